@@ -1,0 +1,660 @@
+openapi: 3.0.3
+info:
+  title: Onceplane admin API
+  version: '1'
+  description: |
+    The test lab: private clouds, their clocks, faults to inject, a journal of requests, and a verdict on how a client
+    retried. It works on every API that the server offers. The sandbox `default` always exists.
+
+    A test makes a sandbox, arms a fault, runs its client with the sandbox's `env`, and asks for the verdict.
+
+    Faults, the journal and rate limits live in one process, so a test must talk to one replica. If the server was
+    started with `--admin-token`, or is reachable from other machines, send that token as a bearer token. A browser can
+    write here only from the server's own origin.
+servers:
+  - url: /
+    description: The server that gave you this document.
+security:
+  - {}
+  - adminToken: []
+tags:
+  - {name: sandboxes, description: Private clouds. The credential of a request picks its sandbox.}
+  - {name: clock, description: 'The time of resources, operations, tokens and keys.'}
+  - {name: faults, description: 'Counted failures, never random ones.'}
+  - {name: records, description: 'What clients sent, what came of it, and whether they retried safely.'}
+
+paths:
+  /_onceplane/sandboxes:
+    get:
+      operationId: listSandboxes
+      tags: [sandboxes]
+      summary: List sandboxes
+      description: Lists the sandboxes, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: One page of sandboxes.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SandboxList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createSandbox
+      tags: [sandboxes]
+      summary: Create a sandbox
+      description: Makes an empty cloud with credentials of its own. A server holds at most 1,000; past that the answer is 409.
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Settings'}
+            example: {operation_delay_ms: 0}
+      responses:
+        '201': {$ref: '#/components/responses/Sandbox'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: getSandbox
+      tags: [sandboxes]
+      summary: Get a sandbox
+      description: Reads a sandbox's settings and credentials.
+      responses:
+        '200': {$ref: '#/components/responses/Sandbox'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteSandbox
+      tags: [sandboxes]
+      summary: Delete a sandbox
+      description: Removes a sandbox with all that it holds. `default` cannot be deleted (409); reset it.
+      responses:
+        '204': {description: The sandbox is gone.}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/reset:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    post:
+      operationId: resetSandbox
+      tags: [sandboxes]
+      summary: Reset a sandbox
+      description: |
+        Removes its resources, operations, keys, outbox, faults and journal, and refills its rate limit. The
+        credentials, clock and settings stay. Requests that were under way, held ones too, commit nothing afterwards.
+      responses:
+        '200': {$ref: '#/components/responses/Sandbox'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/clock:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: getClock
+      tags: [clock]
+      summary: Read the clock
+      description: The clock runs with real time, unless the sandbox is frozen, and jumps when it is advanced.
+      responses:
+        '200': {$ref: '#/components/responses/Clock'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/clock/advance:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    post:
+      operationId: advanceClock
+      tags: [clock]
+      summary: Move the clock forward
+      description: Answers once every operation that has fallen due is finished. The rate limit refills for that time too.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Advance'}
+      responses:
+        '200': {$ref: '#/components/responses/Clock'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/faults:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listFaults
+      tags: [faults]
+      summary: List faults
+      description: Lists all of the sandbox's faults, spent ones too, oldest first.
+      responses:
+        '200':
+          description: The faults.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FaultList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createFault
+      tags: [faults]
+      summary: Arm a fault
+      description: |
+        Arms a fault for the next requests to an operation. One fault hits a request: the oldest that is due. A fault
+        that acts on the work is not spent on a request that is turned away first. A sandbox holds at most 100 faults.
+
+        | `kind` | The work | The client sees |
+        |---|---|---|
+        | `reject` | never starts | `status`, 503 by default |
+        | `drop_before` | never starts | a closed connection |
+        | `drop_after` | commits | a closed connection |
+        | `truncate` | commits | the headers and half of the body |
+        | `error_after` | commits | `status`, 500 by default |
+        | `error_during` | commits after `delay_ms`, with the key in flight until then | `status` at once, 504 by default |
+        | `hold` | runs once released or after `delay_ms`, with the key in flight until then | a slow answer |
+        | `interrupt` | claims the key and dies | a closed connection, then a blocked key |
+        | `provider_timeout` | is done and charged (GREM only) | 502 `provider_error` |
+        | `fail_operation` | is accepted, and fails with `code` when due | a 202, then a failed operation |
+        | `concurrent_edit` | finds the resource just changed by someone else | 412, if it sent `If-Match` |
+        | `delay` | starts after `delay_ms` | a slow answer |
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FaultCreate'}
+            example: {operation: createVolume, kind: drop_after}
+      responses:
+        '201': {$ref: '#/components/responses/Fault'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/faults/{fault_id}:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+      - {$ref: '#/components/parameters/FaultId'}
+    get:
+      operationId: getFault
+      tags: [faults]
+      summary: Get a fault
+      description: Reads a fault. With `wait_for_hits` a test can learn, without polling, that its request is being held.
+      parameters:
+        - name: wait_for_hits
+          in: query
+          description: Answer when the fault has this many hits, or after 30 seconds with those that it has.
+          schema: {type: integer, minimum: 0}
+      responses:
+        '200': {$ref: '#/components/responses/Fault'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteFault
+      tags: [faults]
+      summary: Delete a fault
+      description: Disarms a fault, and releases the requests that it holds.
+      responses:
+        '204': {description: The fault is gone.}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/faults/{fault_id}/release:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+      - {$ref: '#/components/parameters/FaultId'}
+    post:
+      operationId: releaseFault
+      tags: [faults]
+      summary: Release held requests
+      description: Lets the requests that the fault holds now go on, and answers when they have run.
+      responses:
+        '200': {$ref: '#/components/responses/Fault'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/journal:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listJournal
+      tags: [records]
+      summary: List requests
+      description: Lists the latest 8 MiB of requests, oldest first. Secrets are masked, and each body is cut to 8 KiB.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/KeyFilter'}
+        - {name: operation, in: query, description: Only requests to this operation., schema: {type: string}}
+        - {name: outcome, in: query, description: Only requests with this outcome., schema: {$ref: '#/components/schemas/Outcome'}}
+        - {name: fault, in: query, description: Only requests that a fault of this kind hit., schema: {type: string}}
+      responses:
+        '200':
+          description: One page of the journal.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EntryList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: clearJournal
+      tags: [records]
+      summary: Clear the journal
+      description: Starts a new verdict. Resources, keys and faults stay.
+      responses:
+        '204': {description: The journal is empty.}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/verdict:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: getVerdict
+      tags: [records]
+      summary: Judge the client's retries
+      description: |
+        Judges the journal. Any finding of severity `error` fails it. Otherwise it is inconclusive if a fault never
+        fired, a write is still in flight, or the journal is empty or has missed writes.
+      parameters:
+        - name: ignore
+          in: query
+          description: A rule that does not fail the verdict, as `RULE` or `RULE:OPERATION`. It can be repeated.
+          schema: {type: array, items: {type: string}}
+      responses:
+        '200':
+          description: The verdict.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verdict'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/keys:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listKeys
+      tags: [records]
+      summary: List idempotency keys
+      description: Lists the keys that the server remembers, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/KeyFilter'}
+      responses:
+        '200':
+          description: One page of keys.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/outbox:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listOutbox
+      tags: [records]
+      summary: List sent messages
+      description: Lists the latest 1,000 mails and webhooks that the sandbox has sent, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: One page of messages.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MessageList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+components:
+  securitySchemes:
+    adminToken:
+      type: http
+      scheme: bearer
+      description: The value of `--admin-token`. A local server needs none.
+
+  parameters:
+    SandboxId: {name: id, in: path, required: true, description: The sandbox., schema: {type: string}, example: default}
+    FaultId: {name: fault_id, in: path, required: true, description: The fault., schema: {type: string}}
+    Limit: {name: limit, in: query, description: The most items on the page., schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    Cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
+    KeyFilter: {name: key, in: query, description: Only this idempotency key., schema: {type: string}}
+
+  responses:
+    Sandbox:
+      description: The sandbox.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Sandbox'}
+    Clock:
+      description: The clock.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Clock'}
+    Fault:
+      description: The fault.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Fault'}
+    Refused:
+      description: |
+        The request is malformed (400, 413, 415) or invalid (422), lacks the admin token (401), comes from another
+        origin (403), names nothing (404), or meets a limit (409).
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    ServerError:
+      description: The server or its database failed.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+
+  schemas:
+    Settings:
+      description: How a sandbox behaves. They are fixed when it is made.
+      type: object
+      additionalProperties: false
+      properties:
+        operation_delay_ms:
+          description: How long an operation runs. The default is the server's `--operation-delay`.
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 86400000
+          x-go-type-skip-optional-pointer: false
+        frozen: {type: boolean, description: The clock moves only when it is advanced.}
+        quotas: {$ref: '#/components/schemas/Quotas'}
+        rate_limit: {$ref: '#/components/schemas/RateLimit'}
+
+    Quotas:
+      description: The most resources of each type, by the name of its collection. Types left out are unlimited.
+      type: object
+      additionalProperties: {type: integer, minimum: 0, maximum: 1000000000}
+      example: {instances: 2}
+
+    RateLimit:
+      description: A token bucket that all of the sandbox's requests share. A request that finds it empty gets 429 with `Retry-After`.
+      type: object
+      additionalProperties: false
+      required: [per_second]
+      x-go-type-skip-optional-pointer: false
+      properties:
+        per_second: {type: number, format: double, minimum: 0.0001, maximum: 1000000, description: How fast the bucket refills.}
+        burst: {type: integer, minimum: 1, maximum: 1000000, description: How much it holds. The default is one second's worth.}
+
+    Sandbox:
+      description: A private cloud.
+      type: object
+      required: [id, project_id, token, env, operation_delay_ms, frozen, quotas, created_at]
+      properties:
+        id: {type: string}
+        project_id: {type: string, description: The project in the cloud API's paths.}
+        token: {type: string, description: The bearer token for the cloud API.}
+        env:
+          description: |
+            What a client needs in its environment: `ONCEPLANE_URL`, `ONCEPLANE_SANDBOX`, `ONCEPLANE_PROJECT`,
+            `ONCEPLANE_TOKEN`, and the credentials for the Azure, ROS and GREM APIs under their usual names.
+          type: object
+          additionalProperties: {type: string}
+        operation_delay_ms: {type: integer, format: int64}
+        frozen: {type: boolean}
+        quotas: {$ref: '#/components/schemas/Quotas'}
+        rate_limit: {$ref: '#/components/schemas/RateLimit'}
+        created_at: {type: string, format: date-time}
+
+    Clock:
+      description: A sandbox's time.
+      type: object
+      required: [now, frozen]
+      properties:
+        now: {type: string, format: date-time}
+        frozen: {type: boolean}
+
+    Advance:
+      description: A jump of the clock.
+      type: object
+      additionalProperties: false
+      required: [seconds]
+      properties:
+        seconds: {type: number, format: double, minimum: 0, maximum: 315619200, example: 121, description: 'How far, up to ten years.'}
+
+    FaultCreate:
+      description: A fault to arm.
+      type: object
+      additionalProperties: false
+      required: [operation, kind]
+      properties:
+        operation: {type: string, description: 'An operationId of any API, a ROS action, or `*` for every write.'}
+        kind: {type: string, description: What goes wrong; see the table.}
+        times: {type: integer, minimum: 1, maximum: 1000000000, default: 1, description: How many requests to hit.}
+        skip: {type: integer, minimum: 0, maximum: 1000000000, default: 0, description: How many requests to the operation to let by first.}
+        status:
+          description: For `reject`, `error_after` and `error_during`, a 5xx. `reject` also takes 429.
+          type: integer
+          minimum: 100
+          maximum: 599
+        retry_after:
+          description: The seconds to put in `Retry-After`, for the kinds that take `status`. A 429 has 1 by default.
+          type: integer
+          minimum: 0
+          maximum: 86400
+          x-go-type-skip-optional-pointer: false
+        delay_ms:
+          description: For `delay` and `error_during`, 1,000 by default; and for `hold`, which otherwise lasts until it is released, or 5 minutes.
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 300000
+          x-go-type-skip-optional-pointer: false
+        code: {type: string, minLength: 1, maxLength: 64, description: 'For `fail_operation`, the code of the error.'}
+
+    Fault:
+      description: An armed fault, with the defaults of its kind filled in.
+      type: object
+      required: [id, operation, kind, times, skip, hits, held]
+      properties:
+        id: {type: string}
+        operation: {type: string}
+        kind: {type: string}
+        times: {type: integer}
+        skip: {type: integer}
+        status: {type: integer}
+        retry_after: {type: integer, x-go-type-skip-optional-pointer: false}
+        delay_ms: {type: integer, format: int64, x-go-type-skip-optional-pointer: false}
+        code: {type: string}
+        hits: {type: integer, description: How many requests it has hit.}
+        held: {type: integer, description: How many requests it holds now.}
+
+    Outcome:
+      description: |
+        What the server did with a request. `executed` is a write that ran and succeeded, and `rejected` one that was
+        refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key.
+      type: string
+      enum: [executed, replayed, in_flight, mismatch, expired, rejected, read]
+
+    Entry:
+      description: One request, what the server did with it, and what the client was sent.
+      type: object
+      required: [seq, request_id, api, operation, principal, method, path, started_at, clock_at, running, committed, effects, connection_reused, request, response]
+      properties:
+        seq: {type: integer, format: int64, description: The order of arrival. Findings name requests by it.}
+        request_id: {type: string}
+        api: {type: string, example: cloud}
+        operation: {type: string, description: Empty if the request named none.}
+        principal: {type: string}
+        method: {type: string}
+        path: {type: string}
+        query: {type: string}
+        key: {type: string, description: 'The idempotency key, in whichever form the API takes it.'}
+        fingerprint: {type: string, description: Equal for writes that ask for the same thing.}
+        started_at: {type: string, format: date-time, description: In real time.}
+        ended_at: {type: string, format: date-time, description: 'When it ended for the client, in real time.', x-omitzero: true}
+        clock_at: {type: string, format: date-time, description: When it started on the sandbox's clock.}
+        running: {type: boolean, description: 'The server is not done with it, so it has no `outcome` yet.'}
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        status: {type: integer, description: 'What the server decided, which the client may never have seen.'}
+        committed: {type: boolean, description: The request took effect.}
+        effects:
+          description: What it did that would cost something if done twice.
+          type: array
+          items: {$ref: '#/components/schemas/Effect'}
+        sent: {$ref: '#/components/schemas/Sent'}
+        fault: {type: string, description: The kind of the fault that hit it.}
+        fault_id: {type: string}
+        connection_reused: {type: boolean, description: Some HTTP libraries silently resend a request that fails on a reused connection.}
+        request: {$ref: '#/components/schemas/Capture'}
+        response: {$ref: '#/components/schemas/Capture'}
+
+    Effect:
+      description: One thing that a request did.
+      type: object
+      required: [kind]
+      properties:
+        kind: {type: string, description: '`resource`, `message`, `charge`, `action` or `rotation`.'}
+        noun: {type: string, example: volume}
+        id: {type: string, description: Of the thing that was made.}
+
+    Sent:
+      description: What the client was sent. It is absent while the client waits.
+      type: object
+      required: [delivery]
+      x-go-type-skip-optional-pointer: false
+      properties:
+        delivery:
+          description: The whole answer; nothing; half of it; or the client had left.
+          type: string
+          enum: [delivered, dropped, truncated, hung_up]
+        status: {type: integer}
+
+    Capture:
+      description: The headers that matter to retries, and the start of the body.
+      type: object
+      required: [headers, body, size]
+      properties:
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: string}
+        size: {type: integer, description: 'Of the whole body, in bytes.'}
+
+    Verdict:
+      description: The judgement of a journal.
+      type: object
+      required: [result, findings, reasons]
+      properties:
+        result: {type: string, enum: [pass, fail, inconclusive]}
+        findings:
+          description: Errors first, then in the order of their requests.
+          type: array
+          items: {$ref: '#/components/schemas/Finding'}
+        reasons:
+          description: What the journal cannot show. Any of these keeps a verdict from passing.
+          type: array
+          items: {type: string}
+
+    Finding:
+      description: One mistake of the client's.
+      type: object
+      required: [rule, severity, operation, requests, message, fix]
+      properties:
+        rule: {type: string, example: key-changed-on-retry}
+        severity: {type: string, enum: [error, warning]}
+        operation: {type: string}
+        requests: {type: array, items: {type: integer, format: int64}, description: The `seq` of each request that proves it.}
+        message: {type: string, description: What happened and what it cost.}
+        fix: {type: string, description: What to change.}
+        ignored: {type: boolean, description: '`ignore` lists it.'}
+
+    Key:
+      description: What the server remembers about an idempotency key.
+      type: object
+      required: [key, scope, request, fingerprint, state, created_at, expires_at]
+      properties:
+        key: {type: string}
+        scope: {type: string, description: Whose key it is.}
+        request: {type: string, description: The method and path of its first request.}
+        fingerprint: {type: string}
+        state:
+          description: |
+            `in_flight` while its request runs, and `completed` once the answer is stored. If the request dies or its
+            outcome is unknown, `blocked` until `blocked_until` and then `abandoned`, when a retry runs. `expired` from `expires_at`.
+          type: string
+          enum: [in_flight, completed, blocked, abandoned, expired]
+        status: {type: integer, description: Of the stored answer.}
+        body: {type: string, description: 'The start of the stored answer, with secrets masked.'}
+        created_at: {type: string, format: date-time}
+        blocked_until: {type: string, format: date-time, x-omitzero: true}
+        expires_at: {type: string, format: date-time}
+
+    Message:
+      description: A mail or a webhook that the sandbox sent.
+      type: object
+
+    SandboxList:
+      description: A page of sandboxes.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Sandbox'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    FaultList:
+      description: All of a sandbox's faults.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+
+    EntryList:
+      description: A page of the journal.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Entry'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    KeyList:
+      description: A page of keys.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Key'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    MessageList:
+      description: A page of the outbox.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Message'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    NextCursor:
+      description: The `cursor` of the next page. The last page has none.
+      type: string
+
+    Problem:
+      description: An error, in the same form as the cloud API's.
+      type: object
+      required: [title, status, detail, code, retryable, request_id]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: What went wrong and what to change.}
+        code: {type: string, example: VALIDATION_FAILED}
+        reason: {type: string}
+        retryable: {type: boolean}
+        request_id: {type: string}
+        errors:
+          type: array
+          items:
+            type: object
+            required: [field, message]
+            properties:
+              field: {type: string}
+              message: {type: string}

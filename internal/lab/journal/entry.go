@@ -1,0 +1,136 @@
+package journal
+
+import (
+	"time"
+	"unsafe"
+)
+
+// Outcome is what the server did with a request.
+type Outcome string
+
+// The outcomes. An entry has none while the server is still deciding.
+const (
+	Executed Outcome = "executed"  // the handler ran and succeeded
+	Replayed Outcome = "replayed"  // the key's stored answer was given again
+	InFlight Outcome = "in_flight" // an earlier request still holds the key
+	Mismatch Outcome = "mismatch"  // the key belongs to another request
+	Expired  Outcome = "expired"   // the key was refused for its age
+	Rejected Outcome = "rejected"  // refused or stopped, with no effect
+	Read     Outcome = "read"
+)
+
+// Delivery is what became of the answer.
+type Delivery string
+
+// The deliveries. An entry has none while the client is still waiting.
+const (
+	Delivered Delivery = "delivered"
+	Dropped   Delivery = "dropped"   // the server closed the connection without answering
+	Truncated Delivery = "truncated" // the server closed it partway through the body
+	HungUp    Delivery = "hung_up"   // the client left before the answer
+)
+
+// EffectKind is a kind of thing that costs something when it happens twice.
+type EffectKind string
+
+// The kinds of effect. A write that leaves the same state when it is repeated,
+// such as a PATCH, has none.
+const (
+	Resource EffectKind = "resource"
+	Message  EffectKind = "message"
+	Charge   EffectKind = "charge"
+	Action   EffectKind = "action"
+	Rotation EffectKind = "rotation"
+)
+
+// Effect is one thing that a committed request did.
+type Effect struct {
+	Kind EffectKind
+	Noun string // singular, as a sentence would have it: "volume", "email"
+	ID   string // of the thing made, if it has one
+}
+
+// Moment is one instant on both clocks.
+type Moment struct {
+	Real  time.Time
+	Clock time.Time // the sandbox's
+}
+
+// IsZero reports whether the moment is still to come.
+func (m Moment) IsZero() bool { return m.Real.IsZero() }
+
+// Since is the time from earlier to m on whichever clock moved further.
+func (m Moment) Since(earlier Moment) time.Duration {
+	return max(m.Real.Sub(earlier.Real), m.Clock.Sub(earlier.Clock))
+}
+
+// Entry is one request and its answer, in terms that fit every API.
+type Entry struct {
+	Seq       int64 // order of arrival; never used twice in one journal
+	Revision  int64 // of the journal when the entry last changed
+	RequestID string
+	Operation *Operation
+	Principal string
+
+	Started Moment
+	Ended   Moment // for the client; zero while it waits
+	Working bool   // the server is not done with it, though the client may be
+
+	Method string
+	Path   string
+	Query  string
+	// Target names the existing resource that the request reads or changes, and
+	// ends in its id. It is empty for a list and for most creates.
+	Target string
+	// Collection names the list that holds the target, or that a create adds to.
+	Collection string
+	// Fingerprint is equal for two requests that ask for the same thing. It leaves
+	// out the key and whatever else may change between attempts: First-Sent,
+	// If-Match, signatures. Where it is empty the query stands in for it.
+	Fingerprint string
+
+	Key        string
+	KeyName    string // set where the key came some other way than Operation.KeyName
+	KeyScope   string // keys in two scopes never meet
+	KeyInvalid bool   // refused or dropped for its syntax
+	KeyHeld    bool   // the answer left the key blocked for a time, after which it runs again
+	FirstSent  string
+	IfMatch    string
+
+	NonceReused    bool
+	StaleTimestamp bool
+
+	Outcome   Outcome
+	Status    int // what the server decided; 0 if it never did
+	Committed bool
+	Effects   []Effect
+
+	Delivery   Delivery
+	SentStatus int  // what the client was sent; 0 if nothing
+	Retryable  bool // the 4xx that was sent invites the same request again
+	RetryAfter time.Duration
+
+	Fault            string // the kind that hit the request
+	FaultID          string
+	ConnectionReused bool
+
+	Request Capture
+	// Response is the server's own answer, whether or not it arrived; where a
+	// fault answered before the server had one, it is the fault's.
+	Response Capture
+}
+
+// size estimates the memory that the entry keeps alive.
+func (e *Entry) size() int {
+	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
+	for _, s := range [...]string{
+		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
+		e.Fingerprint, e.Key, e.KeyScope, e.FirstSent, e.IfMatch,
+	} {
+		n += len(s)
+	}
+	for _, effect := range e.Effects {
+		n += int(unsafe.Sizeof(effect)) + len(effect.ID)
+	}
+	return n
+}

@@ -1,0 +1,138 @@
+// Package journal keeps the latest requests of a sandbox in memory, for people to
+// read and for the verdict to judge. Recording only copies; secrets are masked
+// when an entry is read. It imports nothing else of this module.
+package journal
+
+import (
+	"sync"
+)
+
+const overflowed = "the journal overflowed and lost its oldest writes; clear it between tests, or give each test its own sandbox"
+
+// Journal is the record of one sandbox. It is safe for concurrent use.
+type Journal struct {
+	budget *Budget
+
+	mu       sync.Mutex
+	entries  []*Entry // consecutive seqs ending at seq; an Entry is replaced, never changed
+	seq      int64
+	revision int64
+	bytes    int
+	missed   string
+	closed   bool
+	changed  chan struct{} // nil until somebody waits
+}
+
+// Record adds a copy of e and sets e.Seq or, if e has been recorded before,
+// replaces that copy. An entry that has since been cleared or evicted stays gone.
+func (j *Journal) Record(e *Entry) {
+	stored := *e
+	grown := stored.size()
+
+	j.mu.Lock()
+	switch i := j.index(e.Seq); {
+	case j.closed || e.Seq != 0 && i < 0:
+		j.mu.Unlock()
+		return
+	case e.Seq == 0:
+		j.seq++
+		e.Seq, stored.Seq = j.seq, j.seq
+		j.entries = append(j.entries, &stored)
+	default:
+		grown -= j.entries[i].size()
+		j.entries[i] = &stored
+	}
+	j.resize(grown)
+	j.evict(j.budget.each)
+	j.notify()
+	stored.Revision = j.revision
+	j.mu.Unlock()
+
+	j.budget.enforce()
+}
+
+// Clear forgets every entry, and that any were missed.
+func (j *Journal) Clear() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.entries, j.missed = nil, ""
+	j.resize(-j.bytes)
+	j.notify()
+}
+
+// Close clears the journal for good and takes it out of its budget.
+func (j *Journal) Close() {
+	j.mu.Lock()
+	j.closed = true
+	j.mu.Unlock()
+	j.Clear()
+	j.budget.remove(j)
+}
+
+// Snapshot is a journal at one moment.
+type Snapshot struct {
+	// Entries are oldest first and not masked: pass one through Masked before
+	// showing its query, headers or bodies.
+	Entries []Entry
+	// Missed says why some writes are absent. It is empty if none are.
+	Missed   string
+	Revision int64
+}
+
+// Snapshot copies the journal.
+func (j *Journal) Snapshot() Snapshot {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	s := Snapshot{Entries: make([]Entry, len(j.entries)), Missed: j.missed, Revision: j.revision}
+	for i, e := range j.entries {
+		s.Entries[i] = *e
+	}
+	return s
+}
+
+// Changed returns a channel that is closed once the journal has moved on from the
+// given revision: an entry was added or changed, or the journal was cleared.
+func (j *Journal) Changed(revision int64) <-chan struct{} {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.revision != revision {
+		already := make(chan struct{})
+		close(already)
+		return already
+	}
+	if j.changed == nil {
+		j.changed = make(chan struct{})
+	}
+	return j.changed
+}
+
+// index is where the entry with this seq is; negative if it is gone.
+func (j *Journal) index(seq int64) int {
+	return len(j.entries) - 1 - int(j.seq-seq)
+}
+
+func (j *Journal) notify() {
+	j.revision++
+	if j.changed != nil {
+		close(j.changed)
+		j.changed = nil
+	}
+}
+
+func (j *Journal) resize(by int) {
+	j.bytes += by
+	j.budget.used.Add(int64(by))
+}
+
+// evict drops the oldest entries until the rest fit. Losing a read that is older
+// than every write changes no verdict, so only a lost write counts as missed.
+func (j *Journal) evict(limit int) {
+	for j.bytes > limit {
+		oldest := j.entries[0]
+		j.entries[0], j.entries = nil, j.entries[1:]
+		j.resize(-oldest.size())
+		if oldest.Operation.Writes() {
+			j.missed = overflowed
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package verdict
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// The rules in this file find retries that come too soon or cannot succeed.
+
+const (
+	// timerSlack forgives a timer that fires a little early.
+	timerSlack = 10 * time.Millisecond
+	// A client has no back-off if so many retries in a row each come within so long.
+	hastyRetries = 3
+	hastyGap     = 10 * time.Millisecond
+)
+
+func retryAfterIgnored(_ *history, a *attempt) *charge {
+	p := a.prev
+	if p == nil || !p.told(http.StatusTooManyRequests) && !p.told(http.StatusServiceUnavailable) {
+		return nil
+	}
+	waited := a.Started.Since(p.Ended)
+	if waited+timerSlack >= p.RetryAfter {
+		return nil
+	}
+	return accuse(Error, p, a).
+		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+
+			"after %s. A real service throttles such a client for longer.", p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
+		fixedBy("When a 429 or a 503 has Retry-After, wait at least that many seconds before the next attempt.")
+}
+
+func noBackoff(_ *history, a *attempt) *charge {
+	proof := []*attempt{a}
+	for b := a; len(proof) <= hastyRetries; b = b.prev {
+		if b.prev == nil || !b.prev.invitesRetry() || b.Started.Since(b.prev.Ended) > hastyGap {
+			return nil
+		}
+		proof = append(proof, b.prev)
+	}
+	return accuse(Warning, proof...).
+		saying("After request %v failed, the client retried at least %d times in a row, each within %s of the last "+
+			"failure. That adds load just when a service can least take it.", proof[hastyRetries], hastyRetries, span(hastyGap)).
+		fixedBy("Wait before each retry, and double the wait every time with some randomness: about 100 ms, 200 ms, 400 ms.")
+}
+
+func retriedFinalError(h *history, a *attempt) *charge {
+	p := a.prev
+	if p == nil || !a.Operation.Writes() || !p.refused() || p.invitesRetry() || corrected(p, a) {
+		return nil
+	}
+	if p.IfMatch != "" && p.told(http.StatusPreconditionFailed) {
+		return nil // stalePrecondition says it better
+	}
+	// Another write may have removed the obstacle; under the old key the refusal is only replayed.
+	if a.Outcome != journal.Replayed && (a.succeeded() || h.index.between(p, a, topic{changedAny, anything}) != nil) {
+		return nil
+	}
+	return accuse(Warning, p, a).
+		saying("Request %v was refused with %d, which a retry does not cure. The client sent it again unchanged as %v.", p, p.SentStatus, a).
+		fixedBy("Retry a 4xx only if it is a 429 or says that it can be retried. Report any other, or correct the request first.")
+}
+
+// corrected reports whether a retry differs from the refused attempt in something
+// that the fingerprint leaves out.
+func corrected(refused, retry *attempt) bool {
+	keyAtFault := refused.Key == "" || refused.KeyInvalid || refused.Outcome == journal.Mismatch || refused.Outcome == journal.Expired
+	return refused.IfMatch != retry.IfMatch || refused.NonceReused || refused.StaleTimestamp ||
+		refused.Request.Get("Content-Type") != retry.Request.Get("Content-Type") ||
+		keyAtFault && refused.Key != retry.Key
+}
+
+func stalePrecondition(h *history, a *attempt) *charge {
+	if a.IfMatch == "" || !a.Operation.Writes() {
+		return nil
+	}
+	failed := lastBefore(a, h.index[topic{failedMatch, a.Target}])
+	if failed == nil || failed.Principal != a.Principal || h.looked(failed, a) {
+		return nil
+	}
+	const fix = "After a 412, read the resource again, check that your change still makes sense (it may even be there " +
+		"already), and send the ETag of that read in If-Match."
+	switch {
+	case a.IfMatch == "*":
+		return accuse(Error, failed, a).
+			saying("Request %v got 412: the resource had changed since the client read it. Without reading it again, the "+
+				"client forced the write as %v with If-Match: *, which overwrites that change unseen.", failed, a).
+			fixedBy(fix)
+	case a.IfMatch == failed.IfMatch && (a.prev != nil && a.prev.told(http.StatusPreconditionFailed) || !h.readItself(a)):
+		return accuse(Error, failed, a).
+			saying("Request %v got 412: the resource had changed since the client read it. Without reading it again, the "+
+				"client wrote as %v with the same outdated If-Match, which can never succeed.", failed, a).
+			fixedBy(fix)
+	}
+	return nil
+}
+
+// readItself reports whether the attempt can be the work of a separate writer, one
+// that read the tag for itself and has not heard of anyone's 412.
+func (h *history) readItself(a *attempt) bool {
+	writers := 0
+	sent := h.index[topic{sentTag, a.IfMatch}]
+	reads := position(h.index[topic{readTag, a.IfMatch}], a)
+	for _, b := range sent[:position(sent, a)+1] {
+		if b.prev == nil {
+			writers++
+		}
+		if writers > reads {
+			return false
+		}
+	}
+	return true
+}
+
+func signatureReplayed(_ *history, a *attempt) *charge {
+	const fix = "Sign every attempt afresh, with a new nonce and the current time. Only the ClientToken stays the same."
+	switch {
+	case a.NonceReused:
+		proof := []*attempt{a}
+		if a.prev != nil {
+			proof = append(proof, a.prev)
+		}
+		return accuse(Error, proof...).
+			saying("Request %v has a SignatureNonce that was used before. The server refuses that as a replay attack "+
+				"before it looks at anything else, so the request cannot succeed.", a).
+			fixedBy(fix)
+	case a.StaleTimestamp:
+		return accuse(Warning, a).
+			saying("Request %v was signed with an old Timestamp. The server refuses one that is more than 15 minutes off.", a).
+			fixedBy(fix)
+	}
+	return nil
+}

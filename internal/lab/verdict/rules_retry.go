@@ -1,0 +1,106 @@
+package verdict
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// The rules in this file find retries that can do the work twice.
+
+const oneKeyFix = "Make one random %s (a UUID) for each thing that you mean to do, before the first attempt and " +
+	"outside the retry loop, and send that same value with every attempt. The server then does the work once and " +
+	"gives each retry the first answer."
+
+// duplicateSeverity is milder on the methods that leave the same state when
+// repeated (RFC 9110 §9.2.2), and on a merge patch, which does too.
+func duplicateSeverity(a *attempt) Severity {
+	if a.Method == http.MethodPut || a.Method == http.MethodPatch || a.Method == http.MethodDelete {
+		return Warning
+	}
+	return Error
+}
+
+func keyChangedOnRetry(_ *history, a *attempt) *charge {
+	if a.open == nil || a.use == nil || a.sameKey(a.prev) {
+		return nil
+	}
+	return accuse(duplicateSeverity(a), a.open, a.prev, a).
+		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
+			"under a new %s (%s, where %v had %s), and the server took that for a separate request. %v",
+			a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request}).
+		fixedBy(oneKeyFix, a.keyName())
+}
+
+func retryWithoutKey(_ *history, a *attempt) *charge {
+	if a.open == nil || a.use != nil || !a.Operation.TakesKey() {
+		return nil
+	}
+	return accuse(duplicateSeverity(a), a.open, a).
+		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
+			"with no %s, so the server could not tell that it was a retry. %v",
+			a.open, fate(a.open), a, a.keyName(), cost{a.request}).
+		fixedBy(oneKeyFix, a.keyName())
+}
+
+func unsafeRetry(h *history, a *attempt) *charge {
+	if a.open == nil || a.Operation.Class != journal.ClassRepeats {
+		return retryAfterHold(h, a)
+	}
+	return accuse(Error, a.open, a).
+		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
+			"but %s runs every time that it arrives, and no key can prevent that. %v",
+			a.open, fate(a.open), a, a.Operation.Name, cost{a.request}).
+		fixedBy("Turn off automatic retries for %s. When its outcome is unknown, read the resource to see whether it "+
+			"took effect and send it again only if it did not, or report the error.", a.Operation.Name)
+}
+
+// retryAfterHold finds work that was done, reported as failed, and done again once
+// the key's hold had run out.
+func retryAfterHold(h *history, a *attempt) *charge {
+	if a.use == nil || a.Outcome != journal.Executed {
+		return nil
+	}
+	first := a.use.ran
+	if first == nil || !first.KeyHeld || !a.after(first) || h.looked(first, a) {
+		return nil
+	}
+	return accuse(Error, first, a).
+		saying("Request %v %s although its work was done, and its key was blocked for a while. The client sent it again "+
+			"as %v after the block had ended, without looking whether the work was there, and it ran again. %v",
+			first, fate(first), a, cost{a.request}).
+		fixedBy("After a %d from %s the key no longer protects you. Read %s first, and send the request again only if "+
+			"its result is not there.", first.Status, a.Operation.Name, witness(a))
+}
+
+func possibleDuplicate(h *history, a *attempt) *charge {
+	if !a.Operation.Creates || a.doubt == nil || a.retried || !a.abandoned() {
+		return nil
+	}
+	creates := h.index[topic{triedCreate, a.Operation.Name}]
+	later := creates[position(creates, a):]
+	i := slices.IndexFunc(later, func(b *attempt) bool {
+		return b.after(a) && b.Principal == a.Principal && b.request.attempts[0] == b && b.identity() != a.identity()
+	})
+	if i < 0 || h.looked(a.doubt, later[i]) {
+		return nil
+	}
+	return accuse(Warning, a.doubt, later[i]).
+		saying("Request %v %s, and the client never found out what became of it. It went on to %v, a different %s. "+
+			"If that was meant to replace the first, there may now be two: %v %s.",
+			a.doubt, fate(a.doubt), later[i], a.Operation.Name, a.doubt, truth(a.request)).
+		fixedBy("Retry with the same body and the same key. Make generated names and timestamps once, outside the retry " +
+			"loop. If you do give up, list the collection before you create another.")
+}
+
+func gaveUp(h *history, a *attempt) *charge {
+	if a.use == nil || a.retried || !a.abandoned() || !a.invitesRetry() || a.unknown() && h.looked(a, nil) {
+		return nil
+	}
+	return accuse(Warning, a).
+		saying("Request %v %s, and the client did not try again, although its %s made that safe. It %s.",
+			a, fate(a), a.keyName(), truth(a.request)).
+		fixedBy("Retry with the same %s, waiting longer each time, after a lost answer, a 5xx, a 429, or an answer that "+
+			"says that the request is still running or can be retried.", a.keyName())
+}
