@@ -1,0 +1,56 @@
+package idempotency
+
+import "context"
+
+type (
+	attemptKey struct{}
+	preludeKey struct{}
+)
+
+// End overrules the dialect's choice of how the attempt in ctx ends. Call it from the handler or a
+// [Prelude], before that returns. It does nothing for a request without a key.
+func End(ctx context.Context, ending Ending) {
+	if a, ok := ctx.Value(attemptKey{}).(*attempt); ok {
+		a.ending = ending
+	}
+}
+
+// A Prelude is work that waits or acts outside the store's transaction, such as a call to another
+// service. It runs before the handler and only when the handler would, under a committed claim on the
+// key. If it fails, the handler does not run, the outcome is [Unknown] and the key is held, unless the
+// prelude called [End] with [Release].
+type Prelude func(ctx context.Context) error
+
+// WithPrelude gives the request that carries the returned context a prelude. Call it in front of the layer.
+func WithPrelude(ctx context.Context, prelude Prelude) context.Context {
+	return context.WithValue(ctx, preludeKey{}, prelude)
+}
+
+// A Receipt identifies the attempt that wrote a record. It is plain data, to be saved with a job.
+type Receipt struct {
+	Scope string `json:"scope"`
+	Key   string `json:"key"`
+	Owner string `json:"owner"`
+}
+
+// ReceiptFrom returns the receipt of the attempt in ctx, or false if the request has no key.
+func ReceiptFrom(ctx context.Context) (Receipt, bool) {
+	a, ok := ctx.Value(attemptKey{}).(*attempt)
+	if !ok || a.record == nil {
+		return Receipt{}, false
+	}
+	return Receipt{Scope: a.id.Scope, Key: a.id.Key, Owner: a.record.Owner}, true
+}
+
+// Release frees the key, so that a retry runs again: for a job that was accepted and then came to
+// nothing. It does nothing if the key has since passed to another attempt.
+func (r Receipt) Release(ctx context.Context, store Store) error {
+	return store.Update(ctx, func(_ context.Context, tx Tx) error {
+		id := ID{Scope: r.Scope, Key: r.Key}
+		current, err := tx.Get(id)
+		if err != nil || current == nil || current.Owner != r.Owner {
+			return err
+		}
+		return tx.Delete(id)
+	})
+}

@@ -1,0 +1,122 @@
+// Package gormstore keeps idempotency records in SQLite or PostgreSQL through GORM, in the same
+// transaction as the handler's own writes if the layer is Atomic.
+//
+// It imports no database driver: open the database yourself. On SQLite give the connections a busy
+// timeout, or allow only one.
+package gormstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/idempotency"
+)
+
+// Config sets up a [Store]. Give either DB or Transact.
+type Config struct {
+	// DB is the database in which the store begins its transactions. Call [Migrate] on it first.
+	DB *gorm.DB
+	// Transact replaces DB for a program that begins transactions its own way. It runs fn in one,
+	// which it commits if fn returns nil and otherwise rolls back. The transactions of one tenant
+	// must run one at a time, as the store then takes no lock.
+	Transact func(ctx context.Context, fn func(ctx context.Context, tx *gorm.DB) error) error
+	// Tenant, if set, divides the table: a transaction or a sweep sees only its own tenant's records.
+	Tenant func(ctx context.Context) string
+}
+
+// A Store is an [idempotency.AtomicStore] on the table idempotency_keys.
+type Store struct {
+	cfg Config
+	// lock makes a transaction the only one at a key. It is nil where Config.Transact sees to that.
+	lock func(tx *transaction, id idempotency.ID) error
+}
+
+// New returns a store. It does not touch the database.
+func New(cfg Config) (*Store, error) {
+	if (cfg.DB == nil) == (cfg.Transact == nil) {
+		return nil, errors.New("gormstore: give either Config.DB or Config.Transact")
+	}
+	if cfg.Tenant == nil {
+		cfg.Tenant = func(context.Context) string { return "" }
+	}
+	s := &Store{cfg: cfg}
+	if cfg.DB == nil {
+		return s, nil
+	}
+	switch name := cfg.DB.Name(); name {
+	case "postgres":
+		s.cfg.Transact, s.lock = transactOn(cfg.DB), lockPostgresKey
+	case "sqlite":
+		s.cfg.Transact = oneWriter(transactOn(cfg.DB))
+	default:
+		return nil, fmt.Errorf("gormstore: the database is %s; SQLite and PostgreSQL are supported", name)
+	}
+	return s, nil
+}
+
+type txKey struct{}
+
+// Tx returns the transaction in which an Atomic layer runs the handler that got ctx, or nil. Write
+// through it, and through no other handle, for the effect to commit with the key's record.
+func Tx(ctx context.Context) *gorm.DB {
+	tx, _ := ctx.Value(txKey{}).(*gorm.DB)
+	return tx
+}
+
+// Update implements [idempotency.Store].
+func (s *Store) Update(ctx context.Context, fn func(context.Context, idempotency.Tx) error) error {
+	return s.transact(ctx, func(tx *transaction) error { return fn(tx.ctx, tx) })
+}
+
+func (s *Store) transact(ctx context.Context, fn func(*transaction) error) error {
+	return s.cfg.Transact(ctx, func(ctx context.Context, tx *gorm.DB) error {
+		ctx = context.WithValue(ctx, txKey{}, tx)
+		return fn(&transaction{store: s, ctx: ctx, conn: tx.Statement.ConnPool, tenant: s.cfg.Tenant(ctx)})
+	})
+}
+
+// Savepoint implements [idempotency.AtomicStore].
+func (s *Store) Savepoint(ctx context.Context, fn func() error) error {
+	tx := Tx(ctx)
+	if tx == nil {
+		return errors.New("gormstore: Savepoint needs the context that Update passes on")
+	}
+	conn := tx.Statement.ConnPool
+	if _, err := conn.ExecContext(ctx, "SAVEPOINT effect"); err != nil {
+		return err
+	}
+	failure := fn()
+	if failure != nil {
+		if _, err := conn.ExecContext(ctx, "ROLLBACK TO effect"); err != nil {
+			return err
+		}
+	}
+	if _, err := conn.ExecContext(ctx, "RELEASE effect"); err != nil {
+		return err
+	}
+	return failure
+}
+
+// sweepBatch bounds how long one transaction of a sweep keeps other writers waiting.
+const sweepBatch = 1000
+
+// Sweep implements [idempotency.Store].
+func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
+	for total := 0; ; {
+		var swept int64
+		err := s.transact(ctx, func(tx *transaction) (err error) {
+			swept, err = tx.sweep(now)
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+		if total += int(swept); swept < sweepBatch {
+			return total, nil
+		}
+	}
+}

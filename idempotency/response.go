@@ -1,0 +1,86 @@
+package idempotency
+
+import (
+	"bytes"
+	"maps"
+	"net/http"
+	"slices"
+)
+
+// A Response is a whole answer, held in memory.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+func (a *Response) clone() *Response {
+	return &Response{Status: a.Status, Header: a.Header.Clone(), Body: bytes.Clone(a.Body)}
+}
+
+// forReplay returns the part of the answer that is stored.
+func (a *Response) forReplay(allowed []string) *Response {
+	kept := &Response{Status: a.Status, Header: http.Header{}, Body: a.Body}
+	for _, name := range slices.Concat([]string{"Content-Type", "Content-Encoding"}, allowed) {
+		switch name = http.CanonicalHeaderKey(name); name {
+		case "Set-Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Trailer":
+		default:
+			if values, ok := a.Header[name]; ok {
+				kept.Header[name] = slices.Clone(values)
+			}
+		}
+	}
+	return kept
+}
+
+// send writes the answer. A failed write means that the client is gone, which changes nothing (G5).
+func (a *Response) send(w http.ResponseWriter) {
+	maps.Copy(w.Header(), a.Header)
+	w.WriteHeader(a.Status)
+	_, _ = w.Write(a.Body)
+}
+
+// A recorder holds an answer back until its key's record is safe.
+type recorder struct {
+	header http.Header
+	answer Response // its Status is 0 until the final header has been written
+	limit  int
+	// spill, if set, sends the answer so far when it outgrows the limit, and returns where the rest goes.
+	spill      func(*Response) http.ResponseWriter
+	rest       http.ResponseWriter
+	overflowed bool
+}
+
+func (rec *recorder) Header() http.Header { return rec.header }
+
+// WriteHeader drops informational answers: the final one is still to come (RFC 9110 §15.2).
+func (rec *recorder) WriteHeader(status int) {
+	if rec.answer.Status == 0 && status >= http.StatusOK {
+		rec.answer.Status, rec.answer.Header = status, rec.header.Clone()
+	}
+}
+
+func (rec *recorder) Write(p []byte) (int, error) {
+	rec.WriteHeader(http.StatusOK)
+	if !rec.overflowed && len(rec.answer.Body)+len(p) > rec.limit {
+		rec.overflowed = true
+		if rec.spill != nil {
+			rec.rest = rec.spill(&rec.answer)
+		}
+	}
+	switch {
+	case rec.rest != nil:
+		_, _ = rec.rest.Write(p) // as in send, the handler is not told that the client left
+	case !rec.overflowed:
+		rec.answer.Body = append(rec.answer.Body, p...)
+	}
+	return len(p), nil
+}
+
+// Flush fixes the status and headers, as a real flush would, but sends nothing.
+func (rec *recorder) Flush() { rec.WriteHeader(http.StatusOK) }
+
+func (rec *recorder) result() *Response {
+	rec.WriteHeader(http.StatusOK)
+	return &rec.answer
+}
