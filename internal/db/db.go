@@ -1,0 +1,122 @@
+// Package db is the one door to the database: migrations, transactions, and each sandbox's row and
+// clock. It imports nothing else from the emulator.
+//
+// Every transaction belongs to one sandbox, and a sandbox's writes run one at a time on both SQLite and
+// PostgreSQL, so that rules need no locks of their own. No statement is given a request's context:
+// cancelling one would close its connection, and an in-memory database with it.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Config says which database to open.
+type Config struct {
+	// URL is a SQLite file's path or a postgres:// URL. Empty means SQLite in memory.
+	URL string
+	// MaxMemory is the size in bytes past which an in-memory database has no room; 0 is no limit.
+	MaxMemory int64
+	// DefaultToken and DefaultDelay are the default sandbox's token and operation delay. They are
+	// settings of the process, and are never stored.
+	DefaultToken string
+	DefaultDelay time.Duration
+}
+
+// A DB is an open, migrated database. It is safe for concurrent use.
+type DB struct {
+	cfg    Config
+	engine engine
+}
+
+// An engine lends connections on the terms of one kind of database.
+type engine interface {
+	// read gives fn one consistent view.
+	read(fn func(*conn) error) error
+	// peek is read for a single statement, which needs no transaction to be consistent.
+	peek(fn func(*conn) error) error
+	// write runs fn alone among the sandbox's writers, and returns once its changes are durable. If fn
+	// fails or panics they are undone.
+	write(sandbox string, fn func(*conn) error) error
+	close() error
+}
+
+// Errors of a transaction that did not run, or did not commit.
+var (
+	ErrNoSandbox = errors.New("the sandbox does not exist")
+	ErrReset     = errors.New("the sandbox was reset while the request was under way")
+	ErrFull      = errors.New("the in-memory database has reached --max-memory")
+	// ErrStorage wraps every error of the database itself.
+	ErrStorage = errors.New("the database failed")
+)
+
+func storageError(err error) error {
+	if err == nil || errors.Is(err, ErrStorage) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrStorage, err)
+}
+
+// Open opens a database, brings its schema up to date and makes sure that the default sandbox exists.
+// A database of another program or of a later version is refused, untouched.
+func Open(ctx context.Context, cfg Config) (*DB, error) {
+	var (
+		e   engine
+		err error
+	)
+	switch {
+	case cfg.URL == "":
+		e, err = openMemory(ctx, cfg.MaxMemory)
+	case strings.HasPrefix(cfg.URL, "postgres://") || strings.HasPrefix(cfg.URL, "postgresql://"):
+		e, err = openPostgres(ctx, cfg.URL)
+	case strings.Contains(cfg.URL, "://"):
+		scheme, _, _ := strings.Cut(cfg.URL, "://")
+		err = fmt.Errorf("database: %s:// is not supported; give a SQLite file's path or a postgres:// URL", scheme)
+	default:
+		e, err = openFile(ctx, cfg.URL)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d := &DB{cfg: cfg, engine: e}
+	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject}, 0); err != nil {
+		return nil, errors.Join(err, e.close())
+	}
+	return d, nil
+}
+
+// Close waits for the transactions under way, and closes the database.
+func (d *DB) Close() error { return d.engine.close() }
+
+// Read runs fn on one consistent view of the sandbox. The sandbox is an earlier reading of its row: if it
+// has since been reset or deleted, fn does not run.
+func (d *DB) Read(sandbox *Sandbox, fn func(*Tx) error) error {
+	return d.engine.read(d.in(sandbox, fn))
+}
+
+// Write is like Read, and commits what fn wrote unless fn fails. It blocks until the commit is durable.
+// Nothing in fn may wait, or call Read or Write.
+func (d *DB) Write(sandbox *Sandbox, fn func(*Tx) error) error {
+	return d.engine.write(sandbox.ID, d.in(sandbox, fn))
+}
+
+// Survey runs fn on one consistent view of all sandboxes. Its transaction has no Sandbox, and the real time.
+func (d *DB) Survey(fn func(*Tx) error) error {
+	return d.engine.read(func(c *conn) error { return fn(&Tx{conn: c, Now: realNow()}) })
+}
+
+func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {
+	return func(c *conn) error {
+		current, err := d.loadSandbox(c, seen.ID)
+		if err != nil {
+			return err
+		}
+		if current.Epoch != seen.Epoch {
+			return ErrReset
+		}
+		return fn(&Tx{conn: c, Sandbox: current, Now: current.Now()})
+	}
+}

@@ -1,0 +1,165 @@
+package db
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// The sandbox that always exists, and its project.
+const (
+	DefaultSandbox = "default"
+	DefaultProject = "demo"
+)
+
+// ErrTooManySandboxes is returned by [DB.CreateSandbox].
+var ErrTooManySandboxes = errors.New("the limit on sandboxes has been reached")
+
+// A Sandbox is a reading of one private cloud's row.
+type Sandbox struct {
+	ID      string
+	Project string
+	// Token is the owner's credential.
+	Token string
+	// Secret is random and never leaves the server. The secrets that resources hand out derive from it.
+	Secret string
+	// Epoch counts resets.
+	Epoch int64
+
+	// CreatedAt is in real time. A frozen clock stands there, but for what it is Advanced.
+	CreatedAt time.Time
+	Frozen    bool
+	Advanced  time.Duration
+
+	OperationDelay time.Duration
+	Limits         Limits
+
+	// NextDue is when the next operation falls due, or zero if none is running.
+	NextDue time.Time
+}
+
+// Limits are a sandbox's quotas and rate limit. The zero value limits nothing.
+type Limits struct {
+	Quotas    map[string]int `json:"quotas,omitzero"`
+	PerSecond float64        `json:"per_second,omitzero"`
+	Burst     int            `json:"burst,omitzero"`
+}
+
+// Now reads the sandbox's clock.
+func (s *Sandbox) Now() time.Time {
+	if s.Frozen {
+		return s.CreatedAt.Add(s.Advanced)
+	}
+	return realNow().Add(s.Advanced)
+}
+
+// realNow has the precision that the database keeps.
+func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+// Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
+func (d *DB) Sandbox(id string) (sandbox *Sandbox, err error) {
+	err = d.engine.peek(func(c *conn) error {
+		sandbox, err = d.loadSandbox(c, id)
+		return err
+	})
+	return sandbox, err
+}
+
+// SandboxIDs lists all sandboxes, oldest first.
+func (d *DB) SandboxIDs() (ids []string, err error) {
+	err = d.Survey(func(tx *Tx) error { return Check(tx.Gorm().Table("sandboxes").Order("seq").Pluck("id", &ids)) })
+	return ids, err
+}
+
+func (d *DB) loadSandbox(c *conn, id string) (*Sandbox, error) {
+	if !IsText(id) {
+		return nil, ErrNoSandbox
+	}
+	var (
+		s                        = Sandbox{ID: id}
+		created, advanced, delay int64
+		limits                   []byte
+		due                      sql.NullInt64
+	)
+	found, err := (&Tx{conn: c}).Row(`
+		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits,
+			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
+		FROM sandboxes WHERE id = $1`, id,
+	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &due)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, ErrNoSandbox
+	}
+	s.CreatedAt = time.UnixMicro(created).UTC()
+	s.Advanced, s.OperationDelay = time.Duration(advanced)*time.Microsecond, time.Duration(delay)*time.Microsecond
+	if due.Valid {
+		s.NextDue = time.UnixMicro(due.Int64).UTC()
+	}
+	if id == DefaultSandbox {
+		s.Token, s.OperationDelay = d.cfg.DefaultToken, d.cfg.DefaultDelay
+	}
+	return &s, json.Unmarshal(limits, &s.Limits)
+}
+
+// CreateSandbox stores s, after filling in its Secret and CreatedAt, unless its id is taken. If most is
+// positive and there are that many sandboxes, it fails with [ErrTooManySandboxes].
+func (d *DB) CreateSandbox(s *Sandbox, most int) error {
+	limits, err := json.Marshal(s.Limits)
+	if err != nil {
+		return err
+	}
+	s.Secret, s.CreatedAt = rand.Text(), realNow()
+	// The default sandbox's lock keeps the count true.
+	return d.engine.write(DefaultSandbox, func(c *conn) error {
+		var count int
+		if _, err := (&Tx{conn: c}).Row("SELECT count(*) FROM sandboxes").Scan(&count); err != nil {
+			return err
+		}
+		if most > 0 && count >= most {
+			return fmt.Errorf("%w (%d)", ErrTooManySandboxes, most)
+		}
+		return c.exec(`
+			INSERT INTO sandboxes (id, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits)
+			VALUES ($1, $2, $3, $4, 0, $5, $6, 0, $7, $8) ON CONFLICT (id) DO NOTHING`,
+			s.ID, s.Project, s.Token, s.Secret, s.CreatedAt.UnixMicro(), s.Frozen, s.OperationDelay.Microseconds(), string(limits))
+	})
+}
+
+// Advance moves the sandbox's clock forward. It settles nothing.
+func (tx *Tx) Advance(by time.Duration) error {
+	tx.Sandbox.Advanced += by
+	tx.Now = tx.Sandbox.Now()
+	return tx.Exec("UPDATE sandboxes SET advanced = $1 WHERE id = $2", tx.Sandbox.Advanced.Microseconds(), tx.Sandbox.ID)
+}
+
+// Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests
+// that began earlier fail with [ErrReset].
+func (tx *Tx) Reset() error {
+	for _, rows := range []string{
+		"resources WHERE sandbox", "refs WHERE sandbox", "operations WHERE sandbox",
+		"nonces WHERE sandbox", "outbox WHERE sandbox", "idempotency_keys WHERE tenant",
+	} {
+		if err := tx.Exec("DELETE FROM "+rows+" = $1", tx.Sandbox.ID); err != nil {
+			return err
+		}
+	}
+	tx.Sandbox.Epoch++
+	return tx.Exec("UPDATE sandboxes SET epoch = $1 WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
+}
+
+// DeleteSandbox removes the sandbox and all that it holds.
+func (tx *Tx) DeleteSandbox() error {
+	if err := tx.Reset(); err != nil {
+		return err
+	}
+	return tx.Exec("DELETE FROM sandboxes WHERE id = $1", tx.Sandbox.ID)
+}
+
+// DefaultToken is [Config.DefaultToken].
+func (d *DB) DefaultToken() string { return d.cfg.DefaultToken }

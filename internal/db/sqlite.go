@@ -1,0 +1,93 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"sync"
+
+	"github.com/pressly/goose/v3"
+	"gorm.io/driver/sqlite"
+	"gorm.io/gorm"
+)
+
+// sqlitePool is what the two SQLite engines share.
+type sqlitePool struct {
+	pool *sql.DB
+	root *gorm.DB
+}
+
+// openSQLite migrates the database on a single connection, set up by the pragmas. That connection is the
+// first that connect returns. The drivers' defaults differ, so nothing is left to them.
+func openSQLite(ctx context.Context, dsn string, pragmas ...string) (_ *sqlitePool, err error) {
+	pool, err := sql.Open(sqliteDriver, dsn)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = pool.Close()
+		}
+	}()
+	pool.SetMaxOpenConns(1)
+	for _, pragma := range pragmas {
+		if _, err := pool.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
+			return nil, err
+		}
+	}
+	if err := migrate(ctx, pool, goose.DialectSQLite3, "migrations/sqlite"); err != nil {
+		return nil, err
+	}
+	root, err := openGorm(sqlite.New(sqlite.Config{Conn: pool}))
+	pool.SetMaxOpenConns(0)
+	return &sqlitePool{pool: pool, root: root}, err
+}
+
+func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, error) {
+	raw, err := p.pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, pragma := range pragmas {
+		if _, err := raw.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
+			return nil, errors.Join(err, raw.Close())
+		}
+	}
+	return &conn{sql: raw, root: p.root, statements: map[string]*sql.Stmt{}}, nil
+}
+
+// memory is SQLite in memory. A second connection would see an empty database, so there is one.
+type memory struct {
+	*sqlitePool
+	mu   sync.Mutex // guards conn
+	conn *conn
+}
+
+func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
+	pool, err := openSQLite(ctx, ":memory:", "temp_store = MEMORY")
+	if err != nil {
+		return nil, err
+	}
+	c, err := pool.connect(ctx)
+	if err != nil {
+		return nil, errors.Join(err, pool.pool.Close())
+	}
+	c.maxBytes = maxBytes
+	return &memory{sqlitePool: pool, conn: c}, nil
+}
+
+func (m *memory) read(fn func(*conn) error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return fn(m.conn)
+}
+
+func (m *memory) peek(fn func(*conn) error) error { return m.read(fn) }
+
+func (m *memory) write(_ string, fn func(*conn) error) error {
+	return m.read(func(c *conn) error { return c.transact("BEGIN", fn) })
+}
+
+func (m *memory) close() error {
+	return m.read(func(c *conn) error { return errors.Join(c.close(), m.pool.Close()) })
+}
