@@ -1,0 +1,104 @@
+package compute
+
+import (
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/volume"
+)
+
+// An instance's stable statuses, besides error.
+const (
+	running   = "running"
+	stopped   = "stopped"
+	paused    = "paused"
+	suspended = "suspended"
+)
+
+type start = core.Start[api.Instance]
+
+// Instances are virtual machines.
+var Instances = &core.Machine[api.Instance]{
+	Kind: &core.Kind[api.Instance]{
+		Type:      "instance",
+		Quota:     "instances",
+		Tags:      func(i *api.Instance) *api.Tags { return &i.Tags },
+		Refs:      func(i *api.Instance) []core.Ref { return []core.Ref{flavorRef(i.FlavorID), imageRef(i.ImageID)} },
+		Refresh:   listAttachments,
+		CanDelete: func(_ *core.Tx, i *api.Instance) error { return refuseLocked(i, "delete") },
+		Release:   func(tx *core.Tx, i *api.Instance) error { return volume.DetachAll(tx, i.ID) },
+	},
+	Ready:  running,
+	Failed: core.Errored,
+	Guard:  refuseLocked,
+	Actions: map[string]core.Action[api.Instance]{
+		"start":       {From: []string{stopped}, Through: "starting", To: running},
+		"stop":        {From: []string{running, core.Errored}, Through: "stopping", To: stopped},
+		"reboot":      {From: []string{running}, Through: "rebooting", To: running},
+		"hard reboot": {From: []string{running, stopped, paused, suspended, core.Errored}, Through: "rebooting", To: running},
+		"pause":       {From: []string{running}, Through: "pausing", To: paused},
+		"unpause":     {From: []string{paused}, Through: "starting", To: running},
+		"suspend":     {From: []string{running}, Through: "suspending", To: suspended},
+		"resume":      {From: []string{suspended}, Through: "starting", To: running},
+		"resize":      {From: []string{running, stopped}, Through: "resizing", Finish: core.MergeArgs[api.Instance]},
+		"rebuild":     {From: []string{running, stopped, core.Errored}, Through: "rebuilding", To: running, Finish: reinstall},
+		"lock":        {Finish: setLocked(true)},
+		"unlock":      {Finish: setLocked(false)},
+	},
+}
+
+// CreateInstance makes an instance.
+func CreateInstance(tx *core.Tx, in *api.InstanceCreate) (*api.Operation, error) {
+	return Instances.Create(tx, &api.Instance{
+		Resource: api.Resource{Name: in.Name},
+		FlavorID: in.FlavorID, ImageID: in.ImageID, UserData: in.UserData, Tags: in.Tags,
+	})
+}
+
+// Act starts one of the actions that take no arguments.
+func Act(tx *core.Tx, id, action string) (*api.Operation, error) {
+	return Instances.Act(tx, id, action, start{})
+}
+
+// Reboot restarts an instance.
+func Reboot(tx *core.Tx, id string, in *api.InstanceReboot) (*api.Operation, error) {
+	if in.Hard {
+		return Act(tx, id, "hard reboot")
+	}
+	return Act(tx, id, "reboot")
+}
+
+// Resize changes an instance's flavor.
+func Resize(tx *core.Tx, id string, in *api.InstanceResize) (*api.Operation, error) {
+	return Instances.Act(tx, id, "resize", start{Args: in, Needs: []core.Ref{flavorRef(in.FlavorID)}})
+}
+
+// Rebuild changes an instance's image.
+func Rebuild(tx *core.Tx, id string, in *api.InstanceRebuild) (*api.Operation, error) {
+	return Instances.Act(tx, id, "rebuild", start{Args: in, Needs: []core.Ref{imageRef(in.ImageID)}})
+}
+
+func reinstall(tx *core.Tx, i *api.Instance, step core.Step) error {
+	if step.Before == stopped {
+		i.Status = stopped
+	}
+	return core.MergeArgs(tx, i, step)
+}
+
+func setLocked(locked bool) func(*core.Tx, *api.Instance, core.Step) error {
+	return func(_ *core.Tx, i *api.Instance, _ core.Step) error {
+		i.Locked = locked
+		return nil
+	}
+}
+
+func refuseLocked(i *api.Instance, action string) error {
+	if !i.Locked || action == "lock" || action == "unlock" {
+		return nil
+	}
+	return core.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.", core.Describe("instance", &i.Resource), action)
+}
+
+func listAttachments(tx *core.Tx, i *api.Instance) (err error) {
+	i.VolumeIDs, err = tx.Referrers(i.ID, volume.Volumes.Type)
+	return err
+}

@@ -1,0 +1,80 @@
+// Package core is what every resource shares: storage, versions, paging, references, operations and
+// their settling. A service describes its resources as a [Kind] or a [Machine] and writes only their
+// own rules.
+//
+// It may import internal/db, internal/api and the idempotency store, and knows nothing of HTTP.
+package core
+
+import (
+	"fmt"
+
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// A Cloud runs transactions on the resources of all sandboxes. It is safe for concurrent use.
+type Cloud struct {
+	DB *db.DB
+	// Keys holds idempotency records in the transactions of the sandbox that [WithSandbox] names.
+	Keys idempotency.AtomicStore
+
+	definitions map[string]Definition
+}
+
+// A Definition is a [*Kind] or a [*Machine].
+type Definition interface {
+	storage() storage
+	// end applies the success, or else the failure, of the resource's running operation.
+	end(tx *Tx, e *entry, j *job, succeeded bool) error
+}
+
+// New returns a cloud that has the given resources.
+func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
+	c := &Cloud{DB: database, definitions: map[string]Definition{}}
+	for _, definition := range definitions {
+		name := definition.storage().typeName()
+		if c.definitions[name] != nil {
+			return nil, fmt.Errorf("two resources have the type %q", name)
+		}
+		c.definitions[name] = definition
+	}
+	var err error
+	c.Keys, err = c.keyStore()
+	return c, err
+}
+
+// Read runs fn on the sandbox as it is now, after settling whatever is due. It must not write.
+func (c *Cloud) Read(sandbox *db.Sandbox, fn func(*Tx) error) error {
+	due := false
+	err := c.DB.Read(sandbox, func(tx *db.Tx) error {
+		if due = isDue(tx); due {
+			return nil
+		}
+		return fn(c.begin(tx))
+	})
+	if err != nil || !due {
+		return err
+	}
+	// What was settled is kept even if fn fails, as a read that ends in 404 does.
+	var failure error
+	if err := c.Write(sandbox, func(tx *Tx) error { failure = fn(tx); return nil }); err != nil {
+		return err
+	}
+	return failure
+}
+
+// Write settles whatever is due, then runs fn once and commits what it wrote, unless it fails.
+func (c *Cloud) Write(sandbox *db.Sandbox, fn func(*Tx) error) error {
+	for settled := false; !settled; {
+		err := c.DB.Write(sandbox, func(tx *db.Tx) (err error) {
+			if settled, err = c.settleBatch(tx); err != nil || !settled {
+				return err
+			}
+			return fn(c.begin(tx))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package core
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// builtinParent is the parent of a built-in resource's row, which keeps it out of the query for a page.
+const builtinParent = "(builtin)"
+
+// A resource is a pointer to a struct that embeds [api.Resource].
+type resource interface{ Meta() *api.Resource }
+
+func asResource[T any](r *T) resource { return any(r).(resource) }
+func meta[T any](r *T) *api.Resource  { return asResource(r).Meta() }
+func valueOf[T any](e *entry) *T      { return any(e.value).(*T) }
+
+// An entry is a resource that a transaction has in hand, and what its row says.
+type entry struct {
+	kind  storage
+	value resource
+
+	parent    string
+	operation string // the id of the running operation, if any
+	document  []byte
+	refs      []Ref
+	claim     string
+
+	stored bool // it has a row
+	fresh  bool // this transaction made it
+	bumped bool // this transaction has raised its version
+}
+
+// find returns nil if the sandbox has no resource of this kind with this id.
+func (tx *Tx) find(kind storage, id string) (*entry, error) {
+	if e, ok := tx.loaded[id]; ok {
+		if e == nil || e.kind != kind {
+			return nil, nil
+		}
+		return e, nil
+	}
+	if !db.IsText(id) {
+		return nil, nil
+	}
+	e := &entry{kind: kind}
+	var err error
+	e.stored, err = tx.Row("SELECT parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2 AND type = $3",
+		tx.Sandbox.ID, id, kind.typeName()).Scan(&e.parent, &e.operation, &e.document)
+	if err != nil {
+		return nil, err
+	}
+	if e.stored {
+		e.value = kind.blank()
+		err = e.reload()
+	} else if e.value, e.parent = kind.builtin(tx.Sandbox, id), builtinParent; e.value == nil {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the stored %s %s: %w", kind.typeName(), id, err)
+	}
+	e.refs, e.claim = kind.refsOf(e.value), kind.claimOf(e.value)
+	tx.loaded[id] = e
+	return e, nil
+}
+
+// findByType is find for a resource that is known only by a reference or an operation.
+func (tx *Tx) findByType(resourceType, id string) (*entry, error) {
+	definition := tx.cloud.definitions[resourceType]
+	if definition == nil {
+		return nil, fmt.Errorf("no resource has the type %q", resourceType)
+	}
+	return tx.find(definition.storage(), id)
+}
+
+func (tx *Tx) entryOf(r resource) (*entry, error) {
+	if e := tx.loaded[r.Meta().ID]; e != nil && e.value == r {
+		return e, nil
+	}
+	return nil, errors.New("the resource did not come from this transaction's Get, Find or Add")
+}
+
+// reload makes the value what a later read will give: empty lists, for one, where it had nil.
+func (e *entry) reload() error { return json.Unmarshal(e.document, e.value) }
+
+func encode(r resource) ([]byte, error) { return json.Marshal(r, json.Deterministic(true)) }
+
+// store writes an entry's row and references.
+func (tx *Tx) store(e *entry) error {
+	m := e.value.Meta()
+	if !e.bumped {
+		if err := tx.recordWrite(e); err != nil {
+			return err
+		}
+		m.Version, m.UpdatedAt, e.bumped = m.Version+1, tx.Now, true
+	}
+	claim, err := tx.takeClaim(e)
+	if err != nil {
+		return err
+	}
+	if e.document, err = encode(e.value); err != nil {
+		return err
+	}
+	if e.stored {
+		err = tx.Exec("UPDATE resources SET name = $1, status = $2, claim = $3, operation = $4, document = $5 WHERE sandbox = $6 AND id = $7",
+			[]byte(m.Name), m.Status, claim, e.operation, string(e.document), tx.Sandbox.ID, m.ID)
+	} else {
+		if e.fresh {
+			e.parent = e.kind.parentOf(e.value)
+		}
+		err = tx.Exec(`INSERT INTO resources (sandbox, id, type, parent, name, status, claim, operation, document)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			tx.Sandbox.ID, m.ID, e.kind.typeName(), e.parent, []byte(m.Name), m.Status, claim, e.operation, string(e.document))
+	}
+	if err != nil {
+		return err
+	}
+	e.stored = true
+	return tx.relink(e, e.kind.refsOf(e.value))
+}
+
+func (tx *Tx) recordWrite(e *entry) error {
+	verb := Created
+	if !e.fresh {
+		now, err := encode(e.value)
+		if err != nil {
+			return err
+		}
+		if verb = Updated; bytes.Equal(now, e.document) {
+			verb = Unchanged
+		}
+	}
+	tx.Record(verb, e.kind.typeName(), e.value.Meta().ID)
+	return nil
+}
+
+func (tx *Tx) remove(e *entry) error {
+	id := e.value.Meta().ID
+	if err := tx.Exec("DELETE FROM resources WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id); err != nil {
+		return err
+	}
+	tx.loaded[id] = nil
+	tx.Record(Deleted, e.kind.typeName(), id)
+	return tx.relink(e, nil)
+}
+
+// Touch raises the version of a resource of any kind, as a write by someone else would. It reports
+// whether there is such a resource.
+func (tx *Tx) Touch(id string) (bool, error) {
+	for _, definition := range tx.cloud.definitions {
+		e, err := tx.find(definition.storage(), id)
+		if err != nil {
+			return false, err
+		}
+		if e != nil {
+			return true, tx.store(e)
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,95 @@
+package core
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/api"
+)
+
+// An Error is a refusal that the caller can act on. Each API renders it in its own shape.
+type Error struct {
+	Code Code
+	// Reason says which conflict it is.
+	Reason Reason
+	// Detail says what to change.
+	Detail string
+	Fields []api.FieldError
+}
+
+func (e *Error) Error() string { return e.Detail }
+
+// A Code is a class of [Error].
+type Code string
+
+// The codes of the cloud API.
+const (
+	BadRequest           Code = "BAD_REQUEST"
+	Unauthenticated      Code = "UNAUTHENTICATED"
+	Forbidden            Code = "FORBIDDEN"
+	NotFound             Code = "NOT_FOUND"
+	MethodNotAllowed     Code = "METHOD_NOT_ALLOWED"
+	Conflict             Code = "CONFLICT"
+	PreconditionFailed   Code = "PRECONDITION_FAILED"
+	PreconditionRequired Code = "PRECONDITION_REQUIRED"
+	PayloadTooLarge      Code = "PAYLOAD_TOO_LARGE"
+	UnsupportedMediaType Code = "UNSUPPORTED_MEDIA_TYPE"
+	ValidationFailed     Code = "VALIDATION_FAILED"
+	RateLimited          Code = "RATE_LIMITED"
+	Internal             Code = "INTERNAL"
+	Unavailable          Code = "UNAVAILABLE"
+)
+
+// A Reason is a kind of [Conflict].
+type Reason string
+
+// Only ResourceBusy passes by itself, and is worth a retry.
+const (
+	ResourceBusy  Reason = "resource_busy"
+	InvalidState  Reason = "invalid_state"
+	InUse         Reason = "in_use"
+	AlreadyExists Reason = "already_exists"
+	QuotaExceeded Reason = "quota_exceeded"
+)
+
+// Errorf returns an [*Error] with this code.
+func (c Code) Errorf(format string, args ...any) error {
+	return &Error{Code: c, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Errorf returns a [Conflict] with this reason.
+func (r Reason) Errorf(format string, args ...any) error {
+	return &Error{Code: Conflict, Reason: r, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Invalid returns a [ValidationFailed] for the fields, or nil if there are none.
+func Invalid(fields ...api.FieldError) error {
+	if len(fields) == 0 {
+		return nil
+	}
+	parts := make([]string, len(fields))
+	for i, f := range fields {
+		parts[i] = f.Field + ": " + f.Message
+	}
+	return &Error{Code: ValidationFailed, Detail: strings.Join(parts, "; ") + ".", Fields: fields}
+}
+
+// Invalidf is [Invalid] for one field.
+func Invalidf(field, format string, args ...any) error {
+	return Invalid(api.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// Describe names a resource in a message: volume "data" (its id).
+func Describe(resourceType string, r *api.Resource) string {
+	return fmt.Sprintf("%s %q (%s)", noun(resourceType), r.Name, r.ID)
+}
+
+func noun(resourceType string) string { return strings.ReplaceAll(resourceType, "_", " ") }
+
+// Excerpt shortens a caller's text for quoting in a message.
+func Excerpt(s string) string {
+	if short := fmt.Sprintf("%.80s", s); short != s {
+		return short + "…"
+	}
+	return s
+}

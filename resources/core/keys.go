@@ -1,0 +1,76 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/idempotency/gormstore"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+type (
+	sandboxKey struct{}
+	txKey      struct{}
+)
+
+// WithSandbox names the sandbox in which [Cloud.Keys] is to begin a transaction.
+func WithSandbox(ctx context.Context, sandbox *db.Sandbox) context.Context {
+	return context.WithValue(ctx, sandboxKey{}, sandbox)
+}
+
+// WithTx hands a transaction to a handler, or to [Cloud.Keys], which then joins it.
+func WithTx(ctx context.Context, tx *Tx) context.Context {
+	return context.WithValue(ctx, txKey{}, tx)
+}
+
+// TxFrom returns the transaction in ctx, or nil.
+func TxFrom(ctx context.Context) *Tx {
+	tx, _ := ctx.Value(txKey{}).(*Tx)
+	return tx
+}
+
+func (c *Cloud) keyStore() (*gormstore.Store, error) {
+	return gormstore.New(gormstore.Config{
+		Tenant: func(ctx context.Context) string { return TxFrom(ctx).Sandbox.ID },
+		Transact: func(ctx context.Context, fn func(context.Context, *gorm.DB) error) error {
+			if tx := TxFrom(ctx); tx != nil {
+				return fn(ctx, tx.Gorm())
+			}
+			sandbox, ok := ctx.Value(sandboxKey{}).(*db.Sandbox)
+			if !ok {
+				return db.ErrNoSandbox
+			}
+			return c.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx.Gorm()) })
+		},
+	})
+}
+
+// Sweep deletes every sandbox's forgotten keys and expired nonces.
+func (c *Cloud) Sweep(ctx context.Context) error {
+	ids, err := c.DB.SandboxIDs()
+	for _, id := range ids {
+		if ctx.Err() != nil {
+			break
+		}
+		if failure := c.sweep(ctx, id); !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+func (c *Cloud) sweep(ctx context.Context, id string) error {
+	sandbox, err := c.DB.Sandbox(id)
+	if err != nil {
+		return err
+	}
+	if _, err := c.Keys.Sweep(WithSandbox(ctx, sandbox), sandbox.Now()); err != nil {
+		return err
+	}
+	return c.DB.Write(sandbox, func(tx *db.Tx) error {
+		return tx.Exec("DELETE FROM nonces WHERE sandbox = $1 AND expires_at <= $2", id, time.Now().UnixMicro())
+	})
+}

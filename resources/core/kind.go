@@ -1,0 +1,246 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// Statuses that the core gives a meaning.
+const (
+	Creating = "creating"
+	Active   = "active"
+	Deleting = "deleting"
+	Errored  = "error"
+)
+
+// A Kind describes one type of resource, and gives it get, list, add, patch, tags and delete. T embeds
+// [api.Resource] and is stored as JSON. Only Type is required.
+type Kind[T any] struct {
+	// Type is the resource_type, in snake_case. It is stored, so it never changes.
+	Type string
+	// Quota is the name of the sandbox quota that counts these resources.
+	Quota string
+	// Builtin are the resources that every sandbox has without creating them. They are listed first,
+	// cannot be deleted, and are stored only once a sandbox has changed them.
+	Builtin func(*db.Sandbox) []T
+
+	// Parent is the id of the resource under whose path this one is listed; see [Kind.ListIn].
+	Parent func(*T) string
+	// Refs are the other resources that this one refers to. A new one must exist and be usable, and
+	// unless it is weak it keeps its target from being deleted.
+	Refs func(*T) []Ref
+	// Claim is something that only one resource in a sandbox may have, worded for a message: `the bucket
+	// name "logs"`. It is stored, so its wording never changes. Empty claims nothing.
+	Claim func(*T) string
+	// Tags points at the resource's tags, if it has any.
+	Tags func(*T) *api.Tags
+
+	// Check runs on a new or patched resource, to fill in defaults and refuse what the schema cannot.
+	Check func(*Tx, *T) error
+	// Refresh recomputes the fields that list what refers to the resource, whenever that changes.
+	Refresh func(*Tx, *T) error
+	// CanDelete may refuse a delete. What refers to the resource is checked after it.
+	CanDelete func(*Tx, *T) error
+	// Release runs as the resource goes, and lets go of whatever refers to it weakly.
+	Release func(*Tx, *T) error
+}
+
+// Find returns the resource, or nil if there is none.
+func (k *Kind[T]) Find(tx *Tx, id string) (*T, error) {
+	e, err := tx.find(k, id)
+	if e == nil {
+		return nil, err
+	}
+	return valueOf[T](e), nil
+}
+
+// Get returns the resource or a [NotFound], and applies the request's precondition if this is its target.
+func (k *Kind[T]) Get(tx *Tx, id string) (*T, error) {
+	r, err := k.Find(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	if r == nil {
+		return nil, notFound(k.Type, id)
+	}
+	if check := tx.Request.Precondition; check != nil && cmp.Or(tx.Request.Target, id) == id {
+		tx.Request.Precondition = nil
+		if err := check(meta(r)); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func notFound(resourceType, id string) error {
+	return NotFound.Errorf("There is no %s with the id %q in this project.", noun(resourceType), Excerpt(id))
+}
+
+// Add stores a new resource and returns it. Its id defaults to a new UUID and its status to active.
+func (k *Kind[T]) Add(tx *Tx, r *T) (*T, error) {
+	e, err := k.admit(tx, r, Active)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.store(e); err != nil {
+		return nil, err
+	}
+	return r, e.reload()
+}
+
+// admit checks a new resource and makes its entry.
+func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
+	m := meta(r)
+	if m.ID == "" {
+		m.ID = uuid.NewString()
+	}
+	m.Status, m.CreatedAt = cmp.Or(m.Status, status), tx.Now
+	e := &entry{kind: k, value: asResource(r), fresh: true}
+	if err := k.check(tx, e); err != nil {
+		return nil, err
+	}
+	if limit, limited := tx.Sandbox.Limits.Quotas[k.Quota]; limited {
+		used, err := k.Count(tx)
+		if err != nil {
+			return nil, err
+		}
+		if used >= limit {
+			return nil, QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", k.Quota, limit, used)
+		}
+	}
+	tx.loaded[m.ID] = e
+	return e, nil
+}
+
+// check holds what a caller wrote to the rules: its tags, its new references, then the kind's own.
+func (k *Kind[T]) check(tx *Tx, e *entry) error {
+	r := valueOf[T](e)
+	if k.Tags != nil {
+		if err := checkTags(*k.Tags(r)); err != nil {
+			return err
+		}
+	}
+	if err := tx.Require(without(k.refsOf(e.value), e.refs)...); err != nil || k.Check == nil {
+		return err
+	}
+	return k.Check(tx, r)
+}
+
+// checkTags says what an OpenAPI 3.0 schema cannot: how long a map's keys may be.
+func checkTags(tags api.Tags) error {
+	var fields []api.FieldError
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		if length := utf8.RuneCountInString(key); length == 0 || length > 255 {
+			fields = append(fields, api.FieldError{Field: "tags." + Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
+		}
+	}
+	return Invalid(fields...)
+}
+
+// Save stores the changes to a resource that this transaction got or added. It checks nothing that
+// [Tx.Require] would.
+func (k *Kind[T]) Save(tx *Tx, r *T) error {
+	e, err := tx.entryOf(asResource(r))
+	if err != nil {
+		return err
+	}
+	return tx.store(e)
+}
+
+// Update gets a resource, lets change alter it, checks it as a caller's input and saves it.
+func (k *Kind[T]) Update(tx *Tx, id string, change func(*T) error) (*T, error) {
+	r, err := k.Get(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	e := tx.loaded[id]
+	if err := change(r); err != nil {
+		return nil, err
+	}
+	if err := k.check(tx, e); err != nil {
+		return nil, err
+	}
+	if err := tx.store(e); err != nil {
+		return nil, err
+	}
+	return r, e.reload()
+}
+
+// Patch applies a merge patch (RFC 7396) that has passed its schema. Null gives a field its zero value,
+// which Check may replace with a default.
+func (k *Kind[T]) Patch(tx *Tx, id string, patch []byte) (*T, error) {
+	return k.Update(tx, id, func(r *T) error { return json.Unmarshal(patch, r) })
+}
+
+// ReplaceTags replaces all of a resource's tags.
+func (k *Kind[T]) ReplaceTags(tx *Tx, id string, tags api.Tags) (*T, error) {
+	return k.Update(tx, id, func(r *T) error {
+		*k.Tags(r) = tags
+		return nil
+	})
+}
+
+// Delete removes a resource at once, unless it is in use.
+func (k *Kind[T]) Delete(tx *Tx, id string) error {
+	r, err := k.Get(tx, id)
+	if err != nil {
+		return err
+	}
+	if err := k.deletable(tx, r); err != nil {
+		return err
+	}
+	return k.Remove(tx, r)
+}
+
+func (k *Kind[T]) deletable(tx *Tx, r *T) error {
+	m := meta(r)
+	if tx.loaded[m.ID].parent == builtinParent {
+		return InvalidState.Errorf("The %s is built in, and cannot be deleted.", Describe(k.Type, m))
+	}
+	if k.CanDelete != nil {
+		if err := k.CanDelete(tx, r); err != nil {
+			return err
+		}
+	}
+	return tx.checkUnused(k.Type, m)
+}
+
+// Remove deletes a resource without asking whether it may go: for one that goes with its owner. An
+// operation that is running on it is superseded.
+func (k *Kind[T]) Remove(tx *Tx, r *T) error {
+	e, err := tx.entryOf(asResource(r))
+	if err != nil {
+		return err
+	}
+	if err := tx.supersede(e); err != nil {
+		return err
+	}
+	if k.Release != nil {
+		if err := k.Release(tx, r); err != nil {
+			return err
+		}
+	}
+	return tx.remove(e)
+}
+
+// Count is how many of these resources the sandbox has made.
+func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
+	_, err = tx.Row("SELECT count(*) FROM resources WHERE sandbox = $1 AND type = $2 AND parent <> $3",
+		tx.Sandbox.ID, k.Type, builtinParent).Scan(&count)
+	return count, err
+}
+
+func (k *Kind[T]) storage() storage { return k }
+
+func (k *Kind[T]) end(_ *Tx, _ *entry, j *job, _ bool) error {
+	return fmt.Errorf("%s is registered without the machine that has its action %q", k.Type, j.Action)
+}

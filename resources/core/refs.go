@@ -1,0 +1,173 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// A Ref is a reference from one resource to another. One with no ID is none.
+type Ref struct {
+	// Field is where the caller wrote it, such as image_id.
+	Field string
+	Type  string
+	ID    string
+	// Weak lets the target be deleted. The target's [Kind.Release] must then clear the reference.
+	Weak bool
+}
+
+// Deref is the id in a nullable field, or empty.
+func Deref(id *string) string {
+	if id == nil {
+		return ""
+	}
+	return *id
+}
+
+// present drops the references without an id, and repeats.
+func present(refs []Ref) (kept []Ref) {
+	for _, ref := range refs {
+		if ref.ID != "" && !slices.Contains(kept, ref) {
+			kept = append(kept, ref)
+		}
+	}
+	return kept
+}
+
+func without(refs, others []Ref) []Ref {
+	return slices.DeleteFunc(slices.Clone(refs), func(ref Ref) bool { return slices.Contains(others, ref) })
+}
+
+// Require refuses references to nothing, all at once, and then one to a resource that is not there to be
+// used: still being created, being deleted, or in error.
+func (tx *Tx) Require(refs ...Ref) error {
+	var (
+		missing  []api.FieldError
+		unusable error
+	)
+	for _, ref := range present(refs) {
+		e, err := tx.findByType(ref.Type, ref.ID)
+		switch {
+		case err != nil:
+			return err
+		case e == nil:
+			missing = append(missing, api.FieldError{
+				Field: ref.Field, Message: fmt.Sprintf("there is no %s with the id %q", noun(ref.Type), Excerpt(ref.ID)),
+			})
+		case unusable == nil && !e.fresh:
+			unusable = checkUsable(ref.Type, e.value.Meta())
+		}
+	}
+	if missing != nil {
+		return Invalid(missing...)
+	}
+	return unusable
+}
+
+func checkUsable(resourceType string, m *api.Resource) error {
+	switch m.Status {
+	case Creating:
+		return ResourceBusy.Errorf("The %s is still being created. Wait for its operation, then retry.", Describe(resourceType, m))
+	case Deleting, Errored:
+		return InvalidState.Errorf("The %s cannot be used: its status is %s.", Describe(resourceType, m), m.Status)
+	}
+	return nil
+}
+
+// relink replaces an entry's references, and refreshes each target that gained or lost one.
+func (tx *Tx) relink(e *entry, refs []Ref) error {
+	source, dropped, added := e.value.Meta().ID, without(e.refs, refs), without(refs, e.refs)
+	e.refs = refs
+	if err := tx.unlink(source, dropped); err != nil {
+		return err
+	}
+	if err := tx.link(source, added); err != nil {
+		return err
+	}
+	for _, ref := range slices.Concat(dropped, added) {
+		if err := tx.cloud.definitions[ref.Type].storage().refresh(tx, ref.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) link(source string, refs []Ref) error {
+	for _, ref := range refs {
+		err := tx.Exec("INSERT INTO refs (sandbox, target, source, field, weak) VALUES ($1, $2, $3, $4, $5)",
+			tx.Sandbox.ID, ref.ID, source, ref.Field, ref.Weak)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) unlink(source string, refs []Ref) error {
+	for _, ref := range refs {
+		err := tx.Exec("DELETE FROM refs WHERE sandbox = $1 AND target = $2 AND source = $3 AND field = $4",
+			tx.Sandbox.ID, ref.ID, source, ref.Field)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Referrers lists the ids of the resources of a type that refer to id, oldest first. It is never nil.
+func (tx *Tx) Referrers(id, resourceType string) ([]string, error) {
+	ids := []string{}
+	// CROSS JOIN makes SQLite start from refs, and not from all the resources of the type.
+	err := db.Check(tx.Gorm().Raw(`
+		SELECT r.id FROM refs CROSS JOIN resources r
+		WHERE refs.sandbox = ? AND refs.target = ? AND refs.field <> ? AND r.sandbox = refs.sandbox AND r.id = refs.source AND r.type = ?
+		ORDER BY r.seq`, tx.Sandbox.ID, id, heldField, resourceType).Scan(&ids))
+	return slices.Compact(ids), err
+}
+
+// Referring returns the resources of this kind that refer to id, oldest first.
+func (k *Kind[T]) Referring(tx *Tx, id string) ([]*T, error) {
+	ids, err := tx.Referrers(id, k.Type)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*T, len(ids))
+	for i, id := range ids {
+		if all[i], err = k.Find(tx, id); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// checkUnused refuses, naming a blocker, if anything has a strong reference to the resource.
+func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
+	var (
+		blocker     api.Resource
+		blockerType string
+	)
+	found, err := tx.Row(`
+		SELECT r.type, r.id, r.name FROM refs CROSS JOIN resources r
+		WHERE refs.sandbox = $1 AND refs.target = $2 AND NOT refs.weak AND r.sandbox = refs.sandbox AND r.id = refs.source
+		ORDER BY r.seq LIMIT 1`, tx.Sandbox.ID, m.ID).Scan(&blockerType, &blocker.ID, &blocker.Name)
+	if !found {
+		return err
+	}
+	return InUse.Errorf("The %s is in use by the %s. Delete that, or make it let go, first.",
+		Describe(resourceType, m), Describe(blockerType, &blocker))
+}
+
+// RefuseAttached is for a [Kind.CanDelete]: it refuses as [InUse], naming the holder, if the resource is
+// attached to one.
+func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref) error {
+	if holder.ID == "" {
+		return nil
+	}
+	e, err := tx.findByType(holder.Type, holder.ID)
+	if e == nil {
+		return err
+	}
+	return InUse.Errorf("The %s is attached to the %s. Detach it first.", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()))
+}

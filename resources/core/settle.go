@@ -1,0 +1,98 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// batchSize bounds how many operations one transaction ends, and so how long other writers wait.
+const batchSize = 256
+
+func isDue(tx *db.Tx) bool {
+	due := tx.Sandbox.NextDue
+	return !due.IsZero() && !due.After(tx.Now)
+}
+
+// settleBatch ends the operations that are due, in order, and reports whether that was all of them. It
+// takes one at a time, since ending one may supersede or start another.
+func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
+	if !isDue(tx) {
+		return true, nil
+	}
+	for range batchSize {
+		var (
+			due      int64
+			document []byte
+			j        job
+		)
+		found, err := tx.Row(`SELECT due_at, document FROM operations
+			WHERE sandbox = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at, seq LIMIT 1`,
+			tx.Sandbox.ID, tx.Now.UnixMicro()).Scan(&due, &document)
+		if !found {
+			return err == nil, err
+		}
+		if err := json.Unmarshal(document, &j); err != nil {
+			return false, fmt.Errorf("a stored operation: %w", err)
+		}
+		then := *tx
+		then.Now = time.UnixMicro(due).UTC()
+		if err := c.settle(&then, &j); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+// settle ends one operation, whatever its rules do: if its work fails it fails, and if its undoing fails
+// too, the resource is left as it is. Only the database's own failure is returned.
+func (c *Cloud) settle(tx *db.Tx, j *job) error {
+	var failure *api.OperationError
+	if j.FailWith != "" {
+		failure = &api.OperationError{Code: j.FailWith, Message: "An injected fault made this operation fail."}
+	} else {
+		err := c.step(tx, j, func(tx *Tx) error { return tx.conclude(j, nil) })
+		if err == nil || errors.Is(err, db.ErrStorage) {
+			return err
+		}
+		failure = operationError(err)
+	}
+	err := c.step(tx, j, func(tx *Tx) error { return tx.conclude(j, failure) })
+	if err == nil || errors.Is(err, db.ErrStorage) {
+		return err
+	}
+	if err := tx.Exec("UPDATE resources SET operation = '' WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, j.ResourceID); err != nil {
+		return err
+	}
+	return c.begin(tx).close(j, failure)
+}
+
+// step runs fn in a savepoint, and turns a panic into an error.
+func (c *Cloud) step(tx *db.Tx, j *job, fn func(*Tx) error) error {
+	return tx.Savepoint(func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v", cause)
+			}
+		}()
+		step := c.begin(tx)
+		step.Request.Operation = j.Kind
+		return fn(step)
+	})
+}
+
+func operationError(err error) *api.OperationError {
+	code := string(Internal)
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		if code = string(refusal.Code); refusal.Reason != "" {
+			code = string(refusal.Reason)
+		}
+	}
+	return &api.OperationError{Code: strings.ToLower(code), Message: strings.ToValidUTF8(err.Error(), "\uFFFD")}
+}

@@ -1,0 +1,66 @@
+package core
+
+import "github.com/onceplane/onceplane/internal/db"
+
+// storage is a [Kind] without its type parameter, for code that meets resources of any kind.
+type storage interface {
+	typeName() string
+	blank() resource
+	builtin(sandbox *db.Sandbox, id string) resource
+	parentOf(resource) string
+	refsOf(resource) []Ref
+	claimOf(resource) string
+	refresh(tx *Tx, id string) error
+}
+
+func (k *Kind[T]) typeName() string { return k.Type }
+
+func (k *Kind[T]) blank() resource { return asResource(new(T)) }
+
+func (k *Kind[T]) builtins(sandbox *db.Sandbox) []T {
+	if k.Builtin == nil {
+		return nil
+	}
+	all := k.Builtin(sandbox)
+	for i := range all {
+		m := meta(&all[i])
+		m.Status, m.Version, m.CreatedAt, m.UpdatedAt = Active, 1, sandbox.CreatedAt, sandbox.CreatedAt
+	}
+	return all
+}
+
+func (k *Kind[T]) builtin(sandbox *db.Sandbox, id string) resource {
+	all := k.builtins(sandbox)
+	for i := range all {
+		if r := asResource(&all[i]); r.Meta().ID == id {
+			return r
+		}
+	}
+	return nil
+}
+
+func (k *Kind[T]) parentOf(r resource) string { return apply(k.Parent, r) }
+func (k *Kind[T]) claimOf(r resource) string  { return apply(k.Claim, r) }
+
+func (k *Kind[T]) refsOf(r resource) []Ref { return present(apply(k.Refs, r)) }
+
+func apply[T, V any](hook func(*T) V, r resource) (v V) {
+	if hook != nil {
+		v = hook(any(r).(*T))
+	}
+	return v
+}
+
+func (k *Kind[T]) refresh(tx *Tx, id string) error {
+	if k.Refresh == nil {
+		return nil
+	}
+	r, err := k.Find(tx, id)
+	if r == nil {
+		return err
+	}
+	if err := k.Refresh(tx, r); err != nil {
+		return err
+	}
+	return k.Save(tx, r)
+}

@@ -1,0 +1,72 @@
+package core
+
+import (
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// A Tx is one step in a sandbox: a request, or the end of an operation. Within it a resource is loaded
+// once, so every rule sees and changes the same value, and its version rises by at most one.
+type Tx struct {
+	*db.Tx
+	Request Request
+	// Effects lists what the step has done. It is true only once the transaction has committed.
+	Effects []Effect
+
+	cloud  *Cloud
+	loaded map[string]*entry
+}
+
+// A Request is what the rules may know of the call that they serve.
+type Request struct {
+	// Operation is the call's name in its API, such as createVolume.
+	Operation string
+	// Principal is who is calling.
+	Principal string
+	// OperationsURL, followed by an operation's id, is where that operation can be read.
+	OperationsURL string
+
+	// Target is the id of the resource that the call addresses, or empty for the first that it gets. When
+	// [Kind.Get] first finds it, an error from Precondition ends the call.
+	Target       string
+	Precondition func(*api.Resource) error
+
+	// FailWith makes the first operation that the call starts fail with this code, and is then cleared.
+	FailWith string
+}
+
+// An Effect is one thing that a step did.
+type Effect struct {
+	Verb Verb
+	// Type and ID name what it was done to.
+	Type string
+	ID   string
+}
+
+// A Verb is a kind of [Effect].
+type Verb string
+
+// The core records the first five. A rule records the others with [Tx.Record].
+const (
+	Created   Verb = "created"
+	Updated   Verb = "updated"
+	Unchanged Verb = "unchanged" // a write that left the same state
+	Deleted   Verb = "deleted"
+	Acted     Verb = "acted" // an operation other than a create was started
+	Rotated   Verb = "rotated"
+	Sent      Verb = "sent"
+	Charged   Verb = "charged"
+)
+
+func (c *Cloud) begin(tx *db.Tx) *Tx {
+	return &Tx{Tx: tx, cloud: c, loaded: map[string]*entry{}}
+}
+
+// Record adds to the step's effects.
+func (tx *Tx) Record(verb Verb, resourceType, id string) {
+	tx.Effects = append(tx.Effects, Effect{Verb: verb, Type: resourceType, ID: id})
+}
+
+// Keys is [Cloud.Keys], for a rule that frees a key. Call it with a context from [WithTx].
+func (tx *Tx) Keys() idempotency.Store { return tx.cloud.Keys }
