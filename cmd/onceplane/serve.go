@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/dustin/go-humanize"
+
+	"github.com/onceplane/onceplane"
+)
+
+type serveCommand struct {
+	Addr           string        `default:"127.0.0.1:8470" help:"Host and port to listen on; port 0 picks a free one."`
+	DB             string        `name:"db" placeholder:"PATH|URL" help:"A SQLite file or a postgres:// URL. The default is memory."`
+	OperationDelay time.Duration `default:"1s" help:"How long an operation runs; 0 finishes it before the next read."`
+	LogLevel       slog.Level    `default:"info" placeholder:"info" help:"One of debug, info, warn and error. Info logs one line a request."`
+	LogFormat      string        `default:"text" enum:"text,json" help:"Text or json."`
+	PublicURL      string        `placeholder:"URL" help:"Base of absolute URLs, behind a proxy."`
+	CORSOrigin     []string      `name:"cors-origin" placeholder:"ORIGIN" help:"Origins that may call the cloud API from a browser. The default is loopback."`
+	AdminToken     string        `placeholder:"TOKEN" help:"Guards the admin API and the console."`
+	APIToken       string        `name:"api-token" placeholder:"TOKEN" help:"The default sandbox's token. The default is pc_local, or a random one on an exposed server."`
+	WebhookAllow   []string      `placeholder:"HOST:PORT" help:"Where webhooks are really delivered."`
+	MaxMemory      byteSize      `default:"1GiB" help:"Size past which an in-memory database refuses new writes."`
+	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
+	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	server, err := onceplane.New(onceplane.Config{
+		Addr: c.Addr, DB: c.DB, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
+		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,
+		MaxMemory: int64(c.MaxMemory), TLSCert: c.TLSCert, TLSKey: c.TLSKey,
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Print(c.greeting(server))
+	<-ctx.Done()
+	return server.Close()
+}
+
+func (c *serveCommand) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}
+
+// greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
+func (c *serveCommand) greeting(server *onceplane.Server) string {
+	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), reachable(server.URL()))
+	token, authorization := server.APIToken(), shellescape.Quote("Authorization: Bearer "+server.APIToken())
+	if c.APIToken != "" {
+		token, authorization = "as given in --api-token", `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
+	}
+	admin := ""
+	if server.AdminToken() != c.AdminToken {
+		admin = "\n  admin    " + server.AdminToken()
+	}
+	return fmt.Sprintf(`onceplane listening on %s
+
+  spec     %s/docs
+  project  demo
+  token    %s%s
+
+Send this twice, and there is one volume:
+
+  curl %s \
+    -H %s -H 'Content-Type: application/json' \
+    -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
+
+`, server.URL(), base, token, admin, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+}
+
+// reachable turns a URL on every interface into one that a client can use.
+func reachable(url string) string {
+	return strings.NewReplacer("//0.0.0.0:", "//127.0.0.1:", "//[::]:", "//127.0.0.1:").Replace(url)
+}
+
+// A byteSize is a flag such as 512MiB or 2GB.
+type byteSize int64
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return fmt.Errorf("%q is not a size such as 512MiB or 2GB", text)
+	}
+	*b = byteSize(size)
+	return nil
+}

@@ -1,0 +1,77 @@
+package rig
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// A Server is a running `onceplane serve`. It is killed when its test ends.
+type Server struct {
+	URL string
+	// Greeting is what it printed on stdout, up to the end of its curl command.
+	Greeting string
+	Cmd      *exec.Cmd
+
+	t       testing.TB
+	logPath string
+}
+
+// Serve starts a server on a free port, whose operations take no time. The flags may say otherwise.
+func Serve(t testing.TB, flags ...string) *Server {
+	t.Helper()
+	return Start(t, Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...))
+}
+
+// Start runs a [Command] that serves, and waits until it listens.
+func Start(t testing.TB, cmd *exec.Cmd) *Server {
+	t.Helper()
+	s := &Server{Cmd: cmd, t: t, logPath: filepath.Join(t.TempDir(), "stderr")}
+	log, err := os.Create(s.logPath)
+	require.NoError(t, err)
+	defer log.Close()
+	cmd.Stderr = log
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() {
+		s.Stop(os.Kill)
+		require.NotContains(t, s.Log(), "panic")
+		require.NotContains(t, s.Log(), "DATA RACE")
+	})
+
+	for lines := bufio.NewScanner(stdout); !strings.Contains(s.Greeting, " -d ") && lines.Scan(); {
+		s.Greeting += lines.Text() + "\n"
+	}
+	first, _, _ := strings.Cut(s.Greeting, "\n")
+	url, listening := strings.CutPrefix(first, "onceplane listening on ")
+	require.True(t, listening, "stdout: %s\nstderr: %s", s.Greeting, s.Log())
+	s.URL = url
+	return s
+}
+
+// Stop sends a signal, waits for the process to end and returns its exit code.
+func (s *Server) Stop(signal os.Signal) int {
+	if s.Cmd.ProcessState == nil {
+		_ = s.Cmd.Process.Signal(signal) // it may have ended by itself
+		_ = s.Cmd.Wait()
+	}
+	return s.Cmd.ProcessState.ExitCode()
+}
+
+// Log is what the server has written to stderr.
+func (s *Server) Log() string {
+	text, err := os.ReadFile(s.logPath)
+	require.NoError(s.t, err)
+	return string(text)
+}
+
+// Client is a client of the default sandbox.
+func (s *Server) Client() *Client { return NewClient(s.t, s.URL, "demo", "pc_local") }

@@ -1,0 +1,54 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// server has the adapters. Each passes the request to its rule and names the type of the answer.
+type server struct{}
+
+func tx(ctx context.Context) *core.Tx { return core.TxFrom(ctx) }
+
+// accepted makes an operation the 202 of type R.
+func accepted[R ~struct{ AcceptedJSONResponse }](op *api.Operation, err error) (R, error) {
+	if err != nil {
+		return R{}, err
+	}
+	return R{AcceptedJSONResponse(*op)}, nil
+}
+
+func (op AcceptedJSONResponse) location() string { return op.URL }
+
+type listOf[T any] = struct {
+	Items      []T    `json:"items"`
+	NextCursor string `json:"next_cursor,omitempty"`
+}
+
+// listed makes a page the 200 of type R.
+func listed[R ~listOf[T], T any](page *core.Page[T], err error) (R, error) {
+	if err != nil {
+		return R{}, err
+	}
+	return R{Items: page.Items, NextCursor: page.NextCursor}, nil
+}
+
+// describeResponse gives every resource its ETag and every 202 its Location.
+func describeResponse(next StrictHandlerFunc, _ string) StrictHandlerFunc {
+	return func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		response, err := next(ctx, w, r, request)
+		if err != nil {
+			return nil, err
+		}
+		switch response := response.(type) {
+		case interface{ Meta() *api.Resource }:
+			w.Header().Set("ETag", string(tagOf(tx(ctx).Sandbox, response.Meta())))
+		case interface{ location() string }:
+			w.Header().Set("Location", response.location())
+		}
+		return response, nil
+	}
+}

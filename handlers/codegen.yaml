@@ -1,0 +1,12 @@
+package: handlers
+output: server.gen.go
+generate: {chi-server: true, strict-server: true}
+additional-imports:
+  - {alias: ., package: github.com/onceplane/onceplane/internal/api}
+compatibility:
+  schema-merging-behavior: v1
+output-options:
+  overlay: {path: ../internal/api/overlay.yaml}
+  prefer-skip-optional-pointer: true
+  name-normalizer: ToCamelCaseWithInitialisms
+  additional-initialisms: [GB, MB, CIDR, IDs]

@@ -1,0 +1,27 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/go-chi/cors"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+)
+
+func allowOrigins(origins []string) func(http.Handler) http.Handler {
+	options := cors.Options{
+		AllowedOrigins: origins,
+		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
+		AllowedHeaders: []string{"*"}, // SDKs add headers of their own, and no cookie is involved
+		ExposedHeaders: []string{"Allow", "ETag", "Location", "Retry-After", "WWW-Authenticate", "X-Request-Id"},
+		MaxAge:         600,
+	}
+	if len(origins) == 0 {
+		options.AllowOriginFunc = func(_ *http.Request, origin string) bool {
+			parsed, err := url.Parse(origin)
+			return err == nil && gateway.IsLoopback(parsed.Host)
+		}
+	}
+	return cors.Handler(options)
+}

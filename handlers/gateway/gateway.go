@@ -1,0 +1,147 @@
+// Package gateway is the front door of the server: it gives a request its id, checks its Host, hands it
+// to the surface that claims it, and logs it. Of the other handlers it imports only problem.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A Surface is one API or set of pages.
+type Surface struct {
+	Claims  func(*http.Request) bool
+	Handler http.Handler
+}
+
+// Under claims the paths that are one of the roots, or below one.
+func Under(roots ...string) func(*http.Request) bool {
+	return func(r *http.Request) bool {
+		for _, root := range roots {
+			if rest, ok := strings.CutPrefix(r.URL.Path, root); ok && (rest == "" || rest[0] == '/') {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// A Gateway is the server's root handler.
+type Gateway struct {
+	// Surfaces are asked in order.
+	Surfaces []Surface
+	// Exposed lets any Host in. Otherwise only a loopback name gets in, which keeps out a web page that has
+	// pointed its own name at this machine.
+	Exposed bool
+	// PublicURL, without a trailing slash, replaces the request's own scheme and host in absolute URLs.
+	PublicURL string
+	Logger    *slog.Logger
+}
+
+// A Visit is what the gateway knows of a request.
+type Visit struct {
+	ID string
+	// BaseURL is where the client reaches this server.
+	BaseURL string
+
+	attrs []slog.Attr
+	cause error
+}
+
+type visitKey struct{}
+
+// VisitFrom returns the visit of a request that came through the gateway.
+func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visit) }
+
+// Note adds to the request's line in the log. Never note a secret.
+func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
+
+// Blame logs the request as an error, with a cause that the client is not told.
+func (v *Visit) Blame(cause error) { v.cause = cause }
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	visit := &Visit{ID: uuid.NewString(), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
+	w.Header().Set("X-Request-Id", visit.ID)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	r = r.WithContext(context.WithValue(r.Context(), visitKey{}, visit))
+	tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+	defer g.log(tracked, r, visit, time.Now())
+	defer rescue(tracked, visit)
+
+	if !g.Exposed && !IsLoopback(r.Host) {
+		problem.Write(tracked, core.Forbidden.Errorf(
+			"The Host %q is not a loopback name. Use localhost or 127.0.0.1, or start the server with --public-url.", core.Excerpt(r.Host)))
+		return
+	}
+	for _, surface := range g.Surfaces {
+		if surface.Claims(r) {
+			surface.Handler.ServeHTTP(tracked, r)
+			return
+		}
+	}
+	problem.Write(tracked, core.NotFound.Errorf("There is no route %q. The routes are at %s/docs.", core.Excerpt(r.URL.Path), visit.BaseURL))
+}
+
+func ownURL(r *http.Request) string {
+	if r.TLS != nil {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
+
+// rescue answers a panic with a 500. A handler that means to drop the connection still does.
+func rescue(w middleware.WrapResponseWriter, visit *Visit) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	if cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
+		visit.Blame(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		if w.Status() == 0 {
+			problem.Write(w, visit.cause)
+			return
+		}
+	}
+	panic(http.ErrAbortHandler)
+}
+
+// log leaves out the query and the headers, where credentials travel.
+func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *Visit, began time.Time) {
+	level := slog.LevelInfo
+	if visit.cause != nil {
+		level = slog.LevelError
+		visit.Note(slog.String("error", visit.cause.Error()))
+	}
+	if !g.Logger.Enabled(r.Context(), level) {
+		return
+	}
+	g.Logger.LogAttrs(r.Context(), level, "request", append([]slog.Attr{
+		slog.String("method", r.Method), slog.String("path", fmt.Sprintf("%.300s", r.URL.Path)), slog.Int("status", w.Status()),
+		slog.Duration("took", time.Since(began).Round(time.Microsecond)), slog.String("request_id", visit.ID),
+	}, visit.attrs...)...)
+}
+
+// IsLoopback reports whether a host, with or without a port, can only mean this machine (RFC 6761 §6.3).
+func IsLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	host = strings.TrimSuffix(strings.ToLower(strings.Trim(host, "[]")), ".")
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback()
+	}
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}

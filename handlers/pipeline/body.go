@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// ReadBody returns a request's body as it was sent, and decompressed without a byte-order mark. It removes
+// the request's Content-Encoding.
+func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
+	if r.ContentLength == 0 {
+		return nil, nil, nil
+	}
+	if r.ContentLength > limit {
+		// Before any read, so that a client waiting for 100 Continue never sends it.
+		return nil, nil, bodyError(&http.MaxBytesError{Limit: limit})
+	}
+	if raw, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit)); err != nil {
+		return nil, nil, bodyError(err)
+	}
+	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
+	case len(raw) == 0 || encoding == "" || encoding == "identity":
+		body = raw
+	case encoding == "gzip" || encoding == "x-gzip":
+		if body, err = gunzip(raw, limit); err != nil {
+			return nil, nil, bodyError(err)
+		}
+	default:
+		return nil, nil, core.UnsupportedMediaType.Errorf(
+			"Content-Encoding %q is not supported. Send the body as it is, or with gzip.", core.Excerpt(encoding))
+	}
+	r.Header.Del("Content-Encoding")
+	return raw, bytes.TrimPrefix(body, []byte("\uFEFF")), nil
+}
+
+func gunzip(compressed []byte, limit int64) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, reader, limit))
+}
+
+func bodyError(err error) error {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return core.PayloadTooLarge.Errorf("The body is over the limit of %s, which applies after decompression too.",
+			humanize.IBytes(uint64(tooLarge.Limit)))
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return core.BadRequest.Errorf("The body did not arrive within the time limit of 60 seconds.")
+	}
+	return core.BadRequest.Errorf("The body could not be read: %v.", err)
+}

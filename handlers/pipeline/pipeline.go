@@ -1,0 +1,176 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// Shared is what the pipelines of one server have in common.
+type Shared struct {
+	Cloud *core.Cloud
+}
+
+// Config describes one API.
+type Config struct {
+	// Name is the API's name in logs and in the journal.
+	Name string
+	API  API
+	// Operations are all that its Resolve can choose from.
+	Operations []*Operation
+	// MaxBody limits a body, before and after decompression.
+	MaxBody int64
+}
+
+type pipeline struct {
+	Shared
+	Config
+	writes map[*Operation]http.Handler
+}
+
+// New returns the handler of an API, to be mounted behind the gateway.
+func New(shared Shared, cfg Config) (http.Handler, error) {
+	p := &pipeline{Shared: shared, Config: cfg, writes: map[*Operation]http.Handler{}}
+	for _, op := range cfg.Operations {
+		if op.Class == Read {
+			continue
+		}
+		layer, err := p.layerFor(op)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", op.ID, err)
+		}
+		p.writes[op] = layer(http.HandlerFunc(p.execute))
+	}
+	return p, nil
+}
+
+func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c := &Call{Visit: gateway.VisitFrom(r.Context())}
+	c.Request = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
+	out := newAnswer(w.Header())
+	if err := p.run(out, c); err != nil {
+		out.reset()
+		p.fail(out, c, err)
+	}
+	c.note()
+	out.send(w)
+}
+
+func (p *pipeline) run(out *answer, c *Call) (err error) {
+	if c.RawBody, c.Body, err = ReadBody(c.Request, p.MaxBody); err != nil {
+		return err
+	}
+	if err := p.API.Authenticate(c); err != nil {
+		return err
+	}
+	if err := p.API.Resolve(c, out.Header()); err != nil {
+		return err
+	}
+	asSent := c.Body
+	c.invalid = p.API.Validate(c)
+
+	ctx := c.Request.Context()
+	if c.Operation.Class == Read {
+		return p.Cloud.Read(c.Sandbox, func(tx *core.Tx) error {
+			p.execute(out, c.Request.WithContext(core.WithTx(ctx, tx)))
+			return nil
+		})
+	}
+	p.writes[c.Operation].ServeHTTP(out, withBody(core.WithSandbox(ctx, c.Sandbox), c.Request, asSent))
+	return nil
+}
+
+// execute runs within the transaction, and for a write only once the key has let it.
+func (p *pipeline) execute(w http.ResponseWriter, r *http.Request) {
+	c, tx := CallFrom(r.Context()), core.TxFrom(r.Context())
+	if c.Operation.Class != Read {
+		if err := tx.CheckRoom(); err != nil {
+			p.fail(w, c, err)
+			return
+		}
+	}
+	if c.invalid != nil {
+		p.fail(w, c, c.invalid)
+		return
+	}
+	tx.Request = c.Rules
+	tx.Request.Operation, tx.Request.Principal = c.Operation.ID, c.Principal
+	p.API.ServeHTTP(w, withBody(r.Context(), r, c.Body))
+	c.Effects = tx.Effects
+}
+
+func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {
+	r = r.WithContext(ctx)
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return r
+}
+
+// layerFor sends every write through the idempotency layer, which also gives it its transaction. One that
+// takes no key has a dialect that never finds one.
+func (p *pipeline) layerFor(op *Operation) (func(http.Handler) http.Handler, error) {
+	dialect := idempotency.Platform()
+	dialect.Key = func(*http.Request, []byte) (idempotency.Key, error) { return idempotency.Key{}, nil }
+	if op.Dialect != nil {
+		dialect = *op.Dialect
+	}
+	dialect.Methods = nil // the operation has been chosen already
+	refuse, annotate := dialect.Refuse, dialect.Annotate
+	dialect.Refuse = func(w http.ResponseWriter, r *http.Request, why *idempotency.Refusal) {
+		if why.Outcome == idempotency.Unavailable || why.Outcome == idempotency.Unknown {
+			p.fail(w, CallFrom(r.Context()), why.Err)
+		} else {
+			refuse(w, r, why)
+		}
+	}
+	dialect.Annotate = func(r *http.Request, answer *idempotency.Response, outcome idempotency.Outcome) {
+		c := CallFrom(r.Context())
+		if c.Outcome = outcome; answer.Status >= http.StatusBadRequest {
+			c.Effects = nil
+		}
+		if annotate != nil {
+			annotate(r, answer, outcome)
+		}
+	}
+	return idempotency.New(idempotency.Config{
+		Dialect: dialect, Store: p.Cloud.Keys, Atomic: true,
+		Scope:      func(r *http.Request) string { return p.Name + " " + CallFrom(r.Context()).Principal },
+		Now:        func(ctx context.Context) time.Time { return core.TxFrom(ctx).Now },
+		SweepEvery: -1, // the server sweeps each sandbox by its own clock
+		MaxBody:    p.MaxBody, MaxResponse: math.MaxInt,
+	})
+}
+
+func (p *pipeline) fail(w http.ResponseWriter, c *Call, err error) { Fail(p.API, w, c, err) }
+
+// Fail answers with an error in the API's shape. If that is a 500 or the database failed, the cause is logged.
+func Fail(api API, w http.ResponseWriter, c *Call, err error) {
+	tracked := middleware.NewWrapResponseWriter(w, 1)
+	api.Fail(tracked, c, err)
+	if tracked.Status() >= http.StatusInternalServerError && problem.IsUnexpected(err) {
+		c.Blame(err)
+	}
+}
+
+func (c *Call) note() {
+	if c.Sandbox != nil {
+		c.Note(slog.String("sandbox", c.Sandbox.ID))
+	}
+	if c.Operation != nil {
+		c.Note(slog.String("operation", c.Operation.ID))
+	}
+	if c.Outcome != "" {
+		c.Note(slog.String("outcome", string(c.Outcome)))
+	}
+}

@@ -1,0 +1,61 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/idempotency"
+)
+
+// retryRule is an operation's x-idempotency.
+type retryRule struct {
+	Key         string                  `json:"key"`
+	Format      string                  `json:"format"`
+	AfterExpiry idempotency.AfterExpiry `json:"after-expiry"`
+	IfMatch     string                  `json:"if-match"`
+}
+
+// classes has every x-idempotency that the spec may use, apart from its after-expiry.
+var classes = map[retryRule]pipeline.Class{
+	{Key: "required"}:                     pipeline.KeyRequired,
+	{Key: "optional"}:                     pipeline.KeyOptional,
+	{Key: "optional", Format: "uuid"}:     pipeline.KeyUUID,
+	{Key: "ignored", IfMatch: "required"}: pipeline.Conditional,
+	{Key: "ignored", IfMatch: "optional"}: pipeline.Replacing,
+	{Key: "ignored"}:                      pipeline.EveryTime,
+}
+
+// An operation is a route with its retry rule read.
+type operation struct {
+	pipeline.Operation
+	// conditional says that the spec lists If-Match or If-None-Match for it.
+	conditional bool
+}
+
+func operationOf(route *spec.Route) (*operation, error) {
+	op := &operation{
+		Operation:   pipeline.Operation{ID: route.OperationID},
+		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
+	}
+	if route.Method == http.MethodGet {
+		return op, nil
+	}
+	var rule retryRule
+	if _, err := route.Extension("x-idempotency", &rule); err != nil {
+		return nil, fmt.Errorf("%s: x-idempotency: %w", op.ID, err)
+	}
+	if op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]; op.Class == pipeline.Read {
+		return nil, fmt.Errorf("%s is a write, and its x-idempotency is missing or is no retry class", op.ID)
+	}
+	if rule.Key != "ignored" {
+		dialect := idempotency.Platform()
+		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
+		if rule.Format == "uuid" {
+			dialect.Format = idempotency.UUID
+		}
+		op.Dialect = &dialect
+	}
+	return op, nil
+}

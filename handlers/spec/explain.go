@@ -1,0 +1,80 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// maxFields bounds the errors of one answer.
+const maxFields = 100
+
+// explain turns the validator's errors into one for each field. The root is a parameter's name, or empty
+// for the body.
+func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
+	if err == nil {
+		return nil
+	}
+	if many, ok := err.(openapi3.MultiError); ok { //nolint:errorlint // its As would pick one of them
+		for _, one := range many[:min(len(many), maxFields)] {
+			fields = append(fields, rt.explain(root, one)...)
+		}
+		return fields
+	}
+	wrong, ok := errors.AsType[*openapi3.SchemaError](err)
+	if !ok {
+		return []api.FieldError{{Field: cmp.Or(root, "body"), Message: err.Error()}}
+	}
+	path, message := wrong.JSONPointer(), wrong.Reason
+	switch wrong.SchemaField {
+	case "required":
+		message = "is required"
+	case "nullable":
+		message = "cannot be null"
+	case "properties":
+		// The validator names an unknown member only in its sentence.
+		name, _ := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(wrong.Reason, "property "), " is unsupported"))
+		path, message = append(path, name), rt.whyUnknown(wrong.Schema, name, len(path) == 0)
+	}
+	return []api.FieldError{{Field: core.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
+}
+
+// whyUnknown tells a field that a PATCH cannot change from one that does not exist. A patch's schema may
+// have x-changed-by, which gives for a field the operation that does change it.
+func (rt *Route) whyUnknown(schema *openapi3.Schema, name string, topLevel bool) string {
+	var changedBy map[string]string
+	if _, err := decodeExtension(schema.Extensions, "x-changed-by", &changedBy); err == nil {
+		for _, other := range rt.document.Routes {
+			if other.OperationID == changedBy[name] {
+				return fmt.Sprintf("cannot be patched; use %s (%s %s)", other.OperationID, other.Method, other.Pattern)
+			}
+		}
+	}
+	if topLevel && rt.Method == http.MethodPatch && rt.returns(name) {
+		return "is immutable"
+	}
+	if len(schema.Properties) == 0 {
+		return "is not a known field; this operation takes none"
+	}
+	return "is not a known field; the fields are " + strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ")
+}
+
+func (rt *Route) returns(field string) bool {
+	response := rt.Responses.Status(http.StatusOK)
+	if response == nil || response.Value.Content["application/json"] == nil {
+		return false
+	}
+	schema := response.Value.Content["application/json"].Schema
+	return slices.ContainsFunc(append(openapi3.SchemaRefs{schema}, schema.Value.AllOf...),
+		func(part *openapi3.SchemaRef) bool { return part.Value.Properties[field] != nil })
+}

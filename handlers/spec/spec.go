@@ -1,0 +1,134 @@
+// Package spec routes and validates requests by an OpenAPI 3.0 document, for any API that has one. It may
+// import resources/core and below.
+package spec
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A Document is a loaded spec. It is safe for concurrent use.
+type Document struct {
+	// Routes are in the order of their paths.
+	Routes []*Route
+
+	router *chi.Mux
+	routes map[string]map[string]*Route // by pattern, then method
+}
+
+// A Route is one operation of a document.
+type Route struct {
+	*openapi3.Operation
+	Method string
+	// Pattern is its path, as the spec writes it.
+	Pattern string
+
+	document *Document
+}
+
+// Load parses a document in YAML or JSON.
+func Load(text []byte) (*Document, error) {
+	parsed, err := openapi3.NewLoader().LoadFromData(text)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{router: chi.NewMux(), routes: map[string]map[string]*Route{}}
+	paths := parsed.Paths.Map()
+	for _, pattern := range slices.Sorted(maps.Keys(paths)) {
+		d.router.Get(pattern, http.NotFound) // only ever searched; the method is looked up in routes
+		d.routes[pattern] = map[string]*Route{}
+		operations := paths[pattern].Operations()
+		for _, method := range slices.Sorted(maps.Keys(operations)) {
+			route := &Route{Operation: operations[method], Method: method, Pattern: pattern, document: d}
+			d.routes[pattern][method] = route
+			d.Routes = append(d.Routes, route)
+		}
+	}
+	return d, nil
+}
+
+// Extension decodes one of the operation's x- fields into value, and reports whether it is there.
+func (rt *Route) Extension(name string, value any) (bool, error) {
+	return decodeExtension(rt.Extensions, name, value)
+}
+
+func decodeExtension(extensions map[string]any, name string, value any) (bool, error) {
+	raw, ok := extensions[name]
+	if !ok {
+		return false, nil
+	}
+	text, err := json.Marshal(raw)
+	if err != nil {
+		return true, err
+	}
+	return true, json.Unmarshal(text, value, json.RejectUnknownMembers(true))
+}
+
+// A Match is the route that a request is for.
+type Match struct {
+	*Route
+	path    string
+	escaped bool
+	params  *chi.Context
+}
+
+// Match finds a request's route. A trailing slash is ignored, and HEAD is taken for GET. For a method that
+// the path does not have, it sets Allow in the response's header.
+func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
+	// The generated binders expect parameters to be escaped exactly when there is a RawPath.
+	path := strings.TrimSuffix(cmp.Or(r.URL.RawPath, r.URL.Path), "/")
+	m := &Match{path: cmp.Or(path, "/"), escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
+	methods := d.routes[d.router.Find(m.params, http.MethodGet, m.path)]
+	if methods == nil {
+		return nil, core.NotFound.Errorf("There is no route %q. The routes are at /docs.", core.Excerpt(r.URL.Path))
+	}
+	method := r.Method
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	if m.Route = methods[method]; m.Route != nil {
+		return m, nil
+	}
+	allowed := slices.Collect(maps.Keys(methods))
+	if methods[http.MethodGet] != nil {
+		allowed = append(allowed, http.MethodHead)
+	}
+	slices.Sort(allowed)
+	header.Set("Allow", strings.Join(allowed, ", "))
+	return nil, core.MethodNotAllowed.Errorf("This path takes %s, not %s.", header.Get("Allow"), core.Excerpt(r.Method))
+}
+
+// Param returns a path parameter, or the empty string.
+func (m *Match) Param(name string) string {
+	value := m.params.URLParam(name)
+	if unescaped, err := url.PathUnescape(value); err == nil && m.escaped {
+		return unescaped
+	}
+	return value
+}
+
+// LastParam returns the path's last parameter: the id of the resource that it addresses.
+func (m *Match) LastParam() (name, value string) {
+	if keys := m.params.URLParams.Keys; len(keys) > 0 {
+		name = keys[len(keys)-1]
+	}
+	return name, m.Param(name)
+}
+
+// Serve hands the request to a chi router generated from the same document, as the route that was matched.
+func (m *Match) Serve(generated http.Handler, w http.ResponseWriter, r *http.Request) {
+	routing := chi.NewRouteContext()
+	routing.RouteMethod, routing.RoutePath = m.Method, m.path
+	generated.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, routing)))
+}

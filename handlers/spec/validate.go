@@ -1,0 +1,133 @@
+package spec
+
+import (
+	"bytes"
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+const maxDepth = 64
+
+// Validate holds a request's query and JSON body against the route, and reports every wrong field at once.
+// It returns the body in canonical form, which the generated binder reads as the validator did: 10.0 is 10,
+// and an optional body that was left out is {}. Headers are not its business, and it fills in no defaults.
+func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
+	fields, err := rt.checkQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, err
+	}
+	if rt.RequestBody == nil {
+		return nil, core.Invalid(fields...)
+	}
+	schema, body, err := rt.schemaFor(r.Header.Get("Content-Type"), body)
+	if err != nil {
+		return nil, err
+	}
+	canonical, value, err := parse(body)
+	if err != nil {
+		return nil, err
+	}
+	fields = append(fields, rt.explain("", schema.VisitJSON(value, openapi3.MultiErrors(), openapi3.VisitAsRequest()))...)
+	return canonical, core.Invalid(fields[:min(len(fields), maxFields)]...)
+}
+
+func (rt *Route) checkQuery(rawQuery string) (fields []api.FieldError, err error) {
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return nil, core.BadRequest.Errorf("The query is malformed: %v.", err)
+	}
+	for _, ref := range rt.Parameters {
+		param := ref.Value
+		values, schema := query[param.Name], param.Schema.Value
+		switch {
+		case param.In != openapi3.ParameterInQuery:
+		case len(values) == 0 && param.Required:
+			fields = append(fields, api.FieldError{Field: param.Name, Message: "is required"})
+		case len(values) > 1 && !schema.Type.Is(openapi3.TypeArray):
+			fields = append(fields, api.FieldError{Field: param.Name, Message: "may be given only once"})
+		default:
+			if schema.Items != nil {
+				schema = schema.Items.Value
+			}
+			for _, text := range values {
+				fields = append(fields, rt.explain(param.Name, schema.VisitJSON(typed(schema, text)))...)
+			}
+		}
+	}
+	return fields, nil
+}
+
+// typed reads a query value as its schema's type. One that is not of that type stays text, and so fails.
+func typed(schema *openapi3.Schema, text string) any {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && schema.Type.Is(openapi3.TypeInteger) {
+		return n
+	}
+	if b, err := strconv.ParseBool(text); err == nil && schema.Type.Is(openapi3.TypeBoolean) {
+		return b
+	}
+	return text
+}
+
+func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, []byte, error) {
+	accepted := rt.RequestBody.Value
+	if len(bytes.TrimSpace(body)) == 0 {
+		if accepted.Required {
+			return nil, nil, core.BadRequest.Errorf("The body is empty. Send a JSON object.")
+		}
+		contentType, body = "application/json", []byte("{}")
+	}
+	// A malformed parameter still leaves the media type, and JSON has no parameter that matters.
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	content := accepted.Content[mediaType]
+	if content == nil {
+		return nil, nil, core.UnsupportedMediaType.Errorf(
+			`The body's Content-Type is %q. Send JSON, with the header "Content-Type: application/json".`, core.Excerpt(contentType))
+	}
+	return content.Schema.Value, body, nil
+}
+
+// parse refuses repeated members and text that is not UTF-8. The value is of no known shape yet.
+func parse(body []byte) (canonical jsontext.Value, value any, err error) {
+	if tooDeep(body) {
+		return nil, nil, core.BadRequest.Errorf("The body's JSON is nested more deeply than the limit of %d levels.", maxDepth)
+	}
+	if err = json.Unmarshal(body, &value); err == nil {
+		canonical = bytes.Clone(body)
+		err = canonical.Canonicalize(jsontext.CanonicalizeRawInts(false))
+	}
+	if err == nil {
+		return canonical, value, nil
+	}
+	where := ""
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		before := body[:min(int(syntax.ByteOffset), len(body))]
+		where, err = " on line "+strconv.Itoa(1+bytes.Count(before, []byte("\n"))), syntax.Err
+		if syntax.JSONPointer != "" {
+			where += ", at " + core.Excerpt(string(syntax.JSONPointer))
+		}
+	}
+	return nil, nil, core.BadRequest.Errorf("The body is not valid JSON%s: %s.", where, core.Excerpt(err.Error()))
+}
+
+func tooDeep(body []byte) bool {
+	if bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) <= maxDepth {
+		return false
+	}
+	tokens := jsontext.NewDecoder(bytes.NewReader(body))
+	for tokens.StackDepth() <= maxDepth {
+		if _, err := tokens.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,29 @@
+// Package testenv finds the programs that some tests need besides Go. It is imported only by tests.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Missing skips the test for the reason given, or fails it if ONCEPLANE_TEST_STRICT is set, as it is in CI.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("ONCEPLANE_TEST_STRICT") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Program returns the path of the first of the names that is on PATH. If none is, the test is [Missing] it.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, names[0]+" is not on PATH")
+	return ""
+}

@@ -1,0 +1,34 @@
+package onceplane
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+)
+
+// listen opens the port, and returns the URL at which it answers.
+func listen(cfg *Config) (net.Listener, string, error) {
+	var certificate tls.Certificate
+	if cfg.TLSCert != "" {
+		var err error
+		if certificate, err = tls.LoadX509KeyPair(cfg.TLSCert, cfg.TLSKey); err != nil {
+			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+	}
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", cfg.Addr)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err)
+	}
+	host, _, _ := net.SplitHostPort(cfg.Addr)
+	bound, port, _ := net.SplitHostPort(listener.Addr().String())
+	if host == "" {
+		host = bound
+	}
+	address := net.JoinHostPort(host, port)
+	if cfg.TLSCert == "" {
+		return listener, "http://" + address, nil
+	}
+	// HTTP/1.1 only: a fault that drops one request's connection must not take others with it.
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
+}
