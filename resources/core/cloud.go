@@ -19,6 +19,7 @@ type Cloud struct {
 	Keys idempotency.AtomicStore
 
 	definitions map[string]Definition
+	quotas      map[string]storage
 }
 
 // A Definition is a [*Kind] or a [*Machine].
@@ -30,13 +31,16 @@ type Definition interface {
 
 // New returns a cloud that has the given resources.
 func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
-	c := &Cloud{DB: database, definitions: map[string]Definition{}}
+	c := &Cloud{DB: database, definitions: map[string]Definition{}, quotas: map[string]storage{}}
 	for _, definition := range definitions {
 		name := definition.storage().typeName()
 		if c.definitions[name] != nil {
 			return nil, fmt.Errorf("two resources have the type %q", name)
 		}
 		c.definitions[name] = definition
+		if kind := definition.storage(); kind.quotaName() != "" {
+			c.quotas[kind.quotaName()] = kind
+		}
 	}
 	var err error
 	c.Keys, err = c.keyStore()

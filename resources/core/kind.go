@@ -108,14 +108,8 @@ func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
 	if err := k.check(tx, e); err != nil {
 		return nil, err
 	}
-	if limit, limited := tx.Sandbox.Limits.Quotas[k.Quota]; limited {
-		used, err := k.Count(tx)
-		if err != nil {
-			return nil, err
-		}
-		if used >= limit {
-			return nil, QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", k.Quota, limit, used)
-		}
+	if err := tx.checkQuota(k); err != nil {
+		return nil, err
 	}
 	tx.loaded[m.ID] = e
 	return e, nil

@@ -5,6 +5,8 @@ import "github.com/onceplane/onceplane/internal/db"
 // storage is a [Kind] without its type parameter, for code that meets resources of any kind.
 type storage interface {
 	typeName() string
+	quotaName() string
+	Count(*Tx) (int, error)
 	blank() resource
 	builtin(sandbox *db.Sandbox, id string) resource
 	parentOf(resource) string
@@ -13,7 +15,8 @@ type storage interface {
 	refresh(tx *Tx, id string) error
 }
 
-func (k *Kind[T]) typeName() string { return k.Type }
+func (k *Kind[T]) typeName() string  { return k.Type }
+func (k *Kind[T]) quotaName() string { return k.Quota }
 
 func (k *Kind[T]) blank() resource { return asResource(new(T)) }
 

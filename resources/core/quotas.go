@@ -1,0 +1,45 @@
+package core
+
+import (
+	"maps"
+	"slices"
+)
+
+// QuotaNames lists, in order, the names that a sandbox's quotas may have.
+func (c *Cloud) QuotaNames() []string { return slices.Sorted(maps.Keys(c.quotas)) }
+
+// A Quota is a sandbox's use of one kind of resource.
+type Quota struct {
+	Name string
+	// Limit is nil if there is none.
+	Limit *int
+	Used  int
+}
+
+// Quotas reports on each of [Cloud.QuotaNames].
+func (tx *Tx) Quotas() (all []Quota, err error) {
+	for _, name := range tx.cloud.QuotaNames() {
+		quota := Quota{Name: name}
+		if limit, limited := tx.Sandbox.Limits.Quotas[name]; limited {
+			quota.Limit = &limit
+		}
+		if quota.Used, err = tx.cloud.quotas[name].Count(tx); err != nil {
+			return nil, err
+		}
+		all = append(all, quota)
+	}
+	return all, nil
+}
+
+// checkQuota refuses one more resource of a kind whose quota is used up.
+func (tx *Tx) checkQuota(kind storage) error {
+	limit, limited := tx.Sandbox.Limits.Quotas[kind.quotaName()]
+	if !limited {
+		return nil
+	}
+	used, err := kind.Count(tx)
+	if err != nil || used < limit {
+		return err
+	}
+	return QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
+}

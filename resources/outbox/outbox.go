@@ -1,0 +1,105 @@
+// Package outbox keeps what a sandbox has sent, whichever API sent it. It may import core.
+package outbox
+
+import (
+	"database/sql"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// capacity is how many messages a sandbox keeps.
+const capacity = 1000
+
+// A Type is how a message travels.
+type Type string
+
+// The types of message.
+const (
+	Email   Type = "email"
+	Webhook Type = "webhook"
+)
+
+// A Delivery is how far a message has come.
+type Delivery string
+
+// Only a webhook to an allowed host leaves the server. Every other message stays Captured.
+const (
+	Captured  Delivery = "captured"
+	Pending   Delivery = "pending"
+	Delivered Delivery = "delivered"
+	Failed    Delivery = "failed"
+)
+
+// A Message is a mail or a webhook. Its JSON form is both what is stored and what the admin API shows.
+type Message struct {
+	ID   string `json:"id"`
+	Type Type   `json:"type"`
+	// Operation is the call that sent it, such as sendEmail.
+	Operation string `json:"operation"`
+	// ChannelID and SecretVersion are set if a notification channel sent it.
+	ChannelID     string `json:"channel_id,omitempty"`
+	SecretVersion int    `json:"secret_version,omitzero"`
+
+	From string `json:"from,omitempty"`
+	// To holds a mail's addresses, or a webhook's one URL.
+	To      []string `json:"to"`
+	CC      []string `json:"cc,omitempty"`
+	BCC     []string `json:"bcc,omitempty"`
+	ReplyTo []string `json:"reply_to,omitempty"`
+	Subject string   `json:"subject,omitempty"`
+	// Text is a mail's plain text, or a webhook's payload.
+	Text        string            `json:"text,omitempty"`
+	HTML        string            `json:"html,omitempty"`
+	Headers     map[string]string `json:"headers,omitempty"`
+	Attachments []Attachment      `json:"attachments,omitempty"`
+	CreatedAt   time.Time         `json:"created_at"`
+
+	Delivery Delivery `json:"delivery"`
+	// Attempts counts the tries to deliver it, and Error says why the last one failed.
+	Attempts int    `json:"attempts,omitzero"`
+	Error    string `json:"error,omitempty"`
+}
+
+// An Attachment describes a file of a mail. Its content is not kept.
+type Attachment struct {
+	Name        string `json:"name"`
+	ContentType string `json:"content_type"`
+	Size        int    `json:"size"`
+}
+
+// Add stores a message and records a [core.Sent] effect. It fills in Operation and CreatedAt, and ID and
+// Delivery if they are empty. The oldest message past the capacity goes, once it is no longer pending.
+func Add(tx *core.Tx, m *Message) error {
+	m.Operation, m.CreatedAt = tx.Request.Operation, tx.Now
+	if m.ID == "" {
+		m.ID = uuid.NewString()
+	}
+	if m.Delivery == "" {
+		m.Delivery = Captured
+	}
+	document, err := json.Marshal(m, json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	due := sql.NullInt64{Int64: time.Now().UnixMicro(), Valid: m.Delivery == Pending}
+	err = tx.Exec("INSERT INTO outbox (sandbox, deliver_at, document) VALUES ($1, $2, $3)", tx.Sandbox.ID, due, string(document))
+	if err != nil {
+		return err
+	}
+	tx.Record(core.Sent, "message", m.ID)
+	return tx.Exec(`DELETE FROM outbox WHERE sandbox = $1 AND deliver_at IS NULL
+		AND seq <= (SELECT seq FROM outbox WHERE sandbox = $1 ORDER BY seq DESC LIMIT 1 OFFSET $2)`, tx.Sandbox.ID, capacity)
+}
+
+// List returns a page of the sandbox's messages, oldest first. Only the query's Limit and Cursor count.
+func List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
+	page, err := core.NewPage[Message](q)
+	if err != nil {
+		return nil, err
+	}
+	return page, page.Fill(tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID))
+}
