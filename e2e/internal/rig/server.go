@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 // A Server is a running `onceplane serve`. It is killed when its test ends.
@@ -25,10 +27,18 @@ type Server struct {
 }
 
 // Serve starts a server on a free port, whose operations take no time. The flags may say otherwise.
+// Unless they name a database it is in memory or, with ONCEPLANE_TEST_DB=postgres, a fresh PostgreSQL schema.
 func Serve(t testing.TB, flags ...string) *Server {
 	t.Helper()
+	namesDB := func(flag string) bool { return flag == "--db" || strings.HasPrefix(flag, "--db=") }
+	if OnPostgres() && !slices.ContainsFunc(flags, namesDB) {
+		flags = append([]string{"--db=" + testenv.Postgres(t)}, flags...)
+	}
 	return Start(t, Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...))
 }
+
+// OnPostgres reports whether [Serve] gives its servers PostgreSQL. A test of the in-memory database passes "--db=".
+func OnPostgres() bool { return os.Getenv("ONCEPLANE_TEST_DB") == "postgres" }
 
 // Start runs a [Command] that serves, and waits until it listens.
 func Start(t testing.TB, cmd *exec.Cmd) *Server {
