@@ -38,6 +38,9 @@ type Config struct {
 	MaxMemory int64
 	// TLSCert and TLSKey are PEM files. With them the server speaks HTTPS.
 	TLSCert, TLSKey string
+	// CloseConnections, which has no flag, makes every answer say "Connection: close". A client's transport
+	// then cannot hide a dropped connection by silently sending the request again.
+	CloseConnections bool
 }
 
 // exposed reports whether other machines may reach the server.

@@ -14,11 +14,13 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers"
+	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/storage"
@@ -36,6 +38,7 @@ type Server struct {
 	cfg      Config
 	url      string
 	cloud    *core.Cloud
+	lab      *lab.Lab
 	http     *http.Server
 	stop     context.CancelFunc // ends the workers
 	workers  sync.WaitGroup
@@ -88,7 +91,8 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	if err != nil {
 		return nil, err
 	}
-	shared := pipeline.Shared{Cloud: s.cloud}
+	s.lab = lab.New(s.cloud, s.cfg.OperationDelay)
+	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.lab}
 
 	document, err := loadSpec()
 	if err != nil {
@@ -100,6 +104,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	}
 	return []gateway.Surface{
 		cloudAPI,
+		admin.New(s.lab, s.cfg.AdminToken),
 		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
 		docs.New([]byte(cloudSpec)),
 	}, nil
@@ -114,8 +119,11 @@ func (s *Server) APIToken() string { return s.cfg.APIToken }
 // AdminToken is the token of the admin API and the console, or empty if they need none.
 func (s *Server) AdminToken() string { return s.cfg.AdminToken }
 
-// Close stops accepting, waits up to 10 seconds for the requests under way, and closes the database. It
-// may be called more than once.
+// Lab is for the packages of this module, and no part of its API: use onceplanetest or the admin API.
+func (s *Server) Lab() *lab.Lab { return s.lab }
+
+// Close stops accepting, ends the requests that faults hold, waits up to 10 seconds for the others, and
+// closes the database. It may be called more than once.
 func (s *Server) Close() error { return s.shutdown() }
 
 const (
@@ -130,7 +138,9 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 		ReadTimeout:       60 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Logger.Handler(), slog.LevelWarn),
+		ConnContext:       gateway.ConnContext,
 	}
+	s.http.SetKeepAlivesEnabled(!s.cfg.CloseConnections)
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop, s.shutdown = stop, sync.OnceValue(s.drain)
 	s.workers.Go(func() {
@@ -149,7 +159,7 @@ func (s *Server) sweep(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks.C:
-			if err := s.cloud.Sweep(ctx); err != nil {
+			if err := errors.Join(s.cloud.Sweep(ctx), s.lab.Sweep(ctx)); err != nil {
 				s.cfg.Logger.Warn("sweeping expired keys failed", "error", err)
 			}
 		}
@@ -159,7 +169,7 @@ func (s *Server) sweep(ctx context.Context) {
 func (s *Server) drain() error {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
-	if s.http.Shutdown(ctx) != nil {
+	if errors.Join(s.lab.Close(ctx), s.http.Shutdown(ctx)) != nil {
 		s.cfg.Logger.Warn("closing connections that did not finish", "waited", drainTimeout)
 		_ = s.http.Close() // its error is the listener's, which is closed already
 	}

@@ -71,6 +71,7 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 		return err
 	}
 	c.State, c.Operation = match, &a.operations[match.Route].Operation
+	a.operations[match.Route].locate(c, match)
 	if project := match.Param("project_id"); project != c.Sandbox.Project {
 		return core.NotFound.Errorf("There is no project %q for this token. Its project is %q.", core.Excerpt(project), c.Sandbox.Project)
 	}

@@ -49,8 +49,11 @@ func operationOf(route *spec.Route) (*operation, error) {
 	if op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]; op.Class == pipeline.Read {
 		return nil, fmt.Errorf("%s is a write, and its x-idempotency is missing or is no retry class", op.ID)
 	}
+	op.describe(route)
 	if rule.Key != "ignored" {
 		dialect := idempotency.Platform()
+		// The journal has computed the same fingerprint already.
+		dialect.Fingerprint = func(r *http.Request, _ []byte) string { return pipeline.CallFrom(r.Context()).Entry.Fingerprint }
 		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
 		if rule.Format == "uuid" {
 			dialect.Format = idempotency.UUID

@@ -368,7 +368,6 @@ components:
           format: int64
           minimum: 0
           maximum: 86400000
-          x-go-type-skip-optional-pointer: false
         frozen: {type: boolean, description: The clock moves only when it is advanced.}
         quotas: {$ref: '#/components/schemas/Quotas'}
         rate_limit: {$ref: '#/components/schemas/RateLimit'}
@@ -384,7 +383,6 @@ components:
       type: object
       additionalProperties: false
       required: [per_second]
-      x-go-type-skip-optional-pointer: false
       properties:
         per_second: {type: number, format: double, minimum: 0.0001, maximum: 1000000, description: How fast the bucket refills.}
         burst: {type: integer, minimum: 1, maximum: 1000000, description: How much it holds. The default is one second's worth.}
@@ -445,14 +443,12 @@ components:
           type: integer
           minimum: 0
           maximum: 86400
-          x-go-type-skip-optional-pointer: false
         delay_ms:
           description: For `delay` and `error_during`, 1,000 by default; and for `hold`, which otherwise lasts until it is released, or 5 minutes.
           type: integer
           format: int64
           minimum: 0
           maximum: 300000
-          x-go-type-skip-optional-pointer: false
         code: {type: string, minLength: 1, maxLength: 64, description: 'For `fail_operation`, the code of the error.'}
 
     Fault:
@@ -466,8 +462,8 @@ components:
         times: {type: integer}
         skip: {type: integer}
         status: {type: integer}
-        retry_after: {type: integer, x-go-type-skip-optional-pointer: false}
-        delay_ms: {type: integer, format: int64, x-go-type-skip-optional-pointer: false}
+        retry_after: {type: integer}
+        delay_ms: {type: integer, format: int64}
         code: {type: string}
         hits: {type: integer, description: How many requests it has hit.}
         held: {type: integer, description: How many requests it holds now.}
@@ -495,7 +491,7 @@ components:
         key: {type: string, description: 'The idempotency key, in whichever form the API takes it.'}
         fingerprint: {type: string, description: Equal for writes that ask for the same thing.}
         started_at: {type: string, format: date-time, description: In real time.}
-        ended_at: {type: string, format: date-time, description: 'When it ended for the client, in real time.', x-omitzero: true}
+        ended_at: {type: string, format: date-time, description: 'When it ended for the client, in real time.'}
         clock_at: {type: string, format: date-time, description: When it started on the sandbox's clock.}
         running: {type: boolean, description: 'The server is not done with it, so it has no `outcome` yet.'}
         outcome: {$ref: '#/components/schemas/Outcome'}
@@ -525,7 +521,6 @@ components:
       description: What the client was sent. It is absent while the client waits.
       type: object
       required: [delivery]
-      x-go-type-skip-optional-pointer: false
       properties:
         delivery:
           description: The whole answer; nothing; half of it; or the client had left.
@@ -588,7 +583,7 @@ components:
         status: {type: integer, description: Of the stored answer.}
         body: {type: string, description: 'The start of the stored answer, with secrets masked.'}
         created_at: {type: string, format: date-time}
-        blocked_until: {type: string, format: date-time, x-omitzero: true}
+        blocked_until: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}
 
     Message:

@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5/middleware"
@@ -56,12 +57,22 @@ type Visit struct {
 	ID string
 	// BaseURL is where the client reaches this server.
 	BaseURL string
+	// Reused says that an earlier request came on the same connection.
+	Reused bool
 
 	attrs []slog.Attr
 	cause error
 }
 
-type visitKey struct{}
+type (
+	visitKey struct{}
+	connKey  struct{}
+)
+
+// ConnContext is an [http.Server.ConnContext] that lets the gateway tell [Visit.Reused].
+func ConnContext(ctx context.Context, _ net.Conn) context.Context {
+	return context.WithValue(ctx, connKey{}, new(atomic.Bool))
+}
 
 // VisitFrom returns the visit of a request that came through the gateway.
 func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visit) }
@@ -74,6 +85,9 @@ func (v *Visit) Blame(cause error) { v.cause = cause }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	visit := &Visit{ID: uuid.NewString(), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
+	if used, ok := r.Context().Value(connKey{}).(*atomic.Bool); ok {
+		visit.Reused = used.Swap(true)
+	}
 	w.Header().Set("X-Request-Id", visit.ID)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r = r.WithContext(context.WithValue(r.Context(), visitKey{}, visit))

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"maps"
 	"net/http"
 	"strconv"
 )
@@ -8,9 +9,10 @@ import (
 // An answer holds a response until its transaction has ended, so that a slow client never holds the
 // database and no client hears of a write that did not commit.
 type answer struct {
-	header http.Header // the real response's
-	status int
-	body   []byte
+	header   http.Header // the real response's, unless detached
+	detached bool
+	status   int
+	body     []byte
 }
 
 func newAnswer(header http.Header) *answer { return &answer{header: header} }
@@ -35,11 +37,23 @@ func (a *answer) reset() {
 	a.header.Del("ETag")
 }
 
-func (a *answer) send(w http.ResponseWriter) {
-	a.WriteHeader(http.StatusOK)
+// detach gives the answer a header of its own, so that another answer can be sent in its place.
+func (a *answer) detach() { a.header, a.detached = a.header.Clone(), true }
+
+// send writes the header and the first n bytes of the body.
+func (a *answer) send(w http.ResponseWriter, n int) {
+	if a.detached {
+		maps.Copy(w.Header(), a.header)
+	}
 	if len(a.body) > 0 {
-		a.header.Set("Content-Length", strconv.Itoa(len(a.body)))
+		w.Header().Set("Content-Length", strconv.Itoa(len(a.body)))
 	}
 	w.WriteHeader(a.status)
-	_, _ = w.Write(a.body) // a client that has hung up changes nothing
+	_, _ = w.Write(a.body[:n]) // a client that has hung up changes nothing
+}
+
+// sendNow is send for a handler that is not about to return.
+func (a *answer) sendNow(w http.ResponseWriter, n int) {
+	a.send(w, n)
+	_ = http.NewResponseController(w).Flush()
 }

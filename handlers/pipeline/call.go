@@ -1,8 +1,8 @@
 // Package pipeline is the path of a request, shared by every API that works on a sandbox:
 //
-//	read the body → authenticate → resolve and authorize → validate
+//	read the body → authenticate → resolve and authorize → journal → choose a fault → rate limit → validate
 //	  → one transaction: settle → look up the key → savepoint → the API's handler → save the key's record
-//	  → send
+//	  → the fault, if it acts on the answer → journal → send
 //
 // An [API] supplies the steps that differ. The package knows none of them by name.
 package pipeline
@@ -15,12 +15,16 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 // An API is one vendor's part of the path. Its methods are called in this order, and any error goes to Fail.
 type API interface {
-	// Authenticate sets the call's Sandbox and Principal.
+	// Authenticate sets the call's Sandbox and Principal. Once it has set the Sandbox the request is in
+	// that sandbox's journal, even if it is refused.
 	Authenticate(c *Call) error
 	// Resolve sets the call's Operation, and refuses a caller who may not use it. The header is the
 	// response's.
@@ -32,22 +36,23 @@ type API interface {
 	// the commit, and with a status of 400 or more its changes are undone.
 	http.Handler
 
-	// Fail renders an error in the API's own shape.
+	// Fail renders an error in the API's own shape. It keeps the status that [problem.From] gives to an
+	// injected fault, which may be any 5xx.
 	Fail(w http.ResponseWriter, c *Call, err error)
 }
 
 // A Class is how a write may be retried.
-type Class string
+type Class = journal.Class
 
-// The classes. Their letters are the ones that the docs use.
+// The classes.
 const (
-	Read        Class = ""
-	KeyRequired Class = "R"
-	KeyOptional Class = "O"
-	KeyUUID     Class = "U"
-	Conditional Class = "M" // If-Match is required
-	Replacing   Class = "T" // a repeat leaves the same state
-	EveryTime   Class = "N" // a repeat runs again
+	Read        = journal.ClassRead
+	KeyRequired = journal.ClassRequired
+	KeyOptional = journal.ClassOptional
+	KeyUUID     = journal.ClassUUID
+	Conditional = journal.ClassConditional // If-Match is required
+	Replacing   = journal.ClassReplace     // a repeat leaves the same state
+	EveryTime   = journal.ClassRepeats     // a repeat runs again
 )
 
 // An Operation is one thing that an API can be asked.
@@ -57,6 +62,18 @@ type Operation struct {
 	Class Class
 	// Dialect is nil if the operation takes no key.
 	Dialect *idempotency.Dialect
+
+	// The rest is for the lab. See [journal.Operation] for the fields of the same names.
+	Creates, Async, Editable bool
+	Witnesses                []string
+	// KeyName is where the key is, for messages. The default is Idempotency-Key.
+	KeyName string
+	// Fingerprint tells a retry from another request, and so must leave out the key and all that is signed
+	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
+	Fingerprint func(r *http.Request, body []byte) string
+	// AfterTimeout is what becomes of the key under the fault provider_timeout, which can hit only an
+	// operation that sets it.
+	AfterTimeout idempotency.Ending
 }
 
 // A Call is one request on its way.
@@ -79,7 +96,18 @@ type Call struct {
 	Outcome idempotency.Outcome
 	Effects []core.Effect
 
-	invalid error // from Validate
+	// Entry is the request in the journal. The pipeline fills in all but what only the API knows. In
+	// Resolve that is Target and Collection; Key and KeyName, for a key that the dialect does not see;
+	// KeyInvalid, for one that it drops; NonceReused and StaleTimestamp. Later it is Retryable, unless the
+	// body says so as the cloud API's does, and Outcome, where the handler itself replays or finds a mismatch.
+	Entry journal.Entry
+
+	client  http.ResponseWriter
+	lab     *lab.Sandbox // nil until the sandbox is known
+	hit     *fault.Hit   // nil without a fault
+	invalid error        // from Validate
+	handled bool         // the API's handler has run
+	bitten  bool         // a fault inside the handler has done its part
 }
 
 type callKey struct{}

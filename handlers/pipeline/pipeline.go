@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -15,12 +16,16 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 // Shared is what the pipelines of one server have in common.
 type Shared struct {
 	Cloud *core.Cloud
+	Lab   *lab.Lab
 }
 
 // Config describes one API.
@@ -37,13 +42,21 @@ type Config struct {
 type pipeline struct {
 	Shared
 	Config
-	writes map[*Operation]http.Handler
+	writes    map[*Operation]http.Handler
+	described map[*Operation]*journal.Operation
+	unrouted  *journal.Operation // stands in the journal for a request that named no operation
 }
 
-// New returns the handler of an API, to be mounted behind the gateway.
+// New returns the handler of an API, to be mounted behind the gateway. From then on faults can name
+// its operations.
 func New(shared Shared, cfg Config) (http.Handler, error) {
-	p := &pipeline{Shared: shared, Config: cfg, writes: map[*Operation]http.Handler{}}
+	p := &pipeline{
+		Shared: shared, Config: cfg, writes: map[*Operation]http.Handler{},
+		described: map[*Operation]*journal.Operation{}, unrouted: &journal.Operation{API: cfg.Name},
+	}
 	for _, op := range cfg.Operations {
+		p.described[op] = op.describe(cfg.Name)
+		p.Lab.Register(p.described[op])
 		if op.Class == Read {
 			continue
 		}
@@ -57,25 +70,50 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 }
 
 func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	c := &Call{Visit: gateway.VisitFrom(r.Context())}
+	c := &Call{Visit: gateway.VisitFrom(r.Context()), client: w}
 	c.Request = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
+	defer c.closeAfterPanic()
 	out := newAnswer(w.Header())
 	if err := p.run(out, c); err != nil {
 		out.reset()
 		p.fail(out, c, err)
+		c.annotate(out, idempotency.Unavailable) // nothing has run
 	}
+	out.WriteHeader(http.StatusOK)
+	if c.Outcome == idempotency.InFlight {
+		_ = c.lab.Faults.FoundInFlight(r.Context(), c.Entry.Key) // fails only if the client is gone
+	}
+	own, sent, how := p.afterwards(c, out)
+	answered := c.Entry.Delivery == journal.Delivered // by a fault, while the work went on
+	c.close(own, sent, how)
 	c.note()
-	out.send(w)
+
+	switch {
+	case answered:
+	case how == journal.Delivered:
+		sent.send(w, len(sent.body))
+	case how == journal.Truncated:
+		sent.sendNow(w, len(sent.body)/2)
+		fallthrough
+	default:
+		panic(http.ErrAbortHandler) // net/http closes the connection
+	}
 }
 
 func (p *pipeline) run(out *answer, c *Call) (err error) {
 	if c.RawBody, c.Body, err = ReadBody(c.Request, p.MaxBody); err != nil {
 		return err
 	}
-	if err := p.API.Authenticate(c); err != nil {
+	if err = p.API.Authenticate(c); err == nil {
+		err = p.API.Resolve(c, out.Header())
+	}
+	if c.Sandbox != nil {
+		p.open(c)
+	}
+	if err != nil {
 		return err
 	}
-	if err := p.API.Resolve(c, out.Header()); err != nil {
+	if err := p.admit(out, c); err != nil {
 		return err
 	}
 	asSent := c.Body
@@ -88,6 +126,9 @@ func (p *pipeline) run(out *answer, c *Call) (err error) {
 			return nil
 		})
 	}
+	if c.struckAt(fault.OnClaim) && c.invalid == nil {
+		ctx = idempotency.WithPrelude(ctx, p.onClaim)
+	}
 	p.writes[c.Operation].ServeHTTP(out, withBody(core.WithSandbox(ctx, c.Sandbox), c.Request, asSent))
 	return nil
 }
@@ -96,7 +137,7 @@ func (p *pipeline) run(out *answer, c *Call) (err error) {
 func (p *pipeline) execute(w http.ResponseWriter, r *http.Request) {
 	c, tx := CallFrom(r.Context()), core.TxFrom(r.Context())
 	if c.Operation.Class != Read {
-		if err := tx.CheckRoom(); err != nil {
+		if err := cmp.Or(tx.CheckRoom(), p.Lab.Witness(tx.Tx)); err != nil {
 			p.fail(w, c, err)
 			return
 		}
@@ -107,7 +148,12 @@ func (p *pipeline) execute(w http.ResponseWriter, r *http.Request) {
 	}
 	tx.Request = c.Rules
 	tx.Request.Operation, tx.Request.Principal = c.Operation.ID, c.Principal
-	p.API.ServeHTTP(w, withBody(r.Context(), r, c.Body))
+	c.handled, r = true, withBody(r.Context(), r, c.Body)
+	if c.struckAt(fault.InHandler) {
+		p.handleStruck(w, r, c, tx)
+	} else {
+		p.API.ServeHTTP(w, r)
+	}
 	c.Effects = tx.Effects
 }
 
@@ -172,5 +218,8 @@ func (c *Call) note() {
 	}
 	if c.Outcome != "" {
 		c.Note(slog.String("outcome", string(c.Outcome)))
+	}
+	if c.Entry.Fault != "" {
+		c.Note(slog.String("fault", c.Entry.Fault))
 	}
 }

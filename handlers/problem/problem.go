@@ -3,6 +3,7 @@
 package problem
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -30,12 +31,37 @@ var statuses = map[core.Code]int{
 	core.Unavailable:          http.StatusServiceUnavailable,
 }
 
+// An Injected error is a fault's. Its status is 429 or any 5xx.
+type Injected struct {
+	Status int
+	// Code replaces the one that goes with the status.
+	Code   core.Code
+	Detail string
+}
+
+func (e *Injected) Error() string { return e.Detail }
+
+// Unwrap gives the refusal that the fault passes for.
+func (e *Injected) Unwrap() error {
+	code := core.Unavailable
+	switch e.Status {
+	case http.StatusTooManyRequests:
+		code = core.RateLimited
+	case http.StatusInternalServerError:
+		code = core.Internal
+	}
+	return &core.Error{Code: cmp.Or(e.Code, code), Detail: e.Detail}
+}
+
 // From describes any error in words that are safe to send. An API with a shape of its own starts here too.
 func From(err error) api.Problem {
 	e := classify(err)
 	status := statuses[e.Code]
+	if injected, ok := errors.AsType[*Injected](err); ok {
+		status = injected.Status
+	}
 	return api.Problem{
-		Title: http.StatusText(status), Status: status, Detail: e.Detail,
+		Title: cmp.Or(http.StatusText(status), "Server Error"), Status: status, Detail: e.Detail,
 		Code: string(e.Code), Reason: string(e.Reason), Errors: e.Fields,
 		Retryable: e.Reason == core.ResourceBusy || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError,
 	}

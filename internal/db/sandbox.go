@@ -38,6 +38,9 @@ type Sandbox struct {
 	OperationDelay time.Duration
 	Limits         Limits
 
+	// Writer names the process whose journal has the sandbox's writes; see [Tx.SetWriter].
+	Writer string
+
 	// NextDue is when the next operation falls due, or zero if none is running.
 	NextDue time.Time
 }
@@ -86,10 +89,10 @@ func (d *DB) loadSandbox(c *conn, id string) (*Sandbox, error) {
 		due                      sql.NullInt64
 	)
 	found, err := (&Tx{conn: c}).Row(`
-		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits,
+		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer,
 			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
 		FROM sandboxes WHERE id = $1`, id,
-	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &due)
+	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &due)
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +152,13 @@ func (tx *Tx) Reset() error {
 			return err
 		}
 	}
-	tx.Sandbox.Epoch++
-	return tx.Exec("UPDATE sandboxes SET epoch = $1 WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
+	tx.Sandbox.Epoch, tx.Sandbox.Writer = tx.Sandbox.Epoch+1, ""
+	return tx.Exec("UPDATE sandboxes SET epoch = $1, writer = '' WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
+}
+
+// SetWriter stores [Sandbox.Writer]. It is empty in a sandbox that is new or has been reset.
+func (tx *Tx) SetWriter(writer string) error {
+	return tx.Exec("UPDATE sandboxes SET writer = $1 WHERE id = $2", writer, tx.Sandbox.ID)
 }
 
 // DeleteSandbox removes the sandbox and all that it holds.

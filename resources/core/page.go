@@ -62,6 +62,10 @@ func (p *Page[T]) Add(position int64, item T) bool {
 	return true
 }
 
+// Wanted is [Page.Rest] for a list that is not in the database: the page takes up to so many items after
+// this position.
+func (p *Page[T]) Wanted() (after int64, count int) { return p.last, p.limit - len(p.Items) + 1 }
+
 // Rest narrows a query on a table with a seq column to the rows that the page may still take. It seeks by
 // seq, so a page costs the same at any depth.
 func (p *Page[T]) Rest(query *gorm.DB) *gorm.DB {

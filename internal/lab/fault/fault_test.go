@@ -46,7 +46,7 @@ func hold(t *testing.T, table *fault.Table, key string) <-chan error {
 	require.NoError(t, hit.Hold(key))
 	ended := make(chan error, 1)
 	go func() {
-		ended <- hit.Wait()
+		ended <- hit.Wait(t.Context())
 		hit.Done()
 	}()
 	return ended

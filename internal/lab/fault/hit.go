@@ -19,7 +19,9 @@ type Hit struct {
 	table *Table
 	fault *armed
 	fired bool
+	ended bool
 	key   string
+	until time.Time
 	woken chan error // takes the first reason to stop waiting
 	done  chan struct{}
 }
@@ -62,13 +64,6 @@ func (h *Hit) fire() {
 	}
 }
 
-// Fired reports whether the fault was spent on this request.
-func (h *Hit) Fired() bool {
-	h.table.mu.Lock()
-	defer h.table.mu.Unlock()
-	return h.fired
-}
-
 // Hold fires a fault that waits, and makes the request, which has the given key or
 // none, one that can be released. Wait comes next. On an error the fault has not fired.
 func (h *Hit) Hold(key string) error {
@@ -82,6 +77,7 @@ func (h *Hit) Hold(key string) error {
 		return ErrTooManyHeld
 	}
 	h.key, h.woken, h.done = key, make(chan error, 1), make(chan struct{})
+	h.until = time.Now().Add(*h.Delay)
 	t.held = append(t.held, h)
 	h.fault.Held++
 	h.fire()
@@ -89,27 +85,30 @@ func (h *Hit) Hold(key string) error {
 }
 
 // Wait blocks until the delay is over or the request is released. If it returns
-// ErrEnded, the request must not run.
-func (h *Hit) Wait() error {
-	timer := time.NewTimer(*h.Delay)
+// ErrEnded, the request must not run. After ctx's error it can be called again.
+func (h *Hit) Wait(ctx context.Context) error {
+	timer := time.NewTimer(time.Until(h.until))
 	defer timer.Stop()
 	select {
 	case err := <-h.woken:
 		return err
 	case <-timer.C:
 		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
 // Done says that the server has finished with the request. A fault that did not
-// fire goes back for another request.
+// fire goes back for another request. A second call changes nothing.
 func (h *Hit) Done() {
 	t := h.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !h.fired {
+	if !h.fired && !h.ended {
 		h.fault.taken--
 	}
+	h.ended = true
 	if i := slices.Index(t.held, h); i >= 0 {
 		t.held = slices.Delete(t.held, i, i+1)
 		h.fault.Held--

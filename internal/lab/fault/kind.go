@@ -96,7 +96,7 @@ func Kinds() []Row {
 			Summary: "Does and charges the work, but answers 502 provider_error."},
 		{Kind: FailOperation, Stage: InHandler, Code: "injected_failure", need: async,
 			Summary: "Accepts the request; its operation or job fails when it is due."},
-		{Kind: ConcurrentEdit, Stage: InHandler, need: editable,
+		{Kind: ConcurrentEdit, Stage: OnClaim, need: editable,
 			Summary: "Someone else changes the resource just before the request."},
 		{Kind: Delay, Stage: OnArrival, Waits: true, Delay: time.Second,
 			Summary: "Starts the request late."},

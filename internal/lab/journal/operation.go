@@ -7,7 +7,7 @@ type Class string
 
 // The retry classes.
 const (
-	ClassRead        Class = "read"
+	ClassRead        Class = ""
 	ClassRequired    Class = "R" // needs a key
 	ClassOptional    Class = "O" // takes a key
 	ClassUUID        Class = "U" // takes a key, which must be a UUID

@@ -12,7 +12,8 @@ CREATE TABLE sandboxes (
     frozen BOOLEAN NOT NULL,
     advanced BIGINT NOT NULL,
     operation_delay BIGINT NOT NULL,
-    limits TEXT NOT NULL
+    limits TEXT NOT NULL,
+    writer TEXT NOT NULL DEFAULT ''
 );
 
 CREATE TABLE resources (

@@ -1,0 +1,69 @@
+package rig
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/onceplane/onceplane/handlers/admin"
+)
+
+// Admin returns the contract of the admin API.
+var Admin = sync.OnceValue(func() *Contract { return MustLoad([]byte(admin.Spec())) })
+
+// Admin is a client of the admin API, whose paths are relative to /_onceplane/sandboxes.
+func (s *Server) Admin() *Client {
+	transport := &http.Transport{}
+	s.t.Cleanup(transport.CloseIdleConnections)
+	return &Client{
+		T: s.t, Base: s.URL + "/_onceplane/sandboxes",
+		HTTP: &http.Client{Transport: Admin().Checking(s.t, transport), Timeout: time.Minute},
+	}
+}
+
+// A Sandbox is a private cloud on a running server.
+type Sandbox struct {
+	admin.Sandbox
+	// Cloud calls the cloud API with a new connection each time, so that Go's transport resends nothing.
+	Cloud *Client
+	// Admin's paths are relative to the sandbox's own.
+	Admin *Client
+}
+
+// Sandbox makes a sandbox with settings in JSON, which may be empty.
+func (s *Server) Sandbox(settings string) *Sandbox {
+	s.t.Helper()
+	a := s.Admin()
+	made := As[admin.Sandbox](a.Post("", settings).Is(http.StatusCreated))
+	a.Base += "/" + made.ID
+	cloud := NewClient(s.t, s.URL, made.ProjectID, made.Token)
+	cloud.HTTP.Transport = Cloud().Checking(s.t, &http.Transport{DisableKeepAlives: true})
+	return &Sandbox{Sandbox: made, Cloud: cloud, Admin: a}
+}
+
+// Arm arms a fault and returns its path. More are further members in JSON, such as `"times": 2`.
+func (s *Sandbox) Arm(operation, kind string, more ...string) string {
+	s.Admin.T.Helper()
+	members := append([]string{`"operation": ` + strconv.Quote(operation), `"kind": ` + strconv.Quote(kind)}, more...)
+	return "/faults/" + As[admin.Fault](s.Admin.Post("/faults", "{"+strings.Join(members, ", ")+"}").Is(http.StatusCreated)).ID
+}
+
+// Advance moves the clock.
+func (s *Sandbox) Advance(by time.Duration) {
+	s.Admin.T.Helper()
+	s.Admin.Post("/clock/advance", `{"seconds": `+strconv.FormatFloat(by.Seconds(), 'f', -1, 64)+`}`).Is(http.StatusOK)
+}
+
+// Journal is the first 1,000 entries.
+func (s *Sandbox) Journal() []admin.Entry {
+	s.Admin.T.Helper()
+	return Read[admin.EntryList](s.Admin, "/journal?limit=1000").Items
+}
+
+// Verdict is the verdict as it stands.
+func (s *Sandbox) Verdict() admin.Verdict {
+	s.Admin.T.Helper()
+	return Read[admin.Verdict](s.Admin, "/verdict")
+}

@@ -1,0 +1,118 @@
+// Package admin is the test lab over HTTP, under /_onceplane: the server generated from this directory's
+// openapi.yaml, and a thin adapter onto internal/lab for each operation.
+package admin
+
+//go:generate go tool -modfile ../../tools/go.mod oapi-codegen -config codegen.yaml openapi.yaml
+
+import (
+	"bytes"
+	_ "embed" // for the spec
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+const maxBody = 64 << 10
+
+//go:embed openapi.yaml
+var specText string
+
+// Spec returns the admin API's OpenAPI document, in YAML.
+func Spec() string { return specText }
+
+// server has the adapters.
+type server struct{ lab *lab.Lab }
+
+type adminAPI struct {
+	token     string
+	document  func() (*spec.Document, error) // loaded on first use
+	generated http.Handler
+}
+
+// New returns the admin API. Unless the token is empty, every request must bear it.
+func New(l *lab.Lab, token string) gateway.Surface {
+	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
+		fail(w, r, core.BadRequest.Errorf("The request could not be read: %v.", err))
+	}
+	strict := NewStrictHandlerWithOptions(server{l}, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
+	a := &adminAPI{
+		token:     token,
+		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
+		generated: HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound}),
+	}
+	return gateway.Surface{Claims: gateway.Under("/_onceplane/sandboxes"), Handler: SameOrigin(a)}
+}
+
+// SameOrigin keeps other sites' pages from using a visitor's browser against next: it refuses their writes
+// and forbids framing. With no CORS header they cannot read an answer either.
+func SameOrigin(next http.Handler) http.Handler {
+	protection := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Frame-Options", "DENY")
+		w.Header().Add("Content-Security-Policy", "frame-ancestors 'none'")
+		// Behind a proxy the server's own origin is --public-url's, whatever the Host says.
+		own := strings.HasPrefix(gateway.VisitFrom(r.Context()).BaseURL+"/", r.Header.Get("Origin")+"/")
+		if !own && protection.Check(r) != nil {
+			fail(w, r, core.Forbidden.Errorf("A web page of another origin may not change the lab. Call it from a test or a terminal."))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a *adminAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if err := a.serve(w, r); err != nil {
+		fail(w, r, err)
+	}
+}
+
+func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
+	if a.token != "" && !core.SameSecret(pipeline.Bearer(r), a.token) {
+		return core.Unauthenticated.Errorf(
+			`The admin API needs the header "Authorization: Bearer TOKEN", with the value of --admin-token or the one that the server printed when it started.`)
+	}
+	document, err := a.document()
+	if err != nil {
+		return err
+	}
+	match, err := document.Match(r, w.Header())
+	if err != nil {
+		return err
+	}
+	_, body, err := pipeline.ReadBody(r, maxBody)
+	if err != nil {
+		return err
+	}
+	if body, err = match.Validate(r, body); err != nil {
+		return err
+	}
+	r = r.WithContext(r.Context())
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	match.Serve(a.generated, w, r)
+	return nil
+}
+
+func fail(w http.ResponseWriter, r *http.Request, err error) {
+	if problem.IsUnexpected(err) {
+		gateway.VisitFrom(r.Context()).Blame(err)
+	}
+	problem.Write(w, err)
+}
+
+// each converts the items of a list.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

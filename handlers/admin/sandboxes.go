@@ -1,0 +1,98 @@
+package admin
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+func showSandbox(ctx context.Context, s *lab.Sandbox) Sandbox {
+	shown := Sandbox{
+		ID: s.ID, ProjectID: s.Project, Token: s.Token, Env: s.Env(gateway.VisitFrom(ctx).BaseURL),
+		OperationDelayMs: s.OperationDelay.Milliseconds(), Frozen: s.Frozen, Quotas: Quotas{}, CreatedAt: s.CreatedAt,
+	}
+	if s.Limits.Quotas != nil {
+		shown.Quotas = s.Limits.Quotas
+	}
+	if s.Limits.PerSecond > 0 {
+		shown.RateLimit = &RateLimit{PerSecond: s.Limits.PerSecond, Burst: s.Limits.Burst}
+	}
+	return shown
+}
+
+func milliseconds(ms *int64) *time.Duration {
+	if ms == nil {
+		return nil
+	}
+	return new(time.Duration(*ms) * time.Millisecond)
+}
+
+func (s server) ListSandboxes(ctx context.Context, r ListSandboxesRequestObject) (ListSandboxesResponseObject, error) {
+	page, err := s.lab.Sandboxes(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	if err != nil {
+		return nil, err
+	}
+	items := each(page.Items, func(sandbox *lab.Sandbox) Sandbox { return showSandbox(ctx, sandbox) })
+	return ListSandboxes200JSONResponse{Items: items, NextCursor: page.NextCursor}, nil
+}
+
+func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject) (CreateSandboxResponseObject, error) {
+	settings := lab.Settings{OperationDelay: milliseconds(r.Body.OperationDelayMs), Frozen: r.Body.Frozen, Limits: db.Limits{Quotas: r.Body.Quotas}}
+	if limit := r.Body.RateLimit; limit != nil {
+		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst
+	}
+	sandbox, err := s.lab.Create(settings)
+	if err != nil {
+		return nil, err
+	}
+	return CreateSandbox201JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
+}
+
+func (s server) GetSandbox(ctx context.Context, r GetSandboxRequestObject) (GetSandboxResponseObject, error) {
+	sandbox, err := s.lab.Sandbox(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	return GetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
+}
+
+func (s server) DeleteSandbox(ctx context.Context, r DeleteSandboxRequestObject) (DeleteSandboxResponseObject, error) {
+	sandbox, err := s.lab.Sandbox(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	return DeleteSandbox204Response{}, sandbox.Delete(context.WithoutCancel(ctx))
+}
+
+func (s server) ResetSandbox(ctx context.Context, r ResetSandboxRequestObject) (ResetSandboxResponseObject, error) {
+	sandbox, err := s.lab.Sandbox(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	return ResetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, sandbox.Reset(context.WithoutCancel(ctx))
+}
+
+func (s server) GetClock(_ context.Context, r GetClockRequestObject) (GetClockResponseObject, error) {
+	sandbox, err := s.lab.Sandbox(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	return GetClock200JSONResponse{ClockJSONResponse{Now: sandbox.Now(), Frozen: sandbox.Frozen}}, nil
+}
+
+func (s server) AdvanceClock(_ context.Context, r AdvanceClockRequestObject) (AdvanceClockResponseObject, error) {
+	sandbox, err := s.lab.Sandbox(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	// The clock keeps microseconds, and 0.1 is not quite that many as a float.
+	if err := sandbox.Advance(time.Duration(math.Round(r.Body.Seconds*1e6)) * time.Microsecond); err != nil {
+		return nil, err
+	}
+	return AdvanceClock200JSONResponse{ClockJSONResponse{Now: sandbox.Now(), Frozen: sandbox.Frozen}}, nil
+}

@@ -1,0 +1,41 @@
+package handlers
+
+import (
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/spec"
+)
+
+// describe tells the lab what kind of write a route is.
+func (op *operation) describe(route *spec.Route) {
+	op.Creates = op.Class == pipeline.KeyRequired || route.Responses.Status(http.StatusCreated) != nil
+	op.Async = route.Responses.Status(http.StatusAccepted) != nil
+	op.Editable = op.conditional
+	if op.Async {
+		op.Witnesses = []string{"listOperations"}
+	}
+}
+
+// locate tells the journal which resource and which list a request is about, so that the verdict can see a
+// client reading back what it wrote. The resource is the path up to its last id.
+func (op *operation) locate(c *pipeline.Call, match *spec.Match) {
+	where := strings.TrimSuffix(c.Request.URL.Path, "/")
+	if name, _ := match.LastParam(); name == "project_id" {
+		c.Entry.Collection, _, _ = strings.Cut(where, "/actions/")
+		return
+	}
+	afterID := match.Pattern[strings.LastIndexByte(match.Pattern, '}')+1:]
+	target := strings.TrimSuffix(where, afterID)
+	switch {
+	case !op.Creates:
+		c.Entry.Target, c.Entry.Collection = target, path.Dir(target)
+	case strings.HasPrefix(afterID, "/actions/"):
+		// A clone or a restore makes a volume, and reading its source shows nothing of that.
+		c.Entry.Collection = path.Join(path.Dir(target), "../volumes")
+	default:
+		c.Entry.Target = target // what is made is listed under it
+	}
+}

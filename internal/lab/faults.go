@@ -1,0 +1,42 @@
+package lab
+
+import (
+	"context"
+	"errors"
+
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// Arm adds a fault on an operation of any API.
+func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
+	armed, err := s.Faults.Arm(spec, s.lab.Operations())
+	return armed, FaultError(err)
+}
+
+// Release lets the requests that a fault holds go on, and returns when they have run.
+func (s *Sandbox) Release(ctx context.Context, faultID string) (fault.Fault, error) {
+	released, err := s.Faults.Release(ctx, faultID)
+	return released, FaultError(err)
+}
+
+// Disarm removes a fault, and releases what it holds.
+func (s *Sandbox) Disarm(ctx context.Context, faultID string) error {
+	return FaultError(s.Faults.Remove(ctx, faultID))
+}
+
+// FaultError turns an error of a [fault.Table] into the [*core.Error] that a client is told.
+func FaultError(err error) error {
+	if invalid, ok := errors.AsType[*fault.InvalidError](err); ok {
+		return core.Invalidf(invalid.Field, "%s", invalid.Message)
+	}
+	switch {
+	case errors.Is(err, fault.ErrNotFound):
+		return core.NotFound.Errorf("The sandbox has no fault with this id. A reset removes all faults.")
+	case errors.Is(err, fault.ErrTooMany):
+		return core.QuotaExceeded.Errorf("The fault was not armed: %v.", err)
+	case errors.Is(err, fault.ErrTooManyHeld), errors.Is(err, fault.ErrEnded), errors.Is(err, context.Canceled):
+		return core.Unavailable.Errorf("The request was not run: %v.", err)
+	}
+	return err
+}

@@ -1,0 +1,131 @@
+// Package lab is the test lab: it makes and removes sandboxes, and gives each the parts that live in
+// this process alone, which are its faults, journal and rate limit. The admin API, the console and
+// `onceplane check` are all callers of it.
+//
+// It may import resources/core and below, and knows nothing of HTTP routes. An error that a caller can
+// act on is a [*core.Error].
+package lab
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+const (
+	journalBytes    = 8 << 20
+	allJournalBytes = 256 << 20
+)
+
+// A Lab is one server's. It is safe for concurrent use.
+type Lab struct {
+	cloud        *core.Cloud
+	defaultDelay time.Duration
+	process      string // tells this process's writes from those of others on the same database
+	budget       *journal.Budget
+
+	mu         sync.RWMutex
+	operations []*journal.Operation
+	benches    map[string]*bench // by sandbox, made on first use
+}
+
+// A bench is the part of a sandbox that is not in the database.
+type bench struct {
+	Journal *journal.Journal
+	Faults  *fault.Table
+	limiter *limiter // nil without a rate limit
+}
+
+// New returns the lab of a cloud. The delay is that of a sandbox that does not choose its own.
+func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
+	return &Lab{
+		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(),
+		budget: journal.NewBudget(journalBytes, allJournalBytes), benches: map[string]*bench{},
+	}
+}
+
+// Register makes operations known, so that faults can name them.
+func (l *Lab) Register(operations ...*journal.Operation) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.operations = slices.Concat(l.operations, operations)
+}
+
+// Operations returns those of every API. The caller must not change them.
+func (l *Lab) Operations() []*journal.Operation {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.operations
+}
+
+// Of returns the sandbox whose row has just been read.
+func (l *Lab) Of(row *db.Sandbox) *Sandbox {
+	l.mu.RLock()
+	b := l.benches[row.ID]
+	l.mu.RUnlock()
+	if b == nil {
+		b = l.newBench(row)
+	}
+	return &Sandbox{Sandbox: row, bench: b, lab: l}
+}
+
+func (l *Lab) newBench(row *db.Sandbox) *bench {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if b := l.benches[row.ID]; b != nil {
+		return b
+	}
+	b := &bench{Journal: l.budget.Open(), Faults: &fault.Table{}}
+	if row.Limits.PerSecond > 0 {
+		b.limiter = newLimiter(row.Limits.PerSecond, row.Limits.Burst)
+	}
+	l.benches[row.ID] = b
+	return b
+}
+
+func (l *Lab) allBenches() map[string]*bench {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return maps.Clone(l.benches)
+}
+
+func (l *Lab) dropBench(ctx context.Context, id string, b *bench) error {
+	defer b.Journal.Close()
+	l.mu.Lock()
+	delete(l.benches, id)
+	l.mu.Unlock()
+	return b.Faults.Close(ctx)
+}
+
+// Sweep frees what this process still keeps of sandboxes that another has deleted.
+func (l *Lab) Sweep(ctx context.Context) error {
+	benches := l.allBenches() // first, so that a sandbox made meanwhile is not taken for gone
+	ids, err := l.cloud.DB.SandboxIDs()
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		delete(benches, id)
+	}
+	for id, b := range benches {
+		err = errors.Join(err, l.dropBench(ctx, id, b))
+	}
+	return err
+}
+
+// Close ends every held request without running it, so that the server can drain.
+func (l *Lab) Close(ctx context.Context) (err error) {
+	for _, b := range l.allBenches() {
+		err = errors.Join(err, b.Faults.Close(ctx))
+	}
+	return err
+}
