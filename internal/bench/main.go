@@ -1,0 +1,63 @@
+// Command bench measures Onceplane beside Prism, WireMock and a bare chi handler, all on loopback, and
+// prints ratios from that one run. Run it from the repository's root; docs/performance.md has the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+type options struct {
+	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale" help:"The parts to run."`
+	Rounds int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
+	Window time.Duration `default:"3s" help:"How long one measurement of a rate lasts."`
+	Warmup time.Duration `default:"30s" help:"How long Prism and WireMock are loaded before they are measured."`
+	Keys   int           `default:"1000000" help:"Stored keys in the large case of scale."`
+	Bare   string        `hidden:"" help:"Serve the bare chi handler at this address."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var o options
+	kong.Parse(&o, kong.Name("bench")).FatalIfErrorf(o.run(ctx))
+}
+
+func (o *options) run(ctx context.Context) error {
+	if o.Bare != "" {
+		return serveBare(ctx, o.Bare)
+	}
+	if o.Rounds < 1 || o.Window <= 0 || o.Keys < smallStore {
+		return fmt.Errorf("--rounds and --window must be positive, and --keys at least %d", smallStore)
+	}
+	dir, err := os.MkdirTemp("", "onceplane-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	field, err := prepare(ctx, dir)
+	if err != nil {
+		return err
+	}
+	for _, part := range []struct {
+		name string
+		run  func(context.Context, *contenders) error
+	}{{"start", o.start}, {"rates", o.rates}, {"scale", o.scale}} {
+		if slices.Contains(o.Only, part.name) {
+			err = errors.Join(err, part.run(ctx, field))
+		}
+	}
+	return err
+}
+
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A process is a running contender.
+type process struct {
+	contender
+	addr string
+	cmd  *exec.Cmd
+	// startup is the time from its start to its answer to a first create, of the volume with volumeID.
+	startup  time.Duration
+	volumeID string
+}
+
+func (c contender) launch(ctx context.Context) (*process, error) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	p := &process{contender: c, addr: free.Addr().String()}
+	_, port, _ := net.SplitHostPort(p.addr)
+	if err := free.Close(); err != nil {
+		return nil, err
+	}
+	args, stderr := c.command(port), new(bytes.Buffer)
+	p.cmd = exec.CommandContext(ctx, args[0], args[1:]...)
+	p.cmd.Stderr = stderr
+	began := time.Now()
+	if err := p.cmd.Start(); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.name, err)
+	}
+	for ; time.Since(began) < time.Minute && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
+		var body []byte
+		if body, err = p.once(replay); err == nil {
+			p.startup = time.Since(began)
+			var op struct {
+				ResourceID string `json:"resource_id"`
+			}
+			if err = json.Unmarshal(body, &op); err != nil {
+				break
+			}
+			p.volumeID = op.ResourceID
+			return p, nil
+		}
+	}
+	p.stop()
+	return nil, fmt.Errorf("%s did not answer: %w\n%s", c.name, errors.Join(err, ctx.Err()), stderr)
+}
+
+func (p *process) stop() {
+	_ = p.cmd.Process.Kill()
+	_ = p.cmd.Wait()
+}
+
+// residentMB is the process's resident memory.
+func (p *process) residentMB(ctx context.Context) (float64, error) {
+	output, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(p.cmd.Process.Pid)).Output()
+	if err != nil {
+		return 0, fmt.Errorf("ps: %w", err)
+	}
+	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
+	return kibibytes * 1024 / 1e6, err
+}
