@@ -304,6 +304,8 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
+        - {name: operation, in: query, description: Only messages that this operation sent., schema: {type: string}}
+        - {name: type, in: query, description: 'Only mails, or only webhooks.', schema: {type: string, enum: [email, webhook]}}
       responses:
         '200':
           description: One page of messages.
@@ -589,6 +591,39 @@ components:
     Message:
       description: A mail or a webhook that the sandbox sent.
       type: object
+      required: [id, type, operation, to, created_at, delivery]
+      properties:
+        id: {type: string}
+        type: {type: string, enum: [email, webhook]}
+        operation: {type: string, description: The call that sent it.}
+        channel_id: {type: string, description: 'The notification channel that sent it, if one did.'}
+        secret_version: {type: integer, description: Of the channel's secret at the time.}
+        from: {type: string}
+        to: {type: array, items: {type: string}, description: 'A mail''s addresses, or a webhook''s URL.'}
+        cc: {type: array, items: {type: string}}
+        bcc: {type: array, items: {type: string}}
+        reply_to: {type: array, items: {type: string}}
+        subject: {type: string}
+        text: {type: string, description: 'A mail''s plain text, or a webhook''s payload.'}
+        html: {type: string}
+        headers: {type: object, additionalProperties: {type: string}}
+        attachments:
+          description: Their content is not kept.
+          type: array
+          items:
+            type: object
+            required: [name, content_type, size]
+            properties:
+              name: {type: string}
+              content_type: {type: string}
+              size: {type: integer}
+        created_at: {type: string, format: date-time}
+        delivery:
+          description: Only a webhook to a host in `--webhook-allow` leaves the server. All else stays `captured`.
+          type: string
+          enum: [captured, pending, delivered, failed]
+        attempts: {type: integer, description: How often delivery was tried.}
+        error: {type: string, description: Why the last try failed.}
 
     SandboxList:
       description: A page of sandboxes.

@@ -18,5 +18,8 @@ actions:
     update:
       x-go-type: verdict.Verdict
       x-go-type-import: {path: github.com/onceplane/onceplane/internal/lab/verdict}
-  - target: $.components.schemas.Message
-    update: {x-go-type: json.RawMessage}
+  - description: A message is shown as it is stored.
+    target: $.components.schemas.Message
+    update:
+      x-go-type: outbox.Message
+      x-go-type-import: {path: github.com/onceplane/onceplane/resources/outbox}

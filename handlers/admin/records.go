@@ -7,6 +7,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/outbox"
 )
 
 func showEntry(e journal.Entry) Entry {
@@ -96,7 +97,8 @@ func (s server) ListOutbox(_ context.Context, r ListOutboxRequestObject) (ListOu
 	if err != nil {
 		return nil, err
 	}
-	page, err := sandbox.Outbox(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	page, err := sandbox.Outbox(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor},
+		outbox.Filter{Type: outbox.Type(r.Params.Type), Operation: r.Params.Operation})
 	if err != nil {
 		return nil, err
 	}

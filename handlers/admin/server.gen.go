@@ -6,7 +6,6 @@ package admin
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/oapi-codegen/runtime"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/resources/outbox"
 )
 
 // Defines values for FindingSeverity.
@@ -50,6 +50,12 @@ const (
 	SentDeliveryDropped   SentDelivery = "dropped"
 	SentDeliveryHungUp    SentDelivery = "hung_up"
 	SentDeliveryTruncated SentDelivery = "truncated"
+)
+
+// Defines values for ListOutboxParamsType.
+const (
+	ListOutboxParamsTypeEmail   ListOutboxParamsType = "email"
+	ListOutboxParamsTypeWebhook ListOutboxParamsType = "webhook"
 )
 
 // Advance A jump of the clock.
@@ -271,7 +277,7 @@ type KeyList struct {
 }
 
 // Message A mail or a webhook that the sandbox sent.
-type Message = json.RawMessage
+type Message = outbox.Message
 
 // MessageList A page of the outbox.
 type MessageList struct {
@@ -436,7 +442,16 @@ type ListOutboxParams struct {
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Operation Only messages that this operation sent.
+	Operation string `form:"operation,omitempty" json:"operation,omitempty"`
+
+	// Type Only mails, or only webhooks.
+	Type ListOutboxParamsType `form:"type,omitempty" json:"type,omitempty"`
 }
+
+// ListOutboxParamsType defines parameters for ListOutbox.
+type ListOutboxParamsType string
 
 // GetVerdictParams defines parameters for GetVerdict.
 type GetVerdictParams struct {
@@ -1200,6 +1215,32 @@ func (siw *ServerInterfaceWrapper) ListOutbox(w http.ResponseWriter, r *http.Req
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "operation" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operation", r.URL.Query(), &params.Operation, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "operation"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "operation", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "type", r.URL.Query(), &params.Type, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "type"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
 		}
 		return
 	}

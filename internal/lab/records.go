@@ -1,13 +1,13 @@
 package lab
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/outbox"
 )
 
 // severalWriters is a sandbox's Writer once two processes have written to it.
@@ -130,11 +130,11 @@ func (r *keyRow) at(now time.Time) Key {
 	return k
 }
 
-// Outbox returns a page of the messages that the sandbox has sent.
-func (s *Sandbox) Outbox(q core.Query) (*core.Page[json.RawMessage], error) {
-	page, err := core.NewPage[json.RawMessage](q)
-	if err != nil {
-		return nil, err
-	}
-	return page, s.read(func(tx *core.Tx) error { return page.Fill(tx.Gorm().Table("outbox").Where("sandbox = ?", s.ID)) })
+// Outbox returns a page of the messages that the sandbox has sent and that the filter picks.
+func (s *Sandbox) Outbox(q core.Query, filter outbox.Filter) (page *core.Page[outbox.Message], err error) {
+	err = s.read(func(tx *core.Tx) error {
+		page, err = filter.List(tx, q)
+		return err
+	})
+	return page, err
 }

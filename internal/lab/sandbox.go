@@ -43,7 +43,7 @@ type Settings struct {
 
 // Create makes an empty sandbox.
 func (l *Lab) Create(settings Settings) (*Sandbox, error) {
-	if err := l.checkQuotas(settings.Limits.Quotas); err != nil {
+	if err := l.check(settings); err != nil {
 		return nil, err
 	}
 	id := uuid.NewString()
@@ -62,9 +62,15 @@ func (l *Lab) Create(settings Settings) (*Sandbox, error) {
 	return l.Of(row), nil
 }
 
-func (l *Lab) checkQuotas(quotas map[string]int) error {
+func (l *Lab) check(settings Settings) error {
 	var wrong []api.FieldError
-	for _, name := range slices.Sorted(maps.Keys(quotas)) {
+	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
+		wrong = append(wrong, api.FieldError{Field: "operation_delay_ms", Message: "cannot be negative"})
+	}
+	if settings.Limits.PerSecond < 0 || settings.Limits.Burst < 0 {
+		wrong = append(wrong, api.FieldError{Field: "rate_limit", Message: "cannot be negative"})
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings.Limits.Quotas)) {
 		if known := l.cloud.QuotaNames(); !slices.Contains(known, name) && len(wrong) < 10 {
 			wrong = append(wrong, api.FieldError{Field: "quotas." + core.Excerpt(name), Message: suggest.Unknown("quota", name, known)})
 		}

@@ -1,0 +1,119 @@
+package onceplanetest_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/onceplanetest"
+)
+
+// fakeT panics where a test would end.
+type fakeT struct{ cleanups []func() }
+
+func (*fakeT) Helper()                           {}
+func (*fakeT) Logf(string, ...any)               {}
+func (*fakeT) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
+func (t *fakeT) Cleanup(fn func())               { t.cleanups = append(t.cleanups, fn) }
+
+func (t *fakeT) end() {
+	for _, cleanup := range slices.Backward(t.cleanups) {
+		cleanup()
+	}
+}
+
+func fatal(fn func()) (message string) {
+	defer func() { message, _ = recover().(string) }()
+	fn()
+	return ""
+}
+
+func sameKey() string { return "k" }
+
+func TestRequirePassEndsTheTestWithWhatWentWrong(t *testing.T) {
+	t.Parallel()
+	fake := new(fakeT)
+	defer fake.end()
+	cloud := onceplanetest.Start(fake)
+	cloud.Arm(onceplanetest.Fault{Operation: "*", Kind: onceplanetest.DropAfter})
+	assert.Contains(t, fatal(func() { cloud.RequirePass() }), "never fired")
+
+	createVolume(cloud, rand.Text)
+	report := fatal(func() { cloud.RequirePass() })
+	assert.Contains(t, report, "2 volumes where one was meant")
+	assert.Contains(t, report, "Fix: Make one random Idempotency-Key")
+	assert.Empty(t, fatal(func() { cloud.RequirePass("key-changed-on-retry:createVolume") }))
+}
+
+func TestAMistakeInTheTestNamesItsCause(t *testing.T) {
+	t.Parallel()
+	fake := new(fakeT)
+	defer fake.end()
+	cloud := onceplanetest.Start(fake)
+	for want, mistake := range map[string]func(){
+		"did you mean createVolume": func() { cloud.Arm(onceplanetest.Fault{Operation: "CreateVolume", Kind: onceplanetest.Hold}) },
+		"did you mean gave-up":      func() { cloud.RequirePass("giveup") },
+		"only forward":              func() { cloud.Advance(-time.Second) },
+		"did you mean volumes":      func() { onceplanetest.Start(fake, onceplanetest.Quota("volume", 1)) },
+		"rate_limit":                func() { onceplanetest.Start(fake, onceplanetest.RateLimit(-1, 1)) },
+	} {
+		assert.Contains(t, fatal(mistake), want)
+	}
+}
+
+func TestAHeldRequestIsAwaitedAndReleased(t *testing.T) {
+	t.Parallel()
+	cloud := onceplanetest.Start(t)
+	hold := cloud.Arm(onceplanetest.Fault{Operation: "createVolume", Kind: onceplanetest.Hold})
+	first := make(chan int)
+	go func() { first <- createVolume(cloud, sameKey) }()
+
+	hold.Await(1)
+	assert.Equal(t, http.StatusConflict, createVolume(cloud, sameKey))
+	hold.Release()
+	assert.Equal(t, http.StatusAccepted, <-first)
+	cloud.RequirePass()
+}
+
+func TestOptionsSetTheSandboxAndAdvanceCountsAsWaiting(t *testing.T) {
+	t.Parallel()
+	cloud := onceplanetest.Start(t, onceplanetest.Frozen(), onceplanetest.Quota("volumes", 1), onceplanetest.RateLimit(0.001, 1))
+	assert.Equal(t, http.StatusAccepted, createVolume(cloud, rand.Text))
+	assert.Equal(t, http.StatusTooManyRequests, createVolume(cloud, sameKey))
+	cloud.Advance(1000 * time.Second)
+	assert.Equal(t, http.StatusConflict, createVolume(cloud, sameKey))
+	cloud.RequirePass()
+}
+
+func TestTheServerEndsWithTheTestThoughARequestIsHeld(t *testing.T) {
+	t.Parallel()
+	fake := new(fakeT)
+	cloud := onceplanetest.Start(fake)
+	hold := cloud.Arm(onceplanetest.Fault{Operation: "*", Kind: onceplanetest.Hold})
+	held := make(chan int)
+	go func() { held <- createVolume(cloud, sameKey) }()
+	hold.Await(1)
+
+	fake.end()
+	assert.Equal(t, http.StatusServiceUnavailable, <-held)
+	assert.Zero(t, createVolume(cloud, sameKey))
+}
+
+func TestEveryKindOfFaultHasAConstant(t *testing.T) {
+	kinds := []onceplanetest.Kind{
+		onceplanetest.Reject, onceplanetest.DropBefore, onceplanetest.DropAfter, onceplanetest.Truncate,
+		onceplanetest.ErrorAfter, onceplanetest.ErrorDuring, onceplanetest.Hold, onceplanetest.Interrupt,
+		onceplanetest.ProviderTimeout, onceplanetest.FailOperation, onceplanetest.ConcurrentEdit, onceplanetest.Delay,
+	}
+	require.Len(t, kinds, len(fault.Kinds()))
+	for i, row := range fault.Kinds() {
+		assert.EqualValues(t, row.Kind, kinds[i])
+	}
+}
