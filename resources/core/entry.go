@@ -32,9 +32,10 @@ type entry struct {
 	refs      []Ref
 	claim     string
 
-	stored bool // it has a row
-	fresh  bool // this transaction made it
-	bumped bool // this transaction has raised its version
+	stored     bool // it has a row
+	fresh      bool // this transaction made it
+	incidental bool // see [Kind.Incidental]
+	bumped     bool // this transaction has raised its version
 }
 
 // find returns nil if the sandbox has no resource of this kind with this id.
@@ -126,6 +127,9 @@ func (tx *Tx) store(e *entry) error {
 
 func (tx *Tx) recordWrite(e *entry) error {
 	verb := Created
+	if e.incidental {
+		verb = Updated
+	}
 	if !e.fresh {
 		now, err := encode(e.value)
 		if err != nil {

@@ -29,6 +29,9 @@ type Kind[T any] struct {
 	Type string
 	// Quota is the name of the sandbox quota that counts these resources.
 	Quota string
+	// Incidental is for the record of something that has an [Effect] of its own, such as a charge. Adding
+	// one counts as [Updated], so that a repeat is not taken for two things done twice.
+	Incidental bool
 	// Builtin are the resources that every sandbox has without creating them. They are listed first,
 	// cannot be deleted, and are stored only once a sandbox has changed them.
 	Builtin func(*db.Sandbox) []T
@@ -104,7 +107,7 @@ func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
 		m.ID = uuid.NewString()
 	}
 	m.Status, m.CreatedAt = cmp.Or(m.Status, status), tx.Now
-	e := &entry{kind: k, value: asResource(r), fresh: true}
+	e := &entry{kind: k, value: asResource(r), fresh: true, incidental: k.Incidental}
 	if err := k.check(tx, e); err != nil {
 		return nil, err
 	}

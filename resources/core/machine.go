@@ -53,6 +53,8 @@ type Step struct {
 	Before string `json:"before,omitzero"`
 	// Args is [Start.Args] as JSON.
 	Args jsontext.Value `json:"args,omitzero"`
+	// Failure tells Undo why the operation failed.
+	Failure *api.OperationError `json:"-"`
 }
 
 // MergeArgs is an [Action.Finish] that writes the arguments into the resource's fields of the same names.

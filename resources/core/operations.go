@@ -87,7 +87,7 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 		return notFound(j.ResourceType, j.ResourceID)
 	}
 	// Closed first, so that a hook may start the resource's next operation.
-	e.operation = ""
+	e.operation, j.Failure = "", failure
 	if err := tx.close(j, failure); err != nil {
 		return err
 	}
