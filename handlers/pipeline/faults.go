@@ -29,6 +29,9 @@ func (c *Call) fire() {
 func (c *Call) struckAt(stage fault.Stage) bool { return c.hit != nil && c.hit.Stage == stage }
 func (c *Call) struckBy(kind fault.Kind) bool   { return c.hit != nil && c.hit.Kind == kind }
 
+// TimesOut tells the handler that the client will be sent a provider's timeout in place of a success.
+func (c *Call) TimesOut() bool { return c.struckBy(fault.ProviderTimeout) }
+
 // admit is the lab's part of the path before the key layer: the choice of a fault, then the rate limit.
 func (p *pipeline) admit(out *answer, c *Call) error {
 	if err := c.lab.Faults.Arrived(c.Request.Context(), c.Entry.Key); err != nil {

@@ -59,7 +59,9 @@ func (c *Call) identify() {
 	e.KeyScope = cmp.Or(e.KeyScope, c.Principal)
 	if dialect == nil {
 		// No rule looks at the key of an operation that takes none, but people want to see it.
-		e.Key = cmp.Or(e.Key, e.Request.Get("Idempotency-Key"))
+		if !e.Operation.TakesKey() {
+			e.Key = cmp.Or(e.Key, e.Request.Get("Idempotency-Key"))
+		}
 		return
 	}
 	key, narrow, refusal := dialect.Identify(c.Request, c.Body)

@@ -89,7 +89,8 @@ func keyExpired(_ *history, a *attempt) *charge {
 	const fix = "Stop retrying before the key expires. After that, read to see whether the work was done, and if it was " +
 		"not, start again with a new key. Never save a key for later requests."
 	first, lifetime := a.use.ran, a.Operation.KeyLifetime
-	if first != nil && lifetime > 0 && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
+	// The lifetime is the dialect's. A key that came some other way, such as Operation-Id, has none.
+	if first != nil && lifetime > 0 && a.KeyName == "" && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).
 			saying("Request %v repeats the %s of %v after %s, but a key protects its request for only %s. %s",
 				a, a.keyName(), first, span(a.Started.Clock.Sub(first.Started.Clock)), span(lifetime), shadowed(a)).
