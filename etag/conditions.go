@@ -4,7 +4,7 @@ import "net/http"
 
 // Conditions are a request's If-Match and If-None-Match.
 type Conditions struct {
-	// Required makes [Conditions.Check] refuse a request without If-Match.
+	// Required makes [Conditions.Check] refuse a request without If-Match, if the resource exists.
 	Required bool
 
 	match, noneMatch list
@@ -41,7 +41,7 @@ func Parse(r *http.Request) (Conditions, error) {
 // resource, pass the empty Tag.
 func (c Conditions) Check(current Tag) error {
 	switch {
-	case c.match == nil && c.Required:
+	case c.match == nil && c.Required && current != "":
 		return &Error{http.StatusPreconditionRequired,
 			"This update needs an If-Match header. Read the resource, and send its ETag in If-Match."}
 	case c.match != nil && !c.match.matches(current, true):

@@ -28,6 +28,7 @@ type attempt struct {
 	record     *Record // set once the key is this attempt's
 	began      bool    // the prelude or the handler has been called
 	ending     Ending  // chosen by End
+	declined   bool    // the prelude failed, and said that it had done nothing
 	overflowed bool    // the answer is too large to store
 
 	outcome Outcome
@@ -78,11 +79,12 @@ func (a *attempt) update(fn func(context.Context, Tx) error) *Refusal {
 func (a *attempt) outside(prelude Prelude) *Refusal {
 	if prelude != nil {
 		if err := prelude(a.r.Context()); err != nil {
+			a.declined = a.ending == Release
 			return &Refusal{Outcome: Unknown, Err: err}
 		}
 	}
 	if !a.Atomic {
-		rec := a.newRecorder()
+		rec := newRecorder(a.w, a.MaxResponse)
 		rec.spill = func(start *Response) http.ResponseWriter {
 			a.send(start, a.outcome, nil)
 			return a.w
@@ -95,7 +97,7 @@ func (a *attempt) outside(prelude Prelude) *Refusal {
 func (a *attempt) handleInside(ctx context.Context) error {
 	err := a.Store.(AtomicStore).Savepoint(ctx, func() error {
 		a.began = true
-		a.handle(ctx, a.newRecorder())
+		a.handle(ctx, newRecorder(a.w, a.MaxResponse))
 		switch {
 		case a.overflowed:
 			return fmt.Errorf("the answer is over Config.MaxResponse, %d bytes", a.MaxResponse)
@@ -126,8 +128,8 @@ func (a *attempt) finish(ctx context.Context, tx Tx) error {
 		ending = a.Dialect.Ending(a.answer)
 	}
 	if a.overflowed && ending == Complete {
-		// The effect is known to have happened, so it must not repeat while the key lives.
-		ending, a.record.BlockedUntil = Hold, a.record.ExpiresAt
+		// The effect is known to have happened, so it must not repeat while the key is remembered.
+		ending, a.record.BlockedUntil = Hold, a.record.ForgetAt
 	}
 	return a.end(ctx, tx, ending)
 }
@@ -138,7 +140,7 @@ func (a *attempt) end(ctx context.Context, tx Tx, ending Ending) error {
 	case Release:
 		return tx.Delete(a.id)
 	case Complete:
-		record.Response = a.answer.forReplay(a.Dialect.ReplayHeaders)
+		record.Response = a.answer.forReplay(a.Dialect.ReplayHeaders, a.w.Header())
 		record.LeaseUntil = a.windowEnd()
 	default:
 		record.BlockedUntil = later(record.BlockedUntil, a.Now(ctx).Add(a.Dialect.OwnerDied))

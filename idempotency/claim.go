@@ -38,7 +38,7 @@ func (a *attempt) runUnderClaim(prelude Prelude) *Refusal {
 // its lease lapses, which holds the key as well.
 func (a *attempt) abandon() {
 	ending := Hold
-	if a.ending == Release && a.answer == nil {
+	if a.declined {
 		ending = Release
 	}
 	_ = a.asOwner(func(ctx context.Context, tx Tx) error { return a.end(ctx, tx, ending) })

@@ -44,6 +44,8 @@ func ReceiptFrom(ctx context.Context) (Receipt, bool) {
 
 // Release frees the key, so that a retry runs again: for a job that was accepted and then came to
 // nothing. It does nothing if the key has since passed to another attempt.
+//
+// It is a transaction of its own, so an [Config.Atomic] handler, which is inside one, must use [End].
 func (r Receipt) Release(ctx context.Context, store Store) error {
 	return store.Update(ctx, func(_ context.Context, tx Tx) error {
 		id := ID{Scope: r.Scope, Key: r.Key}

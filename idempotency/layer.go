@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -37,7 +39,7 @@ type Config struct {
 	// MaxBody limits a request's body, before and after decompression. The default is 1 MiB.
 	MaxBody int64
 	// MaxResponse limits a stored answer's body. The default is 4 MiB. A larger answer is sent but not
-	// stored, and its key is held until it expires; with Atomic it is undone and refused instead.
+	// stored, and its key is held until it is forgotten; with Atomic it is undone and refused instead.
 	MaxResponse int
 
 	// Observe, if set, is told each request's outcome before the answer is sent. The error is the
@@ -102,7 +104,7 @@ func (l *layer) serve(w http.ResponseWriter, r *http.Request, next http.Handler)
 	switch {
 	case a.sent:
 	case refusal != nil:
-		rec := a.newRecorder()
+		rec := newRecorder(w, math.MaxInt)
 		l.Dialect.Refuse(rec, a.r, refusal)
 		a.send(rec.result(), refusal.Outcome, refusal.Err)
 	default:
@@ -123,7 +125,7 @@ func (a *attempt) identify() *Refusal {
 		return refusal
 	}
 	scope := a.Scope(a.r)
-	if narrow != "" {
+	if narrow != "" || strings.HasPrefix(scope, `"`) { // so that no scope can pass for another one narrowed
 		scope = fmt.Sprintf("%q %s", scope, narrow)
 	}
 	a.key, a.id = key, ID{Scope: storable(scope), Key: storable(key.Value)}
@@ -131,10 +133,6 @@ func (a *attempt) identify() *Refusal {
 		a.fingerprint = storable(a.Dialect.Fingerprint(a.r, body))
 	}
 	return nil
-}
-
-func (a *attempt) newRecorder() *recorder {
-	return &recorder{header: a.w.Header().Clone(), limit: a.MaxResponse}
 }
 
 func (a *attempt) send(answer *Response, outcome Outcome, err error) {

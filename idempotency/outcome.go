@@ -1,5 +1,7 @@
 package idempotency
 
+import "net/http"
+
 // An Outcome is what the layer did with a request.
 type Outcome string
 
@@ -52,6 +54,19 @@ func (r *Refusal) Error() string {
 		return string(r.Outcome)
 	}
 	return r.Err.Error()
+}
+
+// status is the usual status of a refusal, for a dialect that has no rule of its own for it.
+func (r *Refusal) status() int {
+	switch r.Outcome {
+	case InFlight:
+		return http.StatusConflict
+	case TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case Unavailable, Unknown:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadRequest
 }
 
 // Unwrap returns the cause.

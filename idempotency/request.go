@@ -20,13 +20,17 @@ import (
 	"github.com/google/uuid"
 )
 
-// maxKeyBytes is the length of the longest key that [HeaderKey] accepts.
-const maxKeyBytes = 255
+// maxKeyLength is the length of the longest key that a header may carry.
+const maxKeyLength = 255
 
 // HeaderKey returns a [Dialect.Key] that reads the named header. A key in double quotes, the form of
 // a structured field (RFC 9651), equals the same key bare. It refuses two such headers, and a key that
 // is empty, over 255 bytes or not printable text.
 func HeaderKey(name string) func(*http.Request, []byte) (Key, error) {
+	return headerKey(name, "bytes", func(key string) int { return len(key) })
+}
+
+func headerKey(name, unit string, length func(string) int) func(*http.Request, []byte) (Key, error) {
 	unescape := strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 	return func(r *http.Request, _ []byte) (Key, error) {
 		values := r.Header.Values(name)
@@ -42,8 +46,8 @@ func HeaderKey(name string) func(*http.Request, []byte) (Key, error) {
 			return Key{}, fmt.Errorf("the request has %d %s headers; send one", len(values), name)
 		case key == "":
 			return Key{}, fmt.Errorf("the %s header is empty; give it a unique value, such as a UUID", name)
-		case len(key) > maxKeyBytes:
-			return Key{}, fmt.Errorf("the %s header is %d bytes long; the limit is %d", name, len(key), maxKeyBytes)
+		case length(key) > maxKeyLength:
+			return Key{}, fmt.Errorf("the %s header is %d %s long; the limit is %d", name, length(key), unit, maxKeyLength)
 		case !isText(key):
 			return Key{}, fmt.Errorf("the %s header must be UTF-8 text without control characters", name)
 		}
@@ -68,11 +72,21 @@ func Fingerprint(r *http.Request, body []byte) string {
 		query = values.Encode()
 	}
 	digest := sha256.New()
-	for _, part := range []string{r.Method, strings.TrimSuffix(r.URL.Path, "/"), query} {
+	for _, part := range []string{r.Method, normalPath(r.URL), query} {
 		digest.Write([]byte(strconv.Itoa(len(part)) + ":" + part))
 	}
 	digest.Write(canonical(r.Header.Get("Content-Type"), body))
 	return hex.EncodeToString(digest.Sum(nil))
+}
+
+// normalPath is the same however a path was escaped, but an escaped slash stays within its segment.
+func normalPath(u *url.URL) string {
+	segments := strings.Split(strings.TrimSuffix(u.EscapedPath(), "/"), "/")
+	for i, segment := range segments {
+		plain, _ := url.PathUnescape(segment) // EscapedPath is always well formed
+		segments[i] = url.PathEscape(plain)
+	}
+	return strings.Join(segments, "/")
 }
 
 func canonical(contentType string, body []byte) []byte {
@@ -83,8 +97,11 @@ func canonical(contentType string, body []byte) []byte {
 	if mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") {
 		return body
 	}
+	value := jsontext.Value(bytes.Trim(bytes.TrimPrefix(body, []byte("\uFEFF")), " \t\r\n")).Clone()
+	if len(value) == 0 {
+		return []byte("{}")
+	}
 	// RFC 8785 alone would merge integers above 2^53.
-	value := jsontext.Value(bytes.TrimPrefix(body, []byte("\uFEFF"))).Clone()
 	if value.Canonicalize(jsontext.CanonicalizeRawInts(false)) != nil {
 		return body
 	}
@@ -100,7 +117,8 @@ func readBody(r *http.Request, limit int64) (sent, decoded []byte, err error) {
 		return nil, nil, &http.MaxBytesError{Limit: limit}
 	}
 	sent, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
-	if err != nil || len(sent) == 0 || !strings.EqualFold(r.Header.Get("Content-Encoding"), "gzip") {
+	encoding := strings.ToLower(r.Header.Get("Content-Encoding"))
+	if err != nil || len(sent) == 0 || encoding != "gzip" && encoding != "x-gzip" { // RFC 9110 §8.4.1.3
 		return sent, sent, err
 	}
 	unzipped, err := gzip.NewReader(bytes.NewReader(sent))
@@ -126,7 +144,7 @@ func isText(s string) bool {
 // UTF-8 and without control characters. Most strings map to themselves.
 func storable(s string) string {
 	const marker = "sha256:"
-	if len(s) <= 2*maxKeyBytes && isText(s) && !strings.HasPrefix(s, marker) {
+	if len(s) <= 2*maxKeyLength && isText(s) && !strings.HasPrefix(s, marker) {
 		return s
 	}
 	sum := sha256.Sum256([]byte(s))

@@ -18,17 +18,22 @@ func (a *Response) clone() *Response {
 	return &Response{Status: a.Status, Header: a.Header.Clone(), Body: bytes.Clone(a.Body)}
 }
 
-// forReplay returns the part of the answer that is stored.
-func (a *Response) forReplay(allowed []string) *Response {
+// forReplay returns the part of the answer that is stored. Outer is the header as the middleware in front
+// of the layer has set it.
+func (a *Response) forReplay(allowed []string, outer http.Header) *Response {
 	kept := &Response{Status: a.Status, Header: http.Header{}, Body: a.Body}
 	for _, name := range slices.Concat([]string{"Content-Type", "Content-Encoding"}, allowed) {
 		switch name = http.CanonicalHeaderKey(name); name {
-		case "Set-Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Trailer":
+		case "Set-Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Keep-Alive", "Upgrade", "Trailer":
 		default:
 			if values, ok := a.Header[name]; ok {
 				kept.Header[name] = slices.Clone(values)
 			}
 		}
+	}
+	if outer.Get("Content-Encoding") != "" {
+		// The body is compressed further out, after it is stored, and the next client may not ask for that.
+		kept.Header.Del("Content-Encoding")
 	}
 	return kept
 }
@@ -42,6 +47,7 @@ func (a *Response) send(w http.ResponseWriter) {
 
 // A recorder holds an answer back until its key's record is safe.
 type recorder struct {
+	outer  http.Header // as it was set in front of the layer
 	header http.Header
 	answer Response // its Status is 0 until the final header has been written
 	limit  int
@@ -51,12 +57,22 @@ type recorder struct {
 	overflowed bool
 }
 
+func newRecorder(w http.ResponseWriter, limit int) *recorder {
+	return &recorder{outer: w.Header(), header: w.Header().Clone(), limit: limit}
+}
+
 func (rec *recorder) Header() http.Header { return rec.header }
 
 // WriteHeader drops informational answers: the final one is still to come (RFC 9110 §15.2).
 func (rec *recorder) WriteHeader(status int) {
-	if rec.answer.Status == 0 && status >= http.StatusOK {
-		rec.answer.Status, rec.answer.Header = status, rec.header.Clone()
+	if rec.answer.Status != 0 || status < http.StatusOK {
+		return
+	}
+	rec.answer.Status, rec.answer.Header = status, rec.header.Clone()
+	for name := range rec.outer {
+		if _, kept := rec.header[name]; !kept {
+			rec.answer.Header[name] = nil // the handler deleted it, and net/http sends no line for this
+		}
 	}
 }
 

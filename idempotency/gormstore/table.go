@@ -3,7 +3,6 @@ package gormstore
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,24 +12,34 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 )
 
-// Migrate creates the store's table, if it is not there. Times are Unix microseconds, and status is
-// 0 while a record has no response.
+// Migrate creates the store's table, if it is not there. Several processes may call it at once. Times
+// are Unix microseconds, and status is 0 while a record has no response.
 func Migrate(db *gorm.DB) error {
-	serial, blob := "INTEGER", "BLOB"
-	if db.Name() == "postgres" {
-		serial, blob = "BIGSERIAL", "BYTEA"
+	if db.Name() != "postgres" {
+		return createTable(db, "INTEGER", "BLOB")
 	}
-	return errors.Join(
-		db.Exec(`CREATE TABLE IF NOT EXISTS idempotency_keys (
-			seq `+serial+` PRIMARY KEY,
-			tenant TEXT NOT NULL, scope TEXT NOT NULL, key TEXT NOT NULL,
-			request TEXT NOT NULL, fingerprint TEXT NOT NULL, owner TEXT NOT NULL,
-			created_at BIGINT NOT NULL, blocked_until BIGINT NOT NULL, expires_at BIGINT NOT NULL,
-			forget_at BIGINT NOT NULL, lease_until BIGINT NOT NULL,
-			status INTEGER NOT NULL, header TEXT NOT NULL, body `+blob+`,
-			UNIQUE (tenant, key, scope))`).Error,
-		db.Exec(`CREATE INDEX IF NOT EXISTS idempotency_keys_forget ON idempotency_keys (tenant, forget_at)`).Error,
-	)
+	return db.Transaction(func(tx *gorm.DB) error {
+		// IF NOT EXISTS does not see a table that another transaction is creating.
+		if err := tx.Exec("SELECT pg_advisory_xact_lock(hashtextextended('idempotency_keys', 0))").Error; err != nil {
+			return err
+		}
+		return createTable(tx, "BIGSERIAL", "BYTEA")
+	})
+}
+
+func createTable(db *gorm.DB, serial, blob string) error {
+	err := db.Exec(`CREATE TABLE IF NOT EXISTS idempotency_keys (
+		seq ` + serial + ` PRIMARY KEY,
+		tenant TEXT NOT NULL, scope TEXT NOT NULL, key TEXT NOT NULL,
+		request TEXT NOT NULL, fingerprint TEXT NOT NULL, owner TEXT NOT NULL,
+		created_at BIGINT NOT NULL, blocked_until BIGINT NOT NULL, expires_at BIGINT NOT NULL,
+		forget_at BIGINT NOT NULL, lease_until BIGINT NOT NULL,
+		status INTEGER NOT NULL, header TEXT NOT NULL, body ` + blob + `,
+		UNIQUE (tenant, key, scope))`).Error
+	if err != nil {
+		return err
+	}
+	return db.Exec(`CREATE INDEX IF NOT EXISTS idempotency_keys_forget ON idempotency_keys (tenant, forget_at)`).Error
 }
 
 // A transaction speaks SQL to GORM's connection directly. Every keyed request runs these statements,
@@ -68,7 +77,7 @@ func (tx *transaction) Get(id idempotency.ID) (*idempotency.Record, error) {
 	record.CreatedAt, record.BlockedUntil, record.ExpiresAt = fromMicro(created), fromMicro(blocked), fromMicro(expires)
 	record.ForgetAt, record.LeaseUntil = fromMicro(forget), fromMicro(lease)
 	if answer.Status != 0 {
-		if err := json.Unmarshal(header, &answer.Header); err != nil {
+		if answer.Header, err = decodeHeader(header); err != nil {
 			return nil, fmt.Errorf("gormstore: the headers stored for key %q: %w", id.Key, err)
 		}
 		record.Response = &answer
@@ -81,7 +90,7 @@ func (tx *transaction) Put(r *idempotency.Record) error {
 	if r.Response != nil {
 		answer = *r.Response
 	}
-	header, err := json.Marshal(answer.Header)
+	header, err := encodeHeader(answer.Header)
 	if err != nil {
 		return err
 	}
