@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
 // healthCommand reads the variables of serve, so that in a container it finds its own server.
@@ -22,7 +24,7 @@ func (c *healthCommand) Run(ctx context.Context) error {
 		if strings.HasPrefix(c.Addr, ":") {
 			c.Addr = "127.0.0.1" + c.Addr
 		}
-		base = reachable("http://" + c.Addr)
+		base = gateway.Reachable("http://" + c.Addr)
 		if c.TLSCert != "" {
 			// The certificate is for the server's public name, and the probe sends nothing secret.
 			base = "https" + strings.TrimPrefix(base, "http")

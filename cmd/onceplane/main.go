@@ -14,6 +14,7 @@ import (
 type commands struct {
 	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the emulator (the default)."`
 	Env     envCommand     `cmd:"" help:"Print the variables with which a client reaches a sandbox."`
+	Check   checkCommand   `cmd:"" help:"Test whether a client retries safely."`
 	Spec    specCommand    `cmd:"" help:"Print the cloud API's OpenAPI document."`
 	Health  healthCommand  `cmd:"" help:"Exit 0 if a server answers."`
 	Version versionCommand `cmd:"" help:"Print the version."`

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
 type serveCommand struct {
@@ -56,7 +57,7 @@ func (c *serveCommand) logger() *slog.Logger {
 
 // greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
 func (c *serveCommand) greeting(server *onceplane.Server) string {
-	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), reachable(server.URL()))
+	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), gateway.Reachable(server.URL()))
 	token, authorization := server.APIToken(), shellescape.Quote("Authorization: Bearer "+server.APIToken())
 	if c.APIToken != "" {
 		token, authorization = "as given in --api-token", `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
@@ -78,11 +79,6 @@ Send this twice, and there is one volume:
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
 `, server.URL(), base, token, admin, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
-}
-
-// reachable turns a URL on every interface into one that a client can use.
-func reachable(url string) string {
-	return strings.NewReplacer("//0.0.0.0:", "//127.0.0.1:", "//[::]:", "//127.0.0.1:").Replace(url)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/check/child"
+	"github.com/onceplane/onceplane/internal/check/render"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+type checkCommand struct {
+	Operation []string      `placeholder:"NAME" help:"Check only these operations, such as createVolume."`
+	Fault     []string      `placeholder:"SCENARIO" help:"Run only these scenarios, such as drop_after."`
+	Quick     bool          `help:"Check one operation of each retry class."`
+	Ignore    []string      `placeholder:"RULE[:OPERATION]" help:"Do not fail on this rule of the verdict."`
+	Strict    bool          `help:"Fail a run in which the command gave up."`
+	FailFast  bool          `help:"Stop after the first run that fails."`
+	Jobs      int           `default:"1" help:"Runs at a time. Raise it only if they share no files."`
+	Timeout   time.Duration `help:"Limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
+	Env       []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in."`
+	Addr      string        `placeholder:"HOST:PORT" help:"Where the emulator listens. The default is a free port on 127.0.0.1."`
+	PublicURL string        `placeholder:"URL" help:"Where the command reaches the emulator, as from a container."`
+	JUnit     string        `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
+	JSON      string        `name:"json" placeholder:"FILE" help:"Write a JSON report."`
+
+	Command []string `arg:"" optional:"" passthrough:"partial" help:"The client to check, and its arguments, after --."`
+}
+
+func (*checkCommand) Help() string {
+	return "Runs the command once against an emulator of its own, then again for each write that it makes and each " +
+		"way in which that write can go wrong. The command finds the emulator through ONCEPLANE_URL, ONCEPLANE_PROJECT " +
+		"and ONCEPLANE_TOKEN.\n\nExits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
+}
+
+func (c *checkCommand) Run(ctx context.Context) error {
+	result, err := c.run(ctx)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "onceplane: error:", err)
+	}
+	switch {
+	case result == verdict.Fail:
+		os.Exit(1)
+	case result != verdict.Pass || err != nil:
+		os.Exit(2)
+	}
+	return nil
+}
+
+func (c *checkCommand) run(ctx context.Context) (_ verdict.Result, err error) {
+	options := check.Options{
+		Command: c.Command, Operations: c.Operation, Faults: c.Fault, Quick: c.Quick, Ignore: c.Ignore, Strict: c.Strict,
+		FailFast: c.FailFast, Jobs: c.Jobs, Timeout: c.Timeout, Env: c.Env, Addr: c.Addr, PublicURL: c.PublicURL,
+	}
+	if len(c.Command) > 0 && c.Command[0] == "--" {
+		options.Command = c.Command[1:]
+	}
+	if err := options.Validate(); err != nil {
+		return "", err
+	}
+	files := []reportFile{
+		{flag: "--junit", path: c.JUnit, write: render.JUnit},
+		{flag: "--json", path: c.JSON, write: render.JSON},
+	}
+	for _, file := range files {
+		// A bad path should not cost a whole check, and last time's report must not pass for this one's.
+		if err := file.save(nil); err != nil {
+			return "", err
+		}
+	}
+
+	// The command is out of the terminal's reach, so nothing that can be caught may end this process before it.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	defer child.AdoptOrphans()()
+
+	terminal := render.NewTerminal(os.Stdout)
+	report, err := check.Check(ctx, options, terminal)
+	if terminal.Close(report); err != nil {
+		return "", err
+	}
+	for _, file := range files {
+		err = errors.Join(err, file.save(report))
+	}
+	return report.Result(), err
+}
+
+// A reportFile is a flag that asks for the report in some format.
+type reportFile struct {
+	flag, path string
+	write      func(io.Writer, *check.Report) error
+}
+
+// save writes the file, if the flag was given. With no report it leaves the file empty.
+func (f reportFile) save(report *check.Report) error {
+	if f.path == "" {
+		return nil
+	}
+	file, err := os.Create(f.path)
+	if err == nil && report != nil {
+		err = f.write(file, report)
+	}
+	if file != nil {
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.flag, err)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package child runs somebody else's command to its end, and leaves nothing of it running. It imports
+// nothing else of this module.
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+const (
+	// MaxOutput is how much of a command's output is kept: the end, where the error usually is.
+	MaxOutput = 32 << 10
+	// grace is how long a command has to clean up once it is told to stop.
+	grace = time.Second
+	// drain is how long to wait for output from a process that has left the command's group.
+	drain = 100 * time.Millisecond
+)
+
+// A Command is a program to run. Its standard input is empty.
+type Command struct {
+	Args    []string
+	Env     []string // NAME=value, on top of this process's environment
+	Timeout time.Duration
+}
+
+// A Result is how a command ended.
+type Result struct {
+	ExitCode int // 128 plus the number of the signal, if one ended it
+	TimedOut bool
+	Duration time.Duration
+	Output   string // the end of stdout and stderr, in the order written
+	Omitted  int64  // bytes of output before that
+}
+
+// Run runs the command, then kills whatever it left in its process group. It returns an error only if the
+// command could not start or ctx ended first.
+func Run(ctx context.Context, c Command) (Result, error) {
+	// Given a pipe of its own making, exec would wait for every process that inherited it.
+	r, w, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer r.Close()
+
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), c.Env...), w, w, grace
+
+	started := time.Now()
+	killGroup, err := start(cmd)
+	_ = w.Close() // the command has its own copy
+	if err != nil {
+		return Result{}, cannotStart(c.Args[0], err)
+	}
+	output, copied := new(tail), make(chan struct{})
+	go func() {
+		defer close(copied)
+		_, _ = io.Copy(output, r) // it ends when either side is closed
+	}()
+
+	failed := cmd.Wait() != nil
+	result := Result{ExitCode: exitCode(cmd.ProcessState), TimedOut: failed && limited.Err() != nil, Duration: time.Since(started)}
+	killGroup()
+	select {
+	case <-copied:
+	case <-time.After(drain):
+	}
+	result.Output, result.Omitted = output.text()
+	return result, ctx.Err()
+}
+
+func cannotStart(program string, err error) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("the command %q was not found on PATH", program)
+	}
+	if cause, ok := errors.AsType[*os.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("the command %q could not start: %w", program, err)
+}

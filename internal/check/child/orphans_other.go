@@ -1,0 +1,10 @@
+//go:build unix && !linux
+
+package child
+
+import "syscall"
+
+func dieWithParent(*syscall.SysProcAttr) {}
+
+// AdoptOrphans does nothing on this system, where a process that leaves its group cannot be followed.
+func AdoptOrphans() (kill func()) { return func() {} }

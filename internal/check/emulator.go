@@ -1,0 +1,117 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/check/child"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+// emulator is the server of one check. Each run gets a sandbox of it.
+type emulator struct {
+	server  *onceplane.Server
+	url     string // as the command reaches it
+	options *Options
+	ignores []verdict.Ignore
+}
+
+func newEmulator(o *Options) (*emulator, error) {
+	ignores, err := verdict.ParseIgnores(o.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	// On a connection that it has used before, a transport may resend a request without telling the client.
+	server, err := onceplane.New(onceplane.Config{Addr: o.Addr, PublicURL: o.PublicURL, CloseConnections: true})
+	if err != nil {
+		return nil, err
+	}
+	url := cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(server.URL()))
+	return &emulator{server: server, url: url, options: o, ignores: ignores}, nil
+}
+
+func (e *emulator) close() { _ = e.server.Close() } // its database is in memory, so nothing can be lost
+
+// observe runs the command in a new sandbox, under the run's scenario.
+func (e *emulator) observe(ctx context.Context, run *Run, timeout time.Duration) (_ Observed, err error) {
+	sandbox, err := e.server.Lab().Create(lab.Settings{})
+	if err != nil {
+		return Observed{}, err
+	}
+	defer func() { err = errors.Join(err, sandbox.Delete(context.WithoutCancel(ctx))) }()
+	for _, spec := range run.Scenario.faults {
+		spec.Operation = run.Operation
+		if _, err := sandbox.Arm(spec); err != nil {
+			return Observed{}, err
+		}
+	}
+	dir, err := os.MkdirTemp("", "onceplane-run-")
+	if err != nil {
+		return Observed{}, err
+	}
+	defer os.RemoveAll(dir)
+
+	env := sandbox.Env(e.url)
+	exit, err := child.Run(ctx, child.Command{Args: e.options.Command, Env: e.environment(env, dir), Timeout: timeout})
+	if err != nil {
+		return Observed{}, err
+	}
+	record, err := finished(ctx, sandbox)
+	if err != nil {
+		return Observed{}, err
+	}
+	exit.Output = maskOutput(exit.Output, env)
+	findings := verdict.Judge(record, nil, e.ignores).Findings
+	for i := range record.Entries {
+		record.Entries[i] = record.Entries[i].Masked()
+	}
+	return Observed{Exit: exit, Entries: record.Entries, Missed: record.Missed, Findings: findings}, nil
+}
+
+func (e *emulator) environment(env map[string]string, dir string) []string {
+	variables := []string{"ONCEPLANE_RUN_DIR=" + dir}
+	for name, value := range env {
+		variables = append(variables, name+"="+value)
+	}
+	fill := strings.NewReplacer("{url}", e.url, "{token}", env["ONCEPLANE_TOKEN"], "{project}", env["ONCEPLANE_PROJECT"])
+	for _, variable := range e.options.Env {
+		variables = append(variables, fill.Replace(variable))
+	}
+	return variables
+}
+
+// finished lets the work that the command left behind commit, and returns the journal once all has.
+func finished(ctx context.Context, sandbox *lab.Sandbox) (journal.Snapshot, error) {
+	for {
+		record := sandbox.Journal.Snapshot()
+		if !slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Working }) {
+			return record, nil
+		}
+		if err := sandbox.Faults.ReleaseAll(ctx); err != nil {
+			return record, err
+		}
+		select {
+		case <-sandbox.Journal.Changed(record.Revision):
+		case <-ctx.Done():
+			return record, ctx.Err()
+		}
+	}
+}
+
+// maskOutput hides the sandbox's credentials, and any that the emulator gave out, in what a command printed.
+func maskOutput(output string, env map[string]string) string {
+	_, azureKey, _ := strings.Cut(env["COMMUNICATION_CONNECTION_STRING"], "accesskey=")
+	for _, secret := range []string{env["ONCEPLANE_TOKEN"], env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"], env["GREM_API_KEY"], azureKey} {
+		output = strings.ReplaceAll(output, secret, "***")
+	}
+	return journal.Mask(output)
+}

@@ -1,0 +1,72 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// Plan lists the runs that follow a clean run with the given journal: one for each write operation and
+// scenario that fits it, in the order in which the command first made the writes.
+func Plan(clean []journal.Entry, o *Options) ([]Run, error) {
+	made := Writes(clean)
+	for _, name := range o.Operations {
+		if !slices.ContainsFunc(made, func(op *journal.Operation) bool { return op.Name == name }) {
+			return nil, fmt.Errorf("--operation: the clean run made no write named %q, only %s", name, names(made))
+		}
+	}
+	type class struct {
+		api   string
+		class journal.Class
+	}
+	var runs []Run
+	covered := map[class]bool{}
+	for _, op := range made {
+		c := class{op.API, op.Class}
+		if len(o.Operations) > 0 && !slices.Contains(o.Operations, op.Name) || o.Quick && covered[c] {
+			continue
+		}
+		for _, s := range Scenarios() {
+			if s.fits(op) && (slices.Contains(o.Faults, s.Name) || len(o.Faults) == 0 && !s.byName) {
+				runs, covered[c] = append(runs, Run{Operation: op.Name, Scenario: s}), true
+			}
+		}
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("--fault: %s fits none of the writes to check", strings.Join(o.Faults, ", "))
+	}
+	return runs, nil
+}
+
+// Writes returns the write operations in a journal, each once.
+func Writes(entries []journal.Entry) []*journal.Operation {
+	var operations []*journal.Operation
+	seen := map[string]bool{"": true}
+	for i := range entries {
+		if op := entries[i].Operation; op.Writes() && !seen[op.Name] {
+			operations, seen[op.Name] = append(operations, op), true
+		}
+	}
+	return operations
+}
+
+func names(operations []*journal.Operation) string {
+	var all []string
+	for _, op := range operations {
+		all = append(all, op.Name)
+	}
+	return strings.Join(all, ", ")
+}
+
+// Estimate is about how long the planned runs take.
+func (r *Report) Estimate() time.Duration {
+	const backoff = 200 * time.Millisecond // a guess at a client's wait before its first retry
+	var total time.Duration
+	for i := range r.Runs {
+		total += r.Clean.Exit.Duration + max(backoff, r.Runs[i].Scenario.minWait)
+	}
+	return total / time.Duration(max(1, min(r.Options.Jobs, len(r.Runs))))
+}

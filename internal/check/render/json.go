@@ -1,0 +1,58 @@
+package render
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+type jsonReport struct {
+	Result verdict.Result `json:"result"`
+	Reason string         `json:"reason,omitempty"`
+	Clean  *jsonRun       `json:"clean,omitempty"`
+	Runs   []*jsonRun     `json:"runs"`
+}
+
+type jsonRun struct {
+	Operation string            `json:"operation,omitempty"`
+	Fault     string            `json:"fault,omitempty"`
+	Outcome   check.Outcome     `json:"outcome,omitempty"`
+	ExitCode  int               `json:"exit_code"`
+	Findings  []verdict.Finding `json:"findings"`
+	Message   string            `json:"message,omitempty"`
+}
+
+// JSON writes the report for a program to read. It leaves out the runs that were not made.
+func JSON(w io.Writer, r *check.Report) error {
+	show := func(run *check.Run) *jsonRun {
+		return &jsonRun{
+			Operation: run.Operation, Fault: run.Scenario.Name, Outcome: run.Outcome, ExitCode: run.Exit.ExitCode,
+			Findings: append([]verdict.Finding{}, run.Findings...), Message: headline(run),
+		}
+	}
+	report := jsonReport{Result: r.Result(), Reason: r.Obstacle, Runs: []*jsonRun{}}
+	if r.Clean.Exit.Duration > 0 {
+		report.Clean = show(&r.Clean)
+	}
+	for i := range r.Runs {
+		if run := &r.Runs[i]; run.Outcome != "" {
+			report.Runs = append(report.Runs, show(run))
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+// headline is a run's first problem in one line, or nothing if it has none.
+func headline(run *check.Run) string {
+	switch {
+	case len(run.Problems) == 0:
+		return ""
+	case run.Problems[0].Cost == "":
+		return run.Problems[0].Title
+	}
+	return run.Problems[0].Title + ": " + run.Problems[0].Cost
+}

@@ -1,0 +1,115 @@
+// Package render writes the report of a check: as text for people, and as JSON and JUnit for programs.
+// Much of a report is the client's own text, none of which reaches a terminal or a file as a control
+// character. It may import internal/check and the lab.
+package render
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/onceplane/onceplane/internal/check"
+)
+
+// Style is what the text may count on.
+type Style struct {
+	Width  int
+	Colour bool
+}
+
+// Plain is the style of a pipe or a file.
+func Plain() Style { return Style{Width: 80} }
+
+// A span is text in one colour. Colour only repeats what the words say.
+type span struct {
+	text string
+	ink  color.Attribute
+}
+
+const (
+	plain  = color.Reset
+	bold   = color.Bold
+	faint  = color.Faint
+	red    = color.FgRed
+	green  = color.FgGreen
+	yellow = color.FgYellow
+	cyan   = color.FgCyan
+)
+
+func inkOf(run *check.Run) color.Attribute {
+	switch {
+	case run.Fails:
+		return red
+	case run.Outcome == check.Recovered:
+		return green
+	case run.Outcome == "":
+		return faint
+	}
+	return yellow
+}
+
+// A page collects lines. All text passes through line, which makes it harmless.
+type page struct {
+	Style
+	strings.Builder
+}
+
+func (p *page) line(spans ...span) {
+	for _, s := range spans {
+		text := harmless(s.text)
+		if p.Colour && s.ink != plain {
+			ink := color.New(s.ink)
+			ink.EnableColor()
+			text = ink.Sprint(text)
+		}
+		p.WriteString(text)
+	}
+	p.WriteByte('\n')
+}
+
+// paragraph wraps text to the right of a label, which sets the indent of every line.
+func (p *page) paragraph(label span, text span) {
+	indent := width(label.text)
+	for line := range strings.SplitSeq(wordwrap.WrapString(harmless(text.text), uint(max(20, p.Width-indent))), "\n") {
+		p.line(label, span{line, text.ink})
+		label = span{text: strings.Repeat(" ", indent)}
+	}
+}
+
+// field is a paragraph with a name in the margin.
+func (p *page) field(name, text string) { p.paragraph(margin(name), span{text: text}) }
+
+func margin(name string) span { return span{"  " + pad(name, 8), bold} }
+
+// harmless spells out, as Go would in a string, whatever is not a visible character or a space. That covers
+// control characters, invalid UTF-8, changes of writing direction, and all that XML forbids.
+func harmless(text string) string {
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if char := text[:size]; unicode.IsGraphic(r) && utf8.ValidString(char) {
+			b.WriteString(char)
+		} else {
+			b.WriteString(strings.Trim(strconv.Quote(char), `"`))
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+func width(text string) int { return utf8.RuneCountInString(text) }
+
+func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-width(text))) }
+
+// clip shortens text to the given width by cutting out its middle.
+func clip(text string, to int) string {
+	runes, to := []rune(harmless(text)), max(to, 8)
+	if len(runes) <= to {
+		return string(runes)
+	}
+	return string(runes[:to/2]) + "…" + string(runes[len(runes)-(to-1)/2:])
+}

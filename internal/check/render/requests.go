@@ -1,0 +1,126 @@
+package render
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// requests shows the requests that prove a problem: what the server did with each, and what the client saw.
+func (p *page) requests(run *check.Run, problem *check.Problem) {
+	const head, tail = 3, 2
+	if len(problem.Requests) == 0 {
+		return
+	}
+	p.line()
+	for i, seq := range problem.Requests {
+		switch hidden := len(problem.Requests) - head - tail; {
+		case hidden <= 1 || i < head || i >= head+hidden:
+			p.request(run.Entry(seq), problem)
+		case i == head:
+			p.line(margin(""), span{fmt.Sprintf("(%d more)", hidden), faint})
+		}
+	}
+	p.line()
+}
+
+var uuid = regexp.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+// brief cuts each id of the server's down to its start, which is enough to tell them apart.
+func brief(text string) string { return uuid.ReplaceAllString(text, "$1…") }
+
+func (p *page) request(e *journal.Entry, problem *check.Problem) {
+	indent := margin("")
+	room := p.Width - width(indent.text)
+	line := e.Method + " " + brief(e.Path)
+	if e.Path == "/" {
+		line += " " + e.Operation.Name // an RPC API, whose path says nothing
+	}
+	did, mark := span{text: serverDid(e)}, span{}
+	switch {
+	case e.Seq != problem.Culprit:
+	case problem.Cost != "":
+		did = span{did.text + "  <- the damage", red}
+	default:
+		mark = span{"  <- the mistake", red}
+	}
+	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: clip(line, room-width(mark.text))}, mark)
+	if e.Operation.TakesKey() {
+		p.line(indent, span{text: clip(cmp.Or(e.KeyName, e.Operation.KeyName)+": "+cmp.Or(e.Key, "(none)"), room)})
+	}
+	if e.IfMatch != "" {
+		p.line(indent, span{text: clip("If-Match: "+e.IfMatch, room)})
+	}
+	p.paragraph(span{indent.text + "server: ", faint}, did)
+	p.paragraph(span{indent.text + "client: ", faint}, span{text: clientSaw(e)})
+}
+
+func serverDid(e *journal.Entry) string {
+	switch {
+	case e.Fault == string(fault.FailOperation):
+		return "accepted it, and the work then failed"
+	case e.Committed:
+		return effects(e)
+	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && e.Fault != string(fault.Reject):
+		return strings.TrimSuffix("refused it: "+clip(brief(explanation(e.Response.Body)), 240), ": ")
+	}
+	return cmp.Or(map[journal.Outcome]string{
+		journal.Replayed: "knew the key, and repeated its first answer",
+		journal.InFlight: "was still at work under that key",
+		journal.Mismatch: "refused it: the key belongs to another request",
+		journal.Expired:  "refused it: the key had expired",
+		journal.Read:     "answered",
+	}[e.Outcome], "did nothing")
+}
+
+func effects(e *journal.Entry) string {
+	const most = 3
+	var done []string
+	for _, effect := range e.Effects[:min(len(e.Effects), most)] {
+		done = append(done, map[journal.EffectKind]string{
+			journal.Resource: "made " + effect.Noun + " " + brief(effect.ID),
+			journal.Message:  "sent the " + effect.Noun,
+			journal.Charge:   "charged for it",
+			journal.Action:   "carried it out",
+			journal.Rotation: "replaced the secret",
+		}[effect.Kind])
+	}
+	if len(e.Effects) > most {
+		done = append(done, fmt.Sprintf("%d more", len(e.Effects)-most))
+	}
+	return cmp.Or(english.WordSeries(done, "and"), "carried it out")
+}
+
+// explanation finds the words in an error, whichever API's shape it has.
+func explanation(body []byte) string {
+	var e struct {
+		Detail, Message string
+		Error           struct{ Message string }
+	}
+	_ = json.Unmarshal(body, &e) // a body that was cut short has none to show
+	return cmp.Or(e.Detail, e.Message, e.Error.Message)
+}
+
+func clientSaw(e *journal.Entry) string {
+	status := strings.TrimSpace(fmt.Sprintf("got %d %s", e.SentStatus, http.StatusText(e.SentStatus)))
+	switch {
+	case e.Delivery == journal.Dropped:
+		return "lost the connection, with no answer"
+	case e.Delivery == journal.HungUp:
+		return "hung up before the answer"
+	case e.Delivery == journal.Truncated:
+		return status + ", but only half of the body"
+	case e.RetryAfter > 0:
+		return fmt.Sprintf("%s, with Retry-After: %.0f", status, e.RetryAfter.Seconds())
+	}
+	return status
+}

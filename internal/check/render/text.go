@@ -1,0 +1,203 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+// Plan says what the clean run did, and what follows.
+func Plan(r *check.Report, style Style) string {
+	p := &page{Style: style}
+	var writes []string
+	for _, op := range check.Writes(r.Clean.Entries) {
+		writes = append(writes, op.Name)
+	}
+	p.paragraph(span{}, span{text: fmt.Sprintf("The clean run took %s. Its writes: %s.", check.Round(r.Clean.Exit.Duration), strings.Join(writes, ", "))})
+	follow := "%d runs follow, each with one thing going wrong: about %s."
+	if len(r.Runs) == 1 {
+		follow = "%d run follows, with one thing going wrong: about %s."
+	}
+	p.paragraph(span{}, span{text: fmt.Sprintf(follow, len(r.Runs), max(time.Second, r.Estimate().Round(time.Second)))})
+	p.line()
+	return p.String()
+}
+
+// Text is the report from its grid on: each cause of failure once, then warnings, then the result.
+func Text(r *check.Report, style Style) string {
+	p := &page{Style: style}
+	p.grid(r.Runs)
+	for _, c := range causes(r) {
+		p.cause(r, c)
+		p.line()
+	}
+	p.warnings(r)
+	p.summary(r)
+	return p.String()
+}
+
+// grid has a row for each scenario and a column for each operation, in as many blocks as the width needs.
+func (p *page) grid(runs []check.Run) {
+	type column struct {
+		operation string
+		width     int
+		cells     map[string]span // by scenario
+	}
+	const gap = 2
+	var columns []*column
+	margin := 0
+	for i := range runs {
+		run := &runs[i]
+		if i == 0 || runs[i-1].Operation != run.Operation {
+			columns = append(columns, &column{run.Operation, width(run.Operation), map[string]span{}})
+		}
+		c, word := columns[len(columns)-1], string(run.Outcome)
+		if word == "" {
+			word = "not run"
+		}
+		c.cells[run.Scenario.Name], c.width = span{word, inkOf(run)}, max(c.width, width(word))
+		margin = max(margin, gap+width(run.Scenario.Name))
+	}
+
+	for len(columns) > 0 {
+		n := 1
+		for used := margin + gap + columns[0].width; n < len(columns) && used+gap+columns[n].width <= p.Width; n++ {
+			used += gap + columns[n].width
+		}
+		block := columns[:n]
+		columns = columns[n:]
+		row := func(name string, cell func(*column) span) {
+			spans, owed := []span{{text: "  " + name}}, margin-width(name)
+			for _, c := range block {
+				s := cell(c)
+				spans, owed = append(spans, span{text: pad("", owed)}, s), c.width-width(s.text)+gap
+			}
+			p.line(spans...)
+		}
+		row("", func(c *column) span { return span{c.operation, bold} })
+		for _, s := range check.Scenarios() {
+			if !slices.ContainsFunc(block, func(c *column) bool { return c.cells[s.Name].text != "" }) {
+				continue
+			}
+			row(s.Name, func(c *column) span {
+				if cell, ok := c.cells[s.Name]; ok {
+					return cell
+				}
+				return span{"-", faint}
+			})
+		}
+		p.line()
+	}
+}
+
+// warnings shows each rule that only warned once, unless a failure has more to say about the same run.
+func (p *page) warnings(r *check.Report) {
+	type warning struct {
+		*verdict.Finding
+		run        *check.Run
+		operations []string
+	}
+	var all []*warning
+	for _, run := range everyRun(r) {
+		for i := range run.Findings {
+			f := &run.Findings[i]
+			// The grid says who gave up.
+			if f.Severity != verdict.Warning || f.Ignored || f.Rule == "gave-up" || run.Fails && run != &r.Clean {
+				continue
+			}
+			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
+			if at < 0 {
+				at, all = len(all), append(all, &warning{Finding: f, run: run})
+			}
+			if !slices.Contains(all[at].operations, f.Operation) {
+				all[at].operations = append(all[at].operations, f.Operation)
+			}
+		}
+	}
+	for _, w := range all {
+		p.paragraph(span{"Warning: ", yellow}, span{check.RuleTitle(w.Rule), bold})
+		p.field("Why", fmt.Sprintf("In %s: %s", name(w.run), w.Message))
+		p.field("Fix", w.Fix)
+		p.field("Rule", w.Rule+", on "+strings.Join(w.operations, ", "))
+		p.line()
+	}
+}
+
+func (p *page) summary(r *check.Report) {
+	var counts []string
+	for _, outcome := range append(check.Outcomes(), "") {
+		if n := r.Count(outcome); n > 0 && outcome != "" {
+			counts = append(counts, strconv.Itoa(n)+" "+string(outcome))
+		} else if n > 0 {
+			counts = append(counts, strconv.Itoa(n)+" not run")
+		}
+	}
+	var sentences []string
+	if r.Obstacle != "" {
+		sentences = append(sentences, r.Obstacle+".")
+	}
+	if len(r.Runs) > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.", english.Plural(len(r.Runs), "run", ""), check.Round(r.Duration), strings.Join(counts, ", ")))
+	}
+	if r.Clean.Fails {
+		sentences = append(sentences, "The clean run itself broke a rule.")
+	}
+	label := map[verdict.Result]span{
+		verdict.Pass: {"PASS  ", green}, verdict.Fail: {"FAIL  ", red}, verdict.Inconclusive: {"INCONCLUSIVE  ", yellow},
+	}[r.Result()]
+	for _, sentence := range append(sentences, notes(r)...) {
+		p.paragraph(label, span{text: sentence})
+		label = span{text: pad("", width(label.text))}
+	}
+}
+
+// notes keep a pass from saying more than it should.
+func notes(r *check.Report) []string {
+	var all []string
+	retried, ignored := false, 0
+	for _, run := range everyRun(r) {
+		retried = retried || run.Retried
+		for _, f := range run.Findings {
+			if f.Ignored {
+				ignored++
+			}
+		}
+	}
+	if r.Count(check.GaveUp) > 0 {
+		note := "In a run that gave up, the command exited with an error and did no harm."
+		if !retried {
+			note = "The client never retries: one bad answer ends its work, with no harm done."
+		}
+		if !r.Options.Strict {
+			note += " --strict makes that a failure."
+		}
+		all = append(all, note)
+	}
+	if ignored > 0 {
+		all = append(all, "--ignore excused "+english.Plural(ignored, "finding", "")+".")
+	}
+	return all
+}
+
+// everyRun returns the clean run and then the others.
+func everyRun(r *check.Report) []*check.Run {
+	runs := []*check.Run{&r.Clean}
+	for i := range r.Runs {
+		runs = append(runs, &r.Runs[i])
+	}
+	return runs
+}
+
+func name(run *check.Run) string {
+	if run.Operation == "" {
+		return "the clean run"
+	}
+	return run.Operation + " under " + run.Scenario.Name
+}
