@@ -23,6 +23,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/storage"
 	"github.com/onceplane/onceplane/resources/volume"
 )
@@ -85,6 +86,7 @@ func (s *Server) open() (http.Handler, error) {
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, slices.Concat(
 		compute.Definitions(),
+		network.Definitions(),
 		storage.Definitions(),
 		volume.Definitions(),
 	)...)

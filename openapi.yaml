@@ -4,7 +4,8 @@ info:
   version: '1'
   description: |
     A cloud control plane that keeps real state and runs no real machines. On a local server, use the project `demo`
-    and the bearer token `pc_local`.
+    and the bearer token `pc_local`. The examples work there as they stand, once you have replaced any UUID in them with
+    the id of a resource of your own.
 
     ## Retrying a write
 
@@ -40,9 +41,11 @@ security:
   - bearer: []
 tags:
   - name: compute
-    description: Instances, and the flavors and images that they are made from.
+    description: Instances, their snapshots, and the flavors, images and key pairs that they are made from.
   - name: volume
-    description: Block storage.
+    description: Block storage and its snapshots.
+  - name: network
+    description: Networks, their addresses, and what routes, filters and balances traffic.
   - name: storage
     description: Object storage.
   - name: operations
@@ -136,6 +139,35 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createImage
+      tags: [compute]
+      summary: Create an image
+      description: |
+        Makes an image of the project's own from an instance snapshot. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ImageCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
 
   /api/v1/scopes/{project_id}/compute/images/{id}:
     parameters:
@@ -164,6 +196,33 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteImage
+      tags: [compute]
+      summary: Delete an image
+      description: |
+        Deletes one of the project's own images. One that an instance uses is refused as `in_use`, and one from the
+        catalogue as `invalid_state`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the image is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
 
@@ -195,6 +254,126 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Image'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/compute/key-pairs:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listKeyPairs
+      tags: [compute]
+      summary: List key pairs
+      description: |
+        Lists the project's key pairs, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of key pairs.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyPairList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createKeyPair
+      tags: [compute]
+      summary: Create a key pair
+      description: |
+        Stores a public key for instances to be created with.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        makes a second one.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/KeyPairCreate'}
+      responses:
+        '201':
+          description: The new key pair.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyPair'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/compute/key-pairs/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getKeyPair
+      tags: [compute]
+      summary: Get a key pair
+      description: |
+        Reads one key pair, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The key pair.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyPair'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteKeyPair
+      tags: [compute]
+      summary: Delete a key pair
+      description: |
+        Deletes a key pair. Instances that were created with it keep its id.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets 404.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -240,7 +419,8 @@ paths:
       tags: [compute]
       summary: Create an instance
       description: |
-        Creates an instance, which goes from `creating` to `running`.
+        Creates an instance, which goes from `creating` to `running`. With a `subnet_id` it gets a primary interface,
+        which has the subnet's lowest free address and the instance's security groups.
 
         **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
@@ -299,7 +479,8 @@ paths:
       tags: [compute]
       summary: Update an instance
       description: |
-        Applies a merge patch. The flavor and the image change through `resize` and `rebuild`.
+        Applies a merge patch. New `security_group_ids` also replace those of the primary interface. The flavor and
+        the image change through `resize` and `rebuild`.
 
         **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
         the resource to see whether your change is there.
@@ -338,7 +519,8 @@ paths:
       tags: [compute]
       summary: Delete an instance
       description: |
-        Deletes an instance in any state, unless it is locked. Its volumes are detached and kept.
+        Deletes an instance in any state, unless it is locked. Its primary interface goes with it. Its volumes and
+        other interfaces are detached and kept.
 
         **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
         gets the running operation, and 404 once the instance is gone.
@@ -800,6 +982,161 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
 
+  /api/v1/scopes/{project_id}/compute/snapshots:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listInstanceSnapshots
+      tags: [compute]
+      summary: List instance snapshots
+      description: |
+        Lists the project's instance snapshots, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of instance snapshots.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InstanceSnapshotList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createInstanceSnapshot
+      tags: [compute]
+      summary: Create an instance snapshot
+      description: |
+        Captures an instance's disk, from which an image can then be made. It goes from `creating` to `active`, and
+        outlives the instance.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InstanceSnapshotCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/compute/snapshots/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getInstanceSnapshot
+      tags: [compute]
+      summary: Get an instance snapshot
+      description: |
+        Reads one instance snapshot, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The instance snapshot.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InstanceSnapshot'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteInstanceSnapshot
+      tags: [compute]
+      summary: Delete an instance snapshot
+      description: |
+        Deletes an instance snapshot. Images that were made from it stay.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the instance snapshot is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/compute/snapshots/{id}/tags:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    put:
+      operationId: replaceInstanceSnapshotTags
+      tags: [compute]
+      summary: Replace an instance snapshot's tags
+      description: |
+        Replaces all of the instance snapshot's tags. It works while an operation is running.
+
+        **Retry:** keys are ignored. A repeat sets the same tags again, or gets 412 if it carries `If-Match`.
+      x-idempotency: {key: ignored, if-match: optional}
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TagsUpdate'}
+      responses:
+        '200':
+          description: The instance snapshot with its new tags.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InstanceSnapshot'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
   /api/v1/scopes/{project_id}/volume/volumes:
     parameters:
       - {$ref: '#/components/parameters/ProjectId'}
@@ -1137,6 +1474,1613 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
 
+  /api/v1/scopes/{project_id}/volume/snapshots:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listVolumeSnapshots
+      tags: [volume]
+      summary: List volume snapshots
+      description: |
+        Lists the project's volume snapshots, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of volume snapshots.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/VolumeSnapshotList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createVolumeSnapshot
+      tags: [volume]
+      summary: Create a volume snapshot
+      description: |
+        Captures a volume, which cannot be deleted while the snapshot exists. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/VolumeSnapshotCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/volume/snapshots/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getVolumeSnapshot
+      tags: [volume]
+      summary: Get a volume snapshot
+      description: |
+        Reads one volume snapshot, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The volume snapshot.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/VolumeSnapshot'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteVolumeSnapshot
+      tags: [volume]
+      summary: Delete a volume snapshot
+      description: |
+        Deletes a volume snapshot. Volumes that were restored from it stay.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the volume snapshot is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/volume/snapshots/{id}/actions/restore:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: restoreVolumeSnapshot
+      tags: [volume]
+      summary: Restore a volume snapshot
+      description: |
+        Makes a new volume with the snapshot's size and type. The operation's `resource_id` is the new volume.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/VolumeSnapshotRestore'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/networks:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listNetworks
+      tags: [network]
+      summary: List networks
+      description: |
+        Lists the project's networks, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of networks.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NetworkList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createNetwork
+      tags: [network]
+      summary: Create a network
+      description: |
+        Creates a network with no subnets. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NetworkCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/networks/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getNetwork
+      tags: [network]
+      summary: Get a network
+      description: |
+        Reads one network, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The network.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Network'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateNetwork
+      tags: [network]
+      summary: Update a network
+      description: |
+        Applies a merge patch, which can change the name.
+
+        **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
+        the resource to see whether your change is there.
+      x-idempotency: {key: ignored, if-match: required}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredIfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NetworkUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/NetworkUpdate'}
+      responses:
+        '200':
+          description: The updated network.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Network'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '428': {$ref: '#/components/responses/PreconditionRequired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteNetwork
+      tags: [network]
+      summary: Delete a network
+      description: |
+        Deletes a network. One that has subnets is refused as `in_use`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the network is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/subnets:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listSubnets
+      tags: [network]
+      summary: List subnets
+      description: |
+        Lists the project's subnets, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of subnets.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SubnetList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createSubnet
+      tags: [network]
+      summary: Create a subnet
+      description: |
+        Gives a network a range of addresses. One that overlaps another subnet of the network is refused as
+        `already_exists`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SubnetCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/subnets/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getSubnet
+      tags: [network]
+      summary: Get a subnet
+      description: |
+        Reads one subnet, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The subnet.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Subnet'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateSubnet
+      tags: [network]
+      summary: Update a subnet
+      description: |
+        Applies a merge patch, which can change the name. The network and the range never change.
+
+        **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
+        the resource to see whether your change is there.
+      x-idempotency: {key: ignored, if-match: required}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredIfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SubnetUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/SubnetUpdate'}
+      responses:
+        '200':
+          description: The updated subnet.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Subnet'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '428': {$ref: '#/components/responses/PreconditionRequired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteSubnet
+      tags: [network]
+      summary: Delete a subnet
+      description: |
+        Deletes a subnet. One that has interfaces, a router or a load balancer is refused as `in_use`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the subnet is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/routers:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listRouters
+      tags: [network]
+      summary: List routers
+      description: |
+        Lists the project's routers, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of routers.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RouterList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createRouter
+      tags: [network]
+      summary: Create a router
+      description: |
+        Creates a router with no subnets. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RouterCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/routers/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getRouter
+      tags: [network]
+      summary: Get a router
+      description: |
+        Reads one router, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The router.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Router'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateRouter
+      tags: [network]
+      summary: Update a router
+      description: |
+        Applies a merge patch. Taking the gateway away is refused as `in_use` while a floating IP depends on it.
+
+        **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
+        the resource to see whether your change is there.
+      x-idempotency: {key: ignored, if-match: required}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredIfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RouterUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/RouterUpdate'}
+      responses:
+        '200':
+          description: The updated router.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Router'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '428': {$ref: '#/components/responses/PreconditionRequired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteRouter
+      tags: [network]
+      summary: Delete a router
+      description: |
+        Deletes a router. One that has subnets is refused as `in_use`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the router is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/routers/{id}/actions/add-subnet:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: addRouterSubnet
+      tags: [network]
+      summary: Add a subnet to a router
+      description: |
+        Connects a subnet, which is reserved as soon as the request is accepted. A subnet has at most one router, and
+        a router's subnets cannot overlap.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the subnet has a router.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RouterSubnet'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/routers/{id}/actions/remove-subnet:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: removeRouterSubnet
+      tags: [network]
+      summary: Remove a subnet from a router
+      description: |
+        Disconnects a subnet. It is refused as `in_use` while an interface in that subnet has a floating IP.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the state has changed.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RouterSubnet'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/interfaces:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listInterfaces
+      tags: [network]
+      summary: List interfaces
+      description: |
+        Lists the project's interfaces, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of interfaces.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InterfaceList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createInterface
+      tags: [network]
+      summary: Create an interface
+      description: |
+        Creates an interface with the address given, or else the subnet's lowest free one. An address that is taken is
+        refused as `already_exists`, and a full subnet as `quota_exceeded`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InterfaceCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/interfaces/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getInterface
+      tags: [network]
+      summary: Get an interface
+      description: |
+        Reads one interface, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The interface.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Interface'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateInterface
+      tags: [network]
+      summary: Update an interface
+      description: |
+        Applies a merge patch. The subnet and the address never change.
+
+        **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
+        the resource to see whether your change is there.
+      x-idempotency: {key: ignored, if-match: required}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredIfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InterfaceUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/InterfaceUpdate'}
+      responses:
+        '200':
+          description: The updated interface.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Interface'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '428': {$ref: '#/components/responses/PreconditionRequired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteInterface
+      tags: [network]
+      summary: Delete an interface
+      description: |
+        Deletes an interface, frees its address and disassociates its floating IP. One that is attached is refused as
+        `in_use`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the interface is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/attach:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: attachInterface
+      tags: [network]
+      summary: Attach an interface
+      description: |
+        Attaches a free interface to an instance, for which it is reserved as soon as the request is accepted.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the state has changed.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InterfaceAttach'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/detach:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: detachInterface
+      tags: [network]
+      summary: Detach an interface
+      description: |
+        Takes an interface off its instance. An instance's primary interface cannot be detached.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the state has changed.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Empty'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/security-groups:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listSecurityGroups
+      tags: [network]
+      summary: List security groups
+      description: |
+        Lists the project's security groups, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of security groups.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroupList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createSecurityGroup
+      tags: [network]
+      summary: Create a security group
+      description: |
+        Creates a security group with no rules. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SecurityGroupCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/security-groups/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getSecurityGroup
+      tags: [network]
+      summary: Get a security group
+      description: |
+        Reads one security group, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The security group.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroup'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateSecurityGroup
+      tags: [network]
+      summary: Update a security group
+      description: |
+        Applies a merge patch, which can change the name. Rules have routes of their own.
+
+        **Retry:** `If-Match` is required and keys are ignored. A repeat of an update that was applied gets 412: read
+        the resource to see whether your change is there.
+      x-idempotency: {key: ignored, if-match: required}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredIfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SecurityGroupUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/SecurityGroupUpdate'}
+      responses:
+        '200':
+          description: The updated security group.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroup'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '428': {$ref: '#/components/responses/PreconditionRequired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteSecurityGroup
+      tags: [network]
+      summary: Delete a security group
+      description: |
+        Deletes a security group and its rules. One that an instance or an interface has is refused as `in_use`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the security group is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/security-groups/{id}/rules:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: listSecurityGroupRules
+      tags: [network]
+      summary: List security group rules
+      description: |
+        Lists a security group's rules, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of security group rules.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroupRuleList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createSecurityGroupRule
+      tags: [network]
+      summary: Create a security group rule
+      description: |
+        Adds a rule to a group. One that matches the same traffic as another is refused as `already_exists`.
+        `If-Match` is compared with the group's tag.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused as `already_exists`.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SecurityGroupRuleCreate'}
+      responses:
+        '201':
+          description: The new rule.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroupRule'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+      - {$ref: '#/components/parameters/RuleId'}
+    get:
+      operationId: getSecurityGroupRule
+      tags: [network]
+      summary: Get a security group rule
+      description: |
+        Reads one security group rule, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The security group rule.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SecurityGroupRule'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteSecurityGroupRule
+      tags: [network]
+      summary: Delete a security group rule
+      description: |
+        Takes a rule out of its group at once.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets 404.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/floating-ips:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listFloatingIps
+      tags: [network]
+      summary: List floating IPs
+      description: |
+        Lists the project's floating IPs, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of floating IPs.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FloatingIpList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createFloatingIp
+      tags: [network]
+      summary: Create a floating IP
+      description: |
+        Takes the project's lowest free address in 198.18.0.0/15. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FloatingIpCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/floating-ips/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getFloatingIp
+      tags: [network]
+      summary: Get a floating IP
+      description: |
+        Reads one floating IP, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The floating IP.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FloatingIp'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateFloatingIp
+      tags: [network]
+      summary: Update a floating IP
+      description: |
+        Applies a merge patch, which can change the name. Null names it after its address.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FloatingIpUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/FloatingIpUpdate'}
+      responses:
+        '200':
+          description: The updated floating IP.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FloatingIp'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteFloatingIp
+      tags: [network]
+      summary: Delete a floating IP
+      description: |
+        Deletes a floating IP, associated or not, and frees its address.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the floating IP is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/associate:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: associateFloatingIp
+      tags: [network]
+      summary: Associate a floating IP
+      description: |
+        Points a free floating IP at an interface that has none. The interface's subnet needs a router with
+        `external_gateway`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the state has changed.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FloatingIpAssociate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/disassociate:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: disassociateFloatingIp
+      tags: [network]
+      summary: Disassociate a floating IP
+      description: |
+        Takes a floating IP off its interface. It keeps its address.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        refused with 409, as the state has changed.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Empty'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/load-balancers:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listLoadBalancers
+      tags: [network]
+      summary: List load balancers
+      description: |
+        Lists the project's load balancers, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of load balancers.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LoadBalancerList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createLoadBalancer
+      tags: [network]
+      summary: Create a load balancer
+      description: |
+        Creates a load balancer on the subnet's lowest free address. It goes from `creating` to `active`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LoadBalancerCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/load-balancers/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getLoadBalancer
+      tags: [network]
+      summary: Get a load balancer
+      description: |
+        Reads one load balancer, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The load balancer.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LoadBalancer'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateLoadBalancer
+      tags: [network]
+      summary: Update a load balancer
+      description: |
+        Applies a merge patch of the name and the listeners. Members have a route of their own.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LoadBalancerUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/LoadBalancerUpdate'}
+      responses:
+        '200':
+          description: The updated load balancer.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LoadBalancer'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteLoadBalancer
+      tags: [network]
+      summary: Delete a load balancer
+      description: |
+        Deletes a load balancer and frees its address.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the load balancer is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/network/load-balancers/{id}/members:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    put:
+      operationId: replaceLoadBalancerMembers
+      tags: [network]
+      summary: Replace a load balancer's members
+      description: |
+        Replaces the whole list of members. It works while an operation is running.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        sets the same members again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LoadBalancerMembers'}
+      responses:
+        '200':
+          description: The load balancer with its new members.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LoadBalancer'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
   /api/v1/scopes/{project_id}/storage/temp-url-key:
     parameters:
       - {$ref: '#/components/parameters/ProjectId'}
@@ -1276,6 +3220,12 @@ components:
       required: true
       description: The resource's id.
       schema: {type: string}
+    RuleId:
+      name: rule_id
+      in: path
+      required: true
+      description: The rule's id.
+      schema: {type: string}
     Limit:
       name: limit
       in: query
@@ -1345,6 +3295,8 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Operation'}
+    Deleted:
+      description: The resource is gone.
     NotModified:
       description: The resource still has the tag in `If-None-Match`.
       headers:
@@ -1584,10 +3536,11 @@ components:
       allOf:
         - $ref: '#/components/schemas/Resource'
         - type: object
-          required: [public, tags]
+          required: [public, snapshot_id, tags]
           properties:
             status: {type: string, enum: [creating, active, deleting, error]}
             public: {type: boolean, description: Whether it is from the catalogue.}
+            snapshot_id: {type: string, nullable: true, description: 'The snapshot that it was made from, which may be gone.'}
             tags: {$ref: '#/components/schemas/Tags'}
 
     ImageList:
@@ -1600,22 +3553,73 @@ components:
           items: {$ref: '#/components/schemas/Image'}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
+    ImageCreate:
+      description: A new image.
+      type: object
+      additionalProperties: false
+      required: [name, snapshot_id]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        snapshot_id: {type: string, minLength: 1, description: An instance snapshot.}
+      example: {name: golden, snapshot_id: 00000000-0000-4000-8000-000000000000}
+
+    KeyPair:
+      description: A public key for signing in to instances.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [public_key]
+          properties:
+            status: {type: string, enum: [active]}
+            public_key: {type: string}
+
+    KeyPairList:
+      description: One page of key pairs.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/KeyPair'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    KeyPairCreate:
+      description: A new key pair.
+      type: object
+      additionalProperties: false
+      required: [name, public_key]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        public_key: {type: string, minLength: 1, maxLength: 16384, description: 'Kept as it is sent, and never parsed.'}
+      example: {name: laptop, public_key: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f}
+
     Instance:
       description: A virtual machine.
       allOf:
         - $ref: '#/components/schemas/Resource'
         - type: object
-          required: [flavor_id, image_id, user_data, locked, volume_ids, tags]
+          required: [flavor_id, image_id, subnet_id, security_group_ids, key_pair_id, user_data, locked, volume_ids, interface_ids, addresses, tags]
           properties:
             status:
               type: string
               enum: [creating, running, stopping, stopped, starting, rebooting, pausing, paused, suspending, suspended, resizing, rebuilding, deleting, error]
             flavor_id: {type: string}
             image_id: {type: string}
+            subnet_id: {type: string, nullable: true, description: The subnet of its primary interface.}
+            security_group_ids: {$ref: '#/components/schemas/SecurityGroupIds'}
+            key_pair_id: {type: string, nullable: true, description: 'The key pair that it was created with, which may be gone.'}
             user_data: {type: string}
             locked: {type: boolean}
             volume_ids:
               description: The volumes that are attached or on their way, oldest first.
+              type: array
+              items: {type: string}
+            interface_ids:
+              description: The interfaces that are attached or on their way, oldest first.
+              type: array
+              items: {type: string}
+            addresses:
+              description: The `ip_address` of each of those interfaces, in the same order.
               type: array
               items: {type: string}
             tags: {$ref: '#/components/schemas/Tags'}
@@ -1639,6 +3643,9 @@ components:
         name: {$ref: '#/components/schemas/Name'}
         flavor_id: {type: string, minLength: 1}
         image_id: {type: string, minLength: 1}
+        subnet_id: {type: string, minLength: 1}
+        security_group_ids: {$ref: '#/components/schemas/SecurityGroupIds'}
+        key_pair_id: {type: string, minLength: 1}
         user_data: {type: string, maxLength: 65535, description: Kept as it is sent. The default is empty.}
         tags: {$ref: '#/components/schemas/Tags'}
       example: {name: web-1, flavor_id: small, image_id: debian-12}
@@ -1647,9 +3654,16 @@ components:
       description: A merge patch of an instance.
       type: object
       additionalProperties: false
-      x-changed-by: {flavor_id: resizeInstance, image_id: rebuildInstance, locked: lockInstance, volume_ids: attachVolume, tags: replaceInstanceTags}
+      x-changed-by: {flavor_id: resizeInstance, image_id: rebuildInstance, locked: lockInstance, volume_ids: attachVolume, interface_ids: attachInterface, tags: replaceInstanceTags}
       properties:
         name: {$ref: '#/components/schemas/Name'}
+        security_group_ids:
+          description: Replaces the list. Null empties it.
+          type: array
+          nullable: true
+          maxItems: 50
+          uniqueItems: true
+          items: {type: string, minLength: 1}
       example: {name: web-2}
 
     InstanceReboot:
@@ -1678,12 +3692,43 @@ components:
         image_id: {type: string, minLength: 1}
       example: {image_id: ubuntu-24.04}
 
+    InstanceSnapshot:
+      description: A copy of an instance's disk.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [instance_id, tags]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            instance_id: {type: string, description: 'The instance that it was taken of, which may be gone.'}
+            tags: {$ref: '#/components/schemas/Tags'}
+
+    InstanceSnapshotList:
+      description: One page of instance snapshots.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/InstanceSnapshot'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    InstanceSnapshotCreate:
+      description: A new instance snapshot.
+      type: object
+      additionalProperties: false
+      required: [name, instance_id]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        instance_id: {type: string, minLength: 1}
+      example: {name: before-upgrade, instance_id: 00000000-0000-4000-8000-000000000000}
+
     Volume:
       description: A disk.
       allOf:
         - $ref: '#/components/schemas/Resource'
         - type: object
-          required: [size_gb, type, description, instance_id, source_volume_id, tags]
+          required: [size_gb, type, description, instance_id, source_volume_id, source_snapshot_id, tags]
           properties:
             status: {type: string, enum: [creating, available, attaching, in_use, detaching, extending, deleting, error]}
             size_gb: {$ref: '#/components/schemas/SizeGb'}
@@ -1691,6 +3736,7 @@ components:
             description: {$ref: '#/components/schemas/Description'}
             instance_id: {type: string, nullable: true, description: The instance that it is attached to or reserved for.}
             source_volume_id: {type: string, nullable: true, description: 'The volume that it was cloned from, which may be gone.'}
+            source_snapshot_id: {type: string, nullable: true, description: 'The snapshot that it was restored from, which may be gone.'}
             tags: {$ref: '#/components/schemas/Tags'}
 
     VolumeList:
@@ -1745,6 +3791,7 @@ components:
       required: [instance_id]
       properties:
         instance_id: {type: string, minLength: 1}
+      example: {instance_id: 00000000-0000-4000-8000-000000000000}
 
     VolumeExtend:
       description: The new size, which must be larger.
@@ -1763,6 +3810,474 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Name'}
       example: {name: data-copy}
+
+    VolumeSnapshot:
+      description: A copy of a volume at one moment.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [volume_id, size_gb, type]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            volume_id: {type: string}
+            size_gb: {$ref: '#/components/schemas/SizeGb'}
+            type: {$ref: '#/components/schemas/VolumeType'}
+
+    VolumeSnapshotList:
+      description: One page of volume snapshots.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/VolumeSnapshot'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    VolumeSnapshotCreate:
+      description: A new volume snapshot.
+      type: object
+      additionalProperties: false
+      required: [name, volume_id]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        volume_id: {type: string, minLength: 1}
+      example: {name: nightly, volume_id: 00000000-0000-4000-8000-000000000000}
+
+    VolumeSnapshotRestore:
+      description: The name of the volume to make.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: data-restored}
+
+    Network:
+      description: A private network. Its addresses are in its subnets.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+
+    NetworkList:
+      description: One page of networks.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Network'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    NetworkCreate:
+      description: A new network.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: production}
+
+    NetworkUpdate:
+      description: A merge patch of a network.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: staging}
+
+    Subnet:
+      description: A range of a network's addresses. Its first, its last and the gateway's are never handed out.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [network_id, cidr, gateway_ip]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            network_id: {type: string}
+            cidr: {type: string}
+            gateway_ip: {type: string, description: 'The range''s second address.'}
+
+    SubnetList:
+      description: One page of subnets.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Subnet'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    SubnetCreate:
+      description: A new subnet.
+      type: object
+      additionalProperties: false
+      required: [name, network_id, cidr]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        network_id: {type: string, minLength: 1}
+        cidr: {type: string, maxLength: 64, description: 'An IPv4 range, from /8 to /30.'}
+      example: {name: web, network_id: 00000000-0000-4000-8000-000000000000, cidr: 10.0.1.0/24}
+
+    SubnetUpdate:
+      description: A merge patch of a subnet.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: frontend}
+
+    Router:
+      description: Connects subnets to each other, and with a gateway to the outside.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [external_gateway, subnet_ids]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            external_gateway: {type: boolean}
+            subnet_ids:
+              description: The subnets that are connected or on their way, in the order of their adding.
+              type: array
+              items: {type: string}
+
+    RouterList:
+      description: One page of routers.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Router'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    RouterCreate:
+      description: A new router.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        external_gateway: {type: boolean, default: false, description: Whether it reaches the outside. Floating IPs need that.}
+      example: {name: edge, external_gateway: true}
+
+    RouterUpdate:
+      description: A merge patch of a router.
+      type: object
+      additionalProperties: false
+      x-changed-by: {subnet_ids: addRouterSubnet}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        external_gateway: {type: boolean, nullable: true}
+      example: {external_gateway: true}
+
+    RouterSubnet:
+      description: The subnet to add or remove.
+      type: object
+      additionalProperties: false
+      required: [subnet_id]
+      properties:
+        subnet_id: {type: string, minLength: 1}
+      example: {subnet_id: 00000000-0000-4000-8000-000000000000}
+
+    Interface:
+      description: An address in a subnet, which an instance can be given.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [subnet_id, ip_address, security_group_ids, instance_id, primary]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            subnet_id: {type: string}
+            ip_address: {type: string}
+            security_group_ids: {$ref: '#/components/schemas/SecurityGroupIds'}
+            instance_id: {type: string, nullable: true, description: The instance that it is attached to or reserved for.}
+            primary: {type: boolean, description: Whether its instance made it and will take it along when deleted.}
+
+    InterfaceList:
+      description: One page of interfaces.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Interface'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    InterfaceCreate:
+      description: A new interface.
+      type: object
+      additionalProperties: false
+      required: [name, subnet_id]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        subnet_id: {type: string, minLength: 1}
+        ip_address: {type: string, minLength: 1, maxLength: 64, description: 'The default is the subnet''s lowest free address.'}
+        security_group_ids: {$ref: '#/components/schemas/SecurityGroupIds'}
+      example: {name: eth1, subnet_id: 00000000-0000-4000-8000-000000000000}
+
+    InterfaceUpdate:
+      description: A merge patch of an interface.
+      type: object
+      additionalProperties: false
+      x-changed-by: {instance_id: attachInterface}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        security_group_ids:
+          description: Replaces the list. Null empties it.
+          type: array
+          nullable: true
+          maxItems: 50
+          uniqueItems: true
+          items: {type: string, minLength: 1}
+      example: {name: eth2}
+
+    InterfaceAttach:
+      description: The instance to attach to.
+      type: object
+      additionalProperties: false
+      required: [instance_id]
+      properties:
+        instance_id: {type: string, minLength: 1}
+      example: {instance_id: 00000000-0000-4000-8000-000000000000}
+
+    SecurityGroupIds:
+      description: Security groups, in the order given. The default is none.
+      type: array
+      maxItems: 50
+      uniqueItems: true
+      items: {type: string, minLength: 1}
+
+    SecurityGroup:
+      description: A set of rules that say which traffic may pass.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [rules]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            rules:
+              description: Its rules, oldest first.
+              type: array
+              items: {$ref: '#/components/schemas/SecurityGroupRule'}
+
+    SecurityGroupList:
+      description: One page of security groups.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/SecurityGroup'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    SecurityGroupCreate:
+      description: A new security group.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: web}
+
+    SecurityGroupUpdate:
+      description: A merge patch of a security group.
+      type: object
+      additionalProperties: false
+      x-changed-by: {rules: createSecurityGroupRule}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: frontend}
+
+    SecurityGroupRule:
+      description: Traffic that a security group lets pass.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [security_group_id, direction, protocol, port_min, port_max, remote_cidr]
+          properties:
+            status: {type: string, enum: [active]}
+            security_group_id: {type: string}
+            direction: {$ref: '#/components/schemas/RuleDirection'}
+            protocol: {$ref: '#/components/schemas/RuleProtocol'}
+            port_min: {type: integer, nullable: true, description: Null means every port.}
+            port_max: {type: integer, nullable: true}
+            remote_cidr: {type: string}
+
+    SecurityGroupRuleList:
+      description: One page of security group rules.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/SecurityGroupRule'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    RuleDirection:
+      description: Whether the traffic comes in or goes out.
+      type: string
+      enum: [ingress, egress]
+
+    RuleProtocol:
+      description: The traffic's protocol.
+      type: string
+      enum: [any, tcp, udp, icmp]
+      default: any
+
+    SecurityGroupRuleCreate:
+      description: A new rule. Only `tcp` and `udp` have ports.
+      type: object
+      additionalProperties: false
+      required: [direction]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 255, description: The default describes the traffic.}
+        direction: {$ref: '#/components/schemas/RuleDirection'}
+        protocol: {$ref: '#/components/schemas/RuleProtocol'}
+        port_min: {type: integer, minimum: 1, maximum: 65535, description: The default is every port.}
+        port_max: {type: integer, minimum: 1, maximum: 65535, description: 'The default is `port_min`.'}
+        remote_cidr: {type: string, minLength: 1, maxLength: 64, default: 0.0.0.0/0, description: 'The other end, as an IPv4 or IPv6 range.'}
+      example: {direction: ingress, protocol: tcp, port_min: 443, port_max: 443}
+
+    FloatingIp:
+      description: A public address that can move between interfaces.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [address, interface_id, router_id]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            address: {type: string}
+            interface_id: {type: string, nullable: true, description: The interface that it points at or is reserved for.}
+            router_id: {type: string, nullable: true, description: The router through which it reaches that interface.}
+
+    FloatingIpList:
+      description: One page of floating IPs.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/FloatingIp'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    FloatingIpCreate:
+      description: A new floating IP. The body may be left out.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, minLength: 1, maxLength: 255, description: The default is its address.}
+      example: {name: www}
+
+    FloatingIpUpdate:
+      description: A merge patch of a floating IP.
+      type: object
+      additionalProperties: false
+      x-changed-by: {interface_id: associateFloatingIp}
+      properties:
+        name: {type: string, minLength: 1, maxLength: 255, nullable: true}
+      example: {name: api}
+
+    FloatingIpAssociate:
+      description: The interface to point at.
+      type: object
+      additionalProperties: false
+      required: [interface_id]
+      properties:
+        interface_id: {type: string, minLength: 1}
+      example: {interface_id: 00000000-0000-4000-8000-000000000000}
+
+    LoadBalancer:
+      description: Spreads the traffic to its listeners over its members.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [subnet_id, ip_address, listeners, members]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            subnet_id: {type: string}
+            ip_address: {type: string, description: Its address in the subnet.}
+            listeners:
+              description: Where it listens, in the order given.
+              type: array
+              items: {$ref: '#/components/schemas/Listener'}
+            members:
+              description: Where traffic goes, in the order given.
+              type: array
+              items: {$ref: '#/components/schemas/Member'}
+
+    LoadBalancerList:
+      description: One page of load balancers.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/LoadBalancer'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    Listener:
+      description: A port that a load balancer listens on. Two can share one only if just one of them is `udp`.
+      type: object
+      additionalProperties: false
+      required: [protocol, port]
+      properties:
+        protocol: {type: string, enum: [tcp, udp, http, https]}
+        port: {type: integer, minimum: 1, maximum: 65535}
+
+    Member:
+      description: A destination of a load balancer.
+      type: object
+      additionalProperties: false
+      required: [address, port]
+      properties:
+        address: {type: string, maxLength: 64, description: 'An IP address, which need not be in the project.'}
+        port: {type: integer, minimum: 1, maximum: 65535}
+
+    LoadBalancerCreate:
+      description: A new load balancer.
+      type: object
+      additionalProperties: false
+      required: [name, subnet_id]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        subnet_id: {type: string, minLength: 1}
+        listeners:
+          description: The default is none.
+          type: array
+          maxItems: 50
+          items: {$ref: '#/components/schemas/Listener'}
+      example: {name: www, subnet_id: 00000000-0000-4000-8000-000000000000, listeners: [{protocol: http, port: 80}]}
+
+    LoadBalancerUpdate:
+      description: A merge patch of a load balancer.
+      type: object
+      additionalProperties: false
+      x-changed-by: {members: replaceLoadBalancerMembers}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        listeners:
+          description: Replaces the list. Null empties it.
+          type: array
+          nullable: true
+          maxItems: 50
+          items: {$ref: '#/components/schemas/Listener'}
+      example: {listeners: [{protocol: https, port: 443}]}
+
+    LoadBalancerMembers:
+      description: The members that replace all of a load balancer's.
+      type: object
+      additionalProperties: false
+      required: [members]
+      properties:
+        members:
+          description: No two may be the same.
+          type: array
+          maxItems: 1000
+          uniqueItems: true
+          items: {$ref: '#/components/schemas/Member'}
+      example: {members: [{address: 10.0.1.10, port: 8080}]}
 
     TempUrlKey:
       description: The secret with which a project signs temporary URLs. Its `version` counts rotations from 1.

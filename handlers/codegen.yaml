@@ -9,4 +9,4 @@ output-options:
   overlay: {path: ../internal/api/overlay.yaml}
   prefer-skip-optional-pointer: true
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [GB, MB, CIDR, IDs]
+  additional-initialisms: [GB, MB, CIDR, IDs, IPs]

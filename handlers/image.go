@@ -11,9 +11,17 @@ func (server) ListImages(ctx context.Context, r ListImagesRequestObject) (ListIm
 	return listed[ListImages200JSONResponse](compute.Images.List(tx(ctx), core.Query(r.Params)))
 }
 
+func (server) CreateImage(ctx context.Context, r CreateImageRequestObject) (CreateImageResponseObject, error) {
+	return accepted[CreateImage202JSONResponse](compute.CreateImage(tx(ctx), r.Body))
+}
+
 func (server) GetImage(ctx context.Context, r GetImageRequestObject) (GetImageResponseObject, error) {
 	v, err := compute.Images.Get(tx(ctx), r.ID)
 	return (*GetImage200JSONResponse)(v), err
+}
+
+func (server) DeleteImage(ctx context.Context, r DeleteImageRequestObject) (DeleteImageResponseObject, error) {
+	return accepted[DeleteImage202JSONResponse](compute.Images.Delete(tx(ctx), r.ID))
 }
 
 func (server) ReplaceImageTags(ctx context.Context, r ReplaceImageTagsRequestObject) (ReplaceImageTagsResponseObject, error) {

@@ -21,7 +21,7 @@ func (server) GetInstance(ctx context.Context, r GetInstanceRequestObject) (GetI
 }
 
 func (server) UpdateInstance(ctx context.Context, r UpdateInstanceRequestObject) (UpdateInstanceResponseObject, error) {
-	v, err := compute.Instances.Patch(tx(ctx), r.ID, *r.Body)
+	v, err := compute.PatchInstance(tx(ctx), r.ID, *r.Body)
 	return (*UpdateInstance200JSONResponse)(v), err
 }
 

@@ -27,6 +27,12 @@ type ServerInterface interface {
 	// ListImages List images
 	// (GET /api/v1/scopes/{project_id}/compute/images)
 	ListImages(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListImagesParams)
+	// CreateImage Create an image
+	// (POST /api/v1/scopes/{project_id}/compute/images)
+	CreateImage(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteImage Delete an image
+	// (DELETE /api/v1/scopes/{project_id}/compute/images/{id})
+	DeleteImage(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
 	// GetImage Get an image
 	// (GET /api/v1/scopes/{project_id}/compute/images/{id})
 	GetImage(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
@@ -84,6 +90,171 @@ type ServerInterface interface {
 	// ReplaceInstanceTags Replace an instance's tags
 	// (PUT /api/v1/scopes/{project_id}/compute/instances/{id}/tags)
 	ReplaceInstanceTags(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListKeyPairs List key pairs
+	// (GET /api/v1/scopes/{project_id}/compute/key-pairs)
+	ListKeyPairs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListKeyPairsParams)
+	// CreateKeyPair Create a key pair
+	// (POST /api/v1/scopes/{project_id}/compute/key-pairs)
+	CreateKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteKeyPair Delete a key pair
+	// (DELETE /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+	DeleteKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetKeyPair Get a key pair
+	// (GET /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+	GetKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListInstanceSnapshots List instance snapshots
+	// (GET /api/v1/scopes/{project_id}/compute/snapshots)
+	ListInstanceSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInstanceSnapshotsParams)
+	// CreateInstanceSnapshot Create an instance snapshot
+	// (POST /api/v1/scopes/{project_id}/compute/snapshots)
+	CreateInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteInstanceSnapshot Delete an instance snapshot
+	// (DELETE /api/v1/scopes/{project_id}/compute/snapshots/{id})
+	DeleteInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetInstanceSnapshot Get an instance snapshot
+	// (GET /api/v1/scopes/{project_id}/compute/snapshots/{id})
+	GetInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ReplaceInstanceSnapshotTags Replace an instance snapshot's tags
+	// (PUT /api/v1/scopes/{project_id}/compute/snapshots/{id}/tags)
+	ReplaceInstanceSnapshotTags(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListFloatingIPs List floating IPs
+	// (GET /api/v1/scopes/{project_id}/network/floating-ips)
+	ListFloatingIPs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListFloatingIPsParams)
+	// CreateFloatingIP Create a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips)
+	CreateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteFloatingIP Delete a floating IP
+	// (DELETE /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	DeleteFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetFloatingIP Get a floating IP
+	// (GET /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	GetFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateFloatingIP Update a floating IP
+	// (PATCH /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	UpdateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// AssociateFloatingIP Associate a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/associate)
+	AssociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// DisassociateFloatingIP Disassociate a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/disassociate)
+	DisassociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListInterfaces List interfaces
+	// (GET /api/v1/scopes/{project_id}/network/interfaces)
+	ListInterfaces(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInterfacesParams)
+	// CreateInterface Create an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces)
+	CreateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteInterface Delete an interface
+	// (DELETE /api/v1/scopes/{project_id}/network/interfaces/{id})
+	DeleteInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetInterface Get an interface
+	// (GET /api/v1/scopes/{project_id}/network/interfaces/{id})
+	GetInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateInterface Update an interface
+	// (PATCH /api/v1/scopes/{project_id}/network/interfaces/{id})
+	UpdateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// AttachInterface Attach an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/attach)
+	AttachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// DetachInterface Detach an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/detach)
+	DetachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListLoadBalancers List load balancers
+	// (GET /api/v1/scopes/{project_id}/network/load-balancers)
+	ListLoadBalancers(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListLoadBalancersParams)
+	// CreateLoadBalancer Create a load balancer
+	// (POST /api/v1/scopes/{project_id}/network/load-balancers)
+	CreateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteLoadBalancer Delete a load balancer
+	// (DELETE /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	DeleteLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetLoadBalancer Get a load balancer
+	// (GET /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	GetLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateLoadBalancer Update a load balancer
+	// (PATCH /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	UpdateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ReplaceLoadBalancerMembers Replace a load balancer's members
+	// (PUT /api/v1/scopes/{project_id}/network/load-balancers/{id}/members)
+	ReplaceLoadBalancerMembers(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListNetworks List networks
+	// (GET /api/v1/scopes/{project_id}/network/networks)
+	ListNetworks(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListNetworksParams)
+	// CreateNetwork Create a network
+	// (POST /api/v1/scopes/{project_id}/network/networks)
+	CreateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteNetwork Delete a network
+	// (DELETE /api/v1/scopes/{project_id}/network/networks/{id})
+	DeleteNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetNetwork Get a network
+	// (GET /api/v1/scopes/{project_id}/network/networks/{id})
+	GetNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateNetwork Update a network
+	// (PATCH /api/v1/scopes/{project_id}/network/networks/{id})
+	UpdateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListRouters List routers
+	// (GET /api/v1/scopes/{project_id}/network/routers)
+	ListRouters(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListRoutersParams)
+	// CreateRouter Create a router
+	// (POST /api/v1/scopes/{project_id}/network/routers)
+	CreateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteRouter Delete a router
+	// (DELETE /api/v1/scopes/{project_id}/network/routers/{id})
+	DeleteRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetRouter Get a router
+	// (GET /api/v1/scopes/{project_id}/network/routers/{id})
+	GetRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateRouter Update a router
+	// (PATCH /api/v1/scopes/{project_id}/network/routers/{id})
+	UpdateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// AddRouterSubnet Add a subnet to a router
+	// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/add-subnet)
+	AddRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// RemoveRouterSubnet Remove a subnet from a router
+	// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/remove-subnet)
+	RemoveRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListSecurityGroups List security groups
+	// (GET /api/v1/scopes/{project_id}/network/security-groups)
+	ListSecurityGroups(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSecurityGroupsParams)
+	// CreateSecurityGroup Create a security group
+	// (POST /api/v1/scopes/{project_id}/network/security-groups)
+	CreateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteSecurityGroup Delete a security group
+	// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id})
+	DeleteSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetSecurityGroup Get a security group
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id})
+	GetSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateSecurityGroup Update a security group
+	// (PATCH /api/v1/scopes/{project_id}/network/security-groups/{id})
+	UpdateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// ListSecurityGroupRules List security group rules
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+	ListSecurityGroupRules(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, params ListSecurityGroupRulesParams)
+	// CreateSecurityGroupRule Create a security group rule
+	// (POST /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+	CreateSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// DeleteSecurityGroupRule Delete a security group rule
+	// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+	DeleteSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID)
+	// GetSecurityGroupRule Get a security group rule
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+	GetSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID)
+	// ListSubnets List subnets
+	// (GET /api/v1/scopes/{project_id}/network/subnets)
+	ListSubnets(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSubnetsParams)
+	// CreateSubnet Create a subnet
+	// (POST /api/v1/scopes/{project_id}/network/subnets)
+	CreateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteSubnet Delete a subnet
+	// (DELETE /api/v1/scopes/{project_id}/network/subnets/{id})
+	DeleteSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetSubnet Get a subnet
+	// (GET /api/v1/scopes/{project_id}/network/subnets/{id})
+	GetSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// UpdateSubnet Update a subnet
+	// (PATCH /api/v1/scopes/{project_id}/network/subnets/{id})
+	UpdateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
 	// ListOperations List operations
 	// (GET /api/v1/scopes/{project_id}/operations)
 	ListOperations(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListOperationsParams)
@@ -96,6 +267,21 @@ type ServerInterface interface {
 	// RotateTempURLKey Rotate the Temp-URL key
 	// (POST /api/v1/scopes/{project_id}/storage/temp-url-key/actions/rotate)
 	RotateTempURLKey(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// ListVolumeSnapshots List volume snapshots
+	// (GET /api/v1/scopes/{project_id}/volume/snapshots)
+	ListVolumeSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListVolumeSnapshotsParams)
+	// CreateVolumeSnapshot Create a volume snapshot
+	// (POST /api/v1/scopes/{project_id}/volume/snapshots)
+	CreateVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID)
+	// DeleteVolumeSnapshot Delete a volume snapshot
+	// (DELETE /api/v1/scopes/{project_id}/volume/snapshots/{id})
+	DeleteVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// GetVolumeSnapshot Get a volume snapshot
+	// (GET /api/v1/scopes/{project_id}/volume/snapshots/{id})
+	GetVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
+	// RestoreVolumeSnapshot Restore a volume snapshot
+	// (POST /api/v1/scopes/{project_id}/volume/snapshots/{id}/actions/restore)
+	RestoreVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID)
 	// ListVolumes List volumes
 	// (GET /api/v1/scopes/{project_id}/volume/volumes)
 	ListVolumes(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListVolumesParams)
@@ -146,6 +332,18 @@ func (_ Unimplemented) GetFlavor(w http.ResponseWriter, r *http.Request, project
 // ListImages List images
 // (GET /api/v1/scopes/{project_id}/compute/images)
 func (_ Unimplemented) ListImages(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListImagesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateImage Create an image
+// (POST /api/v1/scopes/{project_id}/compute/images)
+func (_ Unimplemented) CreateImage(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteImage Delete an image
+// (DELETE /api/v1/scopes/{project_id}/compute/images/{id})
+func (_ Unimplemented) DeleteImage(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -263,6 +461,336 @@ func (_ Unimplemented) ReplaceInstanceTags(w http.ResponseWriter, r *http.Reques
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListKeyPairs List key pairs
+// (GET /api/v1/scopes/{project_id}/compute/key-pairs)
+func (_ Unimplemented) ListKeyPairs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListKeyPairsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateKeyPair Create a key pair
+// (POST /api/v1/scopes/{project_id}/compute/key-pairs)
+func (_ Unimplemented) CreateKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteKeyPair Delete a key pair
+// (DELETE /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+func (_ Unimplemented) DeleteKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetKeyPair Get a key pair
+// (GET /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+func (_ Unimplemented) GetKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListInstanceSnapshots List instance snapshots
+// (GET /api/v1/scopes/{project_id}/compute/snapshots)
+func (_ Unimplemented) ListInstanceSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInstanceSnapshotsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateInstanceSnapshot Create an instance snapshot
+// (POST /api/v1/scopes/{project_id}/compute/snapshots)
+func (_ Unimplemented) CreateInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteInstanceSnapshot Delete an instance snapshot
+// (DELETE /api/v1/scopes/{project_id}/compute/snapshots/{id})
+func (_ Unimplemented) DeleteInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetInstanceSnapshot Get an instance snapshot
+// (GET /api/v1/scopes/{project_id}/compute/snapshots/{id})
+func (_ Unimplemented) GetInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReplaceInstanceSnapshotTags Replace an instance snapshot's tags
+// (PUT /api/v1/scopes/{project_id}/compute/snapshots/{id}/tags)
+func (_ Unimplemented) ReplaceInstanceSnapshotTags(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListFloatingIPs List floating IPs
+// (GET /api/v1/scopes/{project_id}/network/floating-ips)
+func (_ Unimplemented) ListFloatingIPs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListFloatingIPsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateFloatingIP Create a floating IP
+// (POST /api/v1/scopes/{project_id}/network/floating-ips)
+func (_ Unimplemented) CreateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteFloatingIP Delete a floating IP
+// (DELETE /api/v1/scopes/{project_id}/network/floating-ips/{id})
+func (_ Unimplemented) DeleteFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetFloatingIP Get a floating IP
+// (GET /api/v1/scopes/{project_id}/network/floating-ips/{id})
+func (_ Unimplemented) GetFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateFloatingIP Update a floating IP
+// (PATCH /api/v1/scopes/{project_id}/network/floating-ips/{id})
+func (_ Unimplemented) UpdateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// AssociateFloatingIP Associate a floating IP
+// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/associate)
+func (_ Unimplemented) AssociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DisassociateFloatingIP Disassociate a floating IP
+// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/disassociate)
+func (_ Unimplemented) DisassociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListInterfaces List interfaces
+// (GET /api/v1/scopes/{project_id}/network/interfaces)
+func (_ Unimplemented) ListInterfaces(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInterfacesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateInterface Create an interface
+// (POST /api/v1/scopes/{project_id}/network/interfaces)
+func (_ Unimplemented) CreateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteInterface Delete an interface
+// (DELETE /api/v1/scopes/{project_id}/network/interfaces/{id})
+func (_ Unimplemented) DeleteInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetInterface Get an interface
+// (GET /api/v1/scopes/{project_id}/network/interfaces/{id})
+func (_ Unimplemented) GetInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateInterface Update an interface
+// (PATCH /api/v1/scopes/{project_id}/network/interfaces/{id})
+func (_ Unimplemented) UpdateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// AttachInterface Attach an interface
+// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/attach)
+func (_ Unimplemented) AttachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DetachInterface Detach an interface
+// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/detach)
+func (_ Unimplemented) DetachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListLoadBalancers List load balancers
+// (GET /api/v1/scopes/{project_id}/network/load-balancers)
+func (_ Unimplemented) ListLoadBalancers(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListLoadBalancersParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateLoadBalancer Create a load balancer
+// (POST /api/v1/scopes/{project_id}/network/load-balancers)
+func (_ Unimplemented) CreateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteLoadBalancer Delete a load balancer
+// (DELETE /api/v1/scopes/{project_id}/network/load-balancers/{id})
+func (_ Unimplemented) DeleteLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetLoadBalancer Get a load balancer
+// (GET /api/v1/scopes/{project_id}/network/load-balancers/{id})
+func (_ Unimplemented) GetLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateLoadBalancer Update a load balancer
+// (PATCH /api/v1/scopes/{project_id}/network/load-balancers/{id})
+func (_ Unimplemented) UpdateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReplaceLoadBalancerMembers Replace a load balancer's members
+// (PUT /api/v1/scopes/{project_id}/network/load-balancers/{id}/members)
+func (_ Unimplemented) ReplaceLoadBalancerMembers(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListNetworks List networks
+// (GET /api/v1/scopes/{project_id}/network/networks)
+func (_ Unimplemented) ListNetworks(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListNetworksParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateNetwork Create a network
+// (POST /api/v1/scopes/{project_id}/network/networks)
+func (_ Unimplemented) CreateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteNetwork Delete a network
+// (DELETE /api/v1/scopes/{project_id}/network/networks/{id})
+func (_ Unimplemented) DeleteNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetNetwork Get a network
+// (GET /api/v1/scopes/{project_id}/network/networks/{id})
+func (_ Unimplemented) GetNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateNetwork Update a network
+// (PATCH /api/v1/scopes/{project_id}/network/networks/{id})
+func (_ Unimplemented) UpdateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRouters List routers
+// (GET /api/v1/scopes/{project_id}/network/routers)
+func (_ Unimplemented) ListRouters(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListRoutersParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateRouter Create a router
+// (POST /api/v1/scopes/{project_id}/network/routers)
+func (_ Unimplemented) CreateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteRouter Delete a router
+// (DELETE /api/v1/scopes/{project_id}/network/routers/{id})
+func (_ Unimplemented) DeleteRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetRouter Get a router
+// (GET /api/v1/scopes/{project_id}/network/routers/{id})
+func (_ Unimplemented) GetRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateRouter Update a router
+// (PATCH /api/v1/scopes/{project_id}/network/routers/{id})
+func (_ Unimplemented) UpdateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// AddRouterSubnet Add a subnet to a router
+// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/add-subnet)
+func (_ Unimplemented) AddRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RemoveRouterSubnet Remove a subnet from a router
+// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/remove-subnet)
+func (_ Unimplemented) RemoveRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSecurityGroups List security groups
+// (GET /api/v1/scopes/{project_id}/network/security-groups)
+func (_ Unimplemented) ListSecurityGroups(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSecurityGroupsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateSecurityGroup Create a security group
+// (POST /api/v1/scopes/{project_id}/network/security-groups)
+func (_ Unimplemented) CreateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteSecurityGroup Delete a security group
+// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id})
+func (_ Unimplemented) DeleteSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetSecurityGroup Get a security group
+// (GET /api/v1/scopes/{project_id}/network/security-groups/{id})
+func (_ Unimplemented) GetSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateSecurityGroup Update a security group
+// (PATCH /api/v1/scopes/{project_id}/network/security-groups/{id})
+func (_ Unimplemented) UpdateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSecurityGroupRules List security group rules
+// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+func (_ Unimplemented) ListSecurityGroupRules(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, params ListSecurityGroupRulesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateSecurityGroupRule Create a security group rule
+// (POST /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+func (_ Unimplemented) CreateSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteSecurityGroupRule Delete a security group rule
+// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+func (_ Unimplemented) DeleteSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetSecurityGroupRule Get a security group rule
+// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+func (_ Unimplemented) GetSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSubnets List subnets
+// (GET /api/v1/scopes/{project_id}/network/subnets)
+func (_ Unimplemented) ListSubnets(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSubnetsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateSubnet Create a subnet
+// (POST /api/v1/scopes/{project_id}/network/subnets)
+func (_ Unimplemented) CreateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteSubnet Delete a subnet
+// (DELETE /api/v1/scopes/{project_id}/network/subnets/{id})
+func (_ Unimplemented) DeleteSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetSubnet Get a subnet
+// (GET /api/v1/scopes/{project_id}/network/subnets/{id})
+func (_ Unimplemented) GetSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateSubnet Update a subnet
+// (PATCH /api/v1/scopes/{project_id}/network/subnets/{id})
+func (_ Unimplemented) UpdateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListOperations List operations
 // (GET /api/v1/scopes/{project_id}/operations)
 func (_ Unimplemented) ListOperations(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListOperationsParams) {
@@ -284,6 +812,36 @@ func (_ Unimplemented) GetTempURLKey(w http.ResponseWriter, r *http.Request, pro
 // RotateTempURLKey Rotate the Temp-URL key
 // (POST /api/v1/scopes/{project_id}/storage/temp-url-key/actions/rotate)
 func (_ Unimplemented) RotateTempURLKey(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListVolumeSnapshots List volume snapshots
+// (GET /api/v1/scopes/{project_id}/volume/snapshots)
+func (_ Unimplemented) ListVolumeSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListVolumeSnapshotsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateVolumeSnapshot Create a volume snapshot
+// (POST /api/v1/scopes/{project_id}/volume/snapshots)
+func (_ Unimplemented) CreateVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteVolumeSnapshot Delete a volume snapshot
+// (DELETE /api/v1/scopes/{project_id}/volume/snapshots/{id})
+func (_ Unimplemented) DeleteVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetVolumeSnapshot Get a volume snapshot
+// (GET /api/v1/scopes/{project_id}/volume/snapshots/{id})
+func (_ Unimplemented) GetVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RestoreVolumeSnapshot Restore a volume snapshot
+// (POST /api/v1/scopes/{project_id}/volume/snapshots/{id}/actions/restore)
+func (_ Unimplemented) RestoreVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -544,6 +1102,67 @@ func (siw *ServerInterfaceWrapper) ListImages(w http.ResponseWriter, r *http.Req
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListImages(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateImage operation middleware
+func (siw *ServerInterfaceWrapper) CreateImage(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateImage(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteImage operation middleware
+func (siw *ServerInterfaceWrapper) DeleteImage(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteImage(w, r, projectID, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1255,6 +1874,2337 @@ func (siw *ServerInterfaceWrapper) ReplaceInstanceTags(w http.ResponseWriter, r 
 	handler.ServeHTTP(w, r)
 }
 
+// ListKeyPairs operation middleware
+func (siw *ServerInterfaceWrapper) ListKeyPairs(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListKeyPairsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListKeyPairs(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateKeyPair operation middleware
+func (siw *ServerInterfaceWrapper) CreateKeyPair(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateKeyPair(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteKeyPair operation middleware
+func (siw *ServerInterfaceWrapper) DeleteKeyPair(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteKeyPair(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetKeyPair operation middleware
+func (siw *ServerInterfaceWrapper) GetKeyPair(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetKeyPair(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListInstanceSnapshots operation middleware
+func (siw *ServerInterfaceWrapper) ListInstanceSnapshots(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListInstanceSnapshotsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListInstanceSnapshots(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateInstanceSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) CreateInstanceSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateInstanceSnapshot(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteInstanceSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) DeleteInstanceSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteInstanceSnapshot(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetInstanceSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) GetInstanceSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetInstanceSnapshot(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReplaceInstanceSnapshotTags operation middleware
+func (siw *ServerInterfaceWrapper) ReplaceInstanceSnapshotTags(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReplaceInstanceSnapshotTags(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListFloatingIPs operation middleware
+func (siw *ServerInterfaceWrapper) ListFloatingIPs(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListFloatingIPsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListFloatingIPs(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) CreateFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateFloatingIP(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) DeleteFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteFloatingIP(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) GetFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetFloatingIP(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) UpdateFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateFloatingIP(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AssociateFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) AssociateFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AssociateFloatingIP(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DisassociateFloatingIP operation middleware
+func (siw *ServerInterfaceWrapper) DisassociateFloatingIP(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DisassociateFloatingIP(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListInterfaces operation middleware
+func (siw *ServerInterfaceWrapper) ListInterfaces(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListInterfacesParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListInterfaces(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateInterface operation middleware
+func (siw *ServerInterfaceWrapper) CreateInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateInterface(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteInterface operation middleware
+func (siw *ServerInterfaceWrapper) DeleteInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteInterface(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetInterface operation middleware
+func (siw *ServerInterfaceWrapper) GetInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetInterface(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateInterface operation middleware
+func (siw *ServerInterfaceWrapper) UpdateInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateInterface(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AttachInterface operation middleware
+func (siw *ServerInterfaceWrapper) AttachInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AttachInterface(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DetachInterface operation middleware
+func (siw *ServerInterfaceWrapper) DetachInterface(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DetachInterface(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListLoadBalancers operation middleware
+func (siw *ServerInterfaceWrapper) ListLoadBalancers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListLoadBalancersParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListLoadBalancers(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateLoadBalancer operation middleware
+func (siw *ServerInterfaceWrapper) CreateLoadBalancer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateLoadBalancer(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteLoadBalancer operation middleware
+func (siw *ServerInterfaceWrapper) DeleteLoadBalancer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteLoadBalancer(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetLoadBalancer operation middleware
+func (siw *ServerInterfaceWrapper) GetLoadBalancer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetLoadBalancer(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateLoadBalancer operation middleware
+func (siw *ServerInterfaceWrapper) UpdateLoadBalancer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateLoadBalancer(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReplaceLoadBalancerMembers operation middleware
+func (siw *ServerInterfaceWrapper) ReplaceLoadBalancerMembers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReplaceLoadBalancerMembers(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListNetworks operation middleware
+func (siw *ServerInterfaceWrapper) ListNetworks(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListNetworksParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListNetworks(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateNetwork operation middleware
+func (siw *ServerInterfaceWrapper) CreateNetwork(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateNetwork(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteNetwork operation middleware
+func (siw *ServerInterfaceWrapper) DeleteNetwork(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteNetwork(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetNetwork operation middleware
+func (siw *ServerInterfaceWrapper) GetNetwork(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetNetwork(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateNetwork operation middleware
+func (siw *ServerInterfaceWrapper) UpdateNetwork(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateNetwork(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRouters operation middleware
+func (siw *ServerInterfaceWrapper) ListRouters(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRoutersParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRouters(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateRouter operation middleware
+func (siw *ServerInterfaceWrapper) CreateRouter(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateRouter(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteRouter operation middleware
+func (siw *ServerInterfaceWrapper) DeleteRouter(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteRouter(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetRouter operation middleware
+func (siw *ServerInterfaceWrapper) GetRouter(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetRouter(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateRouter operation middleware
+func (siw *ServerInterfaceWrapper) UpdateRouter(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateRouter(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AddRouterSubnet operation middleware
+func (siw *ServerInterfaceWrapper) AddRouterSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AddRouterSubnet(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RemoveRouterSubnet operation middleware
+func (siw *ServerInterfaceWrapper) RemoveRouterSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RemoveRouterSubnet(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSecurityGroups operation middleware
+func (siw *ServerInterfaceWrapper) ListSecurityGroups(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSecurityGroupsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSecurityGroups(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateSecurityGroup operation middleware
+func (siw *ServerInterfaceWrapper) CreateSecurityGroup(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateSecurityGroup(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteSecurityGroup operation middleware
+func (siw *ServerInterfaceWrapper) DeleteSecurityGroup(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteSecurityGroup(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetSecurityGroup operation middleware
+func (siw *ServerInterfaceWrapper) GetSecurityGroup(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSecurityGroup(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateSecurityGroup operation middleware
+func (siw *ServerInterfaceWrapper) UpdateSecurityGroup(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateSecurityGroup(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSecurityGroupRules operation middleware
+func (siw *ServerInterfaceWrapper) ListSecurityGroupRules(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSecurityGroupRulesParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSecurityGroupRules(w, r, projectID, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateSecurityGroupRule operation middleware
+func (siw *ServerInterfaceWrapper) CreateSecurityGroupRule(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateSecurityGroupRule(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteSecurityGroupRule operation middleware
+func (siw *ServerInterfaceWrapper) DeleteSecurityGroupRule(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "rule_id" -------------
+	var ruleID RuleID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "rule_id", chi.URLParam(r, "rule_id"), &ruleID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "rule_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteSecurityGroupRule(w, r, projectID, id, ruleID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetSecurityGroupRule operation middleware
+func (siw *ServerInterfaceWrapper) GetSecurityGroupRule(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "rule_id" -------------
+	var ruleID RuleID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "rule_id", chi.URLParam(r, "rule_id"), &ruleID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "rule_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSecurityGroupRule(w, r, projectID, id, ruleID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSubnets operation middleware
+func (siw *ServerInterfaceWrapper) ListSubnets(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSubnetsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSubnets(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateSubnet operation middleware
+func (siw *ServerInterfaceWrapper) CreateSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateSubnet(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteSubnet operation middleware
+func (siw *ServerInterfaceWrapper) DeleteSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteSubnet(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetSubnet operation middleware
+func (siw *ServerInterfaceWrapper) GetSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSubnet(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateSubnet operation middleware
+func (siw *ServerInterfaceWrapper) UpdateSubnet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateSubnet(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListOperations operation middleware
 func (siw *ServerInterfaceWrapper) ListOperations(w http.ResponseWriter, r *http.Request) {
 
@@ -1401,6 +4351,218 @@ func (siw *ServerInterfaceWrapper) RotateTempURLKey(w http.ResponseWriter, r *ht
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.RotateTempURLKey(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListVolumeSnapshots operation middleware
+func (siw *ServerInterfaceWrapper) ListVolumeSnapshots(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListVolumeSnapshotsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListVolumeSnapshots(w, r, projectID, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateVolumeSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) CreateVolumeSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateVolumeSnapshot(w, r, projectID)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteVolumeSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) DeleteVolumeSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteVolumeSnapshot(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetVolumeSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) GetVolumeSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetVolumeSnapshot(w, r, projectID, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RestoreVolumeSnapshot operation middleware
+func (siw *ServerInterfaceWrapper) RestoreVolumeSnapshot(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project_id" -------------
+	var projectID ProjectID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project_id", chi.URLParam(r, "project_id"), &projectID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "project_id", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RestoreVolumeSnapshot(w, r, projectID, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1921,6 +5083,12 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/images", wrapper.ListImages)
 	})
 	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/compute/images", wrapper.CreateImage)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/compute/images/{id}", wrapper.DeleteImage)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/images/{id}", wrapper.GetImage)
 	})
 	r.Group(func(r chi.Router) {
@@ -1978,6 +5146,171 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Put(options.BaseURL+"/api/v1/scopes/{project_id}/compute/instances/{id}/tags", wrapper.ReplaceInstanceTags)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/key-pairs", wrapper.ListKeyPairs)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/compute/key-pairs", wrapper.CreateKeyPair)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/compute/key-pairs/{id}", wrapper.DeleteKeyPair)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/key-pairs/{id}", wrapper.GetKeyPair)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/snapshots", wrapper.ListInstanceSnapshots)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/compute/snapshots", wrapper.CreateInstanceSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/compute/snapshots/{id}", wrapper.DeleteInstanceSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/compute/snapshots/{id}", wrapper.GetInstanceSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/api/v1/scopes/{project_id}/compute/snapshots/{id}/tags", wrapper.ReplaceInstanceSnapshotTags)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips", wrapper.ListFloatingIPs)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips", wrapper.CreateFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips/{id}", wrapper.DeleteFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips/{id}", wrapper.GetFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips/{id}", wrapper.UpdateFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/associate", wrapper.AssociateFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/disassociate", wrapper.DisassociateFloatingIP)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces", wrapper.ListInterfaces)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces", wrapper.CreateInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces/{id}", wrapper.DeleteInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces/{id}", wrapper.GetInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces/{id}", wrapper.UpdateInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces/{id}/actions/attach", wrapper.AttachInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/interfaces/{id}/actions/detach", wrapper.DetachInterface)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers", wrapper.ListLoadBalancers)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers", wrapper.CreateLoadBalancer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers/{id}", wrapper.DeleteLoadBalancer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers/{id}", wrapper.GetLoadBalancer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers/{id}", wrapper.UpdateLoadBalancer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/api/v1/scopes/{project_id}/network/load-balancers/{id}/members", wrapper.ReplaceLoadBalancerMembers)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/networks", wrapper.ListNetworks)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/networks", wrapper.CreateNetwork)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/networks/{id}", wrapper.DeleteNetwork)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/networks/{id}", wrapper.GetNetwork)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/networks/{id}", wrapper.UpdateNetwork)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers", wrapper.ListRouters)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers", wrapper.CreateRouter)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers/{id}", wrapper.DeleteRouter)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers/{id}", wrapper.GetRouter)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers/{id}", wrapper.UpdateRouter)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers/{id}/actions/add-subnet", wrapper.AddRouterSubnet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/routers/{id}/actions/remove-subnet", wrapper.RemoveRouterSubnet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups", wrapper.ListSecurityGroups)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups", wrapper.CreateSecurityGroup)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}", wrapper.DeleteSecurityGroup)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}", wrapper.GetSecurityGroup)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}", wrapper.UpdateSecurityGroup)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}/rules", wrapper.ListSecurityGroupRules)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}/rules", wrapper.CreateSecurityGroupRule)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id}", wrapper.DeleteSecurityGroupRule)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id}", wrapper.GetSecurityGroupRule)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/subnets", wrapper.ListSubnets)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/network/subnets", wrapper.CreateSubnet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/network/subnets/{id}", wrapper.DeleteSubnet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/network/subnets/{id}", wrapper.GetSubnet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/api/v1/scopes/{project_id}/network/subnets/{id}", wrapper.UpdateSubnet)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/operations", wrapper.ListOperations)
 	})
 	r.Group(func(r chi.Router) {
@@ -1988,6 +5321,21 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/storage/temp-url-key/actions/rotate", wrapper.RotateTempURLKey)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/volume/snapshots", wrapper.ListVolumeSnapshots)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/volume/snapshots", wrapper.CreateVolumeSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/api/v1/scopes/{project_id}/volume/snapshots/{id}", wrapper.DeleteVolumeSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/volume/snapshots/{id}", wrapper.GetVolumeSnapshot)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/api/v1/scopes/{project_id}/volume/snapshots/{id}/actions/restore", wrapper.RestoreVolumeSnapshot)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/api/v1/scopes/{project_id}/volume/volumes", wrapper.ListVolumes)
@@ -2024,6 +5372,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 }
 
 type AcceptedJSONResponse Operation
+
+type DeletedResponse struct {
+}
 
 type ListFlavorsRequestObject struct {
 	ProjectID ProjectID `json:"project_id"`
@@ -2090,6 +5441,52 @@ func (response ListImages200JSONResponse) VisitListImagesResponse(w http.Respons
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateImageRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateImageJSONRequestBody
+}
+
+type CreateImageResponseObject interface {
+	VisitCreateImageResponse(w http.ResponseWriter) error
+}
+
+type CreateImage202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateImage202JSONResponse) VisitCreateImageResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteImageRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteImageResponseObject interface {
+	VisitDeleteImageResponse(w http.ResponseWriter) error
+}
+
+type DeleteImage202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteImage202JSONResponse) VisitDeleteImageResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
 	_, err := buf.WriteTo(w)
 	return err
 }
@@ -2545,6 +5942,1276 @@ func (response ReplaceInstanceTags200JSONResponse) VisitReplaceInstanceTagsRespo
 	return err
 }
 
+type ListKeyPairsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListKeyPairsParams
+}
+
+type ListKeyPairsResponseObject interface {
+	VisitListKeyPairsResponse(w http.ResponseWriter) error
+}
+
+type ListKeyPairs200JSONResponse KeyPairList
+
+func (response ListKeyPairs200JSONResponse) VisitListKeyPairsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateKeyPairRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateKeyPairJSONRequestBody
+}
+
+type CreateKeyPairResponseObject interface {
+	VisitCreateKeyPairResponse(w http.ResponseWriter) error
+}
+
+type CreateKeyPair201JSONResponse KeyPair
+
+func (response CreateKeyPair201JSONResponse) VisitCreateKeyPairResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteKeyPairRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteKeyPairResponseObject interface {
+	VisitDeleteKeyPairResponse(w http.ResponseWriter) error
+}
+
+type DeleteKeyPair204Response = DeletedResponse
+
+func (response DeleteKeyPair204Response) VisitDeleteKeyPairResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetKeyPairRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetKeyPairResponseObject interface {
+	VisitGetKeyPairResponse(w http.ResponseWriter) error
+}
+
+type GetKeyPair200JSONResponse KeyPair
+
+func (response GetKeyPair200JSONResponse) VisitGetKeyPairResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListInstanceSnapshotsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListInstanceSnapshotsParams
+}
+
+type ListInstanceSnapshotsResponseObject interface {
+	VisitListInstanceSnapshotsResponse(w http.ResponseWriter) error
+}
+
+type ListInstanceSnapshots200JSONResponse InstanceSnapshotList
+
+func (response ListInstanceSnapshots200JSONResponse) VisitListInstanceSnapshotsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateInstanceSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateInstanceSnapshotJSONRequestBody
+}
+
+type CreateInstanceSnapshotResponseObject interface {
+	VisitCreateInstanceSnapshotResponse(w http.ResponseWriter) error
+}
+
+type CreateInstanceSnapshot202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateInstanceSnapshot202JSONResponse) VisitCreateInstanceSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteInstanceSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteInstanceSnapshotResponseObject interface {
+	VisitDeleteInstanceSnapshotResponse(w http.ResponseWriter) error
+}
+
+type DeleteInstanceSnapshot202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteInstanceSnapshot202JSONResponse) VisitDeleteInstanceSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInstanceSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetInstanceSnapshotResponseObject interface {
+	VisitGetInstanceSnapshotResponse(w http.ResponseWriter) error
+}
+
+type GetInstanceSnapshot200JSONResponse InstanceSnapshot
+
+func (response GetInstanceSnapshot200JSONResponse) VisitGetInstanceSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceInstanceSnapshotTagsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *ReplaceInstanceSnapshotTagsJSONRequestBody
+}
+
+type ReplaceInstanceSnapshotTagsResponseObject interface {
+	VisitReplaceInstanceSnapshotTagsResponse(w http.ResponseWriter) error
+}
+
+type ReplaceInstanceSnapshotTags200JSONResponse InstanceSnapshot
+
+func (response ReplaceInstanceSnapshotTags200JSONResponse) VisitReplaceInstanceSnapshotTagsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListFloatingIPsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListFloatingIPsParams
+}
+
+type ListFloatingIPsResponseObject interface {
+	VisitListFloatingIPsResponse(w http.ResponseWriter) error
+}
+
+type ListFloatingIPs200JSONResponse FloatingIPList
+
+func (response ListFloatingIPs200JSONResponse) VisitListFloatingIPsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateFloatingIPJSONRequestBody
+}
+
+type CreateFloatingIPResponseObject interface {
+	VisitCreateFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type CreateFloatingIP202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateFloatingIP202JSONResponse) VisitCreateFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteFloatingIPResponseObject interface {
+	VisitDeleteFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type DeleteFloatingIP202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteFloatingIP202JSONResponse) VisitDeleteFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetFloatingIPResponseObject interface {
+	VisitGetFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type GetFloatingIP200JSONResponse FloatingIP
+
+func (response GetFloatingIP200JSONResponse) VisitGetFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateFloatingIPJSONRequestBody
+}
+
+type UpdateFloatingIPResponseObject interface {
+	VisitUpdateFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type UpdateFloatingIP200JSONResponse FloatingIP
+
+func (response UpdateFloatingIP200JSONResponse) VisitUpdateFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AssociateFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *AssociateFloatingIPJSONRequestBody
+}
+
+type AssociateFloatingIPResponseObject interface {
+	VisitAssociateFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type AssociateFloatingIP202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response AssociateFloatingIP202JSONResponse) VisitAssociateFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DisassociateFloatingIPRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *DisassociateFloatingIPJSONRequestBody
+}
+
+type DisassociateFloatingIPResponseObject interface {
+	VisitDisassociateFloatingIPResponse(w http.ResponseWriter) error
+}
+
+type DisassociateFloatingIP202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DisassociateFloatingIP202JSONResponse) VisitDisassociateFloatingIPResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListInterfacesRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListInterfacesParams
+}
+
+type ListInterfacesResponseObject interface {
+	VisitListInterfacesResponse(w http.ResponseWriter) error
+}
+
+type ListInterfaces200JSONResponse InterfaceList
+
+func (response ListInterfaces200JSONResponse) VisitListInterfacesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateInterfaceJSONRequestBody
+}
+
+type CreateInterfaceResponseObject interface {
+	VisitCreateInterfaceResponse(w http.ResponseWriter) error
+}
+
+type CreateInterface202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateInterface202JSONResponse) VisitCreateInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteInterfaceResponseObject interface {
+	VisitDeleteInterfaceResponse(w http.ResponseWriter) error
+}
+
+type DeleteInterface202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteInterface202JSONResponse) VisitDeleteInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetInterfaceResponseObject interface {
+	VisitGetInterfaceResponse(w http.ResponseWriter) error
+}
+
+type GetInterface200JSONResponse Interface
+
+func (response GetInterface200JSONResponse) VisitGetInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateInterfaceJSONRequestBody
+}
+
+type UpdateInterfaceResponseObject interface {
+	VisitUpdateInterfaceResponse(w http.ResponseWriter) error
+}
+
+type UpdateInterface200JSONResponse Interface
+
+func (response UpdateInterface200JSONResponse) VisitUpdateInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AttachInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *AttachInterfaceJSONRequestBody
+}
+
+type AttachInterfaceResponseObject interface {
+	VisitAttachInterfaceResponse(w http.ResponseWriter) error
+}
+
+type AttachInterface202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response AttachInterface202JSONResponse) VisitAttachInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DetachInterfaceRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *DetachInterfaceJSONRequestBody
+}
+
+type DetachInterfaceResponseObject interface {
+	VisitDetachInterfaceResponse(w http.ResponseWriter) error
+}
+
+type DetachInterface202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DetachInterface202JSONResponse) VisitDetachInterfaceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListLoadBalancersRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListLoadBalancersParams
+}
+
+type ListLoadBalancersResponseObject interface {
+	VisitListLoadBalancersResponse(w http.ResponseWriter) error
+}
+
+type ListLoadBalancers200JSONResponse LoadBalancerList
+
+func (response ListLoadBalancers200JSONResponse) VisitListLoadBalancersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateLoadBalancerRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateLoadBalancerJSONRequestBody
+}
+
+type CreateLoadBalancerResponseObject interface {
+	VisitCreateLoadBalancerResponse(w http.ResponseWriter) error
+}
+
+type CreateLoadBalancer202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateLoadBalancer202JSONResponse) VisitCreateLoadBalancerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteLoadBalancerRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteLoadBalancerResponseObject interface {
+	VisitDeleteLoadBalancerResponse(w http.ResponseWriter) error
+}
+
+type DeleteLoadBalancer202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteLoadBalancer202JSONResponse) VisitDeleteLoadBalancerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetLoadBalancerRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetLoadBalancerResponseObject interface {
+	VisitGetLoadBalancerResponse(w http.ResponseWriter) error
+}
+
+type GetLoadBalancer200JSONResponse LoadBalancer
+
+func (response GetLoadBalancer200JSONResponse) VisitGetLoadBalancerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateLoadBalancerRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateLoadBalancerJSONRequestBody
+}
+
+type UpdateLoadBalancerResponseObject interface {
+	VisitUpdateLoadBalancerResponse(w http.ResponseWriter) error
+}
+
+type UpdateLoadBalancer200JSONResponse LoadBalancer
+
+func (response UpdateLoadBalancer200JSONResponse) VisitUpdateLoadBalancerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceLoadBalancerMembersRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *ReplaceLoadBalancerMembersJSONRequestBody
+}
+
+type ReplaceLoadBalancerMembersResponseObject interface {
+	VisitReplaceLoadBalancerMembersResponse(w http.ResponseWriter) error
+}
+
+type ReplaceLoadBalancerMembers200JSONResponse LoadBalancer
+
+func (response ReplaceLoadBalancerMembers200JSONResponse) VisitReplaceLoadBalancerMembersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListNetworksRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListNetworksParams
+}
+
+type ListNetworksResponseObject interface {
+	VisitListNetworksResponse(w http.ResponseWriter) error
+}
+
+type ListNetworks200JSONResponse NetworkList
+
+func (response ListNetworks200JSONResponse) VisitListNetworksResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateNetworkRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateNetworkJSONRequestBody
+}
+
+type CreateNetworkResponseObject interface {
+	VisitCreateNetworkResponse(w http.ResponseWriter) error
+}
+
+type CreateNetwork202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateNetwork202JSONResponse) VisitCreateNetworkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteNetworkRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteNetworkResponseObject interface {
+	VisitDeleteNetworkResponse(w http.ResponseWriter) error
+}
+
+type DeleteNetwork202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteNetwork202JSONResponse) VisitDeleteNetworkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetNetworkRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetNetworkResponseObject interface {
+	VisitGetNetworkResponse(w http.ResponseWriter) error
+}
+
+type GetNetwork200JSONResponse Network
+
+func (response GetNetwork200JSONResponse) VisitGetNetworkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateNetworkRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateNetworkJSONRequestBody
+}
+
+type UpdateNetworkResponseObject interface {
+	VisitUpdateNetworkResponse(w http.ResponseWriter) error
+}
+
+type UpdateNetwork200JSONResponse Network
+
+func (response UpdateNetwork200JSONResponse) VisitUpdateNetworkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRoutersRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListRoutersParams
+}
+
+type ListRoutersResponseObject interface {
+	VisitListRoutersResponse(w http.ResponseWriter) error
+}
+
+type ListRouters200JSONResponse RouterList
+
+func (response ListRouters200JSONResponse) VisitListRoutersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateRouterRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateRouterJSONRequestBody
+}
+
+type CreateRouterResponseObject interface {
+	VisitCreateRouterResponse(w http.ResponseWriter) error
+}
+
+type CreateRouter202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateRouter202JSONResponse) VisitCreateRouterResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteRouterRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteRouterResponseObject interface {
+	VisitDeleteRouterResponse(w http.ResponseWriter) error
+}
+
+type DeleteRouter202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteRouter202JSONResponse) VisitDeleteRouterResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetRouterRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetRouterResponseObject interface {
+	VisitGetRouterResponse(w http.ResponseWriter) error
+}
+
+type GetRouter200JSONResponse Router
+
+func (response GetRouter200JSONResponse) VisitGetRouterResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateRouterRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateRouterJSONRequestBody
+}
+
+type UpdateRouterResponseObject interface {
+	VisitUpdateRouterResponse(w http.ResponseWriter) error
+}
+
+type UpdateRouter200JSONResponse Router
+
+func (response UpdateRouter200JSONResponse) VisitUpdateRouterResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AddRouterSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *AddRouterSubnetJSONRequestBody
+}
+
+type AddRouterSubnetResponseObject interface {
+	VisitAddRouterSubnetResponse(w http.ResponseWriter) error
+}
+
+type AddRouterSubnet202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response AddRouterSubnet202JSONResponse) VisitAddRouterSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemoveRouterSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *RemoveRouterSubnetJSONRequestBody
+}
+
+type RemoveRouterSubnetResponseObject interface {
+	VisitRemoveRouterSubnetResponse(w http.ResponseWriter) error
+}
+
+type RemoveRouterSubnet202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response RemoveRouterSubnet202JSONResponse) VisitRemoveRouterSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSecurityGroupsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListSecurityGroupsParams
+}
+
+type ListSecurityGroupsResponseObject interface {
+	VisitListSecurityGroupsResponse(w http.ResponseWriter) error
+}
+
+type ListSecurityGroups200JSONResponse SecurityGroupList
+
+func (response ListSecurityGroups200JSONResponse) VisitListSecurityGroupsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSecurityGroupRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateSecurityGroupJSONRequestBody
+}
+
+type CreateSecurityGroupResponseObject interface {
+	VisitCreateSecurityGroupResponse(w http.ResponseWriter) error
+}
+
+type CreateSecurityGroup202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateSecurityGroup202JSONResponse) VisitCreateSecurityGroupResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteSecurityGroupRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteSecurityGroupResponseObject interface {
+	VisitDeleteSecurityGroupResponse(w http.ResponseWriter) error
+}
+
+type DeleteSecurityGroup202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteSecurityGroup202JSONResponse) VisitDeleteSecurityGroupResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSecurityGroupRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetSecurityGroupResponseObject interface {
+	VisitGetSecurityGroupResponse(w http.ResponseWriter) error
+}
+
+type GetSecurityGroup200JSONResponse SecurityGroup
+
+func (response GetSecurityGroup200JSONResponse) VisitGetSecurityGroupResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateSecurityGroupRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateSecurityGroupJSONRequestBody
+}
+
+type UpdateSecurityGroupResponseObject interface {
+	VisitUpdateSecurityGroupResponse(w http.ResponseWriter) error
+}
+
+type UpdateSecurityGroup200JSONResponse SecurityGroup
+
+func (response UpdateSecurityGroup200JSONResponse) VisitUpdateSecurityGroupResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSecurityGroupRulesRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Params    ListSecurityGroupRulesParams
+}
+
+type ListSecurityGroupRulesResponseObject interface {
+	VisitListSecurityGroupRulesResponse(w http.ResponseWriter) error
+}
+
+type ListSecurityGroupRules200JSONResponse SecurityGroupRuleList
+
+func (response ListSecurityGroupRules200JSONResponse) VisitListSecurityGroupRulesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSecurityGroupRuleRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *CreateSecurityGroupRuleJSONRequestBody
+}
+
+type CreateSecurityGroupRuleResponseObject interface {
+	VisitCreateSecurityGroupRuleResponse(w http.ResponseWriter) error
+}
+
+type CreateSecurityGroupRule201JSONResponse SecurityGroupRule
+
+func (response CreateSecurityGroupRule201JSONResponse) VisitCreateSecurityGroupRuleResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteSecurityGroupRuleRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	RuleID    RuleID    `json:"rule_id"`
+}
+
+type DeleteSecurityGroupRuleResponseObject interface {
+	VisitDeleteSecurityGroupRuleResponse(w http.ResponseWriter) error
+}
+
+type DeleteSecurityGroupRule204Response = DeletedResponse
+
+func (response DeleteSecurityGroupRule204Response) VisitDeleteSecurityGroupRuleResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetSecurityGroupRuleRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	RuleID    RuleID    `json:"rule_id"`
+}
+
+type GetSecurityGroupRuleResponseObject interface {
+	VisitGetSecurityGroupRuleResponse(w http.ResponseWriter) error
+}
+
+type GetSecurityGroupRule200JSONResponse SecurityGroupRule
+
+func (response GetSecurityGroupRule200JSONResponse) VisitGetSecurityGroupRuleResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSubnetsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListSubnetsParams
+}
+
+type ListSubnetsResponseObject interface {
+	VisitListSubnetsResponse(w http.ResponseWriter) error
+}
+
+type ListSubnets200JSONResponse SubnetList
+
+func (response ListSubnets200JSONResponse) VisitListSubnetsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateSubnetJSONRequestBody
+}
+
+type CreateSubnetResponseObject interface {
+	VisitCreateSubnetResponse(w http.ResponseWriter) error
+}
+
+type CreateSubnet202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateSubnet202JSONResponse) VisitCreateSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteSubnetResponseObject interface {
+	VisitDeleteSubnetResponse(w http.ResponseWriter) error
+}
+
+type DeleteSubnet202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteSubnet202JSONResponse) VisitDeleteSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetSubnetResponseObject interface {
+	VisitGetSubnetResponse(w http.ResponseWriter) error
+}
+
+type GetSubnet200JSONResponse Subnet
+
+func (response GetSubnet200JSONResponse) VisitGetSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateSubnetRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *UpdateSubnetJSONRequestBody
+}
+
+type UpdateSubnetResponseObject interface {
+	VisitUpdateSubnetResponse(w http.ResponseWriter) error
+}
+
+type UpdateSubnet200JSONResponse Subnet
+
+func (response UpdateSubnet200JSONResponse) VisitUpdateSubnetResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ListOperationsRequestObject struct {
 	ProjectID ProjectID `json:"project_id"`
 	Params    ListOperationsParams
@@ -2632,6 +7299,122 @@ func (response RotateTempURLKey200JSONResponse) VisitRotateTempURLKeyResponse(w 
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListVolumeSnapshotsRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Params    ListVolumeSnapshotsParams
+}
+
+type ListVolumeSnapshotsResponseObject interface {
+	VisitListVolumeSnapshotsResponse(w http.ResponseWriter) error
+}
+
+type ListVolumeSnapshots200JSONResponse VolumeSnapshotList
+
+func (response ListVolumeSnapshots200JSONResponse) VisitListVolumeSnapshotsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateVolumeSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	Body      *CreateVolumeSnapshotJSONRequestBody
+}
+
+type CreateVolumeSnapshotResponseObject interface {
+	VisitCreateVolumeSnapshotResponse(w http.ResponseWriter) error
+}
+
+type CreateVolumeSnapshot202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response CreateVolumeSnapshot202JSONResponse) VisitCreateVolumeSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteVolumeSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type DeleteVolumeSnapshotResponseObject interface {
+	VisitDeleteVolumeSnapshotResponse(w http.ResponseWriter) error
+}
+
+type DeleteVolumeSnapshot202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response DeleteVolumeSnapshot202JSONResponse) VisitDeleteVolumeSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetVolumeSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+}
+
+type GetVolumeSnapshotResponseObject interface {
+	VisitGetVolumeSnapshotResponse(w http.ResponseWriter) error
+}
+
+type GetVolumeSnapshot200JSONResponse VolumeSnapshot
+
+func (response GetVolumeSnapshot200JSONResponse) VisitGetVolumeSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RestoreVolumeSnapshotRequestObject struct {
+	ProjectID ProjectID `json:"project_id"`
+	ID        ID        `json:"id"`
+	Body      *RestoreVolumeSnapshotJSONRequestBody
+}
+
+type RestoreVolumeSnapshotResponseObject interface {
+	VisitRestoreVolumeSnapshotResponse(w http.ResponseWriter) error
+}
+
+type RestoreVolumeSnapshot202JSONResponse struct{ AcceptedJSONResponse }
+
+func (response RestoreVolumeSnapshot202JSONResponse) VisitRestoreVolumeSnapshotResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.AcceptedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
 	_, err := buf.WriteTo(w)
 	return err
 }
@@ -2883,6 +7666,12 @@ type StrictServerInterface interface {
 	// ListImages List images
 	// (GET /api/v1/scopes/{project_id}/compute/images)
 	ListImages(ctx context.Context, request ListImagesRequestObject) (ListImagesResponseObject, error)
+	// CreateImage Create an image
+	// (POST /api/v1/scopes/{project_id}/compute/images)
+	CreateImage(ctx context.Context, request CreateImageRequestObject) (CreateImageResponseObject, error)
+	// DeleteImage Delete an image
+	// (DELETE /api/v1/scopes/{project_id}/compute/images/{id})
+	DeleteImage(ctx context.Context, request DeleteImageRequestObject) (DeleteImageResponseObject, error)
 	// GetImage Get an image
 	// (GET /api/v1/scopes/{project_id}/compute/images/{id})
 	GetImage(ctx context.Context, request GetImageRequestObject) (GetImageResponseObject, error)
@@ -2940,6 +7729,171 @@ type StrictServerInterface interface {
 	// ReplaceInstanceTags Replace an instance's tags
 	// (PUT /api/v1/scopes/{project_id}/compute/instances/{id}/tags)
 	ReplaceInstanceTags(ctx context.Context, request ReplaceInstanceTagsRequestObject) (ReplaceInstanceTagsResponseObject, error)
+	// ListKeyPairs List key pairs
+	// (GET /api/v1/scopes/{project_id}/compute/key-pairs)
+	ListKeyPairs(ctx context.Context, request ListKeyPairsRequestObject) (ListKeyPairsResponseObject, error)
+	// CreateKeyPair Create a key pair
+	// (POST /api/v1/scopes/{project_id}/compute/key-pairs)
+	CreateKeyPair(ctx context.Context, request CreateKeyPairRequestObject) (CreateKeyPairResponseObject, error)
+	// DeleteKeyPair Delete a key pair
+	// (DELETE /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+	DeleteKeyPair(ctx context.Context, request DeleteKeyPairRequestObject) (DeleteKeyPairResponseObject, error)
+	// GetKeyPair Get a key pair
+	// (GET /api/v1/scopes/{project_id}/compute/key-pairs/{id})
+	GetKeyPair(ctx context.Context, request GetKeyPairRequestObject) (GetKeyPairResponseObject, error)
+	// ListInstanceSnapshots List instance snapshots
+	// (GET /api/v1/scopes/{project_id}/compute/snapshots)
+	ListInstanceSnapshots(ctx context.Context, request ListInstanceSnapshotsRequestObject) (ListInstanceSnapshotsResponseObject, error)
+	// CreateInstanceSnapshot Create an instance snapshot
+	// (POST /api/v1/scopes/{project_id}/compute/snapshots)
+	CreateInstanceSnapshot(ctx context.Context, request CreateInstanceSnapshotRequestObject) (CreateInstanceSnapshotResponseObject, error)
+	// DeleteInstanceSnapshot Delete an instance snapshot
+	// (DELETE /api/v1/scopes/{project_id}/compute/snapshots/{id})
+	DeleteInstanceSnapshot(ctx context.Context, request DeleteInstanceSnapshotRequestObject) (DeleteInstanceSnapshotResponseObject, error)
+	// GetInstanceSnapshot Get an instance snapshot
+	// (GET /api/v1/scopes/{project_id}/compute/snapshots/{id})
+	GetInstanceSnapshot(ctx context.Context, request GetInstanceSnapshotRequestObject) (GetInstanceSnapshotResponseObject, error)
+	// ReplaceInstanceSnapshotTags Replace an instance snapshot's tags
+	// (PUT /api/v1/scopes/{project_id}/compute/snapshots/{id}/tags)
+	ReplaceInstanceSnapshotTags(ctx context.Context, request ReplaceInstanceSnapshotTagsRequestObject) (ReplaceInstanceSnapshotTagsResponseObject, error)
+	// ListFloatingIPs List floating IPs
+	// (GET /api/v1/scopes/{project_id}/network/floating-ips)
+	ListFloatingIPs(ctx context.Context, request ListFloatingIPsRequestObject) (ListFloatingIPsResponseObject, error)
+	// CreateFloatingIP Create a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips)
+	CreateFloatingIP(ctx context.Context, request CreateFloatingIPRequestObject) (CreateFloatingIPResponseObject, error)
+	// DeleteFloatingIP Delete a floating IP
+	// (DELETE /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	DeleteFloatingIP(ctx context.Context, request DeleteFloatingIPRequestObject) (DeleteFloatingIPResponseObject, error)
+	// GetFloatingIP Get a floating IP
+	// (GET /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	GetFloatingIP(ctx context.Context, request GetFloatingIPRequestObject) (GetFloatingIPResponseObject, error)
+	// UpdateFloatingIP Update a floating IP
+	// (PATCH /api/v1/scopes/{project_id}/network/floating-ips/{id})
+	UpdateFloatingIP(ctx context.Context, request UpdateFloatingIPRequestObject) (UpdateFloatingIPResponseObject, error)
+	// AssociateFloatingIP Associate a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/associate)
+	AssociateFloatingIP(ctx context.Context, request AssociateFloatingIPRequestObject) (AssociateFloatingIPResponseObject, error)
+	// DisassociateFloatingIP Disassociate a floating IP
+	// (POST /api/v1/scopes/{project_id}/network/floating-ips/{id}/actions/disassociate)
+	DisassociateFloatingIP(ctx context.Context, request DisassociateFloatingIPRequestObject) (DisassociateFloatingIPResponseObject, error)
+	// ListInterfaces List interfaces
+	// (GET /api/v1/scopes/{project_id}/network/interfaces)
+	ListInterfaces(ctx context.Context, request ListInterfacesRequestObject) (ListInterfacesResponseObject, error)
+	// CreateInterface Create an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces)
+	CreateInterface(ctx context.Context, request CreateInterfaceRequestObject) (CreateInterfaceResponseObject, error)
+	// DeleteInterface Delete an interface
+	// (DELETE /api/v1/scopes/{project_id}/network/interfaces/{id})
+	DeleteInterface(ctx context.Context, request DeleteInterfaceRequestObject) (DeleteInterfaceResponseObject, error)
+	// GetInterface Get an interface
+	// (GET /api/v1/scopes/{project_id}/network/interfaces/{id})
+	GetInterface(ctx context.Context, request GetInterfaceRequestObject) (GetInterfaceResponseObject, error)
+	// UpdateInterface Update an interface
+	// (PATCH /api/v1/scopes/{project_id}/network/interfaces/{id})
+	UpdateInterface(ctx context.Context, request UpdateInterfaceRequestObject) (UpdateInterfaceResponseObject, error)
+	// AttachInterface Attach an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/attach)
+	AttachInterface(ctx context.Context, request AttachInterfaceRequestObject) (AttachInterfaceResponseObject, error)
+	// DetachInterface Detach an interface
+	// (POST /api/v1/scopes/{project_id}/network/interfaces/{id}/actions/detach)
+	DetachInterface(ctx context.Context, request DetachInterfaceRequestObject) (DetachInterfaceResponseObject, error)
+	// ListLoadBalancers List load balancers
+	// (GET /api/v1/scopes/{project_id}/network/load-balancers)
+	ListLoadBalancers(ctx context.Context, request ListLoadBalancersRequestObject) (ListLoadBalancersResponseObject, error)
+	// CreateLoadBalancer Create a load balancer
+	// (POST /api/v1/scopes/{project_id}/network/load-balancers)
+	CreateLoadBalancer(ctx context.Context, request CreateLoadBalancerRequestObject) (CreateLoadBalancerResponseObject, error)
+	// DeleteLoadBalancer Delete a load balancer
+	// (DELETE /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	DeleteLoadBalancer(ctx context.Context, request DeleteLoadBalancerRequestObject) (DeleteLoadBalancerResponseObject, error)
+	// GetLoadBalancer Get a load balancer
+	// (GET /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	GetLoadBalancer(ctx context.Context, request GetLoadBalancerRequestObject) (GetLoadBalancerResponseObject, error)
+	// UpdateLoadBalancer Update a load balancer
+	// (PATCH /api/v1/scopes/{project_id}/network/load-balancers/{id})
+	UpdateLoadBalancer(ctx context.Context, request UpdateLoadBalancerRequestObject) (UpdateLoadBalancerResponseObject, error)
+	// ReplaceLoadBalancerMembers Replace a load balancer's members
+	// (PUT /api/v1/scopes/{project_id}/network/load-balancers/{id}/members)
+	ReplaceLoadBalancerMembers(ctx context.Context, request ReplaceLoadBalancerMembersRequestObject) (ReplaceLoadBalancerMembersResponseObject, error)
+	// ListNetworks List networks
+	// (GET /api/v1/scopes/{project_id}/network/networks)
+	ListNetworks(ctx context.Context, request ListNetworksRequestObject) (ListNetworksResponseObject, error)
+	// CreateNetwork Create a network
+	// (POST /api/v1/scopes/{project_id}/network/networks)
+	CreateNetwork(ctx context.Context, request CreateNetworkRequestObject) (CreateNetworkResponseObject, error)
+	// DeleteNetwork Delete a network
+	// (DELETE /api/v1/scopes/{project_id}/network/networks/{id})
+	DeleteNetwork(ctx context.Context, request DeleteNetworkRequestObject) (DeleteNetworkResponseObject, error)
+	// GetNetwork Get a network
+	// (GET /api/v1/scopes/{project_id}/network/networks/{id})
+	GetNetwork(ctx context.Context, request GetNetworkRequestObject) (GetNetworkResponseObject, error)
+	// UpdateNetwork Update a network
+	// (PATCH /api/v1/scopes/{project_id}/network/networks/{id})
+	UpdateNetwork(ctx context.Context, request UpdateNetworkRequestObject) (UpdateNetworkResponseObject, error)
+	// ListRouters List routers
+	// (GET /api/v1/scopes/{project_id}/network/routers)
+	ListRouters(ctx context.Context, request ListRoutersRequestObject) (ListRoutersResponseObject, error)
+	// CreateRouter Create a router
+	// (POST /api/v1/scopes/{project_id}/network/routers)
+	CreateRouter(ctx context.Context, request CreateRouterRequestObject) (CreateRouterResponseObject, error)
+	// DeleteRouter Delete a router
+	// (DELETE /api/v1/scopes/{project_id}/network/routers/{id})
+	DeleteRouter(ctx context.Context, request DeleteRouterRequestObject) (DeleteRouterResponseObject, error)
+	// GetRouter Get a router
+	// (GET /api/v1/scopes/{project_id}/network/routers/{id})
+	GetRouter(ctx context.Context, request GetRouterRequestObject) (GetRouterResponseObject, error)
+	// UpdateRouter Update a router
+	// (PATCH /api/v1/scopes/{project_id}/network/routers/{id})
+	UpdateRouter(ctx context.Context, request UpdateRouterRequestObject) (UpdateRouterResponseObject, error)
+	// AddRouterSubnet Add a subnet to a router
+	// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/add-subnet)
+	AddRouterSubnet(ctx context.Context, request AddRouterSubnetRequestObject) (AddRouterSubnetResponseObject, error)
+	// RemoveRouterSubnet Remove a subnet from a router
+	// (POST /api/v1/scopes/{project_id}/network/routers/{id}/actions/remove-subnet)
+	RemoveRouterSubnet(ctx context.Context, request RemoveRouterSubnetRequestObject) (RemoveRouterSubnetResponseObject, error)
+	// ListSecurityGroups List security groups
+	// (GET /api/v1/scopes/{project_id}/network/security-groups)
+	ListSecurityGroups(ctx context.Context, request ListSecurityGroupsRequestObject) (ListSecurityGroupsResponseObject, error)
+	// CreateSecurityGroup Create a security group
+	// (POST /api/v1/scopes/{project_id}/network/security-groups)
+	CreateSecurityGroup(ctx context.Context, request CreateSecurityGroupRequestObject) (CreateSecurityGroupResponseObject, error)
+	// DeleteSecurityGroup Delete a security group
+	// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id})
+	DeleteSecurityGroup(ctx context.Context, request DeleteSecurityGroupRequestObject) (DeleteSecurityGroupResponseObject, error)
+	// GetSecurityGroup Get a security group
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id})
+	GetSecurityGroup(ctx context.Context, request GetSecurityGroupRequestObject) (GetSecurityGroupResponseObject, error)
+	// UpdateSecurityGroup Update a security group
+	// (PATCH /api/v1/scopes/{project_id}/network/security-groups/{id})
+	UpdateSecurityGroup(ctx context.Context, request UpdateSecurityGroupRequestObject) (UpdateSecurityGroupResponseObject, error)
+	// ListSecurityGroupRules List security group rules
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+	ListSecurityGroupRules(ctx context.Context, request ListSecurityGroupRulesRequestObject) (ListSecurityGroupRulesResponseObject, error)
+	// CreateSecurityGroupRule Create a security group rule
+	// (POST /api/v1/scopes/{project_id}/network/security-groups/{id}/rules)
+	CreateSecurityGroupRule(ctx context.Context, request CreateSecurityGroupRuleRequestObject) (CreateSecurityGroupRuleResponseObject, error)
+	// DeleteSecurityGroupRule Delete a security group rule
+	// (DELETE /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+	DeleteSecurityGroupRule(ctx context.Context, request DeleteSecurityGroupRuleRequestObject) (DeleteSecurityGroupRuleResponseObject, error)
+	// GetSecurityGroupRule Get a security group rule
+	// (GET /api/v1/scopes/{project_id}/network/security-groups/{id}/rules/{rule_id})
+	GetSecurityGroupRule(ctx context.Context, request GetSecurityGroupRuleRequestObject) (GetSecurityGroupRuleResponseObject, error)
+	// ListSubnets List subnets
+	// (GET /api/v1/scopes/{project_id}/network/subnets)
+	ListSubnets(ctx context.Context, request ListSubnetsRequestObject) (ListSubnetsResponseObject, error)
+	// CreateSubnet Create a subnet
+	// (POST /api/v1/scopes/{project_id}/network/subnets)
+	CreateSubnet(ctx context.Context, request CreateSubnetRequestObject) (CreateSubnetResponseObject, error)
+	// DeleteSubnet Delete a subnet
+	// (DELETE /api/v1/scopes/{project_id}/network/subnets/{id})
+	DeleteSubnet(ctx context.Context, request DeleteSubnetRequestObject) (DeleteSubnetResponseObject, error)
+	// GetSubnet Get a subnet
+	// (GET /api/v1/scopes/{project_id}/network/subnets/{id})
+	GetSubnet(ctx context.Context, request GetSubnetRequestObject) (GetSubnetResponseObject, error)
+	// UpdateSubnet Update a subnet
+	// (PATCH /api/v1/scopes/{project_id}/network/subnets/{id})
+	UpdateSubnet(ctx context.Context, request UpdateSubnetRequestObject) (UpdateSubnetResponseObject, error)
 	// ListOperations List operations
 	// (GET /api/v1/scopes/{project_id}/operations)
 	ListOperations(ctx context.Context, request ListOperationsRequestObject) (ListOperationsResponseObject, error)
@@ -2952,6 +7906,21 @@ type StrictServerInterface interface {
 	// RotateTempURLKey Rotate the Temp-URL key
 	// (POST /api/v1/scopes/{project_id}/storage/temp-url-key/actions/rotate)
 	RotateTempURLKey(ctx context.Context, request RotateTempURLKeyRequestObject) (RotateTempURLKeyResponseObject, error)
+	// ListVolumeSnapshots List volume snapshots
+	// (GET /api/v1/scopes/{project_id}/volume/snapshots)
+	ListVolumeSnapshots(ctx context.Context, request ListVolumeSnapshotsRequestObject) (ListVolumeSnapshotsResponseObject, error)
+	// CreateVolumeSnapshot Create a volume snapshot
+	// (POST /api/v1/scopes/{project_id}/volume/snapshots)
+	CreateVolumeSnapshot(ctx context.Context, request CreateVolumeSnapshotRequestObject) (CreateVolumeSnapshotResponseObject, error)
+	// DeleteVolumeSnapshot Delete a volume snapshot
+	// (DELETE /api/v1/scopes/{project_id}/volume/snapshots/{id})
+	DeleteVolumeSnapshot(ctx context.Context, request DeleteVolumeSnapshotRequestObject) (DeleteVolumeSnapshotResponseObject, error)
+	// GetVolumeSnapshot Get a volume snapshot
+	// (GET /api/v1/scopes/{project_id}/volume/snapshots/{id})
+	GetVolumeSnapshot(ctx context.Context, request GetVolumeSnapshotRequestObject) (GetVolumeSnapshotResponseObject, error)
+	// RestoreVolumeSnapshot Restore a volume snapshot
+	// (POST /api/v1/scopes/{project_id}/volume/snapshots/{id}/actions/restore)
+	RestoreVolumeSnapshot(ctx context.Context, request RestoreVolumeSnapshotRequestObject) (RestoreVolumeSnapshotResponseObject, error)
 	// ListVolumes List volumes
 	// (GET /api/v1/scopes/{project_id}/volume/volumes)
 	ListVolumes(ctx context.Context, request ListVolumesRequestObject) (ListVolumesResponseObject, error)
@@ -3100,6 +8069,66 @@ func (sh *strictHandler) ListImages(w http.ResponseWriter, r *http.Request, proj
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(ListImagesResponseObject); ok {
 		if err := validResponse.VisitListImagesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateImage operation middleware
+func (sh *strictHandler) CreateImage(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateImageRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateImageJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateImage(ctx, request.(CreateImageRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateImage")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateImageResponseObject); ok {
+		if err := validResponse.VisitCreateImageResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteImage operation middleware
+func (sh *strictHandler) DeleteImage(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteImageRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteImage(ctx, request.(DeleteImageRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteImage")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteImageResponseObject); ok {
+		if err := validResponse.VisitDeleteImageResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -3751,6 +8780,1669 @@ func (sh *strictHandler) ReplaceInstanceTags(w http.ResponseWriter, r *http.Requ
 	}
 }
 
+// ListKeyPairs operation middleware
+func (sh *strictHandler) ListKeyPairs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListKeyPairsParams) {
+	var request ListKeyPairsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListKeyPairs(ctx, request.(ListKeyPairsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListKeyPairs")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListKeyPairsResponseObject); ok {
+		if err := validResponse.VisitListKeyPairsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateKeyPair operation middleware
+func (sh *strictHandler) CreateKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateKeyPairRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateKeyPairJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateKeyPair(ctx, request.(CreateKeyPairRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateKeyPair")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateKeyPairResponseObject); ok {
+		if err := validResponse.VisitCreateKeyPairResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteKeyPair operation middleware
+func (sh *strictHandler) DeleteKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteKeyPairRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteKeyPair(ctx, request.(DeleteKeyPairRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteKeyPair")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteKeyPairResponseObject); ok {
+		if err := validResponse.VisitDeleteKeyPairResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetKeyPair operation middleware
+func (sh *strictHandler) GetKeyPair(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetKeyPairRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetKeyPair(ctx, request.(GetKeyPairRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetKeyPair")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetKeyPairResponseObject); ok {
+		if err := validResponse.VisitGetKeyPairResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListInstanceSnapshots operation middleware
+func (sh *strictHandler) ListInstanceSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInstanceSnapshotsParams) {
+	var request ListInstanceSnapshotsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListInstanceSnapshots(ctx, request.(ListInstanceSnapshotsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListInstanceSnapshots")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListInstanceSnapshotsResponseObject); ok {
+		if err := validResponse.VisitListInstanceSnapshotsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateInstanceSnapshot operation middleware
+func (sh *strictHandler) CreateInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateInstanceSnapshotRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateInstanceSnapshotJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateInstanceSnapshot(ctx, request.(CreateInstanceSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateInstanceSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateInstanceSnapshotResponseObject); ok {
+		if err := validResponse.VisitCreateInstanceSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteInstanceSnapshot operation middleware
+func (sh *strictHandler) DeleteInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteInstanceSnapshotRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteInstanceSnapshot(ctx, request.(DeleteInstanceSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteInstanceSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteInstanceSnapshotResponseObject); ok {
+		if err := validResponse.VisitDeleteInstanceSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetInstanceSnapshot operation middleware
+func (sh *strictHandler) GetInstanceSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetInstanceSnapshotRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetInstanceSnapshot(ctx, request.(GetInstanceSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetInstanceSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetInstanceSnapshotResponseObject); ok {
+		if err := validResponse.VisitGetInstanceSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ReplaceInstanceSnapshotTags operation middleware
+func (sh *strictHandler) ReplaceInstanceSnapshotTags(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request ReplaceInstanceSnapshotTagsRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body ReplaceInstanceSnapshotTagsJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ReplaceInstanceSnapshotTags(ctx, request.(ReplaceInstanceSnapshotTagsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReplaceInstanceSnapshotTags")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ReplaceInstanceSnapshotTagsResponseObject); ok {
+		if err := validResponse.VisitReplaceInstanceSnapshotTagsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListFloatingIPs operation middleware
+func (sh *strictHandler) ListFloatingIPs(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListFloatingIPsParams) {
+	var request ListFloatingIPsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListFloatingIPs(ctx, request.(ListFloatingIPsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListFloatingIPs")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListFloatingIPsResponseObject); ok {
+		if err := validResponse.VisitListFloatingIPsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateFloatingIP operation middleware
+func (sh *strictHandler) CreateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateFloatingIPRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateFloatingIPJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateFloatingIP(ctx, request.(CreateFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateFloatingIPResponseObject); ok {
+		if err := validResponse.VisitCreateFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteFloatingIP operation middleware
+func (sh *strictHandler) DeleteFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteFloatingIPRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteFloatingIP(ctx, request.(DeleteFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteFloatingIPResponseObject); ok {
+		if err := validResponse.VisitDeleteFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetFloatingIP operation middleware
+func (sh *strictHandler) GetFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetFloatingIPRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetFloatingIP(ctx, request.(GetFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetFloatingIPResponseObject); ok {
+		if err := validResponse.VisitGetFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateFloatingIP operation middleware
+func (sh *strictHandler) UpdateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateFloatingIPRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateFloatingIPJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateFloatingIP(ctx, request.(UpdateFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateFloatingIPResponseObject); ok {
+		if err := validResponse.VisitUpdateFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// AssociateFloatingIP operation middleware
+func (sh *strictHandler) AssociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request AssociateFloatingIPRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body AssociateFloatingIPJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AssociateFloatingIP(ctx, request.(AssociateFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AssociateFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AssociateFloatingIPResponseObject); ok {
+		if err := validResponse.VisitAssociateFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DisassociateFloatingIP operation middleware
+func (sh *strictHandler) DisassociateFloatingIP(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DisassociateFloatingIPRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body DisassociateFloatingIPJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DisassociateFloatingIP(ctx, request.(DisassociateFloatingIPRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DisassociateFloatingIP")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DisassociateFloatingIPResponseObject); ok {
+		if err := validResponse.VisitDisassociateFloatingIPResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListInterfaces operation middleware
+func (sh *strictHandler) ListInterfaces(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListInterfacesParams) {
+	var request ListInterfacesRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListInterfaces(ctx, request.(ListInterfacesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListInterfaces")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListInterfacesResponseObject); ok {
+		if err := validResponse.VisitListInterfacesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateInterface operation middleware
+func (sh *strictHandler) CreateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateInterfaceRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateInterfaceJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateInterface(ctx, request.(CreateInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateInterfaceResponseObject); ok {
+		if err := validResponse.VisitCreateInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteInterface operation middleware
+func (sh *strictHandler) DeleteInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteInterfaceRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteInterface(ctx, request.(DeleteInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteInterfaceResponseObject); ok {
+		if err := validResponse.VisitDeleteInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetInterface operation middleware
+func (sh *strictHandler) GetInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetInterfaceRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetInterface(ctx, request.(GetInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetInterfaceResponseObject); ok {
+		if err := validResponse.VisitGetInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateInterface operation middleware
+func (sh *strictHandler) UpdateInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateInterfaceRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateInterfaceJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateInterface(ctx, request.(UpdateInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateInterfaceResponseObject); ok {
+		if err := validResponse.VisitUpdateInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// AttachInterface operation middleware
+func (sh *strictHandler) AttachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request AttachInterfaceRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body AttachInterfaceJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AttachInterface(ctx, request.(AttachInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AttachInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AttachInterfaceResponseObject); ok {
+		if err := validResponse.VisitAttachInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DetachInterface operation middleware
+func (sh *strictHandler) DetachInterface(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DetachInterfaceRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body DetachInterfaceJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DetachInterface(ctx, request.(DetachInterfaceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DetachInterface")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DetachInterfaceResponseObject); ok {
+		if err := validResponse.VisitDetachInterfaceResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListLoadBalancers operation middleware
+func (sh *strictHandler) ListLoadBalancers(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListLoadBalancersParams) {
+	var request ListLoadBalancersRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListLoadBalancers(ctx, request.(ListLoadBalancersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListLoadBalancers")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListLoadBalancersResponseObject); ok {
+		if err := validResponse.VisitListLoadBalancersResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateLoadBalancer operation middleware
+func (sh *strictHandler) CreateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateLoadBalancerRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateLoadBalancerJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateLoadBalancer(ctx, request.(CreateLoadBalancerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateLoadBalancer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateLoadBalancerResponseObject); ok {
+		if err := validResponse.VisitCreateLoadBalancerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteLoadBalancer operation middleware
+func (sh *strictHandler) DeleteLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteLoadBalancerRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteLoadBalancer(ctx, request.(DeleteLoadBalancerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteLoadBalancer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteLoadBalancerResponseObject); ok {
+		if err := validResponse.VisitDeleteLoadBalancerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetLoadBalancer operation middleware
+func (sh *strictHandler) GetLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetLoadBalancerRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetLoadBalancer(ctx, request.(GetLoadBalancerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetLoadBalancer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetLoadBalancerResponseObject); ok {
+		if err := validResponse.VisitGetLoadBalancerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateLoadBalancer operation middleware
+func (sh *strictHandler) UpdateLoadBalancer(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateLoadBalancerRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateLoadBalancerJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateLoadBalancer(ctx, request.(UpdateLoadBalancerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateLoadBalancer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateLoadBalancerResponseObject); ok {
+		if err := validResponse.VisitUpdateLoadBalancerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ReplaceLoadBalancerMembers operation middleware
+func (sh *strictHandler) ReplaceLoadBalancerMembers(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request ReplaceLoadBalancerMembersRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body ReplaceLoadBalancerMembersJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ReplaceLoadBalancerMembers(ctx, request.(ReplaceLoadBalancerMembersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReplaceLoadBalancerMembers")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ReplaceLoadBalancerMembersResponseObject); ok {
+		if err := validResponse.VisitReplaceLoadBalancerMembersResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListNetworks operation middleware
+func (sh *strictHandler) ListNetworks(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListNetworksParams) {
+	var request ListNetworksRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListNetworks(ctx, request.(ListNetworksRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListNetworks")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListNetworksResponseObject); ok {
+		if err := validResponse.VisitListNetworksResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateNetwork operation middleware
+func (sh *strictHandler) CreateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateNetworkRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateNetworkJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateNetwork(ctx, request.(CreateNetworkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateNetwork")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateNetworkResponseObject); ok {
+		if err := validResponse.VisitCreateNetworkResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteNetwork operation middleware
+func (sh *strictHandler) DeleteNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteNetworkRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteNetwork(ctx, request.(DeleteNetworkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteNetwork")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteNetworkResponseObject); ok {
+		if err := validResponse.VisitDeleteNetworkResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetNetwork operation middleware
+func (sh *strictHandler) GetNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetNetworkRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetNetwork(ctx, request.(GetNetworkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetNetwork")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetNetworkResponseObject); ok {
+		if err := validResponse.VisitGetNetworkResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateNetwork operation middleware
+func (sh *strictHandler) UpdateNetwork(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateNetworkRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateNetworkJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateNetwork(ctx, request.(UpdateNetworkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateNetwork")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateNetworkResponseObject); ok {
+		if err := validResponse.VisitUpdateNetworkResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListRouters operation middleware
+func (sh *strictHandler) ListRouters(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListRoutersParams) {
+	var request ListRoutersRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListRouters(ctx, request.(ListRoutersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListRouters")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListRoutersResponseObject); ok {
+		if err := validResponse.VisitListRoutersResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateRouter operation middleware
+func (sh *strictHandler) CreateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateRouterRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateRouterJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateRouter(ctx, request.(CreateRouterRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateRouter")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateRouterResponseObject); ok {
+		if err := validResponse.VisitCreateRouterResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteRouter operation middleware
+func (sh *strictHandler) DeleteRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteRouterRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteRouter(ctx, request.(DeleteRouterRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteRouter")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteRouterResponseObject); ok {
+		if err := validResponse.VisitDeleteRouterResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetRouter operation middleware
+func (sh *strictHandler) GetRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetRouterRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetRouter(ctx, request.(GetRouterRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetRouter")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetRouterResponseObject); ok {
+		if err := validResponse.VisitGetRouterResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateRouter operation middleware
+func (sh *strictHandler) UpdateRouter(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateRouterRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateRouterJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateRouter(ctx, request.(UpdateRouterRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateRouter")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateRouterResponseObject); ok {
+		if err := validResponse.VisitUpdateRouterResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// AddRouterSubnet operation middleware
+func (sh *strictHandler) AddRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request AddRouterSubnetRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body AddRouterSubnetJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AddRouterSubnet(ctx, request.(AddRouterSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AddRouterSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AddRouterSubnetResponseObject); ok {
+		if err := validResponse.VisitAddRouterSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// RemoveRouterSubnet operation middleware
+func (sh *strictHandler) RemoveRouterSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request RemoveRouterSubnetRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body RemoveRouterSubnetJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RemoveRouterSubnet(ctx, request.(RemoveRouterSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RemoveRouterSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RemoveRouterSubnetResponseObject); ok {
+		if err := validResponse.VisitRemoveRouterSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListSecurityGroups operation middleware
+func (sh *strictHandler) ListSecurityGroups(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSecurityGroupsParams) {
+	var request ListSecurityGroupsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListSecurityGroups(ctx, request.(ListSecurityGroupsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListSecurityGroups")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListSecurityGroupsResponseObject); ok {
+		if err := validResponse.VisitListSecurityGroupsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateSecurityGroup operation middleware
+func (sh *strictHandler) CreateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateSecurityGroupRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateSecurityGroupJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateSecurityGroup(ctx, request.(CreateSecurityGroupRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateSecurityGroup")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateSecurityGroupResponseObject); ok {
+		if err := validResponse.VisitCreateSecurityGroupResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteSecurityGroup operation middleware
+func (sh *strictHandler) DeleteSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteSecurityGroupRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteSecurityGroup(ctx, request.(DeleteSecurityGroupRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteSecurityGroup")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteSecurityGroupResponseObject); ok {
+		if err := validResponse.VisitDeleteSecurityGroupResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetSecurityGroup operation middleware
+func (sh *strictHandler) GetSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetSecurityGroupRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSecurityGroup(ctx, request.(GetSecurityGroupRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSecurityGroup")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSecurityGroupResponseObject); ok {
+		if err := validResponse.VisitGetSecurityGroupResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateSecurityGroup operation middleware
+func (sh *strictHandler) UpdateSecurityGroup(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateSecurityGroupRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateSecurityGroupJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateSecurityGroup(ctx, request.(UpdateSecurityGroupRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateSecurityGroup")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateSecurityGroupResponseObject); ok {
+		if err := validResponse.VisitUpdateSecurityGroupResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListSecurityGroupRules operation middleware
+func (sh *strictHandler) ListSecurityGroupRules(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, params ListSecurityGroupRulesParams) {
+	var request ListSecurityGroupRulesRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListSecurityGroupRules(ctx, request.(ListSecurityGroupRulesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListSecurityGroupRules")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListSecurityGroupRulesResponseObject); ok {
+		if err := validResponse.VisitListSecurityGroupRulesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateSecurityGroupRule operation middleware
+func (sh *strictHandler) CreateSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request CreateSecurityGroupRuleRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body CreateSecurityGroupRuleJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateSecurityGroupRule(ctx, request.(CreateSecurityGroupRuleRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateSecurityGroupRule")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateSecurityGroupRuleResponseObject); ok {
+		if err := validResponse.VisitCreateSecurityGroupRuleResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteSecurityGroupRule operation middleware
+func (sh *strictHandler) DeleteSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID) {
+	var request DeleteSecurityGroupRuleRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+	request.RuleID = ruleID
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteSecurityGroupRule(ctx, request.(DeleteSecurityGroupRuleRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteSecurityGroupRule")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteSecurityGroupRuleResponseObject); ok {
+		if err := validResponse.VisitDeleteSecurityGroupRuleResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetSecurityGroupRule operation middleware
+func (sh *strictHandler) GetSecurityGroupRule(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID, ruleID RuleID) {
+	var request GetSecurityGroupRuleRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+	request.RuleID = ruleID
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSecurityGroupRule(ctx, request.(GetSecurityGroupRuleRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSecurityGroupRule")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSecurityGroupRuleResponseObject); ok {
+		if err := validResponse.VisitGetSecurityGroupRuleResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListSubnets operation middleware
+func (sh *strictHandler) ListSubnets(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListSubnetsParams) {
+	var request ListSubnetsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListSubnets(ctx, request.(ListSubnetsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListSubnets")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListSubnetsResponseObject); ok {
+		if err := validResponse.VisitListSubnetsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateSubnet operation middleware
+func (sh *strictHandler) CreateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateSubnetRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateSubnetJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateSubnet(ctx, request.(CreateSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateSubnetResponseObject); ok {
+		if err := validResponse.VisitCreateSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteSubnet operation middleware
+func (sh *strictHandler) DeleteSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteSubnetRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteSubnet(ctx, request.(DeleteSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteSubnetResponseObject); ok {
+		if err := validResponse.VisitDeleteSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetSubnet operation middleware
+func (sh *strictHandler) GetSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetSubnetRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSubnet(ctx, request.(GetSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSubnetResponseObject); ok {
+		if err := validResponse.VisitGetSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateSubnet operation middleware
+func (sh *strictHandler) UpdateSubnet(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request UpdateSubnetRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body UpdateSubnetJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateSubnet(ctx, request.(UpdateSubnetRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateSubnet")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateSubnetResponseObject); ok {
+		if err := validResponse.VisitUpdateSubnetResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ListOperations operation middleware
 func (sh *strictHandler) ListOperations(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListOperationsParams) {
 	var request ListOperationsRequestObject
@@ -3860,6 +10552,154 @@ func (sh *strictHandler) RotateTempURLKey(w http.ResponseWriter, r *http.Request
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(RotateTempURLKeyResponseObject); ok {
 		if err := validResponse.VisitRotateTempURLKeyResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListVolumeSnapshots operation middleware
+func (sh *strictHandler) ListVolumeSnapshots(w http.ResponseWriter, r *http.Request, projectID ProjectID, params ListVolumeSnapshotsParams) {
+	var request ListVolumeSnapshotsRequestObject
+
+	request.ProjectID = projectID
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListVolumeSnapshots(ctx, request.(ListVolumeSnapshotsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListVolumeSnapshots")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListVolumeSnapshotsResponseObject); ok {
+		if err := validResponse.VisitListVolumeSnapshotsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateVolumeSnapshot operation middleware
+func (sh *strictHandler) CreateVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID) {
+	var request CreateVolumeSnapshotRequestObject
+
+	request.ProjectID = projectID
+
+	var body CreateVolumeSnapshotJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateVolumeSnapshot(ctx, request.(CreateVolumeSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateVolumeSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateVolumeSnapshotResponseObject); ok {
+		if err := validResponse.VisitCreateVolumeSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteVolumeSnapshot operation middleware
+func (sh *strictHandler) DeleteVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request DeleteVolumeSnapshotRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteVolumeSnapshot(ctx, request.(DeleteVolumeSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteVolumeSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteVolumeSnapshotResponseObject); ok {
+		if err := validResponse.VisitDeleteVolumeSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetVolumeSnapshot operation middleware
+func (sh *strictHandler) GetVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request GetVolumeSnapshotRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetVolumeSnapshot(ctx, request.(GetVolumeSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetVolumeSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetVolumeSnapshotResponseObject); ok {
+		if err := validResponse.VisitGetVolumeSnapshotResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// RestoreVolumeSnapshot operation middleware
+func (sh *strictHandler) RestoreVolumeSnapshot(w http.ResponseWriter, r *http.Request, projectID ProjectID, id ID) {
+	var request RestoreVolumeSnapshotRequestObject
+
+	request.ProjectID = projectID
+	request.ID = id
+
+	var body RestoreVolumeSnapshotJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RestoreVolumeSnapshot(ctx, request.(RestoreVolumeSnapshotRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RestoreVolumeSnapshot")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RestoreVolumeSnapshotResponseObject); ok {
+		if err := validResponse.VisitRestoreVolumeSnapshotResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -10,4 +10,4 @@ output-options:
   skip-enum-validate: true
   prefer-skip-optional-pointer: true
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [GB, MB, CIDR, IDs]
+  additional-initialisms: [GB, MB, CIDR, IDs, IPs]

@@ -8,11 +8,33 @@ import (
 	"time"
 )
 
+// Defines values for ListenerProtocol.
+const (
+	ListenerProtocolHTTP  ListenerProtocol = "http"
+	ListenerProtocolHTTPS ListenerProtocol = "https"
+	ListenerProtocolTCP   ListenerProtocol = "tcp"
+	ListenerProtocolUDP   ListenerProtocol = "udp"
+)
+
 // Defines values for OperationStatus.
 const (
 	OperationStatusFailed    OperationStatus = "failed"
 	OperationStatusRunning   OperationStatus = "running"
 	OperationStatusSucceeded OperationStatus = "succeeded"
+)
+
+// Defines values for RuleDirection.
+const (
+	RuleDirectionEgress  RuleDirection = "egress"
+	RuleDirectionIngress RuleDirection = "ingress"
+)
+
+// Defines values for RuleProtocol.
+const (
+	RuleProtocolAny  RuleProtocol = "any"
+	RuleProtocolIcmp RuleProtocol = "icmp"
+	RuleProtocolTCP  RuleProtocol = "tcp"
+	RuleProtocolUDP  RuleProtocol = "udp"
 )
 
 // Defines values for VolumeType.
@@ -57,6 +79,50 @@ type FlavorList struct {
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
+// FloatingIP A public address that can move between interfaces.
+type FloatingIP struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Address string `json:"address"`
+
+	// InterfaceID The interface that it points at or is reserved for.
+	InterfaceID *string `json:"interface_id"`
+
+	// RouterID The router through which it reaches that interface.
+	RouterID *string `json:"router_id"`
+}
+
+// FloatingIPAssociate The interface to point at.
+//
+// Example: {"interface_id":"00000000-0000-4000-8000-000000000000"}
+type FloatingIPAssociate struct {
+	InterfaceID string `json:"interface_id"`
+}
+
+// FloatingIPCreate A new floating IP. The body may be left out.
+//
+// Example: {"name":"www"}
+type FloatingIPCreate struct {
+	// Name The default is its address.
+	Name string `json:"name,omitempty"`
+}
+
+// FloatingIPList One page of floating IPs.
+type FloatingIPList struct {
+	Items []FloatingIP `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// FloatingIPUpdate A merge patch of a floating IP.
+//
+// Example: {"name":"api"}
+type FloatingIPUpdate struct {
+	Name *string `json:"name"`
+}
+
 // Image What an instance boots from. The tags of a catalogue image belong to the project.
 type Image struct {
 	// Embedded struct due to allOf(#/components/schemas/Resource)
@@ -65,10 +131,24 @@ type Image struct {
 	// Public Whether it is from the catalogue.
 	Public bool `json:"public"`
 
+	// SnapshotID The snapshot that it was made from, which may be gone.
+	SnapshotID *string `json:"snapshot_id"`
+
 	// Tags Up to 50 labels. A key has 1 to 255 characters.
 	//
 	// Example: {"env":"test"}
 	Tags Tags `json:"tags"`
+}
+
+// ImageCreate A new image.
+//
+// Example: {"name":"golden","snapshot_id":"00000000-0000-4000-8000-000000000000"}
+type ImageCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+
+	// SnapshotID An instance snapshot.
+	SnapshotID string `json:"snapshot_id"`
 }
 
 // ImageList One page of images.
@@ -84,9 +164,23 @@ type Instance struct {
 	// Embedded struct due to allOf(#/components/schemas/Resource)
 	Resource `yaml:",inline"`
 	// Embedded fields due to inline allOf schema
-	FlavorID string `json:"flavor_id"`
-	ImageID  string `json:"image_id"`
-	Locked   bool   `json:"locked"`
+	// Addresses The `ip_address` of each of those interfaces, in the same order.
+	Addresses []string `json:"addresses"`
+	FlavorID  string   `json:"flavor_id"`
+	ImageID   string   `json:"image_id"`
+
+	// InterfaceIDs The interfaces that are attached or on their way, oldest first.
+	InterfaceIDs []string `json:"interface_ids"`
+
+	// KeyPairID The key pair that it was created with, which may be gone.
+	KeyPairID *string `json:"key_pair_id"`
+	Locked    bool    `json:"locked"`
+
+	// SecurityGroupIDs Security groups, in the order given. The default is none.
+	SecurityGroupIDs SecurityGroupIDs `json:"security_group_ids"`
+
+	// SubnetID The subnet of its primary interface.
+	SubnetID *string `json:"subnet_id"`
 
 	// Tags Up to 50 labels. A key has 1 to 255 characters.
 	//
@@ -102,11 +196,16 @@ type Instance struct {
 //
 // Example: {"flavor_id":"small","image_id":"debian-12","name":"web-1"}
 type InstanceCreate struct {
-	FlavorID string `json:"flavor_id"`
-	ImageID  string `json:"image_id"`
+	FlavorID  string `json:"flavor_id"`
+	ImageID   string `json:"image_id"`
+	KeyPairID string `json:"key_pair_id,omitempty"`
 
 	// Name Free text. It need not be unique, unless the resource says so.
 	Name Name `json:"name"`
+
+	// SecurityGroupIDs Security groups, in the order given. The default is none.
+	SecurityGroupIDs SecurityGroupIDs `json:"security_group_ids,omitempty"`
+	SubnetID         string           `json:"subnet_id,omitempty"`
 
 	// Tags Up to 50 labels. A key has 1 to 255 characters.
 	//
@@ -147,16 +246,238 @@ type InstanceResize struct {
 	FlavorID string `json:"flavor_id"`
 }
 
+// InstanceSnapshot A copy of an instance's disk.
+type InstanceSnapshot struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// InstanceID The instance that it was taken of, which may be gone.
+	InstanceID string `json:"instance_id"`
+
+	// Tags Up to 50 labels. A key has 1 to 255 characters.
+	//
+	// Example: {"env":"test"}
+	Tags Tags `json:"tags"`
+}
+
+// InstanceSnapshotCreate A new instance snapshot.
+//
+// Example: {"instance_id":"00000000-0000-4000-8000-000000000000","name":"before-upgrade"}
+type InstanceSnapshotCreate struct {
+	InstanceID string `json:"instance_id"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// InstanceSnapshotList One page of instance snapshots.
+type InstanceSnapshotList struct {
+	Items []InstanceSnapshot `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
 // InstanceUpdate A merge patch of an instance.
 //
 // Example: {"name":"web-2"}
 type InstanceUpdate struct {
 	// Name Free text. It need not be unique, unless the resource says so.
 	Name Name `json:"name,omitempty"`
+
+	// SecurityGroupIDs Replaces the list. Null empties it.
+	SecurityGroupIDs *[]string `json:"security_group_ids"`
+}
+
+// Interface An address in a subnet, which an instance can be given.
+type Interface struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// InstanceID The instance that it is attached to or reserved for.
+	InstanceID *string `json:"instance_id"`
+	IPAddress  string  `json:"ip_address"`
+
+	// Primary Whether its instance made it and will take it along when deleted.
+	Primary bool `json:"primary"`
+
+	// SecurityGroupIDs Security groups, in the order given. The default is none.
+	SecurityGroupIDs SecurityGroupIDs `json:"security_group_ids"`
+	SubnetID         string           `json:"subnet_id"`
+}
+
+// InterfaceAttach The instance to attach to.
+//
+// Example: {"instance_id":"00000000-0000-4000-8000-000000000000"}
+type InterfaceAttach struct {
+	InstanceID string `json:"instance_id"`
+}
+
+// InterfaceCreate A new interface.
+//
+// Example: {"name":"eth1","subnet_id":"00000000-0000-4000-8000-000000000000"}
+type InterfaceCreate struct {
+	// IPAddress The default is the subnet's lowest free address.
+	IPAddress string `json:"ip_address,omitempty"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+
+	// SecurityGroupIDs Security groups, in the order given. The default is none.
+	SecurityGroupIDs SecurityGroupIDs `json:"security_group_ids,omitempty"`
+	SubnetID         string           `json:"subnet_id"`
+}
+
+// InterfaceList One page of interfaces.
+type InterfaceList struct {
+	Items []Interface `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// InterfaceUpdate A merge patch of an interface.
+//
+// Example: {"name":"eth2"}
+type InterfaceUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+
+	// SecurityGroupIDs Replaces the list. Null empties it.
+	SecurityGroupIDs *[]string `json:"security_group_ids"`
+}
+
+// KeyPair A public key for signing in to instances.
+type KeyPair struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	PublicKey string `json:"public_key"`
+}
+
+// KeyPairCreate A new key pair.
+//
+// Example: {"name":"laptop","public_key":"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"}
+type KeyPairCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+
+	// PublicKey Kept as it is sent, and never parsed.
+	PublicKey string `json:"public_key"`
+}
+
+// KeyPairList One page of key pairs.
+type KeyPairList struct {
+	Items []KeyPair `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// Listener A port that a load balancer listens on. Two can share one only if just one of them is `udp`.
+type Listener struct {
+	Port     int              `json:"port"`
+	Protocol ListenerProtocol `json:"protocol"`
+}
+
+// ListenerProtocol defines model for Listener.Protocol.
+type ListenerProtocol string
+
+// LoadBalancer Spreads the traffic to its listeners over its members.
+type LoadBalancer struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// IPAddress Its address in the subnet.
+	IPAddress string `json:"ip_address"`
+
+	// Listeners Where it listens, in the order given.
+	Listeners []Listener `json:"listeners"`
+
+	// Members Where traffic goes, in the order given.
+	Members  []Member `json:"members"`
+	SubnetID string   `json:"subnet_id"`
+}
+
+// LoadBalancerCreate A new load balancer.
+//
+// Example: {"listeners":[{"port":80,"protocol":"http"}],"name":"www","subnet_id":"00000000-0000-4000-8000-000000000000"}
+type LoadBalancerCreate struct {
+	// Listeners The default is none.
+	Listeners []Listener `json:"listeners,omitempty"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name     Name   `json:"name"`
+	SubnetID string `json:"subnet_id"`
+}
+
+// LoadBalancerList One page of load balancers.
+type LoadBalancerList struct {
+	Items []LoadBalancer `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// LoadBalancerMembers The members that replace all of a load balancer's.
+//
+// Example: {"members":[{"address":"10.0.1.10","port":8080}]}
+type LoadBalancerMembers struct {
+	// Members No two may be the same.
+	Members []Member `json:"members"`
+}
+
+// LoadBalancerUpdate A merge patch of a load balancer.
+//
+// Example: {"listeners":[{"port":443,"protocol":"https"}]}
+type LoadBalancerUpdate struct {
+	// Listeners Replaces the list. Null empties it.
+	Listeners *[]Listener `json:"listeners"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
+
+// Member A destination of a load balancer.
+type Member struct {
+	// Address An IP address, which need not be in the project.
+	Address string `json:"address"`
+	Port    int    `json:"port"`
 }
 
 // Name Free text. It need not be unique, unless the resource says so.
 type Name = string
+
+// Network A private network. Its addresses are in its subnets.
+type Network struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+}
+
+// NetworkCreate A new network.
+//
+// Example: {"name":"production"}
+type NetworkCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// NetworkList One page of networks.
+type NetworkList struct {
+	Items []Network `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// NetworkUpdate A merge patch of a network.
+//
+// Example: {"name":"staging"}
+type NetworkUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
 
 // NextCursor Pass it as `cursor` for the next page. The last page has none.
 type NextCursor = string
@@ -245,8 +566,186 @@ type Resource struct {
 	Version int64 `json:"version"`
 }
 
+// Router Connects subnets to each other, and with a gateway to the outside.
+type Router struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	ExternalGateway bool `json:"external_gateway"`
+
+	// SubnetIDs The subnets that are connected or on their way, in the order of their adding.
+	SubnetIDs []string `json:"subnet_ids"`
+}
+
+// RouterCreate A new router.
+//
+// Example: {"external_gateway":true,"name":"edge"}
+type RouterCreate struct {
+	// ExternalGateway Whether it reaches the outside. Floating IPs need that.
+	ExternalGateway bool `json:"external_gateway,omitempty"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// RouterList One page of routers.
+type RouterList struct {
+	Items []Router `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// RouterSubnet The subnet to add or remove.
+//
+// Example: {"subnet_id":"00000000-0000-4000-8000-000000000000"}
+type RouterSubnet struct {
+	SubnetID string `json:"subnet_id"`
+}
+
+// RouterUpdate A merge patch of a router.
+//
+// Example: {"external_gateway":true}
+type RouterUpdate struct {
+	ExternalGateway *bool `json:"external_gateway"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
+
+// RuleDirection Whether the traffic comes in or goes out.
+type RuleDirection string
+
+// RuleProtocol The traffic's protocol.
+type RuleProtocol string
+
+// SecurityGroup A set of rules that say which traffic may pass.
+type SecurityGroup struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Rules Its rules, oldest first.
+	Rules []SecurityGroupRule `json:"rules"`
+}
+
+// SecurityGroupCreate A new security group.
+//
+// Example: {"name":"web"}
+type SecurityGroupCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// SecurityGroupIDs Security groups, in the order given. The default is none.
+type SecurityGroupIDs = []string
+
+// SecurityGroupList One page of security groups.
+type SecurityGroupList struct {
+	Items []SecurityGroup `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// SecurityGroupRule Traffic that a security group lets pass.
+type SecurityGroupRule struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Direction Whether the traffic comes in or goes out.
+	Direction RuleDirection `json:"direction"`
+	PortMax   *int          `json:"port_max"`
+
+	// PortMin Null means every port.
+	PortMin *int `json:"port_min"`
+
+	// Protocol The traffic's protocol.
+	Protocol        RuleProtocol `json:"protocol"`
+	RemoteCIDR      string       `json:"remote_cidr"`
+	SecurityGroupID string       `json:"security_group_id"`
+}
+
+// SecurityGroupRuleCreate A new rule. Only `tcp` and `udp` have ports.
+//
+// Example: {"direction":"ingress","port_max":443,"port_min":443,"protocol":"tcp"}
+type SecurityGroupRuleCreate struct {
+	// Direction Whether the traffic comes in or goes out.
+	Direction RuleDirection `json:"direction"`
+
+	// Name The default describes the traffic.
+	Name string `json:"name,omitempty"`
+
+	// PortMax The default is `port_min`.
+	PortMax int `json:"port_max,omitempty"`
+
+	// PortMin The default is every port.
+	PortMin int `json:"port_min,omitempty"`
+
+	// Protocol The traffic's protocol.
+	Protocol RuleProtocol `json:"protocol,omitempty"`
+
+	// RemoteCIDR The other end, as an IPv4 or IPv6 range.
+	RemoteCIDR string `json:"remote_cidr,omitempty"`
+}
+
+// SecurityGroupRuleList One page of security group rules.
+type SecurityGroupRuleList struct {
+	Items []SecurityGroupRule `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// SecurityGroupUpdate A merge patch of a security group.
+//
+// Example: {"name":"frontend"}
+type SecurityGroupUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
+
 // SizeGB A size in GiB.
 type SizeGB = int
+
+// Subnet A range of a network's addresses. Its first, its last and the gateway's are never handed out.
+type Subnet struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	CIDR string `json:"cidr"`
+
+	// GatewayIP The range's second address.
+	GatewayIP string `json:"gateway_ip"`
+	NetworkID string `json:"network_id"`
+}
+
+// SubnetCreate A new subnet.
+//
+// Example: {"cidr":"10.0.1.0/24","name":"web","network_id":"00000000-0000-4000-8000-000000000000"}
+type SubnetCreate struct {
+	// CIDR An IPv4 range, from /8 to /30.
+	CIDR string `json:"cidr"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name      Name   `json:"name"`
+	NetworkID string `json:"network_id"`
+}
+
+// SubnetList One page of subnets.
+type SubnetList struct {
+	Items []Subnet `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// SubnetUpdate A merge patch of a subnet.
+//
+// Example: {"name":"frontend"}
+type SubnetUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
 
 // Tags Up to 50 labels. A key has 1 to 255 characters.
 //
@@ -285,6 +784,9 @@ type Volume struct {
 	// SizeGB A size in GiB.
 	SizeGB SizeGB `json:"size_gb"`
 
+	// SourceSnapshotID The snapshot that it was restored from, which may be gone.
+	SourceSnapshotID *string `json:"source_snapshot_id"`
+
 	// SourceVolumeID The volume that it was cloned from, which may be gone.
 	SourceVolumeID *string `json:"source_volume_id"`
 
@@ -298,6 +800,8 @@ type Volume struct {
 }
 
 // VolumeAttach The instance to attach to.
+//
+// Example: {"instance_id":"00000000-0000-4000-8000-000000000000"}
 type VolumeAttach struct {
 	InstanceID string `json:"instance_id"`
 }
@@ -348,6 +852,44 @@ type VolumeList struct {
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
+// VolumeSnapshot A copy of a volume at one moment.
+type VolumeSnapshot struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// SizeGB A size in GiB.
+	SizeGB SizeGB `json:"size_gb"`
+
+	// Type The class of storage.
+	Type     VolumeType `json:"type"`
+	VolumeID string     `json:"volume_id"`
+}
+
+// VolumeSnapshotCreate A new volume snapshot.
+//
+// Example: {"name":"nightly","volume_id":"00000000-0000-4000-8000-000000000000"}
+type VolumeSnapshotCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name     Name   `json:"name"`
+	VolumeID string `json:"volume_id"`
+}
+
+// VolumeSnapshotList One page of volume snapshots.
+type VolumeSnapshotList struct {
+	Items []VolumeSnapshot `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// VolumeSnapshotRestore The name of the volume to make.
+//
+// Example: {"name":"data-restored"}
+type VolumeSnapshotRestore struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
 // VolumeType The class of storage.
 type VolumeType string
 
@@ -390,6 +932,9 @@ type RequiredIfMatch = string
 
 // RequiredKey defines model for RequiredKey.
 type RequiredKey = string
+
+// RuleID defines model for RuleId.
+type RuleID = string
 
 // StatusFilter defines model for StatusFilter.
 type StatusFilter = string
@@ -481,6 +1026,177 @@ type ListInstancesParams struct {
 // UpdateInstanceJSONBody defines body for UpdateInstance for application/json ContentType.
 type UpdateInstanceJSONBody = json.RawMessage
 
+// ListKeyPairsParams defines parameters for ListKeyPairs.
+type ListKeyPairsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListInstanceSnapshotsParams defines parameters for ListInstanceSnapshots.
+type ListInstanceSnapshotsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListFloatingIPsParams defines parameters for ListFloatingIPs.
+type ListFloatingIPsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateFloatingIPJSONBody defines body for UpdateFloatingIP for application/json ContentType.
+type UpdateFloatingIPJSONBody = json.RawMessage
+
+// ListInterfacesParams defines parameters for ListInterfaces.
+type ListInterfacesParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateInterfaceJSONBody defines body for UpdateInterface for application/json ContentType.
+type UpdateInterfaceJSONBody = json.RawMessage
+
+// ListLoadBalancersParams defines parameters for ListLoadBalancers.
+type ListLoadBalancersParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateLoadBalancerJSONBody defines body for UpdateLoadBalancer for application/json ContentType.
+type UpdateLoadBalancerJSONBody = json.RawMessage
+
+// ListNetworksParams defines parameters for ListNetworks.
+type ListNetworksParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateNetworkJSONBody defines body for UpdateNetwork for application/json ContentType.
+type UpdateNetworkJSONBody = json.RawMessage
+
+// ListRoutersParams defines parameters for ListRouters.
+type ListRoutersParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateRouterJSONBody defines body for UpdateRouter for application/json ContentType.
+type UpdateRouterJSONBody = json.RawMessage
+
+// ListSecurityGroupsParams defines parameters for ListSecurityGroups.
+type ListSecurityGroupsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateSecurityGroupJSONBody defines body for UpdateSecurityGroup for application/json ContentType.
+type UpdateSecurityGroupJSONBody = json.RawMessage
+
+// ListSecurityGroupRulesParams defines parameters for ListSecurityGroupRules.
+type ListSecurityGroupRulesParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListSubnetsParams defines parameters for ListSubnets.
+type ListSubnetsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateSubnetJSONBody defines body for UpdateSubnet for application/json ContentType.
+type UpdateSubnetJSONBody = json.RawMessage
+
 // ListOperationsParams defines parameters for ListOperations.
 type ListOperationsParams struct {
 	// Limit The most items on a page.
@@ -488,6 +1204,21 @@ type ListOperationsParams struct {
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListVolumeSnapshotsParams defines parameters for ListVolumeSnapshots.
+type ListVolumeSnapshotsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
 
 	// Status Only items with this status.
 	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
@@ -510,6 +1241,9 @@ type ListVolumesParams struct {
 
 // UpdateVolumeJSONBody defines body for UpdateVolume for application/json ContentType.
 type UpdateVolumeJSONBody = json.RawMessage
+
+// CreateImageJSONRequestBody defines body for CreateImage for application/json ContentType.
+type CreateImageJSONRequestBody = ImageCreate
 
 // ReplaceImageTagsJSONRequestBody defines body for ReplaceImageTags for application/json ContentType.
 type ReplaceImageTagsJSONRequestBody = TagsUpdate
@@ -556,8 +1290,89 @@ type UnpauseInstanceJSONRequestBody = Empty
 // ReplaceInstanceTagsJSONRequestBody defines body for ReplaceInstanceTags for application/json ContentType.
 type ReplaceInstanceTagsJSONRequestBody = TagsUpdate
 
+// CreateKeyPairJSONRequestBody defines body for CreateKeyPair for application/json ContentType.
+type CreateKeyPairJSONRequestBody = KeyPairCreate
+
+// CreateInstanceSnapshotJSONRequestBody defines body for CreateInstanceSnapshot for application/json ContentType.
+type CreateInstanceSnapshotJSONRequestBody = InstanceSnapshotCreate
+
+// ReplaceInstanceSnapshotTagsJSONRequestBody defines body for ReplaceInstanceSnapshotTags for application/json ContentType.
+type ReplaceInstanceSnapshotTagsJSONRequestBody = TagsUpdate
+
+// CreateFloatingIPJSONRequestBody defines body for CreateFloatingIP for application/json ContentType.
+type CreateFloatingIPJSONRequestBody = FloatingIPCreate
+
+// UpdateFloatingIPJSONRequestBody defines body for UpdateFloatingIP for application/json ContentType.
+type UpdateFloatingIPJSONRequestBody = UpdateFloatingIPJSONBody
+
+// AssociateFloatingIPJSONRequestBody defines body for AssociateFloatingIP for application/json ContentType.
+type AssociateFloatingIPJSONRequestBody = FloatingIPAssociate
+
+// DisassociateFloatingIPJSONRequestBody defines body for DisassociateFloatingIP for application/json ContentType.
+type DisassociateFloatingIPJSONRequestBody = Empty
+
+// CreateInterfaceJSONRequestBody defines body for CreateInterface for application/json ContentType.
+type CreateInterfaceJSONRequestBody = InterfaceCreate
+
+// UpdateInterfaceJSONRequestBody defines body for UpdateInterface for application/json ContentType.
+type UpdateInterfaceJSONRequestBody = UpdateInterfaceJSONBody
+
+// AttachInterfaceJSONRequestBody defines body for AttachInterface for application/json ContentType.
+type AttachInterfaceJSONRequestBody = InterfaceAttach
+
+// DetachInterfaceJSONRequestBody defines body for DetachInterface for application/json ContentType.
+type DetachInterfaceJSONRequestBody = Empty
+
+// CreateLoadBalancerJSONRequestBody defines body for CreateLoadBalancer for application/json ContentType.
+type CreateLoadBalancerJSONRequestBody = LoadBalancerCreate
+
+// UpdateLoadBalancerJSONRequestBody defines body for UpdateLoadBalancer for application/json ContentType.
+type UpdateLoadBalancerJSONRequestBody = UpdateLoadBalancerJSONBody
+
+// ReplaceLoadBalancerMembersJSONRequestBody defines body for ReplaceLoadBalancerMembers for application/json ContentType.
+type ReplaceLoadBalancerMembersJSONRequestBody = LoadBalancerMembers
+
+// CreateNetworkJSONRequestBody defines body for CreateNetwork for application/json ContentType.
+type CreateNetworkJSONRequestBody = NetworkCreate
+
+// UpdateNetworkJSONRequestBody defines body for UpdateNetwork for application/json ContentType.
+type UpdateNetworkJSONRequestBody = UpdateNetworkJSONBody
+
+// CreateRouterJSONRequestBody defines body for CreateRouter for application/json ContentType.
+type CreateRouterJSONRequestBody = RouterCreate
+
+// UpdateRouterJSONRequestBody defines body for UpdateRouter for application/json ContentType.
+type UpdateRouterJSONRequestBody = UpdateRouterJSONBody
+
+// AddRouterSubnetJSONRequestBody defines body for AddRouterSubnet for application/json ContentType.
+type AddRouterSubnetJSONRequestBody = RouterSubnet
+
+// RemoveRouterSubnetJSONRequestBody defines body for RemoveRouterSubnet for application/json ContentType.
+type RemoveRouterSubnetJSONRequestBody = RouterSubnet
+
+// CreateSecurityGroupJSONRequestBody defines body for CreateSecurityGroup for application/json ContentType.
+type CreateSecurityGroupJSONRequestBody = SecurityGroupCreate
+
+// UpdateSecurityGroupJSONRequestBody defines body for UpdateSecurityGroup for application/json ContentType.
+type UpdateSecurityGroupJSONRequestBody = UpdateSecurityGroupJSONBody
+
+// CreateSecurityGroupRuleJSONRequestBody defines body for CreateSecurityGroupRule for application/json ContentType.
+type CreateSecurityGroupRuleJSONRequestBody = SecurityGroupRuleCreate
+
+// CreateSubnetJSONRequestBody defines body for CreateSubnet for application/json ContentType.
+type CreateSubnetJSONRequestBody = SubnetCreate
+
+// UpdateSubnetJSONRequestBody defines body for UpdateSubnet for application/json ContentType.
+type UpdateSubnetJSONRequestBody = UpdateSubnetJSONBody
+
 // RotateTempURLKeyJSONRequestBody defines body for RotateTempURLKey for application/json ContentType.
 type RotateTempURLKeyJSONRequestBody = Empty
+
+// CreateVolumeSnapshotJSONRequestBody defines body for CreateVolumeSnapshot for application/json ContentType.
+type CreateVolumeSnapshotJSONRequestBody = VolumeSnapshotCreate
+
+// RestoreVolumeSnapshotJSONRequestBody defines body for RestoreVolumeSnapshot for application/json ContentType.
+type RestoreVolumeSnapshotJSONRequestBody = VolumeSnapshotRestore
 
 // CreateVolumeJSONRequestBody defines body for CreateVolume for application/json ContentType.
 type CreateVolumeJSONRequestBody = VolumeCreate

@@ -145,7 +145,7 @@ func (tx *Tx) Advance(by time.Duration) error {
 // that began earlier fail with [ErrReset].
 func (tx *Tx) Reset() error {
 	for _, rows := range []string{
-		"resources WHERE sandbox", "refs WHERE sandbox", "operations WHERE sandbox",
+		"resources WHERE sandbox", "refs WHERE sandbox", "address_ranges WHERE sandbox", "operations WHERE sandbox",
 		"nonces WHERE sandbox", "outbox WHERE sandbox", "idempotency_keys WHERE tenant",
 	} {
 		if err := tx.Exec("DELETE FROM "+rows+" = $1", tx.Sandbox.ID); err != nil {

@@ -1,8 +1,11 @@
 package compute
 
 import (
+	"slices"
+
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/volume"
 )
 
@@ -22,10 +25,10 @@ var Instances = &core.Machine[api.Instance]{
 		Type:      "instance",
 		Quota:     "instances",
 		Tags:      func(i *api.Instance) *api.Tags { return &i.Tags },
-		Refs:      func(i *api.Instance) []core.Ref { return []core.Ref{flavorRef(i.FlavorID), imageRef(i.ImageID)} },
+		Refs:      instanceRefs,
 		Refresh:   listAttachments,
 		CanDelete: func(_ *core.Tx, i *api.Instance) error { return refuseLocked(i, "delete") },
-		Release:   func(tx *core.Tx, i *api.Instance) error { return volume.DetachAll(tx, i.ID) },
+		Release:   dropAttachments,
 	},
 	Ready:  running,
 	Failed: core.Errored,
@@ -46,12 +49,36 @@ var Instances = &core.Machine[api.Instance]{
 	},
 }
 
-// CreateInstance makes an instance.
+func instanceRefs(i *api.Instance) []core.Ref {
+	return append([]core.Ref{flavorRef(i.FlavorID), imageRef(i.ImageID), network.SubnetRef(core.Deref(i.SubnetID))},
+		network.SecurityGroupRefs(i.SecurityGroupIDs)...)
+}
+
+// CreateInstance makes an instance and, if it names a subnet, its primary interface.
 func CreateInstance(tx *core.Tx, in *api.InstanceCreate) (*api.Operation, error) {
-	return Instances.Create(tx, &api.Instance{
+	i := &api.Instance{
 		Resource: api.Resource{Name: in.Name},
 		FlavorID: in.FlavorID, ImageID: in.ImageID, UserData: in.UserData, Tags: in.Tags,
-	})
+		SubnetID: core.Nullable(in.SubnetID), SecurityGroupIDs: in.SecurityGroupIDs, KeyPairID: core.Nullable(in.KeyPairID),
+	}
+	op, err := Instances.Create(tx, i, core.Ref{Field: "key_pair_id", Type: KeyPairs.Type, ID: in.KeyPairID, Weak: true})
+	if err != nil || i.SubnetID == nil {
+		return op, err
+	}
+	return op, network.AddPrimaryInterface(tx, i)
+}
+
+// PatchInstance applies a merge patch, and passes a change of security groups on to the primary interface.
+func PatchInstance(tx *core.Tx, id string, patch []byte) (*api.Instance, error) {
+	i, err := Instances.Get(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	before := slices.Clone(i.SecurityGroupIDs)
+	if i, err = Instances.Patch(tx, id, patch); err != nil || slices.Equal(before, i.SecurityGroupIDs) {
+		return i, err
+	}
+	return i, network.RegroupPrimaryInterface(tx, i)
 }
 
 // Act starts one of the actions that take no arguments.
@@ -98,7 +125,22 @@ func refuseLocked(i *api.Instance, action string) error {
 	return core.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.", core.Describe("instance", &i.Resource), action)
 }
 
-func listAttachments(tx *core.Tx, i *api.Instance) (err error) {
+func listAttachments(tx *core.Tx, i *api.Instance) error {
+	interfaces, err := network.Interfaces.Referring(tx, i.ID)
+	if err != nil {
+		return err
+	}
+	i.InterfaceIDs, i.Addresses = []string{}, []string{}
+	for _, attached := range interfaces {
+		i.InterfaceIDs, i.Addresses = append(i.InterfaceIDs, attached.ID), append(i.Addresses, attached.IPAddress)
+	}
 	i.VolumeIDs, err = tx.Referrers(i.ID, volume.Volumes.Type)
 	return err
+}
+
+func dropAttachments(tx *core.Tx, i *api.Instance) error {
+	if err := volume.DetachAll(tx, i.ID); err != nil {
+		return err
+	}
+	return network.DetachAll(tx, i.ID)
 }

@@ -4,4 +4,6 @@ package compute
 import "github.com/onceplane/onceplane/resources/core"
 
 // Definitions lists the service's resources, for [core.New].
-func Definitions() []core.Definition { return []core.Definition{Flavors, Images, Instances} }
+func Definitions() []core.Definition {
+	return []core.Definition{Flavors, Images, KeyPairs, Instances, Snapshots}
+}

@@ -3,6 +3,7 @@ package core
 import (
 	"database/sql"
 
+	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
 )
 
@@ -19,7 +20,11 @@ func (tx *Tx) takeClaim(e *entry) (sql.Null[[]byte], error) {
 		return column, err
 	}
 	if id != "" {
-		return column, AlreadyExists.Errorf("The %s %s already has %s.", noun(resourceType), id, claim)
+		holder, err := tx.findByType(resourceType, id)
+		if err != nil {
+			return column, err
+		}
+		return column, AlreadyExists.Errorf("The %s already has %s.", Describe(resourceType, holder.value.Meta()), claim)
 	}
 	e.claim = claim
 	return column, nil
@@ -37,4 +42,14 @@ func (tx *Tx) Claims(prefix string) (claims []string, err error) {
 	err = db.Check(tx.Gorm().Raw("SELECT claim FROM resources WHERE sandbox = ? AND claim >= ? AND claim < ?",
 		tx.Sandbox.ID, []byte(prefix), []byte(prefix+"\xff")).Scan(&claims))
 	return claims, err
+}
+
+func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {
+	other := api.Resource{Name: m.Name}
+	found, err := tx.Row("SELECT id FROM resources WHERE sandbox = $1 AND type = $2 AND parent = '' AND name = $3 AND id <> $4",
+		tx.Sandbox.ID, resourceType, []byte(m.Name), m.ID).Scan(&other.ID)
+	if !found {
+		return err
+	}
+	return AlreadyExists.Errorf("The %s has that name already. Choose another.", Describe(resourceType, &other))
 }

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -77,6 +79,24 @@ func Invalid(fields ...api.FieldError) error {
 // Invalidf is [Invalid] for one field.
 func Invalidf(field, format string, args ...any) error {
 	return Invalid(api.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// Gather makes one answer of several checks: all their wrong fields at once, or else the first error.
+func Gather(results ...error) error {
+	var (
+		fields []api.FieldError
+		other  error
+	)
+	for _, err := range results {
+		refusal, ok := errors.AsType[*Error](err)
+		if err != nil && !ok {
+			return err
+		}
+		if ok {
+			fields, other = append(fields, refusal.Fields...), cmp.Or(other, err)
+		}
+	}
+	return cmp.Or(Invalid(fields...), other)
 }
 
 // Describe names a resource in a message: volume "data" (its id).

@@ -44,6 +44,8 @@ type Kind[T any] struct {
 	// Claim is something that only one resource in a sandbox may have, worded for a message: `the bucket
 	// name "logs"`. It is stored, so its wording never changes. Empty claims nothing.
 	Claim func(*T) string
+	// UniqueName refuses a name that another resource of this kind has.
+	UniqueName bool
 	// Tags points at the resource's tags, if it has any.
 	Tags func(*T) *api.Tags
 
@@ -126,10 +128,18 @@ func (k *Kind[T]) check(tx *Tx, e *entry) error {
 			return err
 		}
 	}
-	if err := tx.Require(without(k.refsOf(e.value), e.refs)...); err != nil || k.Check == nil {
+	if err := tx.Require(without(k.refsOf(e.value), e.refs)...); err != nil {
 		return err
 	}
-	return k.Check(tx, r)
+	if k.Check != nil {
+		if err := k.Check(tx, r); err != nil {
+			return err
+		}
+	}
+	if k.UniqueName {
+		return tx.checkNameFree(k.Type, meta(r))
+	}
+	return nil
 }
 
 // checkTags says what an OpenAPI 3.0 schema cannot: how long a map's keys may be.

@@ -26,6 +26,25 @@ func Deref(id *string) string {
 	return *id
 }
 
+// Nullable is the value of a nullable field: nil for the zero value.
+func Nullable[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// Each returns a reference like ref to each of the ids.
+func Each(ref Ref, ids []string) []Ref {
+	refs := make([]Ref, len(ids))
+	for i, id := range ids {
+		ref.ID = id
+		refs[i] = ref
+	}
+	return refs
+}
+
 // present drops the references without an id, and repeats.
 func present(refs []Ref) (kept []Ref) {
 	for _, ref := range refs {
@@ -64,6 +83,17 @@ func (tx *Tx) Require(refs ...Ref) error {
 		return Invalid(missing...)
 	}
 	return unusable
+}
+
+// Follow returns the resource that a caller's reference names, and refuses as [Tx.Require] does.
+func (k *Kind[T]) Follow(tx *Tx, ref Ref) (*T, error) {
+	if ref.ID == "" {
+		return nil, Invalidf(ref.Field, "is required")
+	}
+	if err := tx.Require(ref); err != nil {
+		return nil, err
+	}
+	return k.Find(tx, ref.ID)
 }
 
 func checkUsable(resourceType string, m *api.Resource) error {
@@ -162,6 +192,11 @@ func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
 // RefuseAttached is for a [Kind.CanDelete]: it refuses as [InUse], naming the holder, if the resource is
 // attached to one.
 func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref) error {
+	return tx.RefuseHeld(resourceType, m, holder, "Detach it first.")
+}
+
+// RefuseHeld is [Tx.RefuseAttached] with other advice.
+func (tx *Tx) RefuseHeld(resourceType string, m *api.Resource, holder Ref, advice string) error {
 	if holder.ID == "" {
 		return nil
 	}
@@ -169,5 +204,5 @@ func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref) e
 	if e == nil {
 		return err
 	}
-	return InUse.Errorf("The %s is attached to the %s. Detach it first.", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()))
+	return InUse.Errorf("The %s is attached to the %s. %s", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()), advice)
 }

@@ -4,4 +4,4 @@ package volume
 import "github.com/onceplane/onceplane/resources/core"
 
 // Definitions lists the service's resources, for [core.New].
-func Definitions() []core.Definition { return []core.Definition{Volumes} }
+func Definitions() []core.Definition { return []core.Definition{Volumes, Snapshots} }

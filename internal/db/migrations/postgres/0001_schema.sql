@@ -43,6 +43,15 @@ CREATE TABLE refs (
     PRIMARY KEY (sandbox, target, source, field)
 );
 
+-- The IPv4 addresses that are taken, as numbers. Two ranges of a pool never touch.
+CREATE TABLE address_ranges (
+    sandbox TEXT NOT NULL,
+    pool TEXT NOT NULL,
+    low BIGINT NOT NULL,
+    high BIGINT NOT NULL,
+    PRIMARY KEY (sandbox, pool, low)
+);
+
 CREATE TABLE operations (
     seq BIGSERIAL PRIMARY KEY,
     sandbox TEXT NOT NULL,

@@ -44,6 +44,15 @@ CREATE TABLE refs (
     PRIMARY KEY (sandbox, target, source, field)
 ) WITHOUT ROWID;
 
+-- The IPv4 addresses that are taken, as numbers. Two ranges of a pool never touch.
+CREATE TABLE address_ranges (
+    sandbox TEXT NOT NULL,
+    pool TEXT NOT NULL,
+    low BIGINT NOT NULL,
+    high BIGINT NOT NULL,
+    PRIMARY KEY (sandbox, pool, low)
+) WITHOUT ROWID;
+
 CREATE TABLE operations (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
     sandbox TEXT NOT NULL,

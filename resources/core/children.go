@@ -1,0 +1,35 @@
+package core
+
+// GetIn is [Kind.Get] for a resource that is addressed under its [Kind.Parent]. Under any other it is not found.
+func (k *Kind[T]) GetIn(tx *Tx, parent, id string) (*T, error) {
+	r, err := k.Find(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	if r == nil || k.Parent(r) != parent {
+		return nil, notFound(k.Type, id)
+	}
+	return k.Get(tx, id)
+}
+
+// DeleteIn is [Kind.Delete] for a resource that is addressed under its [Kind.Parent].
+func (k *Kind[T]) DeleteIn(tx *Tx, parent, id string) error {
+	if _, err := k.GetIn(tx, parent, id); err != nil {
+		return err
+	}
+	return k.Delete(tx, id)
+}
+
+// RemoveReferring removes the resources of this kind that refer to id, for the [Kind.Release] of their owner.
+func (k *Kind[T]) RemoveReferring(tx *Tx, id string) error {
+	owned, err := k.Referring(tx, id)
+	if err != nil {
+		return err
+	}
+	for _, r := range owned {
+		if err := k.Remove(tx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package network
+
+import (
+	"encoding/binary"
+	"net/netip"
+
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A pool hands out the IPv4 addresses from low to high. What is taken is stored as ranges that never touch,
+// so the lowest free address is the one after the first range, and each call costs a few index look-ups
+// however many are taken.
+type pool struct {
+	id string
+	span
+}
+
+// A span is a range of addresses, as numbers. Both ends are in it.
+type span struct{ low, high int64 }
+
+// poolOf leaves out the prefix's first few addresses, and its last.
+func poolOf(id string, prefix netip.Prefix, reserved int64) pool {
+	first := number(prefix.Addr())
+	return pool{id, span{low: first + reserved, high: first + 1<<(32-prefix.Bits()) - 2}}
+}
+
+func number(address netip.Addr) int64 { return int64(binary.BigEndian.Uint32(address.AsSlice())) }
+
+func dotted(n int64) string {
+	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, uint32(n)))).String()
+}
+
+// takeLowest takes the lowest free address. The owner begins the sentence that says that there is none.
+func (p pool) takeLowest(tx *core.Tx, owner string) (string, error) {
+	first, found, err := p.holding(tx, p.low)
+	if err != nil {
+		return "", err
+	}
+	n := p.low
+	if found {
+		n = first.high + 1
+	}
+	if n > p.high {
+		return "", core.QuotaExceeded.Errorf("%s has no free address: all %d are in use. Delete something that has one.", owner, p.high-p.low+1)
+	}
+	return dotted(n), p.take(tx, n)
+}
+
+// take marks an address as taken, and joins it to the ranges on either side.
+func (p pool) take(tx *core.Tx, n int64) error {
+	joined := span{n, n}
+	for _, neighbour := range []int64{n - 1, n + 1} {
+		s, found, err := p.cut(tx, neighbour)
+		if err != nil {
+			return err
+		}
+		if found {
+			joined = span{min(joined.low, s.low), max(joined.high, s.high)}
+		}
+	}
+	return p.put(tx, joined)
+}
+
+// free gives an address back to the pool of that id.
+func free(tx *core.Tx, poolID, address string) error {
+	p, n := pool{id: poolID}, number(netip.MustParseAddr(address))
+	s, found, err := p.cut(tx, n)
+	if !found || err != nil {
+		return err
+	}
+	if err := p.put(tx, span{s.low, n - 1}); err != nil {
+		return err
+	}
+	return p.put(tx, span{n + 1, s.high})
+}
+
+// holding finds the taken range that n is in.
+func (p pool) holding(tx *core.Tx, n int64) (s span, found bool, err error) {
+	found, err = tx.Row("SELECT low, high FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low <= $3 ORDER BY low DESC LIMIT 1",
+		tx.Sandbox.ID, p.id, n).Scan(&s.low, &s.high)
+	return s, found && n <= s.high, err
+}
+
+// cut is holding, and removes the range.
+func (p pool) cut(tx *core.Tx, n int64) (s span, found bool, err error) {
+	if s, found, err = p.holding(tx, n); found {
+		err = tx.Exec("DELETE FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low = $3", tx.Sandbox.ID, p.id, s.low)
+	}
+	return s, found, err
+}
+
+func (p pool) put(tx *core.Tx, s span) error {
+	if s.low > s.high {
+		return nil
+	}
+	return tx.Exec("INSERT INTO address_ranges (sandbox, pool, low, high) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+		tx.Sandbox.ID, p.id, s.low, s.high)
+}

@@ -1,0 +1,78 @@
+package network
+
+import (
+	"fmt"
+	"net/netip"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// The prefix lengths that a subnet may have. A /30 has one address to hand out.
+const widest, narrowest = 8, 30
+
+// Subnets are ranges of a network's addresses.
+var Subnets = &core.Machine[api.Subnet]{Kind: &core.Kind[api.Subnet]{
+	Type:  subnetType,
+	Quota: "subnets",
+	Refs:  func(s *api.Subnet) []core.Ref { return []core.Ref{networkRef(s.NetworkID)} },
+}}
+
+// SubnetRef is the reference in a subnet_id field.
+func SubnetRef(id string) core.Ref { return core.Ref{Field: "subnet_id", Type: subnetType, ID: id} }
+
+// CreateSubnet makes a subnet that overlaps no other of its network.
+func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
+	prefix, wrong := parseRange("cidr", in.CIDR)
+	if wrong == nil && (!prefix.Addr().Is4() || prefix.Bits() < widest || prefix.Bits() > narrowest) {
+		wrong = core.Invalidf("cidr", "must be an IPv4 range from /%d to /%d", widest, narrowest)
+	}
+	if err := core.Gather(wrong, tx.Require(networkRef(in.NetworkID))); err != nil {
+		return nil, err
+	}
+	siblings, err := Subnets.Referring(tx, in.NetworkID)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range siblings {
+		if prefix.Overlaps(rangeOf(other)) {
+			return nil, core.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
+				prefix, other.CIDR, core.Describe(subnetType, &other.Resource))
+		}
+	}
+	return Subnets.Create(tx, &api.Subnet{
+		Resource: api.Resource{Name: in.Name}, NetworkID: in.NetworkID, CIDR: in.CIDR, GatewayIP: prefix.Addr().Next().String(),
+	})
+}
+
+func parseRange(field, text string) (netip.Prefix, error) {
+	prefix, err := netip.ParsePrefix(text)
+	switch {
+	case err != nil:
+		return prefix, core.Invalidf(field, "must be a range such as 10.0.1.0/24")
+	case prefix != prefix.Masked():
+		return prefix, core.Invalidf(field, "must start at the range's first address, as %s does", prefix.Masked())
+	}
+	return prefix, nil
+}
+
+func rangeOf(s *api.Subnet) netip.Prefix { return netip.MustParsePrefix(s.CIDR) }
+
+// subnetClaim names the holder of an address to whoever else asks for it.
+func subnetClaim(subnetID, address string) string {
+	return fmt.Sprintf("the address %s in the subnet %s", address, subnetID)
+}
+
+// allocate takes an address of a subnet: the one wanted, or if that is empty the lowest free one. One that
+// is wanted and taken is left for its [subnetClaim] to refuse.
+func allocate(tx *core.Tx, s *api.Subnet, wanted string) (string, error) {
+	p := poolOf(s.ID, rangeOf(s), 2) // the range's own address, and the gateway's
+	if wanted == "" {
+		return p.takeLowest(tx, "The "+core.Describe(subnetType, &s.Resource))
+	}
+	address, err := netip.ParseAddr(wanted)
+	if err != nil || !address.Is4() || number(address) < p.low || number(address) > p.high {
+		return "", core.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out", dotted(p.low), dotted(p.high), s.CIDR)
+	}
+	return wanted, p.take(tx, number(address))
+}
