@@ -14,13 +14,23 @@ import (
 const maxStatements = 512
 
 // A conn is one connection, used by one goroutine at a time. It is a [gorm.ConnPool] that prepares each
-// statement once and ignores contexts.
+// statement once and ignores its callers' contexts.
 type conn struct {
 	sql *sql.Conn
+	// ctx has a deadline on PostgreSQL, and never ends on SQLite.
+	ctx context.Context
 	// statements is nil on PostgreSQL, whose driver keeps them itself.
 	statements map[string]*sql.Stmt
 
 	root, session *gorm.DB
+
+	// broken is the first failure of a statement. Until it is rolled back nothing is written or committed,
+	// whatever the caller made of it. SQLite may have ended the transaction by itself, as it does on a
+	// full disk, and would commit each later statement alone. PostgreSQL would answer COMMIT with a
+	// rollback and no error.
+	broken error
+	// answered is set once a statement has succeeded.
+	answered bool
 
 	// maxBytes limits an in-memory database. Its size is asked for only when the room found last time,
 	// less a generous estimate of each write since, has run out.
@@ -49,7 +59,7 @@ func (c *conn) prepared(query string) *sql.Stmt {
 	if len(c.statements) >= maxStatements {
 		c.forgetStatements()
 	}
-	if statement, _ = c.sql.PrepareContext(context.Background(), query); statement != nil {
+	if statement, _ = c.sql.PrepareContext(c.ctx, query); statement != nil {
 		c.statements[query] = statement
 	}
 	return statement
@@ -63,102 +73,69 @@ func (c *conn) forgetStatements() {
 }
 
 func (c *conn) PrepareContext(_ context.Context, query string) (*sql.Stmt, error) {
-	return c.sql.PrepareContext(context.Background(), query)
+	return c.sql.PrepareContext(c.ctx, query)
 }
 
-func (c *conn) ExecContext(_ context.Context, query string, args ...any) (sql.Result, error) {
+func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {
+	if c.broken != nil {
+		return nil, c.broken
+	}
 	c.room -= estimateGrowth(args)
 	if statement := c.prepared(query); statement != nil {
-		result, err := statement.ExecContext(context.Background(), args...)
-		return result, storageError(err)
+		result, err = statement.ExecContext(c.ctx, args...)
+	} else {
+		result, err = c.sql.ExecContext(c.ctx, query, args...)
 	}
-	result, err := c.sql.ExecContext(context.Background(), query, args...)
-	return result, storageError(err)
+	return result, c.note(err)
 }
 
-func (c *conn) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
-	if statement := c.prepared(query); statement != nil {
-		return statement.QueryContext(context.Background(), args...)
+func (c *conn) QueryContext(_ context.Context, query string, args ...any) (rows *sql.Rows, err error) {
+	if c.broken != nil {
+		return nil, c.broken
 	}
-	return c.sql.QueryContext(context.Background(), query, args...)
+	if statement := c.prepared(query); statement != nil {
+		rows, err = statement.QueryContext(c.ctx, args...)
+	} else {
+		rows, err = c.sql.QueryContext(c.ctx, query, args...)
+	}
+	return rows, c.note(err)
 }
 
-func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {
+func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) (row *sql.Row) {
 	if statement := c.prepared(query); statement != nil {
-		return statement.QueryRowContext(context.Background(), args...)
+		row = statement.QueryRowContext(c.ctx, args...)
+	} else {
+		row = c.sql.QueryRowContext(c.ctx, query, args...)
 	}
-	return c.sql.QueryRowContext(context.Background(), query, args...)
+	_ = c.note(row.Err()) // Scan returns it
+	return row
 }
 
 func (c *conn) exec(query string, args ...any) error {
-	_, err := c.ExecContext(context.Background(), query, args...)
+	_, err := c.ExecContext(c.ctx, query, args...)
 	return err
 }
 
-// transact runs fn between begin and COMMIT, and rolls back if it fails or panics.
-func (c *conn) transact(begin string, fn func(*conn) error) error {
-	if err := c.exec(begin); err != nil {
-		return err
+// note takes the result of a statement, and returns it as an [ErrStorage].
+func (c *conn) note(err error) error {
+	if err == nil {
+		c.answered = true
+		return nil
 	}
-	committed := false
-	defer func() {
-		if !committed {
-			_ = c.exec("ROLLBACK") // fails only if the transaction or its connection is gone already
-		}
-	}()
-	if err := fn(c); err != nil {
-		return err
+	if c.broken == nil {
+		c.broken = storageError(err)
 	}
-	err := c.exec("COMMIT")
-	committed = err == nil
-	return err
+	return storageError(err)
 }
-
-// savepoint runs fn, and undoes what it wrote if it fails or panics.
-func (c *conn) savepoint(fn func() error) (err error) {
-	if err := c.exec("SAVEPOINT step"); err != nil {
-		return err
-	}
-	undo := true
-	defer func() {
-		var lost error
-		if undo {
-			lost = c.exec("ROLLBACK TO step")
-		}
-		if lost == nil {
-			lost = c.exec("RELEASE step")
-		}
-		if lost != nil {
-			err = &lostError{cause: err, lost: lost}
-		}
-	}()
-	err = fn()
-	undo = err != nil
-	return err
-}
-
-// A lostError says that a whole transaction is gone: SQLite rolls one back by itself on some errors, a
-// full disk among them.
-type lostError struct{ cause, lost error }
-
-func (e *lostError) Error() string {
-	if e.cause != nil {
-		return e.cause.Error()
-	}
-	return e.lost.Error()
-}
-
-func (e *lostError) Unwrap() error { return e.lost }
 
 func (c *conn) checkRoom() error {
 	if c.maxBytes == 0 || c.room > 0 {
 		return nil
 	}
 	var used int64
-	err := c.QueryRowContext(context.Background(),
-		"SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&used)
+	_, err := c.row("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&used)
 	if err != nil {
-		return storageError(err)
+		return err
 	}
 	if c.room = c.maxBytes - used; c.room <= 0 {
 		return fmt.Errorf("%w (%s)", ErrFull, humanize.IBytes(uint64(c.maxBytes)))

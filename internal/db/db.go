@@ -7,6 +7,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ type Config struct {
 	// settings of the process, and are never stored.
 	DefaultToken string
 	DefaultDelay time.Duration
+	// Patience is how long a transaction may wait for another process, or for PostgreSQL to answer, before
+	// it fails. The default is 20 seconds.
+	Patience time.Duration
 }
 
 // A DB is an open, migrated database. It is safe for concurrent use.
@@ -67,16 +71,17 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		e   engine
 		err error
 	)
+	cfg.Patience = cmp.Or(cfg.Patience, 20*time.Second)
 	switch {
 	case cfg.URL == "":
 		e, err = openMemory(ctx, cfg.MaxMemory)
 	case strings.HasPrefix(cfg.URL, "postgres://") || strings.HasPrefix(cfg.URL, "postgresql://"):
-		e, err = openPostgres(ctx, cfg.URL)
+		e, err = openPostgres(ctx, cfg.URL, cfg.Patience)
 	case strings.Contains(cfg.URL, "://"):
 		scheme, _, _ := strings.Cut(cfg.URL, "://")
 		err = fmt.Errorf("database: %s:// is not supported; give a SQLite file's path or a postgres:// URL", scheme)
 	default:
-		e, err = openFile(ctx, cfg.URL)
+		e, err = openFile(ctx, cfg.URL, cfg.Patience)
 	}
 	if err != nil {
 		return nil, err
@@ -88,7 +93,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	return d, nil
 }
 
-// Close waits for the transactions under way, and closes the database.
+// Close closes the database. Transactions under way run to their end, and later ones fail.
 func (d *DB) Close() error { return d.engine.close() }
 
 // Read runs fn on one consistent view of the sandbox. The sandbox is an earlier reading of its row: if it

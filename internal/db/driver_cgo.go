@@ -2,5 +2,16 @@
 
 package db
 
-// sqliteDriver is mattn/go-sqlite3, which GORM's SQLite driver registers.
+import (
+	"errors"
+
+	"github.com/mattn/go-sqlite3"
+)
+
 const sqliteDriver = "sqlite3"
+
+// sqliteCode is the primary result code of an error of SQLite's, and 0 for any other.
+func sqliteCode(err error) int {
+	e, _ := errors.AsType[sqlite3.Error](err)
+	return int(e.Code)
+}

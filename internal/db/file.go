@@ -5,47 +5,54 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
+	"time"
 )
 
-const (
-	// applicationID marks a SQLite file as ours. It spells "Once".
-	applicationID = 0x4f6e6365
-	readers       = 4
-	busyTimeout   = "busy_timeout = 10000"
-)
+const readers = 4
 
-// file is SQLite in a file: one writer, and readers beside it.
+// file is SQLite in a file: one writer, and readers beside it. Other processes may have it open too.
 type file struct {
 	*sqlitePool
 	writer  groupWriter
 	readers chan *conn
 }
 
-func openFile(ctx context.Context, path string) (_ engine, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("database %s: %w", path, err)
+// openFile tries again while the file is busy: where waiting could deadlock, as when two processes both turn
+// a new file to WAL, SQLite fails one at once whatever its busy timeout.
+func openFile(ctx context.Context, path string, patience time.Duration) (engine, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
+		f, err := tryFile(ctx, path, fmt.Sprint("busy_timeout = ", patience.Milliseconds()))
+		if err == nil {
+			return f, nil
 		}
-	}()
-	uri, isNew, err := inspect(ctx, path)
+		if sqliteCode(err) != sqliteBusy || time.Now().After(deadline) {
+			return nil, fmt.Errorf("database %s: %w", path, err)
+		}
+	}
+}
+
+func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
+	uri, err := inspect(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	pragmas := []string{busyTimeout, "synchronous = FULL", "temp_store = MEMORY"}
-	if isNew {
+	// The limit lets the log shrink again after a burst.
+	writing := []string{busyTimeout, "synchronous = FULL", "journal_size_limit = 16777216"}
+	pool, err := openSQLite(ctx, uri, func(pool *sql.DB) error {
+		if err := setPragmas(ctx, pool, writing...); err != nil {
+			return err
+		}
 		// Before WAL, so that the mark is in the main file however the process ends.
-		pragmas = append(pragmas, fmt.Sprint("application_id = ", applicationID))
-	}
-	pool, err := openSQLite(ctx, uri, append(pragmas, "journal_mode = WAL")...)
+		if err := mark(ctx, pool); err != nil {
+			return err
+		}
+		return setPragmas(ctx, pool, "journal_mode = WAL")
+	})
 	if err != nil {
 		return nil, err
 	}
 	f := &file{sqlitePool: pool, readers: make(chan *conn, readers)}
-	if f.writer.conn, err = pool.connect(ctx, busyTimeout, "synchronous = FULL"); err != nil {
+	if f.writer.conn, err = pool.connect(ctx, writing...); err != nil {
 		return nil, errors.Join(err, pool.pool.Close())
 	}
 	for range readers {
@@ -58,45 +65,10 @@ func openFile(ctx context.Context, path string) (_ engine, err error) {
 	return f, nil
 }
 
-// inspect makes sure that the file can be written and is empty or ours, without changing it.
-func inspect(ctx context.Context, path string) (uri string, isNew bool, err error) {
-	handle, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return "", false, fmt.Errorf("cannot be opened for writing: %w", errors.Unwrap(err))
-	}
-	info, err := handle.Stat()
-	if err = errors.Join(err, handle.Close()); err != nil {
-		return "", false, err
-	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", false, err
-	}
-	uri = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}).String()
-	if info.Size() == 0 {
-		return uri, true, nil
-	}
-
-	// An immutable file is read with no lock and no journal, so nothing appears beside it either.
-	probe, err := sql.Open(sqliteDriver, uri+"?mode=ro&immutable=1")
-	if err != nil {
-		return "", false, err
-	}
-	defer probe.Close()
-	var id int64
-	if err := probe.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id); err != nil {
-		return "", false, fmt.Errorf("not an Onceplane database: %w", err)
-	}
-	if id != applicationID {
-		return "", false, errors.New("not an Onceplane database: it is another program's SQLite file")
-	}
-	return uri, false, nil
-}
-
 func (f *file) peek(fn func(*conn) error) error {
 	c := <-f.readers
 	defer func() { f.readers <- c }()
-	return fn(c)
+	return c.lend(fn)
 }
 
 func (f *file) read(fn func(*conn) error) error {

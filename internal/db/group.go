@@ -1,7 +1,6 @@
 package db
 
 import (
-	"errors"
 	"sync"
 	"sync/atomic"
 )
@@ -13,10 +12,13 @@ const maxGroup = 64
 // savepoint of the open transaction, and whoever finds nobody waiting commits for all.
 type groupWriter struct {
 	waiting atomic.Int32
+	// refusals counts the transactions that could not begin.
+	refusals atomic.Int64
 
-	mu    sync.Mutex // guards the rest
-	conn  *conn
-	group *group // the open transaction, or nil
+	mu      sync.Mutex // guards the rest
+	conn    *conn
+	group   *group // the open transaction, or nil
+	refusal error  // the latest
 }
 
 type group struct {
@@ -37,41 +39,42 @@ func (w *groupWriter) write(fn func(*conn) error) error {
 	return err
 }
 
-func (w *groupWriter) join(fn func(*conn) error) (g *group, err error) {
+func (w *groupWriter) join(fn func(*conn) error) (*group, error) {
+	refusals := w.refusals.Load()
 	w.waiting.Add(1)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.waiting.Add(-1)
 
 	if w.group == nil {
+		// While another process keeps the file locked, a queue fails together, not after a wait each.
+		if w.refusals.Load() != refusals {
+			return nil, w.refusal
+		}
 		if err := w.conn.exec("BEGIN IMMEDIATE"); err != nil {
+			w.conn.broken, w.refusal = nil, err
+			w.refusals.Add(1)
 			return nil, err
 		}
 		w.group = &group{done: make(chan struct{})}
 	}
-	g = w.group
+	g := w.group
 	g.size++
 
-	// Deferred, so that a panic in fn does not strand the group. It ends the group too, as whether its
-	// savepoint was undone is not known here: if the transaction is gone, the commit fails.
-	returned := false
+	// Deferred, so that a panic in fn does not strand the group.
 	defer func() {
-		if lost, ok := errors.AsType[*lostError](err); ok {
-			w.end(lost)
-		} else if !returned || g.size >= maxGroup || w.waiting.Load() == 0 {
-			w.end(w.conn.exec("COMMIT"))
+		if w.conn.broken != nil || g.size >= maxGroup || w.waiting.Load() == 0 {
+			w.end()
 		}
 	}()
-	err = w.conn.savepoint(func() error { return fn(w.conn) })
-	returned = true
-	return g, err
+	return g, w.conn.savepoint(func() error { return fn(w.conn) })
 }
 
-func (w *groupWriter) end(err error) {
-	if err != nil {
-		_ = w.conn.exec("ROLLBACK") // fails only if the transaction is gone already
+// end commits the group, unless its transaction is broken.
+func (w *groupWriter) end() {
+	if w.group.err = w.conn.exec("COMMIT"); w.group.err != nil {
+		w.conn.rollback()
 	}
-	w.group.err = err
 	close(w.group.done)
 	w.group = nil
 }
@@ -80,7 +83,7 @@ func (w *groupWriter) close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.group != nil {
-		w.end(w.conn.exec("COMMIT"))
+		w.end()
 	}
 	return w.conn.close()
 }

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -13,8 +14,19 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-// versionTable lists the migrations that have run. The highest number is the format version.
-const versionTable = "onceplane_migrations"
+const (
+	// versionTable lists the migrations that have run.
+	versionTable = "onceplane_migrations"
+	// formatVersion is the number of the last migration.
+	formatVersion = 1
+)
+
+func checkVersion(found int64) error {
+	if found > formatVersion {
+		return fmt.Errorf("its format version is %d, and this Onceplane knows only up to %d: use a newer Onceplane", found, formatVersion)
+	}
+	return nil
+}
 
 func migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, dir string) error {
 	files, err := fs.Sub(migrations, dir)
@@ -26,13 +38,15 @@ func migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, dir strin
 	if err != nil {
 		return err
 	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
+	found, err := provider.GetDBVersion(ctx)
+	if err != nil || found >= formatVersion {
+		return cmp.Or(err, checkVersion(found))
 	}
-	if found > known {
-		return fmt.Errorf("its format version is %d, and this Onceplane knows only up to %d: use a newer Onceplane", found, known)
+	if _, err = provider.Up(ctx); err != nil {
+		// On SQLite nothing keeps another process from getting there first.
+		if found, _ := provider.GetDBVersion(ctx); found == formatVersion {
+			return nil
+		}
 	}
-	_, err = provider.Up(ctx)
 	return err
 }

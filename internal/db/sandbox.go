@@ -88,7 +88,7 @@ func (d *DB) loadSandbox(c *conn, id string) (*Sandbox, error) {
 		limits                   []byte
 		due                      sql.NullInt64
 	)
-	found, err := (&Tx{conn: c}).Row(`
+	found, err := c.row(`
 		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer,
 			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
 		FROM sandboxes WHERE id = $1`, id,
@@ -121,7 +121,7 @@ func (d *DB) CreateSandbox(s *Sandbox, most int) error {
 	// The default sandbox's lock keeps the count true.
 	return d.engine.write(DefaultSandbox, func(c *conn) error {
 		var count int
-		if _, err := (&Tx{conn: c}).Row("SELECT count(*) FROM sandboxes").Scan(&count); err != nil {
+		if _, err := c.row("SELECT count(*) FROM sandboxes").Scan(&count); err != nil {
 			return err
 		}
 		if most > 0 && count >= most {

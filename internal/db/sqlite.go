@@ -17,9 +17,9 @@ type sqlitePool struct {
 	root *gorm.DB
 }
 
-// openSQLite migrates the database on a single connection, set up by the pragmas. That connection is the
-// first that connect returns. The drivers' defaults differ, so nothing is left to them.
-func openSQLite(ctx context.Context, dsn string, pragmas ...string) (_ *sqlitePool, err error) {
+// openSQLite migrates the database on a single connection, after setUp. That connection is the first that
+// connect returns.
+func openSQLite(ctx context.Context, dsn string, setUp func(*sql.DB) error) (_ *sqlitePool, err error) {
 	pool, err := sql.Open(sqliteDriver, dsn)
 	if err != nil {
 		return nil, err
@@ -30,10 +30,8 @@ func openSQLite(ctx context.Context, dsn string, pragmas ...string) (_ *sqlitePo
 		}
 	}()
 	pool.SetMaxOpenConns(1)
-	for _, pragma := range pragmas {
-		if _, err := pool.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
-			return nil, err
-		}
+	if err := setUp(pool); err != nil {
+		return nil, err
 	}
 	if err := migrate(ctx, pool, goose.DialectSQLite3, "migrations/sqlite"); err != nil {
 		return nil, err
@@ -43,17 +41,25 @@ func openSQLite(ctx context.Context, dsn string, pragmas ...string) (_ *sqlitePo
 	return &sqlitePool{pool: pool, root: root}, err
 }
 
+func setPragmas(ctx context.Context, on gorm.ConnPool, pragmas ...string) error {
+	for _, pragma := range pragmas {
+		if _, err := on.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// connect takes a connection for good. The drivers' defaults differ, so name every pragma that matters.
 func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, error) {
 	raw, err := p.pool.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, pragma := range pragmas {
-		if _, err := raw.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
-			return nil, errors.Join(err, raw.Close())
-		}
+	if err := setPragmas(ctx, raw, append([]string{"temp_store = MEMORY"}, pragmas...)...); err != nil {
+		return nil, errors.Join(err, raw.Close())
 	}
-	return &conn{sql: raw, root: p.root, statements: map[string]*sql.Stmt{}}, nil
+	return &conn{sql: raw, ctx: context.Background(), root: p.root, statements: map[string]*sql.Stmt{}}, nil
 }
 
 // memory is SQLite in memory. A second connection would see an empty database, so there is one.
@@ -64,7 +70,7 @@ type memory struct {
 }
 
 func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
-	pool, err := openSQLite(ctx, ":memory:", "temp_store = MEMORY")
+	pool, err := openSQLite(ctx, ":memory:", func(*sql.DB) error { return nil })
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +85,7 @@ func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
 func (m *memory) read(fn func(*conn) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return fn(m.conn)
+	return m.conn.lend(fn)
 }
 
 func (m *memory) peek(fn func(*conn) error) error { return m.read(fn) }

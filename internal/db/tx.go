@@ -1,7 +1,6 @@
 package db
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"strings"
@@ -14,7 +13,8 @@ import (
 // A Tx is a transaction. It is valid only within the function that was given it.
 //
 // Its SQL must run on both databases. Number the placeholders $1, $2, … in the order in which they first
-// appear, as SQLite takes them for names.
+// appear, as SQLite takes them for names. A statement that fails fails the transaction, or the savepoint
+// that it is in, even if its error is ignored.
 type Tx struct {
 	Sandbox *Sandbox
 	// Now is the sandbox's time when the transaction began: the one timestamp of all that it writes.
@@ -29,20 +29,31 @@ func (tx *Tx) Exec(query string, args ...any) error {
 }
 
 // A Row is the first row of a query's result.
-type Row struct{ row *sql.Row }
+type Row struct {
+	conn *conn
+	row  *sql.Row // nil if the transaction had failed already
+}
 
 // Row runs a query of which only the first row matters.
-func (tx *Tx) Row(query string, args ...any) Row {
-	return Row{tx.conn.QueryRowContext(context.Background(), query, args...)}
+func (tx *Tx) Row(query string, args ...any) Row { return tx.conn.row(query, args...) }
+
+func (c *conn) row(query string, args ...any) Row {
+	if c.broken != nil {
+		return Row{conn: c}
+	}
+	return Row{conn: c, row: c.QueryRowContext(c.ctx, query, args...)}
 }
 
 // Scan copies the row's columns, and reports whether there was a row.
 func (r Row) Scan(columns ...any) (bool, error) {
+	if r.row == nil {
+		return false, r.conn.broken
+	}
 	err := r.row.Scan(columns...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
-	return err == nil, storageError(err)
+	return err == nil, r.conn.note(err)
 }
 
 // Gorm returns GORM on this transaction, for queries that are put together from filters. Pass the result
@@ -50,7 +61,7 @@ func (r Row) Scan(columns ...any) (bool, error) {
 func (tx *Tx) Gorm() *gorm.DB { return tx.conn.gorm() }
 
 // Check returns the error of a finished GORM call, marked as [ErrStorage].
-func Check(result *gorm.DB) error { return storageError(result.Error) }
+func Check(result *gorm.DB) error { return result.Statement.ConnPool.(*conn).note(result.Error) }
 
 // Savepoint runs fn, and if it fails undoes what it wrote and returns its error. The transaction goes on,
 // unless the error is an [ErrStorage].

@@ -1,0 +1,73 @@
+package db
+
+import "errors"
+
+// lend runs fn, and leaves the connection fit for the next borrower.
+func (c *conn) lend(fn func(*conn) error) error {
+	defer func() { c.broken = nil }()
+	return c.result(fn(c))
+}
+
+// result is what became of work that returned err. If a statement failed, that is an [ErrStorage], also
+// where the work hid the failure, or passed on a driver's error from [conn.QueryRowContext] as it came.
+func (c *conn) result(err error) error {
+	switch {
+	case errors.Is(err, ErrStorage):
+		return err
+	case c.broken != nil:
+		return c.broken
+	case sqliteCode(err) != 0:
+		return storageError(err)
+	}
+	return err
+}
+
+// transact runs fn between begin and COMMIT, and rolls back if it fails or panics.
+func (c *conn) transact(begin string, fn func(*conn) error) error {
+	if err := c.exec(begin); err != nil {
+		return err
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			c.rollback()
+		}
+	}()
+	if err := c.result(fn(c)); err != nil {
+		return err
+	}
+	err := c.exec("COMMIT")
+	committed = err == nil
+	return err
+}
+
+func (c *conn) rollback() {
+	c.broken = nil
+	_ = c.exec("ROLLBACK") // fails only if the transaction or its connection is gone already
+	c.broken = nil
+}
+
+// savepoint runs fn, and undoes what it wrote if it fails or panics. If that cannot be done, the whole
+// transaction is gone, and stays broken.
+func (c *conn) savepoint(fn func() error) (err error) {
+	if err := c.exec("SAVEPOINT step"); err != nil {
+		return err
+	}
+	undo := true
+	defer func() {
+		cause := c.broken
+		if undo {
+			c.broken = nil
+			_ = c.exec("ROLLBACK TO step") // if it fails, so does the next
+		}
+		if lost := c.exec("RELEASE step"); lost != nil {
+			if cause != nil {
+				c.broken = cause
+			}
+			err = c.broken
+		}
+	}()
+	err = c.result(fn())
+	undo = err != nil
+	return err
+}
