@@ -39,6 +39,8 @@ func ruleCases() []ruleCase {
 			"key-changed-on-retry error [1 3]", []step{stop(a, lost), get(), stop(b)}},
 		{"new key after a read that failed", []step{create(a, lost), list(refused(503)), create(b)},
 			"key-changed-on-retry error [1 3]", []step{create(a, cut, answeredWith("Location", "http://h/operations/o1")), getOp(), create(b)}},
+		{"new key, where the twin comes back to the old one in vain", []step{create(a, lost), create(a, lost), create(b)},
+			"key-changed-on-retry error [2 3]", []step{create(a, lost), create(b), create(a, lost)}},
 		{"new key on a DELETE", []step{remove(a, lost), remove(b, refused(404))},
 			"key-changed-on-retry warning [1 2]", []step{remove(a, lost), remove(b, by("bob"))}},
 		{"retry with no key", []step{stop(lost), stop()},
