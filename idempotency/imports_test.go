@@ -1,0 +1,31 @@
+package idempotency_test
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestImportersBuildNoDatabaseAndNoEmulator(t *testing.T) {
+	const module = "github.com/onceplane/onceplane"
+	for pkg, unwanted := range map[string]string{
+		"etag":                  `.`,
+		"idempotency":           `gorm|sqlite|pgx|onceplane`,
+		"idempotency/storetest": `gorm|sqlite|pgx|onceplane`,
+		"idempotency/gormstore": `driver|sqlite|pgx|onceplane`,
+	} {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"/"+pkg).Output()
+		require.NoError(t, err)
+		deps := strings.Fields(string(out))
+		require.Contains(t, deps, module+"/"+pkg)
+		for _, dep := range deps {
+			if dep != module+"/"+pkg && (dep != module+"/idempotency" || pkg == "etag") {
+				assert.NotRegexp(t, regexp.MustCompile(unwanted), dep, "%s imports it", pkg)
+			}
+		}
+	}
+}
