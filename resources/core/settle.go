@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -51,7 +52,7 @@ func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
 }
 
 // settle ends one operation, whatever its rules do: if its work fails it fails, and if its undoing fails
-// too, the resource is left as it is. Only the database's own failure is returned.
+// too, the resource is in error. Only the database's own failure is returned.
 func (c *Cloud) settle(tx *db.Tx, j *job) error {
 	var failure *api.OperationError
 	if j.FailWith != "" {
@@ -67,10 +68,29 @@ func (c *Cloud) settle(tx *db.Tx, j *job) error {
 	if err == nil || errors.Is(err, db.ErrStorage) {
 		return err
 	}
+	err = c.step(tx, j, func(tx *Tx) error { return tx.giveUp(j, failure) })
+	if err == nil || errors.Is(err, db.ErrStorage) {
+		return err
+	}
+	// The resource cannot even be saved.
 	if err := tx.Exec("UPDATE resources SET operation = '' WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, j.ResourceID); err != nil {
 		return err
 	}
 	return c.begin(tx).close(j, failure)
+}
+
+// giveUp fails an operation without its hooks. Left in a status such as creating, the resource would be
+// waited on for ever.
+func (tx *Tx) giveUp(j *job, failure *api.OperationError) error {
+	e, err := tx.findByType(j.ResourceType, j.ResourceID)
+	if e == nil {
+		return cmp.Or(err, notFound(j.ResourceType, j.ResourceID))
+	}
+	e.operation, e.value.Meta().Status = "", Errored
+	if err := tx.close(j, failure); err != nil {
+		return err
+	}
+	return tx.store(e)
 }
 
 // step runs fn in a savepoint, and turns a panic into an error.
