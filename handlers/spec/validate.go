@@ -2,6 +2,7 @@ package spec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"mime"
 	"net/http"
@@ -21,6 +22,7 @@ const maxDepth = 64
 // Validate holds a request's query and JSON body against the route, and reports every wrong field at once.
 // It returns the body in canonical form, which the generated binder reads as the validator did: 10.0 is 10,
 // and an optional body that was left out is {}. Headers are not its business, and it fills in no defaults.
+// Bounds are compared as float64, so give an integer a maximum below 2^63: format int64 alone lets 2^63 pass.
 func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 	fields, err := rt.checkQuery(r.URL.RawQuery)
 	if err != nil {
@@ -107,6 +109,9 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 	}
 	if err == nil {
 		return canonical, value, nil
+	}
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, strconv.ErrRange) {
+		return nil, nil, core.BadRequest.Errorf("The number at %s is out of range.", core.Excerpt(cmp.Or(string(semantic.JSONPointer), "/")))
 	}
 	where := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
