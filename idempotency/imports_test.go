@@ -2,7 +2,6 @@ package idempotency_test
 
 import (
 	"os/exec"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -24,7 +23,7 @@ func TestImportersBuildNoDatabaseAndNoEmulator(t *testing.T) {
 		require.Contains(t, deps, module+"/"+pkg)
 		for _, dep := range deps {
 			if dep != module+"/"+pkg && (dep != module+"/idempotency" || pkg == "etag") {
-				assert.NotRegexp(t, regexp.MustCompile(unwanted), dep, "%s imports it", pkg)
+				assert.NotRegexp(t, unwanted, dep, "%s imports it", pkg)
 			}
 		}
 	}

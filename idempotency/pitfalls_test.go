@@ -21,7 +21,7 @@ func TestAnswerTooLargeToStoreIsSentWholeAndNeverRepeats(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := platformWith(func(d *idempotency.Dialect) { d.AfterExpiry = idempotency.ReplayAnyway })
 		p.MaxResponse, p.handler = 10, func(w http.ResponseWriter, r *http.Request, _ int) {
-			for _, part := range strings.Split(r.URL.RawQuery, ",") {
+			for part := range strings.SplitSeq(r.URL.RawQuery, ",") {
 				fmt.Fprint(w, part)
 			}
 		}
