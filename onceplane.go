@@ -15,14 +15,18 @@ import (
 
 	"github.com/onceplane/onceplane/handlers"
 	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/handlers/azure"
 	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/communication"
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/metered"
 	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/storage"
 	"github.com/onceplane/onceplane/resources/volume"
@@ -85,7 +89,9 @@ func (s *Server) open() (http.Handler, error) {
 
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, slices.Concat(
+		communication.Definitions(),
 		compute.Definitions(),
+		metered.Definitions(),
 		network.Definitions(),
 		storage.Definitions(),
 		volume.Definitions(),
@@ -104,8 +110,18 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	if err != nil {
 		return nil, err
 	}
+	azureAPI, err := azure.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	gremAPI, err := grem.New(shared)
+	if err != nil {
+		return nil, err
+	}
 	return []gateway.Surface{
 		cloudAPI,
+		azureAPI,
+		gremAPI,
 		admin.New(s.lab, s.cfg.AdminToken),
 		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
 		docs.New([]byte(cloudSpec)),

@@ -1,0 +1,98 @@
+package communication
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+const (
+	defaultValidity = 180 * 24 * time.Hour
+	defaultRole     = "Attendee"
+	maxParticipants = 350
+	maxRawID        = 255
+)
+
+// A Room is a place for a call, and who may join it.
+type Room struct {
+	api.Resource
+	Settings
+	// Roles are by participant's raw id.
+	Roles map[string]string `json:"roles"`
+}
+
+// Settings are the fields of a room that a caller chooses. A zero time takes its default.
+type Settings struct {
+	ValidFrom          time.Time `json:"validFrom"`
+	ValidUntil         time.Time `json:"validUntil"`
+	PSTNDialOutEnabled bool      `json:"pstnDialOutEnabled"`
+}
+
+// Participants is a merge patch of a room's participants, by raw id. Nil removes one.
+type Participants map[string]*struct {
+	Role string `json:"role"`
+}
+
+// Rooms are made and deleted at once.
+var Rooms = &core.Kind[Room]{Type: "room", Check: checkRoom}
+
+func checkRoom(_ *core.Tx, r *Room) error {
+	if r.ValidFrom.IsZero() {
+		r.ValidFrom = r.CreatedAt
+	}
+	if r.ValidUntil.IsZero() {
+		r.ValidUntil = r.ValidFrom.Add(defaultValidity)
+	}
+	r.ValidFrom, r.ValidUntil = r.ValidFrom.UTC(), r.ValidUntil.UTC()
+	switch {
+	case r.ValidFrom.Year() < 1 || r.ValidUntil.Year() > 9999:
+		return core.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")
+	case !r.ValidUntil.After(r.ValidFrom):
+		return core.Invalidf("validUntil", "must be after validFrom, which is %s", r.ValidFrom.Format(time.RFC3339Nano))
+	case len(r.Roles) > maxParticipants:
+		return core.Invalidf("participants", "the room would have %d, and the limit is %d", len(r.Roles), maxParticipants)
+	}
+	return nil
+}
+
+// CreateRoom makes a room.
+func CreateRoom(tx *core.Tx, settings Settings, participants Participants) (*Room, error) {
+	r := &Room{Settings: settings, Roles: map[string]string{}}
+	if err := participants.applyTo(r); err != nil {
+		return nil, err
+	}
+	return Rooms.Add(tx, r)
+}
+
+// UpdateParticipants adds, changes and removes participants.
+func UpdateParticipants(tx *core.Tx, roomID string, participants Participants) error {
+	_, err := Rooms.Update(tx, roomID, participants.applyTo)
+	return err
+}
+
+// DeleteRoom succeeds whether or not the room exists.
+func DeleteRoom(tx *core.Tx, id string) error {
+	r, err := Rooms.Find(tx, id)
+	if r == nil {
+		return err
+	}
+	return Rooms.Remove(tx, r)
+}
+
+func (p Participants) applyTo(r *Room) error {
+	for _, rawID := range slices.Sorted(maps.Keys(p)) {
+		switch {
+		case rawID == "" || len(rawID) > maxRawID:
+			return core.Invalidf("participants."+core.Excerpt(rawID), "a raw id must have 1 to %d bytes", maxRawID)
+		case p[rawID] == nil:
+			delete(r.Roles, rawID)
+		default:
+			r.Roles[rawID] = cmp.Or(p[rawID].Role, r.Roles[rawID], defaultRole)
+		}
+	}
+	return nil
+}
