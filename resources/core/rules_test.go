@@ -44,7 +44,7 @@ func TestClaimBelongsToOneResourceUntilItIsChangedOrDeleted(t *testing.T) {
 		return func(tx *core.Tx) (*shelf, error) { return w.shelves.Patch(tx, id, []byte(`{"name":"`+name+`"}`)) }
 	}
 	must(w, add("first", "x"))
-	assert.Equal(t, "The shelf first already has the name x.", refused(w, core.AlreadyExists, add("second", "x")))
+	assert.Equal(t, `The shelf "x" (first) already has the name x.`, refused(w, core.AlreadyExists, add("second", "x")))
 	must(w, add("second", "X"))
 	must(w, add("no claim", ""))
 	must(w, add("nor this", ""))
