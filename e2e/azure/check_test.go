@@ -1,0 +1,65 @@
+package azure_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/testenv"
+)
+
+// check runs `onceplane check` on a script, and returns each scenario's outcome too.
+func check(t *testing.T, script ...string) (rig.Result, map[string]string) {
+	path := filepath.Join(t.TempDir(), "report.json")
+	result := rig.Run(t, slices.Concat([]string{"check", "--json", path, "--", testenv.Node(t, "sdk")}, script)...)
+	text, err := os.ReadFile(path)
+	require.NoError(t, err, result.Stderr)
+	var report struct {
+		Runs []struct{ Fault, Outcome string }
+	}
+	require.NoError(t, json.Unmarshal(text, &report))
+	outcomes := map[string]string{}
+	for _, run := range report.Runs {
+		outcomes[run.Fault] = run.Outcome
+	}
+	t.Log(result.Stdout)
+	return result, outcomes
+}
+
+func TestCheckPassesTheRoomsSDK(t *testing.T) {
+	t.Parallel()
+	result, outcomes := check(t, "sdk/create-room.js")
+	assert.Equal(t, 0, result.Exit)
+	assert.Equal(t, map[string]string{
+		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
+		"throttle": "recovered", "drop_then_throttle": "recovered",
+		"truncate": "gave-up", "error_during": "gave-up", // the SDK retries neither a cut body nor a 409
+	}, outcomes)
+}
+
+func TestCheckShowsTheEmailSDKSendingTwoMails(t *testing.T) {
+	t.Parallel()
+	result, outcomes := check(t, "sdk/send-mail.js")
+	assert.Equal(t, 1, result.Exit)
+	for _, scenario := range []string{"drop_after", "error_after", "error_during"} {
+		assert.Equal(t, "unsafe", outcomes[scenario], scenario)
+	}
+	assert.Contains(t, result.Stdout, "2 messages")
+	assert.Contains(t, result.Stdout, "Operation-Id")
+}
+
+func TestCheckPassesTheEmailSDKWithAnOperationID(t *testing.T) {
+	t.Parallel()
+	result, outcomes := check(t, "sdk/send-mail.js", "--operation-id")
+	assert.Equal(t, 0, result.Exit)
+	assert.Equal(t, map[string]string{
+		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
+		"throttle": "recovered", "drop_then_throttle": "recovered", "error_during": "recovered", "truncate": "gave-up",
+	}, outcomes)
+}

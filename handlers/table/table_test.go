@@ -1,0 +1,66 @@
+package table_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/spec"
+)
+
+// A retryRule is what both an operation's row and its x-idempotency say.
+type retryRule struct {
+	writes, takesKey bool
+	dialect          string
+}
+
+func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
+	server, err := onceplane.New(onceplane.Config{Addr: "127.0.0.1:0"})
+	require.NoError(t, err)
+	defer server.Close()
+
+	for api, text := range map[string]string{"azure": azure.Spec(), "grem": grem.Spec()} {
+		served, documented := map[string]retryRule{}, map[string]retryRule{}
+		for _, op := range server.Lab().Operations() {
+			if op.API != api {
+				continue
+			}
+			rule := retryRule{writes: op.Writes(), takesKey: op.TakesKey()}
+			if op.KeyLifetime > 0 {
+				rule.dialect = op.Dialect
+			}
+			served[op.Name] = rule
+		}
+		document, err := spec.Load([]byte(text))
+		require.NoError(t, err)
+		for _, route := range document.Routes {
+			var extension struct {
+				Key     string `json:"key"`
+				Dialect string `json:"dialect"`
+				Pattern string `json:"pattern"`
+				Field   string `json:"field"`
+			}
+			writes, err := route.Extension("x-idempotency", &extension)
+			require.NoError(t, err)
+			require.Equal(t, route.Method != http.MethodGet, writes, route.OperationID)
+			documented[route.OperationID] = retryRule{writes, extension.Key == "optional" || extension.Field != "", extension.Dialect}
+		}
+		require.Equal(t, documented, served)
+	}
+}
+
+func TestNoTwoAPIsShareAnOperationsName(t *testing.T) {
+	server, err := onceplane.New(onceplane.Config{Addr: "127.0.0.1:0"})
+	require.NoError(t, err)
+	defer server.Close()
+
+	owners := map[string]string{}
+	for _, op := range server.Lab().Operations() {
+		require.Empty(t, owners[op.Name], "a fault could not tell %s's %s from it", op.API, op.Name)
+		owners[op.Name] = op.API
+	}
+}
