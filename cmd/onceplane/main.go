@@ -28,6 +28,7 @@ func main() {
 		kong.Name("onceplane"),
 		kong.Description("A cloud control plane that runs on a laptop and tells you whether your client retries safely."),
 		kong.DefaultEnvars("ONCEPLANE"),
+		kong.Exit(func(code int) { os.Exit(min(code, 2)) }), // bad usage is 2, not kong's 80
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
 	command.FatalIfErrorf(command.Run())

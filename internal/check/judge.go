@@ -28,6 +28,9 @@ func JudgeClean(clean *Run) (usable bool) {
 	default:
 		return true
 	}
+	if clean.Fails {
+		obstacle.Requests = nil // the broken rule shows those that matter
+	}
 	clean.Problems = append(clean.Problems, obstacle)
 	return false
 }
@@ -38,10 +41,13 @@ func Judge(run, clean *Run, strict bool) {
 		return known(&f, clean) || meantTwice(&f, run, clean)
 	})
 	struck := struckRequest(run.Entries)
-	run.Retried = len(struck) > 1
-	run.Outcome, run.Problems = outcome(run, clean, struck)
-	if run.Outcome == GaveUp && strict {
+	attempt := func(e *journal.Entry) bool { return e.Operation.Name == run.Operation }
+	run.Retried = len(struck) > 1 || count(run.Entries, attempt) > count(clean.Entries, attempt)
+	switch run.Outcome, run.Problems = outcome(run, clean, struck); {
+	case run.Outcome == GaveUp && strict:
 		run.Problems = []Problem{gaveUp(run, struck)}
+	case run.Outcome == Recovered:
+		run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return refuted(&f, struck[0]) })
 	}
 	run.Fails = run.Outcome != Inconclusive && len(run.Problems) > 0
 }
@@ -106,6 +112,12 @@ func known(f *verdict.Finding, clean *Run) bool {
 	return slices.ContainsFunc(clean.Findings, func(g verdict.Finding) bool {
 		return g.Rule == f.Rule && g.Operation == f.Operation && g.Severity == f.Severity
 	})
+}
+
+// refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
+// was made, and a client that needs only the status of a cut answer has nothing to retry.
+func refuted(f *verdict.Finding, struck *journal.Entry) bool {
+	return f.Rule == "possible-duplicate" || f.Rule == "gave-up" && struck.Delivery == journal.Truncated
 }
 
 // meantTwice reports whether what the verdict took for a careless retry is a second, identical request

@@ -114,7 +114,7 @@ func (p *page) output(run *check.Run) {
 	if run.Outcome == "" {
 		most = 40
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ").Replace(run.Exit.Output)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(run.Exit.Output)
 	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	label := margin("Output")
 	if len(lines) > most || run.Exit.Omitted > 0 {
@@ -132,15 +132,13 @@ func (p *page) repeat(r *check.Report, run *check.Run) {
 	label := margin("Repeat")
 	flags := "onceplane check " + shellescape.QuoteCommand(r.Options.Repeat(run))
 	command := "-- " + shellescape.QuoteCommand(r.Options.Command)
-	if width(label.text+flags+" "+command) <= p.Width || runtime.GOOS == "windows" {
-		command = flags + " " + command
-	} else {
-		p.line(label, span{flags + ` \`, cyan})
-		label = margin("")
+	join := " "
+	if width(label.text+flags+join+command) > p.Width && runtime.GOOS != "windows" {
+		join = " \\\n" + margin("").text
 	}
 	// A script's own lines must stay as they are, inside their quotes.
-	for line := range strings.SplitSeq(command, "\n") {
-		p.line(label, span{strings.ReplaceAll(line, "\t", "    "), cyan})
+	for line := range strings.SplitSeq(flags+join+command, "\n") {
+		p.line(label, span{line, cyan})
 		label = span{}
 	}
 }

@@ -85,13 +85,13 @@ func (p *page) field(name, text string) { p.paragraph(margin(name), span{text: t
 
 func margin(name string) span { return span{"  " + pad(name, 8), bold} }
 
-// harmless spells out, as Go would in a string, whatever is not a visible character or a space. That covers
-// control characters, invalid UTF-8, changes of writing direction, and all that XML forbids.
+// harmless spells out, as Go would in a string, whatever is not a visible character, a space or a tab. That
+// covers control characters, invalid UTF-8, changes of writing direction, and all that XML forbids.
 func harmless(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if char := text[:size]; unicode.IsGraphic(r) && utf8.ValidString(char) {
+		if char := text[:size]; r == '\t' || unicode.IsGraphic(r) && utf8.ValidString(char) {
 			b.WriteString(char)
 		} else {
 			b.WriteString(strings.Trim(strconv.Quote(char), `"`))

@@ -41,10 +41,6 @@ func brief(text string) string { return uuid.ReplaceAllString(text, "$1…") }
 func (p *page) request(e *journal.Entry, problem *check.Problem) {
 	indent := margin("")
 	room := p.Width - width(indent.text)
-	line := e.Method + " " + brief(e.Path)
-	if e.Path == "/" {
-		line += " " + e.Operation.Name // an RPC API, whose path says nothing
-	}
 	did, mark := span{text: serverDid(e)}, span{}
 	switch {
 	case e.Seq != problem.Culprit:
@@ -53,15 +49,29 @@ func (p *page) request(e *journal.Entry, problem *check.Problem) {
 	default:
 		mark = span{"  <- the mistake", red}
 	}
-	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: clip(line, room-width(mark.text))}, mark)
+	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: requestLine(e, room-width(mark.text))}, mark)
 	if e.Operation.TakesKey() {
-		p.line(indent, span{text: clip(cmp.Or(e.KeyName, e.Operation.KeyName)+": "+cmp.Or(e.Key, "(none)"), room)})
+		name := cmp.Or(e.KeyName, e.Operation.KeyName)
+		key := cmp.Or(e.Key, e.Request.Get(http.CanonicalHeaderKey(name)), "(none)") // the header has one that was refused
+		p.line(indent, span{text: clip(name+": "+key, room)})
 	}
 	if e.IfMatch != "" {
 		p.line(indent, span{text: clip("If-Match: "+e.IfMatch, room)})
 	}
 	p.paragraph(span{indent.text + "server: ", faint}, did)
 	p.paragraph(span{indent.text + "client: ", faint}, span{text: clientSaw(e)})
+}
+
+// requestLine drops the first segments of a path that is too long, since the last say the most.
+func requestLine(e *journal.Entry, room int) string {
+	if e.Path == "/" {
+		return e.Method + " / " + e.Operation.Name // an RPC API, whose path says nothing
+	}
+	path := brief(e.Path)
+	for rest := strings.TrimPrefix(path, "/"); width(e.Method+" "+path) > room && strings.Contains(rest, "/"); path = "…/" + rest {
+		_, rest, _ = strings.Cut(rest, "/")
+	}
+	return clip(e.Method+" "+path, room)
 }
 
 func serverDid(e *journal.Entry) string {

@@ -141,7 +141,7 @@ func (p *page) summary(r *check.Report) {
 	}
 	var sentences []string
 	if r.Obstacle != "" {
-		sentences = append(sentences, r.Obstacle+".")
+		sentences = append(sentences, strings.ToUpper(r.Obstacle[:1])+r.Obstacle[1:]+".")
 	}
 	if len(r.Runs) > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.", english.Plural(len(r.Runs), "run", ""), check.Round(r.Duration), strings.Join(counts, ", ")))
@@ -171,12 +171,12 @@ func notes(r *check.Report) []string {
 		}
 	}
 	if r.Count(check.GaveUp) > 0 {
-		note := "In a run that gave up, the command exited with an error and did no harm."
+		note := "In a run that gave up, the command exited with an error and did nothing twice."
 		if !retried {
-			note = "The client never retries: one bad answer ends its work, with no harm done."
+			note = "The client never retries: one bad answer ends its work. It does nothing twice."
 		}
 		if !r.Options.Strict {
-			note += " --strict makes that a failure."
+			note += " --strict makes giving up a failure, and shows the requests."
 		}
 		all = append(all, note)
 	}

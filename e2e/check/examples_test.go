@@ -1,0 +1,53 @@
+package check_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+)
+
+func buildExample(t *testing.T, name string) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../../examples/"+name).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return dir
+}
+
+func TestTheCorrectExampleRecoversFromEverything(t *testing.T) {
+	t.Parallel()
+	got := check(t, []string{filepath.Join(buildExample(t, "correct"), "correct")}, "--strict")
+	assert.Zero(t, got.Exit, got.Stdout)
+	assert.Len(t, got.Runs, 8+7+6)
+	for _, r := range got.Runs {
+		assert.Equal(t, "recovered", r.Outcome)
+		assert.Empty(t, r.Findings)
+	}
+}
+
+func TestTheManualShowsTheRealOutputForTheNaiveExample(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile("../../docs/check.md")
+	require.NoError(t, err)
+	_, shown, _ := strings.Cut(string(manual), "$ onceplane check -- ./naive\n")
+	shown, _, _ = strings.Cut(shown, "```")
+
+	cmd := rig.Command(t.Context(), "check", "--", "./naive")
+	cmd.Dir = buildExample(t, "naive")
+	output, _ := cmd.Output() // its exit code is the error
+	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
+
+	varying := regexp.MustCompile(`[0-9a-f]{8}…|\b[A-Z2-7]{26}\b|\b[0-9.]+m?s\b`) // ids, keys and times
+	assert.Equal(t, varying.ReplaceAllString(unwrap(shown), "*"), varying.ReplaceAllString(unwrap(string(output)), "*"))
+	for line := range strings.Lines(string(output)) {
+		assert.LessOrEqual(t, len([]rune(strings.TrimSuffix(line, "\n"))), 80, line)
+	}
+}

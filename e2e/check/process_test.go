@@ -1,0 +1,170 @@
+//go:build unix
+
+package check_test
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/creack/pty"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/testenv"
+)
+
+// script runs shell text, in which "$@" is the named client.
+func script(text, name string) []string {
+	return slices.Concat([]string{"sh", "-c", text, "sh"}, client(name))
+}
+
+// requireGone fails if any of the process ids in the text is still in use.
+func requireGone(t *testing.T, pids []byte) {
+	t.Helper()
+	require.NotEmpty(t, pids)
+	for field := range strings.FieldsSeq(string(pids)) {
+		pid, err := strconv.Atoi(field)
+		require.NoError(t, err)
+		assert.ErrorIs(t, syscall.Kill(pid, 0), syscall.ESRCH, "process %d is left", pid)
+	}
+}
+
+// checkLeavingNothing checks a script that adds the ids of its processes to the file $PIDS.
+func checkLeavingNothing(t *testing.T, text string, flags ...string) checked {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "pids")
+	got := check(t, script(text, "never-retries"), append(flags, "--env=PIDS="+path)...)
+	pids, err := os.ReadFile(path)
+	require.NoError(t, err)
+	requireGone(t, pids)
+	return got
+}
+
+func TestASignalEndsTheCheckAndItsCommand(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			fifo := filepath.Join(t.TempDir(), "fifo")
+			require.NoError(t, syscall.Mkfifo(fifo, 0o600))
+			// The clean run ends. The next one hangs, and neither of its processes heeds a request to stop.
+			stubborn := script(`"$@" || { trap '' TERM INT HUP; sleep 100 & echo $$ $! >"$FIFO"; wait; }`, "never-retries")
+			cmd := rig.Command(t.Context(), append([]string{"check", "--env=FIFO=" + fifo, "--"}, stubborn...)...)
+			var stdout bytes.Buffer
+			cmd.Stdout = &stdout
+			require.NoError(t, cmd.Start())
+			pids, err := os.ReadFile(fifo)
+			require.NoError(t, err)
+
+			require.NoError(t, cmd.Process.Signal(signal))
+			require.Error(t, cmd.Wait())
+			assert.Equal(t, 2, cmd.ProcessState.ExitCode())
+			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 8 runs in")
+			requireGone(t, pids)
+		})
+	}
+}
+
+func TestACleanRunThatHangsIsStopped(t *testing.T) {
+	t.Parallel()
+	got := checkLeavingNothing(t, `echo waiting for a lock; sleep 100 & echo $$ $! >>"$PIDS"; wait`, "--timeout=1s")
+	assert.Equal(t, 2, got.Exit)
+	assert.Contains(t, got.prose(), "the command timed out")
+	assert.Contains(t, got.prose(), "| waiting for a lock")
+}
+
+func TestARunThatHangsUnderAFaultIsInconclusive(t *testing.T) {
+	t.Parallel()
+	got := checkLeavingNothing(t, `echo $$ >>"$PIDS"; "$@" || exec sleep 100`, "--timeout=3s", "--fault=drop_after")
+	assert.Equal(t, 2, got.Exit)
+	assert.Equal(t, map[string]string{"inconclusive": "drop_after"}, got.outcomes())
+	assert.Equal(t, 128+int(syscall.SIGTERM), got.Runs[0].ExitCode)
+}
+
+func TestACommandThatMakesNoRequestIsToldHowToReachTheEmulator(t *testing.T) {
+	t.Parallel()
+	got := checkLeavingNothing(t, `sleep 100 & echo $! >>"$PIDS"`)
+	assert.Equal(t, 2, got.Exit)
+	assert.Contains(t, got.prose(), "the command made no request")
+	assert.Contains(t, got.prose(), "--env 'API_URL={url}/api/v1'")
+}
+
+func TestADaemonDoesNotOutliveTheCheck(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lets a process keep hold of descendants that leave their group")
+	}
+	testenv.Program(t, "setsid")
+	checkLeavingNothing(t, `cd "$ONCEPLANE_RUN_DIR"; mkfifo up
+		setsid sh -c 'sleep 100 & echo $$ $! >up; wait' &
+		cat up >>"$PIDS"`)
+}
+
+func TestOnlyTheEndOfEndlessOutputIsShown(t *testing.T) {
+	t.Parallel()
+	got := check(t, []string{"sh", "-c", `yes | head -c 50000000; echo the cause >&2; exit 3`})
+	assert.Equal(t, 3, got.Clean.ExitCode)
+	assert.Contains(t, got.Stdout, "| the cause")
+	assert.Less(t, len(got.Stdout), 4000)
+}
+
+func TestTheCommandGetsItsVariablesAndArguments(t *testing.T) {
+	t.Parallel()
+	const same = `test "$API" = "$ONCEPLANE_URL/v1,$ONCEPLANE_PROJECT=$ONCEPLANE_TOKEN" && test "$*" = "a,b -- --strict" &&
+		test -z "$(ls -A "$ONCEPLANE_RUN_DIR")" && echo "$ONCEPLANE_URL" && echo "$ONCEPLANE_RUN_DIR" >"$NOTE"`
+	note := filepath.Join(t.TempDir(), "note")
+	got := check(t, []string{"sh", "-c", same, "sh", "a,b", "--", "--strict"},
+		"--env=API={url}/v1,{project}={token}", "--env=NOTE="+note, "--public-url=http://localhost:1/")
+	require.Zero(t, got.Clean.ExitCode)
+	assert.Contains(t, got.Stdout, "| http://localhost:1\n")
+	dir, err := os.ReadFile(note)
+	require.NoError(t, err)
+	assert.NoDirExists(t, strings.TrimSpace(string(dir)))
+}
+
+func TestTheRepeatCommandRepeatsJustThatRun(t *testing.T) {
+	t.Parallel()
+	got := check(t, script("test \"$NEEDED\" = \"it's\tset\" &&\n\t\"$@\"", "never-retries"), "--strict", "--env=NEEDED=it's\tset")
+	_, command, _ := strings.Cut(got.Stdout, "  Repeat  ")
+	command, _, _ = strings.Cut(command, "\n\n")
+
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", `onceplane() { "$BINARY" "$@"; }; `+command)
+	cmd.Env = append(rig.Command(t.Context()).Env, "BINARY="+rig.Binary())
+	output, _ := cmd.Output() // its exit code is the error
+	assert.Regexp(t, `FAIL  1 run in \S+: 1 gave-up`, string(output), command)
+}
+
+func TestATerminalGetsProgressAndColourUnlessItDeclines(t *testing.T) {
+	t.Parallel()
+	onTerminal := func(env ...string) string {
+		cmd := rig.Command(t.Context(), append([]string{"check", "--fault=drop_after", "--"}, client("new-key")...)...)
+		cmd.Env = append(append(cmd.Env, "TERM=xterm", "NO_COLOR="), env...)
+		terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 80})
+		require.NoError(t, err)
+		defer terminal.Close()
+		output, _ := io.ReadAll(terminal) // Linux ends it with an error
+		require.Error(t, cmd.Wait())
+		require.Contains(t, string(output), "2 volumes where one was meant")
+		return string(output)
+	}
+	const red, progress = "\x1b[31m", "0/1, 0 failed"
+	output := onTerminal()
+	assert.Contains(t, output, red+"unsafe")
+	assert.Contains(t, output, progress)
+
+	output = onTerminal("NO_COLOR=1")
+	assert.NotRegexp(t, "\x1b\\[[0-9;]*m", output)
+	assert.Contains(t, output, progress)
+
+	assert.NotContains(t, onTerminal("TERM=dumb"), "\x1b")
+}

@@ -1,0 +1,78 @@
+package check_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+func TestThePlanFollowsEachOperationsRetryClass(t *testing.T) {
+	var clean []journal.Entry
+	for _, op := range []journal.Operation{
+		{Name: "list", Class: journal.ClassRead},
+		{Name: ""}, // a request that named no operation
+		{Name: "create", Class: journal.ClassRequired, Async: true},
+		{Name: "update", Class: journal.ClassConditional},
+		{Name: "create", Class: journal.ClassRequired, Async: true},
+		{Name: "clone", Class: journal.ClassRequired, Async: true},
+		{Name: "value", Class: journal.ClassRequired, Metered: true, API: "another"},
+	} {
+		clean = append(clean, journal.Entry{Operation: &op})
+	}
+	const always = "drop_before drop_after truncate error_after reject throttle"
+	type plan = map[string]string
+	for name, c := range map[string]struct {
+		options check.Options
+		want    plan
+	}{
+		"by default": {check.Options{Operations: []string{"create", "update"}},
+			plan{"create": always + " drop_then_throttle error_during", "update": always + " concurrent_edit"}},
+		"scenarios that must be named": {check.Options{Faults: []string{"provider_timeout", "fail_operation"}},
+			plan{"create": "fail_operation", "clone": "fail_operation", "value": "provider_timeout"}},
+		"quick": {check.Options{Quick: true, Faults: []string{"reject"}},
+			plan{"create": "reject", "update": "reject", "value": "reject"}},
+	} {
+		runs, err := check.Plan(clean, &c.options)
+		require.NoError(t, err)
+		got := plan{}
+		for _, run := range runs {
+			got[run.Operation] = strings.TrimSpace(got[run.Operation] + " " + run.Scenario.Name)
+		}
+		assert.Equal(t, c.want, got, name)
+	}
+}
+
+func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
+	r := check.Report{Options: check.Options{Faults: []string{"throttle", "drop_then_throttle"}, Jobs: 1}}
+	r.Clean.Exit.Duration = 3 * time.Second
+	var err error
+	r.Runs, err = check.Plan([]journal.Entry{{Operation: &journal.Operation{Name: "create", Class: journal.ClassRequired}}}, &r.Options)
+	require.NoError(t, err)
+	assert.Equal(t, 8*time.Second, r.Estimate())
+	r.Options.Jobs = 16
+	assert.Equal(t, 4*time.Second, r.Estimate())
+}
+
+func TestEveryRuleOfTheVerdictHasATitle(t *testing.T) {
+	for _, rule := range verdict.Rules() {
+		assert.NotEqual(t, rule, check.RuleTitle(rule))
+	}
+}
+
+func TestARunWhoseJournalOverflowedIsNotJudged(t *testing.T) {
+	create := &journal.Operation{Name: "create", Class: journal.ClassRequired}
+	clean := check.Run{Observed: check.Observed{Entries: []journal.Entry{{Seq: 1, Operation: create, Committed: true}}}}
+	run := check.Run{Operation: "create", Observed: check.Observed{
+		Missed: "it overflowed", Entries: []journal.Entry{{Seq: 9000, Operation: create, Fault: "drop_before"}},
+	}}
+	check.Judge(&run, &clean, true)
+	assert.Equal(t, check.Inconclusive, run.Outcome)
+	assert.False(t, run.Fails)
+}
