@@ -27,7 +27,7 @@ type Client struct {
 
 // NewClient returns a client of a project.
 func NewClient(t testing.TB, serverURL, project, token string) *Client {
-	transport := &http.Transport{}
+	transport := &http.Transport{ExpectContinueTimeout: time.Minute}
 	t.Cleanup(transport.CloseIdleConnections)
 	return &Client{
 		T: t, Base: serverURL + "/api/v1/scopes/" + project, Token: token,
