@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/metrics"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
@@ -100,7 +101,8 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		return nil, err
 	}
 	s.lab = lab.New(s.cloud, s.cfg.OperationDelay)
-	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.lab}
+	counted := metrics.New()
+	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.lab, Observe: counted.Observe}
 
 	document, err := loadSpec()
 	if err != nil {
@@ -123,6 +125,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		azureAPI,
 		gremAPI,
 		admin.New(s.lab, s.cfg.AdminToken),
+		counted.Surface(s.cfg.AdminToken),
 		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
 		docs.New([]byte(cloudSpec)),
 	}, nil

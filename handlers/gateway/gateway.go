@@ -40,6 +40,13 @@ func Under(roots ...string) func(*http.Request) bool {
 	}
 }
 
+// Reads claims GET and HEAD of one path, with or without a trailing slash.
+func Reads(path string) func(*http.Request) bool {
+	return func(r *http.Request) bool {
+		return (r.Method == http.MethodGet || r.Method == http.MethodHead) && strings.TrimSuffix(r.URL.Path, "/") == path
+	}
+}
+
 // A Gateway is the server's root handler.
 type Gateway struct {
 	// Surfaces are asked in order.

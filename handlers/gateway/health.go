@@ -10,9 +10,7 @@ import (
 // Health answers 200 at /_onceplane/health while check passes. It needs no token.
 func Health(check func() error) Surface {
 	return Surface{
-		Claims: func(r *http.Request) bool {
-			return (r.Method == http.MethodGet || r.Method == http.MethodHead) && Under("/_onceplane/health")(r)
-		},
+		Claims: Reads("/_onceplane/health"),
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if err := check(); err != nil {
 				VisitFrom(r.Context()).Blame(err)

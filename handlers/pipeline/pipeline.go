@@ -26,6 +26,8 @@ import (
 type Shared struct {
 	Cloud *core.Cloud
 	Lab   *lab.Lab
+	// Observe is told of every request. The operation is empty if the request did not get as far as naming one.
+	Observe func(api, operation, outcome string, status int, took time.Duration)
 }
 
 // Config describes one API.
@@ -70,6 +72,7 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 }
 
 func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	began := time.Now()
 	c := &Call{Visit: gateway.VisitFrom(r.Context()), client: w}
 	c.Request = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
 	defer c.closeAfterPanic()
@@ -87,6 +90,7 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answered := c.Entry.Delivery == journal.Delivered // by a fault, while the work went on
 	c.close(own, sent, how)
 	c.note()
+	p.observe(c, out.status, time.Since(began))
 
 	switch {
 	case answered:
@@ -222,4 +226,12 @@ func (c *Call) note() {
 	if c.Entry.Fault != "" {
 		c.Note(slog.String("fault", c.Entry.Fault))
 	}
+}
+
+func (p *pipeline) observe(c *Call, status int, took time.Duration) {
+	operation := ""
+	if c.Operation != nil {
+		operation = c.Operation.ID
+	}
+	p.Observe(p.Name, operation, string(cmp.Or(c.Entry.Outcome, journal.Rejected)), status, took)
 }
