@@ -157,6 +157,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       60 * time.Second,
+		WriteTimeout:      10 * time.Minute, // counted from the headers, so longer than a fault can hold a request
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Logger.Handler(), slog.LevelWarn),
 		ConnContext:       gateway.ConnContext,

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 // Package durability_test breaks what the built binary stands on: its process, its disk, its database and
 // its input.
@@ -6,11 +6,14 @@ package durability_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/testenv"
 )
 
@@ -27,4 +30,32 @@ func onBoth(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	t.Run("file", func(t *testing.T) { t.Parallel(); test(t, inFile(t)) })
 	t.Run("postgres", func(t *testing.T) { t.Parallel(); test(t, "--db="+testenv.Postgres(t)) })
+}
+
+// names lists the names of a client's volumes, of which there are at most 1,000.
+func names(c *rig.Client) (all []string) {
+	c.T.Helper()
+	for _, volume := range rig.Read[api.VolumeList](c, volumes+"?limit=1000").Items {
+		all = append(all, volume.Name)
+	}
+	return all
+}
+
+// create makes a volume under a key of the same name.
+func create(c *rig.Client, name string) (*rig.Answer, error) {
+	return c.Try(http.MethodPost, volumes, aVolume(name), rig.Key(name))
+}
+
+func mustCreate(c *rig.Client, name string) *rig.Answer {
+	c.T.Helper()
+	return c.Post(volumes, aVolume(name), rig.Key(name))
+}
+
+// together runs n calls at once.
+func together(n int, fn func(i int)) {
+	var all sync.WaitGroup
+	for i := range n {
+		all.Go(func() { fn(i) })
+	}
+	all.Wait()
 }

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package durability_test
 
@@ -53,6 +53,9 @@ func TestKillsUnderLoadBreakNoPromise(t *testing.T) {
 }
 
 func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a second binary")
+	}
 	t.Parallel()
 	const anchor = "\tc.room -= estimateGrowth(args)\n"
 	broken := buildWith(t, "../../internal/db/conn.go", strings.NewReplacer(

@@ -17,7 +17,12 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// In a body of manyValues or more only the first error is looked for. kin-openapi has no limit on how many
+	// it collects, and those of one body can take hundreds of megabytes.
+	manyValues = 2000
+)
 
 // Validate holds a request's query and JSON body against the route, and reports every wrong field at once.
 // It returns the body in canonical form, which the generated binder reads as the validator did: 10.0 is 10,
@@ -39,7 +44,11 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields = append(fields, rt.explain("", schema.VisitJSON(value, openapi3.MultiErrors(), openapi3.VisitAsRequest()))...)
+	options := []openapi3.SchemaValidationOption{openapi3.VisitAsRequest()}
+	if bytes.Count(body, []byte(",")) < manyValues {
+		options = append(options, openapi3.MultiErrors())
+	}
+	fields = append(fields, rt.explain("", schema.VisitJSON(value, options...))...)
 	return canonical, core.Invalid(fields[:min(len(fields), maxFields)]...)
 }
 
@@ -121,7 +130,7 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 			where += ", at " + core.Excerpt(string(syntax.JSONPointer))
 		}
 	}
-	return nil, nil, core.BadRequest.Errorf("The body is not valid JSON%s: %s.", where, core.Excerpt(err.Error()))
+	return nil, nil, core.BadRequest.Errorf("The body is not valid JSON%s: %s. JSON is UTF-8, not UTF-16, and has no comments or trailing commas.", where, core.Excerpt(err.Error()))
 }
 
 func tooDeep(body []byte) bool {
