@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
 
 	"github.com/dustin/go-humanize"
 	"gorm.io/gorm"
@@ -31,6 +32,8 @@ type conn struct {
 	broken error
 	// answered is set once a statement has succeeded.
 	answered bool
+	// execs counts the statements that may have written.
+	execs int
 
 	// maxBytes limits an in-memory database. Its size is asked for only when the room found last time,
 	// less a generous estimate of each write since, has run out.
@@ -50,6 +53,11 @@ func (c *conn) gorm() *gorm.DB {
 	return c.session
 }
 
+// placeholder finds the parameters that prepared wraps in a unary plus, which changes no value. SQLite
+// compiles a statement again on every run if its plan looked at a bare parameter, as it does for a LIMIT
+// and for a table with a partial index.
+var placeholder = regexp.MustCompile(`\$\d+|\?`)
+
 // prepared returns nil for a statement that is to run unprepared. That run reports any error in it.
 func (c *conn) prepared(query string) *sql.Stmt {
 	statement, ok := c.statements[query]
@@ -59,7 +67,7 @@ func (c *conn) prepared(query string) *sql.Stmt {
 	if len(c.statements) >= maxStatements {
 		c.forgetStatements()
 	}
-	if statement, _ = c.sql.PrepareContext(c.ctx, query); statement != nil {
+	if statement, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); statement != nil {
 		c.statements[query] = statement
 	}
 	return statement
@@ -80,6 +88,7 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 	if c.broken != nil {
 		return nil, c.broken
 	}
+	c.execs++
 	c.room -= estimateGrowth(args)
 	if statement := c.prepared(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)

@@ -34,6 +34,7 @@ type Config struct {
 type DB struct {
 	cfg    Config
 	engine engine
+	cache  *rowCache
 }
 
 // An engine lends connections on the terms of one kind of database.
@@ -87,6 +88,9 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		return nil, err
 	}
 	d := &DB{cfg: cfg, engine: e}
+	if cfg.URL == "" {
+		d.cache = &rowCache{}
+	}
 	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject}, 0); err != nil {
 		return nil, errors.Join(err, e.close())
 	}
@@ -114,14 +118,18 @@ func (d *DB) Survey(fn func(*Tx) error) error {
 }
 
 func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {
-	return func(c *conn) error {
-		current, err := d.loadSandbox(c, seen.ID)
-		if err != nil {
-			return err
+	return func(c *conn) (err error) {
+		row := d.cache.get(seen.ID)
+		if row == nil || row.written.Load() {
+			if row, err = d.loadSandbox(c, seen.ID); err != nil {
+				return err
+			}
 		}
-		if current.Epoch != seen.Epoch {
+		if row.Epoch != seen.Epoch {
 			return ErrReset
 		}
-		return fn(&Tx{conn: c, Sandbox: current, Now: current.Now()})
+		defer func(before int) { row.written.Store(c.execs != before) }(c.execs)
+		sandbox := row.Sandbox
+		return fn(&Tx{conn: c, cache: d.cache, Sandbox: &sandbox, Now: sandbox.Now(), NextDue: row.nextDue})
 	}
 }

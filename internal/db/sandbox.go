@@ -40,9 +40,6 @@ type Sandbox struct {
 
 	// Writer names the process whose journal has the sandbox's writes; see [Tx.SetWriter].
 	Writer string
-
-	// NextDue is when the next operation falls due, or zero if none is running.
-	NextDue time.Time
 }
 
 // Limits are a sandbox's quotas and rate limit. The zero value limits nothing.
@@ -64,12 +61,18 @@ func (s *Sandbox) Now() time.Time {
 func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
-func (d *DB) Sandbox(id string) (sandbox *Sandbox, err error) {
-	err = d.engine.peek(func(c *conn) error {
-		sandbox, err = d.loadSandbox(c, id)
-		return err
-	})
-	return sandbox, err
+func (d *DB) Sandbox(id string) (*Sandbox, error) {
+	row := d.cache.get(id)
+	if row == nil {
+		err := d.engine.peek(func(c *conn) (err error) {
+			row, err = d.loadSandbox(c, id)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return new(row.Sandbox), nil
 }
 
 // SandboxIDs lists all sandboxes, oldest first.
@@ -78,12 +81,13 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 	return ids, err
 }
 
-func (d *DB) loadSandbox(c *conn, id string) (*Sandbox, error) {
+// loadSandbox must be a transaction's first statement, so that what it caches is committed.
+func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 	if !IsText(id) {
 		return nil, ErrNoSandbox
 	}
 	var (
-		s                        = Sandbox{ID: id}
+		s                        = sandboxRow{Sandbox: Sandbox{ID: id}}
 		created, advanced, delay int64
 		limits                   []byte
 		due                      sql.NullInt64
@@ -102,12 +106,16 @@ func (d *DB) loadSandbox(c *conn, id string) (*Sandbox, error) {
 	s.CreatedAt = time.UnixMicro(created).UTC()
 	s.Advanced, s.OperationDelay = time.Duration(advanced)*time.Microsecond, time.Duration(delay)*time.Microsecond
 	if due.Valid {
-		s.NextDue = time.UnixMicro(due.Int64).UTC()
+		s.nextDue = time.UnixMicro(due.Int64).UTC()
 	}
 	if id == DefaultSandbox {
 		s.Token, s.OperationDelay = d.cfg.DefaultToken, d.cfg.DefaultDelay
 	}
-	return &s, json.Unmarshal(limits, &s.Limits)
+	if err := json.Unmarshal(limits, &s.Limits); err != nil {
+		return nil, err
+	}
+	d.cache.put(&s)
+	return &s, nil
 }
 
 // CreateSandbox stores s, after filling in its Secret and CreatedAt, unless its id is taken. If most is
@@ -134,11 +142,17 @@ func (d *DB) CreateSandbox(s *Sandbox, most int) error {
 	})
 }
 
+// changeSandbox runs a statement that changes the sandbox's own row.
+func (tx *Tx) changeSandbox(query string, args ...any) error {
+	tx.cache.drop(tx.Sandbox.ID)
+	return tx.Exec(query, args...)
+}
+
 // Advance moves the sandbox's clock forward. It settles nothing.
 func (tx *Tx) Advance(by time.Duration) error {
 	tx.Sandbox.Advanced += by
 	tx.Now = tx.Sandbox.Now()
-	return tx.Exec("UPDATE sandboxes SET advanced = $1 WHERE id = $2", tx.Sandbox.Advanced.Microseconds(), tx.Sandbox.ID)
+	return tx.changeSandbox("UPDATE sandboxes SET advanced = $1 WHERE id = $2", tx.Sandbox.Advanced.Microseconds(), tx.Sandbox.ID)
 }
 
 // Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests
@@ -153,12 +167,12 @@ func (tx *Tx) Reset() error {
 		}
 	}
 	tx.Sandbox.Epoch, tx.Sandbox.Writer = tx.Sandbox.Epoch+1, ""
-	return tx.Exec("UPDATE sandboxes SET epoch = $1, writer = '' WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
+	return tx.changeSandbox("UPDATE sandboxes SET epoch = $1, writer = '' WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
 }
 
 // SetWriter stores [Sandbox.Writer]. It is empty in a sandbox that is new or has been reset.
 func (tx *Tx) SetWriter(writer string) error {
-	return tx.Exec("UPDATE sandboxes SET writer = $1 WHERE id = $2", writer, tx.Sandbox.ID)
+	return tx.changeSandbox("UPDATE sandboxes SET writer = $1 WHERE id = $2", writer, tx.Sandbox.ID)
 }
 
 // DeleteSandbox removes the sandbox and all that it holds.
@@ -166,7 +180,7 @@ func (tx *Tx) DeleteSandbox() error {
 	if err := tx.Reset(); err != nil {
 		return err
 	}
-	return tx.Exec("DELETE FROM sandboxes WHERE id = $1", tx.Sandbox.ID)
+	return tx.changeSandbox("DELETE FROM sandboxes WHERE id = $1", tx.Sandbox.ID)
 }
 
 // DefaultToken is [Config.DefaultToken].

@@ -19,8 +19,11 @@ type Tx struct {
 	Sandbox *Sandbox
 	// Now is the sandbox's time when the transaction began: the one timestamp of all that it writes.
 	Now time.Time
+	// NextDue is when the sandbox's next operation fell due then, or zero if none was running.
+	NextDue time.Time
 
-	conn *conn
+	conn  *conn
+	cache *rowCache
 }
 
 // Exec runs a statement.

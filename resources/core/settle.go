@@ -17,7 +17,7 @@ import (
 const batchSize = 256
 
 func isDue(tx *db.Tx) bool {
-	due := tx.Sandbox.NextDue
+	due := tx.NextDue
 	return !due.IsZero() && !due.After(tx.Now)
 }
 

@@ -1,0 +1,43 @@
+package db_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+func TestMemoryShowsASandboxAsItWasLastCommitted(t *testing.T) {
+	t.Parallel()
+	database, err := db.Open(t.Context(), db.Config{})
+	require.NoError(t, err)
+	defer database.Close()
+	sandbox, err := database.Sandbox(db.DefaultSandbox)
+	require.NoError(t, err)
+	due := time.UnixMicro(5).UTC()
+	change := func(tx *db.Tx) error {
+		return errors.Join(tx.Advance(time.Hour), tx.Exec(`INSERT INTO operations (sandbox, id, listed, status, due_at, document)
+			VALUES ('default', 'a', true, 'running', $1, '{}')`, due.UnixMicro()))
+	}
+	shows := func(advanced time.Duration, nextDue time.Time) {
+		t.Helper()
+		row, err := database.Sandbox(db.DefaultSandbox)
+		require.NoError(t, err)
+		assert.Equal(t, advanced, row.Advanced)
+		require.NoError(t, database.Read(sandbox, func(tx *db.Tx) error {
+			assert.Equal(t, nextDue, tx.NextDue)
+			return nil
+		}))
+	}
+
+	require.Error(t, database.Write(sandbox, func(tx *db.Tx) error { return errors.Join(change(tx), errors.New("undo")) }))
+	shows(0, time.Time{})
+	require.NoError(t, database.Write(sandbox, change))
+	shows(time.Hour, due)
+	require.NoError(t, database.Write(sandbox, func(tx *db.Tx) error { return tx.Exec("UPDATE operations SET due_at = NULL") }))
+	shows(time.Hour, time.Time{})
+}
