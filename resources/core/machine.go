@@ -32,6 +32,8 @@ type Machine[T any] struct {
 	Failed string
 	// Guard may refuse any action, by name, on a resource that is not busy.
 	Guard func(r *T, action string) error
+	// Next names the action, if any, that starts by itself when one has ended: for work of many steps.
+	Next func(*T) string
 	// Unlisted keeps the operations out of the cloud API, for a resource of another API.
 	Unlisted bool
 }
@@ -212,6 +214,10 @@ func (m *Machine[T]) end(tx *Tx, e *entry, j *job, succeeded bool) error {
 		if err := hook(tx, r, j.Step); err != nil {
 			return err
 		}
+	}
+	if next := apply(m.Next, e.value); next != "" {
+		_, err := m.start(tx, e, next, Start[T]{})
+		return err
 	}
 	return tx.store(e)
 }

@@ -63,6 +63,13 @@ func (c *Cloud) begin(tx *db.Tx) *Tx {
 	return &Tx{Tx: tx, cloud: c, loaded: map[string]*entry{}}
 }
 
+// Apart runs fn as a step of its own within this one, for a resource that manages others. If fn fails,
+// only what it wrote is undone. Its effects are not this step's, and it must not change a resource that this
+// step has in hand.
+func (tx *Tx) Apart(fn func(*Tx) error) error {
+	return tx.Savepoint(func() error { return fn(tx.cloud.begin(tx.Tx)) })
+}
+
 // Record adds to the step's effects.
 func (tx *Tx) Record(verb Verb, resourceType, id string) {
 	tx.Effects = append(tx.Effects, Effect{Verb: verb, Type: resourceType, ID: id})

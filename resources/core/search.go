@@ -1,0 +1,61 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// A Search asks for one numbered page of the resources under a parent, for an API that pages by number
+// and tells the total. A nil list narrows nothing, and any other must hold the resource's value.
+type Search struct {
+	Parent               string
+	IDs, Names, Statuses []string
+	// Page counts from 1.
+	Page, Size int
+}
+
+// Search returns the page, newest first, and how many resources match in all. The items are copies.
+func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
+	matching := func() *gorm.DB {
+		query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, k.Type, s.Parent)
+		if s.IDs != nil {
+			query = query.Where("id IN ?", onlyText(s.IDs))
+		}
+		if s.Statuses != nil {
+			query = query.Where("status IN ?", onlyText(s.Statuses))
+		}
+		if s.Names != nil {
+			names := make([]any, len(s.Names))
+			for i, name := range s.Names {
+				names[i] = []byte(name)
+			}
+			query = query.Where("name IN ?", names)
+		}
+		return query
+	}
+	var (
+		count     int64
+		documents []string
+	)
+	if err := db.Check(matching().Count(&count)); err != nil {
+		return nil, 0, err
+	}
+	if err := db.Check(matching().Order("seq DESC").Offset((s.Page-1)*s.Size).Limit(s.Size).Pluck("document", &documents)); err != nil {
+		return nil, 0, err
+	}
+	items = make([]T, len(documents))
+	for i, document := range documents {
+		if err := json.Unmarshal([]byte(document), &items[i]); err != nil {
+			return nil, 0, err
+		}
+	}
+	return items, int(count), nil
+}
+
+func onlyText(values []string) []string {
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !db.IsText(value) })
+}
