@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"net/http"
 	"strings"
@@ -140,6 +141,11 @@ func (a *attempt) send(answer *Response, outcome Outcome, err error) {
 		a.Observe(a.r, outcome, err)
 	}
 	if a.Dialect.Annotate != nil {
+		if outcome == Replayed { // like any other answer, it has the headers that were set in front of the layer
+			header := a.w.Header().Clone()
+			maps.Copy(header, answer.Header)
+			answer.Header = header
+		}
 		a.Dialect.Annotate(a.r, answer, outcome)
 	}
 	answer.send(a.w)
