@@ -107,15 +107,12 @@ func rpcRequestID(header http.Header) string {
 
 // renewRequestID leaves alone an answer that is not a JSON object with a RequestId.
 func renewRequestID(_ *http.Request, answer *Response, outcome Outcome) {
-	var reply struct {
-		RequestID string         `json:"RequestId"`
-		Rest      jsontext.Value `json:",inline"`
-	}
-	if outcome != Replayed || json.Unmarshal(answer.Body, &reply) != nil || reply.RequestID == "" {
+	var reply map[string]jsontext.Value
+	if outcome != Replayed || json.Unmarshal(answer.Body, &reply) != nil || reply["RequestId"] == nil {
 		return
 	}
-	reply.RequestID = rpcRequestID(answer.Header)
-	if body, err := json.Marshal(&reply); err == nil {
+	reply["RequestId"], _ = jsontext.AppendQuote(nil, rpcRequestID(answer.Header)) // it mends invalid UTF-8
+	if body, err := json.Marshal(reply, json.Deterministic(true)); err == nil {
 		answer.Body = body
 	}
 }
