@@ -21,6 +21,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/metrics"
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/ros"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
@@ -29,6 +30,7 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/metered"
 	"github.com/onceplane/onceplane/resources/network"
+	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/storage"
 	"github.com/onceplane/onceplane/resources/volume"
 )
@@ -94,6 +96,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		compute.Definitions(),
 		metered.Definitions(),
 		network.Definitions(),
+		orchestration.Definitions(),
 		storage.Definitions(),
 		volume.Definitions(),
 	)...)
@@ -120,10 +123,15 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	if err != nil {
 		return nil, err
 	}
+	rosAPI, err := ros.New(shared)
+	if err != nil {
+		return nil, err
+	}
 	return []gateway.Surface{
 		cloudAPI,
 		azureAPI,
 		gremAPI,
+		rosAPI,
 		admin.New(s.lab, s.cfg.AdminToken),
 		counted.Surface(s.cfg.AdminToken),
 		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),

@@ -1,0 +1,177 @@
+package ros
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/ros/rpc"
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/orchestration"
+	"github.com/onceplane/onceplane/resources/orchestration/template"
+)
+
+// An action is an operation of the API.
+type action struct {
+	pipeline.Operation
+	// read takes the parameters before the transaction. Its runner is used only if the reader has no error.
+	read func(in *rpc.Reader, region string) runner
+	// unsupported are parameters of ROS that could not be passed over without changing the result.
+	unsupported []string
+}
+
+// A runner does an action's work.
+type runner func(*core.Tx) (identified, error)
+
+func actions(dialect *idempotency.Dialect) []*action {
+	otherSources := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL"}
+	return []*action{
+		{
+			Operation: pipeline.Operation{ID: "CreateStack", Class: pipeline.KeyOptional, Dialect: dialect, Creates: true, Async: true},
+			read:      createStack, unsupported: slices.Concat(otherSources, []string{"DeletionProtection"}),
+		},
+		{
+			Operation: pipeline.Operation{ID: "UpdateStack", Class: pipeline.KeyOptional, Dialect: dialect, Async: true},
+			read:      updateStack, unsupported: slices.Concat(otherSources, []string{"DryRun", "TaintResources.1"}),
+		},
+		{
+			Operation: pipeline.Operation{ID: "DeleteStack", Class: pipeline.Replacing, Async: true},
+			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources.1"},
+		},
+		{Operation: pipeline.Operation{ID: "GetStack", Class: pipeline.Read}, read: getStack},
+		{
+			Operation: pipeline.Operation{ID: "ListStacks", Class: pipeline.Read},
+			read:      listStacks, unsupported: []string{"Tag.1.Key", "StartTime", "EndTime", "ParentStackId"},
+		},
+		{Operation: pipeline.Operation{ID: "ListStackResources", Class: pipeline.Read}, read: listStackResources},
+		{Operation: pipeline.Operation{ID: "ListStackEvents", Class: pipeline.Read}, read: listStackEvents, unsupported: []string{"ResourceType.1"}},
+	}
+}
+
+// locate tells the journal what the call reads or changes, by which the verdict knows whether a client has
+// looked what became of a write.
+func (a *action) locate(e *journal.Entry, parameters rpc.Parameters) {
+	e.Collection = parameters["RegionId"] + "/stacks"
+	if id := parameters["StackId"]; id != "" {
+		e.Target = e.Collection + "/" + id
+	}
+}
+
+// refuseUnsupported lets a switch pass that is off.
+func (a *action) refuseUnsupported(in *rpc.Reader) {
+	for _, name := range a.unsupported {
+		if !slices.Contains([]string{"", "false", "disabled"}, strings.ToLower(in.Text(name))) {
+			in.Refuse(template.NotSupported.Errorf("The parameter %s of %s is not supported.", strings.Split(name, ".")[0], a.ID))
+		}
+	}
+	if format := in.Text("Format"); format != "" && !strings.EqualFold(format, "JSON") {
+		in.Refuse(template.NotSupported.Errorf("The Format %q is not supported. Use JSON.", core.Excerpt(format)))
+	}
+}
+
+var regionID = regexp.MustCompile(`^[a-z0-9-]+$`)
+
+func region(in *rpc.Reader) string {
+	id := in.Required("RegionId", 64)
+	if !regionID.MatchString(id) {
+		in.Refuse(rpc.InvalidParameter.Errorf("The RegionId %q must consist of small letters, digits and hyphens, as cn-hangzhou does.", core.Excerpt(id)))
+	}
+	return id
+}
+
+func stackID(in *rpc.Reader) string { return in.Required("StackId", 255) }
+
+func change(in *rpc.Reader, region string) orchestration.Change {
+	c := orchestration.Change{Region: region, Parameters: map[string]string{}, TimeoutInMinutes: in.Number("TimeoutInMinutes", 0, 1440)}
+	for _, pair := range in.Pairs("Parameters", "ParameterKey", "ParameterValue", 200) {
+		c.Parameters[pair.Key] = pair.Value
+	}
+	for _, pair := range in.Pairs("Tags", "Key", "Value", 20) {
+		in.Limit("A tag's key", pair.Key, 128)
+		in.Limit("A tag's value", pair.Value, 128)
+		c.Tags = append(c.Tags, orchestration.Tag{Key: template.Text(pair.Key), Value: template.Text(pair.Value)})
+	}
+	if text := in.Required("TemplateBody", maxBody); in.Err() == nil {
+		var err error
+		c.Template, err = orchestration.ParseTemplate(text)
+		in.Refuse(err)
+	}
+	return c
+}
+
+func createStack(in *rpc.Reader, region string) runner {
+	creation := &orchestration.Creation{Name: in.Required("StackName", 255), DisableRollback: in.Switch("DisableRollback", "true", "false")}
+	creation.Change = change(in, region)
+	return func(tx *core.Tx) (identified, error) {
+		id, err := orchestration.CreateStack(tx, creation)
+		return &stackIDReply{StackID: id}, err
+	}
+}
+
+func updateStack(in *rpc.Reader, region string) runner {
+	update := &orchestration.Update{
+		ID:                    stackID(in),
+		UsePreviousParameters: in.Switch("UsePreviousParameters", "true", "false"),
+		Replace:               in.Switch("ReplacementOption", "Enabled", "Disabled"),
+	}
+	update.Change = change(in, region)
+	return func(tx *core.Tx) (identified, error) {
+		return &stackIDReply{StackID: update.ID}, orchestration.UpdateStack(tx, update)
+	}
+}
+
+func deleteStack(in *rpc.Reader, region string) runner {
+	id := stackID(in)
+	return func(tx *core.Tx) (identified, error) { return &reply{}, orchestration.DeleteStack(tx, region, id) }
+}
+
+// onStack is the runner of a read of one stack.
+func onStack(in *rpc.Reader, region string, read func(*core.Tx, *orchestration.Stack) (identified, error)) runner {
+	id := stackID(in)
+	return func(tx *core.Tx) (identified, error) {
+		s, err := orchestration.GetStack(tx, region, id)
+		if err != nil {
+			return nil, err
+		}
+		return read(tx, s)
+	}
+}
+
+func getStack(in *rpc.Reader, region string) runner {
+	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) { return describeStack(s), nil })
+}
+
+func listStackResources(in *rpc.Reader, region string) runner {
+	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) { return describeMembers(s), nil })
+}
+
+// search reads a list's page, and its filters by name and status.
+func search(in *rpc.Reader, names string) core.Search {
+	return core.Search{
+		Names: in.List(names, 50), Statuses: in.List("Status", 50),
+		Page: in.Number("PageNumber", 1, 1_000_000), Size: in.Number("PageSize", 10, 50),
+	}
+}
+
+func listStacks(in *rpc.Reader, region string) runner {
+	q := search(in, "StackName")
+	q.Parent, q.IDs = region, in.List("StackIds", 50)
+	if id := in.Text("StackId"); id != "" {
+		q.IDs = append(q.IDs, id)
+	}
+	return func(tx *core.Tx) (identified, error) {
+		stacks, total, err := orchestration.ListStacks(tx, q)
+		return describeStacks(stacks, pageOf(q, total)), err
+	}
+}
+
+func listStackEvents(in *rpc.Reader, region string) runner {
+	q := search(in, "LogicalResourceId")
+	return onStack(in, region, func(tx *core.Tx, s *orchestration.Stack) (identified, error) {
+		events, total, err := s.Events(tx, q)
+		return describeEvents(s, events, pageOf(q, total)), err
+	})
+}

@@ -1,0 +1,211 @@
+package orchestration
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/orchestration/template"
+)
+
+const defaultTimeout = 60 // minutes
+
+// A Stack is a template, and the resources that were made from it. A deleted one stays, as DELETE_COMPLETE.
+type Stack struct {
+	api.Resource
+	Region           string `json:"region"`
+	StatusReason     string `json:"status_reason"`
+	Tags             []Tag  `json:"tags"`
+	DisableRollback  bool   `json:"disable_rollback"`
+	TimeoutInMinutes int    `json:"timeout_in_minutes"`
+	// ChangedAt is when the last update was accepted.
+	ChangedAt time.Time `json:"changed_at,omitzero"`
+
+	Blueprint *Blueprint `json:"blueprint"`
+	// Members are in the order in which they were begun.
+	Members []*Member `json:"members"`
+	// Outputs have their values as of the last create, update or rollback that completed.
+	Outputs []template.Output `json:"outputs"`
+	Work    Work              `json:"work"`
+}
+
+// Work is what a stack remembers from one step to the next.
+type Work struct {
+	Phase phase `json:"phase"`
+	// Fallback is the blueprint that an update rolls back to, if it can.
+	Fallback *Blueprint `json:"fallback,omitzero"`
+	// Replace lets a resource that cannot be changed in place be made anew.
+	Replace  bool      `json:"replace,omitzero"`
+	Deadline time.Time `json:"deadline,omitzero"`
+	// Failure is why the phase will fail, once the operations under way have ended.
+	Failure string `json:"failure,omitzero"`
+}
+
+// A Tag is a label on a stack or a resource.
+type Tag struct {
+	Key   template.Text `json:"Key"`
+	Value template.Text `json:"Value"`
+}
+
+// stepAction moves a stack on, whatever its phase. The stack sets its own status, so no action has one.
+const stepAction = "step"
+
+var stacks = &core.Machine[Stack]{
+	Kind:     &core.Kind[Stack]{Type: "stack", Parent: func(s *Stack) string { return s.Region }},
+	Unlisted: true,
+	Actions: map[string]core.Action[Stack]{
+		"create":   {Finish: advance, Undo: abort},
+		stepAction: {Finish: advance, Undo: abort},
+	},
+	Next: func(s *Stack) string {
+		if inProgress.is(s.Status) {
+			return stepAction
+		}
+		return ""
+	},
+}
+
+// A Change is what a create and an update have in common. A nil Tags and a zero timeout change nothing.
+type Change struct {
+	Region string
+	// Template comes from [ParseTemplate].
+	Template         *template.Template
+	Parameters       map[string]string
+	Tags             []Tag
+	TimeoutInMinutes int
+}
+
+// A Creation asks for a new stack.
+type Creation struct {
+	Change
+	Name            string
+	DisableRollback bool
+}
+
+// An Update asks for a stack to match another template, or other parameters.
+type Update struct {
+	Change
+	ID                    string
+	UsePreviousParameters bool
+	Replace               bool
+}
+
+// CreateStack accepts a new stack and returns its id. Names may repeat.
+func CreateStack(tx *core.Tx, in *Creation) (string, error) {
+	s := &Stack{
+		Resource: api.Resource{ID: uuid.NewString(), Name: in.Name},
+		Region:   in.Region, DisableRollback: in.DisableRollback, TimeoutInMinutes: defaultTimeout,
+	}
+	if err := s.accept(tx, creating, &in.Change, nil); err != nil {
+		return "", err
+	}
+	_, err := stacks.Create(tx, s)
+	return s.ID, err
+}
+
+// UpdateStack accepts an update of a stack that is at rest and has not been rolled back to nothing.
+func UpdateStack(tx *core.Tx, in *Update) error {
+	s, err := idleStack(tx, in.Region, in.ID)
+	if err != nil {
+		return err
+	}
+	if s.Work.Phase == deleting || s.Work.Phase == undoingCreation {
+		return template.NotSupported.Errorf("The stack %s is %s, and updating it is not supported. Create a new one.", s.ID, s.Status)
+	}
+	var (
+		fallback *Blueprint
+		previous []template.Argument
+	)
+	if complete.is(s.Status) {
+		fallback = s.Blueprint
+	}
+	if in.UsePreviousParameters {
+		previous = s.Blueprint.Arguments
+	}
+	if err := s.accept(tx, updating, &in.Change, previous); err != nil {
+		return err
+	}
+	s.ChangedAt, s.Work.Fallback, s.Work.Replace = tx.Now, fallback, in.Replace
+	_, err = stacks.Act(tx, s.ID, stepAction, core.Start[Stack]{})
+	return err
+}
+
+// DeleteStack accepts the deletion of a stack that is at rest. Asked again, it does nothing more.
+func DeleteStack(tx *core.Tx, region, id string) error {
+	s, err := GetStack(tx, region, id)
+	if err != nil || s.Work.Phase == deleting && !failed.is(s.Status) {
+		return err
+	}
+	if _, err := idleStack(tx, region, id); err != nil {
+		return err
+	}
+	if err := s.begin(tx, deleting, "The stack is being deleted."); err != nil {
+		return err
+	}
+	_, err = stacks.Act(tx, id, stepAction, core.Start[Stack]{})
+	return err
+}
+
+// GetStack returns a stack of the region, or a [StackNotFound].
+func GetStack(tx *core.Tx, region, id string) (*Stack, error) {
+	s, err := stacks.Find(tx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case s == nil:
+		return nil, StackNotFound.Errorf("There is no stack with the id %q.", core.Excerpt(id))
+	case s.Region != region:
+		return nil, StackNotFound.Errorf("The stack %s is in the region %s, not in %s.", id, s.Region, region)
+	}
+	return s, nil
+}
+
+// ListStacks searches the region that is the search's Parent. It finds deleted stacks only by their status.
+func ListStacks(tx *core.Tx, search core.Search) ([]Stack, int, error) {
+	if search.Statuses == nil {
+		search.Statuses = liveStatuses()
+	}
+	return stacks.Search(tx, search)
+}
+
+func idleStack(tx *core.Tx, region, id string) (*Stack, error) {
+	s, err := GetStack(tx, region, id)
+	if err == nil && inProgress.is(s.Status) {
+		return nil, ActionInProgress.Errorf("The stack %s is %s. Wait until that has ended, then retry.", id, s.Status)
+	}
+	return s, err
+}
+
+func (s *Stack) accept(tx *core.Tx, p phase, in *Change, previous []template.Argument) error {
+	arguments, err := in.Template.Bind(in.Parameters, previous)
+	if err != nil {
+		return err
+	}
+	s.Blueprint, s.TimeoutInMinutes = &Blueprint{Template: *in.Template, Arguments: arguments}, cmp.Or(in.TimeoutInMinutes, s.TimeoutInMinutes)
+	if in.Tags != nil {
+		s.Tags = in.Tags
+	}
+	if err := s.rehearse(); err != nil {
+		return err
+	}
+	err = s.begin(tx, p, "The request was accepted.")
+	s.Work.Deadline = tx.Now.Add(time.Duration(s.TimeoutInMinutes) * time.Minute)
+	return err
+}
+
+// begin starts a phase, in which no member has yet been matched with the blueprint.
+func (s *Stack) begin(tx *core.Tx, p phase, reason string) error {
+	s.Work = Work{Phase: p}
+	for _, m := range s.Members {
+		m.Wanted = false
+	}
+	return s.enter(tx, inProgress, reason)
+}
+
+func (s *Stack) enter(tx *core.Tx, to state, reason string) error {
+	s.Status, s.StatusReason = s.Work.Phase.status(to), reason
+	return s.note(tx, Event{Resource: api.Resource{Name: s.Name, Status: s.Status}, Type: stackType, PhysicalID: s.ID, Reason: reason})
+}
