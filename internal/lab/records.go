@@ -91,10 +91,17 @@ type keyRow struct {
 // Keys returns a page of the keys that are not yet forgotten; if only is set, of those with that value.
 func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
 	page, err := core.NewPage[Key](q)
-	if err != nil || !db.IsText(only) {
-		return page, err
+	if err != nil {
+		return nil, err
 	}
-	return page, s.read(func(tx *core.Tx) error {
+	return page, s.fillKeys(page, only)
+}
+
+func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
+	if !db.IsText(only) {
+		return nil
+	}
+	return s.read(func(tx *core.Tx) error {
 		query := tx.Gorm().Table("idempotency_keys").
 			Where("tenant = ? AND (forget_at > ? OR lease_until > ?)", s.ID, tx.Now.UnixMicro(), time.Now().UnixMicro())
 		if only != "" {

@@ -20,6 +20,7 @@ type Cloud struct {
 
 	definitions map[string]Definition
 	quotas      map[string]storage
+	types       []Tally // without their counts
 }
 
 // A Definition is a [*Kind] or a [*Machine].
@@ -38,6 +39,8 @@ func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
 			return nil, fmt.Errorf("two resources have the type %q", name)
 		}
 		c.definitions[name] = definition
+		filed, _ := definition.(inService)
+		c.types = append(c.types, Tally{Service: filed.service, Type: name})
 		if kind := definition.storage(); kind.quotaName() != "" {
 			c.quotas[kind.quotaName()] = kind
 		}

@@ -23,13 +23,14 @@ type Query struct {
 	Status string
 }
 
-// A Page is part of a list, oldest first. The last page has no NextCursor.
+// A Page is part of a list, oldest first unless it is from [NewestFirst]. The last page has no NextCursor.
 type Page[T any] struct {
 	Items      []T
 	NextCursor string
 
-	limit int
-	last  int64 // the position of the last item, or at first the cursor's
+	limit   int
+	falling bool
+	last    int64 // the position of the last item, or at first the cursor's
 }
 
 // NewPage returns the empty page that a query's items go into.
@@ -49,14 +50,14 @@ func NewPage[T any](q Query) (*Page[T], error) {
 // cursorMark starts a cursor, so that few other strings pass for one.
 const cursorMark = 0x72
 
-// Add offers the item at a position, in rising order. One up to the cursor is passed over. If the page is
+// Add offers the item at a position, in the page's order. One up to the cursor is passed over. If the page is
 // full it gets its NextCursor instead, and Add returns false.
 func (p *Page[T]) Add(position int64, item T) bool {
 	if len(p.Items) == p.limit {
 		p.NextCursor = base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint64([]byte{cursorMark}, uint64(p.last)))
 		return false
 	}
-	if position > p.last {
+	if position > p.last && !p.falling || position < p.last && p.falling {
 		p.Items, p.last = append(p.Items, item), position
 	}
 	return true
@@ -69,7 +70,11 @@ func (p *Page[T]) Wanted() (after int64, count int) { return p.last, p.limit - l
 // Rest narrows a query on a table with a seq column to the rows that the page may still take. It seeks by
 // seq, so a page costs the same at any depth.
 func (p *Page[T]) Rest(query *gorm.DB) *gorm.DB {
-	return query.Where("seq > ?", p.last).Order("seq").Limit(p.limit - len(p.Items) + 1)
+	query = query.Limit(p.limit - len(p.Items) + 1)
+	if p.falling {
+		return query.Where("seq < ?", p.last).Order("seq DESC")
+	}
+	return query.Where("seq > ?", p.last).Order("seq")
 }
 
 // Fill adds the rows of a query on a table with seq and document columns.

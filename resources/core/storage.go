@@ -9,6 +9,7 @@ type storage interface {
 	Count(*Tx) (int, error)
 	blank() resource
 	builtin(sandbox *db.Sandbox, id string) resource
+	hasParents() bool
 	parentOf(resource) string
 	refsOf(resource) []Ref
 	claimOf(resource) string
@@ -41,6 +42,9 @@ func (k *Kind[T]) builtin(sandbox *db.Sandbox, id string) resource {
 	}
 	return nil
 }
+
+// hasParents reports whether any row of the kind has a parent, as that of a built-in resource does.
+func (k *Kind[T]) hasParents() bool { return k.Parent != nil || k.Builtin != nil }
 
 func (k *Kind[T]) parentOf(r resource) string { return apply(k.Parent, r) }
 func (k *Kind[T]) claimOf(r resource) string  { return apply(k.Claim, r) }

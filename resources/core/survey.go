@@ -1,0 +1,95 @@
+package core
+
+import (
+	"math"
+
+	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/internal/api"
+)
+
+// MaxTally is where a [Tally] stops counting, so that it costs no more in a larger sandbox.
+const MaxTally = 1000
+
+// A Tally is how many resources of one type a sandbox has stored.
+type Tally struct {
+	Service, Type string
+	// Count is at most one past [MaxTally].
+	Count int
+}
+
+// InService files definitions under the name of their service, which is how a [Tally] shows them.
+func InService(name string, definitions []Definition) []Definition {
+	filed := make([]Definition, len(definitions))
+	for i, definition := range definitions {
+		filed[i] = inService{definition, name}
+	}
+	return filed
+}
+
+type inService struct {
+	Definition
+	service string
+}
+
+// Tallies counts the resources of every type, in the order in which the cloud was given the types. A
+// built-in resource counts once the sandbox has changed it.
+func (tx *Tx) Tallies() ([]Tally, error) {
+	tallies := make([]Tally, len(tx.cloud.types))
+	for i, t := range tx.cloud.types {
+		_, err := tx.Row("SELECT count(*) FROM (SELECT 1 FROM resources WHERE sandbox = $1 AND type = $2 LIMIT $3) AS first",
+			tx.Sandbox.ID, t.Type, MaxTally+1).Scan(&t.Count)
+		if err != nil {
+			return nil, err
+		}
+		tallies[i] = t
+	}
+	return tallies, nil
+}
+
+// NewestFirst is [NewPage] for a list that starts at its latest item.
+func NewestFirst[T any](q Query) (*Page[T], error) {
+	page, err := NewPage[T](q)
+	if err != nil {
+		return nil, err
+	}
+	if page.falling = true; q.Cursor == "" {
+		page.last = math.MaxInt64
+	}
+	return page, nil
+}
+
+// LatestResources returns a page of the stored resources of one type, newest first. It gives only the
+// fields that all resources have, so never a secret.
+func (tx *Tx) LatestResources(resourceType string, q Query) (*Page[api.Resource], error) {
+	definition := tx.cloud.definitions[resourceType]
+	if definition == nil {
+		return nil, NotFound.Errorf("There is no type of resource named %q.", Excerpt(resourceType))
+	}
+	page, err := NewestFirst[api.Resource](q)
+	if err != nil {
+		return nil, err
+	}
+	query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ?", tx.Sandbox.ID, resourceType)
+	if !definition.storage().hasParents() {
+		query = query.Where("parent = ''") // every index has the parent before the seq
+	}
+	if q.Name != "" {
+		query = query.Where("name = ?", []byte(q.Name))
+	}
+	return page, page.Fill(withStatus(query, q.Status))
+}
+
+// LatestOperations returns a page of the operations of every API, newest first.
+func (tx *Tx) LatestOperations(q Query) (*Page[api.Operation], error) {
+	page, err := NewestFirst[api.Operation](q)
+	if err != nil {
+		return nil, err
+	}
+	// The indexes keep the cloud API's operations apart from the others, so each gives a page of its own.
+	latest := func(listed bool) *gorm.DB {
+		query := tx.Gorm().Table("operations").Where("sandbox = ? AND listed = ?", tx.Sandbox.ID, listed)
+		return page.Rest(withStatus(query, q.Status)).Select("seq, document")
+	}
+	return page, page.Fill(tx.Gorm().Table("(SELECT * FROM (?) AS a UNION ALL SELECT * FROM (?) AS b) AS merged", latest(true), latest(false)))
+}
