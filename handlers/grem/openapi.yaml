@@ -330,7 +330,7 @@ components:
             type: object
             properties:
               clientMessageId: {type: string, minLength: 1, maxLength: 255}
-          example: {clientMessageId: 8e03978e-40d5-43e8-bc93-6894a57f9324, text: Is it still for sale?}
+          example: {clientMessageId: 8e03978e-40d5-43e8-bc93-6894a57f9324, text: 'Is it still for sale?'}
     File:
       description: Up to 10 MiB of any type.
       required: true
