@@ -43,6 +43,9 @@ type Config struct {
 	CloseConnections bool
 }
 
+// localToken is the default sandbox's on a server that is not exposed, unless another is given.
+const localToken = "pc_local"
+
 // exposed reports whether other machines may reach the server.
 func (c *Config) exposed() bool {
 	public, _ := url.Parse(c.PublicURL)
@@ -62,7 +65,7 @@ func (c *Config) complete() error {
 		c.APIToken = cmp.Or(c.APIToken, "pc_"+strings.ToLower(rand.Text()))
 		c.AdminToken = cmp.Or(c.AdminToken, "pa_"+strings.ToLower(rand.Text()))
 	}
-	c.APIToken = cmp.Or(c.APIToken, "pc_local")
+	c.APIToken = cmp.Or(c.APIToken, localToken)
 	return nil
 }
 

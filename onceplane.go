@@ -16,7 +16,6 @@ import (
 	"github.com/onceplane/onceplane/handlers"
 	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/handlers/azure"
-	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/metrics"
@@ -92,13 +91,13 @@ func (s *Server) open() (http.Handler, error) {
 
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, slices.Concat(
-		communication.Definitions(),
-		compute.Definitions(),
-		metered.Definitions(),
-		network.Definitions(),
-		orchestration.Definitions(),
-		storage.Definitions(),
-		volume.Definitions(),
+		core.InService("communication", communication.Definitions()),
+		core.InService("compute", compute.Definitions()),
+		core.InService("metered", metered.Definitions()),
+		core.InService("network", network.Definitions()),
+		core.InService("orchestration", orchestration.Definitions()),
+		core.InService("storage", storage.Definitions()),
+		core.InService("volume", volume.Definitions()),
 	)...)
 	if err != nil {
 		return nil, err
@@ -135,7 +134,8 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		admin.New(s.lab, s.cfg.AdminToken),
 		counted.Surface(s.cfg.AdminToken),
 		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
-		docs.New([]byte(cloudSpec)),
+		s.docs(),
+		s.console(), // last, since it has what no API claims of /
 	}, nil
 }
 

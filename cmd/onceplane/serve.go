@@ -68,6 +68,7 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 
+  console  %s/
   spec     %s/docs
   project  demo
   token    %s%s
@@ -78,7 +79,7 @@ Send this twice, and there is one volume:
     -H %s -H 'Content-Type: application/json' \
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
-`, server.URL(), base, token, admin, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+`, server.URL(), base, base, token, admin, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

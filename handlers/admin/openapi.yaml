@@ -44,6 +44,7 @@ paths:
     post:
       operationId: createSandbox
       tags: [sandboxes]
+      x-idempotency: {key: ignored, class: N}
       summary: Create a sandbox
       description: Makes an empty cloud with credentials of its own. A server holds at most 1,000; past that the answer is 409.
       requestBody:
@@ -71,6 +72,7 @@ paths:
     delete:
       operationId: deleteSandbox
       tags: [sandboxes]
+      x-idempotency: {key: ignored, class: T}
       summary: Delete a sandbox
       description: Removes a sandbox with all that it holds. `default` cannot be deleted (409); reset it.
       responses:
@@ -84,6 +86,7 @@ paths:
     post:
       operationId: resetSandbox
       tags: [sandboxes]
+      x-idempotency: {key: ignored, class: T}
       summary: Reset a sandbox
       description: |
         Removes its resources, operations, keys, outbox, faults and journal, and refills its rate limit. The
@@ -112,6 +115,7 @@ paths:
     post:
       operationId: advanceClock
       tags: [clock]
+      x-idempotency: {key: ignored, class: N}
       summary: Move the clock forward
       description: Answers once every operation that has fallen due is finished. The rate limit refills for that time too.
       requestBody:
@@ -143,6 +147,7 @@ paths:
     post:
       operationId: createFault
       tags: [faults]
+      x-idempotency: {key: ignored, class: N}
       summary: Arm a fault
       description: |
         Arms a fault for the next requests to an operation. One fault hits a request: the oldest that is due. A fault
@@ -194,6 +199,7 @@ paths:
     delete:
       operationId: deleteFault
       tags: [faults]
+      x-idempotency: {key: ignored, class: T}
       summary: Delete a fault
       description: Disarms a fault, and releases the requests that it holds.
       responses:
@@ -208,6 +214,7 @@ paths:
     post:
       operationId: releaseFault
       tags: [faults]
+      x-idempotency: {key: ignored, class: N}
       summary: Release held requests
       description: Lets the requests that the fault holds now go on, and answers when they have run.
       responses:
@@ -241,6 +248,7 @@ paths:
     delete:
       operationId: clearJournal
       tags: [records]
+      x-idempotency: {key: ignored, class: T}
       summary: Clear the journal
       description: Starts a new verdict. Resources, keys and faults stay.
       responses:

@@ -67,8 +67,9 @@ type Visit struct {
 	// Reused says that an earlier request came on the same connection.
 	Reused bool
 
-	attrs []slog.Attr
-	cause error
+	attrs  []slog.Attr
+	cause  error
+	hushed bool
 }
 
 type (
@@ -86,6 +87,9 @@ func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visi
 
 // Note adds to the request's line in the log. Never note a secret.
 func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
+
+// Hush logs the request at debug: it is one that an open page makes by itself.
+func (v *Visit) Hush() { v.hushed = true }
 
 // Blame logs the request as an error, with a cause that the client is not told.
 func (v *Visit) Blame(cause error) { v.cause = cause }
@@ -142,6 +146,9 @@ func rescue(w middleware.WrapResponseWriter, visit *Visit) {
 // log leaves out the query and the headers, where credentials travel.
 func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *Visit, began time.Time) {
 	level := slog.LevelInfo
+	if visit.hushed {
+		level = slog.LevelDebug
+	}
 	if visit.cause != nil {
 		level = slog.LevelError
 		visit.Note(slog.String("error", visit.cause.Error()))

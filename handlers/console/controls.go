@@ -1,0 +1,124 @@
+package console
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+func controlsScreen() screen { return controlsWith(url.Values{}) }
+
+// controlsWith shows the forms as they were filled in.
+func controlsWith(entered url.Values) screen {
+	return screen{path: "controls", tab: "controls", title: "Controls", stale: time.Second, draw: func(f *frame) error {
+		return render(f, "controls.html", controlsView{
+			frame: f, Entered: entered, Kinds: fault.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.console.Lab.Operations(),
+			Deletable: f.Sandbox.ID != db.DefaultSandbox,
+		})
+	}}
+}
+
+type controlsView struct {
+	*frame
+	Entered    url.Values
+	Kinds      []fault.Row
+	Faults     []fault.Fault
+	Operations []*journal.Operation
+	Deletable  bool
+}
+
+// Settings names the fields of the form that a kind takes, beyond those that all take.
+func (controlsView) Settings(kind fault.Row) string {
+	var names []string
+	if kind.Status != 0 {
+		names = append(names, "status", "retry_after")
+	}
+	if kind.Waits {
+		names = append(names, "delay_ms")
+	}
+	if kind.Code != "" {
+		names = append(names, "code")
+	}
+	return strings.Join(names, " ")
+}
+
+// control does what a form's "do" names, and goes back to the screen that the form was on. If it is refused,
+// the controls say why and keep what was entered.
+func (c *console) control(w http.ResponseWriter, r *http.Request) {
+	f := c.newFrame(w, r)
+	sandbox, err := f.findSandbox()
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	form, err := readForm(w, r)
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	if err := act(r.Context(), sandbox, form); err != nil {
+		f.refuse(err)
+		f.show(controlsWith(form.Values))
+		return
+	}
+	switch {
+	case form.text("do") == "delete":
+		goHome(w, r)
+	case form.text("back") == "timeline":
+		redirect(w, r, "/console/"+sandbox.ID+"/timeline")
+	default:
+		redirect(w, r, "/console/"+sandbox.ID+"/controls")
+	}
+}
+
+func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {
+	switch form.text("do") {
+	case "arm":
+		return arm(sandbox, form)
+	case "release":
+		_, err := sandbox.Release(ctx, form.text("fault"))
+		return err
+	case "disarm":
+		return sandbox.Disarm(ctx, form.text("fault"))
+	case "advance":
+		seconds := form.numberOrZero("seconds", 0)
+		if form.err != nil {
+			return form.err
+		}
+		return sandbox.Advance(time.Duration(seconds) * time.Second)
+	case "clear":
+		return sandbox.ClearJournal()
+	case "reset":
+		return sandbox.Reset(ctx)
+	case "delete":
+		return sandbox.Delete(ctx)
+	}
+	return core.Invalidf("do", "must be arm, release, disarm, advance, clear, reset or delete")
+}
+
+func arm(sandbox *lab.Sandbox, form *form) error {
+	spec := fault.Spec{
+		Operation: form.text("operation"), Kind: fault.Kind(form.text("kind")),
+		Times: form.numberOrZero("times", 1), Skip: form.numberOrZero("skip", 0),
+		Status: form.numberOrZero("status", 1), RetryAfter: form.number("retry_after", 0), Code: form.text("code"),
+	}
+	if spec.Operation == "" {
+		spec.Operation = fault.EveryWrite
+	}
+	if ms := form.number("delay_ms", 0); ms != nil {
+		spec.Delay = new(time.Duration(*ms) * time.Millisecond)
+	}
+	if form.err != nil {
+		return form.err
+	}
+	_, err := sandbox.Arm(spec)
+	return err
+}

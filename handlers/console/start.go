@@ -1,0 +1,74 @@
+package console
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+func startScreen() screen {
+	return screen{tab: "start", title: "Start", stale: 2 * time.Second, draw: drawStart}
+}
+
+type startView struct {
+	*frame
+	Server    Config
+	Started   time.Time
+	Sandboxes *core.Page[*lab.Sandbox]
+}
+
+func drawStart(f *frame) error {
+	sandboxes, err := f.console.Lab.Sandboxes(core.Query{Cursor: f.Asked("cursor"), Limit: 20})
+	if err != nil {
+		return err
+	}
+	return render(f, "start.html", startView{f, f.console.Config, f.console.started, sandboxes})
+}
+
+// Used reports whether a sandbox's journal has any request.
+func (startView) Used(s *lab.Sandbox) bool {
+	return len(s.Journal.List(journal.Filter{Limit: 1}).Entries) > 0
+}
+
+// Env is the sandbox's credentials, as commands for a shell.
+func (v startView) Env() string {
+	env := v.Sandbox.Env(v.BaseURL)
+	names := slices.Sorted(maps.Keys(env))
+	vendors := slices.DeleteFunc(slices.Clone(names), isOwnVariable)
+	var lines []string
+	for _, name := range append(slices.DeleteFunc(names, func(name string) bool { return !isOwnVariable(name) }), vendors...) {
+		lines = append(lines, "export "+name+"="+shellescape.Quote(env[name]))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func isOwnVariable(name string) bool { return strings.HasPrefix(name, "ONCEPLANE_") }
+
+// Curl is a keyed create in the sandbox, which retries if its answer is lost.
+func (f *frame) Curl() string {
+	return fmt.Sprintf(`curl --retry 2 --retry-all-errors \
+  %s \
+  -H %s \
+  -H 'Content-Type: application/json' \
+  -H 'Idempotency-Key: first-volume' \
+  -d '{"name": "data", "size_gb": 10}'`,
+		shellescape.Quote(f.BaseURL+"/api/v1/scopes/"+f.Sandbox.Project+"/volume/volumes"), shellescape.Quote("Authorization: Bearer "+f.Sandbox.Token))
+}
+
+func (c *console) createSandbox(w http.ResponseWriter, r *http.Request) {
+	sandbox, err := c.Lab.Create(lab.Settings{})
+	if err != nil {
+		c.newFrame(w, r).fail(err)
+		return
+	}
+	redirect(w, r, "/?sandbox="+sandbox.ID)
+}

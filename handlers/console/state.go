@@ -1,0 +1,173 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/onceplane/onceplane/handlers/console/timeline"
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/outbox"
+)
+
+const (
+	// Operations end, keys age, webhooks are delivered and other replicas write, all without a request here.
+	stateStale = 2 * time.Second
+	// overviewRows is how many resources of each type are shown until one type is chosen.
+	overviewRows = 5
+	// A message can have megabytes, and is read whole.
+	messagesPerPage = 20
+)
+
+func stateScreens() []screen {
+	return []screen{
+		{path: "state", tab: "state", title: "Resources", stale: stateStale, draw: drawResources},
+		{path: "operations", tab: "state", title: "Operations", stale: stateStale, draw: drawList("operations.html", operations)},
+		{path: "keys", tab: "state", title: "Keys", stale: stateStale, draw: drawList("keys.html", keys)},
+		{path: "outbox", tab: "state", title: "Outbox", stale: stateStale, draw: drawList("outbox.html", messages)},
+	}
+}
+
+// A stateView is one list beside the index of all of them.
+type stateView[List any] struct {
+	*frame
+	Services []service
+	List     List
+}
+
+// A service has the types of which the sandbox has a resource.
+type service struct {
+	Name  string
+	Types []tally
+}
+
+type tally struct{ Type, Count string }
+
+func services(f *frame) ([]service, error) {
+	tallies, err := f.Sandbox.Tallies()
+	var all []service
+	for _, t := range tallies {
+		if t.Count == 0 {
+			continue
+		}
+		if name := cmp.Or(t.Service, "other"); len(all) == 0 || all[len(all)-1].Name != name {
+			all = append(all, service{Name: name})
+		}
+		count := humanize.Comma(int64(min(t.Count, core.MaxTally)))
+		if t.Count > core.MaxTally {
+			count += "+"
+		}
+		last := &all[len(all)-1]
+		last.Types = append(last.Types, tally{t.Type, count})
+	}
+	return all, err
+}
+
+func drawList[Item any](template string, list func(*frame) (*core.Page[Item], error)) func(*frame) error {
+	return func(f *frame) error {
+		index, err := services(f)
+		if err != nil {
+			return err
+		}
+		items, err := list(f)
+		if err != nil {
+			return err
+		}
+		return render(f, template, stateView[*core.Page[Item]]{f, index, items})
+	}
+}
+
+func (f *frame) listQuery() core.Query {
+	return core.Query{Cursor: f.Asked("cursor"), Name: f.Query.Get("name"), Status: f.Asked("status")}
+}
+
+// A shelf is some resources of one type.
+type shelf struct {
+	Service string
+	tally
+	*core.Page[api.Resource]
+}
+
+// drawResources shows a page of the chosen type or, with none, the latest few of each.
+func drawResources(f *frame) error {
+	index, err := services(f)
+	if err != nil {
+		return err
+	}
+	q, chosen := f.listQuery(), f.Asked("type")
+	var shelves []shelf
+	if chosen != "" {
+		shelves = []shelf{{tally: tally{Type: chosen}}}
+	} else {
+		q.Cursor, q.Limit = "", overviewRows
+		for _, s := range index {
+			for _, t := range s.Types {
+				shelves = append(shelves, shelf{Service: s.Name, tally: t})
+			}
+		}
+	}
+	for i := range shelves {
+		if shelves[i].Page, err = f.Sandbox.LatestResources(shelves[i].Type, q); err != nil {
+			return err
+		}
+	}
+	shelves = slices.DeleteFunc(shelves, func(s shelf) bool { return len(s.Items) == 0 })
+	return render(f, "state.html", stateView[[]shelf]{f, index, shelves})
+}
+
+func operations(f *frame) (*core.Page[api.Operation], error) {
+	return f.Sandbox.LatestOperations(f.listQuery())
+}
+
+func keys(f *frame) (*core.Page[lab.Key], error) {
+	return f.Sandbox.LatestKeys(f.listQuery(), f.Asked("key"))
+}
+
+func messages(f *frame) (*core.Page[outbox.Message], error) {
+	return f.Sandbox.LatestMessages(core.Query{Cursor: f.Asked("cursor"), Limit: messagesPerPage})
+}
+
+// Left is how long it is until a time on the sandbox's clock, or empty once that has passed.
+func (f *frame) Left(until time.Time) string {
+	left := until.Sub(f.Sandbox.Now())
+	switch {
+	case left <= 0:
+		return ""
+	case left > time.Second:
+		left = left.Round(time.Second)
+	}
+	return timeline.Duration(left)
+}
+
+// Excerpt is as much of a long text as the journal would keep, masked.
+func (*frame) Excerpt(text string) string {
+	if len(text) > journal.MaxBody {
+		text = strings.ToValidUTF8(text[:journal.MaxBody], "") + "… (" + humanize.IBytes(uint64(len(text))) + " in all)"
+	}
+	return journal.Mask(text)
+}
+
+// statusMark goes by the words that every service's statuses are made of, so a new one needs nothing here.
+func statusMark(status string) timeline.Mark {
+	word := strings.ToLower(status)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(word, part) })
+	}
+	switch {
+	case has("error", "fail"):
+		return timeline.Mark{Sign: "✕", Word: status, Tone: "bad"}
+	case has("progress", "flight", "blocked"), strings.HasSuffix(word, "ing") && word != "running":
+		return timeline.Mark{Sign: "◐", Word: status, Tone: "warn"}
+	case has("stopped", "paused", "suspended", "expired", "abandoned", "delete", "rollback", "captured"):
+		return timeline.Mark{Sign: "○", Word: status, Tone: "plain"}
+	}
+	return timeline.Mark{Sign: "●", Word: status, Tone: "good"}
+}
+
+func words(name string) string { return strings.ReplaceAll(name, "_", " ") }

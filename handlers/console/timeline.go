@@ -1,0 +1,80 @@
+package console
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/onceplane/onceplane/handlers/console/timeline"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+const requestsPerPage = 50
+
+func timelineScreen() screen {
+	return screen{path: "timeline", tab: "timeline", title: "Timeline", draw: drawTimeline}
+}
+
+type timelineView struct {
+	*frame
+	Timeline timeline.View
+	// Older is the cursor of the next page.
+	Older   string
+	Entries int
+	Filter  timeline.Filter
+	Result  timeline.Mark
+	Reasons []string
+	// Faults are those that will still hit a request, or hold one now.
+	Faults     []fault.Fault
+	Operations []*journal.Operation
+	Outcomes   []timeline.Outcome
+}
+
+func drawTimeline(f *frame) error {
+	request, err := f.seq("request")
+	if err != nil {
+		return err
+	}
+	before, err := f.seq("cursor")
+	if err != nil {
+		return err
+	}
+	judged, err := f.Sandbox.Verdict()
+	if err != nil {
+		return err
+	}
+	entries := f.Sandbox.Journal.Snapshot().Entries
+	v := timelineView{
+		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons[:min(len(judged.Reasons), 5)],
+		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }),
+		Operations: f.console.Lab.Operations(), Outcomes: timeline.Outcomes(),
+		Filter: timeline.Filter{
+			Operation: f.Asked("operation"), Key: f.Asked("key"), Outcome: f.Asked("outcome"), Resource: f.Asked("resource"),
+			Request: request, WritesOnly: f.Asked("writes") != "",
+		},
+	}
+	v.Timeline = timeline.Build(entries, judged.Findings, timeline.Options{
+		Filter: v.Filter, NewestFirst: true, Limit: requestsPerPage, Before: before,
+		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
+	})
+	if v.Timeline.Older > 0 {
+		v.Older = strconv.FormatInt(v.Timeline.Older, 10)
+	}
+	return render(f, "timeline.html", v)
+}
+
+// Filtered reports whether any request may have been left out.
+func (v timelineView) Filtered() bool { return v.Filter != timeline.Filter{} }
+
+// seq reads a parameter that names a journal entry. It is 0 if there is none.
+func (f *frame) seq(name string) (int64, error) {
+	if f.Asked(name) == "" {
+		return 0, nil
+	}
+	seq, err := strconv.ParseInt(f.Asked(name), 10, 64)
+	if err != nil || seq < 1 {
+		return 0, core.BadRequest.Errorf("The parameter %s must be the number of a request, such as 12.", name)
+	}
+	return seq, nil
+}

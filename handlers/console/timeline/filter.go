@@ -1,0 +1,52 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// Lost is the outcome of an attempt whose answer did not reach the client, whatever the server did.
+const Lost = "lost"
+
+// An Outcome is a value of [Filter.Outcome], and its word on the page.
+type Outcome struct{ Value, Word string }
+
+// Outcomes returns all that an attempt can be marked.
+func Outcomes() []Outcome {
+	var all []Outcome
+	for _, o := range []journal.Outcome{journal.Executed, journal.Replayed, journal.InFlight, journal.Mismatch, journal.Expired, journal.Rejected, journal.Read} {
+		all = append(all, Outcome{string(o), outcomeMark(o).Word})
+	}
+	return append(all, Outcome{Lost, Lost})
+}
+
+// A Filter picks the requests that have an attempt that fits it, and shows all of their attempts. A zero
+// field picks all.
+type Filter struct {
+	// Operation, in any case, and Key need only be part of the attempt's.
+	Operation, Key string
+	Outcome        string
+	// Resource is the id of something that the attempt made or addressed.
+	Resource string
+	// Request is the seq of an attempt, which is then shown open.
+	Request    int64
+	WritesOnly bool
+}
+
+func (f *Filter) picks(g group) bool { return slices.ContainsFunc(g, f.fits) }
+
+func (f *Filter) fits(e *journal.Entry) bool {
+	return (f.Request == 0 || f.Request == e.Seq) &&
+		(!f.WritesOnly || e.Operation.Writes()) &&
+		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e)) &&
+		strings.Contains(e.Key, f.Key) &&
+		(f.Operation == "" || strings.Contains(strings.ToLower(e.Operation.Name), strings.ToLower(f.Operation))) &&
+		(f.Resource == "" || concerns(e, f.Resource))
+}
+
+func concerns(e *journal.Entry, id string) bool {
+	return strings.Contains(e.Path, id) || strings.HasSuffix(e.Target, id) ||
+		slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == id })
+}

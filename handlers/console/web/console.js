@@ -1,0 +1,142 @@
+// What the console's pages do beyond HTML: stay up to date, filter as one types, copy, and answer keys.
+
+const page = document.body.dataset;
+const toggle = document.getElementById("live");
+
+// patch makes a node like another while keeping what the reader has done to it: its focus, its selection,
+// and which details are open. Children are paired by id, and else by position.
+function patch(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (shown.nodeType !== Node.ELEMENT_NODE) {
+    shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open") continue;
+    if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
+    else shown.removeAttribute(name);
+  }
+  const spare = new Set(shown.childNodes);
+  const children = [...fresh.childNodes].map((child) => {
+    const twin = [...spare].find((old) => old.nodeName === child.nodeName && old.id === child.id);
+    if (!twin) return child;
+    spare.delete(twin);
+    patch(twin, child);
+    return twin;
+  });
+  for (const old of spare) old.remove();
+  const focused = document.activeElement;
+  children.forEach((child, i) => child === shown.childNodes[i] || shown.insertBefore(child, shown.childNodes[i] ?? null));
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // moving a node blurs it
+}
+
+const states = {
+  live: ["● Live", "good"],
+  paused: ["‖ Paused", "plain"],
+  offline: ["✕ Offline", "bad"],
+};
+let paused = false;
+let turn = 0; // only the latest refresh may draw, or go on
+let timer;
+
+function report(state) {
+  const [text, tone] = states[state];
+  Object.assign(toggle, { textContent: text, className: `button small ${tone}`, hidden: false });
+}
+
+// refresh asks whether the page has changed, and draws it if so. It waits ten times as long as that took before
+// asking again, so a busy server is not made busier; and a hidden or paused page does not ask.
+async function refresh() {
+  clearTimeout(timer);
+  const mine = ++turn;
+  const began = performance.now();
+  let state = "live";
+  try {
+    const answer = await fetch(page.source, { headers: { "Onceplane-Version": page.version }, cache: "no-store", signal: AbortSignal.timeout(30_000) });
+    const html = await answer.text();
+    if (mine !== turn) return;
+    // Signed out, or the sandbox is gone: the page itself says which.
+    if (answer.status === 401 || answer.status === 404) return location.replace(page.source);
+    if (!answer.ok) state = "offline";
+    if (answer.status === 200) draw(new DOMParser().parseFromString(html, "text/html"));
+  } catch (failure) {
+    if (!["TypeError", "TimeoutError", "AbortError"].includes(failure.name)) throw failure;
+    state = "offline";
+  }
+  if (mine !== turn) return;
+  report(paused ? "paused" : state);
+  if (!paused && !document.hidden) timer = setTimeout(refresh, state === "live" ? Math.min(5000, Math.max(400, 10 * (performance.now() - began))) : 3000);
+}
+
+function draw(fresh) {
+  page.version = fresh.body.dataset.version;
+  for (const region of document.querySelectorAll("[data-live]")) patch(region, fresh.getElementById(region.id));
+}
+
+if (page.source) {
+  report("live");
+  timer = setTimeout(refresh, 400);
+  document.addEventListener("visibilitychange", () => document.hidden || paused || refresh());
+  toggle.addEventListener("click", () => {
+    paused = !paused;
+    if (!paused) return refresh();
+    turn++;
+    clearTimeout(timer);
+    report("paused");
+  });
+}
+
+for (const form of document.querySelectorAll("[data-filter]")) {
+  let typing;
+  const apply = () => {
+    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+    page.source = form.getAttribute("action") + (query.size > 0 ? `?${query}` : "");
+    page.version = "none";
+    history.replaceState(null, "", page.source);
+    refresh();
+  };
+  form.querySelector("[data-apply]").hidden = true;
+  form.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(apply, 150);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    apply();
+  });
+}
+
+// The fault form offers only the settings that the chosen kind takes. A disabled field is not sent.
+const arm = document.getElementById("arm");
+function offerSettings() {
+  const takes = arm.querySelector("[name=kind]:checked")?.dataset.takes.split(" ") ?? [];
+  for (const label of arm.querySelectorAll("[data-setting]")) label.hidden = label.control.disabled = !takes.includes(label.control.name);
+}
+if (arm) {
+  arm.addEventListener("change", offerSettings);
+  offerSettings();
+}
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const text = target.previousElementSibling;
+  try {
+    await navigator.clipboard.writeText(text.textContent);
+    target.textContent = "Copied";
+  } catch {
+    // A plain-HTTP page has no clipboard unless it is on loopback.
+    getSelection().selectAllChildren(text);
+    target.textContent = "Selected";
+  }
+  setTimeout(() => (target.textContent = "Copy"), 1500);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  const rows = [...document.querySelectorAll("main summary")];
+  const at = rows.indexOf(document.activeElement);
+  const next = { "/": document.querySelector('[aria-keyshortcuts="/"]'), j: rows[at + 1], k: rows[at - 1] }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+});
