@@ -30,6 +30,7 @@ type checkCommand struct {
 	PublicURL string        `placeholder:"URL" help:"Where the command reaches the emulator, as from a container."`
 	JUnit     string        `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
 	JSON      string        `name:"json" placeholder:"FILE" help:"Write a JSON report."`
+	HTML      string        `name:"html" placeholder:"FILE" help:"Write a report for people: one file, with the timeline of each run."`
 
 	Command []string `arg:"" optional:"" passthrough:"partial" help:"The client to check, and its arguments, after --."`
 }
@@ -68,6 +69,7 @@ func (c *checkCommand) run(ctx context.Context) (_ verdict.Result, err error) {
 	files := []reportFile{
 		{flag: "--junit", path: c.JUnit, write: render.JUnit},
 		{flag: "--json", path: c.JSON, write: render.JSON},
+		{flag: "--html", path: c.HTML, write: render.HTML},
 	}
 	for _, file := range files {
 		// A bad path should not cost a whole check, and last time's report must not pass for this one's.

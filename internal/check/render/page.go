@@ -1,6 +1,6 @@
-// Package render writes the report of a check: as text for people, and as JSON and JUnit for programs.
+// Package render writes the report of a check: as text and HTML for people, and as JSON and JUnit for programs.
 // Much of a report is the client's own text, none of which reaches a terminal or a file as a control
-// character. It may import internal/check and the lab.
+// character. It may import internal/check, the lab, and the console's timeline and theme.
 package render
 
 import (

@@ -131,6 +131,16 @@ func (p *page) warnings(r *check.Report) {
 }
 
 func (p *page) summary(r *check.Report) {
+	label := map[verdict.Result]span{
+		verdict.Pass: {"PASS  ", green}, verdict.Fail: {"FAIL  ", red}, verdict.Inconclusive: {"INCONCLUSIVE  ", yellow},
+	}[r.Result()]
+	for _, sentence := range conclusions(r) {
+		p.paragraph(label, span{text: sentence})
+		label = span{text: pad("", width(label.text))}
+	}
+}
+
+func conclusions(r *check.Report) []string {
 	var counts []string
 	for _, outcome := range append(check.Outcomes(), "") {
 		if n := r.Count(outcome); n > 0 && outcome != "" {
@@ -149,13 +159,7 @@ func (p *page) summary(r *check.Report) {
 	if r.Clean.Fails {
 		sentences = append(sentences, "The clean run itself broke a rule.")
 	}
-	label := map[verdict.Result]span{
-		verdict.Pass: {"PASS  ", green}, verdict.Fail: {"FAIL  ", red}, verdict.Inconclusive: {"INCONCLUSIVE  ", yellow},
-	}[r.Result()]
-	for _, sentence := range append(sentences, notes(r)...) {
-		p.paragraph(label, span{text: sentence})
-		label = span{text: pad("", width(label.text))}
-	}
+	return append(sentences, notes(r)...)
 }
 
 // notes keep a pass from saying more than it should.
