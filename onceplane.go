@@ -22,13 +22,17 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/ros"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/handlers/webhook"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/billing"
 	"github.com/onceplane/onceplane/resources/communication"
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/iam"
 	"github.com/onceplane/onceplane/resources/metered"
 	"github.com/onceplane/onceplane/resources/network"
+	"github.com/onceplane/onceplane/resources/notifications"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/storage"
 	"github.com/onceplane/onceplane/resources/volume"
@@ -91,6 +95,9 @@ func (s *Server) open() (http.Handler, error) {
 
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, slices.Concat(
+		billing.Definitions(),
+		communication.Definitions(),
+		compute.Definitions(),
 		core.InService("communication", communication.Definitions()),
 		core.InService("compute", compute.Definitions()),
 		core.InService("metered", metered.Definitions()),
@@ -98,6 +105,13 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		core.InService("orchestration", orchestration.Definitions()),
 		core.InService("storage", storage.Definitions()),
 		core.InService("volume", volume.Definitions()),
+		iam.Definitions(),
+		metered.Definitions(),
+		network.Definitions(),
+		notifications.Definitions(),
+		orchestration.Definitions(),
+		storage.Definitions(),
+		volume.Definitions(),
 	)...)
 	if err != nil {
 		return nil, err
@@ -110,7 +124,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	if err != nil {
 		return nil, err
 	}
-	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.cfg.CORSOrigins})
+	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.cfg.CORSOrigins, WebhookAllow: s.cfg.WebhookAllow})
 	if err != nil {
 		return nil, err
 	}
@@ -179,6 +193,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 		}
 	})
 	s.workers.Go(func() { s.sweep(ctx) })
+	s.workers.Go(func() { webhook.Deliver(ctx, s.cloud, s.cfg.WebhookAllow, s.cfg.Logger) })
 }
 
 func (s *Server) sweep(ctx context.Context) {

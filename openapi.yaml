@@ -31,6 +31,11 @@ info:
     operation's `url` until it has `succeeded` or `failed`. Meanwhile updates and tags work, other actions get a
     retryable 409 `resource_busy`, and a delete supersedes the operation.
 
+    ## Permissions
+
+    A call needs `SERVICE:read` for GET and `SERVICE:write` otherwise, where the service is its tag. The sandbox's own
+    token has every permission.
+
     ## Limits
 
     A body is at most 1 MiB after decompression and 64 levels deep. Unknown and repeated fields are refused.
@@ -48,6 +53,14 @@ tags:
     description: Networks, their addresses, and what routes, filters and balances traffic.
   - name: storage
     description: Object storage.
+  - name: notifications
+    description: Channels that send mail and signed webhooks.
+  - name: iam
+    description: Who may call the API, and what each may do.
+  - name: billing
+    description: Commitments to pay for capacity.
+  - name: quotas
+    description: Limits, and how much of each is used.
   - name: operations
     description: Work that was accepted with a 202.
 
@@ -3081,6 +3094,160 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
 
+  /api/v1/scopes/{project_id}/storage/buckets:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listBuckets
+      tags: [storage]
+      summary: List buckets
+      description: |
+        Lists the project's buckets, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of buckets.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BucketList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createBucket
+      tags: [storage]
+      summary: Create a bucket
+      description: |
+        Creates a bucket, which goes from `creating` to `active`. A name that another bucket has is refused as
+        `already_exists`.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BucketCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/storage/buckets/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getBucket
+      tags: [storage]
+      summary: Get a bucket
+      description: |
+        Reads one bucket, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The bucket.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Bucket'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateBucket
+      tags: [storage]
+      summary: Update a bucket
+      description: |
+        Applies a merge patch, which can change the name to one that no other bucket has.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BucketUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/BucketUpdate'}
+      responses:
+        '200':
+          description: The updated bucket.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Bucket'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteBucket
+      tags: [storage]
+      summary: Delete a bucket
+      description: |
+        Deletes a bucket. Its name is free again once it is gone.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the bucket is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
   /api/v1/scopes/{project_id}/storage/temp-url-key:
     parameters:
       - {$ref: '#/components/parameters/ProjectId'}
@@ -3147,6 +3314,1317 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '5XX': {$ref: '#/components/responses/ServerError'}
 
+  /api/v1/scopes/{project_id}/notifications/channels:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listChannels
+      tags: [notifications]
+      summary: List channels
+      description: |
+        Lists the project's channels, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of channels.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChannelList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createChannel
+      tags: [notifications]
+      summary: Create a channel
+      description: |
+        Creates a channel. Only this answer, its replays and `rotate-secret` show the signing secret.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        makes a second one.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChannelCreate'}
+      responses:
+        '201':
+          description: The new channel.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChannelWithSecret'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/notifications/channels/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getChannel
+      tags: [notifications]
+      summary: Get a channel
+      description: |
+        Reads one channel, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The channel.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Channel'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateChannel
+      tags: [notifications]
+      summary: Update a channel
+      description: |
+        Applies a merge patch of the name and the target. The type never changes.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChannelUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/ChannelUpdate'}
+      responses:
+        '200':
+          description: The updated channel.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Channel'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteChannel
+      tags: [notifications]
+      summary: Delete a channel
+      description: |
+        Deletes a channel. Messages that it has sent stay in the outbox, and are still delivered.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets 404.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/notifications/channels/{id}/actions/rotate-secret:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: rotateChannelSecret
+      tags: [notifications]
+      summary: Rotate a channel's secret
+      description: |
+        Replaces the signing secret and raises `secret_version`. Only the new secret verifies what is sent from now
+        on.
+
+        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        `secret_version` before you rotate again.
+      x-idempotency: {key: ignored}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Empty'}
+      responses:
+        '200':
+          description: The channel with its new secret.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChannelWithSecret'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/notifications/channels/{id}/actions/send-test:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: sendChannelTest
+      tags: [notifications]
+      summary: Send a test message
+      description: |
+        Puts a `channel.test` event or a test mail in the sandbox's outbox and raises `messages_sent`. A webhook is
+        signed as Standard Webhooks, and is delivered if the server's `--webhook-allow` lists its host.
+
+        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        `messages_sent` before you send again.
+      x-idempotency: {key: ignored}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Empty'}
+      responses:
+        '200':
+          description: The channel, and the id of the message.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChannelWithMessage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/notifications/channels/{id}/actions/send-verification:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: sendChannelVerification
+      tags: [notifications]
+      summary: Send a verification message
+      description: |
+        Puts a `channel.verification` event or a mail, with a six-digit code, in the sandbox's outbox and raises
+        `messages_sent`. A webhook is signed as Standard Webhooks, and is delivered if the server's `--webhook-allow`
+        lists its host.
+
+        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        `messages_sent` before you send again.
+      x-idempotency: {key: ignored}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Empty'}
+      responses:
+        '200':
+          description: The channel, and the id of the message.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChannelWithMessage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/roles:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listRoles
+      tags: [iam]
+      summary: List roles
+      description: |
+        Lists the built-in `admin`, `editor` and `viewer`, then the project's own roles, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of roles.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RoleList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createRole
+      tags: [iam]
+      summary: Create a role
+      description: |
+        Creates a role, which goes from `creating` to `active`. The caller must have each of its permissions.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RoleCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/roles/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getRole
+      tags: [iam]
+      summary: Get a role
+      description: |
+        Reads one role, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The role.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Role'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateRole
+      tags: [iam]
+      summary: Update a role
+      description: |
+        Applies a merge patch, which holds for all who have the role from their next request. The caller must have
+        each permission that it adds. A built-in role is refused as `invalid_state`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RoleUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/RoleUpdate'}
+      responses:
+        '200':
+          description: The updated role.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Role'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteRole
+      tags: [iam]
+      summary: Delete a role
+      description: |
+        Deletes a role. One that a token or an assignment has is refused as `in_use`, and a built-in one as
+        `invalid_state`.
+
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        gets the running operation, and 404 once the role is gone.
+      x-idempotency: {key: optional, after-expiry: new}
+      parameters:
+        - {$ref: '#/components/parameters/OptionalKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/users:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listUsers
+      tags: [iam]
+      summary: List users
+      description: |
+        Lists the project's users, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of users.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UserList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createUser
+      tags: [iam]
+      summary: Create a user
+      description: |
+        Creates a user. An email address or a name that another user has is refused as `already_exists`.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat is refused as `already_exists`.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UserCreate'}
+      responses:
+        '201':
+          description: The new user.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/User'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/users/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getUser
+      tags: [iam]
+      summary: Get a user
+      description: |
+        Reads one user, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The user.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/User'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    patch:
+      operationId: updateUser
+      tags: [iam]
+      summary: Update a user
+      description: |
+        Applies a merge patch, which can change the name. Null names the user after the email address.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat applies the patch again, over any change made in between.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UserUpdate'}
+          application/merge-patch+json:
+            schema: {$ref: '#/components/schemas/UserUpdate'}
+      responses:
+        '200':
+          description: The updated user.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/User'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteUser
+      tags: [iam]
+      summary: Delete a user
+      description: |
+        Deletes a user and the user's role assignments.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/invitations:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listInvitations
+      tags: [iam]
+      summary: List invitations
+      description: |
+        Lists the project's invitations, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of invitations.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InvitationList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createInvitation
+      tags: [iam]
+      summary: Create an invitation
+      description: |
+        Invites someone to the project, with a mail that lands in the sandbox's outbox. It grants nothing.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat makes a second invitation and sends a second mail.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InvitationCreate'}
+      responses:
+        '201':
+          description: The new invitation.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Invitation'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/invitations/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getInvitation
+      tags: [iam]
+      summary: Get an invitation
+      description: |
+        Reads one invitation, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The invitation.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Invitation'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteInvitation
+      tags: [iam]
+      summary: Delete an invitation
+      description: |
+        Withdraws an invitation. Its mail stays in the outbox.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/service-accounts:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listServiceAccounts
+      tags: [iam]
+      summary: List service accounts
+      description: |
+        Lists the project's service accounts, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of service accounts.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccountList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createServiceAccount
+      tags: [iam]
+      summary: Create a service account
+      description: |
+        Creates a principal for a program. It may do nothing until it is assigned a role.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat makes a second one.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ServiceAccountCreate'}
+      responses:
+        '201':
+          description: The new service account.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccount'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/service-accounts/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getServiceAccount
+      tags: [iam]
+      summary: Get a service account
+      description: |
+        Reads one service account, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The service account.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccount'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteServiceAccount
+      tags: [iam]
+      summary: Delete a service account
+      description: |
+        Deletes a service account with its role assignments and its keys, which stop working at once.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/service-accounts/{id}/keys:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: listServiceAccountKeys
+      tags: [iam]
+      summary: List service account keys
+      description: |
+        Lists a service account's keys, oldest first and without their secrets.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of service account keys.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccountKeyList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createServiceAccountKey
+      tags: [iam]
+      summary: Create a service account key
+      description: |
+        Creates a bearer token that authenticates as the service account, whose permissions the caller must all have.
+        Only this answer and its replays show the `secret`. `If-Match` is compared with the account's tag.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat makes a second key.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ServiceAccountKeyCreate'}
+      responses:
+        '201':
+          description: The new key and its secret.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccountKeyWithSecret'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/service-accounts/{id}/keys/{key_id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+      - {$ref: '#/components/parameters/KeyId'}
+    get:
+      operationId: getServiceAccountKey
+      tags: [iam]
+      summary: Get a service account key
+      description: |
+        Reads one key, without its secret.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The service account key.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServiceAccountKey'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteServiceAccountKey
+      tags: [iam]
+      summary: Delete a service account key
+      description: |
+        Deletes a key, which stops working at once.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/api-tokens:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listApiTokens
+      tags: [iam]
+      summary: List API tokens
+      description: |
+        Lists the project's API tokens, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of API tokens.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ApiTokenList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createApiToken
+      tags: [iam]
+      summary: Create an API token
+      description: |
+        Creates a bearer token that is a principal of its own. It has the role given, whose permissions the caller
+        must all have, or else a copy of the caller's permissions. Only this answer and its replays show the `secret`.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat makes a second one.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ApiTokenCreate'}
+      responses:
+        '201':
+          description: The new API token.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ApiTokenWithSecret'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/api-tokens/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getApiToken
+      tags: [iam]
+      summary: Get an API token
+      description: |
+        Reads one token, without its secret.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The API token.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ApiToken'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteApiToken
+      tags: [iam]
+      summary: Delete an API token
+      description: |
+        Deletes a token and its role assignments. It stops working at once.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/role-assignments:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listRoleAssignments
+      tags: [iam]
+      summary: List role assignments
+      description: |
+        Lists the project's role assignments, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of role assignments.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RoleAssignmentList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createRoleAssignment
+      tags: [iam]
+      summary: Create a role assignment
+      description: |
+        Gives a role to a user, a service account or an API token. The caller must have each of the role's
+        permissions.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat is refused as `already_exists`.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RoleAssignmentCreate'}
+      responses:
+        '201':
+          description: The new role assignment.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RoleAssignment'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/iam/role-assignments/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getRoleAssignment
+      tags: [iam]
+      summary: Get a role assignment
+      description: |
+        Reads one role assignment, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The role assignment.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RoleAssignment'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    delete:
+      operationId: deleteRoleAssignment
+      tags: [iam]
+      summary: Delete a role assignment
+      description: |
+        Takes a role away, from the next request on.
+
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        Without one, a repeat gets 404.
+      x-idempotency: {key: optional, format: uuid, after-expiry: replay}
+      parameters:
+        - {$ref: '#/components/parameters/UuidKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
+      responses:
+        '204': {$ref: '#/components/responses/Deleted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/billing/commitments:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listCommitments
+      tags: [billing]
+      summary: List commitments
+      description: |
+        Lists the project's commitments, oldest first.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/NameFilter'}
+        - {$ref: '#/components/parameters/StatusFilter'}
+      responses:
+        '200':
+          description: One page of commitments.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CommitmentList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+    post:
+      operationId: createCommitment
+      tags: [billing]
+      summary: Create a commitment
+      description: |
+        Commits the project to instances of a flavor for a term. It goes from `creating` to `active`, and can be
+        neither changed nor deleted.
+
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        new. After 24 hours the key is refused as `key_expired`.
+      x-idempotency: {key: required, after-expiry: reject}
+      parameters:
+        - {$ref: '#/components/parameters/RequiredKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CommitmentCreate'}
+      responses:
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/billing/commitments/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+      - {$ref: '#/components/parameters/Id'}
+    get:
+      operationId: getCommitment
+      tags: [billing]
+      summary: Get a commitment
+      description: |
+        Reads one commitment, with the `ETag` that a conditional write needs.
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200':
+          description: The commitment.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Commitment'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
+  /api/v1/scopes/{project_id}/quotas:
+    parameters:
+      - {$ref: '#/components/parameters/ProjectId'}
+    get:
+      operationId: listQuotas
+      tags: [quotas]
+      summary: List quotas
+      description: |
+        Lists every quota by name, with its use. A create past a limit is refused as `quota_exceeded`. There are no
+        limits unless the sandbox sets them.
+      responses:
+        '200':
+          description: All quotas.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/QuotaList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/PayloadTooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '5XX': {$ref: '#/components/responses/ServerError'}
+
   /api/v1/scopes/{project_id}/operations:
     parameters:
       - {$ref: '#/components/parameters/ProjectId'}
@@ -3184,7 +4662,8 @@ paths:
       tags: [operations]
       summary: Get an operation
       description: |
-        Reads one operation. Poll it until its `status` is no longer `running`.
+        Reads one operation. Poll it until its `status` is no longer `running`. Any write permission is enough for
+        this, so that whoever gets a 202 can follow it.
       responses:
         '200':
           description: The operation.
@@ -3226,6 +4705,12 @@ components:
       required: true
       description: The rule's id.
       schema: {type: string}
+    KeyId:
+      name: key_id
+      in: path
+      required: true
+      description: The key's id.
+      schema: {type: string}
     Limit:
       name: limit
       in: query
@@ -3257,6 +4742,11 @@ components:
       in: header
       description: A value of up to 255 bytes that is unique to this request and the same on each of its retries.
       schema: {type: string, minLength: 1, maxLength: 255}
+    UuidKey:
+      name: Idempotency-Key
+      in: header
+      description: A UUID that is unique to this request and the same on each of its retries.
+      schema: {type: string, format: uuid}
     RequiredIfMatch:
       name: If-Match
       in: header
@@ -3671,7 +5161,7 @@ components:
       type: object
       additionalProperties: false
       properties:
-        hard: {type: boolean, default: false, description: Whether to cycle the power.}
+        hard: {type: boolean, description: Whether to cycle the power. The default is false.}
       example: {hard: false}
 
     InstanceResize:
@@ -3756,10 +5246,9 @@ components:
       maximum: 65536
 
     VolumeType:
-      description: The class of storage.
+      description: The class of storage. The default is `standard`.
       type: string
       enum: [standard, ssd, nvme]
-      default: standard
 
     VolumeCreate:
       description: A new volume.
@@ -3959,7 +5448,7 @@ components:
       required: [name]
       properties:
         name: {$ref: '#/components/schemas/Name'}
-        external_gateway: {type: boolean, default: false, description: Whether it reaches the outside. Floating IPs need that.}
+        external_gateway: {type: boolean, description: 'Whether it reaches the outside, as floating IPs need. The default is false.'}
       example: {name: edge, external_gateway: true}
 
     RouterUpdate:
@@ -4121,10 +5610,9 @@ components:
       enum: [ingress, egress]
 
     RuleProtocol:
-      description: The traffic's protocol.
+      description: The traffic's protocol. The default is `any`.
       type: string
       enum: [any, tcp, udp, icmp]
-      default: any
 
     SecurityGroupRuleCreate:
       description: A new rule. Only `tcp` and `udp` have ports.
@@ -4137,7 +5625,7 @@ components:
         protocol: {$ref: '#/components/schemas/RuleProtocol'}
         port_min: {type: integer, minimum: 1, maximum: 65535, description: The default is every port.}
         port_max: {type: integer, minimum: 1, maximum: 65535, description: 'The default is `port_min`.'}
-        remote_cidr: {type: string, minLength: 1, maxLength: 64, default: 0.0.0.0/0, description: 'The other end, as an IPv4 or IPv6 range.'}
+        remote_cidr: {type: string, minLength: 1, maxLength: 64, description: 'The other end, as an IPv4 or IPv6 range. The default is 0.0.0.0/0.'}
       example: {direction: ingress, protocol: tcp, port_min: 443, port_max: 443}
 
     FloatingIp:
@@ -4279,6 +5767,41 @@ components:
           items: {$ref: '#/components/schemas/Member'}
       example: {members: [{address: 10.0.1.10, port: 8080}]}
 
+    Bucket:
+      description: A container of objects. No two in a project have the same name.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+
+    BucketList:
+      description: One page of buckets.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Bucket'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    BucketCreate:
+      description: A new bucket.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: logs}
+
+    BucketUpdate:
+      description: A merge patch of a bucket.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: audit-logs}
+
     TempUrlKey:
       description: The secret with which a project signs temporary URLs. Its `version` counts rotations from 1.
       allOf:
@@ -4288,3 +5811,415 @@ components:
           properties:
             status: {type: string, enum: [active]}
             key: {type: string}
+
+    Channel:
+      description: Somewhere to send notifications.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [type, target, secret_version, messages_sent]
+          properties:
+            status: {type: string, enum: [active]}
+            type: {$ref: '#/components/schemas/ChannelType'}
+            target: {type: string}
+            secret_version: {type: integer, description: Starts at 1 and grows with each rotation.}
+            messages_sent: {type: integer, description: How many messages it has put in the outbox.}
+
+    ChannelList:
+      description: One page of channels.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Channel'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    ChannelType:
+      description: How a channel sends.
+      type: string
+      enum: [webhook, email]
+
+    ChannelWithSecret:
+      description: A channel, with the secret that no read shows.
+      allOf:
+        - $ref: '#/components/schemas/Channel'
+        - type: object
+          required: [signing_secret]
+          properties:
+            signing_secret: {type: string, description: 'Starts with `whsec_`, as the Standard Webhooks libraries take it.'}
+
+    ChannelWithMessage:
+      description: A channel that has just sent a message.
+      allOf:
+        - $ref: '#/components/schemas/Channel'
+        - type: object
+          required: [message_id]
+          properties:
+            message_id: {type: string, description: 'The message''s id in the outbox, and a webhook''s `webhook-id`.'}
+
+    ChannelCreate:
+      description: A new channel.
+      type: object
+      additionalProperties: false
+      required: [name, type, target]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        type: {$ref: '#/components/schemas/ChannelType'}
+        target: {type: string, minLength: 1, maxLength: 2048, description: 'An http or https URL for a webhook, or an email address.'}
+      example: {name: alerts, type: webhook, target: 'http://127.0.0.1:9000/hooks'}
+
+    ChannelUpdate:
+      description: A merge patch of a channel.
+      type: object
+      additionalProperties: false
+      x-changed-by: {secret_version: rotateChannelSecret, signing_secret: rotateChannelSecret}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        target: {type: string, minLength: 1, maxLength: 2048, description: 'An http or https URL for a webhook, or an email address.'}
+      example: {name: pager}
+
+    Permission:
+      description: Leave to read or to write one service. Neither implies the other, and `*` is everything.
+      type: string
+      enum:
+        - '*'
+        - compute:read
+        - compute:write
+        - volume:read
+        - volume:write
+        - network:read
+        - network:write
+        - storage:read
+        - storage:write
+        - notifications:read
+        - notifications:write
+        - iam:read
+        - iam:write
+        - billing:read
+        - billing:write
+        - quotas:read
+        - quotas:write
+        - operations:read
+        - operations:write
+
+    Role:
+      description: A set of permissions. The built-in roles have their names as ids.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [permissions, builtin]
+          properties:
+            status: {type: string, enum: [creating, active, deleting, error]}
+            permissions:
+              description: In the order given.
+              type: array
+              items: {$ref: '#/components/schemas/Permission'}
+            builtin: {type: boolean}
+
+    RoleList:
+      description: One page of roles.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Role'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    RoleCreate:
+      description: A new role.
+      type: object
+      additionalProperties: false
+      required: [name, permissions]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        permissions:
+          description: What it allows.
+          type: array
+          uniqueItems: true
+          items: {$ref: '#/components/schemas/Permission'}
+      example: {name: disks, permissions: ['volume:read', 'volume:write']}
+
+    RoleUpdate:
+      description: A merge patch of a role.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        permissions:
+          description: Replaces the list. Null empties it.
+          type: array
+          nullable: true
+          uniqueItems: true
+          items: {$ref: '#/components/schemas/Permission'}
+      example: {permissions: ['volume:read']}
+
+    User:
+      description: A person. No two have the same name, or the same address in any letter case.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [email]
+          properties:
+            status: {type: string, enum: [active]}
+            email: {type: string}
+
+    UserList:
+      description: One page of users.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/User'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    UserCreate:
+      description: A new user.
+      type: object
+      additionalProperties: false
+      required: [email]
+      properties:
+        email: {type: string, maxLength: 254, description: A bare address.}
+        name: {type: string, minLength: 1, maxLength: 255, description: The default is the address.}
+      example: {email: ops@example.com, name: Operations}
+
+    UserUpdate:
+      description: A merge patch of a user.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, minLength: 1, maxLength: 255, nullable: true}
+      example: {name: On call}
+
+    Invitation:
+      description: An offer to join the project.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [email]
+          properties:
+            status: {type: string, enum: [active]}
+            email: {type: string}
+
+    InvitationList:
+      description: One page of invitations.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Invitation'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    InvitationCreate:
+      description: A new invitation.
+      type: object
+      additionalProperties: false
+      required: [email]
+      properties:
+        email: {type: string, maxLength: 254, description: A bare address.}
+        name: {type: string, minLength: 1, maxLength: 255, description: The default is the address.}
+      example: {email: new@example.com}
+
+    ServiceAccount:
+      description: A principal for a program, which authenticates with its keys.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          properties:
+            status: {type: string, enum: [active]}
+
+    ServiceAccountList:
+      description: One page of service accounts.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/ServiceAccount'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    ServiceAccountCreate:
+      description: A new service account.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+      example: {name: deploy}
+
+    ServiceAccountKey:
+      description: A credential of a service account.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [service_account_id, expires_at]
+          properties:
+            status: {type: string, enum: [active]}
+            service_account_id: {type: string}
+            expires_at: {type: string, format: date-time, nullable: true, description: From then on it gets 401. Null means never.}
+
+    ServiceAccountKeyList:
+      description: One page of service account keys.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/ServiceAccountKey'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    ServiceAccountKeyWithSecret:
+      description: A key, with the secret that no read shows.
+      allOf:
+        - $ref: '#/components/schemas/ServiceAccountKey'
+        - type: object
+          required: [secret]
+          properties:
+            secret: {type: string, description: The bearer token.}
+
+    ServiceAccountKeyCreate:
+      description: A new key. The body may be left out.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, minLength: 1, maxLength: 255, description: 'The default is the account''s.'}
+        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default is never.'}
+      example: {name: ci}
+
+    ApiToken:
+      description: A credential that is a principal of its own.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [role_id, permissions, expires_at]
+          properties:
+            status: {type: string, enum: [active]}
+            role_id: {type: string, nullable: true, description: The role that it was created with.}
+            permissions:
+              description: What it copied from its creator. It is empty if there is a `role_id`.
+              type: array
+              items: {$ref: '#/components/schemas/Permission'}
+            expires_at: {type: string, format: date-time, nullable: true, description: From then on it gets 401. Null means never.}
+
+    ApiTokenList:
+      description: One page of API tokens.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/ApiToken'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    ApiTokenWithSecret:
+      description: A token, with the secret that no read shows.
+      allOf:
+        - $ref: '#/components/schemas/ApiToken'
+        - type: object
+          required: [secret]
+          properties:
+            secret: {type: string, description: The bearer token.}
+
+    ApiTokenCreate:
+      description: A new API token.
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        role_id: {type: string, minLength: 1}
+        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default is never.'}
+      example: {name: dashboard, role_id: viewer}
+
+    RoleAssignment:
+      description: A principal's having a role. It is named after the role.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [role_id, principal_id, principal_type]
+          properties:
+            status: {type: string, enum: [active]}
+            role_id: {type: string}
+            principal_id: {type: string}
+            principal_type: {$ref: '#/components/schemas/PrincipalType'}
+
+    RoleAssignmentList:
+      description: One page of role assignments.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/RoleAssignment'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    PrincipalType:
+      description: What can have a role.
+      type: string
+      enum: [user, service_account, api_token]
+
+    RoleAssignmentCreate:
+      description: A new role assignment.
+      type: object
+      additionalProperties: false
+      required: [role_id, principal_id]
+      properties:
+        role_id: {type: string, minLength: 1}
+        principal_id: {type: string, minLength: 1, description: 'A user, a service account or an API token.'}
+      example: {role_id: editor, principal_id: 00000000-0000-4000-8000-000000000000}
+
+    Commitment:
+      description: A promise to pay for instances, whether they run or not.
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [flavor_id, count, term_months, ends_at]
+          properties:
+            status: {type: string, enum: [creating, active, error]}
+            flavor_id: {type: string}
+            count: {type: integer}
+            term_months: {type: integer}
+            ends_at: {type: string, format: date-time}
+
+    CommitmentList:
+      description: One page of commitments.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Commitment'}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    CommitmentCreate:
+      description: A new commitment.
+      type: object
+      additionalProperties: false
+      required: [name, flavor_id, count, term_months]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        flavor_id: {type: string, minLength: 1}
+        count: {type: integer, minimum: 1, maximum: 100000, description: How many instances.}
+        term_months: {type: integer, minimum: 1, maximum: 120}
+      example: {name: baseline, flavor_id: medium, count: 4, term_months: 12}
+
+    Quota:
+      description: The limit on one kind of resource.
+      type: object
+      required: [name, limit, used]
+      properties:
+        name: {type: string, example: instances}
+        limit: {type: integer, nullable: true, description: Null means unlimited.}
+        used: {type: integer}
+
+    QuotaList:
+      description: All quotas. The list has one page.
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Quota'}

@@ -6,10 +6,11 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/notifications"
 )
 
 // server has the adapters. Each passes the request to its rule and names the type of the answer.
-type server struct{}
+type server struct{ webhookAllow notifications.AllowList }
 
 func tx(ctx context.Context) *core.Tx { return core.TxFrom(ctx) }
 

@@ -2,24 +2,49 @@ package handlers
 
 import (
 	"errors"
+	"net/http"
+	"strings"
 
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/iam"
 )
 
+// Authenticate leaves the caller's permissions in the call's State, for Resolve.
 func (a *cloudAPI) Authenticate(c *pipeline.Call) error {
 	token := pipeline.Bearer(c.Request)
 	if token == "" {
 		return core.Unauthenticated.Errorf(`The request has no token. Send the header "Authorization: Bearer TOKEN".`)
 	}
 	sandbox, err := a.Cloud.SandboxOf(token)
-	if err != nil && !errors.Is(err, db.ErrNoSandbox) {
+	if errors.Is(err, db.ErrNoSandbox) {
+		return iam.UnknownToken()
+	}
+	if err != nil {
 		return err
 	}
-	if err != nil || !core.SameSecret(token, sandbox.Token) {
-		return core.Unauthenticated.Errorf("The token is not known. The server prints the default sandbox's when it starts.")
+	caller, err := iam.Authenticate(a.Cloud, sandbox, token)
+	if err != nil {
+		return err
 	}
-	c.Sandbox, c.Principal = sandbox, core.Owner
+	c.Sandbox, c.Principal, c.State = sandbox, caller.Principal, caller.Permissions
 	return nil
+}
+
+// authorize refuses a route to a caller who lacks its service's permission.
+func authorize(held iam.Permissions, route *spec.Route) error {
+	if route.OperationID == "getOperation" && held.WritesAnything() {
+		return nil // whoever was given a 202 must be able to follow it
+	}
+	service, _, _ := strings.Cut(strings.TrimPrefix(route.Pattern, scopes+"/{project_id}/"), "/")
+	needed := iam.Write(service)
+	if route.Method == http.MethodGet {
+		needed = iam.Read(service)
+	}
+	if held.Has(needed) {
+		return nil
+	}
+	return core.Forbidden.Errorf("%s needs the permission %s, which this token does not have. Use one whose role has it.", route.OperationID, needed)
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/iam"
+	"github.com/onceplane/onceplane/resources/notifications"
 )
 
 const (
@@ -30,6 +32,8 @@ type Config struct {
 	Spec *spec.Document
 	// CORSOrigins may call the API from a browser. None means the loopback origins.
 	CORSOrigins []string
+	// WebhookAllow says which webhooks are queued for delivery.
+	WebhookAllow notifications.AllowList
 }
 
 // cloudAPI is a [pipeline.API].
@@ -57,7 +61,7 @@ func New(cfg Config) (gateway.Surface, error) {
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
 		fail(w, r, core.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
-	strict := NewStrictHandlerWithOptions(server{}, []StrictMiddlewareFunc{describeResponse},
+	strict := NewStrictHandlerWithOptions(server{cfg.WebhookAllow}, []StrictMiddlewareFunc{describeResponse},
 		StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
 	a.generated = HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})
 
@@ -70,12 +74,13 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 	if err != nil {
 		return err
 	}
+	held := c.State.(iam.Permissions)
 	c.State, c.Operation = match, &a.operations[match.Route].Operation
 	a.operations[match.Route].locate(c, match)
 	if project := match.Param("project_id"); project != c.Sandbox.Project {
 		return core.NotFound.Errorf("There is no project %q for this token. Its project is %q.", core.Excerpt(project), c.Sandbox.Project)
 	}
-	return nil
+	return authorize(held, match.Route)
 }
 
 func (a *cloudAPI) Validate(c *pipeline.Call) error {

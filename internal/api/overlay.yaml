@@ -32,3 +32,6 @@ actions:
   - description: Error codes are named in resources/core.
     target: $.components.schemas.Problem.properties.*.enum
     remove: true
+  - description: Permissions are put together in resources/iam.
+    target: $.components.schemas.Permission.enum
+    remove: true

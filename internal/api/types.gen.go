@@ -6,6 +6,14 @@ package api
 import (
 	"encoding/json"
 	"time"
+
+	openapi_types "github.com/oapi-codegen/runtime/types"
+)
+
+// Defines values for ChannelType.
+const (
+	ChannelTypeEmail   ChannelType = "email"
+	ChannelTypeWebhook ChannelType = "webhook"
 )
 
 // Defines values for ListenerProtocol.
@@ -21,6 +29,13 @@ const (
 	OperationStatusFailed    OperationStatus = "failed"
 	OperationStatusRunning   OperationStatus = "running"
 	OperationStatusSucceeded OperationStatus = "succeeded"
+)
+
+// Defines values for PrincipalType.
+const (
+	PrincipalTypeAPIToken       PrincipalType = "api_token"
+	PrincipalTypeServiceAccount PrincipalType = "service_account"
+	PrincipalTypeUser           PrincipalType = "user"
 )
 
 // Defines values for RuleDirection.
@@ -43,6 +58,183 @@ const (
 	VolumeTypeSsd      VolumeType = "ssd"
 	VolumeTypeStandard VolumeType = "standard"
 )
+
+// APIToken A credential that is a principal of its own.
+type APIToken struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// ExpiresAt From then on it gets 401. Null means never.
+	ExpiresAt *time.Time `json:"expires_at"`
+
+	// Permissions What it copied from its creator. It is empty if there is a `role_id`.
+	Permissions []Permission `json:"permissions"`
+
+	// RoleID The role that it was created with.
+	RoleID *string `json:"role_id"`
+}
+
+// APITokenCreate A new API token.
+//
+// Example: {"name":"dashboard","role_id":"viewer"}
+type APITokenCreate struct {
+	// ExpiresAt A time in the future, by the sandbox's clock. The default is never.
+	ExpiresAt *time.Time `json:"expires_at"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name   Name   `json:"name"`
+	RoleID string `json:"role_id,omitempty"`
+}
+
+// APITokenList One page of API tokens.
+type APITokenList struct {
+	Items []APIToken `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// APITokenWithSecret A token, with the secret that no read shows.
+type APITokenWithSecret struct {
+	// Embedded struct due to allOf(#/components/schemas/ApiToken)
+	APIToken `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Secret The bearer token.
+	Secret string `json:"secret"`
+}
+
+// Bucket A container of objects. No two in a project have the same name.
+type Bucket struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+}
+
+// BucketCreate A new bucket.
+//
+// Example: {"name":"logs"}
+type BucketCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// BucketList One page of buckets.
+type BucketList struct {
+	Items []Bucket `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// BucketUpdate A merge patch of a bucket.
+//
+// Example: {"name":"audit-logs"}
+type BucketUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+}
+
+// Channel Somewhere to send notifications.
+type Channel struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// MessagesSent How many messages it has put in the outbox.
+	MessagesSent int `json:"messages_sent"`
+
+	// SecretVersion Starts at 1 and grows with each rotation.
+	SecretVersion int    `json:"secret_version"`
+	Target        string `json:"target"`
+
+	// Type How a channel sends.
+	Type ChannelType `json:"type"`
+}
+
+// ChannelCreate A new channel.
+//
+// Example: {"name":"alerts","target":"http://127.0.0.1:9000/hooks","type":"webhook"}
+type ChannelCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+
+	// Target An http or https URL for a webhook, or an email address.
+	Target string `json:"target"`
+
+	// Type How a channel sends.
+	Type ChannelType `json:"type"`
+}
+
+// ChannelList One page of channels.
+type ChannelList struct {
+	Items []Channel `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// ChannelType How a channel sends.
+type ChannelType string
+
+// ChannelUpdate A merge patch of a channel.
+//
+// Example: {"name":"pager"}
+type ChannelUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+
+	// Target An http or https URL for a webhook, or an email address.
+	Target string `json:"target,omitempty"`
+}
+
+// ChannelWithMessage A channel that has just sent a message.
+type ChannelWithMessage struct {
+	// Embedded struct due to allOf(#/components/schemas/Channel)
+	Channel `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// MessageID The message's id in the outbox, and a webhook's `webhook-id`.
+	MessageID string `json:"message_id"`
+}
+
+// ChannelWithSecret A channel, with the secret that no read shows.
+type ChannelWithSecret struct {
+	// Embedded struct due to allOf(#/components/schemas/Channel)
+	Channel `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// SigningSecret Starts with `whsec_`, as the Standard Webhooks libraries take it.
+	SigningSecret string `json:"signing_secret"`
+}
+
+// Commitment A promise to pay for instances, whether they run or not.
+type Commitment struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Count      int       `json:"count"`
+	EndsAt     time.Time `json:"ends_at"`
+	FlavorID   string    `json:"flavor_id"`
+	TermMonths int       `json:"term_months"`
+}
+
+// CommitmentCreate A new commitment.
+//
+// Example: {"count":4,"flavor_id":"medium","name":"baseline","term_months":12}
+type CommitmentCreate struct {
+	// Count How many instances.
+	Count    int    `json:"count"`
+	FlavorID string `json:"flavor_id"`
+
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name       Name `json:"name"`
+	TermMonths int  `json:"term_months"`
+}
+
+// CommitmentList One page of commitments.
+type CommitmentList struct {
+	Items []Commitment `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
 
 // Description Free text. The default is empty.
 type Description = string
@@ -228,7 +420,7 @@ type InstanceList struct {
 //
 // Example: {"hard":false}
 type InstanceReboot struct {
-	// Hard Whether to cycle the power.
+	// Hard Whether to cycle the power. The default is false.
 	Hard bool `json:"hard,omitempty"`
 }
 
@@ -345,6 +537,33 @@ type InterfaceUpdate struct {
 
 	// SecurityGroupIDs Replaces the list. Null empties it.
 	SecurityGroupIDs *[]string `json:"security_group_ids"`
+}
+
+// Invitation An offer to join the project.
+type Invitation struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Email string `json:"email"`
+}
+
+// InvitationCreate A new invitation.
+//
+// Example: {"email":"new@example.com"}
+type InvitationCreate struct {
+	// Email A bare address.
+	Email string `json:"email"`
+
+	// Name The default is the address.
+	Name string `json:"name,omitempty"`
+}
+
+// InvitationList One page of invitations.
+type InvitationList struct {
+	Items []Invitation `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
 // KeyPair A public key for signing in to instances.
@@ -523,6 +742,12 @@ type OperationList struct {
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
+// Permission Leave to read or to write one service. Neither implies the other, and `*` is everything.
+type Permission = string
+
+// PrincipalType What can have a role.
+type PrincipalType string
+
 // Problem An error, in the form of RFC 9457.
 type Problem struct {
 	// Code Example: CONFLICT
@@ -550,6 +775,21 @@ type Problem struct {
 	Title string `json:"title"`
 }
 
+// Quota The limit on one kind of resource.
+type Quota struct {
+	// Limit Null means unlimited.
+	Limit *int `json:"limit"`
+
+	// Name Example: instances
+	Name string `json:"name"`
+	Used int    `json:"used"`
+}
+
+// QuotaList All quotas. The list has one page.
+type QuotaList struct {
+	Items []Quota `json:"items"`
+}
+
 // Resource What every resource has.
 type Resource struct {
 	CreatedAt time.Time `json:"created_at"`
@@ -564,6 +804,76 @@ type Resource struct {
 
 	// Version Starts at 1, and grows with every write and every change of state.
 	Version int64 `json:"version"`
+}
+
+// Role A set of permissions. The built-in roles have their names as ids.
+type Role struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Builtin bool `json:"builtin"`
+
+	// Permissions In the order given.
+	Permissions []Permission `json:"permissions"`
+}
+
+// RoleAssignment A principal's having a role. It is named after the role.
+type RoleAssignment struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	PrincipalID string `json:"principal_id"`
+
+	// PrincipalType What can have a role.
+	PrincipalType PrincipalType `json:"principal_type"`
+	RoleID        string        `json:"role_id"`
+}
+
+// RoleAssignmentCreate A new role assignment.
+//
+// Example: {"principal_id":"00000000-0000-4000-8000-000000000000","role_id":"editor"}
+type RoleAssignmentCreate struct {
+	// PrincipalID A user, a service account or an API token.
+	PrincipalID string `json:"principal_id"`
+	RoleID      string `json:"role_id"`
+}
+
+// RoleAssignmentList One page of role assignments.
+type RoleAssignmentList struct {
+	Items []RoleAssignment `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// RoleCreate A new role.
+//
+// Example: {"name":"disks","permissions":["volume:read","volume:write"]}
+type RoleCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+
+	// Permissions What it allows.
+	Permissions []Permission `json:"permissions"`
+}
+
+// RoleList One page of roles.
+type RoleList struct {
+	Items []Role `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// RoleUpdate A merge patch of a role.
+//
+// Example: {"permissions":["volume:read"]}
+type RoleUpdate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name,omitempty"`
+
+	// Permissions Replaces the list. Null empties it.
+	Permissions *[]Permission `json:"permissions"`
 }
 
 // Router Connects subnets to each other, and with a gateway to the outside.
@@ -581,7 +891,7 @@ type Router struct {
 //
 // Example: {"external_gateway":true,"name":"edge"}
 type RouterCreate struct {
-	// ExternalGateway Whether it reaches the outside. Floating IPs need that.
+	// ExternalGateway Whether it reaches the outside, as floating IPs need. The default is false.
 	ExternalGateway bool `json:"external_gateway,omitempty"`
 
 	// Name Free text. It need not be unique, unless the resource says so.
@@ -616,7 +926,7 @@ type RouterUpdate struct {
 // RuleDirection Whether the traffic comes in or goes out.
 type RuleDirection string
 
-// RuleProtocol The traffic's protocol.
+// RuleProtocol The traffic's protocol. The default is `any`.
 type RuleProtocol string
 
 // SecurityGroup A set of rules that say which traffic may pass.
@@ -659,7 +969,7 @@ type SecurityGroupRule struct {
 	// PortMin Null means every port.
 	PortMin *int `json:"port_min"`
 
-	// Protocol The traffic's protocol.
+	// Protocol The traffic's protocol. The default is `any`.
 	Protocol        RuleProtocol `json:"protocol"`
 	RemoteCIDR      string       `json:"remote_cidr"`
 	SecurityGroupID string       `json:"security_group_id"`
@@ -681,10 +991,10 @@ type SecurityGroupRuleCreate struct {
 	// PortMin The default is every port.
 	PortMin int `json:"port_min,omitempty"`
 
-	// Protocol The traffic's protocol.
+	// Protocol The traffic's protocol. The default is `any`.
 	Protocol RuleProtocol `json:"protocol,omitempty"`
 
-	// RemoteCIDR The other end, as an IPv4 or IPv6 range.
+	// RemoteCIDR The other end, as an IPv4 or IPv6 range. The default is 0.0.0.0/0.
 	RemoteCIDR string `json:"remote_cidr,omitempty"`
 }
 
@@ -702,6 +1012,67 @@ type SecurityGroupRuleList struct {
 type SecurityGroupUpdate struct {
 	// Name Free text. It need not be unique, unless the resource says so.
 	Name Name `json:"name,omitempty"`
+}
+
+// ServiceAccount A principal for a program, which authenticates with its keys.
+type ServiceAccount struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+}
+
+// ServiceAccountCreate A new service account.
+//
+// Example: {"name":"deploy"}
+type ServiceAccountCreate struct {
+	// Name Free text. It need not be unique, unless the resource says so.
+	Name Name `json:"name"`
+}
+
+// ServiceAccountKey A credential of a service account.
+type ServiceAccountKey struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// ExpiresAt From then on it gets 401. Null means never.
+	ExpiresAt        *time.Time `json:"expires_at"`
+	ServiceAccountID string     `json:"service_account_id"`
+}
+
+// ServiceAccountKeyCreate A new key. The body may be left out.
+//
+// Example: {"name":"ci"}
+type ServiceAccountKeyCreate struct {
+	// ExpiresAt A time in the future, by the sandbox's clock. The default is never.
+	ExpiresAt *time.Time `json:"expires_at"`
+
+	// Name The default is the account's.
+	Name string `json:"name,omitempty"`
+}
+
+// ServiceAccountKeyList One page of service account keys.
+type ServiceAccountKeyList struct {
+	Items []ServiceAccountKey `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// ServiceAccountKeyWithSecret A key, with the secret that no read shows.
+type ServiceAccountKeyWithSecret struct {
+	// Embedded struct due to allOf(#/components/schemas/ServiceAccountKey)
+	ServiceAccountKey `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Secret The bearer token.
+	Secret string `json:"secret"`
+}
+
+// ServiceAccountList One page of service accounts.
+type ServiceAccountList struct {
+	Items []ServiceAccount `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
 // SizeGB A size in GiB.
@@ -770,6 +1141,40 @@ type TempURLKey struct {
 	Key string `json:"key"`
 }
 
+// User A person. No two have the same name, or the same address in any letter case.
+type User struct {
+	// Embedded struct due to allOf(#/components/schemas/Resource)
+	Resource `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Email string `json:"email"`
+}
+
+// UserCreate A new user.
+//
+// Example: {"email":"ops@example.com","name":"Operations"}
+type UserCreate struct {
+	// Email A bare address.
+	Email string `json:"email"`
+
+	// Name The default is the address.
+	Name string `json:"name,omitempty"`
+}
+
+// UserList One page of users.
+type UserList struct {
+	Items []User `json:"items"`
+
+	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	NextCursor NextCursor `json:"next_cursor,omitempty"`
+}
+
+// UserUpdate A merge patch of a user.
+//
+// Example: {"name":"On call"}
+type UserUpdate struct {
+	Name *string `json:"name"`
+}
+
 // Volume A disk.
 type Volume struct {
 	// Embedded struct due to allOf(#/components/schemas/Resource)
@@ -795,7 +1200,7 @@ type Volume struct {
 	// Example: {"env":"test"}
 	Tags Tags `json:"tags"`
 
-	// Type The class of storage.
+	// Type The class of storage. The default is `standard`.
 	Type VolumeType `json:"type"`
 }
 
@@ -832,7 +1237,7 @@ type VolumeCreate struct {
 	// Example: {"env":"test"}
 	Tags Tags `json:"tags,omitempty"`
 
-	// Type The class of storage.
+	// Type The class of storage. The default is `standard`.
 	Type VolumeType `json:"type,omitempty"`
 }
 
@@ -860,7 +1265,7 @@ type VolumeSnapshot struct {
 	// SizeGB A size in GiB.
 	SizeGB SizeGB `json:"size_gb"`
 
-	// Type The class of storage.
+	// Type The class of storage. The default is `standard`.
 	Type     VolumeType `json:"type"`
 	VolumeID string     `json:"volume_id"`
 }
@@ -890,7 +1295,7 @@ type VolumeSnapshotRestore struct {
 	Name Name `json:"name"`
 }
 
-// VolumeType The class of storage.
+// VolumeType The class of storage. The default is `standard`.
 type VolumeType string
 
 // VolumeUpdate A merge patch of a volume.
@@ -915,6 +1320,9 @@ type IfMatch = string
 // IfNoneMatch defines model for IfNoneMatch.
 type IfNoneMatch = string
 
+// KeyID defines model for KeyId.
+type KeyID = string
+
 // Limit defines model for Limit.
 type Limit = int
 
@@ -938,6 +1346,9 @@ type RuleID = string
 
 // StatusFilter defines model for StatusFilter.
 type StatusFilter = string
+
+// UUIDKey defines model for UuidKey.
+type UUIDKey = openapi_types.UUID
 
 // Accepted Work that goes on after its request was answered.
 type Accepted = Operation
@@ -977,6 +1388,21 @@ type UnsupportedMediaType = Problem
 
 // ValidationFailed An error, in the form of RFC 9457.
 type ValidationFailed = Problem
+
+// ListCommitmentsParams defines parameters for ListCommitments.
+type ListCommitmentsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
 
 // ListFlavorsParams defines parameters for ListFlavors.
 type ListFlavorsParams struct {
@@ -1055,6 +1481,117 @@ type ListInstanceSnapshotsParams struct {
 	// Status Only items with this status.
 	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
 }
+
+// ListAPITokensParams defines parameters for ListAPITokens.
+type ListAPITokensParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListInvitationsParams defines parameters for ListInvitations.
+type ListInvitationsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListRoleAssignmentsParams defines parameters for ListRoleAssignments.
+type ListRoleAssignmentsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListRolesParams defines parameters for ListRoles.
+type ListRolesParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateRoleJSONBody defines body for UpdateRole for application/json ContentType.
+type UpdateRoleJSONBody = json.RawMessage
+
+// ListServiceAccountsParams defines parameters for ListServiceAccounts.
+type ListServiceAccountsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListServiceAccountKeysParams defines parameters for ListServiceAccountKeys.
+type ListServiceAccountKeysParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// ListUsersParams defines parameters for ListUsers.
+type ListUsersParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateUserJSONBody defines body for UpdateUser for application/json ContentType.
+type UpdateUserJSONBody = json.RawMessage
 
 // ListFloatingIPsParams defines parameters for ListFloatingIPs.
 type ListFloatingIPsParams struct {
@@ -1197,6 +1734,24 @@ type ListSubnetsParams struct {
 // UpdateSubnetJSONBody defines body for UpdateSubnet for application/json ContentType.
 type UpdateSubnetJSONBody = json.RawMessage
 
+// ListChannelsParams defines parameters for ListChannels.
+type ListChannelsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateChannelJSONBody defines body for UpdateChannel for application/json ContentType.
+type UpdateChannelJSONBody = json.RawMessage
+
 // ListOperationsParams defines parameters for ListOperations.
 type ListOperationsParams struct {
 	// Limit The most items on a page.
@@ -1208,6 +1763,24 @@ type ListOperationsParams struct {
 	// Status Only items with this status.
 	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
 }
+
+// ListBucketsParams defines parameters for ListBuckets.
+type ListBucketsParams struct {
+	// Limit The most items on a page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Name Only items with exactly this name.
+	Name NameFilter `form:"name,omitempty" json:"name,omitempty"`
+
+	// Status Only items with this status.
+	Status StatusFilter `form:"status,omitempty" json:"status,omitempty"`
+}
+
+// UpdateBucketJSONBody defines body for UpdateBucket for application/json ContentType.
+type UpdateBucketJSONBody = json.RawMessage
 
 // ListVolumeSnapshotsParams defines parameters for ListVolumeSnapshots.
 type ListVolumeSnapshotsParams struct {
@@ -1241,6 +1814,9 @@ type ListVolumesParams struct {
 
 // UpdateVolumeJSONBody defines body for UpdateVolume for application/json ContentType.
 type UpdateVolumeJSONBody = json.RawMessage
+
+// CreateCommitmentJSONRequestBody defines body for CreateCommitment for application/json ContentType.
+type CreateCommitmentJSONRequestBody = CommitmentCreate
 
 // CreateImageJSONRequestBody defines body for CreateImage for application/json ContentType.
 type CreateImageJSONRequestBody = ImageCreate
@@ -1298,6 +1874,33 @@ type CreateInstanceSnapshotJSONRequestBody = InstanceSnapshotCreate
 
 // ReplaceInstanceSnapshotTagsJSONRequestBody defines body for ReplaceInstanceSnapshotTags for application/json ContentType.
 type ReplaceInstanceSnapshotTagsJSONRequestBody = TagsUpdate
+
+// CreateAPITokenJSONRequestBody defines body for CreateAPIToken for application/json ContentType.
+type CreateAPITokenJSONRequestBody = APITokenCreate
+
+// CreateInvitationJSONRequestBody defines body for CreateInvitation for application/json ContentType.
+type CreateInvitationJSONRequestBody = InvitationCreate
+
+// CreateRoleAssignmentJSONRequestBody defines body for CreateRoleAssignment for application/json ContentType.
+type CreateRoleAssignmentJSONRequestBody = RoleAssignmentCreate
+
+// CreateRoleJSONRequestBody defines body for CreateRole for application/json ContentType.
+type CreateRoleJSONRequestBody = RoleCreate
+
+// UpdateRoleJSONRequestBody defines body for UpdateRole for application/json ContentType.
+type UpdateRoleJSONRequestBody = UpdateRoleJSONBody
+
+// CreateServiceAccountJSONRequestBody defines body for CreateServiceAccount for application/json ContentType.
+type CreateServiceAccountJSONRequestBody = ServiceAccountCreate
+
+// CreateServiceAccountKeyJSONRequestBody defines body for CreateServiceAccountKey for application/json ContentType.
+type CreateServiceAccountKeyJSONRequestBody = ServiceAccountKeyCreate
+
+// CreateUserJSONRequestBody defines body for CreateUser for application/json ContentType.
+type CreateUserJSONRequestBody = UserCreate
+
+// UpdateUserJSONRequestBody defines body for UpdateUser for application/json ContentType.
+type UpdateUserJSONRequestBody = UpdateUserJSONBody
 
 // CreateFloatingIPJSONRequestBody defines body for CreateFloatingIP for application/json ContentType.
 type CreateFloatingIPJSONRequestBody = FloatingIPCreate
@@ -1364,6 +1967,27 @@ type CreateSubnetJSONRequestBody = SubnetCreate
 
 // UpdateSubnetJSONRequestBody defines body for UpdateSubnet for application/json ContentType.
 type UpdateSubnetJSONRequestBody = UpdateSubnetJSONBody
+
+// CreateChannelJSONRequestBody defines body for CreateChannel for application/json ContentType.
+type CreateChannelJSONRequestBody = ChannelCreate
+
+// UpdateChannelJSONRequestBody defines body for UpdateChannel for application/json ContentType.
+type UpdateChannelJSONRequestBody = UpdateChannelJSONBody
+
+// RotateChannelSecretJSONRequestBody defines body for RotateChannelSecret for application/json ContentType.
+type RotateChannelSecretJSONRequestBody = Empty
+
+// SendChannelTestJSONRequestBody defines body for SendChannelTest for application/json ContentType.
+type SendChannelTestJSONRequestBody = Empty
+
+// SendChannelVerificationJSONRequestBody defines body for SendChannelVerification for application/json ContentType.
+type SendChannelVerificationJSONRequestBody = Empty
+
+// CreateBucketJSONRequestBody defines body for CreateBucket for application/json ContentType.
+type CreateBucketJSONRequestBody = BucketCreate
+
+// UpdateBucketJSONRequestBody defines body for UpdateBucket for application/json ContentType.
+type UpdateBucketJSONRequestBody = UpdateBucketJSONBody
 
 // RotateTempURLKeyJSONRequestBody defines body for RotateTempURLKey for application/json ContentType.
 type RotateTempURLKeyJSONRequestBody = Empty

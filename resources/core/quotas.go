@@ -3,23 +3,17 @@ package core
 import (
 	"maps"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/api"
 )
 
 // QuotaNames lists, in order, the names that a sandbox's quotas may have.
 func (c *Cloud) QuotaNames() []string { return slices.Sorted(maps.Keys(c.quotas)) }
 
-// A Quota is a sandbox's use of one kind of resource.
-type Quota struct {
-	Name string
-	// Limit is nil if there is none.
-	Limit *int
-	Used  int
-}
-
 // Quotas reports on each of [Cloud.QuotaNames].
-func (tx *Tx) Quotas() (all []Quota, err error) {
+func (tx *Tx) Quotas() (all []api.Quota, err error) {
 	for _, name := range tx.cloud.QuotaNames() {
-		quota := Quota{Name: name}
+		quota := api.Quota{Name: name}
 		if limit, limited := tx.Sandbox.Limits.Quotas[name]; limited {
 			quota.Limit = &limit
 		}

@@ -2,7 +2,6 @@
 package outbox
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -85,8 +84,7 @@ func Add(tx *core.Tx, m *Message) error {
 	if err != nil {
 		return err
 	}
-	due := sql.NullInt64{Int64: time.Now().UnixMicro(), Valid: m.Delivery == Pending}
-	err = tx.Exec("INSERT INTO outbox (sandbox, deliver_at, document) VALUES ($1, $2, $3)", tx.Sandbox.ID, due, string(document))
+	err = tx.Exec("INSERT INTO outbox (sandbox, deliver_at, document) VALUES ($1, $2, $3)", tx.Sandbox.ID, m.dueAfter(0), string(document))
 	if err != nil {
 		return err
 	}

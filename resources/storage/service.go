@@ -4,4 +4,4 @@ package storage
 import "github.com/onceplane/onceplane/resources/core"
 
 // Definitions lists the service's resources, for [core.New].
-func Definitions() []core.Definition { return []core.Definition{tempURLKeys} }
+func Definitions() []core.Definition { return []core.Definition{Buckets, tempURLKeys} }
