@@ -31,6 +31,14 @@ const (
 	securityGroups    = "/network/security-groups"
 	floatingIPs       = "/network/floating-ips"
 	loadBalancers     = "/network/load-balancers"
+	buckets           = "/storage/buckets"
+	channels          = "/notifications/channels"
+	roles             = "/iam/roles"
+	users             = "/iam/users"
+	invitations       = "/iam/invitations"
+	serviceAccounts   = "/iam/service-accounts"
+	apiTokens         = "/iam/api-tokens"
+	roleAssignments   = "/iam/role-assignments"
 )
 
 // A project calls the API in terms of resources.
@@ -39,6 +47,30 @@ type project struct{ *rig.Client }
 func newProject(t *testing.T, flags ...string) project {
 	return project{rig.Serve(t, flags...).Client()}
 }
+
+// as is the same project under another token.
+func (p project) as(token string) project {
+	client := *p.Client
+	client.Token = token
+	return project{&client}
+}
+
+// token makes an API token with a role, and returns the project as it sees it, and where it is.
+func (p project) token(role path) (project, path) {
+	p.T.Helper()
+	made := rig.As[api.APITokenWithSecret](p.post(apiTokens, `{"name": "ci", "role_id": %q}`, role).Is(http.StatusCreated))
+	return p.as(made.Secret), path(apiTokens + "/" + made.ID)
+}
+
+// newSandbox is a project whose clock, faults and outbox a test can reach.
+func newSandbox(t *testing.T, server *rig.Server, settings string) (project, *rig.Sandbox) {
+	t.Helper()
+	sandbox := server.Sandbox(settings)
+	return project{rig.NewClient(t, server.URL, sandbox.ProjectID, sandbox.Token)}, sandbox
+}
+
+// slow are the settings of a sandbox whose operations run until its clock is advanced by a second.
+const slow = `{"frozen": true, "operation_delay_ms": 1000}`
 
 // A path is where a resource is, such as /volume/volumes/ID. In a body's format, %q gives its id.
 type path string
