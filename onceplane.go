@@ -95,23 +95,16 @@ func (s *Server) open() (http.Handler, error) {
 
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, slices.Concat(
-		billing.Definitions(),
-		communication.Definitions(),
-		compute.Definitions(),
+		core.InService("billing", billing.Definitions()),
 		core.InService("communication", communication.Definitions()),
 		core.InService("compute", compute.Definitions()),
+		core.InService("iam", iam.Definitions()),
 		core.InService("metered", metered.Definitions()),
 		core.InService("network", network.Definitions()),
+		core.InService("notifications", notifications.Definitions()),
 		core.InService("orchestration", orchestration.Definitions()),
 		core.InService("storage", storage.Definitions()),
 		core.InService("volume", volume.Definitions()),
-		iam.Definitions(),
-		metered.Definitions(),
-		network.Definitions(),
-		notifications.Definitions(),
-		orchestration.Definitions(),
-		storage.Definitions(),
-		volume.Definitions(),
 	)...)
 	if err != nil {
 		return nil, err
