@@ -172,6 +172,14 @@ func TestIDIsKeptFiveMinutesFromFirstSentAndThenRejected(t *testing.T) {
 	assert.Len(t, c.rooms(), 1)
 }
 
+func TestExpiredIDCannotComeBackUnderAFreshDate(t *testing.T) {
+	t.Parallel()
+	c, id := tenantOf(t, rig.Serve(t), `{"frozen": true}`), uuid.NewString()
+	c.Post(rooms, "{}", dated(id, c.box.CreatedAt)).Is(201)
+	c.box.Advance(59 * time.Minute)
+	c.is(c.Post(rooms, "{}", dated(id, c.box.CreatedAt.Add(59*time.Minute))), 412, rejected)
+}
+
 func TestFirstSentOutsideTheWindowIsRejected(t *testing.T) {
 	t.Parallel()
 	c, now := newTenant(t), time.Now()
