@@ -43,14 +43,14 @@ func meteredRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		Title  string `json:"title"`
 		Status int    `json:"status"`
 		Detail string `json:"detail"`
-	}{"bad_request", http.StatusBadRequest, why.Error()}
+	}{"bad_request", why.status(), why.Error()}
 	switch why.Outcome {
 	case InFlight, Mismatch, Expired:
 		p.Title, p.Status = "idempotency_conflict", http.StatusConflict
 	case TooLarge:
-		p.Title, p.Status = "payload_too_large", http.StatusRequestEntityTooLarge
+		p.Title = "payload_too_large"
 	case Unavailable, Unknown:
-		p.Title, p.Status = "unavailable", http.StatusServiceUnavailable
+		p.Title = "unavailable"
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

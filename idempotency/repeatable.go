@@ -88,7 +88,7 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		Code    string `json:"code"`
 		Message string `json:"message"`
 	}
-	status, e := http.StatusBadRequest, detail{Code: "BadRequest", Message: why.Error()}
+	status, e := why.status(), detail{Code: "BadRequest", Message: why.Error()}
 	switch why.Outcome {
 	case KeyInvalid, KeyFormat:
 		e.Code = "InvalidRepeatabilityHeaders"
@@ -98,16 +98,16 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		e = detail{"RepeatabilityRequestMismatch", "This " + requestIDHeader + " was used for a different request, or with another " +
 			firstSentHeader + ". Repeat the first request and both headers unchanged, or use a new id for a new request."}
 	case InFlight:
-		status, e = http.StatusConflict, detail{"RepeatabilityRequestInProgress",
+		e = detail{"RepeatabilityRequestInProgress",
 			"The request with this " + requestIDHeader + " is still in progress. Wait, then repeat it with the same headers."}
 	case Expired:
 		status, e = http.StatusPreconditionFailed, detail{"RepeatabilityFirstSentOutsideWindow",
 			"The " + firstSentHeader + " header was not in the 5 minute window. If this is a first attempt, check the client's " +
 				"clock. If it is a late retry, find out whether the first attempt took effect before you start again with a new id."}
 	case TooLarge:
-		status, e.Code = http.StatusRequestEntityTooLarge, "RequestEntityTooLarge"
+		e.Code = "RequestEntityTooLarge"
 	case Unavailable, Unknown:
-		status, e.Code = http.StatusServiceUnavailable, "ServiceUnavailable"
+		e.Code = "ServiceUnavailable"
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Ms-Error-Code", e.Code)

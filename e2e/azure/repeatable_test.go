@@ -207,7 +207,8 @@ func TestNewIDMayBeDatedByEitherClock(t *testing.T) {
 	c.box.Advance(24 * time.Hour)
 	for _, off := range []time.Duration{0, 24 * time.Hour} {
 		key := dated(uuid.NewString(), time.Now().Add(off))
-		require.Equal(t, c.Post(rooms, "{}", key).Is(201).Body, c.Post(rooms, "{}", key).Is(201).Body)
+		first := c.Post(rooms, "{}", key).Is(201)
+		require.Equal(t, first.Body, c.Post(rooms, "{}", key).Is(201).Body)
 	}
 	c.Post(rooms, "{}", dated(uuid.NewString(), time.Now().Add(12*time.Hour))).Is(412)
 }

@@ -73,9 +73,9 @@ func (c *account) refused(a *rig.Answer, status int, title string) string {
 	return p.Detail
 }
 
-func (c *account) conflicts(path string, options ...rig.Option) {
+func (c *account) reportConflicts(key rig.Option) {
 	c.T.Helper()
-	c.refused(c.Post(path, aFlat, options...), 409, "idempotency_conflict")
+	c.refused(c.Post(report, aFlat, key), 409, "idempotency_conflict")
 }
 
 func (c *account) lose(path, body string, options ...rig.Option) {

@@ -38,7 +38,8 @@ func TestListedPostsReplayAndChargeNothingMore(t *testing.T) {
 func TestWithoutAKeyARepeatIsChargedAgain(t *testing.T) {
 	t.Parallel()
 	c := newAccount(t)
-	assert.NotEqual(t, idOf(c.Post(express, aFlat).Is(200)), idOf(c.Post(express, aFlat).Is(200)))
+	first := idOf(c.Post(express, aFlat).Is(200))
+	assert.NotEqual(t, first, idOf(c.Post(express, aFlat).Is(200)))
 	assert.Equal(t, 2, c.charges())
 }
 
@@ -75,7 +76,8 @@ func TestOtherPostsIgnoreTheKey(t *testing.T) {
 	c := newAccount(t)
 	for _, key := range []rig.Option{rig.NewKey(), rig.Key("")} {
 		for _, path := range []string{"/uploads", "/chat/messages"} {
-			assert.NotEqual(t, idOf(c.Post(path, "{}", key).Is(201)), idOf(c.Post(path, "{}", key).Is(201)))
+			first := idOf(c.Post(path, "{}", key).Is(201))
+			assert.NotEqual(t, first, idOf(c.Post(path, "{}", key).Is(201)))
 		}
 		c.Post("/valuation/review/jobs/"+idOf(c.Post("/valuation/review", aFlat))+"/confirm", "", key).Is(200)
 	}
@@ -134,7 +136,7 @@ func TestEdgeTimeoutIsAConflictUntilTheWorkEndsAndThenAReplay(t *testing.T) {
 		key := rig.NewKey()
 		fault := c.box.Arm("reportValuation", "error_during", `"delay_ms": 60000`, `"status": `+strconv.Itoa(status))
 		c.Post(report, aFlat, key).Is(status)
-		c.conflicts(report, key)
+		c.reportConflicts(key)
 		assert.Equal(t, i, c.charges())
 		c.box.Admin.Post(fault+"/release", "").Is(200)
 		assert.Equal(t, idOf(c.Post(report, aFlat, key).Is(200)), rig.Read[struct{ Items []work }](c.Client, "/works").Items[i].ID)
@@ -149,7 +151,7 @@ func TestDeadOwnerBlocksTheKeyFor15Minutes(t *testing.T) {
 	c.box.Arm("reportValuation", "interrupt")
 	c.lose(report, aFlat, key)
 	c.box.Advance(15*time.Minute - time.Second)
-	c.conflicts(report, key)
+	c.reportConflicts(key)
 	c.box.Advance(time.Second)
 	c.Post(report, aFlat, key).Is(200)
 	assert.Equal(t, 1, c.charges())
@@ -171,9 +173,9 @@ func TestTimeoutHoldsTheKeyAndALaterRetryIsChargedAgain(t *testing.T) {
 	t.Parallel()
 	c, key := newAccount(t), rig.NewKey()
 	c.timeOut("reportValuation", report, key)
-	c.conflicts(report, key)
+	c.reportConflicts(key)
 	c.box.Advance(15*time.Minute - time.Second)
-	c.conflicts(report, key)
+	c.reportConflicts(key)
 	c.box.Advance(time.Second)
 	c.Post(report, aFlat, key).Is(200)
 	assert.Equal(t, 2, c.charges())

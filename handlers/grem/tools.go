@@ -84,7 +84,7 @@ func (t tool) serve(r *table.Request) (table.Reply, error) {
 func (t tool) run(r *table.Request, asJob bool) (*metered.Run, error) {
 	receipt, hasKey := idempotency.ReceiptFrom(r.Context)
 	if t.recovers && hasKey {
-		earlier, err := metered.Recover(r.Tx, receipt, r.Call.Operation.Dialect.Keep)
+		earlier, err := metered.Recover(r.Tx, receipt, r.Operation.Dialect.Keep)
 		if err != nil {
 			return nil, err
 		}
