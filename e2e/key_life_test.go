@@ -88,3 +88,20 @@ func TestAfterADayAKeyIsRefusedOrRunsAsNew(t *testing.T) {
 	assert.Equal(t, []admin.Outcome{"executed", "executed", "replayed", "replayed", "expired", "executed", "executed"}, outcomes(s))
 	assert.Equal(t, 2, s.Cloud.Count(instances))
 }
+
+func TestAfterADayAnIdentityKeyStillReplaysAndItsSecretStaysMasked(t *testing.T) {
+	t.Parallel()
+	s, key := rig.Serve(t).Sandbox(frozenClock), rig.NewKey()
+	first := s.Cloud.Post("/iam/api-tokens", `{"name": "ci"}`, key).Is(http.StatusCreated)
+	secret := rig.As[struct{ Secret string }](first).Secret
+	require.NotEmpty(t, secret)
+
+	s.Advance(25 * time.Hour)
+	assert.Equal(t, first.Body, s.Cloud.Post("/iam/api-tokens", `{"name": "ci"}`, key).Is(http.StatusCreated).Body)
+	assert.Equal(t, "key-expired", s.Verdict().Findings[0].Rule)
+	for _, list := range []string{"/keys", "/journal"} {
+		shown := string(s.Admin.Get(list).Body)
+		assert.Contains(t, shown, `\"secret\":\"***\"`, list)
+		assert.NotContains(t, shown, secret, list)
+	}
+}

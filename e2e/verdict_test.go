@@ -213,3 +213,18 @@ func TestACorrectClientPassesUnderRandomFaultsWithOneEffectEach(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheListOfVolumesShowsWhatBecameOfARestore(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	for look, want := range map[string]verdict.Result{volumes: verdict.Pass, "/volume/snapshots": verdict.Fail} {
+		s := server.Sandbox("")
+		snapshot := s.Cloud.Create("/volume/snapshots", fmt.Sprintf(`{"name": "s", "volume_id": %q}`, s.Cloud.Create(volumes, aVolume)))
+		restore := "/volume/snapshots/" + snapshot + "/actions/restore"
+		s.Arm("*", "reject")
+		s.Cloud.Post(restore, `{"name": "copy"}`, rig.NewKey()).Is(http.StatusServiceUnavailable)
+		s.Cloud.Get(look)
+		s.Cloud.Create(restore, `{"name": "copy"}`)
+		assert.Equal(t, want, s.Verdict().Result, look)
+	}
+}
