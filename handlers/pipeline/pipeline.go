@@ -26,7 +26,7 @@ import (
 type Shared struct {
 	Cloud *core.Cloud
 	Lab   *lab.Lab
-	// Observe is told of every request. The operation is empty if the request did not get as far as naming one.
+	// Observe, if set, is told of every request. The operation is empty if the request never named one.
 	Observe func(api, operation, outcome string, status int, took time.Duration)
 }
 
@@ -90,7 +90,9 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answered := c.Entry.Delivery == journal.Delivered // by a fault, while the work went on
 	c.close(own, sent, how)
 	c.note()
-	p.observe(c, out.status, time.Since(began))
+	if p.Observe != nil {
+		p.observe(c, cmp.Or(c.Entry.SentStatus, out.status), time.Since(began))
+	}
 
 	switch {
 	case answered:
