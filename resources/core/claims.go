@@ -4,7 +4,6 @@ import (
 	"database/sql"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 )
 
 // takeClaim makes sure that nothing else has the entry's claim, and returns it as its column's value.
@@ -35,13 +34,6 @@ func (tx *Tx) Claimant(claim string) (resourceType, id string, err error) {
 	_, err = tx.Row("SELECT type, id FROM resources WHERE sandbox = $1 AND claim = $2",
 		tx.Sandbox.ID, []byte(claim)).Scan(&resourceType, &id)
 	return resourceType, id, err
-}
-
-// Claims lists the claims that start with prefix.
-func (tx *Tx) Claims(prefix string) (claims []string, err error) {
-	err = db.Check(tx.Gorm().Raw("SELECT claim FROM resources WHERE sandbox = ? AND claim >= ? AND claim < ?",
-		tx.Sandbox.ID, []byte(prefix), []byte(prefix+"\xff")).Scan(&claims))
-	return claims, err
 }
 
 func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {

@@ -56,8 +56,7 @@ func TestClaimBelongsToOneResourceUntilItIsChangedOrDeleted(t *testing.T) {
 	must(w, w.deleteShelf("first"))
 	must(w, add("third", "y"))
 	must(w, add("fourth", "y\x00é"))
-	assert.ElementsMatch(t, []string{"the name y", "the name y\x00é"},
-		read(w, func(tx *core.Tx) ([]string, error) { return tx.Claims("the name y") }))
+	refused(w, core.AlreadyExists, add("fifth", "y\x00é"))
 }
 
 func TestQuotaCountsWhatASandboxMadeUntilItIsGone(t *testing.T) {
