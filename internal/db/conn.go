@@ -116,7 +116,8 @@ func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) (ro
 	} else {
 		row = c.sql.QueryRowContext(c.ctx, query, args...)
 	}
-	_ = c.note(row.Err()) // Scan returns it
+	// All three drivers fetch the first row before they return, so its error is known here. Scan returns it.
+	_ = c.note(row.Err())
 	return row
 }
 

@@ -11,13 +11,8 @@ func (c *conn) lend(fn func(*conn) error) error {
 // result is what became of work that returned err. If a statement failed, that is an [ErrStorage], also
 // where the work hid the failure, or passed on a driver's error from [conn.QueryRowContext] as it came.
 func (c *conn) result(err error) error {
-	switch {
-	case errors.Is(err, ErrStorage):
-		return err
-	case c.broken != nil:
+	if c.broken != nil && !errors.Is(err, ErrStorage) {
 		return c.broken
-	case sqliteCode(err) != 0:
-		return storageError(err)
 	}
 	return err
 }
