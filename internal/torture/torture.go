@@ -151,16 +151,17 @@ func (r *run) killOne(ctx context.Context) error {
 }
 
 // awaitWork paces the kills by answers and not by time, so that a slow machine tests as much as a fast one.
-// The pause keeps a kill from always coming just after a commit.
+// It ends with a pause that is long beside one request, or a kill would always come early in the next.
 func (r *run) awaitWork(ctx context.Context) error {
-	for range 10 + r.dice.IntN(60) {
+	began, answers, share := time.Now(), 10+r.dice.IntN(40), r.dice.Float64()
+	for range answers {
 		select {
 		case <-r.fleet.answered:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	return pause(ctx, time.Duration(r.dice.Int64N(int64(3*time.Millisecond))))
+	return pause(ctx, time.Duration(10*share*float64(time.Since(began))/float64(answers)))
 }
 
 func (r *run) killStarting(ctx context.Context) error {
