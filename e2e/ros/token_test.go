@@ -48,7 +48,8 @@ func TestClientTokenIsUpTo64ASCIICharacters(t *testing.T) {
 	assert.Zero(t, a.stacks())
 
 	for _, token := range []string{strings.Repeat("x", 64), `a b&c=d+"e"/~*`} {
-		assert.Equal(t, a.call("CreateStack", aStack(token)).ok().StackID, a.call("CreateStack", aStack(token)).ok().StackID)
+		first := a.call("CreateStack", aStack(token)).ok()
+		assert.Equal(t, first.StackID, a.call("CreateStack", aStack(token)).ok().StackID)
 	}
 }
 

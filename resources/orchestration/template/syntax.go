@@ -3,6 +3,7 @@ package template
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -65,7 +66,12 @@ func fromYAML(text string) (jsontext.Value, error) {
 	if err == nil {
 		err = decoder.Decode(&second)
 	}
-	switch {
+	switch mistake, located := errors.AsType[*yaml.LoadError](err); {
+	case located && mistake.Mark.Line > 0:
+		// Quoted, the line shows what an editor hides: a tab, or a no-break space.
+		lines := strings.SplitN(text, "\n", mistake.Mark.Line+1)
+		line := strings.TrimSuffix(lines[min(mistake.Mark.Line, len(lines))-1], "\r")
+		return nil, syntaxError("YAML", mistake.Mark.Line, fmt.Sprintf("%.200s, in %q", mistake.Message, core.Excerpt(line)))
 	case err == nil:
 		return nil, syntaxError("YAML", second.Line, "a second document starts here, and a template is one")
 	case !errors.Is(err, io.EOF):

@@ -106,7 +106,7 @@ func TestAMistakeIsRefusedByItsCause(t *testing.T) {
 			"{\"a\": \n":                           "JSON is not valid",
 			`{"a":` + nested(64) + "}":             "64 levels",
 			head + "Metadata: " + nested(64):       "64 levels",
-			head + "Resources:\n\tA: 1":            "line 3",
+			head + "Resources:\n\tA: 1":            `line 3: found character that cannot start any token, in "\tA: 1"`,
 			head + "Resources:\nResources:":        `line 3: the key "Resources" is there twice`,
 			head + "---\n" + head:                  "a second document",
 			head + "? [a]\n: b":                    "a key must be plain text",
