@@ -43,17 +43,26 @@ func (*checkCommand) Help() string {
 
 func (c *checkCommand) Run(ctx context.Context) error {
 	result, err := c.run(ctx)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "onceplane: error:", err)
+	code := 2
+	if result == verdict.Fail {
+		code = 1
 	}
-	switch {
-	case result == verdict.Fail:
-		os.Exit(1)
-	case result != verdict.Pass || err != nil:
-		os.Exit(2)
+	if err != nil {
+		return exitError{err, code}
+	}
+	if result != verdict.Pass {
+		os.Exit(code) // the report has said why
 	}
 	return nil
 }
+
+// An exitError tells kong which code to exit with.
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) ExitCode() int { return e.code }
 
 func (c *checkCommand) run(ctx context.Context) (_ verdict.Result, err error) {
 	options := check.Options{

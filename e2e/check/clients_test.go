@@ -25,14 +25,14 @@ const (
 // clients are small programs, each with one habit. An error makes one exit 1.
 func clients() map[string]func() error {
 	return map[string]func() error{
-		"careful":        func() error { return keyed(volumes, aVolume).err },
+		"careful":        func() error { return keyedCreate().err },
 		"never-retries":  func() error { return post(volumes, aVolume, rand.Text()).err },
 		"ignores-errors": func() error { post(volumes, aVolume, rand.Text()); return nil },
 		"only-reads":     func() error { return send(http.MethodGet, volumes, "").err },
 		"sends-no-key":   func() error { return post(volumes, aVolume, "").err },
 		"is-refused":     func() error { post(volumes, `{"name": "data"}`, rand.Text()); return nil },
 		"new-key":        func() error { return retried(func() answer { return post(volumes, aVolume, rand.Text()) }).err },
-		"twins":          func() error { return errors.Join(keyed(volumes, aVolume).err, keyed(volumes, aVolume).err) },
+		"twins":          func() error { return errors.Join(keyedCreate().err, keyedCreate().err) },
 		"twins-no-retry": func() error {
 			return errors.Join(post(volumes, aVolume, rand.Text()).err, post(volumes, aVolume, rand.Text()).err)
 		},
@@ -54,7 +54,7 @@ func clients() map[string]func() error {
 			return nil
 		},
 		"needs-location": func() error {
-			if a := keyed(volumes, aVolume); a.header.Get("Location") == "" {
+			if a := keyedCreate(); a.header.Get("Location") == "" {
 				return cmp.Or(a.err, errors.New("the answer has no Location"))
 			}
 			return nil
@@ -88,7 +88,7 @@ func clients() map[string]func() error {
 		},
 		"replaces-failed-work": func() error {
 			return retried(func() answer {
-				operation := send(http.MethodGet, "/operations/"+keyed(volumes, aVolume).ID, "")
+				operation := send(http.MethodGet, "/operations/"+keyedCreate().ID, "")
 				if operation.Status != "succeeded" {
 					operation.err = errors.New("the operation failed")
 				}
@@ -96,7 +96,7 @@ func clients() map[string]func() error {
 			}).err
 		},
 		"forces-update": func() error {
-			path := volumes + "/" + keyed(volumes, aVolume).ResourceID
+			path := volumes + "/" + keyedCreate().ResourceID
 			update := func(tag string) error { return send(http.MethodPatch, path, `{"name": "new"}`, "If-Match", tag).err }
 			if update(send(http.MethodGet, path, "").header.Get("ETag")) == nil {
 				return nil
@@ -104,7 +104,7 @@ func clients() map[string]func() error {
 			return update("*")
 		},
 		"tags-and-deletes-without-keys": func() error {
-			path := volumes + "/" + keyed(volumes, aVolume).ResourceID
+			path := volumes + "/" + keyedCreate().ResourceID
 			tags := retried(func() answer { return send(http.MethodPut, path+"/tags", `{"tags": {"a": "b"}}`) })
 			retried(func() answer { return send(http.MethodDelete, path, "") })
 			return tags.err
@@ -113,7 +113,7 @@ func clients() map[string]func() error {
 			if os.Mkdir(os.ExpandEnv(os.Getenv("STATE"))+"/done", 0o700) != nil {
 				return nil
 			}
-			return keyed(volumes, aVolume).err
+			return keyedCreate().err
 		},
 		"hostile": func() error {
 			fmt.Print("\x1b]0;title\a\x1b[2J\u009b31m\x00\xff\u202e]]> token ", os.Getenv("ONCEPLANE_TOKEN"), "\n")
@@ -135,7 +135,7 @@ func withRetryablehttp(prepareRetry retryablehttp.PrepareRetry) error {
 // twoSteps makes a volume and an instance, and goes back to the volume if the instance fails.
 func twoSteps(undo func(volumeID string)) error {
 	return retried(func() answer {
-		volume := keyed(volumes, aVolume)
+		volume := keyedCreate()
 		instance := post("/compute/instances", `{"name": "web", "flavor_id": "small", "image_id": "debian-12"}`, rand.Text())
 		if instance.err != nil {
 			undo(volume.ResourceID)
@@ -155,9 +155,9 @@ type answer struct {
 
 func rotate() answer { return post(tempKey+"/actions/rotate", "", "") }
 
-func keyed(path, body string) answer {
+func keyedCreate() answer {
 	key := rand.Text()
-	return retried(func() answer { return post(path, body, key) })
+	return retried(func() answer { return post(volumes, aVolume, key) })
 }
 
 func retried(attempt func() answer) answer {

@@ -139,7 +139,7 @@ func TestTheRepeatCommandRepeatsJustThatRun(t *testing.T) {
 	command, _, _ = strings.Cut(command, "\n\n")
 
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", `onceplane() { "$BINARY" "$@"; }; `+command)
-	cmd.Env = append(rig.Command(t.Context()).Env, "BINARY="+rig.Binary())
+	cmd.Env = slices.Concat(rig.Command(t.Context()).Env, []string{"BINARY=" + rig.Binary()})
 	output, _ := cmd.Output() // its exit code is the error
 	assert.Regexp(t, `FAIL  1 run in \S+: 1 gave-up`, string(output), command)
 }

@@ -115,7 +115,9 @@ func tookEffect(e *journal.Entry) bool { return e.Committed && !workFailed(e) }
 
 func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOperation) }
 
-// leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), and of a merge patch.
+// leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), of a merge patch, and of what an RPC
+// API has in their place.
 func leavesSameState(e *journal.Entry) bool {
-	return e.Method == http.MethodPut || e.Method == http.MethodPatch || e.Method == http.MethodDelete
+	return e.Method == http.MethodPut || e.Method == http.MethodPatch || e.Method == http.MethodDelete ||
+		e.Operation.Class == journal.ClassReplace
 }

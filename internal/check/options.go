@@ -62,13 +62,13 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-// Repeat returns the flags that make a check do just the given run again.
-func (o *Options) Repeat(run *Run) []string {
-	var flags []string
+// Repeat returns the flags, each with its value, that make a check do just the given run again.
+func (o *Options) Repeat(run *Run) [][]string {
+	var flags [][]string
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				flags = append(flags, flag, value)
+				flags = append(flags, []string{flag, value})
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (o *Options) Repeat(run *Run) []string {
 		add("--timeout", o.Timeout.String())
 	}
 	if o.Strict {
-		flags = append(flags, "--strict")
+		flags = append(flags, []string{"--strict"})
 	}
 	return flags
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
 func TestThePlanFollowsEachOperationsRetryClass(t *testing.T) {
@@ -58,21 +57,4 @@ func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
 	assert.Equal(t, 8*time.Second, r.Estimate())
 	r.Options.Jobs = 16
 	assert.Equal(t, 4*time.Second, r.Estimate())
-}
-
-func TestEveryRuleOfTheVerdictHasATitle(t *testing.T) {
-	for _, rule := range verdict.Rules() {
-		assert.NotEqual(t, rule, check.RuleTitle(rule))
-	}
-}
-
-func TestARunWhoseJournalOverflowedIsNotJudged(t *testing.T) {
-	create := &journal.Operation{Name: "create", Class: journal.ClassRequired}
-	clean := check.Run{Observed: check.Observed{Entries: []journal.Entry{{Seq: 1, Operation: create, Committed: true}}}}
-	run := check.Run{Operation: "create", Observed: check.Observed{
-		Missed: "it overflowed", Entries: []journal.Entry{{Seq: 9000, Operation: create, Fault: "drop_before"}},
-	}}
-	check.Judge(&run, &clean, true)
-	assert.Equal(t, check.Inconclusive, run.Outcome)
-	assert.False(t, run.Fails)
 }

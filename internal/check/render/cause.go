@@ -129,15 +129,22 @@ func (p *page) output(run *check.Run) {
 
 // repeat shows the command that does just this run again, in a form that can be pasted.
 func (p *page) repeat(r *check.Report, run *check.Run) {
-	label := margin("Repeat")
-	flags := "onceplane check " + shellescape.QuoteCommand(r.Options.Repeat(run))
-	command := "-- " + shellescape.QuoteCommand(r.Options.Command)
-	join := " "
-	if width(label.text+flags+join+command) > p.Width && runtime.GOOS != "windows" {
-		join = " \\\n" + margin("").text
+	label, indent := margin("Repeat"), margin("").text
+	text, used := "onceplane check", width(label.text+"onceplane check")
+	parts := append(r.Options.Repeat(run), append([]string{"--"}, r.Options.Command...))
+	for i, words := range parts {
+		part, room := shellescape.QuoteCommand(words), p.Width
+		if i < len(parts)-1 {
+			room -= width(` \`)
+		}
+		if used += 1 + width(part); used > room && runtime.GOOS != "windows" {
+			text, used = text+" \\\n"+indent+part, width(indent+part)
+		} else {
+			text += " " + part
+		}
 	}
 	// A script's own lines must stay as they are, inside their quotes.
-	for line := range strings.SplitSeq(flags+join+command, "\n") {
+	for line := range strings.SplitSeq(text, "\n") {
 		p.line(label, span{line, cyan})
 		label = span{}
 	}

@@ -92,7 +92,7 @@ func newHTMLRun(r *check.Report, run *check.Run, id string) *htmlRun {
 	clean := run == &r.Clean
 	h := &htmlRun{Run: run, ID: id, Name: name(run), Mark: runMark(run, clean), Made: clean || run.Outcome != ""}
 	if !clean {
-		h.Repeat = "onceplane check " + shellescape.QuoteCommand(slices.Concat(r.Options.Repeat(run), []string{"--"}, r.Options.Command))
+		h.Repeat = "onceplane check " + shellescape.QuoteCommand(slices.Concat(slices.Concat(r.Options.Repeat(run)...), []string{"--"}, r.Options.Command))
 	}
 	findings := findingsOf(run)
 	options := timeline.Options{Anchor: id + "-", OpenFindings: true}

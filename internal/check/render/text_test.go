@@ -50,9 +50,7 @@ func TestALargeReportKeepsToItsWidth(t *testing.T) {
 		text := render.Text(large(), render.Style{Width: width})
 		assert.Equal(t, 30*len(check.Scenarios()), strings.Count(text, "  unsafe"), "every run has its cell")
 		for line := range strings.SplitSeq(text, "\n") {
-			if !strings.Contains(line, "onceplane check") { // wrapping would break it for pasting
-				assert.LessOrEqual(t, len([]rune(line)), width, line)
-			}
+			assert.LessOrEqual(t, len([]rune(line)), width, line)
 		}
 	}
 }
