@@ -44,8 +44,8 @@ const (
 // A project calls the API in terms of resources.
 type project struct{ *rig.Client }
 
-func newProject(t *testing.T, flags ...string) project {
-	return project{rig.Serve(t, flags...).Client()}
+func newProject(t *testing.T) project {
+	return project{rig.Serve(t).Client()}
 }
 
 // as is the same project under another token.

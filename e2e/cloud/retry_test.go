@@ -59,7 +59,7 @@ func TestEveryWriteKeepsItsRetryClass(t *testing.T) {
 		class := classOf(op)
 		t.Run(class+"/"+op.OperationID, func(t *testing.T) {
 			key, ifMatch := op.header("Idempotency-Key"), op.header("If-Match")
-			assert.Equal(t, strings.Contains("ROU", class), key != nil, "whether the spec lists the key")
+			assert.Equal(t, class == "R" || class == "O" || class == "U", key != nil, "whether the spec lists the key")
 			assert.Equal(t, class == "R", key != nil && key.Required)
 			assert.Equal(t, class != "R" && class != "N" && strings.Contains(op.pattern, "{"), ifMatch != nil, "whether the spec lists If-Match")
 			assert.Equal(t, class == "M", ifMatch != nil && ifMatch.Required)

@@ -91,12 +91,12 @@ func (p project) sendTest(channel path) (messageID string) {
 	return rig.As[api.ChannelWithMessage](p.act(channel, "send-test", ``).Is(http.StatusOK)).MessageID
 }
 
-// settledOutbox waits until no message of a sandbox is pending.
-func settledOutbox(t *testing.T, server *rig.Server, sandbox string) (messages []outbox.Message) {
+// settledOutbox waits until no message of the default sandbox is pending.
+func settledOutbox(t *testing.T, server *rig.Server) (messages []outbox.Message) {
 	t.Helper()
 	admin := project{server.Admin()}
 	require.EventuallyWithT(t, func(t *assert.CollectT) {
-		messages = list[outbox.Message](admin, "/"+sandbox+"/outbox")
+		messages = list[outbox.Message](admin, "/default/outbox")
 		for _, m := range messages {
 			assert.NotEqual(t, outbox.Pending, m.Delivery)
 		}
@@ -144,7 +144,7 @@ func TestNothingIsSentToATargetThatIsNotAllowed(t *testing.T) {
 
 	assert.Equal(t, []string{id, id}, []string{redirected.id(), retried.id()})
 	assert.NoError(t, retried.verify(secret))
-	messages := settledOutbox(t, server, "default")
+	messages := settledOutbox(t, server)
 	require.Len(t, messages, 4)
 	for _, m := range messages[:3] {
 		assert.Equal(t, outbox.Captured, m.Delivery)
@@ -195,7 +195,7 @@ func TestReplicasShareTheWebhooksOut(t *testing.T) {
 	}
 
 	assert.ElementsMatch(t, sent, received)
-	settledOutbox(t, second, "default")
+	settledOutbox(t, second)
 	assert.Empty(t, r.got)
 }
 
@@ -208,7 +208,7 @@ func TestMailLandsInTheOutbox(t *testing.T) {
 	p.sendTest(channel)
 	p.create(invitations, `{"email": "new@example.com"}`)
 
-	messages := settledOutbox(t, server, "default")
+	messages := settledOutbox(t, server)
 	require.Len(t, messages, 2)
 	assert.Equal(t, []string{"ops@example.com", "new@example.com"}, append(messages[0].To, messages[1].To...))
 	assert.Equal(t, "createInvitation", messages[1].Operation)
@@ -229,7 +229,7 @@ func TestTheOutboxKeepsTheLatestThousand(t *testing.T) {
 		sent = append(sent, p.sendTest(channel))
 	}
 
-	for _, m := range settledOutbox(t, server, "default") {
+	for _, m := range settledOutbox(t, server) {
 		kept = append(kept, m.ID)
 	}
 	assert.Equal(t, sent[2:], kept)
