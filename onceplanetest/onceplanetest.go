@@ -15,6 +15,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/server"
 )
 
 // TB is the part of [testing.TB] that the package uses.
@@ -66,18 +67,18 @@ func RateLimit(perSecond float64, burst int) Option {
 func Start(t TB, options ...Option) *Cloud {
 	t.Helper()
 	c := &Cloud{t: t}
-	server, err := onceplane.New(onceplane.Config{CloseConnections: true})
+	running, err := server.New(onceplane.Spec(), server.Config{CloseConnections: true})
 	c.must(err)
-	t.Cleanup(func() { c.must(server.Close()) })
+	t.Cleanup(func() { c.must(running.Close()) })
 
 	var settings lab.Settings
 	settings.Limits.Quotas = map[string]int{}
 	for _, option := range options {
 		option.apply(&settings)
 	}
-	c.sandbox, err = server.Lab().Create(settings)
+	c.sandbox, err = running.Lab.Create(settings)
 	c.must(err)
-	c.URL, c.Project, c.Token, c.Env = server.URL(), c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(server.URL())
+	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)
 	c.ProjectURL = c.URL + "/api/v1/scopes/" + c.Project
 	return c
 }

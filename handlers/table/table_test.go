@@ -10,6 +10,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/azure"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/server"
 )
 
 // A retryRule is what both an operation's row and its x-idempotency say.
@@ -18,14 +20,18 @@ type retryRule struct {
 	dialect          string
 }
 
-func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
-	server, err := onceplane.New(onceplane.Config{Addr: "127.0.0.1:0"})
+// operations lists what a server serves, of all its APIs.
+func operations(t *testing.T) []*journal.Operation {
+	running, err := server.New(onceplane.Spec(), server.Config{})
 	require.NoError(t, err)
-	defer server.Close()
+	defer running.Close()
+	return running.Lab.Operations()
+}
 
+func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
 	for api, text := range map[string]string{"azure": azure.Spec(), "grem": grem.Spec()} {
 		served, documented := map[string]retryRule{}, map[string]retryRule{}
-		for _, op := range server.Lab().Operations() {
+		for _, op := range operations(t) {
 			if op.API != api {
 				continue
 			}
@@ -54,12 +60,8 @@ func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
 }
 
 func TestNoTwoAPIsShareAnOperationsName(t *testing.T) {
-	server, err := onceplane.New(onceplane.Config{Addr: "127.0.0.1:0"})
-	require.NoError(t, err)
-	defer server.Close()
-
 	owners := map[string]string{}
-	for _, op := range server.Lab().Operations() {
+	for _, op := range operations(t) {
 		require.Empty(t, owners[op.Name], "a fault could not tell %s's %s from it", op.API, op.Name)
 		owners[op.Name] = op.API
 	}

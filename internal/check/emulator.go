@@ -15,11 +15,12 @@ import (
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/server"
 )
 
 // emulator is the server of one check. Each run gets a sandbox of it.
 type emulator struct {
-	server  *onceplane.Server
+	server  *server.Server
 	url     string // as the command reaches it
 	options *Options
 	ignores []verdict.Ignore
@@ -31,19 +32,19 @@ func newEmulator(o *Options) (*emulator, error) {
 		return nil, err
 	}
 	// On a connection that it has used before, a transport may resend a request without telling the client.
-	server, err := onceplane.New(onceplane.Config{Addr: o.Addr, PublicURL: o.PublicURL, CloseConnections: true})
+	running, err := server.New(onceplane.Spec(), server.Config{Addr: o.Addr, PublicURL: o.PublicURL, CloseConnections: true})
 	if err != nil {
 		return nil, err
 	}
-	url := cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(server.URL()))
-	return &emulator{server: server, url: url, options: o, ignores: ignores}, nil
+	url := cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(running.URL))
+	return &emulator{server: running, url: url, options: o, ignores: ignores}, nil
 }
 
 func (e *emulator) close() { _ = e.server.Close() } // its database is in memory, so nothing can be lost
 
 // observe runs the command in a new sandbox, under the run's scenario.
 func (e *emulator) observe(ctx context.Context, run *Run, timeout time.Duration) (_ Observed, err error) {
-	sandbox, err := e.server.Lab().Create(lab.Settings{})
+	sandbox, err := e.server.Lab.Create(lab.Settings{})
 	if err != nil {
 		return Observed{}, err
 	}

@@ -1,4 +1,4 @@
-package onceplane
+package server
 
 import (
 	"cmp"
@@ -14,33 +14,20 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
-// Config sets up a server. Its zero value is a silent one in memory, on a free loopback port, whose
-// operations take no time. Each field is the flag of the same name of `onceplane serve`.
+// Config is onceplane.Config, which documents the fields. The root package converts one to the other, so the
+// compiler keeps them alike.
 type Config struct {
-	// Addr is the host and port to listen on. Port 0 picks a free one.
-	Addr string
-	// DB is a SQLite file's path or a postgres:// URL. Empty means memory.
-	DB string
-	// OperationDelay is how long an operation runs in the default sandbox, and in others that do not say.
-	OperationDelay time.Duration
-	// Logger gets one line a request, at info.
-	Logger *slog.Logger
-	// PublicURL is the base of absolute URLs, behind a proxy. The default is the request's host.
-	PublicURL string
-	// CORSOrigins may call the cloud API from a browser. The default is the loopback origins.
-	CORSOrigins []string
-	// AdminToken guards the admin API and the console, and APIToken is the default sandbox's token. The
-	// defaults are none and pc_local, unless Addr or PublicURL is not loopback: then both are generated.
+	Addr                 string
+	DB                   string
+	OperationDelay       time.Duration
+	Logger               *slog.Logger
+	PublicURL            string
+	CORSOrigins          []string
 	AdminToken, APIToken string
-	// WebhookAllow lists the host:port values to which webhooks are really delivered.
-	WebhookAllow []string
-	// MaxMemory is the size in bytes past which an in-memory database refuses new writes. The default is 1 GiB.
-	MaxMemory int64
-	// TLSCert and TLSKey are PEM files. With them the server speaks HTTPS.
-	TLSCert, TLSKey string
-	// CloseConnections, which has no flag, makes every answer say "Connection: close". A client's transport
-	// then cannot hide a dropped connection by silently sending the request again.
-	CloseConnections bool
+	WebhookAllow         []string
+	MaxMemory            int64
+	TLSCert, TLSKey      string
+	CloseConnections     bool
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.

@@ -1,4 +1,4 @@
-package onceplane
+package server
 
 import (
 	"strings"
@@ -12,9 +12,9 @@ import (
 	"github.com/onceplane/onceplane/handlers/ros"
 )
 
-func specs() []docs.Spec {
+func (s *Server) specs() []docs.Spec {
 	return []docs.Spec{
-		{Name: "cloud", Title: "Cloud", YAML: cloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
+		{Name: "cloud", Title: "Cloud", YAML: s.cloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
 		{Name: "admin", Title: "Admin", YAML: admin.Spec(), Summary: "Sandboxes, clocks, faults, the journal and the verdict"},
 		{Name: "azure", Title: "Azure", YAML: azure.Spec(), Summary: "Email and Rooms, with repeatable requests"},
 		{Name: "ros", Title: "ROS", YAML: ros.Spec(), Summary: "Alibaba's stacks, with ClientToken"},
@@ -25,9 +25,9 @@ func specs() []docs.Spec {
 // docs needs no token, so it gives out the default sandbox's only where that is no secret: on a local
 // server, unless an admin token guards one that was chosen.
 func (s *Server) docs() gateway.Surface {
-	cfg := docs.Config{Specs: specs(), Operations: s.lab.Operations}
-	if !s.cfg.exposed() && (s.cfg.AdminToken == "" || s.cfg.APIToken == localToken) {
-		cfg.Token = s.cfg.APIToken
+	cfg := docs.Config{Specs: s.specs(), Operations: s.Lab.Operations}
+	if !s.Config.exposed() && (s.Config.AdminToken == "" || s.Config.APIToken == localToken) {
+		cfg.Token = s.Config.APIToken
 	}
 	return docs.New(cfg)
 }
@@ -35,10 +35,10 @@ func (s *Server) docs() gateway.Surface {
 func (s *Server) console() gateway.Surface {
 	storage := "a SQLite file"
 	switch {
-	case s.cfg.DB == "":
+	case s.Config.DB == "":
 		storage = "memory"
-	case strings.HasPrefix(s.cfg.DB, "postgres://"), strings.HasPrefix(s.cfg.DB, "postgresql://"):
+	case strings.HasPrefix(s.Config.DB, "postgres://"), strings.HasPrefix(s.Config.DB, "postgresql://"):
 		storage = "PostgreSQL"
 	}
-	return console.New(console.Config{Lab: s.lab, Token: s.cfg.AdminToken, Specs: specs(), Storage: storage, Exposed: s.cfg.exposed()})
+	return console.New(console.Config{Lab: s.Lab, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()})
 }

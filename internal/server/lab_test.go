@@ -1,4 +1,4 @@
-package onceplane_test
+package server_test
 
 import (
 	"io"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/server"
 )
 
 // BenchmarkSandboxAgainstCreate compares, over HTTP, making a sandbox with making a volume.
@@ -19,9 +20,9 @@ func BenchmarkSandboxAgainstCreate(b *testing.B) {
 	for name, path := range map[string]string{"sandbox": "/_onceplane/sandboxes", "volume": "/api/v1/scopes/demo/volume/volumes"} {
 		b.Run(name, func(b *testing.B) {
 			body := map[string]string{"sandbox": `{"frozen": true}`, "volume": `{"name": "data", "size_gb": 10}`}[name]
-			var server *onceplane.Server
+			var running *server.Server
 			post := func(n int) {
-				request, err := http.NewRequestWithContext(b.Context(), http.MethodPost, server.URL()+path, strings.NewReader(body))
+				request, err := http.NewRequestWithContext(b.Context(), http.MethodPost, running.URL+path, strings.NewReader(body))
 				require.NoError(b, err)
 				request.Header = http.Header{
 					"Authorization": {"Bearer pc_local"}, "Content-Type": {"application/json"}, "Idempotency-Key": {strconv.Itoa(n)},
@@ -35,7 +36,7 @@ func BenchmarkSandboxAgainstCreate(b *testing.B) {
 			for n := 0; b.Loop(); n++ {
 				if n%999 == 0 { // a server holds 1,000 sandboxes
 					b.StopTimer()
-					server = startServer(b, onceplane.Config{OperationDelay: time.Hour})
+					running = startServer(b, server.Config{OperationDelay: time.Hour})
 					post(-1) // the admin spec is loaded on first use
 					b.StartTimer()
 				}
@@ -45,16 +46,16 @@ func BenchmarkSandboxAgainstCreate(b *testing.B) {
 	}
 }
 
-func startServer(t testing.TB, cfg onceplane.Config) *onceplane.Server {
-	server, err := onceplane.New(cfg)
+func startServer(t testing.TB, cfg server.Config) *server.Server {
+	running, err := server.New(onceplane.Spec(), cfg)
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, server.Close()) })
-	return server
+	t.Cleanup(func() { require.NoError(t, running.Close()) })
+	return running
 }
 
 func TestAServerHoldsAThousandSandboxes(t *testing.T) {
 	t.Parallel()
-	l := startServer(t, onceplane.Config{}).Lab()
+	l := startServer(t, server.Config{}).Lab
 	var last *lab.Sandbox
 	var err error
 	for range 1000 {

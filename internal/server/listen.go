@@ -1,4 +1,4 @@
-package onceplane
+package server
 
 import (
 	"context"

@@ -1,0 +1,56 @@
+package onceplane_test
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const module = "github.com/onceplane/onceplane"
+
+// layer is a package's place in the order that docs/architecture.md gives, from the top. A directory's entry
+// covers the packages under it that have none of their own.
+func layer(t *testing.T, pkg string) int {
+	layers := [][]string{
+		{"e2e", "docs", "examples", "internal/bench", "internal/torture", "internal/testenv"},
+		{"cmd"},
+		{"internal/check", "onceplanetest"},
+		{"."},
+		{"internal/server"},
+		{"handlers"},
+		{"internal/lab"},
+		{"resources"},
+		{"resources/core"},
+		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/verdict"},
+		{"internal/api", "internal/suggest", "idempotency", "etag"},
+	}
+	for dir := path.Join(".", strings.TrimPrefix(pkg, module)); ; dir = path.Dir(dir) {
+		if i := slices.IndexFunc(layers, func(dirs []string) bool { return slices.Contains(dirs, dir) }); i >= 0 {
+			return i
+		}
+		require.Contains(t, dir, "/", "give %s a layer, here and in docs/architecture.md", pkg)
+	}
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	require.NoError(t, err)
+	require.Contains(t, string(out), module+"/resources/core ")
+	for line := range strings.Lines(string(out)) {
+		names := strings.Fields(line)
+		pkg, own := names[0], layer(t, names[0])
+		for _, imported := range names[1:] {
+			if strings.HasPrefix(imported, module) {
+				assert.GreaterOrEqual(t, layer(t, imported), own, "%s imports %s, which is above it", pkg, imported)
+			}
+			if strings.HasPrefix(pkg, module+"/internal/lab/") {
+				assert.NotContains(t, []string{module + "/internal/db", module + "/internal/api"}, imported, "%s knows neither an API nor the database", pkg)
+			}
+		}
+	}
+}

@@ -1,0 +1,110 @@
+// Package server puts the database, the resources, the lab and the handlers together, and serves them. It may
+// import all of those. The root package is its public face; onceplanetest and internal/check use it directly,
+// to reach the lab.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/webhook"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A Server is a running emulator. Its exported fields are only for reading.
+type Server struct {
+	Config Config // with the defaults filled in
+	URL    string
+	Lab    *lab.Lab
+
+	cloudSpec string
+	cloud     *core.Cloud
+	http      *http.Server
+	stop      context.CancelFunc // ends the workers
+	workers   sync.WaitGroup
+	shutdown  func() error
+}
+
+// New starts a server, which accepts connections by the time that New returns. cloudSpec is onceplane.Spec():
+// only the root package can embed that file.
+func New(cloudSpec string, cfg Config) (*Server, error) {
+	if err := cfg.complete(); err != nil {
+		return nil, err
+	}
+	// The port comes first, so that a second server on it never touches the database.
+	listener, url, err := listen(&cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{Config: cfg, URL: url, cloudSpec: cloudSpec}
+	handler, err := s.open()
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s.serve(listener, handler)
+	return s, nil
+}
+
+// Close ends the server and closes its database. It may be called more than once.
+func (s *Server) Close() error { return s.shutdown() }
+
+const (
+	drainTimeout  = 10 * time.Second
+	sweepInterval = time.Minute
+)
+
+func (s *Server) serve(listener net.Listener, handler http.Handler) {
+	s.http = &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       60 * time.Second,
+		WriteTimeout:      10 * time.Minute, // counted from the headers, so longer than a fault can hold a request
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(s.Config.Logger.Handler(), slog.LevelWarn),
+		ConnContext:       gateway.ConnContext,
+	}
+	s.http.SetKeepAlivesEnabled(!s.Config.CloseConnections)
+	ctx, stop := context.WithCancel(context.Background())
+	s.stop, s.shutdown = stop, sync.OnceValue(s.drain)
+	s.workers.Go(func() {
+		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			s.Config.Logger.Error("stopped accepting connections", "error", err)
+		}
+	})
+	s.workers.Go(func() { s.sweep(ctx) })
+	s.workers.Go(func() { webhook.Deliver(ctx, s.cloud, s.Config.WebhookAllow, s.Config.Logger) })
+}
+
+func (s *Server) sweep(ctx context.Context) {
+	ticks := time.NewTicker(sweepInterval)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+			if err := errors.Join(s.cloud.Sweep(ctx), s.Lab.Sweep(ctx)); err != nil {
+				s.Config.Logger.Warn("sweeping expired keys failed", "error", err)
+			}
+		}
+	}
+}
+
+func (s *Server) drain() error {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if errors.Join(s.Lab.Close(ctx), s.http.Shutdown(ctx)) != nil {
+		s.Config.Logger.Warn("closing connections that did not finish", "waited", drainTimeout)
+		_ = s.http.Close() // its error is the listener's, which is closed already
+	}
+	s.stop()
+	s.workers.Wait()
+	return s.cloud.DB.Close()
+}

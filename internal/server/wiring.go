@@ -1,0 +1,108 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/onceplane/onceplane/handlers"
+	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/metrics"
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/ros"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/billing"
+	"github.com/onceplane/onceplane/resources/communication"
+	"github.com/onceplane/onceplane/resources/compute"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/iam"
+	"github.com/onceplane/onceplane/resources/metered"
+	"github.com/onceplane/onceplane/resources/network"
+	"github.com/onceplane/onceplane/resources/notifications"
+	"github.com/onceplane/onceplane/resources/orchestration"
+	"github.com/onceplane/onceplane/resources/storage"
+	"github.com/onceplane/onceplane/resources/volume"
+)
+
+// open opens the database and puts the surfaces together.
+func (s *Server) open() (http.Handler, error) {
+	loadSpec := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(s.cloudSpec)) })
+	go loadSpec() //nolint:errcheck // read below; it loads while the database opens
+
+	database, err := db.Open(context.Background(), db.Config{
+		URL: s.Config.DB, MaxMemory: s.Config.MaxMemory, DefaultToken: s.Config.APIToken, DefaultDelay: s.Config.OperationDelay,
+	})
+	if err != nil {
+		return nil, err
+	}
+	surfaces, err := s.surfaces(database, loadSpec)
+	if err != nil {
+		return nil, errors.Join(err, database.Close())
+	}
+	return &gateway.Gateway{Surfaces: surfaces, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger}, nil
+}
+
+func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
+	s.cloud, err = core.New(database, definitions()...)
+	if err != nil {
+		return nil, err
+	}
+	s.Lab = lab.New(s.cloud, s.Config.OperationDelay)
+	counted := metrics.New()
+	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe}
+
+	document, err := loadSpec()
+	if err != nil {
+		return nil, err
+	}
+	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow})
+	if err != nil {
+		return nil, err
+	}
+	azureAPI, err := azure.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	gremAPI, err := grem.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	rosAPI, err := ros.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	return []gateway.Surface{
+		cloudAPI,
+		azureAPI,
+		gremAPI,
+		rosAPI,
+		admin.New(s.Lab, s.Config.AdminToken),
+		counted.Surface(s.Config.AdminToken),
+		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
+		s.docs(),
+		s.console(), // last, since it has what no API claims of /
+	}, nil
+}
+
+// definitions lists the resources of every service.
+func definitions() []core.Definition {
+	return slices.Concat(
+		core.InService("billing", billing.Definitions()),
+		core.InService("communication", communication.Definitions()),
+		core.InService("compute", compute.Definitions()),
+		core.InService("iam", iam.Definitions()),
+		core.InService("metered", metered.Definitions()),
+		core.InService("network", network.Definitions()),
+		core.InService("notifications", notifications.Definitions()),
+		core.InService("orchestration", orchestration.Definitions()),
+		core.InService("storage", storage.Definitions()),
+		core.InService("volume", volume.Definitions()),
+	)
+}
