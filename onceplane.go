@@ -40,9 +40,6 @@ type Config struct {
 	MaxMemory int64
 	// TLSCert and TLSKey are PEM files. With them the server speaks HTTPS.
 	TLSCert, TLSKey string
-	// CloseConnections, which has no flag, makes every answer say "Connection: close". A client's transport
-	// then cannot hide a dropped connection by silently sending the request again.
-	CloseConnections bool
 }
 
 // A Server is a running emulator.
@@ -50,7 +47,7 @@ type Server struct{ running *server.Server }
 
 // New starts a server, which accepts connections by the time that New returns. Call [Server.Close] to end it.
 func New(cfg Config) (*Server, error) {
-	running, err := server.New(cloudSpec, server.Config(cfg))
+	running, err := server.New(server.Config{Settings: server.Settings(cfg), CloudSpec: cloudSpec})
 	if err != nil {
 		return nil, err
 	}

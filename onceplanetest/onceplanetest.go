@@ -67,7 +67,7 @@ func RateLimit(perSecond float64, burst int) Option {
 func Start(t TB, options ...Option) *Cloud {
 	t.Helper()
 	c := &Cloud{t: t}
-	running, err := server.New(onceplane.Spec(), server.Config{CloseConnections: true})
+	running, err := server.New(server.Config{CloudSpec: onceplane.Spec(), CloseConnections: true})
 	c.must(err)
 	t.Cleanup(func() { c.must(running.Close()) })
 

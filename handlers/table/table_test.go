@@ -22,7 +22,7 @@ type retryRule struct {
 
 // operations lists what a server serves, of all its APIs.
 func operations(t *testing.T) []*journal.Operation {
-	running, err := server.New(onceplane.Spec(), server.Config{})
+	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)
 	defer running.Close()
 	return running.Lab.Operations()

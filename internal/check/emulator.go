@@ -32,7 +32,9 @@ func newEmulator(o *Options) (*emulator, error) {
 		return nil, err
 	}
 	// On a connection that it has used before, a transport may resend a request without telling the client.
-	running, err := server.New(onceplane.Spec(), server.Config{Addr: o.Addr, PublicURL: o.PublicURL, CloseConnections: true})
+	running, err := server.New(server.Config{
+		Settings: server.Settings{Addr: o.Addr, PublicURL: o.PublicURL}, CloudSpec: onceplane.Spec(), CloseConnections: true,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -14,9 +14,19 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
-// Config is onceplane.Config, which documents the fields. The root package converts one to the other, so the
-// compiler keeps them alike.
+// Config sets up a server.
 type Config struct {
+	Settings
+	// CloudSpec is onceplane.Spec(). Only the root package can embed that file.
+	CloudSpec string
+	// CloseConnections makes every answer say "Connection: close". A client's transport then cannot hide a
+	// dropped connection by silently sending the request again.
+	CloseConnections bool
+}
+
+// Settings are onceplane.Config, which documents the fields. The root package converts one to the other, so the
+// compiler keeps them alike.
+type Settings struct {
 	Addr                 string
 	DB                   string
 	OperationDelay       time.Duration
@@ -27,20 +37,19 @@ type Config struct {
 	WebhookAllow         []string
 	MaxMemory            int64
 	TLSCert, TLSKey      string
-	CloseConnections     bool
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.
 const localToken = "pc_local"
 
 // exposed reports whether other machines may reach the server.
-func (c *Config) exposed() bool {
+func (c *Settings) exposed() bool {
 	public, _ := url.Parse(c.PublicURL)
 	return !gateway.IsLoopback(c.Addr) || c.PublicURL != "" && !gateway.IsLoopback(public.Host)
 }
 
 // complete checks the settings and fills in the defaults.
-func (c *Config) complete() error {
+func (c *Settings) complete() error {
 	c.Addr = cmp.Or(c.Addr, "127.0.0.1:0")
 	c.MaxMemory = cmp.Or(c.MaxMemory, 1<<30)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
@@ -56,7 +65,7 @@ func (c *Config) complete() error {
 	return nil
 }
 
-func (c *Config) check() error {
+func (c *Settings) check() error {
 	if _, _, err := net.SplitHostPort(c.Addr); err != nil {
 		return fmt.Errorf("--addr %q must be HOST:PORT, such as 127.0.0.1:8470", c.Addr)
 	}

@@ -36,7 +36,7 @@ func BenchmarkSandboxAgainstCreate(b *testing.B) {
 			for n := 0; b.Loop(); n++ {
 				if n%999 == 0 { // a server holds 1,000 sandboxes
 					b.StopTimer()
-					running = startServer(b, server.Config{OperationDelay: time.Hour})
+					running = startServer(b, server.Settings{OperationDelay: time.Hour})
 					post(-1) // the admin spec is loaded on first use
 					b.StartTimer()
 				}
@@ -46,8 +46,8 @@ func BenchmarkSandboxAgainstCreate(b *testing.B) {
 	}
 }
 
-func startServer(t testing.TB, cfg server.Config) *server.Server {
-	running, err := server.New(onceplane.Spec(), cfg)
+func startServer(t testing.TB, settings server.Settings) *server.Server {
+	running, err := server.New(server.Config{Settings: settings, CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, running.Close()) })
 	return running
@@ -55,7 +55,7 @@ func startServer(t testing.TB, cfg server.Config) *server.Server {
 
 func TestAServerHoldsAThousandSandboxes(t *testing.T) {
 	t.Parallel()
-	l := startServer(t, server.Config{}).Lab
+	l := startServer(t, server.Settings{}).Lab
 	var last *lab.Sandbox
 	var err error
 	for range 1000 {

@@ -14,7 +14,7 @@ import (
 
 func (s *Server) specs() []docs.Spec {
 	return []docs.Spec{
-		{Name: "cloud", Title: "Cloud", YAML: s.cloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
+		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
 		{Name: "admin", Title: "Admin", YAML: admin.Spec(), Summary: "Sandboxes, clocks, faults, the journal and the verdict"},
 		{Name: "azure", Title: "Azure", YAML: azure.Spec(), Summary: "Email and Rooms, with repeatable requests"},
 		{Name: "ros", Title: "ROS", YAML: ros.Spec(), Summary: "Alibaba's stacks, with ClientToken"},

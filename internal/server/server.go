@@ -24,17 +24,15 @@ type Server struct {
 	URL    string
 	Lab    *lab.Lab
 
-	cloudSpec string
-	cloud     *core.Cloud
-	http      *http.Server
-	stop      context.CancelFunc // ends the workers
-	workers   sync.WaitGroup
-	shutdown  func() error
+	cloud    *core.Cloud
+	http     *http.Server
+	stop     context.CancelFunc // ends the workers
+	workers  sync.WaitGroup
+	shutdown func() error
 }
 
-// New starts a server, which accepts connections by the time that New returns. cloudSpec is onceplane.Spec():
-// only the root package can embed that file.
-func New(cloudSpec string, cfg Config) (*Server, error) {
+// New starts a server, which accepts connections by the time that New returns.
+func New(cfg Config) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
@@ -43,7 +41,7 @@ func New(cloudSpec string, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Config: cfg, URL: url, cloudSpec: cloudSpec}
+	s := &Server{Config: cfg, URL: url}
 	handler, err := s.open()
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())

@@ -33,7 +33,7 @@ import (
 
 // open opens the database and puts the surfaces together.
 func (s *Server) open() (http.Handler, error) {
-	loadSpec := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(s.cloudSpec)) })
+	loadSpec := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(s.Config.CloudSpec)) })
 	go loadSpec() //nolint:errcheck // read below; it loads while the database opens
 
 	database, err := db.Open(context.Background(), db.Config{
