@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -23,25 +22,21 @@ import (
 func TestTwoHundredSandboxesWorkInParallelAndApart(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t)
-	var wg sync.WaitGroup
-	for i := range 200 {
-		wg.Go(func() {
-			s, name := server.Sandbox(frozenClock), fmt.Sprint("volume ", i)
-			body, key := fmt.Sprintf(`{"name": %q, "size_gb": 1}`, name), rig.Key("the same in all")
-			s.Arm("createVolume", "error_after")
-			s.Advance(time.Duration(i) * time.Hour)
-			s.Cloud.Post(volumes, body, key).Is(http.StatusInternalServerError)
-			s.Cloud.Post(volumes, body, key).Operation()
+	rig.Together(200, func(i int) {
+		s, name := server.Sandbox(frozenClock), fmt.Sprint("volume ", i)
+		body, key := fmt.Sprintf(`{"name": %q, "size_gb": 1}`, name), rig.Key("the same in all")
+		s.Arm("createVolume", "error_after")
+		s.Advance(time.Duration(i) * time.Hour)
+		s.Cloud.Post(volumes, body, key).Is(http.StatusInternalServerError)
+		s.Cloud.Post(volumes, body, key).Operation()
 
-			if listed := rig.Read[api.VolumeList](s.Cloud, volumes).Items; assert.Len(t, listed, 1) {
-				assert.Equal(t, name, listed[0].Name)
-				assert.Equal(t, time.Duration(i)*time.Hour, listed[0].CreatedAt.Sub(s.CreatedAt))
-			}
-			assert.Len(t, s.Journal(), 3)
-			assert.Equal(t, verdict.Pass, s.Verdict().Result)
-		})
-	}
-	wg.Wait()
+		if listed := rig.Read[api.VolumeList](s.Cloud, volumes).Items; assert.Len(t, listed, 1) {
+			assert.Equal(t, name, listed[0].Name)
+			assert.Equal(t, time.Duration(i)*time.Hour, listed[0].CreatedAt.Sub(s.CreatedAt))
+		}
+		assert.Len(t, s.Journal(), 3)
+		assert.Equal(t, verdict.Pass, s.Verdict().Result)
+	})
 
 	assert.Zero(t, server.Client().Count(volumes))
 	first := rig.Read[admin.SandboxList](server.Admin(), "?limit=150")

@@ -96,7 +96,7 @@ func TestErrorDuringAnswersAtOnceAndCommitsLater(t *testing.T) {
 	assert.Zero(t, c.Count(volumes))
 	assert.Equal(t, verdict.Inconclusive, s.Verdict().Result)
 
-	s.Admin.Post(fault+"/release", "").Is(http.StatusOK)
+	s.Release(fault)
 	assert.Equal(t, 1, c.Count(volumes))
 	c.Post(volumes, aVolume, key).Operation()
 	first := s.Journal()[0]
@@ -176,7 +176,7 @@ func TestAClientThatHangsUpOnAHeldRequestStopsNothing(t *testing.T) {
 	require.Eventually(t, func() bool { return s.Journal()[0].Sent != nil }, time.Minute, time.Millisecond)
 
 	s.Cloud.Post(volumes, aVolume, rig.NewKey()).Operation()
-	s.Admin.Post(fault+"/release", "").Is(http.StatusOK)
+	s.Release(fault)
 	assert.Equal(t, admin.SentDeliveryHungUp, s.Journal()[0].Sent.Delivery)
 	assert.Contains(t, s.Verdict().Findings[0].Message, "2 volumes where one was meant")
 }

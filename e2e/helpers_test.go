@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -50,16 +49,8 @@ func eachDatabase(t *testing.T, test func(*testing.T, *rig.Client)) {
 
 // together sends n requests at the same moment.
 func together(t *testing.T, n int, send func(i int) (*rig.Answer, error)) []*rig.Answer {
-	answers, errs, start := make([]*rig.Answer, n), make([]error, n), make(chan struct{})
-	var senders sync.WaitGroup
-	for i := range n {
-		senders.Go(func() {
-			<-start
-			answers[i], errs[i] = send(i)
-		})
-	}
-	close(start)
-	senders.Wait()
+	answers, errs := make([]*rig.Answer, n), make([]error, n)
+	rig.Together(n, func(i int) { answers[i], errs[i] = send(i) })
 	for _, err := range errs {
 		require.NoError(t, err)
 	}

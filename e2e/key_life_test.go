@@ -42,7 +42,7 @@ func TestAHeldKeyIsInFlightThenReplayed(t *testing.T) {
 	assert.Equal(t, admin.KeyStateInFlight, keyState(s, "k"))
 	assert.True(t, s.Journal()[0].Running)
 
-	assert.Zero(t, rig.As[admin.Fault](s.Admin.Post(fault+"/release", "")).Held)
+	assert.Zero(t, s.Release(fault).Held)
 	assert.Equal(t, (<-answered).Is(http.StatusAccepted).Body, s.Cloud.Post(volumes, aVolume, key).Body)
 	assert.Equal(t, admin.KeyStateCompleted, keyState(s, "k"))
 	assert.Equal(t, []admin.Outcome{"executed", "in_flight", "replayed"}, outcomes(s))

@@ -1,14 +1,9 @@
 package azure_test
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
@@ -16,14 +11,8 @@ import (
 
 // check runs `onceplane check` on a script, and returns each scenario's outcome too.
 func check(t *testing.T, script ...string) (rig.Result, map[string]string) {
-	path := filepath.Join(t.TempDir(), "report.json")
-	result := rig.Run(t, slices.Concat([]string{"check", "--json", path, "--", testenv.Node(t, "sdk")}, script)...)
-	text, err := os.ReadFile(path)
-	require.NoError(t, err, result.Stderr)
-	var report struct {
-		Runs []struct{ Fault, Outcome string }
-	}
-	require.NoError(t, json.Unmarshal(text, &report))
+	type run struct{ Fault, Outcome string }
+	result, report := rig.Check[struct{ Runs []run }](t, append([]string{testenv.Node(t, "sdk")}, script...))
 	outcomes := map[string]string{}
 	for _, run := range report.Runs {
 		outcomes[run.Fault] = run.Outcome

@@ -56,12 +56,12 @@ func TestOperationIDMakesARepeatARetry(t *testing.T) {
 	again := c.Post(send, strings.ReplaceAll(aMail, ": ", ":"), rig.Header("Operation-Id", strings.ToUpper(id))).Is(202)
 	assert.Equal(t, first.Body, again.Body)
 	assert.Equal(t, first.Header.Get("Operation-Location"), again.Header.Get("Operation-Location"))
-	assert.Empty(t, c.errors())
+	assert.Empty(t, c.box.Errors())
 
 	other := c.Post(send, strings.Replace(aMail, "Hello", "Goodbye", 1), rig.Header("Operation-Id", id))
 	assert.Contains(t, c.refused(other, 400, "BadRequest"), "different mail")
 	assert.Contains(t, c.refused(c.Post(send, aMail, rig.Header("Operation-Id", "17")), 400, "BadRequest"), "Operation-Id")
-	assert.ElementsMatch(t, []string{"key-reused", "key-invalid"}, c.errors())
+	assert.ElementsMatch(t, []string{"key-reused", "key-invalid"}, c.box.Errors())
 	assert.Len(t, c.mails(), 1)
 }
 

@@ -73,12 +73,12 @@ func TestVerdictNamesEachUnsafeRetry(t *testing.T) {
 	} {
 		c := tenantOf(t, server, "")
 		c.box.Arm("sendEmail", "drop_after")
-		c.lose(send, aMail, client.first)
+		c.Lose(send, aMail, client.first)
 		if client.wait > 0 {
 			c.box.Advance(client.wait)
 		}
 		c.Post(send, aMail, client.retry)
-		assert.Equal(t, []string{client.rule}, c.errors())
+		assert.Equal(t, []string{client.rule}, c.box.Errors())
 	}
 }
 
@@ -86,7 +86,7 @@ func TestVerdictAllowsARepeatThatIsSafeOrFollowsARead(t *testing.T) {
 	t.Parallel()
 	c := newTenant(t)
 	c.box.Arm("createRoom", "drop_before")
-	c.lose(rooms, "{}", once())
+	c.Lose(rooms, "{}", once())
 	require.Empty(t, c.rooms())
 	path := "/rooms/" + rig.As[room](c.Post(rooms, "{}", once()).Is(201)).ID
 

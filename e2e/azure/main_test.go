@@ -54,7 +54,7 @@ func tenantOf(t *testing.T, server *rig.Server, settings string) *tenant {
 	key, err := base64.StdEncoding.DecodeString(encoded)
 	require.NoError(t, err)
 	c := &tenant{box: box, key: key}
-	c.Client = &rig.Client{T: t, Base: server.URL, HTTP: &http.Client{Transport: contract().Checking(t, c), Timeout: time.Minute}}
+	c.Client = contract().Client(t, server.URL, "", c)
 	return c
 }
 
@@ -114,12 +114,6 @@ func (c *tenant) refused(a *rig.Answer, status int, code string) string {
 	return e.Message
 }
 
-func (c *tenant) lose(path, body string, options ...rig.Option) {
-	c.T.Helper()
-	_, err := c.Try(http.MethodPost, path, body, options...)
-	require.Error(c.T, err)
-}
-
 type room struct {
 	ID                               string
 	CreatedAt, ValidFrom, ValidUntil time.Time
@@ -132,20 +126,10 @@ func (c *tenant) mails() []outbox.Message {
 	return rig.Read[struct{ Items []outbox.Message }](c.box.Admin, "/outbox").Items
 }
 
-// errors are the rules of the verdict's errors.
-func (c *tenant) errors() (rules []string) {
-	for _, finding := range c.box.Verdict().Findings {
-		if finding.Severity == "error" {
-			rules = append(rules, finding.Rule)
-		}
-	}
-	return rules
-}
-
 // inFlight leaves a request running behind a 504, and returns what lets it finish.
 func (c *tenant) inFlight(operation, path, body string, options ...rig.Option) (finish func()) {
 	c.T.Helper()
 	fault := c.box.Arm(operation, "error_during", `"delay_ms": 60000`)
 	c.Post(path, body, options...).Is(http.StatusGatewayTimeout)
-	return func() { c.box.Admin.Post(fault+"/release", "").Is(http.StatusOK) }
+	return func() { c.box.Release(fault) }
 }

@@ -150,7 +150,7 @@ func TestDeadOwnerBlocksTheIDUntilTheWindowEnds(t *testing.T) {
 	t.Parallel()
 	c, key := newTenant(t), once()
 	c.box.Arm("createRoom", "interrupt")
-	c.lose(rooms, "{}", key)
+	c.Lose(rooms, "{}", key)
 	c.box.Advance(4 * time.Minute)
 	c.is(c.Post(rooms, "{}", key), 409, accepted)
 	c.box.Advance(time.Minute)

@@ -2,11 +2,8 @@
 package check_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -55,12 +52,9 @@ type checked struct {
 // check runs a check that must get as far as its report.
 func check(t testing.TB, command []string, flags ...string) checked {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "report.json")
-	c := checked{Result: rig.Run(t, slices.Concat([]string{"check", "--jobs=8", "--json", path}, flags, []string{"--"}, command)...)}
+	result, c := rig.Check[checked](t, command, append([]string{"--jobs=8"}, flags...)...)
+	c.Result = result
 	require.Empty(t, c.Stderr)
-	report, err := os.ReadFile(path)
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(report, &c))
 	require.Equal(t, map[string]int{"pass": 0, "fail": 1, "inconclusive": 2}[c.Verdict], c.Exit, c.Stdout)
 	return c
 }

@@ -48,7 +48,7 @@ func holdCreate(t *testing.T, s *rig.Sandbox) (release func() *rig.Answer) {
 	}, time.Minute, 20*time.Millisecond)
 	close(held)
 	return func() *rig.Answer {
-		s.Admin.Post(fault+"/release", "").Is(http.StatusOK)
+		s.Release(fault)
 		answer := <-answered
 		require.NotNil(t, answer)
 		return answer

@@ -39,7 +39,7 @@ func TestTenTimesTheLoadLeavesNoGoroutineAndNoMemoryBehind(t *testing.T) {
 
 			var heaps []int64
 			for _, clients := range []int{16, 160} {
-				together(clients, func(int) { work(t, server.URL()) })
+				rig.Together(clients, func(int) { work(t, server.URL()) })
 				awaitGoroutines(t, idle)
 				heaps = append(heaps, heap())
 			}

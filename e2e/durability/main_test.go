@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sync"
 	"testing"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
@@ -49,13 +48,4 @@ func create(c *rig.Client, name string) (*rig.Answer, error) {
 func mustCreate(c *rig.Client, name string) *rig.Answer {
 	c.T.Helper()
 	return c.Post(volumes, aVolume(name), rig.Key(name))
-}
-
-// together runs n calls at once.
-func together(n int, fn func(i int)) {
-	var all sync.WaitGroup
-	for i := range n {
-		all.Go(func() { fn(i) })
-	}
-	all.Wait()
 }

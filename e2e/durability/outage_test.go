@@ -59,7 +59,7 @@ func fillThenFree(t *testing.T, server *rig.Server, free func()) {
 	c := server.Client()
 	first := mustCreate(c, "first").Is(http.StatusAccepted)
 	answers := make([]*rig.Answer, 400)
-	together(8, func(i int) {
+	rig.Together(8, func(i int) {
 		for ; i < len(answers); i += 8 {
 			answers[i], _ = create(c, fmt.Sprint(i))
 		}
@@ -139,7 +139,7 @@ func TestSIGTERMUnderLoadAnswersEveryWriteThatItCommits(t *testing.T) {
 			mu           sync.Mutex
 			acknowledged []string
 		)
-		together(16, func(int) {
+		rig.Together(16, func(int) {
 			for n := sent.Add(1); n < 1000; n = sent.Add(1) {
 				if n == 100 {
 					assert.NoError(t, server.Cmd.Process.Signal(syscall.SIGTERM))

@@ -133,5 +133,5 @@ func TestChatHasOneMessageForEachClientMessageID(t *testing.T) {
 	assert.Empty(t, c.box.Verdict().Findings)
 
 	assert.Equal(t, first.Body, c.Post("/chat/messages", `{"clientMessageId": "m1", "text": "Goodbye"}`).Is(201).Body)
-	assert.Equal(t, []string{"key-reused"}, c.errors())
+	assert.Equal(t, []string{"key-reused"}, c.box.Errors())
 }

@@ -67,7 +67,7 @@ func TestVerdictAllowsARetryAfterTheHoldOnlyAfterAListThatWouldShowTheWork(t *te
 		c.box.Advance(15 * time.Minute)
 		c.Get(client.reads).Is(200)
 		c.Post(client.path, aFlat, key).Is(200)
-		assert.Equal(t, client.errors, c.errors(), client)
+		assert.Equal(t, client.errors, c.box.Errors(), client)
 	}
 }
 
@@ -81,9 +81,9 @@ func TestVerdictNamesEachUnsafeRetry(t *testing.T) {
 	} {
 		c, ignored := accountOf(t, server, 0), rig.NewKey()
 		c.box.Arm(client.operation, "drop_after")
-		c.lose(client.path, client.first, ignored)
+		c.Lose(client.path, client.first, ignored)
 		c.Post(client.path, client.retry, ignored).Is(201)
-		assert.Equal(t, []string{client.rule}, c.errors())
+		assert.Equal(t, []string{client.rule}, c.box.Errors())
 	}
 }
 

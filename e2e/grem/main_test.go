@@ -45,10 +45,8 @@ func accountOf(t *testing.T, server *rig.Server, jobsTake time.Duration) *accoun
 	}{true, jobsTake.Milliseconds()})
 	require.NoError(t, err)
 	box := server.Sandbox(string(settings))
-	return &account{box: box, Client: &rig.Client{
-		T: t, Base: server.URL + "/api/v1", Token: box.Env["GREM_API_KEY"],
-		HTTP: &http.Client{Transport: contract().Checking(t, &http.Transport{DisableKeepAlives: true}), Timeout: time.Minute},
-	}}
+	client := contract().Client(t, server.URL+"/api/v1", box.Env["GREM_API_KEY"], &http.Transport{DisableKeepAlives: true})
+	return &account{box: box, Client: client}
 }
 
 type work struct {
@@ -78,24 +76,8 @@ func (c *account) reportConflicts(key rig.Option) {
 	c.refused(c.Post(report, aFlat, key), 409, "idempotency_conflict")
 }
 
-func (c *account) lose(path, body string, options ...rig.Option) {
-	c.T.Helper()
-	_, err := c.Try(http.MethodPost, path, body, options...)
-	require.Error(c.T, err)
-}
-
 func (c *account) timeOut(operation, path string, options ...rig.Option) {
 	c.T.Helper()
 	c.box.Arm(operation, "provider_timeout")
 	c.refused(c.Post(path, aFlat, options...), 502, "provider_error")
-}
-
-// errors are the rules of the verdict's errors.
-func (c *account) errors() (rules []string) {
-	for _, finding := range c.box.Verdict().Findings {
-		if finding.Severity == "error" {
-			rules = append(rules, finding.Rule)
-		}
-	}
-	return rules
 }

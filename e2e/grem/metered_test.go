@@ -68,7 +68,7 @@ func TestLeadEventsIgnoreAKeyThatMissesThePattern(t *testing.T) {
 		c.Post(path, "{}", rig.Key(key)).Is(201)
 		assert.Equal(t, events, c.Count(path), key)
 	}
-	assert.Contains(t, c.errors(), "key-invalid")
+	assert.Contains(t, c.box.Errors(), "key-invalid")
 }
 
 func TestOtherPostsIgnoreTheKey(t *testing.T) {
@@ -104,7 +104,7 @@ func TestAnotherRequestGetsTheFirstAnswer(t *testing.T) {
 		assert.Equal(t, first.Body, c.Post(express, body, key).Is(200).Body)
 	}
 	assert.Equal(t, 1, c.charges())
-	assert.Contains(t, c.errors(), "key-reused")
+	assert.Contains(t, c.box.Errors(), "key-reused")
 }
 
 func TestFailedCallFreesTheKey(t *testing.T) {
@@ -114,7 +114,7 @@ func TestFailedCallFreesTheKey(t *testing.T) {
 	assert.Zero(t, c.charges())
 	c.Post(express, aFlat, key).Is(200)
 	assert.Equal(t, 1, c.charges())
-	assert.Empty(t, c.errors())
+	assert.Empty(t, c.box.Errors())
 }
 
 func TestCallThatNeverArrivedLeavesTheKeyFree(t *testing.T) {
@@ -122,7 +122,7 @@ func TestCallThatNeverArrivedLeavesTheKeyFree(t *testing.T) {
 	c, key := newAccount(t), rig.NewKey()
 	c.box.Arm("reportValuation", "drop_before")
 	c.box.Arm("reportValuation", "reject", `"status": 502`)
-	c.lose(report, aFlat, key)
+	c.Lose(report, aFlat, key)
 	c.refused(c.Post(report, aFlat, key), 502, "unavailable")
 	assert.Zero(t, c.charges())
 	c.Post(report, aFlat, key).Is(200)
@@ -138,24 +138,24 @@ func TestEdgeTimeoutIsAConflictUntilTheWorkEndsAndThenAReplay(t *testing.T) {
 		c.Post(report, aFlat, key).Is(status)
 		c.reportConflicts(key)
 		assert.Equal(t, i, c.charges())
-		c.box.Admin.Post(fault+"/release", "").Is(200)
+		c.box.Release(fault)
 		assert.Equal(t, idOf(c.Post(report, aFlat, key).Is(200)), rig.Read[struct{ Items []work }](c.Client, "/works").Items[i].ID)
 		assert.Equal(t, i+1, c.charges())
 	}
-	assert.Empty(t, c.errors())
+	assert.Empty(t, c.box.Errors())
 }
 
 func TestDeadOwnerBlocksTheKeyFor15Minutes(t *testing.T) {
 	t.Parallel()
 	c, key := newAccount(t), rig.NewKey()
 	c.box.Arm("reportValuation", "interrupt")
-	c.lose(report, aFlat, key)
+	c.Lose(report, aFlat, key)
 	c.box.Advance(15*time.Minute - time.Second)
 	c.reportConflicts(key)
 	c.box.Advance(time.Second)
 	c.Post(report, aFlat, key).Is(200)
 	assert.Equal(t, 1, c.charges())
-	assert.Empty(t, c.errors())
+	assert.Empty(t, c.box.Errors())
 }
 
 func TestKeyIsKept24HoursAndThenRunsAsNew(t *testing.T) {
@@ -180,7 +180,7 @@ func TestTimeoutHoldsTheKeyAndALaterRetryIsChargedAgain(t *testing.T) {
 	c.Post(report, aFlat, key).Is(200)
 	assert.Equal(t, 2, c.charges())
 	assert.Equal(t, 2, c.Count("/works"))
-	assert.Equal(t, []string{"unsafe-retry"}, c.errors())
+	assert.Equal(t, []string{"unsafe-retry"}, c.box.Errors())
 }
 
 func TestExpressTimeoutIsRecoveredWithoutACharge(t *testing.T) {
@@ -214,7 +214,7 @@ func TestInterruptedJobFreesItsKeyAndChargesNothing(t *testing.T) {
 	assert.NotEqual(t, first, idOf(c.Post("/planning/create", aFlat, key, asJob).Is(202)))
 	c.box.Advance(time.Minute)
 	assert.Equal(t, 1, c.charges())
-	assert.Empty(t, c.errors())
+	assert.Empty(t, c.box.Errors())
 }
 
 func TestJobThatFailsOtherwiseKeepsItsKey(t *testing.T) {

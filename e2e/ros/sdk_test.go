@@ -1,8 +1,6 @@
 package ros_test
 
 import (
-	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -45,12 +43,7 @@ type checkRun struct {
 // check runs `onceplane check` on pop-core in a retry loop that keeps what is named.
 func check(t *testing.T, keeps string, flags ...string) (rig.Result, []checkRun) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "report.json")
-	result := rig.Run(t, append(append([]string{"check", "--json", path}, flags...), "--", testenv.Node(t, "sdk"), "sdk/retry.js", keeps)...)
-	text, err := os.ReadFile(path)
-	require.NoError(t, err, result.Stdout+result.Stderr)
-	var report struct{ Runs []checkRun }
-	require.NoError(t, json.Unmarshal(text, &report))
+	result, report := rig.Check[struct{ Runs []checkRun }](t, []string{testenv.Node(t, "sdk"), "sdk/retry.js", keeps}, flags...)
 	return result, report.Runs
 }
 

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -129,19 +128,13 @@ func TestANonceIsUsedUpByAFailedCallButNotByAForgedOne(t *testing.T) {
 func TestOfManyRequestsWithOneNonceOnePasses(t *testing.T) {
 	t.Parallel()
 	a := open(t, "")
-	var (
-		r        = a.v3("ListStacks", nil)
-		passed   atomic.Int32
-		requests sync.WaitGroup
-	)
-	for range 16 {
-		requests.Go(func() {
-			if got, err := a.try(r); assert.NoError(t, err) && got.Code != "SignatureNonceUsed" {
-				passed.Add(1)
-			}
-		})
-	}
-	requests.Wait()
+	r := a.v3("ListStacks", nil)
+	var passed atomic.Int32
+	rig.Together(16, func(int) {
+		if got, err := a.try(r); assert.NoError(t, err) && got.Code != "SignatureNonceUsed" {
+			passed.Add(1)
+		}
+	})
 
 	assert.EqualValues(t, 1, passed.Load())
 }

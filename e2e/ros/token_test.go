@@ -3,7 +3,6 @@ package ros_test
 import (
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -172,7 +171,7 @@ func TestClientTokenStillRunningIsLastTokenProcessing(t *testing.T) {
 	assert.Contains(t, a.call("CreateStack", aStack("one")).refused(http.StatusBadRequest, "LastTokenProcessing"), "try it later")
 	a.call("CreateStack", aStack("one").with("StackName", "other")).refused(http.StatusBadRequest, "InvalidIdempotenceParameter")
 
-	a.Admin.Post(fault+"/release", "")
+	a.Release(fault)
 	assert.Equal(t, (<-held).ok().StackID, a.call("CreateStack", aStack("one")).ok().StackID)
 	assert.Equal(t, 1, a.stacks())
 }
@@ -217,15 +216,11 @@ func TestGetStackAcceptsAClientTokenAndIsNeverReplayed(t *testing.T) {
 func TestConcurrentRequestsWithOneClientTokenMakeOneStack(t *testing.T) {
 	t.Parallel()
 	a := open(t, "")
-	var requests sync.WaitGroup
-	for range 32 {
-		requests.Go(func() {
-			if got, err := a.try(a.v3("CreateStack", aStack("one"))); assert.NoError(t, err) {
-				assert.Contains(t, []string{"", "LastTokenProcessing"}, got.Code)
-			}
-		})
-	}
-	requests.Wait()
+	rig.Together(32, func(int) {
+		if got, err := a.try(a.v3("CreateStack", aStack("one"))); assert.NoError(t, err) {
+			assert.Contains(t, []string{"", "LastTokenProcessing"}, got.Code)
+		}
+	})
 
 	assert.Equal(t, 1, a.stacks())
 }

@@ -4,6 +4,7 @@ package rig
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -71,4 +72,15 @@ func Run(t testing.TB, args ...string) Result {
 	_ = cmd.Wait() // the exit code says it
 	require.NoError(t, ctx.Err(), "onceplane %s did not end", args)
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
+}
+
+// Check runs `onceplane check` on a command. It must get as far as its JSON report, which is decoded into a T.
+func Check[T any](t testing.TB, command []string, flags ...string) (result Result, report T) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "report.json")
+	result = Run(t, slices.Concat([]string{"check", "--json", path}, flags, []string{"--"}, command)...)
+	text, err := os.ReadFile(path)
+	require.NoError(t, err, result.Stdout+result.Stderr)
+	require.NoError(t, json.Unmarshal(text, &report))
+	return result, report
 }

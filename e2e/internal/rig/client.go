@@ -16,10 +16,10 @@ import (
 	"github.com/onceplane/onceplane/internal/api"
 )
 
-// A Client calls the cloud API, and fails its test on any answer that the spec does not allow.
+// A Client calls one API, and fails its test on any answer that the spec does not allow.
 type Client struct {
 	T testing.TB
-	// Base is the project's URL, to which a path without a scheme is relative.
+	// Base is the URL to which a path without a scheme is relative.
 	Base  string
 	Token string
 	HTTP  *http.Client
@@ -29,10 +29,12 @@ type Client struct {
 func NewClient(t testing.TB, serverURL, project, token string) *Client {
 	transport := &http.Transport{ExpectContinueTimeout: time.Minute}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &Client{
-		T: t, Base: serverURL + "/api/v1/scopes/" + project, Token: token,
-		HTTP: &http.Client{Transport: Cloud().Checking(t, transport), Timeout: time.Minute},
-	}
+	return Cloud().Client(t, serverURL+"/api/v1/scopes/"+project, token, transport)
+}
+
+// Client returns a client of the contract's API.
+func (c *Contract) Client(t testing.TB, base, token string, transport http.RoundTripper) *Client {
+	return &Client{T: t, Base: base, Token: token, HTTP: &http.Client{Transport: c.Checking(t, transport), Timeout: time.Minute}}
 }
 
 // An Option changes a request before it is sent.
@@ -95,6 +97,13 @@ func (c *Client) Get(path string, options ...Option) *Answer {
 func (c *Client) Post(path, body string, options ...Option) *Answer {
 	c.T.Helper()
 	return c.Do(http.MethodPost, path, body, options...)
+}
+
+// Lose sends a POST that must get no whole answer.
+func (c *Client) Lose(path, body string, options ...Option) {
+	c.T.Helper()
+	_, err := c.Try(http.MethodPost, path, body, options...)
+	require.Error(c.T, err)
 }
 
 // Create posts under a new key, requires a 202 and returns the resource's id.

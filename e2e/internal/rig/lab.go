@@ -17,10 +17,7 @@ var Admin = sync.OnceValue(func() *Contract { return MustLoad([]byte(admin.Spec(
 func (s *Server) Admin() *Client {
 	transport := &http.Transport{}
 	s.t.Cleanup(transport.CloseIdleConnections)
-	return &Client{
-		T: s.t, Base: s.URL + "/_onceplane/sandboxes",
-		HTTP: &http.Client{Transport: Admin().Checking(s.t, transport), Timeout: time.Minute},
-	}
+	return Admin().Client(s.t, s.URL+"/_onceplane/sandboxes", "", transport)
 }
 
 // A Sandbox is a private cloud on a running server.
@@ -50,6 +47,12 @@ func (s *Sandbox) Arm(operation, kind string, more ...string) string {
 	return "/faults/" + As[admin.Fault](s.Admin.Post("/faults", "{"+strings.Join(members, ", ")+"}").Is(http.StatusCreated)).ID
 }
 
+// Release lets go the requests that a fault holds, and returns when they have run.
+func (s *Sandbox) Release(fault string) admin.Fault {
+	s.Admin.T.Helper()
+	return As[admin.Fault](s.Admin.Post(fault+"/release", "").Is(http.StatusOK))
+}
+
 // Advance moves the clock.
 func (s *Sandbox) Advance(by time.Duration) {
 	s.Admin.T.Helper()
@@ -66,4 +69,15 @@ func (s *Sandbox) Journal() []admin.Entry {
 func (s *Sandbox) Verdict() admin.Verdict {
 	s.Admin.T.Helper()
 	return Read[admin.Verdict](s.Admin, "/verdict")
+}
+
+// Errors are the rules of the verdict's errors.
+func (s *Sandbox) Errors() (rules []string) {
+	s.Admin.T.Helper()
+	for _, finding := range s.Verdict().Findings {
+		if finding.Severity == "error" {
+			rules = append(rules, finding.Rule)
+		}
+	}
+	return rules
 }

@@ -31,14 +31,14 @@ type Server struct {
 func Serve(t testing.TB, flags ...string) *Server {
 	t.Helper()
 	namesDB := func(flag string) bool { return flag == "--db" || strings.HasPrefix(flag, "--db=") }
-	if OnPostgres() && !slices.ContainsFunc(flags, namesDB) {
+	if onPostgres() && !slices.ContainsFunc(flags, namesDB) {
 		flags = append([]string{"--db=" + testenv.Postgres(t)}, flags...)
 	}
 	return Start(t, Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...))
 }
 
-// OnPostgres reports whether [Serve] gives its servers PostgreSQL. A test of the in-memory database passes "--db=".
-func OnPostgres() bool { return os.Getenv("ONCEPLANE_TEST_DB") == "postgres" }
+// onPostgres reports whether [Serve] gives its servers PostgreSQL. A test of the in-memory database passes "--db=".
+func onPostgres() bool { return os.Getenv("ONCEPLANE_TEST_DB") == "postgres" }
 
 // Start runs a [Command] that serves, and waits until it listens.
 func Start(t testing.TB, cmd *exec.Cmd) *Server {
