@@ -34,7 +34,7 @@ type Config struct {
 	// AdminToken guards the admin API and the console, and APIToken is the default sandbox's token. The
 	// defaults are none and pc_local, unless Addr or PublicURL is not loopback: then both are generated.
 	AdminToken, APIToken string
-	// WebhookAllow lists the host:port values to which webhooks are really delivered.
+	// WebhookAllow lists, as host:port, the only receivers that a webhook is sent to.
 	WebhookAllow []string
 	// MaxMemory is the size in bytes past which an in-memory database refuses new writes. The default is 1 GiB.
 	MaxMemory int64

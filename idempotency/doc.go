@@ -6,8 +6,8 @@
 //
 // # Guarantees
 //
-//   - G1. While a key's record is kept, at most one of its requests commits, across processes too.
-//     The handler runs again only after a release, a takeover or expiry.
+//   - G1. However many processes share a store, a key has at most one commit for as long as its record
+//     is kept. For the handler to run a second time, the key must be released, taken over or expired.
 //   - G2. With [Config.Atomic], the look-up, the handler's effect and the record share a transaction,
 //     so a crash leaves both the effect and the record, or neither.
 //   - G3. Work outside that transaction is covered by a committed claim with an owner and a short

@@ -162,7 +162,7 @@ paths:
         | `error_after` | commits | `status`, 500 by default |
         | `error_during` | commits after `delay_ms`, with the key in flight until then | `status` at once, 504 by default |
         | `hold` | runs once released or after `delay_ms`, with the key in flight until then | a slow answer |
-        | `interrupt` | claims the key and dies | a closed connection, then a blocked key |
+        | `interrupt` | stops dead once it has the key | a closed connection, then a blocked key |
         | `provider_timeout` | is done and charged (GREM only) | 502 `provider_error` |
         | `fail_operation` | is accepted, and fails with `code` when due | a 202, then a failed operation |
         | `concurrent_edit` | finds the resource just changed by someone else | 412, if it sent `If-Match` |

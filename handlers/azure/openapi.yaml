@@ -41,7 +41,7 @@ paths:
         - $ref: '#/components/parameters/FirstSent'
         - name: Operation-Id
           in: header
-          description: The id to give the operation. Sent again with the same mail it is a retry, and with another mail a 400.
+          description: The id to give the operation. A second send under it is a retry if the mail is equal, and a 400 if it is not.
           schema: {type: string, format: uuid}
       requestBody:
         required: true

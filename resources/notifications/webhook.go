@@ -20,7 +20,7 @@ import (
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
-// An AllowList has the host:port values to which webhooks are really delivered.
+// An AllowList has, as host:port, the only receivers that a webhook is sent to.
 type AllowList []string
 
 // Allows reports whether a URL's host and port are listed as it writes them, but for letter case.

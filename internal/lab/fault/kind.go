@@ -88,7 +88,7 @@ func Kinds() []Row {
 			Summary: "Commits the work, then answers with an error."},
 		{Kind: ErrorDuring, Stage: OnClaim, Status: http.StatusGatewayTimeout, Waits: true, Delay: time.Second, need: write,
 			Summary: "Answers with an error at once, keeps the key in flight, and commits after the delay."},
-		{Kind: Hold, Stage: OnClaim, Waits: true, Delay: MaxDelay, need: write,
+		{Kind: Hold, Stage: OnClaim, Waits: true, Delay: maxDelay, need: write,
 			Summary: "Keeps the key in flight until released or until the delay is over, then does the work."},
 		{Kind: Interrupt, Stage: OnClaim, Delivery: journal.Dropped, need: write,
 			Summary: "Claims the key and dies: no effect, and the key stays blocked for a time."},

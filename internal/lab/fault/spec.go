@@ -15,7 +15,7 @@ import (
 const (
 	MaxFaults = 100
 	MaxHeld   = 100
-	MaxDelay  = 5 * time.Minute
+	maxDelay  = 5 * time.Minute
 )
 
 // EveryWrite stands in Spec.Operation for every write that the kind applies to.
@@ -61,7 +61,7 @@ func (s *Spec) resolve(operations []*journal.Operation) (Row, error) {
 		s.RetryAfter = new(1)
 	}
 	if s.UntilRetried {
-		row.Delay = MaxDelay
+		row.Delay = maxDelay
 	}
 	if row.Waits && s.Delay == nil {
 		s.Delay = new(row.Delay)
@@ -125,8 +125,8 @@ func (s *Spec) checkSettings(row *Row) error {
 		return invalid("status", "must be 429, or from 500 to 599")
 	case s.RetryAfter != nil && *s.RetryAfter < 0:
 		return invalid("retry_after", "must not be negative")
-	case s.Delay != nil && (*s.Delay < 0 || *s.Delay > MaxDelay):
-		return invalid("delay_ms", "must be from 0 to %d", MaxDelay.Milliseconds())
+	case s.Delay != nil && (*s.Delay < 0 || *s.Delay > maxDelay):
+		return invalid("delay_ms", "must be from 0 to %d", maxDelay.Milliseconds())
 	}
 	return nil
 }
