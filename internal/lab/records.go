@@ -102,10 +102,12 @@ func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
 		return nil
 	}
 	return s.read(func(tx *core.Tx) error {
-		query := tx.Gorm().Table("idempotency_keys").
-			Where("tenant = ? AND (forget_at > ? OR lease_until > ?)", s.ID, tx.Now.UnixMicro(), time.Now().UnixMicro())
-		if only != "" {
-			query = query.Where("key = ?", only)
+		query := tx.Gorm().Table("idempotency_keys").Where("(forget_at > ? OR lease_until > ?)", tx.Now.UnixMicro(), time.Now().UnixMicro())
+		if only == "" {
+			query = query.Where("tenant = ?", s.ID)
+		} else {
+			// Given the tenant here, SQLite would walk all of its keys in order to spare itself a sort.
+			query = query.Where("seq IN (SELECT seq FROM idempotency_keys WHERE tenant = ? AND key = ?)", s.ID, only)
 		}
 		var rows []keyRow
 		err := db.Check(page.Rest(query).Select(`seq, key, scope, request, fingerprint, status, substr(body, 1, ?) AS body,

@@ -24,7 +24,7 @@ func Unknown(noun, name string, known []string) string {
 	if names := near(name, known); len(names) > 0 {
 		return message + "; did you mean " + strings.Join(names, " or ") + "?"
 	}
-	if len(known) <= listAllUpTo {
+	if len(known) > 0 && len(known) <= listAllUpTo {
 		return message + "; use one of " + strings.Join(known, ", ")
 	}
 	return message

@@ -73,7 +73,11 @@ func Invalid(fields ...api.FieldError) error {
 	for i, f := range fields {
 		parts[i] = f.Field + ": " + f.Message
 	}
-	return &Error{Code: ValidationFailed, Detail: strings.Join(parts, "; ") + ".", Fields: fields}
+	detail := strings.Join(parts, "; ")
+	if !strings.HasSuffix(detail, "?") {
+		detail += "."
+	}
+	return &Error{Code: ValidationFailed, Detail: detail, Fields: fields}
 }
 
 // Invalidf is [Invalid] for one field.
