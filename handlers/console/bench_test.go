@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -10,9 +11,9 @@ import (
 	"github.com/onceplane/onceplane"
 )
 
-// BenchmarkBrowsing loads each page from a small sandbox and a large one in turn, and reports the ratio. The
-// small one has just enough to fill a page. The large one has 100,000 each of resources, operations and keys,
-// and a journal that has overflowed.
+// BenchmarkBrowsing loads each page from a small sandbox and a large one in turn, and reports the ratio of
+// their fastest loads, which other work on the machine disturbs least. The small one has just enough to fill a
+// page. The large one has 100,000 each of resources, operations and keys, and a journal that has overflowed.
 func BenchmarkBrowsing(b *testing.B) {
 	small, large := filled(b, 100), filled(b, 100_000)
 	require.Contains(b, large.get("/console/default/timeline").body, "overflowed")
@@ -52,23 +53,29 @@ func BenchmarkBrowsing(b *testing.B) {
 				}
 			}
 			loadSmall, loadLarge := loader(small), loader(large)
-			var onSmall, onLarge time.Duration
+			onSmall, onLarge := time.Hour, time.Hour
 			for b.Loop() {
-				onSmall += loadSmall()
-				onLarge += loadLarge()
+				onSmall, onLarge = min(onSmall, loadSmall()), min(onLarge, loadLarge())
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(onLarge)/float64(onSmall), "large/small")
-			b.ReportMetric(onLarge.Seconds()*1000/float64(b.N), "large-ms")
+			b.ReportMetric(onLarge.Seconds()*1000, "large-ms")
 		})
 	}
 }
 
 func filled(b *testing.B, volumes int) site {
 	s := start(b, onceplane.Config{})
-	for n := range volumes {
-		s.createVolume(n)
+	const clients = 16
+	var all sync.WaitGroup
+	for first := range clients {
+		all.Go(func() {
+			for n := first; n < volumes; n += clients {
+				s.createVolume(n)
+			}
+		})
 	}
+	all.Wait()
 	s.get("/console/default/state") // settles the last of them
 	return s
 }

@@ -165,6 +165,7 @@ func TestBadInputIsRefusedByName(t *testing.T) {
 	s := start(t, onceplane.Config{})
 	for want, a := range map[string]answer{
 		"422 .*times.*whole number":  s.post(controls, "do=arm&kind=reject&times=0"),
+		`422 .*did you mean .*\?$`:   s.post(controls, "do=arm&kind=rejct"),
 		"422 .*delay_ms":             s.post(controls, "do=arm&kind=delay&delay_ms=99999999999999999999"),
 		"422 .*takes no status":      s.post(controls, "do=arm&kind=drop_after&status=500"),
 		"422 .*seconds":              s.post(controls, "do=advance&seconds=-1"),
@@ -237,6 +238,7 @@ func TestEachListPagesThroughEverythingNewestFirst(t *testing.T) {
 	assert.Equal(t, want, walk("state?type=volume&status=available", `<bdi>volume-(\d+)`))
 	assert.Equal(t, []string{"7"}, walk("state?name=volume-7", `<bdi>volume-(\d+)`))
 	assert.Equal(t, want, walk("keys", `<code>key-(\d+)`))
+	assert.Equal(t, []string{"7"}, walk("keys?key=key-7", `<code>key-(\d+)`))
 	assert.Equal(t, want, walk("timeline", `<code title="key-(\d+)`))
 	assert.Equal(t, walk("state?type=volume", `resource=([\w-]+)`), walk("operations", `resource=([\w-]+)`))
 }

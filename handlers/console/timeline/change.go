@@ -3,6 +3,7 @@ package timeline
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"maps"
 	"net/url"
@@ -142,7 +143,7 @@ func addMembers(fields map[string]string, text []byte) bool {
 			}
 		}
 		if err != nil {
-			return err == io.EOF
+			return errors.Is(err, io.EOF)
 		}
 	}
 }

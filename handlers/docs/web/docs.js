@@ -40,17 +40,30 @@ const introPlugin = ({ React }) => ({
   wrapComponents: {
     InfoContainer: (Info) => (props) =>
       React.createElement("details", { className: "intro" },
-        React.createElement("summary", null, `About the ${shown.title} API and its retry rules`),
+        React.createElement("summary", null, `About the ${shown.title} API`),
         React.createElement(Info, props)),
   },
   components: { ServersContainer: () => null },
+});
+
+// Swagger UI would fill each field of a form with "string" or 0, and send them all. Here only examples are
+// filled in, and an empty field is sent only if the reader asks.
+const formPlugin = ({ React }) => ({
+  wrapComponents: {
+    RequestBody: (Body) => (props) => {
+      const getSampleSchema = (schema, ...rest) => (schema.has("example") ? props.fn.getSampleSchema(schema, ...rest) : "");
+      const isForm = props.isExecute && props.requestBody.hasIn(["content", "application/x-www-form-urlencoded"]);
+      const requestBodyInclusionSetting = { get: (field) => props.requestBodyInclusionSetting.get(field, false) };
+      return React.createElement(Body, isForm ? { ...props, requestBodyInclusionSetting, fn: { ...props.fn, getSampleSchema } } : props);
+    },
+  },
 });
 
 const ui = SwaggerUIBundle({
   domNode: document.getElementById("spec"),
   // The YAML has the paths in their author's order, which the JSON has lost.
   url: `${root}/docs/${shown.name}.yaml`,
-  plugins: [searchPlugin, introPlugin, retryPlugin(classes)],
+  plugins: [searchPlugin, introPlugin, formPlugin, retryPlugin(classes)],
   validatorUrl: null,
   deepLinking: true,
   displayOperationId: true,
@@ -78,7 +91,11 @@ async function narrow() {
   found.replaceChildren(`${counts.find(({ name }) => name === shown.name).hits || "None"} in ${shown.title}`, ...elsewhere);
 }
 
-search.addEventListener("input", narrow);
+let typing;
+search.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(narrow, 120);
+});
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
   event.preventDefault();

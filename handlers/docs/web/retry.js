@@ -7,6 +7,7 @@ const badges = {
   M: { tone: "fault", label: "If-Match", advice: "Retry with the same If-Match, and read after a 412." },
   T: { tone: "plain", label: "safe to repeat", advice: "It takes no key, and a repeat leaves the same state." },
   N: { tone: "warn", label: "runs every time", advice: "No key protects it. Read before you send it again." },
+  read: { tone: "plain", label: "only reads", advice: "It changes nothing, whatever its method." },
 };
 
 // crypto.randomUUID is missing on a plain-HTTP page that is not on loopback.
@@ -33,10 +34,12 @@ export const retryPlugin = (classes) => ({ React, specSelectors }) => {
   };
 
   const withBadge = (Path) => (props) => {
-    const letter = classOf(props.operationProps.get("path"), props.operationProps.get("method"));
-    if (!badges[letter]) return h(Path, props);
+    const method = props.operationProps.get("method");
+    const letter = classOf(props.operationProps.get("path"), method);
+    if (!letter || (letter === "read" && method === "get")) return h(Path, props);
     const { tone, label, advice } = badges[letter];
-    return h(React.Fragment, null, h(Path, props), h("span", { className: `retry mark ${tone}`, title: advice, "data-class": letter }, `${letter} · ${label}`));
+    const text = letter === "read" ? label : `${letter} · ${label}`;
+    return h(React.Fragment, null, h(Path, props), h("span", { className: `retry mark ${tone}`, title: advice, "data-class": letter }, text));
   };
 
   const withKey = (Execute) => (props) => {

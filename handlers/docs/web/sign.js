@@ -64,7 +64,8 @@ const signers = { azure: signAzure, ros: signROS };
 // signer returns the last step of a request on its way out. The specs name the server as "/", which behind a
 // proxy lacks the root.
 export const signer = (api, credentials, root) => async (request) => {
-  const url = new URL(request.url, location.href);
+  // ROS has one path, so its spec tells operations apart by a fragment, and Swagger UI puts the query after that.
+  const url = new URL(request.url.replace(/#[^?]*/, ""), location.href);
   url.pathname = root + url.pathname;
   request.url = url.href;
   if (credentials && !request.headers.Authorization) await signers[api]?.(request, url, credentials);
