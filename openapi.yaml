@@ -6086,7 +6086,7 @@ components:
       additionalProperties: false
       properties:
         name: {type: string, minLength: 1, maxLength: 255, description: 'The default is the account''s.'}
-        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default is never.'}
+        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default, and the latest allowed, is when the caller expires, which may be never.'}
       example: {name: ci}
 
     ApiToken:
@@ -6131,7 +6131,7 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Name'}
         role_id: {type: string, minLength: 1}
-        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default is never.'}
+        expires_at: {type: string, format: date-time, nullable: true, description: 'A time in the future, by the sandbox''s clock. The default, and the latest allowed, is when the caller expires, which may be never.'}
       example: {name: dashboard, role_id: viewer}
 
     RoleAssignment:

@@ -30,6 +30,7 @@ func (a *cloudAPI) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	c.Sandbox, c.Principal, c.State = sandbox, caller.Principal, caller.Permissions
+	c.Rules.CredentialExpires = caller.Expires
 	return nil
 }
 

@@ -172,6 +172,28 @@ func TestATokenStopsWorkingWhenDeletedOrExpired(t *testing.T) {
 	}
 }
 
+func TestNoCredentialOutlivesTheOneThatMadeIt(t *testing.T) {
+	t.Parallel()
+	owner := newProject(t)
+	account := owner.create(serviceAccounts, `{"name": "ci"}`)
+	owner.create(roleAssignments, `{"role_id": "admin", "principal_id": %q}`, account)
+	ends := time.Now().Add(time.Hour).UTC().Truncate(time.Second)
+	until := func(at time.Time) string { return `{"name": "brief", "expires_at": "` + at.Format(time.RFC3339) + `"}` }
+	collections := []string{apiTokens, account.sub("keys")}
+	made := func(p project, collection, body string) api.APITokenWithSecret {
+		return rig.As[api.APITokenWithSecret](p.post(collection, "%s", body).Is(http.StatusCreated))
+	}
+
+	for _, from := range collections {
+		brief := owner.as(made(owner, from, until(ends)).Secret)
+		for _, to := range collections {
+			assert.Equal(t, &ends, made(brief, to, `{"name": "heir"}`).ExpiresAt)
+			assert.Equal(t, new(ends.Add(-time.Second)), made(brief, to, until(ends.Add(-time.Second))).ExpiresAt)
+			assert.Equal(t, []string{"expires_at"}, wrongFields(brief.post(to, "%s", until(ends.Add(time.Second)))))
+		}
+	}
+}
+
 func TestAKeyActsAsItsServiceAccount(t *testing.T) {
 	t.Parallel()
 	owner := newProject(t)

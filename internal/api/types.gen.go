@@ -78,7 +78,7 @@ type APIToken struct {
 //
 // Example: {"name":"dashboard","role_id":"viewer"}
 type APITokenCreate struct {
-	// ExpiresAt A time in the future, by the sandbox's clock. The default is never.
+	// ExpiresAt A time in the future, by the sandbox's clock. The default, and the latest allowed, is when the caller expires, which may be never.
 	ExpiresAt *time.Time `json:"expires_at"`
 
 	// Name Free text. It need not be unique, unless the resource says so.
@@ -1043,7 +1043,7 @@ type ServiceAccountKey struct {
 //
 // Example: {"name":"ci"}
 type ServiceAccountKeyCreate struct {
-	// ExpiresAt A time in the future, by the sandbox's clock. The default is never.
+	// ExpiresAt A time in the future, by the sandbox's clock. The default, and the latest allowed, is when the caller expires, which may be never.
 	ExpiresAt *time.Time `json:"expires_at"`
 
 	// Name The default is the account's.

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"time"
+
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
@@ -24,6 +26,8 @@ type Request struct {
 	Operation string
 	// Principal is who is calling.
 	Principal string
+	// CredentialExpires is when the caller's credential stops working, or nil for never.
+	CredentialExpires *time.Time
 	// OperationsURL, followed by an operation's id, is where that operation can be read.
 	OperationsURL string
 

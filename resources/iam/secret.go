@@ -20,6 +20,8 @@ type Caller struct {
 	// Principal is [core.Owner], or the id of an API token or a service account.
 	Principal   string
 	Permissions Permissions
+	// Expires is when the token stops working, or nil for never.
+	Expires *time.Time
 }
 
 // UnknownToken is the refusal of a token that this server never gave out.
@@ -38,11 +40,10 @@ func Authenticate(cloud *core.Cloud, sandbox *db.Sandbox, token string) (caller 
 		return caller, UnknownToken()
 	}
 	err = cloud.Read(sandbox, func(tx *core.Tx) error {
-		var expires *time.Time
-		if caller.Principal, expires, err = holderOf(tx, parts[2]); err != nil {
+		if caller.Principal, caller.Expires, err = holderOf(tx, parts[2]); err != nil {
 			return err
 		}
-		if expires != nil && !tx.Now.Before(*expires) {
+		if expires := caller.Expires; expires != nil && !tx.Now.Before(*expires) {
 			return core.Unauthenticated.Errorf("The token expired at %s. Create another.", expires.Format(time.RFC3339))
 		}
 		caller.Permissions, err = permissionsOf(tx, caller.Principal)
@@ -69,10 +70,14 @@ func holderOf(tx *core.Tx, credentialID string) (principal string, expires *time
 	return key.ServiceAccountID, key.ExpiresAt, nil
 }
 
-// expiry checks an expires_at, and puts it in UTC.
+// expiry checks an expires_at, and puts it in UTC. No credential outlives the one that makes it.
 func expiry(tx *core.Tx, at *time.Time) (*time.Time, error) {
+	latest := tx.Request.CredentialExpires
 	if at == nil {
-		return nil, nil
+		return latest, nil
+	}
+	if latest != nil && at.After(*latest) {
+		return nil, core.Invalidf("expires_at", "must be no later than %s, when the token that makes this call expires", latest.Format(time.RFC3339Nano))
 	}
 	if !at.After(tx.Now) || at.UTC().Year() > 9999 {
 		return nil, core.Invalidf("expires_at", "must be after the sandbox's present time, %s, and before the year 10000", tx.Now.Format(time.RFC3339))
