@@ -78,6 +78,7 @@ func clients() map[string]func() error {
 			}
 			return rotate().err
 		},
+		"prints-its-key":  func() error { return fmt.Errorf("the key is %s now", rotate().Key) },
 		"rotates-blindly": func() error { return retried(rotate).err },
 		"rotates-after-a-read": func() error {
 			return retried(func() answer { send(http.MethodGet, tempKey, ""); return rotate() }).err
@@ -149,8 +150,8 @@ type answer struct {
 	status int
 	header http.Header
 
-	ID, Status string
-	ResourceID string `json:"resource_id"`
+	ID, Status, Key string
+	ResourceID      string `json:"resource_id"`
 }
 
 func rotate() answer { return post(tempKey+"/actions/rotate", "", "") }

@@ -134,3 +134,8 @@ func TestTheClientsTextStaysTextAndItsTokenHidden(t *testing.T) {
 		assert.Contains(t, text, `Idempotency-Key: \u202e`)
 	}
 }
+
+func TestASecretThatTheCommandWasGivenIsHiddenInItsOutput(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, check(t, client("prints-its-key")).Stdout, "the key is *** now")
+}

@@ -191,3 +191,17 @@ func TestAResetEmptiesTheSandboxOfStacksAndTokens(t *testing.T) {
 	assert.Zero(t, a.stacks())
 	assert.NotEqual(t, first, a.call("CreateStack", aStack("one")).ok().StackID)
 }
+
+func TestTheJournalShowsNoPasswordOfAStack(t *testing.T) {
+	t.Parallel()
+	a := open(t, "")
+	stack := aStack("one").with("TemplateBody", web(t), "Parameters.1.ParameterKey", "Password", "Parameters.1.ParameterValue", "hunter2")
+	a.send(a.v1(http.MethodGet, "CreateStack", stack)).ok()
+	a.send(a.v1(http.MethodPost, "CreateStack", stack)).ok()
+	a.send(a.v3("CreateStack", stack)).ok()
+
+	assert.Contains(t, a.Journal()[0].Query, "Parameters.1.ParameterKey=Password&Parameters.1.ParameterValue=***")
+	for _, records := range []string{"/journal", "/keys"} {
+		assert.NotRegexp(t, "hunter2|s3cret", string(a.Admin.Get(records).Body))
+	}
+}

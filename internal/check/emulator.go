@@ -72,7 +72,7 @@ func (e *emulator) observe(ctx context.Context, run *Run, timeout time.Duration)
 	if err != nil {
 		return Observed{}, err
 	}
-	exit.Output = maskOutput(exit.Output, env)
+	exit.Output = maskOutput(exit.Output, env, record.Entries)
 	findings := verdict.Judge(record, nil, e.ignores).Findings
 	for i := range record.Entries {
 		record.Entries[i] = record.Entries[i].Masked()
@@ -110,11 +110,21 @@ func finished(ctx context.Context, sandbox *lab.Sandbox) (journal.Snapshot, erro
 	}
 }
 
+// shortestSecret keeps a word that only has a secret's name, such as the value of a tag "key", from being
+// hidden all over a command's output.
+const shortestSecret = 16
+
 // maskOutput hides the sandbox's credentials, and any that the emulator gave out, in what a command printed.
-func maskOutput(output string, env map[string]string) string {
+func maskOutput(output string, env map[string]string, entries []journal.Entry) string {
 	_, azureKey, _ := strings.Cut(env["COMMUNICATION_CONNECTION_STRING"], "accesskey=")
-	for _, secret := range []string{env["ONCEPLANE_TOKEN"], env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"], env["GREM_API_KEY"], azureKey} {
-		output = strings.ReplaceAll(output, secret, "***")
+	secrets := []string{env["ONCEPLANE_TOKEN"], env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"], env["GREM_API_KEY"], azureKey}
+	for i := range entries {
+		secrets = append(secrets, entries[i].Response.Secrets()...)
+	}
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			output = strings.ReplaceAll(output, secret, "***")
+		}
 	}
 	return journal.Mask(output)
 }

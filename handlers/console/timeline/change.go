@@ -43,12 +43,14 @@ func changeAt(g group, i int) *Change {
 		return nil
 	}
 	was, now := fieldsOf(owner.Masked()), fieldsOf(e.Masked())
+	// A secret that changed is named, and not shown.
+	wasInClear, nowInClear := fieldsOf(*owner), fieldsOf(*e)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
 	slices.Sort(names)
 	c := &Change{Since: owner.Seq}
 	for _, name := range slices.Compact(names) {
 		switch {
-		case was[name] == now[name]:
+		case was[name] == now[name] && wasInClear[name] == nowInClear[name]:
 		case len(c.Fields) == maxFields:
 			c.More++
 		default:
@@ -111,7 +113,7 @@ func addParameters(fields map[string]string, query string) {
 	values, _ := url.ParseQuery(query) // what does not parse is left out
 	for name, all := range values {
 		// A signed request has these afresh on each attempt, and they are no part of what it asks.
-		if name != "Timestamp" && name != "SignatureNonce" {
+		if name != "Timestamp" && name != "SignatureNonce" && name != "Signature" {
 			fields[name] = `"` + strings.Join(all, `", "`) + `"`
 		}
 	}

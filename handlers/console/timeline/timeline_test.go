@@ -70,7 +70,7 @@ func TestAMismatchNamesWhatDiffered(t *testing.T) {
 		"a string is not a number":     {`{"a": 1}`, `{"a": "1"}`, fields{{"a", "1", `"1"`}}},
 		"large integers":               {`{"a": 9007199254740992}`, `{"a": 9007199254740993}`, fields{{"a", "9007199254740992", "9007199254740993"}}},
 		"not JSON":                     {`one`, `two`, fields{{"(body)", "one", "two"}}},
-		"never a secret":               {`{"password": "one"}`, `{"password": "two"}`, nil},
+		"never a secret":               {`{"password": "one"}`, `{"password": "two"}`, fields{{"password", `"***"`, `"***"`}}},
 		"where long values part":       {long + "a", long + "b", fields{{"(body)", "…" + long[:40] + "a", "…" + long[:40] + "b"}}},
 	} {
 		s := newScript()

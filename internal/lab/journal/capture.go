@@ -81,21 +81,34 @@ func (c *Capture) size() int {
 
 const (
 	mask = "***"
-	// secretName matches the members and parameters that hold a credential.
-	// ClientToken and ParameterKey are not among them.
-	secretName = `(?:key|token|(?i:\w*secret|\w*password|signature|(?:access|api|private|secret)_?key|(?:access|api|security)_?token))`
+	// secretName matches the members and parameters that hold a credential, or are where
+	// people put one, as user data is. ClientToken and ParameterKey are not among them.
+	secretName = `(?:key|token|(?i:\w*secret|\w*password|signature|user_?data|(?:access|api|private|secret)_?key|(?:access|api|security)_?token))`
 )
 
 // These match text and do not parse it, since a body may be malformed or cut short.
 var (
 	secretMember    = regexp.MustCompile(`("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.?)*`)
 	secretParameter = regexp.MustCompile(`((?:^|[&?])` + secretName + `=)[^&"\s]*`)
+	// Any part of a ROS template may be a password, and whether a parameter is NoEcho is said
+	// in a template that the request need not carry. So these are hidden whole.
+	templateParameter = regexp.MustCompile(`((?:^|[&?])(?:TemplateBody|Parameters[\w.%]*ParameterValue)=)[^&\n]*`)
 )
 
 // Mask hides the credentials in a JSON document, a form or a query.
 func Mask(text string) string {
-	text = secretMember.ReplaceAllString(text, "${1}"+mask)
-	return secretParameter.ReplaceAllString(text, "${1}"+mask)
+	for _, secret := range []*regexp.Regexp{templateParameter, secretMember, secretParameter} {
+		text = secret.ReplaceAllString(text, "${1}"+mask)
+	}
+	return text
+}
+
+// Secrets returns the values of the JSON members that [Mask] hides in the body.
+func (c *Capture) Secrets() (values []string) {
+	for _, member := range secretMember.FindAllSubmatch(c.Body, -1) {
+		values = append(values, string(member[0][len(member[1]):]))
+	}
+	return values
 }
 
 // Masked returns the entry as people may see it: with no credential, and with its

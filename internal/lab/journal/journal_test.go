@@ -142,6 +142,9 @@ func TestSecretsAreMaskedAndOtherTextIsNot(t *testing.T) {
 		`{"token":"cut sho`:                           `{"token":"***`,
 		`Signature=a%2Fb&ClientToken=k&api_key=x`:     `Signature=***&ClientToken=k&api_key=***`,
 		`{"url":"http://h/?access_token=x","n":1}`:    `{"url":"http://h/?access_token=***","n":1}`,
+		`{"user_data":"#!/bin/sh\nPASS=x"}`:           `{"user_data":"***"}`,
+		`TemplateBody={"a": "b c"}&StackName=s`:       `TemplateBody=***&StackName=s`,
+		`a=1&Parameters.1.ParameterValue=x&b=2`:       `a=1&Parameters.1.ParameterValue=***&b=2`,
 	} {
 		assert.Equal(t, want, journal.Mask(text))
 	}
