@@ -3,6 +3,7 @@ package azure_test
 import (
 	"encoding/base64"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -97,4 +98,46 @@ func TestVerdictAllowsARepeatThatIsSafeOrFollowsARead(t *testing.T) {
 	c.Do(http.MethodDelete, path, "").Is(500)
 	c.Do(http.MethodDelete, path, "").Is(204)
 	assert.Empty(t, c.box.Verdict().Findings)
+}
+
+func TestEitherOfAMailsTwoKeysMakesARetry(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	named := func() rig.Option { return rig.Header("Operation-Id", uuid.NewString()) }
+	name, repeatable, later := named(), once(), dated(uuid.NewString(), time.Now().Add(time.Second))
+	for _, fault := range []string{"drop_before", "drop_after"} {
+		for _, retry := range [][]rig.Option{{name, later}, {name}, {named(), repeatable}, {repeatable}} {
+			c := tenantOf(t, server, "")
+			c.box.Arm("sendEmail", fault)
+			c.Lose(send, aMail, name, repeatable)
+			c.Post(send, aMail, retry...).Is(202)
+			assert.Len(t, c.mails(), 1)
+			assert.Empty(t, c.box.Verdict().Findings)
+		}
+	}
+
+	c := tenantOf(t, server, "")
+	c.box.Arm("sendEmail", "drop_after")
+	c.Lose(send, aMail, name, repeatable)
+	c.Post(send, aMail, named(), later).Is(202)
+	assert.Equal(t, []string{"key-changed-on-retry"}, c.box.Errors())
+}
+
+func TestAFindingNamesTheKeyThatIsAtFault(t *testing.T) {
+	t.Parallel()
+	c, name := newTenant(t), rig.Header("Operation-Id", uuid.NewString())
+	message := func() string {
+		findings := c.box.Verdict().Findings
+		require.Len(t, findings, 1)
+		c.box.Admin.Do(http.MethodDelete, "/journal", "")
+		return findings[0].Message
+	}
+
+	c.Post(send, aMail, rig.Header("Operation-Id", "7"), once()).Is(400)
+	assert.Contains(t, message(), "The Operation-Id of")
+	c.Post(send, aMail, name, dated("7", time.Now())).Is(400)
+	assert.Contains(t, message(), "The Repeatability-Request-ID of")
+	c.Post(send, aMail, name, once()).Is(202)
+	c.Post(send, strings.Replace(aMail, "@", "2@", 1), name, once()).Is(400)
+	assert.Contains(t, message(), "under one Operation-Id")
 }

@@ -35,7 +35,7 @@ func operationID(r *http.Request) (string, error) {
 	return strings.ToLower(key.Value), nil
 }
 
-// noteOperationID has the journal count Operation-Id as a key, unless the dialect finds one.
+// noteOperationID has the journal count Operation-Id as a key, beside any that the dialect finds.
 func noteOperationID(c *pipeline.Call) error {
 	id, err := operationID(c.Request)
 	switch e := &c.Entry; {

@@ -65,11 +65,11 @@ func (c *Call) identify() {
 		return
 	}
 	key, narrow, refusal := dialect.Identify(c.Request, c.Body)
-	if refusal != nil && refusal.Outcome != idempotency.KeyMissing {
-		e.KeyInvalid = true
-	}
-	if key.Value != "" {
-		e.Key, e.KeyName, e.KeyScope = journal.Clip(key.Value), "", c.Principal+journal.Clip(narrow)
+	invalid := refusal != nil && refusal.Outcome != idempotency.KeyMissing
+	// A key that the API has found is the second, unless it is the one that is wrong.
+	if invalid || key.Value != "" && !e.KeyInvalid {
+		e.SecondKey, e.SecondKeyName = e.Key, e.KeyName
+		e.Key, e.KeyName, e.KeyScope, e.KeyInvalid = journal.Clip(key.Value), "", c.Principal+journal.Clip(narrow), invalid
 	}
 	if !key.FirstSent.IsZero() {
 		e.FirstSent = key.FirstSent.UTC().Format(http.TimeFormat)

@@ -96,6 +96,8 @@ type Entry struct {
 	KeyHeld    bool   // the answer left the key blocked for a time, after which it runs again
 	FirstSent  string
 	IfMatch    string
+	// SecondKey is a further key of the principal's, which protects the request just as Key does.
+	SecondKey, SecondKeyName string
 
 	NonceReused    bool
 	StaleTimestamp bool
@@ -125,7 +127,7 @@ func (e *Entry) size() int {
 	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
 	for _, s := range [...]string{
 		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
-		e.Fingerprint, e.Key, e.KeyScope, e.FirstSent, e.IfMatch,
+		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch,
 	} {
 		n += len(s)
 	}

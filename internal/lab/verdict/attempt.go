@@ -38,6 +38,14 @@ type keyID struct{ dialect, name, scope, key string }
 
 func (a *attempt) keyID() keyID { return keyID{a.Operation.Dialect, a.keyName(), a.KeyScope, a.Key} }
 
+// keyIDs are the keys of an attempt that has any. A repeat of one of them is enough.
+func (a *attempt) keyIDs() []keyID {
+	if a.SecondKey == "" {
+		return []keyID{a.keyID()}
+	}
+	return []keyID{a.keyID(), {a.Operation.Dialect, a.SecondKeyName, a.Principal, a.SecondKey}}
+}
+
 func (a *attempt) keyName() string { return cmp.Or(a.KeyName, a.Operation.KeyName) }
 
 // keyUse is the attempts at one request under one key.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -46,12 +47,14 @@ func newHistory(entries []journal.Entry) *history {
 		if a.Key == "" || !a.Operation.TakesKey() {
 			continue
 		}
-		h.byKey[a.keyID()] = append(h.byKey[a.keyID()], a)
-		id := keyedRequest{a.keyID(), a.identity()}
-		if uses[id] == nil {
-			uses[id] = &keyUse{}
+		var use *keyUse
+		for _, key := range a.keyIDs() {
+			use = cmp.Or(use, uses[keyedRequest{key, a.identity()}])
 		}
-		uses[id].add(a)
+		cmp.Or(use, &keyUse{}).add(a)
+		for _, key := range a.keyIDs() {
+			h.byKey[key], uses[keyedRequest{key, a.identity()}] = append(h.byKey[key], a), a.use
+		}
 	}
 
 	// Only now is it known which keys the client came back to.
@@ -118,6 +121,8 @@ func (h *history) join(a *attempt) {
 	switch {
 	case a.use != nil && h.byKey[a.keyID()][0] != a:
 		a.request = h.byKey[a.keyID()][0].request
+	case a.use != nil && a.use.attempts[0] != a:
+		a.request = a.use.attempts[0].request
 	case a.open != nil, a.prev != nil && a.prev.doubt == nil && a.prev.invitesRetry():
 		a.request = a.prev.request
 	default:

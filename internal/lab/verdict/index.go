@@ -45,6 +45,9 @@ func (x index) add(a *attempt) {
 		if !a.succeeded() && !a.told(http.StatusNotFound) {
 			return
 		}
+		if a.Method == http.MethodHead && a.Target == "" {
+			return // a list has no tag, so without its body it shows nothing
+		}
 		file(readOperation, a.Operation.Name)
 		file(readTarget, a.Target)
 		file(readID, path.Base(a.Target))

@@ -17,16 +17,16 @@ func keyReused(h *history, a *attempt) *charge {
 	}
 	// A request that was refused and not remembered leaves its key free for the corrected one.
 	remembered := a.Outcome == journal.Mismatch || a.Outcome == journal.Replayed
-	earlier := h.byKey[a.keyID()]
-	earlier = earlier[:position(earlier, a)]
-	i := slices.IndexFunc(earlier, func(b *attempt) bool { return remembered || !b.refused() })
-	switch {
-	case i >= 0:
-		return accuse(Error, earlier[i], a).
-			saying("Requests %v (%s) and %v (%s) ask for different things under one %s, %s. %s",
-				earlier[i], earlier[i].Operation.Name, a, a.Operation.Name, a.keyName(), quote(a.Key), shadowed(a)).
-			fixedBy(freshKeyFix, a.keyName())
-	case a.Outcome == journal.Mismatch:
+	for _, key := range a.keyIDs() {
+		earlier := h.byKey[key][:position(h.byKey[key], a)]
+		if i := slices.IndexFunc(earlier, func(b *attempt) bool { return remembered || !b.refused() }); i >= 0 {
+			return accuse(Error, earlier[i], a).
+				saying("Requests %v (%s) and %v (%s) ask for different things under one %s, %s. %s",
+					earlier[i], earlier[i].Operation.Name, a, a.Operation.Name, key.name, quote(key.key), shadowed(a)).
+				fixedBy(freshKeyFix, key.name)
+		}
+	}
+	if a.Outcome == journal.Mismatch {
 		return accuse(Error, a).
 			saying("Request %v has the %s %s, which a different request had used before this journal began. %s",
 				a, a.keyName(), quote(a.Key), shadowed(a)).
@@ -90,7 +90,7 @@ func keyExpired(_ *history, a *attempt) *charge {
 		"not, start again with a new key. Never save a key for later requests."
 	first, lifetime := a.use.ran, a.Operation.KeyLifetime
 	// The lifetime is the dialect's. A key that came some other way, such as Operation-Id, has none.
-	if first != nil && lifetime > 0 && a.KeyName == "" && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
+	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).
 			saying("Request %v repeats the %s of %v after %s, but a key protects its request for only %s. %s",
 				a, a.keyName(), first, span(a.Started.Clock.Sub(first.Started.Clock)), span(lifetime), shadowed(a)).
@@ -108,7 +108,7 @@ func firstSentChanged(_ *history, a *attempt) *charge {
 	if a.use == nil {
 		return nil
 	}
-	first := a.use.attempts[0]
+	first := a.use.attempts[slices.IndexFunc(a.use.attempts, func(b *attempt) bool { return b.Key == a.Key })]
 	if first.FirstSent == a.FirstSent || first.KeyInvalid {
 		return nil
 	}
