@@ -191,7 +191,7 @@ paths:
         - name: wait_for_hits
           in: query
           description: Answer when the fault has this many hits, or after 30 seconds with those that it has.
-          schema: {type: integer, minimum: 0}
+          schema: {type: integer, minimum: 0, maximum: 1000000000}
       responses:
         '200': {$ref: '#/components/responses/Fault'}
         4XX: {$ref: '#/components/responses/Refused'}

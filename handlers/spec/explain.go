@@ -41,6 +41,9 @@ func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
 		message = "is required"
 	case "nullable":
 		message = "cannot be null"
+	case "maximum":
+		// The validator would write a large bound with an exponent.
+		message = "number must be at most " + strconv.FormatFloat(*wrong.Schema.Max, 'f', -1, 64)
 	case "properties":
 		// The validator names an unknown member only in its sentence.
 		name, _ := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(wrong.Reason, "property "), " is unsupported"))

@@ -91,7 +91,7 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	m := &Match{path: cmp.Or(path, "/"), escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
 	methods := d.routes[d.router.Find(m.params, http.MethodGet, m.path)]
 	if methods == nil {
-		return nil, core.NotFound.Errorf("There is no route %q. The routes are at /docs.", core.Excerpt(r.URL.Path))
+		return nil, core.NotFound.Errorf("There is no route %q. The routes are at /docs.", core.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)))
 	}
 	method := r.Method
 	if method == http.MethodHead {

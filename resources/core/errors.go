@@ -73,11 +73,15 @@ func Invalid(fields ...api.FieldError) error {
 	for i, f := range fields {
 		parts[i] = f.Field + ": " + f.Message
 	}
-	detail := strings.Join(parts, "; ")
-	if !strings.HasSuffix(detail, "?") {
-		detail += "."
+	return &Error{Code: ValidationFailed, Detail: Sentence(strings.Join(parts, "; ")), Fields: fields}
+}
+
+// Sentence gives text a full stop, unless it ends in a question.
+func Sentence(text string) string {
+	if strings.HasSuffix(text, "?") {
+		return text
 	}
-	return &Error{Code: ValidationFailed, Detail: detail, Fields: fields}
+	return text + "."
 }
 
 // Invalidf is [Invalid] for one field.

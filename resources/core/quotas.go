@@ -35,5 +35,8 @@ func (tx *Tx) checkQuota(kind storage) error {
 	if err != nil || used < limit {
 		return err
 	}
+	if limit == 0 {
+		return QuotaExceeded.Errorf("The quota on %s is 0. Use a sandbox that allows some.", kind.quotaName())
+	}
 	return QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
 }

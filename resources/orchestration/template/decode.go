@@ -23,9 +23,7 @@ func Malformed(path, format string, args ...any) error {
 }
 
 func errorAt(code core.Code, path, what string) error {
-	if !strings.HasSuffix(what, "?") {
-		what += "."
-	}
+	what = core.Sentence(what)
 	if path = strings.TrimPrefix(path, "."); path == "" {
 		return code.Errorf("In the template, %s", what)
 	}
