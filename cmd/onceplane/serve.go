@@ -20,7 +20,7 @@ import (
 type serveCommand struct {
 	Addr           string        `default:"127.0.0.1:8470" help:"Host and port to listen on; port 0 picks a free one."`
 	DB             string        `name:"db" placeholder:"PATH|URL" help:"A SQLite file or a postgres:// URL. The default is memory."`
-	OperationDelay time.Duration `default:"1s" help:"How long an operation runs; 0 finishes it before the next read."`
+	OperationDelay time.Duration `default:"1s" help:"Time from a 202 until its operation ends. With 0 it has ended by the next request."`
 	LogLevel       slog.Level    `default:"info" placeholder:"info" help:"One of debug, info, warn and error. Info logs one line a request."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"Text or json."`
 	PublicURL      string        `placeholder:"URL" help:"Base of absolute URLs, behind a proxy."`

@@ -68,7 +68,7 @@ func TestCommandsWorkAsWritten(t *testing.T) {
 }
 
 func run(t *testing.T, note, script string) {
-	for _, program := range []string{"curl", "node", "java", "sqlite3"} {
+	for _, program := range []string{"curl", "npm", "java"} {
 		if strings.Contains(script, program+" ") {
 			testenv.Program(t, program)
 		}
@@ -144,4 +144,13 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A test in e2e/check holds docs/check.md to the real output.
+func TestReadmeQuotesTheManualsReport(t *testing.T) {
+	texts := pages(t)
+	quoted := regexp.MustCompile("(?s)```text\n(.*?)```").FindStringSubmatch(texts["README.md"])
+
+	require.NotNil(t, quoted)
+	assert.Contains(t, texts["docs/check.md"], quoted[1])
 }
