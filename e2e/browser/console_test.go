@@ -66,7 +66,7 @@ func TestTheTimelineExplainsFiltersAndLinks(t *testing.T) {
 	b.follow("#matched a")
 	b.fill("[name=key]", "night")
 	b.shows(attempts, "executed", "mismatched")
-	assert.Contains(t, eval[string](b, "location.search"), "key=night")
+	b.until(`location.search === "?key=night"`)
 
 	b.follow(`.findings a[href$="#r12"]`)
 	b.shows("article header", "2 attempts, 2 volumes ✕ key-changed-on-retry")
