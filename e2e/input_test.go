@@ -150,6 +150,19 @@ func TestOversizedBodyIsRefusedBeforeItIsSent(t *testing.T) {
 	assert.Contains(t, status, " 413 ")
 }
 
+func TestAClientThatSendsAllBeforeItReadsLearnsOfTheLimit(t *testing.T) {
+	t.Parallel()
+	const size = 24 << 20 // more than the sockets' buffers hold
+	conn := dial(t, rig.Serve(t))
+	_, err := io.WriteString(conn, rawPost("big", size, "")+strings.Repeat(" ", size))
+	require.NoError(t, err)
+
+	status, err := bufio.NewReader(conn).ReadString('\n')
+
+	require.NoError(t, err)
+	assert.Contains(t, status, " 413 ")
+}
+
 func TestUnknownRoutesAnswerAsProblems(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t)

@@ -14,6 +14,10 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
+// maxDiscard is how much of an oversized body is read and thrown away. Many clients read no answer until
+// they have sent it all, and would take a closed connection for a network fault, and retry.
+const maxDiscard = 32 << 20
+
 // ReadBody returns a request's body as it was sent, and decompressed without a byte-order mark. It removes
 // the request's Content-Encoding.
 func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
@@ -21,10 +25,16 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 		return nil, nil, nil
 	}
 	if r.ContentLength > limit {
-		// Before any read, so that a client waiting for 100 Continue never sends it.
+		// A client that waits for 100 Continue never sends it, as long as nothing is read.
+		if r.ContentLength <= maxDiscard && r.Header.Get("Expect") == "" {
+			discard(r.Body)
+		}
 		return nil, nil, bodyError(&http.MaxBytesError{Limit: limit})
 	}
 	if raw, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit)); err != nil {
+		if int64(len(raw)) == limit {
+			discard(r.Body)
+		}
 		return nil, nil, bodyError(err)
 	}
 	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
@@ -41,6 +51,8 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 	r.Header.Del("Content-Encoding")
 	return raw, bytes.TrimPrefix(body, []byte("\uFEFF")), nil
 }
+
+func discard(body io.Reader) { _, _ = io.CopyN(io.Discard, body, maxDiscard) } // it is refused either way
 
 func gunzip(compressed []byte, limit int64) ([]byte, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(compressed))
