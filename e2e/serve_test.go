@@ -31,7 +31,8 @@ func TestGreetingsCurlSentTwiceMakesOneVolume(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "curl")
 	server := rig.Serve(t)
-	command := server.Greeting[strings.Index(server.Greeting, "curl "):]
+	_, arguments, _ := strings.Cut(server.Greeting, "curl ")
+	command := "curl " + arguments
 
 	output, err := exec.CommandContext(t.Context(), testenv.Program(t, "sh"), "-c", command+command).Output()
 
