@@ -2,6 +2,7 @@
 package docs
 
 import (
+	"cmp"
 	_ "embed" // for the page
 	"encoding/json"
 	"html/template"
@@ -134,7 +135,7 @@ func (cfg Config) browser() http.HandlerFunc {
 		}
 		s := settings{Root: page.Root(r), Specs: cfg.Specs, Shown: cfg.Specs[i], Classes: map[string]journal.Class{}}
 		for _, op := range cfg.Operations() {
-			s.Classes[op.Name] = op.Class
+			s.Classes[op.Name] = cmp.Or(op.Class, "read")
 		}
 		if cfg.Token != "" {
 			s.Credentials = new(core.CredentialsOf(&db.Sandbox{ID: db.DefaultSandbox, Token: cfg.Token}))
