@@ -34,6 +34,7 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	tuneRuntime(ctx)
 	server, err := onceplane.New(onceplane.Config{
 		Addr: c.Addr, DB: c.DB, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
 		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,
