@@ -55,10 +55,16 @@ func operationOf(route *spec.Route) (*operation, error) {
 		// The journal has computed the same fingerprint already.
 		dialect.Fingerprint = func(r *http.Request, _ []byte) string { return pipeline.CallFrom(r.Context()).Entry.Fingerprint }
 		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
+		dialect.Fingerprint = journalled
 		if rule.Format == "uuid" {
 			dialect.Format = idempotency.UUID
 		}
 		op.Dialect = &dialect
 	}
 	return op, nil
+}
+
+// journalled is [idempotency.Fingerprint], which the pipeline has computed for the journal already.
+func journalled(r *http.Request, _ []byte) string {
+	return pipeline.CallFrom(r.Context()).Entry.Fingerprint
 }

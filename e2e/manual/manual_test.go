@@ -120,7 +120,8 @@ func bash(t *testing.T, script string) *exec.Cmd {
 	bin := t.TempDir()
 	require.NoError(t, os.Symlink(rig.Binary(), filepath.Join(bin, "onceplane")))
 	cmd := exec.CommandContext(ctx, testenv.Program(t, "bash"), "-euo", "pipefail", "-c", script)
-	cmd.Env = append(rig.Command(ctx).Env, "PATH="+bin+":"+os.Getenv("PATH"), "GOBIN="+t.TempDir())
+	cmd.Env = rig.Command(ctx).Env
+	cmd.Env = append(cmd.Env, "PATH="+bin+":"+os.Getenv("PATH"), "GOBIN="+t.TempDir())
 	if cmd.Dir = t.TempDir(); regexp.MustCompile(`\s\.(/|\s|$)`).MatchString(script) {
 		cmd.Dir = root
 	}

@@ -66,7 +66,7 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", op.ID, err)
 		}
-		p.writes[op] = layer(http.HandlerFunc(p.execute))
+		p.writes[op] = layer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.execute(r.Context(), w, r) }))
 	}
 	return p, nil
 }
@@ -128,7 +128,7 @@ func (p *pipeline) run(out *answer, c *Call) (err error) {
 	ctx := c.Request.Context()
 	if c.Operation.Class == Read {
 		return p.Cloud.Read(c.Sandbox, func(tx *core.Tx) error {
-			p.execute(out, c.Request.WithContext(core.WithTx(ctx, tx)))
+			p.execute(core.WithTx(ctx, tx), out, c.Request)
 			return nil
 		})
 	}
@@ -140,8 +140,8 @@ func (p *pipeline) run(out *answer, c *Call) (err error) {
 }
 
 // execute runs within the transaction, and for a write only once the key has let it.
-func (p *pipeline) execute(w http.ResponseWriter, r *http.Request) {
-	c, tx := CallFrom(r.Context()), core.TxFrom(r.Context())
+func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter, r *http.Request) {
+	c, tx := CallFrom(ctx), core.TxFrom(ctx)
 	if c.Operation.Class != Read {
 		if err := cmp.Or(tx.CheckRoom(), p.Lab.Witness(tx.Tx)); err != nil {
 			p.fail(w, c, err)
@@ -154,7 +154,7 @@ func (p *pipeline) execute(w http.ResponseWriter, r *http.Request) {
 	}
 	tx.Request = c.Rules
 	tx.Request.Operation, tx.Request.Principal = c.Operation.ID, c.Principal
-	c.handled, r = true, withBody(r.Context(), r, c.Body)
+	c.handled, r = true, withBody(ctx, r, c.Body)
 	if c.struckAt(fault.InHandler) {
 		p.handleStruck(w, r, c, tx)
 	} else {

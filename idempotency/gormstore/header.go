@@ -1,9 +1,9 @@
 package gormstore
 
 import (
-	"encoding/json"
 	"net/http"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -14,7 +14,7 @@ func encodeHeader(header http.Header) ([]byte, error) {
 	if err := recode(header, charmap.ISO8859_1.NewDecoder().String); err != nil {
 		return nil, err
 	}
-	return json.Marshal(header)
+	return json.Marshal(header, json.Deterministic(true), json.FormatNilMapAsNull(true))
 }
 
 func decodeHeader(stored []byte) (header http.Header, err error) {

@@ -14,7 +14,7 @@ type Journal struct {
 	budget *Budget
 
 	mu       sync.Mutex
-	entries  []*Entry // consecutive seqs ending at seq; an Entry is replaced, never changed
+	entries  []*Entry // consecutive seqs ending at seq
 	seq      int64
 	revision int64
 	bytes    int
@@ -26,8 +26,11 @@ type Journal struct {
 // Record adds a copy of e and sets e.Seq or, if e has been recorded before,
 // replaces that copy. An entry that has since been cleared or evicted stays gone.
 func (j *Journal) Record(e *Entry) {
-	stored := *e
-	grown := stored.size()
+	grown := e.size()
+	var stored *Entry
+	if e.Seq == 0 {
+		stored = new(Entry)
+	}
 
 	j.mu.Lock()
 	switch i := j.index(e.Seq); {
@@ -36,12 +39,13 @@ func (j *Journal) Record(e *Entry) {
 		return
 	case e.Seq == 0:
 		j.seq++
-		e.Seq, stored.Seq = j.seq, j.seq
-		j.entries = append(j.entries, &stored)
+		e.Seq = j.seq
+		j.entries = append(j.entries, stored)
 	default:
-		grown -= j.entries[i].size()
-		j.entries[i] = &stored
+		stored = j.entries[i]
+		grown -= stored.size()
 	}
+	*stored = *e
 	j.resize(grown)
 	j.evict(j.budget.each)
 	j.notify()

@@ -31,8 +31,7 @@ type Page struct {
 
 // List returns the entries that the filter picks.
 func (j *Journal) List(f Filter) Page {
-	var page Page
-	var picked []*Entry
+	page := Page{Entries: []Entry{}}
 
 	j.mu.Lock()
 	page.Revision = j.revision
@@ -40,15 +39,14 @@ func (j *Journal) List(f Filter) Page {
 		if !f.Match(e) {
 			continue
 		}
-		if page.More = f.Limit > 0 && len(picked) == f.Limit; page.More {
+		if page.More = f.Limit > 0 && len(page.Entries) == f.Limit; page.More {
 			break
 		}
-		picked = append(picked, e)
+		page.Entries = append(page.Entries, *e)
 	}
 	j.mu.Unlock()
 
-	page.Entries = make([]Entry, len(picked))
-	for i, e := range picked {
+	for i, e := range page.Entries {
 		page.Entries[i] = e.Masked()
 	}
 	return page
