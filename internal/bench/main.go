@@ -16,7 +16,7 @@ import (
 )
 
 type options struct {
-	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale" help:"The parts to run."`
+	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale,scale-file" help:"The parts to run."`
 	Rounds int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
 	Window time.Duration `default:"3s" help:"How long one measurement of a rate lasts."`
 	Warmup time.Duration `default:"30s" help:"How long Prism and WireMock are loaded before they are measured."`
@@ -47,13 +47,14 @@ func (o *options) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, part := range []struct {
-		name string
-		run  func(context.Context, *contenders) error
-	}{{"start", o.start}, {"rates", o.rates}, {"scale", o.scale}} {
-		if slices.Contains(o.Only, part.name) {
-			err = errors.Join(err, part.run(ctx, field))
-		}
+	parts := map[string]func() error{
+		"start":      func() error { return o.start(ctx, field) },
+		"rates":      func() error { return o.rates(ctx, field) },
+		"scale":      func() error { return o.scale(ctx, field.memory) },
+		"scale-file": func() error { return o.scale(ctx, field.file) },
+	}
+	for _, name := range o.Only {
+		err = errors.Join(err, parts[name]())
 	}
 	return err
 }

@@ -86,16 +86,7 @@ func (o *options) inTurn(ctx context.Context, w workload, running ...*process) (
 }
 
 // scale compares a server with many stored keys, each with its volume and operation, with one that has few.
-func (o *options) scale(ctx context.Context, c *contenders) error {
-	for _, each := range []contender{c.memory, c.file} {
-		if err := o.scaleOf(ctx, each); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (o *options) scaleOf(ctx context.Context, c contender) error {
+func (o *options) scale(ctx context.Context, c contender) error {
 	large, err := c.filled(ctx, o.Keys)
 	if err != nil {
 		return err
