@@ -1,42 +1,30 @@
 package db
 
-import (
-	"sync"
-	"sync/atomic"
-	"time"
-)
+import "sync"
 
-// A rowCache keeps the committed rows of sandboxes, which every request reads twice. Only an in-memory
-// database has one, as no other process can write to it; a nil cache keeps nothing. It is filled and
-// emptied only by whoever holds the connection, and may be read by anyone.
-type rowCache struct {
-	rows sync.Map // sandbox id → *sandboxRow
+// A sandboxCache keeps the committed rows of sandboxes, so that authenticating a request does not wait for
+// the connection. Only an in-memory database has one, as no other process can write to it; a nil cache keeps
+// nothing. It is filled and emptied only by whoever holds the connection, and may be read by anyone.
+type sandboxCache struct {
+	rows sync.Map // id → *Sandbox
 }
 
-// A sandboxRow is a sandbox, and when its next operation falls due.
-type sandboxRow struct {
-	Sandbox
-	nextDue time.Time
-	// written is set once a transaction has written in the sandbox, so that nextDue may be wrong.
-	written atomic.Bool
-}
-
-func (c *rowCache) get(id string) *sandboxRow {
+func (c *sandboxCache) get(id string) *Sandbox {
 	if c == nil {
 		return nil
 	}
 	value, _ := c.rows.Load(id)
-	row, _ := value.(*sandboxRow)
+	row, _ := value.(*Sandbox)
 	return row
 }
 
-func (c *rowCache) put(row *sandboxRow) {
+func (c *sandboxCache) put(row *Sandbox) {
 	if c != nil {
 		c.rows.Store(row.ID, row)
 	}
 }
 
-func (c *rowCache) drop(id string) {
+func (c *sandboxCache) drop(id string) {
 	if c != nil {
 		c.rows.Delete(id)
 	}

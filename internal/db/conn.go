@@ -21,7 +21,8 @@ type conn struct {
 	// ctx has a deadline on PostgreSQL, and never ends on SQLite.
 	ctx context.Context
 	// statements is nil on PostgreSQL, whose driver keeps them itself.
-	statements map[string]*sql.Stmt
+	statements map[string]statement
+	memo       memo
 
 	root, session *gorm.DB
 
@@ -32,8 +33,6 @@ type conn struct {
 	broken error
 	// answered is set once a statement has succeeded.
 	answered bool
-	// execs counts the statements that may have written.
-	execs int
 
 	// maxBytes limits an in-memory database. Its size is asked for only when the room found last time,
 	// less a generous estimate of each write since, has run out.
@@ -58,19 +57,31 @@ func (c *conn) gorm() *gorm.DB {
 // and for a table with a partial index.
 var placeholder = regexp.MustCompile(`\$\d+|\?`)
 
-// prepared returns nil for a statement that is to run unprepared. That run reports any error in it.
+// harmless matches the statements that change no row. A ROLLBACK does, by taking changes back.
+var harmless = regexp.MustCompile(`^\s*(SELECT|BEGIN|COMMIT|SAVEPOINT|RELEASE|PRAGMA data_version)\b`)
+
+type statement struct {
+	*sql.Stmt
+	harmless bool
+}
+
+// prepared is the first step of running any statement. It returns nil for one that is to run unprepared,
+// and that run reports any error in it.
 func (c *conn) prepared(query string) *sql.Stmt {
-	statement, ok := c.statements[query]
-	if ok || c.statements == nil {
-		return statement
+	s, ok := c.statements[query]
+	if !ok && c.statements != nil {
+		if len(c.statements) >= maxStatements {
+			c.forgetStatements()
+		}
+		if s.Stmt, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); s.Stmt != nil {
+			s.harmless = harmless.MatchString(query)
+			c.statements[query] = s
+		}
 	}
-	if len(c.statements) >= maxStatements {
-		c.forgetStatements()
+	if !s.harmless {
+		c.memo.forget()
 	}
-	if statement, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); statement != nil {
-		c.statements[query] = statement
-	}
-	return statement
+	return s.Stmt
 }
 
 func (c *conn) forgetStatements() {
@@ -88,7 +99,6 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 	if c.broken != nil {
 		return nil, c.broken
 	}
-	c.execs++
 	c.room -= estimateGrowth(args)
 	if statement := c.prepared(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)

@@ -34,7 +34,7 @@ type Config struct {
 type DB struct {
 	cfg    Config
 	engine engine
-	cache  *rowCache
+	cache  *sandboxCache
 }
 
 // An engine lends connections on the terms of one kind of database.
@@ -89,7 +89,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	}
 	d := &DB{cfg: cfg, engine: e}
 	if cfg.URL == "" {
-		d.cache = &rowCache{}
+		d.cache = &sandboxCache{}
 	}
 	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject}, 0); err != nil {
 		return nil, errors.Join(err, e.close())
@@ -118,17 +118,14 @@ func (d *DB) Survey(fn func(*Tx) error) error {
 }
 
 func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {
-	return func(c *conn) (err error) {
-		row := d.cache.get(seen.ID)
-		if row == nil || row.written.Load() {
-			if row, err = d.loadSandbox(c, seen.ID); err != nil {
-				return err
-			}
+	return func(c *conn) error {
+		row, err := d.sandboxRow(c, seen.ID)
+		if err != nil {
+			return err
 		}
 		if row.Epoch != seen.Epoch {
 			return ErrReset
 		}
-		defer func(before int) { row.written.Store(c.execs != before) }(c.execs)
 		sandbox := row.Sandbox
 		return fn(&Tx{conn: c, cache: d.cache, Sandbox: &sandbox, Now: sandbox.Now(), NextDue: row.nextDue})
 	}

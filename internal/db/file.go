@@ -65,14 +65,16 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	return f, nil
 }
 
-func (f *file) peek(fn func(*conn) error) error {
+func (f *file) borrow(fn func(*conn) error) error {
 	c := <-f.readers
 	defer func() { f.readers <- c }()
 	return c.lend(fn)
 }
 
+func (f *file) peek(fn func(*conn) error) error { return f.borrow(caughtUp(fn)) }
+
 func (f *file) read(fn func(*conn) error) error {
-	return f.peek(func(c *conn) error { return c.transact("BEGIN", fn) })
+	return f.borrow(func(c *conn) error { return c.transact("BEGIN", caughtUp(fn)) })
 }
 
 func (f *file) write(_ string, fn func(*conn) error) error { return f.writer.write(fn) }

@@ -67,6 +67,11 @@ func (w *groupWriter) join(fn func(*conn) error) (*group, error) {
 			w.end()
 		}
 	}()
+	if g.size == 1 {
+		if err := w.conn.catchUp(); err != nil {
+			return g, err
+		}
+	}
 	return g, w.conn.savepoint(func() error { return fn(w.conn) })
 }
 

@@ -62,17 +62,21 @@ func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
 func (d *DB) Sandbox(id string) (*Sandbox, error) {
-	row := d.cache.get(id)
-	if row == nil {
-		err := d.engine.peek(func(c *conn) (err error) {
-			row, err = d.loadSandbox(c, id)
+	sandbox := d.cache.get(id)
+	if sandbox == nil {
+		err := d.engine.peek(func(c *conn) error {
+			row, err := d.sandboxRow(c, id)
+			if err == nil {
+				sandbox = &row.Sandbox
+				d.cache.put(sandbox)
+			}
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return new(row.Sandbox), nil
+	return new(*sandbox), nil
 }
 
 // SandboxIDs lists all sandboxes, oldest first.
@@ -81,7 +85,16 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 	return ids, err
 }
 
-// loadSandbox must be a transaction's first statement, so that what it caches is committed.
+// A sandboxRow is a sandbox, and when its next operation falls due.
+type sandboxRow struct {
+	Sandbox
+	nextDue time.Time
+}
+
+func (d *DB) sandboxRow(c *conn, id string) (*sandboxRow, error) {
+	return recall(c, memoKey{id, Lookup{Table: "sandboxes"}}, func() (*sandboxRow, error) { return d.loadSandbox(c, id) })
+}
+
 func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 	if !IsText(id) {
 		return nil, ErrNoSandbox
@@ -114,7 +127,6 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 	if err := json.Unmarshal(limits, &s.Limits); err != nil {
 		return nil, err
 	}
-	d.cache.put(&s)
 	return &s, nil
 }
 

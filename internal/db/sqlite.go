@@ -59,7 +59,10 @@ func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, err
 	if err := setPragmas(ctx, raw, append([]string{"temp_store = MEMORY"}, pragmas...)...); err != nil {
 		return nil, errors.Join(err, raw.Close())
 	}
-	return &conn{sql: raw, ctx: context.Background(), root: p.root, statements: map[string]*sql.Stmt{}}, nil
+	return &conn{
+		sql: raw, ctx: context.Background(), root: p.root,
+		statements: map[string]statement{}, memo: memo{found: map[memoKey]any{}},
+	}, nil
 }
 
 // memory is SQLite in memory. A second connection would see an empty database, so there is one.

@@ -23,7 +23,7 @@ type Tx struct {
 	NextDue time.Time
 
 	conn  *conn
-	cache *rowCache
+	cache *sandboxCache
 }
 
 // Exec runs a statement.

@@ -21,18 +21,22 @@ func asResource[T any](r *T) resource { return any(r).(resource) }
 func meta[T any](r *T) *api.Resource  { return asResource(r).Meta() }
 func valueOf[T any](e *entry) *T      { return any(e.value).(*T) }
 
-// An entry is a resource that a transaction has in hand, and what its row says.
-type entry struct {
-	kind  storage
-	value resource
-
+// A row is what the database has of a resource.
+type row struct {
+	stored    bool // there is one
 	parent    string
 	operation string // the id of the running operation, if any
 	document  []byte
-	refs      []Ref
-	claim     string
+}
 
-	stored     bool // it has a row
+// An entry is a resource that a transaction has in hand, and what its row says.
+type entry struct {
+	row
+	kind  storage
+	value resource
+	refs  []Ref
+	claim string
+
 	fresh      bool // this transaction made it
 	incidental bool // see [Kind.Incidental]
 	bumped     bool // this transaction has raised its version
@@ -49,13 +53,15 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 	if !db.IsText(id) {
 		return nil, nil
 	}
-	e := &entry{kind: kind}
-	var err error
-	e.stored, err = tx.Row("SELECT parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2 AND type = $3",
-		tx.Sandbox.ID, id, kind.typeName()).Scan(&e.parent, &e.operation, &e.document)
+	stored, err := db.Recall(tx.Tx, db.Lookup{Table: "resources", Scope: kind.typeName(), ID: id}, func() (r row, err error) {
+		r.stored, err = tx.Row("SELECT parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2 AND type = $3",
+			tx.Sandbox.ID, id, kind.typeName()).Scan(&r.parent, &r.operation, &r.document)
+		return r, err
+	})
 	if err != nil {
 		return nil, err
 	}
+	e := &entry{kind: kind, row: stored}
 	if e.stored {
 		e.value = kind.blank()
 		err = e.reload()

@@ -1,12 +1,14 @@
 package core
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"time"
 
 	"gorm.io/gorm"
 
+	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/idempotency/gormstore"
 	"github.com/onceplane/onceplane/internal/db"
 )
@@ -32,8 +34,8 @@ func TxFrom(ctx context.Context) *Tx {
 	return tx
 }
 
-func (c *Cloud) keyStore() (*gormstore.Store, error) {
-	return gormstore.New(gormstore.Config{
+func (c *Cloud) keyStore() (idempotency.AtomicStore, error) {
+	store, err := gormstore.New(gormstore.Config{
 		Tenant: func(ctx context.Context) string { return TxFrom(ctx).Sandbox.ID },
 		Transact: func(ctx context.Context, fn func(context.Context, *gorm.DB) error) error {
 			if tx := TxFrom(ctx); tx != nil {
@@ -46,6 +48,34 @@ func (c *Cloud) keyStore() (*gormstore.Store, error) {
 			return c.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx.Gorm()) })
 		},
 	})
+	return recallingStore{store}, err
+}
+
+// A recallingStore looks keys up through [db.Recall].
+type recallingStore struct{ *gormstore.Store }
+
+func (s recallingStore) Update(ctx context.Context, fn func(context.Context, idempotency.Tx) error) error {
+	return s.Store.Update(ctx, func(ctx context.Context, keys idempotency.Tx) error {
+		return fn(ctx, recallingTx{keys, TxFrom(ctx).Tx})
+	})
+}
+
+type recallingTx struct {
+	idempotency.Tx
+	in *db.Tx
+}
+
+func (tx recallingTx) Get(id idempotency.ID) (*idempotency.Record, error) {
+	lookup := db.Lookup{Table: "idempotency_keys", Scope: id.Scope, ID: id.Key}
+	shared, err := db.Recall(tx.in, lookup, func() (*idempotency.Record, error) { return tx.Tx.Get(id) })
+	if shared == nil {
+		return nil, err
+	}
+	record := *shared
+	if answer := record.Response; answer != nil {
+		record.Response = &idempotency.Response{Status: answer.Status, Header: answer.Header.Clone(), Body: bytes.Clone(answer.Body)}
+	}
+	return &record, nil
 }
 
 // Sweep deletes every sandbox's forgotten keys and expired nonces.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -140,19 +141,19 @@ func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	if !db.IsText(id) {
 		return nil, notFound("operation", id)
 	}
-	var document []byte
-	found, err := tx.Row("SELECT document FROM operations WHERE sandbox = $1 AND id = $2 AND listed", tx.Sandbox.ID, id).Scan(&document)
+	j, err := db.Recall(tx.Tx, db.Lookup{Table: "operations", ID: id}, func() (j *job, _ error) {
+		var document []byte
+		found, err := tx.Row("SELECT document FROM operations WHERE sandbox = $1 AND id = $2 AND listed", tx.Sandbox.ID, id).Scan(&document)
+		if !found {
+			return nil, cmp.Or(err, notFound("operation", id))
+		}
+		err = json.Unmarshal(document, &j)
+		return j, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if !found {
-		return nil, notFound("operation", id)
-	}
-	var j job
-	if err := json.Unmarshal(document, &j); err != nil {
-		return nil, err
-	}
-	return tx.show(&j), nil
+	return tx.show(j), nil
 }
 
 // Operations returns a page of the cloud API's operations.
