@@ -40,7 +40,7 @@ type Config struct {
 type cloudAPI struct {
 	Config
 	operations map[*spec.Route]*operation
-	generated  http.Handler
+	generated  spec.Endpoints
 }
 
 // New returns the cloud API.
@@ -63,7 +63,7 @@ func New(cfg Config) (gateway.Surface, error) {
 	}
 	strict := NewStrictHandlerWithOptions(server{cfg.WebhookAllow}, []StrictMiddlewareFunc{describeResponse},
 		StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
-	a.generated = HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})
+	a.generated = spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound}))
 
 	handler, err := pipeline.New(cfg.Shared, pipeline.Config{Name: "cloud", API: a, Operations: all, MaxBody: maxBody})
 	return gateway.Surface{Claims: gateway.Under(scopes), Handler: allowOrigins(cfg.CORSOrigins)(handler)}, err

@@ -2,8 +2,8 @@ package handlers
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
@@ -18,19 +18,20 @@ func (notModified) Error() string { return "not modified" }
 
 // tagOf counts the sandbox in, since a built-in resource has the same id in each, and after a reset.
 func tagOf(sandbox *db.Sandbox, r *api.Resource) etag.Tag {
-	return etag.New(fmt.Sprint(sandbox.Secret, " ", sandbox.Epoch, " ", r.ID), r.Version)
+	return etag.New(sandbox.Secret+" "+strconv.FormatInt(sandbox.Epoch, 10)+" "+r.ID, r.Version)
 }
 
 // precondition returns the check that the rules run on the request's target, inside the transaction.
 func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, error) {
-	if !op.conditional {
+	required, header := op.Class == pipeline.Conditional, c.Request.Header
+	if !op.conditional || !required && header["If-Match"] == nil && header["If-None-Match"] == nil {
 		return nil, nil
 	}
 	conditions, err := etag.Parse(c.Request)
 	if err != nil {
 		return nil, err
 	}
-	conditions.Required = op.Class == pipeline.Conditional
+	conditions.Required = required
 	return func(r *api.Resource) error {
 		tag := tagOf(c.Sandbox, r)
 		err := conditions.Check(tag)

@@ -52,8 +52,6 @@ func operationOf(route *spec.Route) (*operation, error) {
 	op.describe(route)
 	if rule.Key != "ignored" {
 		dialect := idempotency.Platform()
-		// The journal has computed the same fingerprint already.
-		dialect.Fingerprint = func(r *http.Request, _ []byte) string { return pipeline.CallFrom(r.Context()).Entry.Fingerprint }
 		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
 		dialect.Fingerprint = journalled
 		if rule.Format == "uuid" {

@@ -34,7 +34,7 @@ type server struct{ lab *lab.Lab }
 type adminAPI struct {
 	token     string
 	document  func() (*spec.Document, error) // loaded on first use
-	generated http.Handler
+	generated spec.Endpoints
 }
 
 // New returns the admin API. Unless the token is empty, every request must bear it.
@@ -46,7 +46,7 @@ func New(l *lab.Lab, token string) gateway.Surface {
 	a := &adminAPI{
 		token:     token,
 		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
-		generated: HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound}),
+		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})),
 	}
 	return gateway.Surface{Claims: gateway.Under("/_onceplane/sandboxes"), Handler: SameOrigin(a)}
 }

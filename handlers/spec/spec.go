@@ -78,7 +78,6 @@ func decodeExtension(extensions map[string]any, name string, value any) (bool, e
 // A Match is the route that a request is for.
 type Match struct {
 	*Route
-	path    string
 	escaped bool
 	params  *chi.Context
 }
@@ -88,8 +87,8 @@ type Match struct {
 func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	// The generated binders expect parameters to be escaped exactly when there is a RawPath.
 	path := strings.TrimSuffix(cmp.Or(r.URL.RawPath, r.URL.Path), "/")
-	m := &Match{path: cmp.Or(path, "/"), escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
-	methods := d.routes[d.router.Find(m.params, http.MethodGet, m.path)]
+	m := &Match{escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
+	methods := d.routes[d.router.Find(m.params, http.MethodGet, cmp.Or(path, "/"))]
 	if methods == nil {
 		return nil, core.NotFound.Errorf("There is no route %q. The routes are at /docs.", core.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)))
 	}
@@ -126,9 +125,23 @@ func (m *Match) LastParam() (name, value string) {
 	return name, m.Param(name)
 }
 
-// Serve hands the request to a chi router generated from the same document, as the route that was matched.
-func (m *Match) Serve(generated http.Handler, w http.ResponseWriter, r *http.Request) {
-	routing := chi.NewRouteContext()
-	routing.RouteMethod, routing.RoutePath = m.Method, m.path
-	generated.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, routing)))
+// Endpoints are the handlers of a server that was generated from a document.
+type Endpoints map[endpoint]http.Handler
+
+type endpoint struct{ method, pattern string }
+
+// EndpointsOf takes the handlers out of a generated chi router, so that a request is routed only once.
+func EndpointsOf(router http.Handler) Endpoints {
+	all := Endpoints{}
+	// Walk fails only if the function does.
+	_ = chi.Walk(router.(chi.Routes), func(method, pattern string, handler http.Handler, _ ...func(http.Handler) http.Handler) error {
+		all[endpoint{method, pattern}] = handler
+		return nil
+	})
+	return all
+}
+
+// Serve hands the request to the endpoint of the route that was matched.
+func (m *Match) Serve(generated Endpoints, w http.ResponseWriter, r *http.Request) {
+	generated[endpoint{m.Method, m.Pattern}].ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, m.params)))
 }
