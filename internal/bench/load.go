@@ -2,43 +2,22 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	connections = 16
-	volumes     = "/api/v1/scopes/demo/volume/volumes"
-	headers     = " HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer pc_local\r\n"
-	volume      = `{"name": "data", "size_gb": 10}`
-)
-
-// A workload is one kind of request. It is written to the socket as text, to leave the CPU to the server.
-type workload struct {
-	name    string
-	status  int
-	request func(p *process) string
-}
-
-var (
-	create = workload{"keyed create", http.StatusAccepted, func(*process) string { return post(uuid.NewString()) }}
-	replay = workload{"replay", http.StatusAccepted, func(*process) string { return post("first") }}
-	get    = workload{"GET by id", http.StatusOK, func(p *process) string { return "GET " + volumes + "/" + p.volumeID + headers + "\r\n" }}
-	list   = workload{"page of 50", http.StatusOK, func(*process) string { return "GET " + volumes + headers + "\r\n" }}
-)
-
-func post(key string) string {
-	return fmt.Sprintf("POST %s%sContent-Type: application/json\r\nIdempotency-Key: %s\r\nContent-Length: %d\r\n\r\n%s",
-		volumes, headers, key, len(volume), volume)
-}
+const connections = 16
 
 // send repeats a request on one connection for as long as next, which gets each answer's body, says so.
 // Any other status than the workload's is an error, so that no server is timed on its refusals.
@@ -71,23 +50,6 @@ func (p *process) send(w workload, next func(body io.Reader) (bool, error)) erro
 	return nil
 }
 
-func (p *process) once(w workload) (body []byte, err error) {
-	err = p.send(w, func(r io.Reader) (bool, error) {
-		body, err = io.ReadAll(r)
-		return false, err
-	})
-	return body, err
-}
-
-// load keeps all connections busy for as long as more, which is called after each answer, says so.
-func (p *process) load(ctx context.Context, w workload, more func() bool) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for range connections {
-		group.Go(func() error { return p.send(w, func(io.Reader) (bool, error) { return more(), ctx.Err() }) })
-	}
-	return group.Wait()
-}
-
 // leadIn outlasts an operation, so that a window of creates also pays for ending as many operations.
 const leadIn = 1200 * time.Millisecond
 
@@ -95,18 +57,47 @@ const leadIn = 1200 * time.Millisecond
 func (p *process) rate(ctx context.Context, w workload, window time.Duration) (float64, error) {
 	var answers atomic.Int64
 	opens := time.Now().Add(leadIn)
-	err := p.load(ctx, w, func() bool {
-		open := time.Since(opens)
-		if open >= 0 && open < window {
-			answers.Add(1)
-		}
-		return open < window
-	})
+	group, ctx := errgroup.WithContext(ctx)
+	for range connections {
+		group.Go(func() error {
+			return p.send(w, func(io.Reader) (bool, error) {
+				open := time.Since(opens)
+				if open >= 0 && open < window {
+					answers.Add(1)
+				}
+				return open < window, ctx.Err()
+			})
+		})
+	}
+	err := group.Wait()
 	return float64(answers.Load()) / window.Seconds(), err
 }
 
-// fill creates about n volumes, each under its own key.
+// fill creates volumes, each under its own key, until the server has n.
 func (p *process) fill(ctx context.Context, n int) error {
-	var answers atomic.Int64
-	return p.load(ctx, create, func() bool { return answers.Add(1) <= int64(n-connections) })
+	added := make([]created, n-len(p.stored))
+	group, ctx := errgroup.WithContext(ctx)
+	for share := range slices.Chunk(added, len(added)/connections+1) {
+		group.Go(func() error { return p.createAll(ctx, share) })
+	}
+	err := group.Wait()
+	p.stored = append(p.stored, added...)
+	return err
+}
+
+// createAll sends a create for each element, on one connection, and fills the element in.
+func (p *process) createAll(ctx context.Context, rest []created) error {
+	noted := create
+	noted.request = func(*process) string {
+		rest[0].key = uuid.New()
+		return post(rest[0].key)
+	}
+	return p.send(noted, func(body io.Reader) (bool, error) {
+		var op struct {
+			ResourceID string `json:"resource_id"`
+		}
+		err := json.UnmarshalRead(body, &op)
+		rest[0].volumeID, rest = op.ResourceID, rest[1:]
+		return len(rest) > 0, cmp.Or(err, ctx.Err())
+	})
 }

@@ -46,14 +46,20 @@ func (o *options) rates(ctx context.Context, c *contenders) error {
 		defer p.stop()
 		running = append(running, p)
 	}
+	// The others keep no state, so for them "any" is the one that they know.
+	for _, ours := range running[3:] {
+		if err := ours.fill(ctx, smallStore); err != nil {
+			return err
+		}
+	}
 	for _, compiling := range running[:2] {
-		for _, w := range []workload{get, create} {
+		for _, w := range []workload{getOne, create} {
 			if _, err := compiling.rate(ctx, w, o.Warmup/2); err != nil {
 				return err
 			}
 		}
 	}
-	for _, w := range []workload{create, replay, get} {
+	for _, w := range []workload{create, replayOne, replayAny, getOne, getAny} {
 		rates, err := o.inTurn(ctx, w, running...)
 		if err != nil {
 			return err
@@ -93,7 +99,7 @@ func (o *options) scale(ctx context.Context, c contender) error {
 	}
 	defer large.stop()
 	// Creates come last and each round has a new small server, since they add to what is stored.
-	workloads, once := []workload{replay, list, create}, options{Rounds: 1, Window: o.Window}
+	workloads, once := []workload{replayAny, list, create}, options{Rounds: 1, Window: o.Window}
 	few, many := make([][]float64, len(workloads)), make([][]float64, len(workloads))
 	for range o.Rounds {
 		small, err := c.filled(ctx, smallStore)

@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // A process is a running contender.
@@ -19,9 +17,9 @@ type process struct {
 	contender
 	addr string
 	cmd  *exec.Cmd
-	// startup is the time from its start to its answer to a first create, of the volume with volumeID.
-	startup  time.Duration
-	volumeID string
+	// startup is the time from its start to its answer to a first create.
+	startup time.Duration
+	stored  []created
 }
 
 func (c contender) launch(ctx context.Context) (*process, error) {
@@ -29,7 +27,7 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &process{contender: c, addr: free.Addr().String()}
+	p := &process{contender: c, addr: free.Addr().String(), stored: make([]created, 1)}
 	_, port, _ := net.SplitHostPort(p.addr)
 	if err := free.Close(); err != nil {
 		return nil, err
@@ -42,16 +40,8 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 		return nil, fmt.Errorf("%s: %w", c.name, err)
 	}
 	for ; time.Since(began) < time.Minute && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
-		var body []byte
-		if body, err = p.once(replay); err == nil {
+		if err = p.createAll(ctx, p.stored); err == nil {
 			p.startup = time.Since(began)
-			var op struct {
-				ResourceID string `json:"resource_id"`
-			}
-			if err = json.Unmarshal(body, &op); err != nil {
-				break
-			}
-			p.volumeID = op.ResourceID
 			return p, nil
 		}
 	}
