@@ -17,7 +17,8 @@ var cloudSpec string
 func Spec() string { return cloudSpec }
 
 // Config sets up a server. Its zero value is a silent one in memory, on a free loopback port, whose
-// operations take no time. Each field is the flag of the same name of `onceplane serve`.
+// operations take no time. Its fields follow the flags of `onceplane serve`, whose defaults differ for Addr
+// and OperationDelay.
 type Config struct {
 	// Addr is the host and port to listen on. Port 0 picks a free one.
 	Addr string

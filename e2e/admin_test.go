@@ -158,7 +158,12 @@ func TestABadAdminRequestNamesItsCause(t *testing.T) {
 	} {
 		assert.Contains(t, rig.As[api.Problem](c.Post(bad.path, bad.body).Is(bad.status)).Detail, bad.want)
 	}
-	assert.Contains(t, string(c.Get("/default/verdict?ignore=key-mising").Is(422).Body), "did you mean key-missing")
+	for path, meant := range map[string]string{
+		"verdict?ignore=key-mising": "key-missing", "verdict?ignore=gave-up:createVolumes": "createVolume",
+		"journal?operation=CreateVolume": "createVolume", "journal?fault=drop-after": "drop_after", "outbox?operation=sendMail": "sendEmail",
+	} {
+		assert.Contains(t, string(c.Get("/default/"+path).Is(422).Body), "did you mean "+meant)
+	}
 	c.Get("/default/keys?cursor=x").Is(http.StatusBadRequest)
 	assert.Zero(t, c.Count("/default/faults"))
 	assert.Equal(t, 1, c.Count(""))

@@ -55,7 +55,7 @@ func operationOf(route *spec.Route) (*operation, error) {
 		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
 		dialect.Fingerprint = journalled
 		if rule.Format == "uuid" {
-			dialect.Format = idempotency.UUID
+			dialect.Format = idempotency.CheckUUID
 		}
 		op.Dialect = &dialect
 	}

@@ -12,6 +12,7 @@ import (
 // describe tells the lab what kind of write a route is.
 func (op *operation) describe(route *spec.Route) {
 	op.Creates = op.Class == pipeline.KeyRequired || route.Responses.Status(http.StatusCreated) != nil
+	op.Deletes = route.Method == http.MethodDelete
 	op.Async = route.Responses.Status(http.StatusAccepted) != nil
 	op.Editable = op.conditional
 	if op.Async {

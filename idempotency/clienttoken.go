@@ -34,6 +34,7 @@ func ClientToken() Dialect {
 	return Dialect{
 		Name:        "client-token",
 		Key:         clientTokenKey,
+		KeyName:     clientTokenName,
 		Fingerprint: clientTokenFingerprint,
 		Ending:      clientTokenEnding,
 		Annotate:    renewRequestID,

@@ -43,16 +43,19 @@ func ReceiptFrom(ctx context.Context) (Receipt, bool) {
 }
 
 // Release frees the key, so that a retry runs again: for a job that was accepted and then came to
-// nothing. It does nothing if the key has since passed to another attempt.
+// nothing. It reports false, and does nothing, if the key is gone or has passed to another attempt. Where
+// the store finds its tenant in the context, ctx must name the same one as the request's did.
 //
 // It is a transaction of its own, so an [Config.Atomic] handler, which is inside one, must use [End].
-func (r Receipt) Release(ctx context.Context, store Store) error {
-	return store.Update(ctx, func(_ context.Context, tx Tx) error {
+func (r Receipt) Release(ctx context.Context, store Store) (released bool, err error) {
+	err = store.Update(ctx, func(_ context.Context, tx Tx) error {
 		id := ID{Scope: r.Scope, Key: r.Key}
 		current, err := tx.Get(id)
 		if err != nil || current == nil || current.Owner != r.Owner {
 			return err
 		}
+		released = true
 		return tx.Delete(id)
 	})
+	return released && err == nil, err
 }

@@ -18,9 +18,11 @@ type Dialect struct {
 	// Key finds a request's key. The zero Key means that there is none. An error refuses the request:
 	// as it stands if it is a [*Refusal], otherwise as [KeyInvalid].
 	Key func(r *http.Request, body []byte) (Key, error)
+	// KeyName is what Key reads, usually a header. Change the two together, so that refusals name the right one.
+	KeyName string
 	// Required refuses a request without a key, which would otherwise run unprotected.
 	Required bool
-	// Format, if set, is a route's further demand on a key, such as [UUID]. An error is a [KeyFormat] refusal.
+	// Format, if set, is a route's further demand on a key, such as [CheckUUID]. An error is a [KeyFormat] refusal.
 	Format func(key string) error
 	// Narrow, if set, divides [Config.Scope] further, by path for example.
 	Narrow func(r *http.Request) string
@@ -62,14 +64,18 @@ type AfterExpiry string
 
 // The choices for [Dialect.AfterExpiry].
 const (
-	RunAsNew     AfterExpiry = "new"
-	ReplayAnyway AfterExpiry = "replay"
-	Reject       AfterExpiry = "reject"
+	RunAsNew      AfterExpiry = "new"
+	ReplayAnyway  AfterExpiry = "replay"
+	RejectExpired AfterExpiry = "reject"
 )
 
 // Identify gives a request's key and the part of its scope that the dialect adds, as the layer would
-// find them, for code that logs or judges requests. The refusal is nil if the layer would go on.
-func (d *Dialect) Identify(r *http.Request, body []byte) (key Key, narrow string, refusal *Refusal) {
+// find them, for code that logs or judges requests. The body is the decompressed one. The refusal is nil
+// unless the key is missing or malformed.
+func (d Dialect) Identify(r *http.Request, body []byte) (key Key, narrow string, refusal *Refusal) {
+	if !d.covers(r.Method) {
+		return Key{}, "", nil
+	}
 	key, err := d.Key(r, body)
 	switch {
 	case errors.As(err, &refusal):
@@ -92,17 +98,17 @@ func (d *Dialect) Identify(r *http.Request, body []byte) (key Key, narrow string
 	return key, narrow, nil
 }
 
-func (d *Dialect) covers(method string) bool {
+func (d Dialect) covers(method string) bool {
 	return d.Methods == nil || slices.Contains(d.Methods, method)
 }
 
-func (d *Dialect) validate() error {
+func (d Dialect) validate() error {
 	switch {
 	case d.Key == nil || d.Ending == nil || d.Refuse == nil:
 		return errors.New("the dialect needs Key, Ending and Refuse: start from a preset such as Platform()")
 	case d.Keep <= 0 || d.OwnerDied <= 0:
 		return errors.New("the dialect's Keep and OwnerDied must be positive")
-	case !slices.Contains([]AfterExpiry{RunAsNew, ReplayAnyway, Reject}, d.AfterExpiry):
+	case !slices.Contains([]AfterExpiry{RunAsNew, ReplayAnyway, RejectExpired}, d.AfterExpiry):
 		return errors.New(`the dialect's AfterExpiry must be "new", "replay" or "reject"`)
 	}
 	return nil

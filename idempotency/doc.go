@@ -6,23 +6,22 @@
 //
 // # Guarantees
 //
-//   - G1. However many processes share a store, a key has at most one commit for as long as its record
-//     is kept. For the handler to run a second time, the key must be released, taken over or expired.
-//   - G2. With [Config.Atomic], the look-up, the handler's effect and the record share a transaction,
-//     so a crash leaves both the effect and the record, or neither.
-//   - G3. Work outside that transaction is covered by a committed claim with an owner and a short
-//     lease, renewed while the owner lives. Another request takes the claim over only once the lease
-//     has lapsed and [Dialect.OwnerDied] has passed. The old owner can then commit nothing.
-//   - G4. An attempt has one of three [Ending]s. The dialect picks it from the answer, and the handler
-//     may overrule it with [End]. Outside a transaction a panic, a failed save or an answer too large
-//     to store holds the key and never frees it.
-//   - G5. A client that hangs up neither cancels the handler nor strands the key, and no key is
-//     claimed before the whole body has arrived.
-//   - G6. An attempt can give up its stored answer later, with its [Receipt].
-//   - G7. Keys are private to their [Config.Scope]. Put authentication, authorization and rate
-//     limiting in front of the layer, so that their answers are never stored.
-//   - G8. When the store fails before the handler, nothing runs ([Unavailable]); when it fails after,
-//     the outcome is [Unknown]. Expired records are swept and live ones are never evicted.
+//   - G1. A key commits once, however many processes share the store, until it is released, taken over
+//     or expires.
+//   - G2. Under [Config.Atomic] a crash cannot part a handler's effect from its record: one transaction
+//     reads the key and writes both.
+//   - G3. Other work runs under a claim, whose owner keeps renewing a short lease. A retry may take the
+//     key only after both that lease and [Dialect.OwnerDied] have run out, and from then on whatever the
+//     first owner tries to commit is refused.
+//   - G4. The dialect derives an [Ending] from the answer, unless the handler calls [End]. When work
+//     outside a transaction panics, or its answer cannot be stored, the key stays blocked.
+//   - G5. The layer takes a key only once it has the whole body, and then sees the request through
+//     whether or not the client stays.
+//   - G6. A [Receipt] lets an attempt withdraw its stored answer later.
+//   - G7. No [Config.Scope] sees another's keys. Check credentials, permissions and rate limits in front
+//     of the layer, or it will store those refusals.
+//   - G8. A store that fails gives [Unavailable] if the handler had not begun, and [Unknown] if it had.
+//     A record leaves the store only when it is forgotten or released, never to make room.
 //
 // The package imports no database driver and nothing from the emulator.
 package idempotency

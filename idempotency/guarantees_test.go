@@ -203,8 +203,10 @@ func TestG6ReceiptReleasesOnlyItsOwnAnswer(t *testing.T) {
 		}})
 		var first idempotency.Receipt
 		require.NoError(t, json.Unmarshal([]byte(s.do(ask{}).body), &first))
-		for range 2 {
-			require.NoError(t, first.Release(t.Context(), store))
+		for _, stillItsOwn := range []bool{true, false} {
+			released, err := first.Release(t.Context(), store)
+			require.NoError(t, err)
+			assert.Equal(t, stillItsOwn, released)
 			s.do(ask{})
 			s.ran(2)
 		}

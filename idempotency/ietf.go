@@ -18,7 +18,8 @@ func IETF() Dialect {
 	return Dialect{
 		Name:          "ietf",
 		Methods:       []string{http.MethodPost, http.MethodPatch},
-		Key:           HeaderKey("Idempotency-Key"),
+		Key:           HeaderKey(keyHeader),
+		KeyName:       keyHeader,
 		Required:      true,
 		Fingerprint:   Fingerprint,
 		Ending:        func(*Response) Ending { return Complete },
@@ -44,11 +45,11 @@ func ietfRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	p := ietfProblem{Title: http.StatusText(why.status()), Status: why.status(), Detail: why.Error()}
 	switch why.Outcome {
 	case KeyMissing:
-		p.Type, p.Title = ietfDraft+"#key-missing", "Idempotency-Key is missing"
+		p.Type, p.Title = ietfDraft+"#key-missing", why.keyName()+" is missing"
 	case InFlight:
-		p.Type, p.Title = ietfDraft+"#key-in-flight", "Idempotency-Key is in use"
+		p.Type, p.Title = ietfDraft+"#key-in-flight", why.keyName()+" is in use"
 	case Mismatch:
-		p.Type, p.Title, p.Status = ietfDraft+"#key-reused", "Idempotency-Key is already used", http.StatusUnprocessableEntity
+		p.Type, p.Title, p.Status = ietfDraft+"#key-reused", why.keyName()+" is already used", http.StatusUnprocessableEntity
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

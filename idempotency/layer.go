@@ -29,19 +29,20 @@ type Config struct {
 	Atomic bool
 
 	// Now is the clock for a key's life and for Dialect.OwnerDied. It is called within the store's
-	// transaction, with that context, and for a sweep. The default is the real clock.
+	// transaction, with that context, and outside any to start a sweep. The default is the real clock.
 	Now func(ctx context.Context) time.Time
 	// Lease is how long a claim outlives its owner's last renewal, in real time. The default is 5 s.
 	Lease time.Duration
 	// SweepEvery is the least real time between two sweeps, which a request starts in the background.
-	// The default is a minute. If it is negative, calling [Store.Sweep] is up to you.
+	// The default is a minute. Its error is not reported: to see it, make this negative and call
+	// [Store.Sweep] yourself.
 	SweepEvery time.Duration
 
 	// MaxBody limits a request's body, before and after decompression. The default is 1 MiB.
 	MaxBody int64
 	// MaxResponse limits a stored answer's body. The default is 4 MiB. A larger answer is sent but not
 	// stored, and its key is held until it is forgotten; with Atomic it is undone and refused instead.
-	MaxResponse int
+	MaxResponse int64
 
 	// Observe, if set, is told each request's outcome before the answer is sent. The error is the
 	// refusal's cause, if there is one: log it for [Unavailable] and [Unknown].
@@ -105,8 +106,8 @@ func (l *layer) serve(w http.ResponseWriter, r *http.Request, next http.Handler)
 	switch {
 	case a.sent:
 	case refusal != nil:
-		rec := newRecorder(w, math.MaxInt)
-		l.Dialect.Refuse(rec, a.r, refusal)
+		rec := newRecorder(w, math.MaxInt64)
+		l.Dialect.Refuse(rec, a.r, &Refusal{Outcome: refusal.Outcome, Err: refusal.Err, dialect: &l.Dialect})
 		a.send(rec.result(), refusal.Outcome, refusal.Err)
 	default:
 		a.send(a.answer, a.outcome, nil)
@@ -157,7 +158,7 @@ func (l *layer) sweepIfDue(ctx context.Context) {
 	if l.SweepEvery < 0 || now-last < int64(l.SweepEvery) || !l.lastSweep.CompareAndSwap(last, now) {
 		return
 	}
-	ctx = context.WithoutCancel(ctx)
+	at := l.Now(ctx) // here, where a panic ends one request and not the program
 	// A sweep that fails loses nothing, and the next one does its work.
-	go func() { _, _ = l.Store.Sweep(ctx, l.Now(ctx)) }()
+	go func() { _, _ = l.Store.Sweep(context.WithoutCancel(ctx), at) }()
 }

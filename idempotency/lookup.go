@@ -41,7 +41,7 @@ func (a *attempt) judge(found *Record, now time.Time) Outcome {
 	running := found.Response == nil && found.leased()
 	blocked := found.Response == nil && now.Before(found.BlockedUntil)
 	switch {
-	case expired && !running && a.Dialect.AfterExpiry == Reject:
+	case expired && !running && a.Dialect.AfterExpiry == RejectExpired:
 		return Expired
 	case expired && !running && !blocked && a.Dialect.AfterExpiry == RunAsNew:
 		return Executed

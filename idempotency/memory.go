@@ -16,7 +16,7 @@ type MemoryStore struct {
 	records map[ID]*Record
 }
 
-// NewMemoryStore returns a store of at most limit records, or of any number if limit is 0. A full
+// NewMemoryStore returns a store of at most limit records, or of any number if limit is not positive. A full
 // store refuses new keys until a sweep makes room: evicting a live one would let its effect repeat.
 func NewMemoryStore(limit int) *MemoryStore {
 	return &MemoryStore{limit: limit, records: map[ID]*Record{}}

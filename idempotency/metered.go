@@ -17,7 +17,8 @@ func Metered() Dialect {
 	return Dialect{
 		Name:          "metered",
 		Methods:       []string{http.MethodPost},
-		Key:           HeaderKey("Idempotency-Key"),
+		Key:           HeaderKey(keyHeader),
+		KeyName:       keyHeader,
 		Narrow:        func(r *http.Request) string { return r.Method + " " + strings.TrimSuffix(r.URL.Path, "/") },
 		Ending:        meteredEnding,
 		ReplayHeaders: []string{"Location", "Preference-Applied"},

@@ -1,6 +1,9 @@
 package idempotency
 
-import "net/http"
+import (
+	"cmp"
+	"net/http"
+)
 
 // An Outcome is what the layer did with a request.
 type Outcome string
@@ -32,6 +35,8 @@ type Refusal struct {
 	// Err is the cause, where there is one. For [Unavailable] and [Unknown] it comes from the store or
 	// a [Prelude] and is not meant for the client; for the others it is.
 	Err error
+
+	dialect *Dialect // set by the layer, for the wording
 }
 
 // Error says what happened and what the client should do, in words that are safe to send to it.
@@ -44,7 +49,7 @@ func (r *Refusal) Error() string {
 	case Expired:
 		return "This idempotency key has expired. Check whether the first request took effect, and use a new key if it did not."
 	case KeyMissing:
-		return "This operation needs an Idempotency-Key header. Make one unique value for the request, such as a UUID, and send it with every retry."
+		return "This operation needs the " + r.keyName() + " header. Make one unique value for the request, such as a UUID, and send it with every retry."
 	case Unavailable:
 		return "The request was not run because storage is unavailable. Retry it with the same idempotency key."
 	case Unknown:
@@ -54,6 +59,13 @@ func (r *Refusal) Error() string {
 		return string(r.Outcome)
 	}
 	return r.Err.Error()
+}
+
+func (r *Refusal) keyName() string {
+	if r.dialect == nil {
+		return keyHeader
+	}
+	return cmp.Or(r.dialect.KeyName, keyHeader)
 }
 
 // status is the usual status of a refusal, for a dialect that has no rule of its own for it.

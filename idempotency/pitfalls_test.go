@@ -251,3 +251,44 @@ func TestNewNamesWhatIsWrongWithAConfig(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestABodyThatWasReadInFrontOfTheLayerIsNotTakenForEmpty(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t, plan{front: func(next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				assert.NoError(t, r.ParseForm())
+				next.ServeHTTP(w, r)
+			})
+		}})
+		form := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
+		for _, chunked := range []bool{false, true} {
+			assert.Contains(t, s.do(ask{body: "amount=1", header: form, chunked: chunked}).body, "in front of its idempotency layer")
+		}
+		s.ran(0)
+		s.gets(ask{header: form, chunked: true}, "201 run 1")
+	})
+}
+
+func TestRefusalsFollowADialectsOwnHeaderAndLifetime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for _, d := range []idempotency.Dialect{idempotency.Platform(), idempotency.IETF(), idempotency.Stripe(), idempotency.Metered()} {
+			d.Key, d.KeyName, d.Required = idempotency.HeaderKey("X-Once"), "X-Once", true
+			refusal := newSite(t, plan{Config: idempotency.Config{Dialect: d}}).do(ask{}).body
+			assert.Contains(t, refusal, "X-Once", d.Name)
+			assert.NotContains(t, refusal, "Idempotency-Key", d.Name)
+		}
+		d := idempotency.Repeatable()
+		d.Keep = time.Hour
+		late := http.Header{
+			"Repeatability-Request-Id": {"8e03978e-40d5-43e8-bc93-6894a57f9324"}, "Repeatability-First-Sent": {"Sun, 06 Nov 1994 08:49:37 GMT"},
+		}
+		assert.Contains(t, newSite(t, plan{Config: idempotency.Config{Dialect: d}}).do(ask{header: late}).body, "the 60 minute window")
+	})
+}
+
+func TestIdentifyFindsNoKeyOnAMethodThatTakesNone(t *testing.T) {
+	for method, refused := range map[string]bool{http.MethodGet: false, http.MethodPost: true} {
+		_, _, refusal := idempotency.IETF().Identify(&http.Request{Method: method}, nil)
+		assert.Equal(t, refused, refusal != nil, method)
+	}
+}

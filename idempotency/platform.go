@@ -16,7 +16,8 @@ func Platform() Dialect {
 	return Dialect{
 		Name:        "platform",
 		Methods:     []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
-		Key:         HeaderKey("Idempotency-Key"),
+		Key:         HeaderKey(keyHeader),
+		KeyName:     keyHeader,
 		Fingerprint: Fingerprint,
 		Ending:      platformEnding,
 		Refuse:      platformRefuse,
@@ -77,7 +78,7 @@ func platformRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		p = platformProblem{Status: http.StatusBadRequest, Code: "IDEMPOTENCY_KEY_REQUIRED"}
 	case KeyFormat:
 		p = platformProblem{Status: http.StatusUnprocessableEntity, Code: "VALIDATION_FAILED"}
-		p.Errors = []platformField{{Field: "Idempotency-Key", Message: why.Error()}}
+		p.Errors = []platformField{{Field: why.keyName(), Message: why.Error()}}
 	case TooLarge:
 		p = platformProblem{Status: http.StatusRequestEntityTooLarge, Code: "PAYLOAD_TOO_LARGE"}
 	case Unavailable, Unknown:
@@ -87,7 +88,7 @@ func platformRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	}
 	p.Title, p.Detail, p.RequestID = http.StatusText(p.Status), why.Error(), w.Header().Get("X-Request-Id")
 	if why.Outcome == KeyFormat {
-		p.Detail = "Idempotency-Key " + p.Detail + "."
+		p.Detail = why.keyName() + " " + p.Detail + "."
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

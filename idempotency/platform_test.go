@@ -89,7 +89,7 @@ func TestPlatformMalformedKeyIs400UnlessTheRouteIgnoresKeys(t *testing.T) {
 func TestPlatformUUIDRouteRefusesOtherKeys(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const id = "0b7c3f0e-52a1-4c59-9d0e-6f1b2a3c4d5e"
-		s := newSite(t, platformWith(func(d *idempotency.Dialect) { d.Format = idempotency.UUID }))
+		s := newSite(t, platformWith(func(d *idempotency.Dialect) { d.Format = idempotency.CheckUUID }))
 		for _, key := range []string{"k", "{" + id + "}", "urn:uuid:" + id, strings.ReplaceAll(id, "-", ""), "g" + id[1:]} {
 			s.gets(ask{key: key}, "422 VALIDATION_FAILED")
 		}
@@ -232,9 +232,9 @@ func TestPlatformTellsARepeatFromAnotherRequestWhileTheFirstRuns(t *testing.T) {
 func TestPlatformKeyLives24HoursAndIsForgottenAfter7Days(t *testing.T) {
 	const day = 24 * time.Hour
 	for afterExpiry, want := range map[idempotency.AfterExpiry]struct{ same, other, lastMoment, forgotten string }{
-		idempotency.Reject:       {keyExpired, keyExpired, keyExpired, "201 run 2"},
-		idempotency.ReplayAnyway: {"201 run 1", otherRequest, "201 run 1", "201 run 2"},
-		idempotency.RunAsNew:     {"201 run 2", otherRequest, "201 run 3", "201 run 3"},
+		idempotency.RejectExpired: {keyExpired, keyExpired, keyExpired, "201 run 2"},
+		idempotency.ReplayAnyway:  {"201 run 1", otherRequest, "201 run 1", "201 run 2"},
+		idempotency.RunAsNew:      {"201 run 2", otherRequest, "201 run 3", "201 run 3"},
 	} {
 		bubble(t, string(afterExpiry), func(t *testing.T) {
 			s := newSite(t, platformWith(func(d *idempotency.Dialect) { d.AfterExpiry = afterExpiry }))

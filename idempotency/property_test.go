@@ -84,7 +84,7 @@ func (w *world) expect(k *keyState, body string) string {
 	switch expired := age >= w.dialect.Keep; {
 	case !busy && age >= w.dialect.Forget, !busy && expired && w.dialect.AfterExpiry == idempotency.RunAsNew:
 		return "runs"
-	case !k.alive && expired && w.dialect.AfterExpiry == idempotency.Reject:
+	case !k.alive && expired && w.dialect.AfterExpiry == idempotency.RejectExpired:
 		return "expired"
 	case body != k.body:
 		return "mismatch"
@@ -159,7 +159,8 @@ func (w *world) freeze(t *rapid.T) {
 
 func (w *world) release(t *rapid.T) {
 	p := w.all[w.pick(t, w.all)]
-	require.NoError(t, p.receipt.Release(context.Background(), w.store))
+	_, err := p.receipt.Release(context.Background(), w.store)
+	require.NoError(t, err)
 	if w.owned(p) != nil {
 		delete(w.keys, p.key)
 	}
@@ -190,7 +191,7 @@ func TestStateMachineFollowsItsRulesInAnyOrderOfEvents(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
 			w := &world{dialect: idempotency.Platform(), store: idempotency.NewMemoryStore(0), now: time.Now(), keys: map[string]*keyState{}}
-			w.dialect.AfterExpiry = rapid.SampledFrom([]idempotency.AfterExpiry{idempotency.RunAsNew, idempotency.ReplayAnyway, idempotency.Reject}).Draw(t, "after expiry")
+			w.dialect.AfterExpiry = rapid.SampledFrom([]idempotency.AfterExpiry{idempotency.RunAsNew, idempotency.ReplayAnyway, idempotency.RejectExpired}).Draw(t, "after expiry")
 			defer func() {
 				for _, p := range w.running {
 					close(p.ending)

@@ -25,6 +25,7 @@ func Repeatable() Dialect {
 		Name:    "repeatable",
 		Methods: []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
 		Key:     repeatableKey(HeaderKey(requestIDHeader)),
+		KeyName: requestIDHeader,
 		Fingerprint: func(r *http.Request, body []byte) string {
 			return Fingerprint(r, body) + " " + r.Header.Get(firstSentHeader)
 		},
@@ -39,7 +40,7 @@ func Repeatable() Dialect {
 		Refuse:        repeatableRefuse,
 		OwnerDied:     5 * time.Minute,
 		Keep:          5 * time.Minute,
-		AfterExpiry:   Reject,
+		AfterExpiry:   RejectExpired,
 		Forget:        time.Hour, // so that a late retry cannot get in by moving its date
 	}
 }
@@ -56,7 +57,7 @@ func repeatableKey(requestID func(*http.Request, []byte) (Key, error)) func(*htt
 		case id.Value == "" || len(dates) != 1:
 			return Key{}, fmt.Errorf("send one %s header and one %s header, or neither", requestIDHeader, firstSentHeader)
 		}
-		if err := UUID(id.Value); err != nil {
+		if err := CheckUUID(id.Value); err != nil {
 			return Key{}, fmt.Errorf("the %s header %w", requestIDHeader, err)
 		}
 		// Parsing alone lets a wrong weekday, another letter case and fractions of a second through.
@@ -102,7 +103,7 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 			"The request with this " + requestIDHeader + " is still in progress. Wait, then repeat it with the same headers."}
 	case Expired:
 		status, e = http.StatusPreconditionFailed, detail{"RepeatabilityFirstSentOutsideWindow",
-			"The " + firstSentHeader + " header was not in the 5 minute window. If this is a first attempt, check the client's " +
+			"The " + firstSentHeader + " header was not in the " + why.window() + " window. If this is a first attempt, check the client's " +
 				"clock. If it is a late retry, find out whether the first attempt took effect before you start again with a new id."}
 	case TooLarge:
 		e.Code = "RequestEntityTooLarge"
@@ -113,4 +114,12 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	w.Header().Set("X-Ms-Error-Code", e.Code)
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(map[string]detail{"error": e})
+}
+
+// window is the dialect's Keep in words, such as "5 minute".
+func (r *Refusal) window() string {
+	if r.dialect == nil {
+		return "allowed"
+	}
+	return fmt.Sprintf("%.4g minute", r.dialect.Keep.Minutes())
 }

@@ -20,8 +20,11 @@ import (
 	"github.com/google/uuid"
 )
 
-// maxKeyLength is the length of the longest key that a header may carry.
-const maxKeyLength = 255
+const (
+	keyHeader = "Idempotency-Key"
+	// maxKeyLength is the length of the longest key that a header may carry.
+	maxKeyLength = 255
+)
 
 // HeaderKey returns a [Dialect.Key] that reads the named header. A key in double quotes, the form of
 // a structured field (RFC 9651), equals the same key bare. It refuses two such headers, and a key that
@@ -55,8 +58,8 @@ func headerKey(name, unit string, length func(string) int) func(*http.Request, [
 	}
 }
 
-// UUID is a [Dialect.Format] that accepts a hyphenated UUID in either case.
-func UUID(key string) error {
+// CheckUUID is a [Dialect.Format] that accepts a hyphenated UUID in either case.
+func CheckUUID(key string) error {
 	if len(key) != len(uuid.Nil.String()) || uuid.Validate(key) != nil {
 		return errors.New("must be a UUID, such as 8e03978e-40d5-43e8-bc93-6894a57f9324")
 	}
@@ -117,6 +120,10 @@ func readBody(r *http.Request, limit int64) (sent, decoded []byte, err error) {
 		return nil, nil, &http.MaxBytesError{Limit: limit}
 	}
 	sent, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+	if err == nil && len(sent) == 0 && (r.ContentLength > 0 || len(r.PostForm) > 0) {
+		// Taken for empty, any two requests would pass for the same one.
+		return nil, nil, errors.New("the server consumed it in front of its idempotency layer")
+	}
 	encoding := strings.ToLower(r.Header.Get("Content-Encoding"))
 	if err != nil || len(sent) == 0 || encoding != "gzip" && encoding != "x-gzip" { // RFC 9110 §8.4.1.3
 		return sent, sent, err

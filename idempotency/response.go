@@ -50,14 +50,14 @@ type recorder struct {
 	outer  http.Header // as it was set in front of the layer
 	header http.Header
 	answer Response // its Status is 0 until the final header has been written
-	limit  int
+	limit  int64
 	// spill, if set, sends the answer so far when it outgrows the limit, and returns where the rest goes.
 	spill      func(*Response) http.ResponseWriter
 	rest       http.ResponseWriter
 	overflowed bool
 }
 
-func newRecorder(w http.ResponseWriter, limit int) *recorder {
+func newRecorder(w http.ResponseWriter, limit int64) *recorder {
 	return &recorder{outer: w.Header(), header: w.Header().Clone(), limit: limit}
 }
 
@@ -78,7 +78,7 @@ func (rec *recorder) WriteHeader(status int) {
 
 func (rec *recorder) Write(p []byte) (int, error) {
 	rec.WriteHeader(http.StatusOK)
-	if !rec.overflowed && len(rec.answer.Body)+len(p) > rec.limit {
+	if !rec.overflowed && int64(len(rec.answer.Body)+len(p)) > rec.limit {
 		rec.overflowed = true
 		if rec.spill != nil {
 			rec.rest = rec.spill(&rec.answer)

@@ -8,7 +8,8 @@ import (
 // A Store keeps records. Package storetest checks an implementation against this contract.
 type Store interface {
 	// Update runs fn once, as a transaction: all its changes are kept or, if it returns an error or
-	// panics, none. The context that fn gets descends from ctx.
+	// panics, none. The error that fn returned comes back, wrapped at most. The context that fn gets
+	// descends from ctx.
 	Update(ctx context.Context, fn func(ctx context.Context, tx Tx) error) error
 	// Sweep deletes the records that are [Record.Forgotten] at now, and returns how many.
 	Sweep(ctx context.Context, now time.Time) (int, error)
@@ -34,7 +35,7 @@ type Tx interface {
 	Delete(id ID) error
 }
 
-// An ID names a record. Both parts are valid UTF-8 without control characters.
+// An ID names a record. Each part is valid UTF-8 without control characters, and at most 510 bytes.
 type ID struct {
 	Scope string
 	Key   string
@@ -62,7 +63,8 @@ type Record struct {
 	LeaseUntil time.Time
 }
 
-// Forgotten reports whether the key counts as never seen at now, so that the record may be deleted.
+// Forgotten reports whether the key counts as never seen at now, so that the record may be deleted. It
+// reads the real clock for the lease.
 func (r *Record) Forgotten(now time.Time) bool {
 	return !now.Before(r.ForgetAt) && !r.leased()
 }

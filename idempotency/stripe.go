@@ -22,7 +22,8 @@ func Stripe() Dialect {
 	return Dialect{
 		Name:        "stripe",
 		Methods:     []string{http.MethodPost},
-		Key:         headerKey("Idempotency-Key", "characters", utf8.RuneCountInString),
+		Key:         headerKey(keyHeader, "characters", utf8.RuneCountInString),
+		KeyName:     keyHeader,
 		Fingerprint: stripeFingerprint,
 		Ending:      func(*Response) Ending { return Complete },
 		Annotate:    stripeAnnotate,

@@ -36,12 +36,14 @@ type Fault struct {
 	// Times is how many requests to hit, 1 by default, after letting Skip go by.
 	Times, Skip int
 
+	// Status is what Reject, ErrorAfter and ErrorDuring answer with.
 	Status int
 	// RetryAfter is rounded up to seconds. A 429 has one second by default.
 	RetryAfter time.Duration
 	// Delay is in real time. It is one second by default, and for Hold five minutes.
 	Delay time.Duration
-	Code  string
+	// Code is the error code of the operation that FailOperation fails.
+	Code string
 }
 
 // An Armed is a fault that has been set.

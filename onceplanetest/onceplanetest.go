@@ -7,9 +7,11 @@
 //	cloud.RequirePass()
 //
 // No function returns an error: each ends the test with Fatalf, so call them from the test's goroutine.
+// [Cloud.Advance] is the exception, and may be called from any.
 package onceplanetest
 
 import (
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -23,6 +25,7 @@ type TB interface {
 	Helper()
 	Cleanup(func())
 	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
 	Fatalf(format string, args ...any)
 }
 
@@ -36,6 +39,7 @@ type Cloud struct {
 	Env map[string]string
 
 	t       TB
+	lab     *lab.Lab
 	sandbox *lab.Sandbox
 }
 
@@ -67,7 +71,8 @@ func RateLimit(perSecond float64, burst int) Option {
 func Start(t TB, options ...Option) *Cloud {
 	t.Helper()
 	c := &Cloud{t: t}
-	running, err := server.New(server.Config{CloudSpec: onceplane.Spec(), CloseConnections: true})
+	logger := slog.New(slog.NewTextHandler(testLog{t}, &slog.HandlerOptions{Level: slog.LevelError}))
+	running, err := server.New(server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true})
 	c.must(err)
 	t.Cleanup(func() { c.must(running.Close()) })
 
@@ -76,11 +81,20 @@ func Start(t TB, options ...Option) *Cloud {
 	for _, option := range options {
 		option.apply(&settings)
 	}
-	c.sandbox, err = running.Lab.Create(settings)
+	c.lab = running.Lab
+	c.sandbox, err = c.lab.Create(settings)
 	c.must(err)
 	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)
 	c.ProjectURL = c.URL + "/api/v1/scopes/" + c.Project
 	return c
+}
+
+// testLog shows the cause of a 500, which the client is not told.
+type testLog struct{ TB }
+
+func (l testLog) Write(line []byte) (int, error) {
+	l.Logf("onceplanetest: %s", line)
+	return len(line), nil
 }
 
 // Client returns an HTTP client that adds the token to its requests to the cloud, and retries nothing.
@@ -103,10 +117,13 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // Advance moves the cloud's clock forward, and returns once the operations that fall due have ended. That
 // time counts as waited: pass Advance to your client as its sleep function, and its back-off costs nothing.
+// Like [time.Sleep], it does nothing for a negative duration.
 func (c *Cloud) Advance(by time.Duration) {
 	c.t.Helper()
 	sandbox := *c.sandbox // a copy, since Advance updates it and a client may sleep in several goroutines
-	c.must(sandbox.Advance(by))
+	if err := sandbox.Advance(max(by, 0)); err != nil {
+		c.t.Errorf("onceplanetest: %v", err)
+	}
 }
 
 func (c *Cloud) must(err error) {

@@ -3,6 +3,7 @@ package onceplanetest_test
 import (
 	"crypto/rand"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"testing"
@@ -15,11 +16,12 @@ import (
 	"github.com/onceplane/onceplane/onceplanetest"
 )
 
-// fakeT panics where a test would end.
+// fakeT panics where a test would fail.
 type fakeT struct{ cleanups []func() }
 
 func (*fakeT) Helper()                           {}
 func (*fakeT) Logf(string, ...any)               {}
+func (*fakeT) Errorf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 func (*fakeT) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 func (t *fakeT) Cleanup(fn func())               { t.cleanups = append(t.cleanups, fn) }
 
@@ -46,6 +48,9 @@ func TestRequirePassEndsTheTestWithWhatWentWrong(t *testing.T) {
 	assert.Contains(t, fatal(func() { cloud.RequirePass() }), "never fired")
 
 	createVolume(cloud, rand.Text)
+	verdict := cloud.Verdict()
+	assert.Equal(t, onceplanetest.Fail, verdict.Result)
+	assert.Equal(t, onceplanetest.Error, verdict.Findings[0].Severity)
 	report := fatal(func() { cloud.RequirePass() })
 	assert.Contains(t, report, "2 volumes where one was meant")
 	assert.Contains(t, report, "Fix: Make one random Idempotency-Key")
@@ -60,9 +65,12 @@ func TestAMistakeInTheTestNamesItsCause(t *testing.T) {
 	for want, mistake := range map[string]func(){
 		"did you mean createVolume": func() { cloud.Arm(onceplanetest.Fault{Operation: "CreateVolume", Kind: onceplanetest.Hold}) },
 		"did you mean gave-up":      func() { cloud.RequirePass("giveup") },
-		"only forward":              func() { cloud.Advance(-time.Second) },
+		"at most ten years":         func() { cloud.Advance(math.MaxInt64) },
+		"did you mean stopInstance": func() { cloud.RequirePass("gave-up:stopInstances") },
+		"quotas.volumes":            func() { onceplanetest.Start(fake, onceplanetest.Quota("volumes", -1)) },
+		"rate_limit.per_second":     func() { onceplanetest.Start(fake, onceplanetest.RateLimit(0, 5)) },
 		"did you mean volumes":      func() { onceplanetest.Start(fake, onceplanetest.Quota("volume", 1)) },
-		"rate_limit":                func() { onceplanetest.Start(fake, onceplanetest.RateLimit(-1, 1)) },
+		"rate_limit.burst":          func() { onceplanetest.Start(fake, onceplanetest.RateLimit(1, -1)) },
 	} {
 		assert.Contains(t, fatal(mistake), want)
 	}
@@ -87,6 +95,7 @@ func TestOptionsSetTheSandboxAndAdvanceCountsAsWaiting(t *testing.T) {
 	cloud := onceplanetest.Start(t, onceplanetest.Frozen(), onceplanetest.Quota("volumes", 1), onceplanetest.RateLimit(0.001, 1))
 	assert.Equal(t, http.StatusAccepted, createVolume(cloud, rand.Text))
 	assert.Equal(t, http.StatusTooManyRequests, createVolume(cloud, sameKey))
+	cloud.Advance(-time.Hour)
 	cloud.Advance(1000 * time.Second)
 	assert.Equal(t, http.StatusConflict, createVolume(cloud, sameKey))
 	cloud.RequirePass()

@@ -3,14 +3,30 @@ package onceplanetest
 import (
 	"fmt"
 	"strings"
+)
 
-	"github.com/onceplane/onceplane/internal/lab/verdict"
+// A Result is a verdict in one word.
+type Result string
+
+// The results.
+const (
+	Pass         Result = "pass"
+	Fail         Result = "fail"
+	Inconclusive Result = "inconclusive"
+)
+
+// A Severity says how much a finding weighs.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error" // fails the verdict, unless it is ignored
+	Warning Severity = "warning"
 )
 
 // A Verdict says whether a client retried safely.
 type Verdict struct {
-	// Result is "pass", "fail" or "inconclusive".
-	Result   string
+	Result   Result
 	Findings []Finding
 	// Reasons say why the requests cannot be judged, such as a fault that never fired.
 	Reasons []string
@@ -19,9 +35,8 @@ type Verdict struct {
 // A Finding is one mistake of the client's.
 type Finding struct {
 	// Rule is a name such as key-changed-on-retry.
-	Rule string
-	// Severity is "error", which fails the verdict unless it is Ignored, or "warning".
-	Severity  string
+	Rule      string
+	Severity  Severity
 	Operation string
 	// Requests prove it. They are numbered from 1, in the order of their arrival.
 	Requests     []int64
@@ -32,7 +47,7 @@ type Finding struct {
 // String is a report for people.
 func (v Verdict) String() string {
 	var report strings.Builder
-	report.WriteString(v.Result)
+	report.WriteString(string(v.Result))
 	for _, f := range v.Findings {
 		if f.Ignored {
 			f.Severity = "ignored"
@@ -48,13 +63,13 @@ func (v Verdict) String() string {
 // Verdict judges all requests so far. A rule that is ignored, as RULE or RULE:OPERATION, does not fail it.
 func (c *Cloud) Verdict(ignore ...string) Verdict {
 	c.t.Helper()
-	ignores, err := verdict.ParseIgnores(ignore)
+	ignores, err := c.lab.ParseIgnores(ignore)
 	c.must(err)
 	judged, err := c.sandbox.Verdict(ignores...)
 	c.must(err)
-	v := Verdict{Result: string(judged.Result), Reasons: judged.Reasons}
+	v := Verdict{Result: Result(judged.Result), Reasons: judged.Reasons}
 	for _, f := range judged.Findings {
-		v.Findings = append(v.Findings, Finding{f.Rule, string(f.Severity), f.Operation, f.Requests, f.Message, f.Fix, f.Ignored})
+		v.Findings = append(v.Findings, Finding{f.Rule, Severity(f.Severity), f.Operation, f.Requests, f.Message, f.Fix, f.Ignored})
 	}
 	return v
 }
@@ -63,7 +78,7 @@ func (c *Cloud) Verdict(ignore ...string) Verdict {
 func (c *Cloud) RequirePass(ignore ...string) {
 	c.t.Helper()
 	switch v := c.Verdict(ignore...); {
-	case v.Result != string(verdict.Pass):
+	case v.Result != Pass:
 		c.t.Fatalf("onceplanetest: the verdict is %s", v)
 	case len(v.Findings) > 0:
 		c.t.Logf("onceplanetest: the verdict is %s", v)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
@@ -68,6 +69,7 @@ func (c *checkCommand) run(ctx context.Context) (_ verdict.Result, err error) {
 	options := check.Options{
 		Command: c.Command, Operations: c.Operation, Faults: c.Fault, Quick: c.Quick, Ignore: c.Ignore, Strict: c.Strict,
 		FailFast: c.FailFast, Jobs: c.Jobs, Timeout: c.Timeout, Env: c.Env, Addr: c.Addr, PublicURL: c.PublicURL,
+		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})), // the cause of a 500
 	}
 	if len(c.Command) > 0 && c.Command[0] == "--" {
 		options.Command = c.Command[1:]

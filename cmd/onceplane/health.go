@@ -13,7 +13,7 @@ import (
 
 // healthCommand reads the variables of serve, so that in a container it finds its own server.
 type healthCommand struct {
-	URL     string `placeholder:"URL" help:"The server to probe. The default is the one at --addr."`
+	URL     string `env:"-" placeholder:"URL" help:"The server to probe. The default is the one at --addr."`
 	Addr    string `default:"127.0.0.1:8470" help:"Where the server listens, as for serve."`
 	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"If set, as for serve, the server at --addr speaks HTTPS."`
 }

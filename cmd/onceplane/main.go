@@ -1,5 +1,5 @@
-// Command onceplane is a cloud control plane that runs on a laptop and tells you whether your client
-// retries safely. It holds flags, signals and output, and no logic.
+// Command onceplane serves the emulator and checks a client's retries. The package has flags, signals
+// and output, and no logic.
 package main
 
 import (

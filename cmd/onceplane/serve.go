@@ -60,8 +60,12 @@ func (c *serveCommand) logger() *slog.Logger {
 func (c *serveCommand) greeting(server *onceplane.Server) string {
 	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), gateway.Reachable(server.URL()))
 	token, authorization := server.APIToken(), shellescape.Quote("Authorization: Bearer "+server.APIToken())
-	if c.APIToken != "" {
-		token, authorization = "as given in --api-token", `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
+	switch c.APIToken {
+	case "":
+	case os.Getenv("ONCEPLANE_API_TOKEN"):
+		token, authorization = "as given in ONCEPLANE_API_TOKEN", `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
+	default:
+		token, authorization = "as given in --api-token", `'Authorization: Bearer YOUR_TOKEN'`
 	}
 	admin := ""
 	if server.AdminToken() != c.AdminToken {

@@ -25,6 +25,7 @@ func TestBadFlagsAreRefusedBeforeTheCommandRuns(t *testing.T) {
 	for flag, want := range map[string]string{
 		"--fault=drop-after":              "did you mean drop_after",
 		"--ignore=key-mising":             "did you mean key-missing",
+		"--ignore=gave-up:createvolume":   "did you mean createVolume",
 		"--env=API_URL":                   "must be NAME=VALUE",
 		"--jobs=0":                        "--jobs must be from 1 to 256",
 		"--timeout=-1s":                   "--timeout cannot be negative",

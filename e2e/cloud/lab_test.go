@@ -171,3 +171,21 @@ func TestTheLabsRecordsShowNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestTheListThatHeldAResourceSettlesItsLostDelete(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	for _, op := range operations() {
+		if op.method != http.MethodDelete || !strings.HasSuffix(op.pattern, "}") {
+			continue
+		}
+		p, sandbox := newSandbox(t, server, "")
+		remove := p.prepare(op)
+		sandbox.Arm(op.OperationID, "error_after")
+		p.send(remove, rig.NewKey()).Is(http.StatusInternalServerError)
+
+		p.Get(remove.path[:strings.LastIndexByte(remove.path, '/')]).Is(http.StatusOK)
+
+		assert.Empty(t, sandbox.Verdict().Findings, op.OperationID)
+	}
+}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -72,7 +71,7 @@ func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVer
 	if err != nil {
 		return nil, err
 	}
-	ignores, err := verdict.ParseIgnores(r.Params.Ignore)
+	ignores, err := s.lab.ParseIgnores(r.Params.Ignore)
 	if err != nil {
 		return nil, core.Invalidf("ignore", "%v", err)
 	}

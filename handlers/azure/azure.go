@@ -52,17 +52,17 @@ func rows() []table.Row {
 	repeatable := idempotency.Repeatable()
 	return []table.Row{
 		{Serve: sendEmail, Inspect: noteOperationID, Operation: op{
-			ID: "sendEmail", Class: pipeline.KeyOptional, Dialect: &repeatable, KeyName: requestIDHeader, Async: true,
+			ID: "sendEmail", Class: pipeline.KeyOptional, Dialect: &repeatable, Async: true,
 		}},
 		{Serve: getSendResult, Operation: op{ID: "getSendResult", Class: pipeline.Read}},
 
 		{Serve: createRoom, Operation: op{
-			ID: "createRoom", Class: pipeline.KeyOptional, Dialect: &repeatable, KeyName: requestIDHeader, Creates: true,
+			ID: "createRoom", Class: pipeline.KeyOptional, Dialect: &repeatable, Creates: true,
 		}},
 		{Serve: listRooms, Operation: op{ID: "listRooms", Class: pipeline.Read}},
 		{Serve: getRoom, Operation: op{ID: "getRoom", Class: pipeline.Read}},
 		{Serve: updateRoom, Inspect: refuseRepeatability, Operation: op{ID: "updateRoom", Class: pipeline.Replacing}},
-		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: pipeline.Replacing}},
+		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: pipeline.Replacing, Deletes: true}},
 		{Serve: listParticipants, Operation: op{ID: "listParticipants", Class: pipeline.Read}},
 		{Serve: updateParticipants, Inspect: refuseRepeatability, Operation: op{ID: "updateParticipants", Class: pipeline.Replacing}},
 	}

@@ -27,7 +27,7 @@ type sendResult struct {
 func operationID(r *http.Request) (string, error) {
 	key, err := idempotency.HeaderKey(operationIDHeader)(r, nil)
 	if err == nil && key.Value != "" {
-		err = idempotency.UUID(key.Value)
+		err = idempotency.CheckUUID(key.Value)
 	}
 	if err != nil {
 		return "", core.Invalidf(operationIDHeader, "%v", err)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
-	"math"
 	"net/http"
 	"net/url"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
 // versionHeader is how an open page says which version it has. If that is still current it gets a 204, which
@@ -88,8 +86,7 @@ func (f *frame) findSandbox() (*lab.Sandbox, error) {
 // between costs one more drawing and is not missed.
 func (f *frame) version(s screen) string {
 	sandbox, hash := f.Sandbox, fnv.New64a()
-	revision := sandbox.Journal.List(journal.Filter{After: math.MaxInt64}).Revision
-	fmt.Fprintln(hash, f.console.started, revision, sandbox.Epoch, sandbox.Advanced, sandbox.Writer)
+	fmt.Fprintln(hash, f.console.started, sandbox.Journal.Revision(), sandbox.Epoch, sandbox.Advanced, sandbox.Writer)
 	for _, armed := range sandbox.Faults.List() {
 		fmt.Fprintln(hash, armed.ID, armed.Hits, armed.Held)
 	}

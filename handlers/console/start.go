@@ -36,7 +36,7 @@ func drawStart(f *frame) error {
 
 // Used reports whether a sandbox's journal has any request.
 func (startView) Used(s *lab.Sandbox) bool {
-	return len(s.Journal.List(journal.Filter{Limit: 1}).Entries) > 0
+	return len(s.Journal.List(journal.Filter{Limit: 1})) > 0
 }
 
 // Env is the sandbox's credentials, as commands for a shell.

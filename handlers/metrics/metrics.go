@@ -30,7 +30,7 @@ func New() *Metrics {
 		registry: prometheus.NewRegistry(),
 		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "onceplane_requests_total",
-			Help: "Requests to the emulated APIs, by the journal's outcome and the status that the server decided.",
+			Help: "Requests to the emulated APIs, by the journal's outcome and the status that was sent, or else decided.",
 		}, []string{"api", "operation", "outcome", "status"}),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "onceplane_request_duration_seconds",

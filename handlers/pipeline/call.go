@@ -64,9 +64,9 @@ type Operation struct {
 	Dialect *idempotency.Dialect
 
 	// The rest is for the lab. See [journal.Operation] for the fields of the same names.
-	Creates, Async, Editable bool
-	Witnesses                []string
-	// KeyName is where the key is, for messages. The default is Idempotency-Key.
+	Creates, Deletes, Async, Editable bool
+	Witnesses                         []string
+	// KeyName is where the key is, for messages, if the operation takes one without a Dialect.
 	KeyName string
 	// Fingerprint tells a retry from another request, and so must leave out the key and all that is signed
 	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.

@@ -200,7 +200,7 @@ func (p *pipeline) layerFor(op *Operation) (func(http.Handler) http.Handler, err
 		Scope:      func(r *http.Request) string { return p.Name + " " + CallFrom(r.Context()).Principal },
 		Now:        func(ctx context.Context) time.Time { return core.TxFrom(ctx).Now },
 		SweepEvery: -1, // the server sweeps each sandbox by its own clock
-		MaxBody:    p.MaxBody, MaxResponse: math.MaxInt,
+		MaxBody:    p.MaxBody, MaxResponse: math.MaxInt64,
 	})
 }
 

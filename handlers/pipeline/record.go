@@ -16,14 +16,11 @@ import (
 // describe is what the lab is told of an operation.
 func (op *Operation) describe(api string) *journal.Operation {
 	d := &journal.Operation{
-		API: api, Name: op.ID, Class: op.Class, Dialect: api,
-		Creates: op.Creates, Async: op.Async, Editable: op.Editable, Metered: op.AfterTimeout != "", Witnesses: op.Witnesses,
-	}
-	if d.TakesKey() {
-		d.KeyName = cmp.Or(op.KeyName, "Idempotency-Key")
+		API: api, Name: op.ID, Class: op.Class, Dialect: api, KeyName: op.KeyName,
+		Creates: op.Creates, Deletes: op.Deletes, Async: op.Async, Editable: op.Editable, Metered: op.AfterTimeout != "", Witnesses: op.Witnesses,
 	}
 	if op.Dialect != nil {
-		d.Dialect, d.KeyLifetime = op.Dialect.Name, op.Dialect.Keep
+		d.Dialect, d.KeyName, d.KeyLifetime = op.Dialect.Name, op.Dialect.KeyName, op.Dialect.Keep
 	}
 	return d
 }

@@ -38,7 +38,7 @@ func actions(dialect *idempotency.Dialect) []*action {
 			read:      updateStack, unsupported: slices.Concat(otherSources, []string{"DryRun", "TaintResources.1"}),
 		},
 		{
-			Operation: pipeline.Operation{ID: "DeleteStack", Class: pipeline.Replacing, Async: true},
+			Operation: pipeline.Operation{ID: "DeleteStack", Class: pipeline.Replacing, Deletes: true, Async: true},
 			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources.1"},
 		},
 		{Operation: pipeline.Operation{ID: "GetStack", Class: pipeline.Read}, read: getStack},

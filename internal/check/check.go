@@ -52,7 +52,7 @@ func (r *Report) fill(ctx context.Context, emulator *emulator, progress Progress
 	if r.Clean.Observed, err = emulator.observe(ctx, &r.Clean, cmp.Or(o.Timeout, cleanTimeout)); err != nil {
 		return err
 	}
-	if !JudgeClean(&r.Clean) {
+	if !judgeClean(&r.Clean) {
 		return errors.New(r.Clean.Problems[len(r.Clean.Problems)-1].Title)
 	}
 	if r.Runs, err = Plan(r.Clean.Entries, o); err != nil {

@@ -89,7 +89,7 @@ func deleted(entries []journal.Entry, operation string) int {
 				made[effect.ID] = true
 			}
 		}
-		return e.Committed && e.Method == http.MethodDelete && made[path.Base(e.Target)]
+		return e.Committed && e.Operation.Deletes && made[path.Base(e.Target)]
 	})
 }
 

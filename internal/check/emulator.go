@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -27,16 +28,17 @@ type emulator struct {
 }
 
 func newEmulator(o *Options) (*emulator, error) {
-	ignores, err := verdict.ParseIgnores(o.Ignore)
-	if err != nil {
-		return nil, err
-	}
 	// On a connection that it has used before, a transport may resend a request without telling the client.
 	running, err := server.New(server.Config{
-		Settings: server.Settings{Addr: o.Addr, PublicURL: o.PublicURL}, CloudSpec: onceplane.Spec(), CloseConnections: true,
+		Settings:  server.Settings{Addr: o.Addr, PublicURL: o.PublicURL, Logger: o.Logger},
+		CloudSpec: onceplane.Spec(), CloseConnections: true,
 	})
 	if err != nil {
 		return nil, err
+	}
+	ignores, err := running.Lab.ParseIgnores(o.Ignore)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("--ignore: %w", err), running.Close())
 	}
 	url := cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(running.URL))
 	return &emulator{server: running, url: url, options: o, ignores: ignores}, nil

@@ -7,8 +7,8 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
-// JudgeClean fills in the problems of the clean run, and reports whether other runs can be held against it.
-func JudgeClean(clean *Run) (usable bool) {
+// judgeClean fills in the problems of the clean run, and reports whether other runs can be held against it.
+func judgeClean(clean *Run) (usable bool) {
 	clean.Problems = ruleProblems(clean.Findings)
 	clean.Fails = len(clean.Problems) > 0
 	var obstacle Problem
@@ -127,18 +127,18 @@ func meantTwice(f *verdict.Finding, run, clean *Run) bool {
 		return false
 	}
 	made := twins(run.Entries, f.Operation)
-	return made > 1 && made <= twins(clean.Entries, f.Operation)
+	return made > 0 && made <= twins(clean.Entries, f.Operation)
 }
 
-// twins is the greatest number of times that one and the same thing was asked of the operation, counting
-// the attempts under one key as one.
+// twins counts the requests that asked the operation for the same thing as an earlier one did, taking the
+// attempts under one key as one request.
 func twins(entries []journal.Entry, operation string) int {
 	type request struct{ path, fingerprint string }
 	type keyed struct {
 		request
 		key string
 	}
-	most, times, seen := 0, map[request]int{}, map[keyed]bool{}
+	count, asked, seen := 0, map[request]bool{}, map[keyed]bool{}
 	for i := range entries {
 		e := &entries[i]
 		r := request{e.Path, e.Fingerprint}
@@ -146,8 +146,10 @@ func twins(entries []journal.Entry, operation string) int {
 			continue
 		}
 		seen[keyed{r, e.Key}] = e.Key != "" && e.Operation.TakesKey()
-		times[r]++
-		most = max(most, times[r])
+		if asked[r] {
+			count++
+		}
+		asked[r] = true
 	}
-	return most
+	return count
 }

@@ -39,3 +39,41 @@ func TestAClientThatGaveUpOnAHeldKeyIsNotToldToRetry(t *testing.T) {
 	require.Equal(t, check.GaveUp, run.Outcome)
 	assert.Contains(t, run.Problems[0].Fix, "Look for the result first")
 }
+
+// asked is a committed request. One fingerprint under two keys is a pair of twins.
+func asked(op *journal.Operation, fingerprint, key string) journal.Entry {
+	return journal.Entry{
+		Operation: op, Fingerprint: fingerprint, Key: key, Committed: true, Delivery: journal.Delivered,
+		Effects: []journal.Effect{{Kind: journal.Resource, ID: key}},
+	}
+}
+
+func runOf(operation string, entries ...journal.Entry) *check.Run {
+	for i := range entries {
+		entries[i].Seq = int64(i + 1)
+	}
+	return &check.Run{Operation: operation, Observed: check.Observed{Entries: entries}}
+}
+
+func TestTwinsOfOneRequestDoNotExcuseANewKeyOnAnother(t *testing.T) {
+	create := &journal.Operation{Name: "create", Class: journal.ClassRequired}
+	lost := journal.Entry{Operation: create, Fingerprint: "single", Key: "lost", Fault: "drop_before", Delivery: journal.Dropped}
+	meant := []journal.Entry{asked(create, "single", "a"), asked(create, "twin", "b"), asked(create, "twin", "c")}
+	run := runOf("create", append([]journal.Entry{lost}, meant...)...)
+	run.Findings = []verdict.Finding{{Rule: "key-changed-on-retry", Severity: verdict.Error, Operation: "create", Requests: []int64{1, 2}}}
+	check.Judge(run, runOf("", meant...), false)
+	assert.Equal(t, check.Unsafe, run.Outcome)
+}
+
+func TestStartingOverIsSoundAfterADeleteByAnyMethod(t *testing.T) {
+	create, update := &journal.Operation{Name: "create", Class: journal.ClassOptional}, &journal.Operation{Name: "update", Class: journal.ClassOptional}
+	for deletes, want := range map[bool]check.Outcome{true: check.Recovered, false: check.Unsafe} {
+		undo := journal.Entry{
+			Operation: &journal.Operation{Name: "undo", Class: journal.ClassReplace, Deletes: deletes}, Method: "POST", Target: "stacks/a", Committed: true,
+		}
+		run := runOf("update", asked(create, "stack", "a"), journal.Entry{Operation: update, Fault: "reject"}, undo,
+			asked(create, "stack", "b"), asked(update, "change", "c"))
+		check.Judge(run, runOf("", asked(create, "stack", "a"), asked(update, "change", "c")), false)
+		assert.Equal(t, want, run.Outcome)
+	}
+}

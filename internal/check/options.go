@@ -3,16 +3,16 @@ package check
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
 
-// MaxJobs is the most runs that can go on at once.
-const MaxJobs = 256
+// maxJobs is the most runs that can go on at once.
+const maxJobs = 256
 
 // Options are the command to check, and the flags of `onceplane check` that shape its runs.
 type Options struct {
@@ -30,15 +30,16 @@ type Options struct {
 	Env      []string      // NAME=value, with {url}, {token} and {project} filled in
 
 	Addr, PublicURL string
+	Logger          *slog.Logger // the emulator's
 }
 
-// Validate says what is wrong with the options, as far as that is known before the command has run.
+// Validate says what is wrong with the options, as far as that is known before the emulator has started.
 func (o *Options) Validate() error {
 	switch {
 	case len(o.Command) == 0:
 		return errors.New("name the command to check after --, as in: onceplane check -- ./my-client")
-	case o.Jobs < 1 || o.Jobs > MaxJobs:
-		return fmt.Errorf("--jobs must be from 1 to %d", MaxJobs)
+	case o.Jobs < 1 || o.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case o.Timeout < 0:
 		return errors.New("--timeout cannot be negative")
 	}
@@ -55,9 +56,6 @@ func (o *Options) Validate() error {
 		if name, _, ok := strings.Cut(variable, "="); !ok || name == "" {
 			return fmt.Errorf("--env %q must be NAME=VALUE, such as 'API_URL={url}/api/v1'", variable)
 		}
-	}
-	if _, err := verdict.ParseIgnores(o.Ignore); err != nil {
-		return fmt.Errorf("--ignore: %w", err)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func Plan(clean []journal.Entry, o *Options) ([]Run, error) {
 	covered := map[class]bool{}
 	for _, op := range made {
 		c := class{op.API, op.Class}
-		if len(o.Operations) > 0 && !slices.Contains(o.Operations, op.Name) || o.Quick && covered[c] {
+		if !slices.Contains(o.Operations, op.Name) && (len(o.Operations) > 0 || o.Quick && covered[c]) {
 			continue
 		}
 		for _, s := range Scenarios() {
@@ -35,10 +35,25 @@ func Plan(clean []journal.Entry, o *Options) ([]Run, error) {
 			}
 		}
 	}
-	if len(runs) == 0 {
-		return nil, fmt.Errorf("--fault: %s fits none of the writes to check", strings.Join(o.Faults, ", "))
+	if err := o.allPlanned(runs); err != nil {
+		return nil, err
 	}
 	return runs, nil
+}
+
+// allPlanned refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.
+func (o *Options) allPlanned(runs []Run) error {
+	for _, name := range o.Faults {
+		if !slices.ContainsFunc(runs, func(r Run) bool { return r.Scenario.Name == name }) {
+			return fmt.Errorf("--fault: %s fits none of the writes to check", name)
+		}
+	}
+	for _, name := range o.Operations {
+		if !slices.ContainsFunc(runs, func(r Run) bool { return r.Operation == name }) {
+			return fmt.Errorf("--operation: %s fits none of the scenarios in --fault", name)
+		}
+	}
+	return nil
 }
 
 // Writes returns the write operations in a journal, each once.

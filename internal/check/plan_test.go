@@ -37,6 +37,8 @@ func TestThePlanFollowsEachOperationsRetryClass(t *testing.T) {
 			plan{"create": "fail_operation", "clone": "fail_operation", "value": "provider_timeout"}},
 		"quick": {check.Options{Quick: true, Faults: []string{"reject"}},
 			plan{"create": "reject", "update": "reject", "value": "reject"}},
+		"quick, with names": {check.Options{Quick: true, Faults: []string{"reject"}, Operations: []string{"create", "clone"}},
+			plan{"create": "reject", "clone": "reject"}},
 	} {
 		runs, err := check.Plan(clean, &c.options)
 		require.NoError(t, err)
@@ -46,6 +48,11 @@ func TestThePlanFollowsEachOperationsRetryClass(t *testing.T) {
 		}
 		assert.Equal(t, c.want, got, name)
 	}
+
+	_, err := check.Plan(clean, &check.Options{Operations: []string{"create"}, Faults: []string{"reject", "concurrent_edit"}})
+	require.ErrorContains(t, err, "concurrent_edit fits none of the writes")
+	_, err = check.Plan(clean, &check.Options{Operations: []string{"create", "update"}, Faults: []string{"concurrent_edit"}})
+	require.ErrorContains(t, err, "create fits none of the scenarios")
 }
 
 func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {

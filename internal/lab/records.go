@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/db"
@@ -47,12 +48,15 @@ func (s *Sandbox) Verdict(ignores ...verdict.Ignore) (verdict.Verdict, error) {
 
 // Entries returns a page of the journal, masked. The query sets the filter's After and Limit.
 func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journal.Entry], error) {
+	if err := cmp.Or(s.lab.checkOperation(filter.Operation), checkKind(filter.Fault)); err != nil {
+		return nil, err
+	}
 	page, err := core.NewPage[journal.Entry](q)
 	if err != nil {
 		return nil, err
 	}
 	filter.After, filter.Limit = page.Wanted()
-	for _, e := range s.Journal.List(filter).Entries {
+	for _, e := range s.Journal.List(filter) {
 		page.Add(e.Seq, e)
 	}
 	return page, nil
@@ -141,6 +145,9 @@ func (r *keyRow) at(now time.Time) Key {
 
 // Outbox returns a page of the messages that the sandbox has sent and that the filter picks.
 func (s *Sandbox) Outbox(q core.Query, filter outbox.Filter) (page *core.Page[outbox.Message], err error) {
+	if err := s.lab.checkOperation(filter.Operation); err != nil {
+		return nil, err
+	}
 	err = s.read(func(tx *core.Tx) error {
 		page, err = filter.List(tx, q)
 		return err

@@ -62,17 +62,27 @@ func (l *Lab) Create(settings Settings) (*Sandbox, error) {
 	return l.Of(row), nil
 }
 
+// check has the bounds of the admin API's schema, for the callers that do not come through it.
 func (l *Lab) check(settings Settings) error {
 	var wrong []api.FieldError
+	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
 	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
-		wrong = append(wrong, api.FieldError{Field: "operation_delay_ms", Message: "cannot be negative"})
+		refuse("operation_delay_ms", "cannot be negative")
 	}
-	if settings.Limits.PerSecond < 0 || settings.Limits.Burst < 0 {
-		wrong = append(wrong, api.FieldError{Field: "rate_limit", Message: "cannot be negative"})
+	limits, known := settings.Limits, l.cloud.QuotaNames()
+	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
+		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
 	}
-	for _, name := range slices.Sorted(maps.Keys(settings.Limits.Quotas)) {
-		if known := l.cloud.QuotaNames(); !slices.Contains(known, name) && len(wrong) < 10 {
-			wrong = append(wrong, api.FieldError{Field: "quotas." + core.Excerpt(name), Message: suggest.Unknown("quota", name, known)})
+	if limits.Burst < 0 {
+		refuse("rate_limit.burst", "cannot be negative")
+	}
+	for _, name := range slices.Sorted(maps.Keys(limits.Quotas)) {
+		switch {
+		case len(wrong) >= 10:
+		case !slices.Contains(known, name):
+			refuse("quotas."+core.Excerpt(name), suggest.Unknown("quota", name, known))
+		case limits.Quotas[name] < 0:
+			refuse("quotas."+name, "cannot be negative")
 		}
 	}
 	return core.Invalid(wrong...)

@@ -3,7 +3,6 @@ package communication
 import (
 	"cmp"
 	"fmt"
-	"net/mail"
 
 	"github.com/google/uuid"
 
@@ -97,7 +96,7 @@ func (m *Mail) message() (*outbox.Message, error) {
 	const maxWrong = 20
 	var wrong []api.FieldError
 	check := func(field, address string) string {
-		if parsed, err := mail.ParseAddress(address); (err != nil || parsed.Address != address) && len(wrong) < maxWrong {
+		if !outbox.IsAddress(address) && len(wrong) < maxWrong {
 			wrong = append(wrong, api.FieldError{Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", core.Excerpt(address))})
 		}
 		return address

@@ -107,7 +107,8 @@ func noteFailure(tx *core.Tx, r *Run, step core.Step) error {
 	if r.FailureCode = step.Failure.Code; r.FailureCode != interrupted || r.Receipt.Key == "" {
 		return nil
 	}
-	return r.Receipt.Release(core.WithTx(context.Background(), tx), tx.Keys())
+	_, err := r.Receipt.Release(core.WithTx(context.Background(), tx), tx.Keys())
+	return err
 }
 
 // Recover returns the run that was left [Run.Unanswered] under the receipt's key, or nil if there is none

@@ -6,9 +6,15 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-// CheckAddress refuses a field that is not one bare email address.
+// IsAddress reports whether text is one email address, with no name or brackets.
+func IsAddress(text string) bool {
+	parsed, err := mail.ParseAddress(text)
+	return err == nil && parsed.Address == text
+}
+
+// CheckAddress refuses a field that is not an address.
 func CheckAddress(field, address string) error {
-	if parsed, err := mail.ParseAddress(address); err != nil || parsed.Address != address {
+	if !IsAddress(address) {
 		return core.Invalidf(field, "must be a bare email address, such as ops@example.com")
 	}
 	return nil

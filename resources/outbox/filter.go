@@ -14,8 +14,8 @@ type Filter struct {
 	Operation string
 }
 
-// List is [List] for the messages that the filter picks. It reads them one by one, as there are few and
-// each may be large.
+// List returns a page of the messages that the filter picks, oldest first. Only the query's Limit and Cursor
+// count. It reads them one by one, as there are few and each may be large.
 func (f Filter) List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
 	page, err := core.NewPage[Message](q)
 	if err != nil {

@@ -92,12 +92,3 @@ func Add(tx *core.Tx, m *Message) error {
 	return tx.Exec(`DELETE FROM outbox WHERE sandbox = $1 AND deliver_at IS NULL
 		AND seq <= (SELECT seq FROM outbox WHERE sandbox = $1 ORDER BY seq DESC LIMIT 1 OFFSET $2)`, tx.Sandbox.ID, capacity)
 }
-
-// List returns a page of the sandbox's messages, oldest first. Only the query's Limit and Cursor count.
-func List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
-	page, err := core.NewPage[Message](q)
-	if err != nil {
-		return nil, err
-	}
-	return page, page.Fill(tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID))
-}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxOutput is how much of a command's output is kept: the end, where the error usually is.
-	MaxOutput = 32 << 10
+	// maxOutput is how much of a command's output is kept: the end, where the error usually is.
+	maxOutput = 32 << 10
 	// grace is how long a command has to clean up once it is told to stop.
 	grace = time.Second
 	// drain is how long to wait for output from a process that has left the command's group.

@@ -2,7 +2,7 @@ package child
 
 import "sync"
 
-// tail is a writer that keeps the last MaxOutput bytes.
+// tail is a writer that keeps the last maxOutput bytes.
 type tail struct {
 	mu      sync.Mutex
 	kept    []byte
@@ -13,7 +13,7 @@ func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, p...)
-	t.kept = t.kept[max(0, len(t.kept)-MaxOutput):]
+	t.kept = t.kept[max(0, len(t.kept)-maxOutput):]
 	t.written += int64(len(p))
 	return len(p), nil
 }

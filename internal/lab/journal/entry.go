@@ -67,7 +67,6 @@ func (m Moment) Since(earlier Moment) time.Duration {
 // Entry is one request and its answer, in terms that fit every API.
 type Entry struct {
 	Seq       int64 // order of arrival; never used twice in one journal
-	Revision  int64 // of the journal when the entry last changed
 	RequestID string
 	Operation *Operation
 	Principal string

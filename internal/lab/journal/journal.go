@@ -49,7 +49,6 @@ func (j *Journal) Record(e *Entry) {
 	j.resize(grown)
 	j.evict(j.budget.each)
 	j.notify()
-	stored.Revision = j.revision
 	j.mu.Unlock()
 
 	j.budget.enforce()
@@ -94,6 +93,13 @@ func (j *Journal) Snapshot() Snapshot {
 	return s
 }
 
+// Revision rises with every change to the journal.
+func (j *Journal) Revision() int64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.revision
+}
+
 // Changed returns a channel that is closed once the journal has moved on from the
 // given revision: an entry was added or changed, or the journal was cleared.
 func (j *Journal) Changed(revision int64) <-chan struct{} {
@@ -128,8 +134,8 @@ func (j *Journal) resize(by int) {
 	j.budget.used.Add(int64(by))
 }
 
-// evict drops the oldest entries until the rest fit. Losing a read that is older
-// than every write changes no verdict, so only a lost write counts as missed.
+// evict drops the oldest entries until the rest fit. A read that is older than every
+// write says nothing of any write, so only a lost write counts as missed.
 func (j *Journal) evict(limit int) {
 	for j.bytes > limit {
 		oldest := j.entries[0]

@@ -29,8 +29,8 @@ func fill(j *journal.Journal, op *journal.Operation, n int) {
 	}
 }
 
-func seqs(page journal.Page) (all []int64) {
-	for _, e := range page.Entries {
+func seqs(entries []journal.Entry) (all []int64) {
+	for _, e := range entries {
 		all = append(all, e.Seq)
 	}
 	return all
@@ -41,7 +41,7 @@ func TestRecordingAgainReplacesTheEntryAndWakesAWatcher(t *testing.T) {
 	held := journal.Entry{Operation: write, Working: true}
 	j.Record(&held)
 	fill(j, read, 1)
-	seen := j.List(journal.Filter{}).Revision
+	seen := j.Revision()
 	changed := j.Changed(seen)
 	select {
 	case <-changed:
@@ -55,9 +55,8 @@ func TestRecordingAgainReplacesTheEntryAndWakesAWatcher(t *testing.T) {
 
 	<-changed
 	<-j.Changed(seen)
-	news := j.List(journal.Filter{ChangedSince: seen})
-	require.Equal(t, []int64{1}, seqs(news))
-	assert.False(t, news.Entries[0].Working)
+	assert.Equal(t, []int64{1, 2}, seqs(j.List(journal.Filter{})))
+	assert.False(t, j.Snapshot().Entries[0].Working)
 }
 
 func TestListFiltersAndPages(t *testing.T) {
@@ -69,16 +68,11 @@ func TestListFiltersAndPages(t *testing.T) {
 
 	first := j.List(journal.Filter{Operation: write.Name, Limit: 2})
 	last := j.List(journal.Filter{Operation: write.Name, Limit: 2, After: 3})
-	assert.Equal(t, []int64{1, 3, 5, 7}, append(seqs(first), seqs(last)...))
-	assert.Equal(t, []bool{true, false}, []bool{first.More, last.More})
+	assert.Equal(t, [][]int64{{1, 3}, {5, 7}}, [][]int64{seqs(first), seqs(last)})
 	assert.Equal(t, []int64{2, 5}, seqs(j.List(journal.Filter{Key: "1"})))
 	assert.Equal(t, []int64{7}, seqs(j.List(journal.Filter{Outcome: journal.Replayed})))
 	assert.Equal(t, []int64{7}, seqs(j.List(journal.Filter{Fault: "truncate"})))
-	assert.Empty(t, j.List(journal.Filter{After: 99}).Entries)
-	for seq, want := range map[int64]bool{-1: false, 0: false, 1: true, 7: true, 8: false} {
-		_, found := j.Get(seq)
-		assert.Equal(t, want, found, seq)
-	}
+	assert.Empty(t, j.List(journal.Filter{After: 99}))
 }
 
 func TestClearKeepsCountingAndDoesNotTakeAnOldEntryBack(t *testing.T) {
@@ -160,7 +154,7 @@ func TestAListedEntryIsCappedAndHasNoCredential(t *testing.T) {
 		Operation: write, Query: "token=hunter2", Request: journal.NewCapture(header, body), Response: journal.NewCapture(nil, body),
 	})
 
-	e, _ := j.Get(1)
+	e := j.List(journal.Filter{})[0]
 	assert.Equal(t, []journal.Header{{Name: "Authorization", Value: "Bearer ***"}, {Name: "Authorization", Value: "***"}, {Name: "If-Match", Value: `"1"`}}, e.Request.Headers)
 	assert.NotContains(t, e.Query+string(e.Request.Body)+string(e.Response.Body), "hunter2")
 	assert.LessOrEqual(t, len(e.Request.Body), journal.MaxBody)

@@ -31,6 +31,7 @@ type Operation struct {
 	KeyLifetime time.Duration
 
 	Creates  bool // makes a new resource
+	Deletes  bool // removes its target
 	Async    bool // starts an operation or job that can fail later
 	Editable bool // changes an existing resource that has an entity tag
 	Metered  bool // is charged for, and calls a provider that can time out

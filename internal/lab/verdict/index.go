@@ -54,6 +54,8 @@ func (x index) add(a *attempt) {
 		file(readTag, a.Response.Get("Etag"))
 		if a.Target == "" {
 			file(readCollection, a.Collection)
+		} else if a.Method != http.MethodHead {
+			file(readCollection, a.Path) // it may be a list under the target
 		}
 		return
 	}

@@ -59,17 +59,20 @@ func (f *Finding) Fails() bool { return f.Severity == Error && !f.Ignored }
 type Ignore struct{ Rule, Operation string }
 
 // ParseIgnores reads values of the form RULE[:OPERATION]. A value may hold
-// several, separated by commas.
-func ParseIgnores(values []string) ([]Ignore, error) {
+// several, separated by commas. The operations are those that may be named.
+func ParseIgnores(values, operations []string) ([]Ignore, error) {
 	var ignores []Ignore
 	known := Rules()
 	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
 		}
-		name, operation, _ := strings.Cut(item, ":")
+		name, operation, narrowed := strings.Cut(item, ":")
 		if !slices.Contains(known, name) {
 			return nil, errors.New(suggest.Unknown("rule", name, known))
+		}
+		if narrowed && !slices.Contains(operations, operation) {
+			return nil, errors.New(suggest.Unknown("operation", operation, operations))
 		}
 		ignores = append(ignores, Ignore{name, operation})
 	}

@@ -47,7 +47,7 @@ func TestWhatTheJournalCannotShowIsInconclusive(t *testing.T) {
 }
 
 func TestIgnoreExcusesARuleEverywhereOrOnOneOperation(t *testing.T) {
-	record := play(create(a, lost), create(b))
+	record, operations := play(create(a, lost), create(b)), []string{"createVolume", "stop"}
 	for value, want := range map[string]verdict.Result{
 		"key-changed-on-retry":                       verdict.Pass,
 		"gave-up, key-changed-on-retry:createVolume": verdict.Pass,
@@ -55,14 +55,18 @@ func TestIgnoreExcusesARuleEverywhereOrOnOneOperation(t *testing.T) {
 		"key-reused":                                 verdict.Fail,
 		"":                                           verdict.Fail,
 	} {
-		ignores, err := verdict.ParseIgnores([]string{value})
+		ignores, err := verdict.ParseIgnores([]string{value}, operations)
 		require.NoError(t, err)
 		v := verdict.Judge(record, nil, ignores)
 		assert.Equal(t, want, v.Result, value)
 		assert.Equal(t, want == verdict.Pass, v.Findings[0].Ignored, value)
 	}
-	_, err := verdict.ParseIgnores([]string{"key-resued"})
-	assert.ErrorContains(t, err, "did you mean key-reused")
+	for value, want := range map[string]string{
+		"key-resued": "did you mean key-reused", "gave-up:createvolume": "did you mean createVolume", "gave-up:": `no operation ""`,
+	} {
+		_, err := verdict.ParseIgnores([]string{value}, operations)
+		assert.ErrorContains(t, err, want)
+	}
 }
 
 func TestGroupGathersTheAttemptsAtOneRequest(t *testing.T) {

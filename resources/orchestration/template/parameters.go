@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -57,9 +58,13 @@ var parameterTypes = map[string]func(text string) (jsontext.Value, error){
 	},
 }
 
-func checkDeclaration(path, _ string, d declaration) error {
-	if d.Type == "" {
-		return Malformed(path, "the key Type is required")
+func (t *Template) addParameter(path, name string, entry jsontext.Value) error {
+	var d declaration
+	if err := cmp.Or((Names{Noun: "key", Required: []string{"Type"}, Optional: []string{
+		"Default", "AllowedValues", "AllowedPattern", "MinLength", "MaxLength", "MinValue", "MaxValue", "NoEcho", "Label", "Description",
+		"ConstraintDescription", "AssociationProperty", "AssociationPropertyMetadata", "Confirm", "Placeholder", "Required", "TextArea",
+	}}).Check(path, entry), Decode(path, entry, &d)); err != nil {
+		return err
 	}
 	if parameterTypes[d.Type] == nil {
 		return errorAt(NotSupported, path, fmt.Sprintf("the parameter type %q is not supported: use one of %s",
@@ -70,6 +75,7 @@ func checkDeclaration(path, _ string, d declaration) error {
 			return Malformed(path, "MinValue and MaxValue must be numbers")
 		}
 	}
+	t.parameters[name] = d
 	return nil
 }
 

@@ -70,7 +70,7 @@ func Parse(text string) (*Template, error) {
 	var top struct {
 		Version     Text `json:"ROSTemplateFormatVersion"`
 		Description prose
-		Parameters  map[string]declaration
+		Parameters  map[string]jsontext.Value
 		Resources   map[string]jsontext.Value
 		Outputs     map[string]jsontext.Value
 	}
@@ -87,8 +87,8 @@ func Parse(text string) (*Template, error) {
 	}).Check("", document); err != nil {
 		return nil, err
 	}
-	t := &Template{Description: string(top.Description), parameters: top.Parameters}
-	if err := eachEntry("Parameters", top.Parameters, checkDeclaration); err != nil {
+	t := &Template{Description: string(top.Description), parameters: map[string]declaration{}}
+	if err := eachEntry("Parameters", top.Parameters, t.addParameter); err != nil {
 		return nil, err
 	}
 	if err := eachEntry("Resources", top.Resources, t.addResource); err != nil {

@@ -1,0 +1,43 @@
+package lab
+
+import (
+	"slices"
+
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A filter with a misspelt name would pick nothing, and so pass a test that expects nothing. These refuse it.
+
+func (l *Lab) operationNames() (names []string) {
+	for _, op := range l.Operations() {
+		names = append(names, op.Name)
+	}
+	return names
+}
+
+// ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
+func (l *Lab) ParseIgnores(values []string) ([]verdict.Ignore, error) {
+	return verdict.ParseIgnores(values, l.operationNames())
+}
+
+func (l *Lab) checkOperation(name string) error {
+	return checkName("operation", "operation", name, l.operationNames())
+}
+
+func checkKind(name string) error {
+	var kinds []string
+	for _, row := range fault.Kinds() {
+		kinds = append(kinds, string(row.Kind))
+	}
+	return checkName("fault", "kind of fault", name, kinds)
+}
+
+func checkName(field, noun, name string, known []string) error {
+	if name == "" || slices.Contains(known, name) {
+		return nil
+	}
+	return core.Invalidf(field, "%s", suggest.Unknown(noun, name, known))
+}
