@@ -82,6 +82,21 @@ func TestSpecAndHealthNeedNoToken(t *testing.T) {
 	assert.Equal(t, 1, rig.Run(t, "health", "--url", server.URL).Exit)
 }
 
+func TestHealthPrefersItsFlagsToAClientsVariable(t *testing.T) {
+	t.Parallel()
+	up, down := rig.Serve(t), rig.Serve(t)
+	down.Stop(os.Interrupt)
+	health := func(variable string, flags ...string) error {
+		cmd := rig.Command(t.Context(), append([]string{"health"}, flags...)...)
+		cmd.Env = append(cmd.Env, "ONCEPLANE_URL="+variable)
+		return cmd.Run()
+	}
+
+	assert.NoError(t, health(up.URL))
+	assert.NoError(t, health(down.URL, "--url", up.URL))
+	assert.NoError(t, health(down.URL, "--addr", strings.TrimPrefix(up.URL, "http://")))
+}
+
 func TestLocalServerRefusesAForeignHost(t *testing.T) {
 	t.Parallel()
 	c := rig.Serve(t).Client()

@@ -1,24 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
-// healthCommand reads the variables of serve, so that in a container it finds its own server.
+// healthCommand reads the variables of serve, so that in a container it finds its own server. They come before
+// ONCEPLANE_URL, which is for clients.
 type healthCommand struct {
-	URL     string `env:"-" placeholder:"URL" help:"The server to probe. The default is the one at --addr."`
-	Addr    string `default:"127.0.0.1:8470" help:"Where the server listens, as for serve."`
+	URL     string `env:"-" placeholder:"URL" help:"The server to probe. The default is the one at --addr, else $$ONCEPLANE_URL, else http://127.0.0.1:8470."`
+	Addr    string `placeholder:"HOST:PORT" help:"Where the server listens, as for serve."`
 	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"If set, as for serve, the server at --addr speaks HTTPS."`
 }
 
 func (c *healthCommand) Run(ctx context.Context) error {
+	if c.Addr == "" {
+		c.URL, c.Addr = cmp.Or(c.URL, os.Getenv("ONCEPLANE_URL")), "127.0.0.1:8470"
+	}
 	client, base := &http.Client{Timeout: 5 * time.Second}, strings.TrimRight(c.URL, "/")
 	if base == "" {
 		if strings.HasPrefix(c.Addr, ":") {
