@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -286,22 +285,6 @@ func TestAReadSeesOneViewWhileOthersWrite(t *testing.T) {
 		}))
 		assert.Len(t, reader.notes(), 1)
 	})
-}
-
-func TestAFullMemoryDatabaseSaysSoUntilItIsReset(t *testing.T) {
-	t.Parallel()
-	s := open(t, db.Config{MaxMemory: 1 << 20})
-	fill := func(tx *db.Tx) error {
-		if err := tx.CheckRoom(); err != nil {
-			return err
-		}
-		return note(tx, strings.Repeat("x", 64<<10))
-	}
-	require.ErrorIs(t, errors.Join(together(20, func(int) error { return s.write(fill) })...), db.ErrFull)
-	assert.InDelta(t, 15, len(s.notes()), 1)
-
-	require.NoError(t, s.write((*db.Tx).Reset))
-	assert.NoError(t, s.in(db.DefaultSandbox).write(fill))
 }
 
 // BenchmarkWrite shows what sharing a commit is worth on a file: compare one writer with sixteen.

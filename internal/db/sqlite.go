@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"sync"
 
 	"github.com/pressly/goose/v3"
 	"gorm.io/driver/sqlite"
@@ -63,40 +62,4 @@ func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, err
 		sql: raw, ctx: context.Background(), root: p.root,
 		statements: map[string]statement{}, memo: memo{found: map[memoKey]any{}},
 	}, nil
-}
-
-// memory is SQLite in memory. A second connection would see an empty database, so there is one.
-type memory struct {
-	*sqlitePool
-	mu   sync.Mutex // guards conn
-	conn *conn
-}
-
-func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
-	pool, err := openSQLite(ctx, ":memory:", func(*sql.DB) error { return nil })
-	if err != nil {
-		return nil, err
-	}
-	c, err := pool.connect(ctx)
-	if err != nil {
-		return nil, errors.Join(err, pool.pool.Close())
-	}
-	c.maxBytes = maxBytes
-	return &memory{sqlitePool: pool, conn: c}, nil
-}
-
-func (m *memory) read(fn func(*conn) error) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.conn.lend(fn)
-}
-
-func (m *memory) peek(fn func(*conn) error) error { return m.read(fn) }
-
-func (m *memory) write(_ string, fn func(*conn) error) error {
-	return m.read(func(c *conn) error { return c.transact("BEGIN", fn) })
-}
-
-func (m *memory) close() error {
-	return m.read(func(c *conn) error { return errors.Join(c.close(), m.pool.Close()) })
 }

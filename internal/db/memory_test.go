@@ -2,6 +2,7 @@ package db_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,4 +41,34 @@ func TestMemoryShowsASandboxAsItWasLastCommitted(t *testing.T) {
 	shows(time.Hour, due)
 	require.NoError(t, database.Write(sandbox, func(tx *db.Tx) error { return tx.Exec("UPDATE operations SET due_at = NULL") }))
 	shows(time.Hour, time.Time{})
+}
+
+func TestAFullMemoryDatabaseSaysSoUntilItIsReset(t *testing.T) {
+	t.Parallel()
+	s := open(t, db.Config{MaxMemory: 1 << 20})
+	fill := func(tx *db.Tx) error {
+		if err := tx.CheckRoom(); err != nil {
+			return err
+		}
+		return note(tx, strings.Repeat("x", 64<<10))
+	}
+	require.ErrorIs(t, errors.Join(together(20, func(int) error { return s.write(fill) })...), db.ErrFull)
+	assert.InDelta(t, 15, len(s.notes()), 1)
+
+	require.NoError(t, s.write((*db.Tx).Reset))
+	assert.NoError(t, s.in(db.DefaultSandbox).write(fill))
+}
+
+func TestAMemoryDatabaseThatLostItsRowsDoesNotPassForEmpty(t *testing.T) {
+	t.Parallel()
+	s := open(t, db.Config{})
+	require.NoError(t, s.add("lost"))
+
+	// This ends the whole transaction, as running out of memory may.
+	cause := s.write(func(tx *db.Tx) error { return tx.Exec("INSERT OR ROLLBACK INTO outbox (sandbox) VALUES (NULL)") })
+
+	require.ErrorContains(t, cause, "NOT NULL")
+	_, err := s.SandboxIDs()
+	assert.Equal(t, cause, err)
+	assert.Equal(t, cause, s.add("after"))
 }

@@ -1,0 +1,66 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"sync"
+)
+
+// memory is SQLite in memory. A second connection would see an empty database, so there is one.
+//
+// It stays in one transaction for life, and a write is a savepoint. A commit would make nothing safer, and
+// after a page has split it walks SQLite's whole page cache, which here is the whole database.
+type memory struct {
+	*sqlitePool
+	mu   sync.Mutex // guards the rest
+	conn *conn
+	// lost is why SQLite gave up the transaction, as it may when it runs out of memory. All that was written
+	// went with it, so nothing more is answered.
+	lost error
+}
+
+func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
+	pool, err := openSQLite(ctx, ":memory:", func(*sql.DB) error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	c, err := pool.connect(ctx)
+	if err != nil {
+		return nil, errors.Join(err, pool.pool.Close())
+	}
+	c.maxBytes = maxBytes
+	m := &memory{sqlitePool: pool, conn: c}
+	if err := c.lend(begin); err != nil {
+		return nil, errors.Join(err, m.close())
+	}
+	return m, nil
+}
+
+// begin fails within a transaction.
+func begin(c *conn) error { return c.exec("BEGIN") }
+
+func (m *memory) read(fn func(*conn) error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.lost != nil {
+		return m.lost
+	}
+	err := m.conn.lend(fn)
+	if errors.Is(err, ErrStorage) && m.conn.lend(begin) == nil {
+		m.lost = err
+	}
+	return err
+}
+
+func (m *memory) peek(fn func(*conn) error) error { return m.read(fn) }
+
+func (m *memory) write(_ string, fn func(*conn) error) error {
+	return m.read(func(c *conn) error { return c.savepoint(func() error { return fn(c) }) })
+}
+
+func (m *memory) close() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return errors.Join(m.conn.close(), m.pool.Close())
+}
