@@ -19,8 +19,8 @@ type options struct {
 	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale,scale-file" help:"The parts to run."`
 	Rounds int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
 	Window time.Duration `default:"3s" help:"How long one measurement of a rate lasts."`
-	Warmup time.Duration `default:"30s" help:"How long Prism and WireMock are loaded before they are measured."`
-	Keys   int           `default:"1000000" help:"Stored keys in the large case of scale."`
+	Warmup time.Duration `default:"60s" help:"How long Prism and WireMock are loaded before they are measured."`
+	Keys   []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
 	Bare   string        `hidden:"" help:"Serve the bare chi handler at this address."`
 }
 
@@ -35,7 +35,7 @@ func (o *options) run(ctx context.Context) error {
 	if o.Bare != "" {
 		return serveBare(ctx, o.Bare)
 	}
-	if o.Rounds < 1 || o.Window <= 0 || o.Keys < smallStore {
+	if o.Rounds < 1 || o.Window <= 0 || slices.ContainsFunc(o.Keys, func(n int) bool { return n < smallStore }) {
 		return fmt.Errorf("--rounds and --window must be positive, and --keys at least %d", smallStore)
 	}
 	dir, err := os.MkdirTemp("", "onceplane-bench-")

@@ -91,9 +91,19 @@ func (o *options) inTurn(ctx context.Context, w workload, running ...*process) (
 	return medians, nil
 }
 
-// scale compares a server with many stored keys, each with its volume and operation, with one that has few.
+// scale takes more than one size, since a cost need not rise steadily with it.
 func (o *options) scale(ctx context.Context, c contender) error {
-	large, err := c.filled(ctx, o.Keys)
+	for _, keys := range o.Keys {
+		if err := o.scaleTo(ctx, c, keys); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scaleTo compares a server with many stored keys, each with its volume and operation, with one that has few.
+func (o *options) scaleTo(ctx context.Context, c contender, keys int) error {
+	large, err := c.filled(ctx, keys)
 	if err != nil {
 		return err
 	}
@@ -116,7 +126,7 @@ func (o *options) scale(ctx context.Context, c contender) error {
 		}
 		small.stop()
 	}
-	fmt.Printf("\n%-20s %14s %14s %8s\n", c.name, fmt.Sprint(smallStore, " keys"), fmt.Sprint(o.Keys, " keys"), "ratio")
+	fmt.Printf("\n%-20s %14s %14s %8s\n", c.name, fmt.Sprint(smallStore, " keys"), fmt.Sprint(keys, " keys"), "ratio")
 	for i, w := range workloads {
 		fmt.Printf("%-20s %14.0f %14.0f %8.2f\n", w.name, median(few[i]), median(many[i]), median(many[i])/median(few[i]))
 	}
