@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,6 +36,7 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 	}
 	args, stderr := c.command(port), new(bytes.Buffer)
 	p.cmd = exec.CommandContext(ctx, args[0], args[1:]...)
+	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ONCEPLANE_") })
 	p.cmd.Stderr = stderr
 	began := time.Now()
 	if err := p.cmd.Start(); err != nil {

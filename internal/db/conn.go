@@ -179,5 +179,6 @@ func estimateGrowth(args []any) int64 {
 
 func (c *conn) close() error {
 	c.forgetStatements()
+	c.memo.forget()
 	return c.sql.Close()
 }

@@ -100,6 +100,14 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 // Close closes the database. Transactions under way run to their end, and later ones fail.
 func (d *DB) Close() error { return d.engine.close() }
 
+// Ping asks the database itself for a row, past all that is kept at hand.
+func (d *DB) Ping() error {
+	return d.engine.peek(func(c *conn) error {
+		_, err := d.loadSandbox(c, DefaultSandbox)
+		return err
+	})
+}
+
 // Read runs fn on one consistent view of the sandbox. The sandbox is an earlier reading of its row: if it
 // has since been reset or deleted, fn does not run.
 func (d *DB) Read(sandbox *Sandbox, fn func(*Tx) error) error {

@@ -228,8 +228,11 @@ func TestARequestFromBeforeAResetCommitsNothingAfterIt(t *testing.T) {
 
 func TestAClosedDatabaseFailsAndDoesNotBlock(t *testing.T) {
 	onEach(t, func(t *testing.T, s store) {
+		require.NoError(t, s.Ping())
 		require.NoError(t, s.Close())
 		for range 2 {
+			assert.ErrorIs(t, s.Read(s.sandbox, func(*db.Tx) error { return nil }), db.ErrStorage)
+			assert.ErrorIs(t, s.Ping(), db.ErrStorage)
 			assert.ErrorIs(t, s.add("late"), db.ErrStorage)
 			_, err := s.SandboxIDs()
 			assert.ErrorIs(t, err, db.ErrStorage)

@@ -68,7 +68,6 @@ func TestAMemoryDatabaseThatLostItsRowsDoesNotPassForEmpty(t *testing.T) {
 	cause := s.write(func(tx *db.Tx) error { return tx.Exec("INSERT OR ROLLBACK INTO outbox (sandbox) VALUES (NULL)") })
 
 	require.ErrorContains(t, cause, "NOT NULL")
-	_, err := s.SandboxIDs()
-	assert.Equal(t, cause, err)
+	assert.Equal(t, cause, s.Ping())
 	assert.Equal(t, cause, s.add("after"))
 }

@@ -62,7 +62,7 @@ func (l *Lab) Create(settings Settings) (*Sandbox, error) {
 	return l.Of(row), nil
 }
 
-// check has the bounds of the admin API's schema, for the callers that do not come through it.
+// check refuses settings that cannot work. Not every caller comes through the admin API's schema.
 func (l *Lab) check(settings Settings) error {
 	var wrong []api.FieldError
 	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }

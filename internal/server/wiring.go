@@ -85,7 +85,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 		rosAPI,
 		admin.New(s.Lab, s.Config.AdminToken),
 		counted.Surface(s.Config.AdminToken),
-		gateway.Health(func() error { _, err := database.Sandbox(db.DefaultSandbox); return err }),
+		gateway.Health(database.Ping),
 		s.docs(),
 		s.console(), // last, since it has what no API claims of /
 	}, nil
