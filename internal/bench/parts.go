@@ -77,6 +77,9 @@ func (o *options) inTurn(ctx context.Context, w workload, running ...*process) (
 	rounds := make([][]float64, len(running))
 	for range o.Rounds {
 		for i, p := range running {
+			if err := p.cacheFile(); err != nil {
+				return nil, err
+			}
 			rate, err := p.rate(ctx, w, o.Window)
 			if err != nil {
 				return nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -55,6 +56,21 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 func (p *process) stop() {
 	_ = p.cmd.Process.Kill()
 	_ = p.cmd.Wait()
+}
+
+// cacheFile reads the server's database file, if it has one, into the system's cache. Some hosts drop what has lain
+// idle for a minute, and a rate would then be their disk's.
+func (p *process) cacheFile() error {
+	path, ok := strings.CutPrefix(p.cmd.Args[len(p.cmd.Args)-1], "--db=")
+	if !ok {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, file)
+	return errors.Join(err, file.Close())
 }
 
 // residentMB is the process's resident memory.
