@@ -33,13 +33,13 @@ const (
 		`"source_volume_id":null,"tags":{},"type":"standard"}`
 )
 
-// prepare builds Onceplane and installs the others.
-func prepare(ctx context.Context, dir string) (*contenders, error) {
+// prepare builds Onceplane and, if they are to run, installs the others.
+func prepare(ctx context.Context, dir string, others bool) (*contenders, error) {
 	binary, modules := filepath.Join(dir, "onceplane"), filepath.Join("internal", "bench", "node_modules")
 	if err := run(ctx, "go", "build", "-o", binary, "./cmd/onceplane"); err != nil {
 		return nil, fmt.Errorf("run this from the repository's root: %w", err)
 	}
-	if _, err := os.Stat(modules); err != nil {
+	if _, err := os.Stat(modules); err != nil && others {
 		if err := run(ctx, "npm", "ci", "--ignore-scripts", "--prefix", filepath.Dir(modules)); err != nil {
 			return nil, err
 		}

@@ -43,7 +43,7 @@ func (o *options) run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	field, err := prepare(ctx, dir)
+	field, err := prepare(ctx, dir, slices.Contains(o.Only, "start") || slices.Contains(o.Only, "rates"))
 	if err != nil {
 		return err
 	}
