@@ -9,10 +9,11 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/onceplane/onceplane/internal/testenv/environ"
 )
 
 // A process is a running contender.
@@ -37,7 +38,7 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 	}
 	args, stderr := c.command(port), new(bytes.Buffer)
 	p.cmd = exec.CommandContext(ctx, args[0], args[1:]...)
-	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ONCEPLANE_") })
+	p.cmd.Env = environ.Clean()
 	p.cmd.Stderr = stderr
 	began := time.Now()
 	if err := p.cmd.Start(); err != nil {

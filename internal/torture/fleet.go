@@ -6,14 +6,14 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/onceplane/onceplane/internal/testenv/environ"
 )
 
 // A fleet is the servers of one database. Clients only read its replicas' URLs.
@@ -41,7 +41,7 @@ func newFleet(binary, database string, replicas int) *fleet {
 func (f *fleet) command(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, f.binary, "serve", "--addr=127.0.0.1:0", "--log-level=error",
 		"--db="+f.database, "--api-token="+f.token, "--operation-delay="+operationDelay.String())
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ONCEPLANE_") })
+	cmd.Env = environ.Clean()
 	return cmd
 }
 

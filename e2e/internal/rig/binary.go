@@ -10,11 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/testenv/environ"
 )
 
 // binaryVariable names the binary under test. Main sets it, unless it names a build already.
@@ -50,7 +51,7 @@ func Binary() string { return os.Getenv(binaryVariable) }
 // Command prepares a run of the binary that none of the developer's own ONCEPLANE_ variables reach.
 func Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, Binary(), args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ONCEPLANE_") })
+	cmd.Env = environ.Clean()
 	return cmd
 }
 
