@@ -17,7 +17,7 @@ const module = "github.com/onceplane/onceplane"
 // covers the packages under it that have none of their own.
 func layer(t *testing.T, pkg string) int {
 	layers := [][]string{
-		{"e2e", "docs", "examples", "internal/bench", "internal/torture", "internal/testenv"},
+		{"e2e", "docs", "examples", "internal/dev"},
 		{"cmd"},
 		{"internal/check", "onceplanetest"},
 		{"."},

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 // Each library does its own retrying, with the key made outside its loop or inside it.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
 

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/testenv"
-	"github.com/onceplane/onceplane/internal/torture"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/dev/torture"
 )
 
 func tortured(t *testing.T, cfg torture.Config) *torture.Report {

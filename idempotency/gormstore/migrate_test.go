@@ -14,7 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane/idempotency/gormstore"
 	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 // Each query describes the table in lines: one for a column, and one for an index.

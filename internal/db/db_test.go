@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 var errRefused = errors.New("refused by the test")

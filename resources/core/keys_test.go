@@ -11,7 +11,7 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/idempotency/storetest"
 	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 	"github.com/onceplane/onceplane/resources/core"
 )
 

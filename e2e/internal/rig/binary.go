@@ -15,7 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/testenv/environ"
+	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
 )
 
 // binaryVariable names the binary under test. Main sets it, unless it names a build already.

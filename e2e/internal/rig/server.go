@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 // A Server is a running `onceplane serve`. It is killed when its test ends.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/testenv/environ"
+	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
 )
 
 // A process is a running contender.

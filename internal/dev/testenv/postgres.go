@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/testenv/cluster"
+	"github.com/onceplane/onceplane/internal/dev/testenv/cluster"
 )
 
 // sharedCluster serves all tests of a process, and ends with it.

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/onceplane/onceplane/internal/testenv/environ"
+	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
 )
 
 // A fleet is the servers of one database. Clients only read its replicas' URLs.

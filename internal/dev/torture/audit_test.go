@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/torture"
+	"github.com/onceplane/onceplane/internal/dev/torture"
 )
 
 func accepted(operation, volume string) []torture.Answer {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/onceplane/onceplane/internal/testenv/cluster"
-	"github.com/onceplane/onceplane/internal/torture"
+	"github.com/onceplane/onceplane/internal/dev/testenv/cluster"
+	"github.com/onceplane/onceplane/internal/dev/torture"
 )
 
 type flags struct {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/onceplane/onceplane/internal/testenv/cluster"
+	"github.com/onceplane/onceplane/internal/dev/testenv/cluster"
 )
 
 const (
