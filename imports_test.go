@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 const module = "github.com/onceplane/onceplane"
@@ -38,6 +40,7 @@ func layer(t *testing.T, pkg string) int {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
+	testenv.NeverCache()
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	require.NoError(t, err)
 	require.Contains(t, string(out), module+"/resources/core ")

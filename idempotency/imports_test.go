@@ -7,9 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 func TestImportersBuildNoDatabaseAndNoEmulator(t *testing.T) {
+	testenv.NeverCache()
 	const module = "github.com/onceplane/onceplane"
 	for pkg, unwanted := range map[string]string{
 		"etag":                  `.`,

@@ -25,6 +25,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 const mebibyte = 1 << 20
@@ -166,9 +167,7 @@ func TestSlowSendersHoldNoKeyAndLittleMemoryAndAreCutOff(t *testing.T) {
 	_, err := io.ReadAll(inHeaders)
 	require.NotErrorIs(t, err, os.ErrDeadlineExceeded)
 	t.Run("in the body", func(t *testing.T) {
-		if os.Getenv("ONCEPLANE_TEST_LONG") == "" {
-			t.Skip("it takes a minute; set ONCEPLANE_TEST_LONG=1")
-		}
+		testenv.Slow(t)
 		assert.Contains(t, answerOn(t, inBody), "time limit of 60 seconds")
 	})
 }

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package install_test installs Onceplane in the ways that the docs offer. Each is a build from nothing,
-// which takes minutes, so they run only with ONCEPLANE_TEST_INSTALL=1, as in CI.
+// which takes minutes, so they are in the slow tier.
 package install_test
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 const module = "github.com/onceplane/onceplane"
@@ -32,9 +33,8 @@ func sh(t *testing.T, dir, script string, env ...string) string {
 
 // repository returns a new git repository that holds the working tree's files.
 func repository(t *testing.T) string {
-	if os.Getenv("ONCEPLANE_TEST_INSTALL") == "" {
-		t.Skip("builds from nothing for minutes; set ONCEPLANE_TEST_INSTALL=1")
-	}
+	testenv.Slow(t)
+	testenv.NeverCache()
 	dir := t.TempDir()
 	sh(t, "../..", `git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$COPY"
 		cd "$COPY"; git init -q -b main; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm copy`, "COPY="+dir)

@@ -5,24 +5,29 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
 )
 
 // binaryVariable names the binary under test. Main sets it, unless it names a build already.
 const binaryVariable = "ONCEPLANE_TEST_BINARY"
 
-// Main builds the binary and runs a package's tests. Call it from TestMain.
+// Main builds the binary and runs a package's tests, whose result is never cached. Call it from TestMain.
+// Under `go test -race` the binary has the race detector too.
 func Main(m *testing.M) int {
+	defer testenv.NeverCache()
 	if Binary() != "" {
 		return m.Run()
 	}
@@ -33,16 +38,31 @@ func Main(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "onceplane")
-	build := exec.CommandContext(context.Background(), "go", "build", "-o", path, "github.com/onceplane/onceplane/cmd/onceplane")
-	if output, err := build.CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "building the binary: %v\n%s", err, output)
-		return 1
-	}
-	if err := os.Setenv(binaryVariable, path); err != nil {
+	err = build(context.Background(), path, "cmd/onceplane", "-race="+strconv.FormatBool(Race))
+	if err = errors.Join(err, os.Setenv(binaryVariable, path)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	return m.Run()
+}
+
+// Build builds a command of this module, such as "examples/naive", and returns the path of its binary.
+// The flags are those of `go build`.
+func Build(t testing.TB, command string, flags ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), filepath.Base(command))
+	require.NoError(t, build(t.Context(), path, command, flags...))
+	return path
+}
+
+// build has `go run` copy the binary in place of running it. Unlike `go build`, that keeps the binary in Go's
+// build cache, so all suites share one link until a source file changes.
+func build(ctx context.Context, path, command string, flags ...string) error {
+	args := slices.Concat([]string{"run", "-exec=cp"}, flags, []string{"github.com/onceplane/onceplane/" + command, path})
+	if output, err := exec.CommandContext(ctx, "go", args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", command, err, output)
+	}
+	return nil
 }
 
 // Binary is the path of the binary under test.

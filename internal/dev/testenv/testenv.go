@@ -1,4 +1,5 @@
-// Package testenv finds the programs that some tests need besides Go. It is imported only by tests.
+// Package testenv finds the programs that some tests need besides Go, and says which tests run and are cached.
+// It is imported only by tests.
 package testenv
 
 import (
@@ -16,9 +17,19 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
+// Slow skips the test unless ONCEPLANE_TEST_LONG is set, as it is in CI. It is for a test that takes more
+// than a few seconds.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("ONCEPLANE_TEST_LONG") == "" {
+		t.Skip("it is slow; set ONCEPLANE_TEST_LONG=1")
+	}
+}
+
 // Program returns the path of the first of the names that is on PATH. If none is, the test is [Missing] it.
 func Program(t testing.TB, names ...string) string {
 	t.Helper()
+	NeverCache()
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
