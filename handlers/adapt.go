@@ -37,7 +37,8 @@ func listed[R ~listOf[T], T any](page *core.Page[T], err error) (R, error) {
 	return R{Items: page.Items, NextCursor: page.NextCursor}, nil
 }
 
-// describeResponse gives every resource its ETag and every 202 its Location.
+// describeResponse gives every resource its ETag and every 202 its Location. It also holds a read's
+// preconditions against that ETag.
 func describeResponse(next StrictHandlerFunc, _ string) StrictHandlerFunc {
 	return func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
 		response, err := next(ctx, w, r, request)
@@ -46,6 +47,11 @@ func describeResponse(next StrictHandlerFunc, _ string) StrictHandlerFunc {
 		}
 		switch response := response.(type) {
 		case interface{ Meta() *api.Resource }:
+			if r.Method == http.MethodGet || r.Method == http.MethodHead { // a write has checked it before it acted
+				if err := tx(ctx).CheckPrecondition(response.Meta()); err != nil {
+					return nil, err
+				}
+			}
 			w.Header().Set("ETag", string(tagOf(tx(ctx).Sandbox, response.Meta())))
 		case interface{ location() string }:
 			w.Header().Set("Location", response.location())

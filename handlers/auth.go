@@ -8,7 +8,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/iam"
 )
 
@@ -16,7 +16,7 @@ import (
 func (a *cloudAPI) Authenticate(c *pipeline.Call) error {
 	token := pipeline.Bearer(c.Request)
 	if token == "" {
-		return core.Unauthenticated.Errorf(`The request has no token. Send the header "Authorization: Bearer TOKEN".`)
+		return refusal.Unauthenticated.Errorf(`The request has no token. Send the header "Authorization: Bearer TOKEN".`)
 	}
 	sandbox, err := a.Cloud.SandboxOf(token)
 	if errors.Is(err, db.ErrNoSandbox) {
@@ -47,5 +47,5 @@ func authorize(held iam.Permissions, route *spec.Route) error {
 	if held.Has(needed) {
 		return nil
 	}
-	return core.Forbidden.Errorf("%s needs the permission %s, which this token does not have. Use one whose role has it.", route.OperationID, needed)
+	return refusal.Forbidden.Errorf("%s needs the permission %s, which this token does not have. Use one whose role has it.", route.OperationID, needed)
 }

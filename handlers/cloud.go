@@ -15,7 +15,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/iam"
 	"github.com/onceplane/onceplane/resources/notifications"
 )
@@ -59,7 +59,7 @@ func New(cfg Config) (gateway.Surface, error) {
 		pipeline.Fail(a, w, pipeline.CallFrom(r.Context()), err)
 	}
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
-		fail(w, r, core.BadRequest.Errorf("The request could not be read: %v.", err))
+		fail(w, r, refusal.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
 	strict := NewStrictHandlerWithOptions(server{cfg.WebhookAllow}, []StrictMiddlewareFunc{describeResponse},
 		StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
@@ -78,7 +78,7 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 	c.State, c.Operation = match, &a.operations[match.Route].Operation
 	a.operations[match.Route].locate(c, match)
 	if project := match.Param("project_id"); project != c.Sandbox.Project {
-		return core.NotFound.Errorf("There is no project %q for this token. Its project is %q.", core.Excerpt(project), c.Sandbox.Project)
+		return refusal.NotFound.Errorf("There is no project %q for this token. Its project is %q.", refusal.Excerpt(project), c.Sandbox.Project)
 	}
 	return authorize(held, match.Route)
 }

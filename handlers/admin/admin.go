@@ -17,6 +17,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -40,7 +41,7 @@ type adminAPI struct {
 // New returns the admin API. Unless the token is empty, every request must bear it.
 func New(l *lab.Lab, token string) gateway.Surface {
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
-		fail(w, r, core.BadRequest.Errorf("The request could not be read: %v.", err))
+		fail(w, r, refusal.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
 	strict := NewStrictHandlerWithOptions(server{l}, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
 	a := &adminAPI{
@@ -61,7 +62,7 @@ func SameOrigin(next http.Handler) http.Handler {
 		// Behind a proxy the server's own origin is --public-url's, whatever the Host says.
 		own := strings.HasPrefix(gateway.VisitFrom(r.Context()).BaseURL+"/", r.Header.Get("Origin")+"/")
 		if !own && protection.Check(r) != nil {
-			fail(w, r, core.Forbidden.Errorf("A web page of another origin may not change the lab. Call it from a test or a terminal."))
+			fail(w, r, refusal.Forbidden.Errorf("A web page of another origin may not change the lab. Call it from a test or a terminal."))
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -77,7 +78,7 @@ func (a *adminAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 	if a.token != "" && !core.SameSecret(pipeline.Bearer(r), a.token) {
-		return core.Unauthenticated.Errorf(
+		return refusal.Unauthenticated.Errorf(
 			`The admin API needs the header "Authorization: Bearer TOKEN", with the value of --admin-token or the one that the server printed when it started.`)
 	}
 	document, err := a.document()
@@ -103,7 +104,7 @@ func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	if problem.IsUnexpected(err) {
-		gateway.VisitFrom(r.Context()).Blame(err)
+		gateway.VisitFrom(r.Context()).LogError(err)
 	}
 	problem.Write(w, err)
 }

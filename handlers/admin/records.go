@@ -5,13 +5,14 @@ import (
 
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
 
 func showEntry(e journal.Entry) Entry {
 	shown := Entry{
-		Seq: e.Seq, RequestID: e.RequestID, API: e.Operation.API, Operation: e.Operation.Name, Principal: e.Principal,
+		Seq: e.Seq, RequestID: e.RequestID, API: e.Operation.API, Operation: e.Operation.ID, Principal: e.Principal,
 		Method: e.Method, Path: e.Path, Query: e.Query, Key: e.Key, Fingerprint: e.Fingerprint,
 		StartedAt: e.Started.Real.UTC(), EndedAt: e.Ended.Real.UTC(), ClockAt: e.Started.Clock,
 		Running: e.Working, Outcome: Outcome(e.Outcome), Status: e.Status, Committed: e.Committed, Effects: each(e.Effects, showEffect),
@@ -73,7 +74,7 @@ func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVer
 	}
 	ignores, err := s.lab.ParseIgnores(r.Params.Ignore)
 	if err != nil {
-		return nil, core.Invalidf("ignore", "%v", err)
+		return nil, refusal.Invalidf("ignore", "%v", err)
 	}
 	judged, err := sandbox.Verdict(ignores...)
 	return GetVerdict200JSONResponse(judged), err

@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -75,7 +76,7 @@ func (a *azureAPI) Authenticate(c *pipeline.Call) error {
 	}
 	c.Sandbox, err = a.keys.signer(signed)
 	if errors.Is(err, db.ErrNoSandbox) {
-		return core.Unauthenticated.Errorf("The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
+		return refusal.Unauthenticated.Errorf("The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
 	}
 	c.Principal = core.Owner
 	return err
@@ -86,7 +87,7 @@ func asksRepeatability(r *http.Request) bool {
 		(r.Header.Values(requestIDHeader) != nil || r.Header.Values("Repeatability-First-Sent") != nil)
 }
 
-const notImplemented core.Code = "NOT_IMPLEMENTED"
+const notImplemented refusal.Code = "NOT_IMPLEMENTED"
 
 // refuseRepeatability keeps a client from believing itself protected.
 func refuseRepeatability(c *pipeline.Call) error {
@@ -119,12 +120,12 @@ type errorDetail struct {
 
 func (a *azureAPI) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	p := problem.From(err)
-	switch core.Code(p.Code) {
-	case core.ValidationFailed:
+	switch refusal.Code(p.Code) {
+	case refusal.ValidationFailed:
 		p.Status = http.StatusBadRequest
 	case notImplemented:
 		p.Status = http.StatusNotImplemented
-	case core.Unauthenticated:
+	case refusal.Unauthenticated:
 		w.Header().Set("WWW-Authenticate", scheme)
 	}
 	// Where there is a dialect, it says this. Without one the request has been stopped before any work.

@@ -11,8 +11,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/communication"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 const operationIDHeader = "Operation-Id"
@@ -30,7 +30,7 @@ func operationID(r *http.Request) (string, error) {
 		err = idempotency.CheckUUID(key.Value)
 	}
 	if err != nil {
-		return "", core.Invalidf(operationIDHeader, "%v", err)
+		return "", refusal.Invalidf(operationIDHeader, "%v", err)
 	}
 	return strings.ToLower(key.Value), nil
 }
@@ -72,7 +72,7 @@ func sendOnce(r *table.Request, id string) (*communication.Send, error) {
 		return earlier, nil
 	case earlier != nil:
 		r.Entry.Outcome = journal.Mismatch
-		return nil, core.BadRequest.Errorf("The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.", operationIDHeader, id)
+		return nil, refusal.BadRequest.Errorf("The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.", operationIDHeader, id)
 	}
 	var mail communication.Mail
 	if err := r.Decode(&mail); err != nil {
@@ -87,7 +87,7 @@ func getSendResult(r *table.Request) (table.Reply, error) {
 		return table.Reply{}, err
 	}
 	if send == nil {
-		return table.Reply{}, core.NotFound.Errorf("There is no email operation with the id %q.", core.Excerpt(r.Param("id")))
+		return table.Reply{}, refusal.NotFound.Errorf("There is no email operation with the id %q.", refusal.Excerpt(r.Param("id")))
 	}
 	result := sendResult{ID: send.OperationID, Status: send.Status}
 	if send.Failure != nil {

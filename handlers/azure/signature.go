@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 const (
@@ -41,22 +41,22 @@ func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error)
 	date := r.Header.Get(dateHeader)
 	signedAt, err := http.ParseTime(date)
 	if err != nil {
-		return signature{}, core.Unauthenticated.Errorf("The %s header is %q. It must be an HTTP date, such as %s.",
-			dateHeader, core.Excerpt(date), now.UTC().Format(http.TimeFormat))
+		return signature{}, refusal.Unauthenticated.Errorf("The %s header is %q. It must be an HTTP date, such as %s.",
+			dateHeader, refusal.Excerpt(date), now.UTC().Format(http.TimeFormat))
 	}
 	if now.Sub(signedAt).Abs() > maxSkew {
-		return signature{}, core.Unauthenticated.Errorf("The %s header, %s, is more than 15 minutes from the real time, %s.",
-			dateHeader, core.Excerpt(date), now.UTC().Format(http.TimeFormat))
+		return signature{}, refusal.Unauthenticated.Errorf("The %s header, %s, is more than 15 minutes from the real time, %s.",
+			dateHeader, refusal.Excerpt(date), now.UTC().Format(http.TimeFormat))
 	}
 	sum := sha256.Sum256(body)
 	digest := base64.StdEncoding.EncodeToString(sum[:])
 	if sent := r.Header.Get("X-Ms-Content-Sha256"); sent != digest {
-		return signature{}, core.Unauthenticated.Errorf("The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
-			core.Excerpt(sent), len(body), digest)
+		return signature{}, refusal.Unauthenticated.Errorf("The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
+			refusal.Excerpt(sent), len(body), digest)
 	}
 	text := r.Method + "\n" + r.URL.RequestURI() + "\n" + date + ";" + r.Host + ";" + digest
 	if len(text) > maxSigned {
-		return signature{}, core.BadRequest.Errorf("The URL and the signed headers are over the limit of 4 KiB.")
+		return signature{}, refusal.BadRequest.Errorf("The URL and the signed headers are over the limit of 4 KiB.")
 	}
 	return signature{text: text, mac: mac}, nil
 }
@@ -64,7 +64,7 @@ func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error)
 func parseAuthorization(header string) (dateHeader string, mac []byte, err error) {
 	sentScheme, parameters, _ := strings.Cut(header, " ")
 	if !strings.EqualFold(sentScheme, scheme) {
-		return "", nil, core.Unauthenticated.Errorf(
+		return "", nil, refusal.Unauthenticated.Errorf(
 			"The request has no Authorization header of the %s scheme. Give the SDK the sandbox's COMMUNICATION_CONNECTION_STRING.", scheme)
 	}
 	// Not a query, for all that it looks like one: the plus signs of its base64 are not spaces.
@@ -79,11 +79,11 @@ func parseAuthorization(header string) (dateHeader string, mac []byte, err error
 	}
 	dateHeader, ok := strings.CutSuffix(signedHeaders, afterDate)
 	if !ok || dateHeader != "x-ms-date" && dateHeader != "date" {
-		return "", nil, core.Unauthenticated.Errorf("The Authorization header's SignedHeaders is %q. It must be x-ms-date%s.",
-			core.Excerpt(signedHeaders), afterDate)
+		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's SignedHeaders is %q. It must be x-ms-date%s.",
+			refusal.Excerpt(signedHeaders), afterDate)
 	}
 	if mac, err = base64.StdEncoding.DecodeString(encoded); err != nil || len(mac) != sha256.Size {
-		return "", nil, core.Unauthenticated.Errorf("The Authorization header's Signature must be %d bytes in base64.", sha256.Size)
+		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's Signature must be %d bytes in base64.", sha256.Size)
 	}
 	return dateHeader, mac, nil
 }

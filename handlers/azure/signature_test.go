@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/handlers/azure"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // FuzzSignature changes any part of one signed request. Only the spelling of Authorization may vary.
@@ -45,7 +45,7 @@ func FuzzSignature(f *testing.F) {
 		}}
 		verified, err := azure.Verify(r, []byte(sentBody), key, now)
 		if err != nil {
-			var refusal *core.Error
+			var refusal *refusal.Error
 			require.ErrorAs(t, err, &refusal, "anything else would be a 500")
 			require.Less(t, len(refusal.Detail), 2000)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 func controlsScreen() screen { return controlsWith(url.Values{}) }
@@ -101,7 +101,7 @@ func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {
 	case "delete":
 		return sandbox.Delete(ctx)
 	}
-	return core.Invalidf("do", "must be arm, release, disarm, advance, clear, reset or delete")
+	return refusal.Invalidf("do", "must be arm, release, disarm, advance, clear, reset or delete")
 }
 
 func arm(sandbox *lab.Sandbox, form *form) error {

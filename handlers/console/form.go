@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 const maxForm = 16 << 10
@@ -22,10 +22,10 @@ func readForm(w http.ResponseWriter, r *http.Request) (*form, error) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
 	err := r.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, core.PayloadTooLarge.Errorf("A form may have at most 16 KiB.")
+		return nil, refusal.PayloadTooLarge.Errorf("A form may have at most 16 KiB.")
 	}
 	if err != nil {
-		return nil, core.BadRequest.Errorf("The form could not be read: it must be URL-encoded.")
+		return nil, refusal.BadRequest.Errorf("The form could not be read: it must be URL-encoded.")
 	}
 	return &form{Values: r.PostForm}, nil
 }
@@ -39,7 +39,7 @@ func (f *form) number(name string, least int) *int {
 	}
 	n, err := strconv.ParseInt(f.text(name), 10, 32)
 	if f.err == nil && (err != nil || int(n) < least) {
-		f.err = core.Invalidf(name, "must be a whole number from %d to 2,147,483,647", least)
+		f.err = refusal.Invalidf(name, "must be a whole number from %d to 2,147,483,647", least)
 	}
 	return new(int(n))
 }

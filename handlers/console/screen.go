@@ -105,7 +105,7 @@ func render[View any](f *frame, template string, view View) error {
 // refuse has the frame show an error, in the words and with the status that the admin API would give.
 func (f *frame) refuse(err error) {
 	if problem.IsUnexpected(err) {
-		gateway.VisitFrom(f.r.Context()).Blame(err)
+		gateway.VisitFrom(f.r.Context()).LogError(err)
 	}
 	p := problem.From(err)
 	f.status, f.Problem = p.Status, p.Detail

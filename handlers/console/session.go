@@ -21,7 +21,7 @@ const sessionLife = 12 * time.Hour
 func (c *console) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get(versionHeader) != "" {
-			gateway.VisitFrom(r.Context()).Hush()
+			gateway.VisitFrom(r.Context()).LogAtDebug()
 		}
 		if c.Token == "" || c.admits(r) {
 			next.ServeHTTP(w, r)

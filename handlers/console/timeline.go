@@ -7,7 +7,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/console/timeline"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 const requestsPerPage = 50
@@ -74,7 +74,7 @@ func (f *frame) seq(name string) (int64, error) {
 	}
 	seq, err := strconv.ParseInt(f.Asked(name), 10, 64)
 	if err != nil || seq < 1 {
-		return 0, core.BadRequest.Errorf("The parameter %s must be the number of a request, such as 12.", name)
+		return 0, refusal.BadRequest.Errorf("The parameter %s must be the number of a request, such as 12.", name)
 	}
 	return seq, nil
 }

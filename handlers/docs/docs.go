@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -105,7 +106,7 @@ func serveJSON(text string) http.HandlerFunc {
 func swaggerFiles() http.HandlerFunc {
 	files := sync.OnceValue(func() http.Handler { return http.StripPrefix("/docs/assets", statigz.FileServer(static.FS)) })
 	return func(w http.ResponseWriter, r *http.Request) {
-		gateway.VisitFrom(r.Context()).Hush()
+		gateway.VisitFrom(r.Context()).LogAtDebug()
 		files().ServeHTTP(w, r)
 	}
 }
@@ -130,12 +131,12 @@ func (cfg Config) browser() http.HandlerFunc {
 		name := r.URL.Query().Get("api")
 		i := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return s.Name == name || name == "" })
 		if i < 0 {
-			problem.Write(w, core.NotFound.Errorf("There is no API named %q. Choose one at /docs.", core.Excerpt(name)))
+			problem.Write(w, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
 			return
 		}
 		s := settings{Root: page.Root(r), Specs: cfg.Specs, Shown: cfg.Specs[i], Classes: map[string]journal.Class{}}
 		for _, op := range cfg.Operations() {
-			s.Classes[op.Name] = cmp.Or(op.Class, "read")
+			s.Classes[op.ID] = cmp.Or(op.Class, "read")
 		}
 		if cfg.Token != "" {
 			s.Credentials = new(core.CredentialsOf(&db.Sandbox{ID: db.DefaultSandbox, Token: cfg.Token}))

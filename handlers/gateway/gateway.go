@@ -19,7 +19,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A Surface is one API or set of pages.
@@ -67,9 +67,9 @@ type Visit struct {
 	// Reused says that an earlier request came on the same connection.
 	Reused bool
 
-	attrs  []slog.Attr
-	cause  error
-	hushed bool
+	attrs []slog.Attr
+	cause error
+	debug bool
 }
 
 type (
@@ -88,11 +88,11 @@ func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visi
 // Note adds to the request's line in the log. Never note a secret.
 func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
 
-// Hush logs the request at debug: it is one that an open page makes by itself.
-func (v *Visit) Hush() { v.hushed = true }
+// LogAtDebug logs the request at debug: it is one that an open page makes by itself.
+func (v *Visit) LogAtDebug() { v.debug = true }
 
-// Blame logs the request as an error, with a cause that the client is not told.
-func (v *Visit) Blame(cause error) { v.cause = cause }
+// LogError logs the request as an error, with a cause that the client is not told.
+func (v *Visit) LogError(cause error) { v.cause = cause }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	visit := &Visit{ID: uuid.NewString(), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
@@ -107,8 +107,8 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer rescue(tracked, visit)
 
 	if !g.Exposed && !IsLoopback(r.Host) {
-		problem.Write(tracked, core.Forbidden.Errorf(
-			"The Host %q is not a loopback name. Use localhost or 127.0.0.1, or start the server with --public-url.", core.Excerpt(r.Host)))
+		problem.Write(tracked, refusal.Forbidden.Errorf(
+			"The Host %q is not a loopback name. Use localhost or 127.0.0.1, or start the server with --public-url.", refusal.Excerpt(r.Host)))
 		return
 	}
 	for _, surface := range g.Surfaces {
@@ -117,7 +117,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	problem.Write(tracked, core.NotFound.Errorf("There is no route %q. The routes are at %s/docs.", core.Excerpt(r.URL.Path), visit.BaseURL))
+	problem.Write(tracked, refusal.NotFound.Errorf("There is no route %q. The routes are at %s/docs.", refusal.Excerpt(r.URL.Path), visit.BaseURL))
 }
 
 func ownURL(r *http.Request) string {
@@ -134,7 +134,7 @@ func rescue(w middleware.WrapResponseWriter, visit *Visit) {
 		return
 	}
 	if cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
-		visit.Blame(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		visit.LogError(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		if w.Status() == 0 {
 			problem.Write(w, visit.cause)
 			return
@@ -146,7 +146,7 @@ func rescue(w middleware.WrapResponseWriter, visit *Visit) {
 // log leaves out the query and the headers, where credentials travel.
 func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *Visit, began time.Time) {
 	level := slog.LevelInfo
-	if visit.hushed {
+	if visit.debug {
 		level = slog.LevelDebug
 	}
 	if visit.cause != nil {

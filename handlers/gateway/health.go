@@ -13,7 +13,7 @@ func Health(check func() error) Surface {
 		Claims: Reads("/_onceplane/health"),
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if err := check(); err != nil {
-				VisitFrom(r.Context()).Blame(err)
+				VisitFrom(r.Context()).LogError(err)
 				problem.Write(w, err)
 				return
 			}

@@ -20,6 +20,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -61,7 +62,7 @@ func (a *gremAPI) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	if err != nil || !core.SameSecret(key, core.CredentialsOf(sandbox).GREMKey) {
-		return core.Unauthenticated.Errorf(`The API key is missing or not known. Send "Authorization: Bearer gsk_…" with a sandbox's GREM_API_KEY.`)
+		return refusal.Unauthenticated.Errorf(`The API key is missing or not known. Send "Authorization: Bearer gsk_…" with a sandbox's GREM_API_KEY.`)
 	}
 	c.Sandbox, c.Principal = sandbox, core.Owner
 	return nil

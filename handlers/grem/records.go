@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/metered"
 )
@@ -73,7 +74,7 @@ func listOf(kind *core.Kind[metered.Record]) func(*table.Request) (table.Reply, 
 func createObject(r *table.Request) (table.Reply, error) {
 	kind := r.Param("kind")
 	if kind != "property" && kind != "rental" {
-		return table.Reply{}, core.NotFound.Errorf("There is no kind of object %q. The kinds are property and rental.", core.Excerpt(kind))
+		return table.Reply{}, refusal.NotFound.Errorf("There is no kind of object %q. The kinds are property and rental.", refusal.Excerpt(kind))
 	}
 	return file(r, metered.Objects, metered.Labels{Kind: kind})
 }
@@ -115,7 +116,7 @@ func noteDroppedKey(c *pipeline.Call) error {
 
 func createUpload(r *table.Request) (table.Reply, error) {
 	if len(r.Body) == 0 {
-		return table.Reply{}, core.BadRequest.Errorf("The body is empty. Send the file as the body.")
+		return table.Reply{}, refusal.BadRequest.Errorf("The body is empty. Send the file as the body.")
 	}
 	sum := sha256.Sum256(r.RawBody)
 	data, err := json.Marshal(struct {

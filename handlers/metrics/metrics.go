@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -56,7 +57,7 @@ func (m *Metrics) Surface(token string) gateway.Surface {
 		Claims: gateway.Reads("/_onceplane/metrics"),
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if token != "" && !core.SameSecret(pipeline.Bearer(r), token) {
-				problem.Write(w, core.Unauthenticated.Errorf(`Metrics need the header "Authorization: Bearer TOKEN", with the admin token.`))
+				problem.Write(w, refusal.Unauthenticated.Errorf(`Metrics need the header "Authorization: Bearer TOKEN", with the admin token.`))
 				return
 			}
 			scrape.ServeHTTP(w, r)

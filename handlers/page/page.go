@@ -19,7 +19,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 //go:embed theme.css
@@ -68,14 +68,14 @@ func NewRouter() *chi.Mux {
 			return
 		}
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		problem.Write(w, core.MethodNotAllowed.Errorf("This path takes %s, not %s.", w.Header().Get("Allow"), core.Excerpt(r.Method)))
+		problem.Write(w, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", w.Header().Get("Allow"), refusal.Excerpt(r.Method)))
 	})
 	return router
 }
 
 // NotFound answers a request for a route that does not exist.
 func NotFound(w http.ResponseWriter, r *http.Request) {
-	problem.Write(w, core.NotFound.Errorf("There is no route %q. The console is at /, and the routes are at /docs.", core.Excerpt(r.URL.Path)))
+	problem.Write(w, refusal.NotFound.Errorf("There is no route %q. The console is at /, and the routes are at /docs.", refusal.Excerpt(r.URL.Path)))
 }
 
 // File serves the parts as one text, which a browser keeps and checks before each use. The log has these
@@ -86,7 +86,7 @@ func File(mediaType string, parts ...string) http.HandlerFunc {
 		return text, fmt.Sprintf(`"%.12x"`, sha256.Sum256([]byte(text)))
 	})
 	return func(w http.ResponseWriter, r *http.Request) {
-		gateway.VisitFrom(r.Context()).Hush()
+		gateway.VisitFrom(r.Context()).LogAtDebug()
 		text, tag := load()
 		w.Header().Set("Content-Type", mediaType)
 		w.Header().Set("Cache-Control", "no-cache")
@@ -108,7 +108,7 @@ func Root(r *http.Request) string {
 func Render[Data any](w http.ResponseWriter, r *http.Request, status int, t *template.Template, data Data) {
 	var html bytes.Buffer
 	if err := t.Execute(&html, data); err != nil {
-		gateway.VisitFrom(r.Context()).Blame(err)
+		gateway.VisitFrom(r.Context()).LogError(err)
 		problem.Write(w, err)
 		return
 	}

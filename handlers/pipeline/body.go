@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // maxDiscard is how much of an oversized body is read and thrown away. Many clients read no answer until
@@ -45,8 +45,8 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 			return nil, nil, bodyError(err)
 		}
 	default:
-		return nil, nil, core.UnsupportedMediaType.Errorf(
-			"Content-Encoding %q is not supported. Send the body as it is, or with gzip.", core.Excerpt(encoding))
+		return nil, nil, refusal.UnsupportedMediaType.Errorf(
+			"Content-Encoding %q is not supported. Send the body as it is, or with gzip.", refusal.Excerpt(encoding))
 	}
 	r.Header.Del("Content-Encoding")
 	return raw, bytes.TrimPrefix(body, []byte("\uFEFF")), nil
@@ -64,11 +64,11 @@ func gunzip(compressed []byte, limit int64) ([]byte, error) {
 
 func bodyError(err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return core.PayloadTooLarge.Errorf("The body is over the limit of %s, which applies after decompression too.",
+		return refusal.PayloadTooLarge.Errorf("The body is over the limit of %s, which applies after decompression too.",
 			humanize.IBytes(uint64(tooLarge.Limit)))
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return core.BadRequest.Errorf("The body did not arrive within the time limit of 60 seconds.")
+		return refusal.BadRequest.Errorf("The body did not arrive within the time limit of 60 seconds.")
 	}
-	return core.BadRequest.Errorf("The body could not be read: %v.", err)
+	return refusal.BadRequest.Errorf("The body could not be read: %v.", err)
 }

@@ -55,26 +55,8 @@ const (
 	EveryTime   = journal.ClassRepeats     // a repeat runs again
 )
 
-// An Operation is one thing that an API can be asked.
-type Operation struct {
-	// ID is its name in the spec, in faults and in the journal.
-	ID    string
-	Class Class
-	// Dialect is nil if the operation takes no key.
-	Dialect *idempotency.Dialect
-
-	// The rest is for the lab. See [journal.Operation] for the fields of the same names.
-	Creates, Deletes, Async, Editable bool
-	Witnesses                         []string
-	// KeyName is where the key is, for messages, if the operation takes one without a Dialect.
-	KeyName string
-	// Fingerprint tells a retry from another request, and so must leave out the key and all that is signed
-	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
-	Fingerprint func(r *http.Request, body []byte) string
-	// AfterTimeout is what becomes of the key under the fault provider_timeout, which can hit only an
-	// operation that sets it.
-	AfterTimeout idempotency.Ending
-}
+// An Operation is one thing that an API can be asked. [New] fills in its API, and its KeyName if it has a Dialect.
+type Operation = journal.Operation
 
 // A Call is one request on its way.
 type Call struct {

@@ -14,11 +14,12 @@ import (
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 // errDied stops a request that the server is never to answer.
-var errDied = core.Unavailable.Errorf("An injected fault ended this request.")
+var errDied = refusal.Unavailable.Errorf("An injected fault ended this request.")
 
 // fire spends the call's fault.
 func (c *Call) fire() {
@@ -51,7 +52,7 @@ func (p *pipeline) admit(out *answer, c *Call) error {
 	}
 	if wait := c.lab.Throttle(); wait > 0 {
 		out.header.Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
-		return core.RateLimited.Errorf("The sandbox's rate limit is %g requests a second. Retry after %s.", c.Sandbox.Limits.PerSecond, wait)
+		return refusal.RateLimited.Errorf("The sandbox's rate limit is %g requests a second. Retry after %s.", c.Sandbox.Limits.PerSecond, wait)
 	}
 	return nil
 }
@@ -118,10 +119,10 @@ func (p *pipeline) editTarget(c *Call) error {
 
 // handleStruck runs the handler under a fault that acts inside its transaction.
 func (p *pipeline) handleStruck(w http.ResponseWriter, r *http.Request, c *Call, tx *core.Tx) {
-	tx.Request.FailWith = c.hit.Code
+	tx.FailNextOperation(c.hit.Code)
 	tracked := middleware.NewWrapResponseWriter(w, 1)
 	p.API.ServeHTTP(tracked, r)
-	c.bitten = tracked.Status() < http.StatusBadRequest && len(tx.Effects) > 0 && tx.Request.FailWith == ""
+	c.bitten = tracked.Status() < http.StatusBadRequest && len(tx.Effects) > 0 && !tx.NextOperationFails()
 	if c.bitten && c.struckBy(fault.ProviderTimeout) {
 		idempotency.End(r.Context(), c.Operation.AfterTimeout)
 	}

@@ -44,9 +44,8 @@ type Config struct {
 type pipeline struct {
 	Shared
 	Config
-	writes    map[*Operation]http.Handler
-	described map[*Operation]*journal.Operation
-	unrouted  *journal.Operation // stands in the journal for a request that named no operation
+	writes   map[*Operation]http.Handler
+	unrouted *journal.Operation // stands in the journal for a request that named no operation
 }
 
 // New returns the handler of an API, to be mounted behind the gateway. From then on faults can name
@@ -54,11 +53,13 @@ type pipeline struct {
 func New(shared Shared, cfg Config) (http.Handler, error) {
 	p := &pipeline{
 		Shared: shared, Config: cfg, writes: map[*Operation]http.Handler{},
-		described: map[*Operation]*journal.Operation{}, unrouted: &journal.Operation{API: cfg.Name},
+		unrouted: &journal.Operation{API: cfg.Name},
 	}
 	for _, op := range cfg.Operations {
-		p.described[op] = op.describe(cfg.Name)
-		p.Lab.Register(p.described[op])
+		if op.API = cfg.Name; op.Dialect != nil {
+			op.KeyName = op.Dialect.KeyName
+		}
+		p.Lab.Register(op)
 		if op.Class == Read {
 			continue
 		}
@@ -143,7 +144,7 @@ func (p *pipeline) run(out *answer, c *Call) (err error) {
 func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	c, tx := CallFrom(ctx), core.TxFrom(ctx)
 	if c.Operation.Class != Read {
-		if err := cmp.Or(tx.CheckRoom(), p.Lab.Witness(tx.Tx)); err != nil {
+		if err := cmp.Or(tx.CheckRoom(), p.Lab.MarkWriter(tx.Tx)); err != nil {
 			p.fail(w, c, err)
 			return
 		}
@@ -211,7 +212,7 @@ func Fail(api API, w http.ResponseWriter, c *Call, err error) {
 	tracked := middleware.NewWrapResponseWriter(w, 1)
 	api.Fail(tracked, c, err)
 	if tracked.Status() >= http.StatusInternalServerError && problem.IsUnexpected(err) {
-		c.Blame(err)
+		c.LogError(err)
 	}
 }
 

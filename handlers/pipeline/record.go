@@ -13,18 +13,6 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-// describe is what the lab is told of an operation.
-func (op *Operation) describe(api string) *journal.Operation {
-	d := &journal.Operation{
-		API: api, Name: op.ID, Class: op.Class, Dialect: api, KeyName: op.KeyName,
-		Creates: op.Creates, Deletes: op.Deletes, Async: op.Async, Editable: op.Editable, Metered: op.AfterTimeout != "", Witnesses: op.Witnesses,
-	}
-	if op.Dialect != nil {
-		d.Dialect, d.KeyName, d.KeyLifetime = op.Dialect.Name, op.Dialect.KeyName, op.Dialect.Keep
-	}
-	return d
-}
-
 func (c *Call) now() journal.Moment { return journal.Moment{Real: time.Now(), Clock: c.Sandbox.Now()} }
 
 // open starts the call's entry, around what the API has put in it.
@@ -40,7 +28,7 @@ func (p *pipeline) open(c *Call) {
 	if c.Operation == nil {
 		return
 	}
-	e.Operation = p.described[c.Operation]
+	e.Operation = c.Operation
 	switch {
 	case c.Operation.Fingerprint != nil:
 		e.Fingerprint = c.Operation.Fingerprint(r, c.Body)

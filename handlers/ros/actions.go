@@ -9,6 +9,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
@@ -68,7 +69,7 @@ func (a *action) refuseUnsupported(in *rpc.Reader) {
 		}
 	}
 	if format := in.Text("Format"); format != "" && !strings.EqualFold(format, "JSON") {
-		in.Refuse(template.NotSupported.Errorf("The Format %q is not supported. Use JSON.", core.Excerpt(format)))
+		in.Refuse(template.NotSupported.Errorf("The Format %q is not supported. Use JSON.", refusal.Excerpt(format)))
 	}
 }
 
@@ -77,7 +78,7 @@ var regionID = regexp.MustCompile(`^[a-z0-9-]+$`)
 func region(in *rpc.Reader) string {
 	id := in.Required("RegionId", 64)
 	if !regionID.MatchString(id) {
-		in.Refuse(rpc.InvalidParameter.Errorf("The RegionId %q must consist of small letters, digits and hyphens, as cn-hangzhou does.", core.Excerpt(id)))
+		in.Refuse(rpc.InvalidParameter.Errorf("The RegionId %q must consist of small letters, digits and hyphens, as cn-hangzhou does.", refusal.Excerpt(id)))
 	}
 	return id
 }

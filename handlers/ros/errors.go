@@ -8,20 +8,20 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/orchestration"
 )
 
 const (
-	accessKeyNotFound core.Code = "InvalidAccessKeyId.NotFound"
-	actionNotFound    core.Code = "InvalidAction.NotFound"
-	nonceUsed         core.Code = "SignatureNonceUsed"
-	timestampExpired  core.Code = "InvalidTimeStamp.Expired"
-	unsupportedMethod core.Code = "UnsupportedHTTPMethod"
+	accessKeyNotFound refusal.Code = "InvalidAccessKeyId.NotFound"
+	actionNotFound    refusal.Code = "InvalidAction.NotFound"
+	nonceUsed         refusal.Code = "SignatureNonceUsed"
+	timestampExpired  refusal.Code = "InvalidTimeStamp.Expired"
+	unsupportedMethod refusal.Code = "UnsupportedHTTPMethod"
 )
 
 // statuses has ROS's codes whose status is not 400.
-var statuses = map[core.Code]int{
+var statuses = map[refusal.Code]int{
 	accessKeyNotFound:              http.StatusNotFound,
 	actionNotFound:                 http.StatusNotFound,
 	orchestration.StackNotFound:    http.StatusNotFound,
@@ -31,16 +31,16 @@ var statuses = map[core.Code]int{
 
 type errorReply struct {
 	reply
-	Code    core.Code
+	Code    refusal.Code
 	Message string
 }
 
 func (a *api) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	p := problem.From(err)
 	status, code := p.Status, rpc.InvalidParameter
-	switch refusal, ok := errors.AsType[*core.Error](err); {
+	switch refused, ok := errors.AsType[*refusal.Error](err); {
 	case ok && status == 0: // a code of ROS's own, which the cloud API has no status for
-		status, code = cmp.Or(statuses[refusal.Code], http.StatusBadRequest), refusal.Code
+		status, code = cmp.Or(statuses[refused.Code], http.StatusBadRequest), refused.Code
 	case status == http.StatusUnauthorized:
 		status, code = http.StatusNotFound, accessKeyNotFound
 	case status == http.StatusTooManyRequests:

@@ -16,6 +16,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration"
@@ -74,7 +75,7 @@ func (a *api) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	if err != nil || !core.SameSecret(request.AccessKeyID, core.CredentialsOf(sandbox).ROSAccessKeyID) {
-		return accessKeyNotFound.Errorf("The AccessKeyId %q is not known. `onceplane env` prints a sandbox's.", core.Excerpt(request.AccessKeyID))
+		return accessKeyNotFound.Errorf("The AccessKeyId %q is not known. `onceplane env` prints a sandbox's.", refusal.Excerpt(request.AccessKeyID))
 	}
 	if err := request.Verify(core.CredentialsOf(sandbox).ROSAccessKeySecret); err != nil {
 		return err
@@ -97,9 +98,9 @@ func (a *api) Resolve(c *pipeline.Call, header http.Header) error {
 	switch method := c.Request.Method; {
 	case method != http.MethodGet && method != http.MethodPost:
 		header.Set("Allow", "GET, POST")
-		return unsupportedMethod.Errorf("An action takes GET or POST, not %s.", core.Excerpt(method))
+		return unsupportedMethod.Errorf("An action takes GET or POST, not %s.", refusal.Excerpt(method))
 	case cmp.Or(request.Version, version) != version:
-		return rpc.InvalidParameter.Errorf("The Version must be %s, not %q.", version, core.Excerpt(request.Version))
+		return rpc.InvalidParameter.Errorf("The Version must be %s, not %q.", version, refusal.Excerpt(request.Version))
 	case action == nil:
 		return actionNotFound.Errorf("In ROS %s as it is served here, %s", version,
 			suggest.Unknown("action", request.Action, slices.Sorted(maps.Keys(a.actions))))
@@ -117,7 +118,7 @@ func (a *api) checkFresh(c *pipeline.Call, request *rpc.Request) error {
 	}
 	fresh, err := orchestration.UseNonce(a.Cloud, c.Sandbox, request.Nonce, now.Add(window+max(0, request.Time.Sub(now))))
 	if c.Entry.NonceReused = err == nil && !fresh; c.Entry.NonceReused {
-		return nonceUsed.Errorf("The signature nonce %q has been used. Sign each attempt with a new one, and keep the ClientToken.", core.Excerpt(request.Nonce))
+		return nonceUsed.Errorf("The signature nonce %q has been used. Sign each attempt with a new one, and keep the ClientToken.", refusal.Excerpt(request.Nonce))
 	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // maxFields bounds the errors of one answer.
@@ -49,7 +49,7 @@ func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
 		name, _ := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(wrong.Reason, "property "), " is unsupported"))
 		path, message = append(path, name), rt.whyUnknown(wrong.Schema, name, len(path) == 0)
 	}
-	return []api.FieldError{{Field: core.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
+	return []api.FieldError{{Field: refusal.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
 }
 
 // whyUnknown tells a field that a PATCH cannot change from one that does not exist. A patch's schema may

@@ -1,5 +1,5 @@
-// Package spec routes and validates requests by an OpenAPI 3.0 document, for any API that has one. It may
-// import resources/core and below.
+// Package spec routes and validates requests by an OpenAPI 3.0 document, for any API that has one. It
+// imports no database.
 package spec
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A Document is a loaded spec. It is safe for concurrent use.
@@ -90,7 +90,7 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	m := &Match{escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
 	methods := d.routes[d.router.Find(m.params, http.MethodGet, cmp.Or(path, "/"))]
 	if methods == nil {
-		return nil, core.NotFound.Errorf("There is no route %q. The routes are at /docs.", core.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)))
+		return nil, refusal.NotFound.Errorf("There is no route %q. The routes are at /docs.", refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)))
 	}
 	method := r.Method
 	if method == http.MethodHead {
@@ -105,7 +105,7 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	}
 	slices.Sort(allowed)
 	header.Set("Allow", strings.Join(allowed, ", "))
-	return nil, core.MethodNotAllowed.Errorf("This path takes %s, not %s.", header.Get("Allow"), core.Excerpt(r.Method))
+	return nil, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", header.Get("Allow"), refusal.Excerpt(r.Method))
 }
 
 // Param returns a path parameter, or the empty string.

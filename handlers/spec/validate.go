@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 const (
@@ -34,7 +34,7 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 		return nil, err
 	}
 	if rt.RequestBody == nil {
-		return nil, core.Invalid(fields...)
+		return nil, refusal.Invalid(fields...)
 	}
 	schema, body, err := rt.schemaFor(r.Header.Get("Content-Type"), body)
 	if err != nil {
@@ -49,13 +49,13 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 		options = append(options, openapi3.MultiErrors())
 	}
 	fields = append(fields, rt.explain("", schema.VisitJSON(value, options...))...)
-	return canonical, core.Invalid(fields[:min(len(fields), maxFields)]...)
+	return canonical, refusal.Invalid(fields[:min(len(fields), maxFields)]...)
 }
 
 func (rt *Route) checkQuery(rawQuery string) (fields []api.FieldError, err error) {
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
-		return nil, core.BadRequest.Errorf("The query is malformed: %v.", err)
+		return nil, refusal.BadRequest.Errorf("The query is malformed: %v.", err)
 	}
 	for _, ref := range rt.Parameters {
 		param := ref.Value
@@ -93,7 +93,7 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 	accepted := rt.RequestBody.Value
 	if len(bytes.TrimSpace(body)) == 0 {
 		if accepted.Required {
-			return nil, nil, core.BadRequest.Errorf("The body is empty. Send a JSON object.")
+			return nil, nil, refusal.BadRequest.Errorf("The body is empty. Send a JSON object.")
 		}
 		contentType, body = "application/json", []byte("{}")
 	}
@@ -101,8 +101,8 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 	mediaType, _, _ := mime.ParseMediaType(contentType)
 	content := accepted.Content[mediaType]
 	if content == nil {
-		return nil, nil, core.UnsupportedMediaType.Errorf(
-			`The body's Content-Type is %q. Send JSON, with the header "Content-Type: application/json".`, core.Excerpt(contentType))
+		return nil, nil, refusal.UnsupportedMediaType.Errorf(
+			`The body's Content-Type is %q. Send JSON, with the header "Content-Type: application/json".`, refusal.Excerpt(contentType))
 	}
 	return content.Schema.Value, body, nil
 }
@@ -110,7 +110,7 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 // parse refuses repeated members and text that is not UTF-8. The value is of no known shape yet.
 func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 	if tooDeep(body) {
-		return nil, nil, core.BadRequest.Errorf("The body's JSON is nested more deeply than the limit of %d levels.", maxDepth)
+		return nil, nil, refusal.BadRequest.Errorf("The body's JSON is nested more deeply than the limit of %d levels.", maxDepth)
 	}
 	if err = json.Unmarshal(body, &value); err == nil {
 		canonical = bytes.Clone(body)
@@ -120,17 +120,17 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 		return canonical, value, nil
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, strconv.ErrRange) {
-		return nil, nil, core.BadRequest.Errorf("The number at %s is out of range.", core.Excerpt(cmp.Or(string(semantic.JSONPointer), "/")))
+		return nil, nil, refusal.BadRequest.Errorf("The number at %s is out of range.", refusal.Excerpt(cmp.Or(string(semantic.JSONPointer), "/")))
 	}
 	where := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		before := body[:min(int(syntax.ByteOffset), len(body))]
 		where, err = " on line "+strconv.Itoa(1+bytes.Count(before, []byte("\n"))), syntax.Err
 		if syntax.JSONPointer != "" {
-			where += ", at " + core.Excerpt(string(syntax.JSONPointer))
+			where += ", at " + refusal.Excerpt(string(syntax.JSONPointer))
 		}
 	}
-	return nil, nil, core.BadRequest.Errorf("The body is not valid JSON%s: %s. JSON is UTF-8, not UTF-16, and has no comments or trailing commas.", where, core.Excerpt(err.Error()))
+	return nil, nil, refusal.BadRequest.Errorf("The body is not valid JSON%s: %s. JSON is UTF-8, not UTF-16, and has no comments or trailing commas.", where, refusal.Excerpt(err.Error()))
 }
 
 func tooDeep(body []byte) bool {

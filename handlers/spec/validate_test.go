@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 //go:embed testdata/boxes.yaml
@@ -28,7 +28,7 @@ func load(t testing.TB) *spec.Document {
 }
 
 // validate takes a request line such as "POST /boxes", and returns the body for the binder or the refusal.
-func validate(t *testing.T, document *spec.Document, line, contentType, body string) (string, *core.Error) {
+func validate(t *testing.T, document *spec.Document, line, contentType, body string) (string, *refusal.Error) {
 	t.Helper()
 	method, target, _ := strings.Cut(line, " ")
 	path, query, _ := strings.Cut(target, "?")
@@ -45,9 +45,9 @@ func validate(t *testing.T, document *spec.Document, line, contentType, body str
 	if err == nil {
 		return string(canonical), nil
 	}
-	var refusal *core.Error
-	require.ErrorAs(t, err, &refusal)
-	return "", refusal
+	var refused *refusal.Error
+	require.ErrorAs(t, err, &refused)
+	return "", refused
 }
 
 func TestValidRequestGivesItsBodyInCanonicalFormWithoutDefaults(t *testing.T) {
@@ -59,8 +59,8 @@ func TestValidRequestGivesItsBodyInCanonicalFormWithoutDefaults(t *testing.T) {
 		{"POST /boxes/1/grow", "text/plain", " \n", `{}`},
 		{"HEAD /boxes?room=&limit=100&open=true&size=1&size=2&unknown=1", "", "", ""},
 	} {
-		canonical, refusal := validate(t, document, c.line, c.contentType, c.body)
-		assert.Nil(t, refusal, c.line)
+		canonical, refused := validate(t, document, c.line, c.contentType, c.body)
+		assert.Nil(t, refused, c.line)
 		assert.Equal(t, c.want, canonical)
 	}
 }
@@ -93,11 +93,11 @@ func TestEveryWrongFieldIsNamedAtOnce(t *testing.T) {
 		}},
 		{"GET /boxes?room=a&room=b", "", []string{"room: may be given only once"}},
 	} {
-		_, refusal := validate(t, document, c.line, "", c.body)
-		require.NotNil(t, refusal, c.body)
-		assert.Equal(t, core.ValidationFailed, refusal.Code)
+		_, refused := validate(t, document, c.line, "", c.body)
+		require.NotNil(t, refused, c.body)
+		assert.Equal(t, refusal.ValidationFailed, refused.Code)
 		var got []string
-		for _, field := range refusal.Fields {
+		for _, field := range refused.Fields {
 			got = append(got, field.Field+": "+field.Message)
 		}
 		assert.ElementsMatch(t, c.want, got)
@@ -109,27 +109,27 @@ func TestUnreadableRequestIsRefusedWithItsCause(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for _, c := range []struct {
 		line, contentType, body string
-		code                    core.Code
+		code                    refusal.Code
 		want                    string
 	}{
-		{"POST /boxes", "", "", core.BadRequest, "The body is empty"},
-		{"POST /boxes", "", "{\n\"name\": \"a\",\n\"size\": one}", core.BadRequest, "not valid JSON on line 3, at /size"},
-		{"POST /boxes", "", `{"name":"a"`, core.BadRequest, "unexpected EOF"},
-		{"POST /boxes", "", `{} {}`, core.BadRequest, "after top-level value"},
-		{"POST /boxes", "", `{"size":1,"size":2}`, core.BadRequest, "at /size: duplicate"},
-		{"POST /boxes", "", "{\"name\":\"caf\xe9\"}", core.BadRequest, "invalid UTF-8"},
-		{"POST /boxes", "", `{"size":1e999}`, core.BadRequest, "The number at /size is out of range"},
-		{"POST /boxes", "", nested(64), core.ValidationFailed, "must be an object"},
-		{"POST /boxes", "", nested(65), core.BadRequest, "limit of 64 levels"},
-		{"POST /boxes", "application/x-www-form-urlencoded", `{}`, core.UnsupportedMediaType, "Content-Type: application/json"},
-		{"GET /boxes?room=%zz", "", "", core.BadRequest, "The query is malformed"},
-		{"GET /crates", "", "", core.NotFound, `no route "/crates"`},
-		{"DELETE /boxes", "", "", core.MethodNotAllowed, "takes GET, HEAD, POST, not DELETE"},
+		{"POST /boxes", "", "", refusal.BadRequest, "The body is empty"},
+		{"POST /boxes", "", "{\n\"name\": \"a\",\n\"size\": one}", refusal.BadRequest, "not valid JSON on line 3, at /size"},
+		{"POST /boxes", "", `{"name":"a"`, refusal.BadRequest, "unexpected EOF"},
+		{"POST /boxes", "", `{} {}`, refusal.BadRequest, "after top-level value"},
+		{"POST /boxes", "", `{"size":1,"size":2}`, refusal.BadRequest, "at /size: duplicate"},
+		{"POST /boxes", "", "{\"name\":\"caf\xe9\"}", refusal.BadRequest, "invalid UTF-8"},
+		{"POST /boxes", "", `{"size":1e999}`, refusal.BadRequest, "The number at /size is out of range"},
+		{"POST /boxes", "", nested(64), refusal.ValidationFailed, "must be an object"},
+		{"POST /boxes", "", nested(65), refusal.BadRequest, "limit of 64 levels"},
+		{"POST /boxes", "application/x-www-form-urlencoded", `{}`, refusal.UnsupportedMediaType, "Content-Type: application/json"},
+		{"GET /boxes?room=%zz", "", "", refusal.BadRequest, "The query is malformed"},
+		{"GET /crates", "", "", refusal.NotFound, `no route "/crates"`},
+		{"DELETE /boxes", "", "", refusal.MethodNotAllowed, "takes GET, HEAD, POST, not DELETE"},
 	} {
-		_, refusal := validate(t, document, c.line, c.contentType, c.body)
-		require.NotNil(t, refusal, c.want)
-		assert.Equal(t, c.code, refusal.Code, refusal.Detail)
-		assert.Contains(t, refusal.Detail, c.want)
+		_, refused := validate(t, document, c.line, c.contentType, c.body)
+		require.NotNil(t, refused, c.want)
+		assert.Equal(t, c.code, refused.Code, refused.Detail)
+		assert.Contains(t, refused.Detail, c.want)
 	}
 }
 
@@ -138,9 +138,9 @@ func TestRefusalStaysSmallHoweverMuchIsWrong(t *testing.T) {
 	for i := range members {
 		members[i] = fmt.Sprintf(`"%d%s":1`, i, strings.Repeat("x", 500))
 	}
-	_, refusal := validate(t, load(t), "POST /boxes", "", "{"+strings.Join(members, ",")+"}")
-	assert.Len(t, refusal.Fields, 100)
-	assert.Less(t, len(refusal.Detail), 20_000)
+	_, refused := validate(t, load(t), "POST /boxes", "", "{"+strings.Join(members, ",")+"}")
+	assert.Len(t, refused.Fields, 100)
+	assert.Less(t, len(refused.Detail), 20_000)
 }
 
 // FuzzValidate checks that what passes binds, as the generated server binds it, to a value within the schema.
@@ -156,11 +156,11 @@ func FuzzValidate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, query string) {
 		_, badQuery := validate(t, document, "GET /boxes?"+query, "", "")
 		canonical, badBody := validate(t, document, "POST /boxes", "", body)
-		for _, refusal := range []*core.Error{badQuery, badBody} {
-			if refusal != nil {
-				require.Contains(t, []core.Code{core.BadRequest, core.ValidationFailed}, refusal.Code)
-				require.Equal(t, refusal.Code == core.ValidationFailed, len(refusal.Fields) > 0)
-				require.True(t, utf8.ValidString(refusal.Detail), "%q", refusal.Detail)
+		for _, refused := range []*refusal.Error{badQuery, badBody} {
+			if refused != nil {
+				require.Contains(t, []refusal.Code{refusal.BadRequest, refusal.ValidationFailed}, refused.Code)
+				require.Equal(t, refused.Code == refusal.ValidationFailed, len(refused.Fields) > 0)
+				require.True(t, utf8.ValidString(refused.Detail), "%q", refused.Detail)
 			}
 		}
 		if badBody != nil {
@@ -177,8 +177,8 @@ func FuzzValidate(f *testing.F) {
 		require.True(t, box.Size >= 1 && box.Size <= 100 && box.Name != "" && utf8.RuneCountInString(box.Name) <= 8, "%+v", box)
 		require.Contains(t, []string{"", "red", "blue"}, box.Color)
 
-		again, refusal := validate(t, document, "POST /boxes", "", canonical)
-		require.Nil(t, refusal)
+		again, refused := validate(t, document, "POST /boxes", "", canonical)
+		require.Nil(t, refused)
 		require.Equal(t, canonical, again)
 	})
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -46,7 +47,7 @@ func (r *Request) Decode(value any) error {
 	err := json.Unmarshal(r.Body, value)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		field := strings.ReplaceAll(strings.TrimPrefix(string(wrong.JSONPointer), "/"), "/", ".")
-		return core.Invalidf(core.Excerpt(field), "is malformed: %s", core.Excerpt(cmp.Or(wrong.Err, err).Error()))
+		return refusal.Invalidf(refusal.Excerpt(field), "is malformed: %s", refusal.Excerpt(cmp.Or(wrong.Err, err).Error()))
 	}
 	return err
 }

@@ -36,10 +36,10 @@ func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
 				continue
 			}
 			rule := retryRule{writes: op.Writes(), takesKey: op.TakesKey()}
-			if op.KeyLifetime > 0 {
-				rule.dialect = op.Dialect
+			if op.Dialect != nil {
+				rule.dialect = op.Dialect.Name
 			}
-			served[op.Name] = rule
+			served[op.ID] = rule
 		}
 		document, err := spec.Load([]byte(text))
 		require.NoError(t, err)
@@ -62,7 +62,7 @@ func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {
 func TestNoTwoAPIsShareAnOperationsName(t *testing.T) {
 	owners := map[string]string{}
 	for _, op := range operations(t) {
-		require.Empty(t, owners[op.Name], "a fault could not tell %s's %s from it", op.API, op.Name)
-		owners[op.Name] = op.API
+		require.Empty(t, owners[op.ID], "a fault could not tell %s's %s from it", op.API, op.ID)
+		owners[op.ID] = op.API
 	}
 }

@@ -26,12 +26,12 @@ func surplusOf(run, clean *Run) []difference {
 		return more
 	}
 	for _, op := range Writes(clean.Entries) {
-		if twins(run.Entries, op.Name) <= twins(clean.Entries, op.Name) {
+		if twins(run.Entries, op.ID) <= twins(clean.Entries, op.ID) {
 			continue
 		}
 		// To undo the first steps and start again is a sound way to recover.
-		undone := deleted(run.Entries, op.Name) - deleted(clean.Entries, op.Name)
-		more := slices.DeleteFunc(surplusBy(op.Name, run, clean), func(d difference) bool { return d.made-undone <= d.meant })
+		undone := deleted(run.Entries, op.ID) - deleted(clean.Entries, op.ID)
+		more := slices.DeleteFunc(surplusBy(op.ID, run, clean), func(d difference) bool { return d.made-undone <= d.meant })
 		if len(more) > 0 {
 			return more
 		}
@@ -58,7 +58,7 @@ func tally(entries []journal.Entry, operation string) []difference {
 	var counts []difference
 	for _, attempts := range verdict.Group(entries) {
 		for _, e := range attempts {
-			if e.Operation.Name != operation || !tookEffect(e) || leavesSameState(e) {
+			if e.Operation.ID != operation || !tookEffect(e) || leavesSameState(e) {
 				continue
 			}
 			for _, effect := range e.Effects {
@@ -85,7 +85,7 @@ func deleted(entries []journal.Entry, operation string) int {
 	made := map[string]bool{}
 	return count(entries, func(e *journal.Entry) bool {
 		for _, effect := range e.Effects {
-			if e.Operation.Name == operation && effect.Kind == journal.Resource {
+			if e.Operation.ID == operation && effect.Kind == journal.Resource {
 				made[effect.ID] = true
 			}
 		}
@@ -97,14 +97,14 @@ func deleted(entries []journal.Entry, operation string) int {
 // that were not struck it takes only those that never did, as a command may vary in how often it makes them.
 func shortfallOf(run, clean *Run) *difference {
 	compare := func(operation string) *difference {
-		done := func(e *journal.Entry) bool { return e.Operation.Name == operation && tookEffect(e) }
+		done := func(e *journal.Entry) bool { return e.Operation.ID == operation && tookEffect(e) }
 		return &difference{operation: operation, made: count(run.Entries, done), meant: count(clean.Entries, done)}
 	}
 	if d := compare(run.Operation); d.made < d.meant {
 		return d
 	}
 	for _, op := range Writes(clean.Entries) {
-		if d := compare(op.Name); d.made == 0 && d.meant > 0 {
+		if d := compare(op.ID); d.made == 0 && d.meant > 0 {
 			return d
 		}
 	}

@@ -41,7 +41,7 @@ func Judge(run, clean *Run, strict bool) {
 		return known(&f, clean) || meantTwice(&f, run, clean)
 	})
 	struck := struckRequest(run.Entries)
-	attempt := func(e *journal.Entry) bool { return e.Operation.Name == run.Operation }
+	attempt := func(e *journal.Entry) bool { return e.Operation.ID == run.Operation }
 	run.Retried = len(struck) > 1 || count(run.Entries, attempt) > count(clean.Entries, attempt)
 	switch run.Outcome, run.Problems = outcome(run, clean, struck); {
 	case run.Outcome == GaveUp && strict:
@@ -142,7 +142,7 @@ func twins(entries []journal.Entry, operation string) int {
 	for i := range entries {
 		e := &entries[i]
 		r := request{e.Path, e.Fingerprint}
-		if e.Operation.Name != operation || seen[keyed{r, e.Key}] {
+		if e.Operation.ID != operation || seen[keyed{r, e.Key}] {
 			continue
 		}
 		seen[keyed{r, e.Key}] = e.Key != "" && e.Operation.TakesKey()

@@ -18,7 +18,7 @@ func TestEveryRuleOfTheVerdictHasATitle(t *testing.T) {
 }
 
 func TestARunWhoseJournalOverflowedIsNotJudged(t *testing.T) {
-	create := &journal.Operation{Name: "create", Class: journal.ClassRequired}
+	create := &journal.Operation{ID: "create", Class: journal.ClassRequired}
 	clean := check.Run{Observed: check.Observed{Entries: []journal.Entry{{Seq: 1, Operation: create, Committed: true}}}}
 	run := check.Run{Operation: "create", Observed: check.Observed{
 		Missed: "it overflowed", Entries: []journal.Entry{{Seq: 9000, Operation: create, Fault: "drop_before"}},
@@ -29,7 +29,7 @@ func TestARunWhoseJournalOverflowedIsNotJudged(t *testing.T) {
 }
 
 func TestAClientThatGaveUpOnAHeldKeyIsNotToldToRetry(t *testing.T) {
-	value := &journal.Operation{Name: "value", Class: journal.ClassOptional, KeyName: "Idempotency-Key"}
+	value := &journal.Operation{ID: "value", Class: journal.ClassOptional, KeyName: "Idempotency-Key"}
 	clean := check.Run{Observed: check.Observed{Entries: []journal.Entry{{Seq: 1, Operation: value, Committed: true}}}}
 	run := check.Run{Operation: "value", Observed: check.Observed{Entries: []journal.Entry{
 		{Seq: 1, Operation: value, Fault: "provider_timeout", Committed: true, KeyHeld: true, SentStatus: 502},
@@ -56,7 +56,7 @@ func runOf(operation string, entries ...journal.Entry) *check.Run {
 }
 
 func TestTwinsOfOneRequestDoNotExcuseANewKeyOnAnother(t *testing.T) {
-	create := &journal.Operation{Name: "create", Class: journal.ClassRequired}
+	create := &journal.Operation{ID: "create", Class: journal.ClassRequired}
 	lost := journal.Entry{Operation: create, Fingerprint: "single", Key: "lost", Fault: "drop_before", Delivery: journal.Dropped}
 	meant := []journal.Entry{asked(create, "single", "a"), asked(create, "twin", "b"), asked(create, "twin", "c")}
 	run := runOf("create", append([]journal.Entry{lost}, meant...)...)
@@ -66,10 +66,10 @@ func TestTwinsOfOneRequestDoNotExcuseANewKeyOnAnother(t *testing.T) {
 }
 
 func TestStartingOverIsSoundAfterADeleteByAnyMethod(t *testing.T) {
-	create, update := &journal.Operation{Name: "create", Class: journal.ClassOptional}, &journal.Operation{Name: "update", Class: journal.ClassOptional}
+	create, update := &journal.Operation{ID: "create", Class: journal.ClassOptional}, &journal.Operation{ID: "update", Class: journal.ClassOptional}
 	for deletes, want := range map[bool]check.Outcome{true: check.Recovered, false: check.Unsafe} {
 		undo := journal.Entry{
-			Operation: &journal.Operation{Name: "undo", Class: journal.ClassReplace, Deletes: deletes}, Method: "POST", Target: "stacks/a", Committed: true,
+			Operation: &journal.Operation{ID: "undo", Class: journal.ClassReplace, Deletes: deletes}, Method: "POST", Target: "stacks/a", Committed: true,
 		}
 		run := runOf("update", asked(create, "stack", "a"), journal.Entry{Operation: update, Fault: "reject"}, undo,
 			asked(create, "stack", "b"), asked(update, "change", "c"))

@@ -14,7 +14,7 @@ import (
 func Plan(clean []journal.Entry, o *Options) ([]Run, error) {
 	made := Writes(clean)
 	for _, name := range o.Operations {
-		if !slices.ContainsFunc(made, func(op *journal.Operation) bool { return op.Name == name }) {
+		if !slices.ContainsFunc(made, func(op *journal.Operation) bool { return op.ID == name }) {
 			return nil, fmt.Errorf("--operation: the clean run made no write named %q, only %s", name, names(made))
 		}
 	}
@@ -26,12 +26,12 @@ func Plan(clean []journal.Entry, o *Options) ([]Run, error) {
 	covered := map[class]bool{}
 	for _, op := range made {
 		c := class{op.API, op.Class}
-		if !slices.Contains(o.Operations, op.Name) && (len(o.Operations) > 0 || o.Quick && covered[c]) {
+		if !slices.Contains(o.Operations, op.ID) && (len(o.Operations) > 0 || o.Quick && covered[c]) {
 			continue
 		}
 		for _, s := range Scenarios() {
 			if s.fits(op) && (slices.Contains(o.Faults, s.Name) || len(o.Faults) == 0 && !s.byName) {
-				runs, covered[c] = append(runs, Run{Operation: op.Name, Scenario: s}), true
+				runs, covered[c] = append(runs, Run{Operation: op.ID, Scenario: s}), true
 			}
 		}
 	}
@@ -61,8 +61,8 @@ func Writes(entries []journal.Entry) []*journal.Operation {
 	var operations []*journal.Operation
 	seen := map[string]bool{"": true}
 	for i := range entries {
-		if op := entries[i].Operation; op.Writes() && !seen[op.Name] {
-			operations, seen[op.Name] = append(operations, op), true
+		if op := entries[i].Operation; op.Writes() && !seen[op.ID] {
+			operations, seen[op.ID] = append(operations, op), true
 		}
 	}
 	return operations
@@ -71,7 +71,7 @@ func Writes(entries []journal.Entry) []*journal.Operation {
 func names(operations []*journal.Operation) string {
 	var all []string
 	for _, op := range operations {
-		all = append(all, op.Name)
+		all = append(all, op.ID)
 	}
 	return strings.Join(all, ", ")
 }

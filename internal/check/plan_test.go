@@ -15,13 +15,13 @@ import (
 func TestThePlanFollowsEachOperationsRetryClass(t *testing.T) {
 	var clean []journal.Entry
 	for _, op := range []journal.Operation{
-		{Name: "list", Class: journal.ClassRead},
-		{Name: ""}, // a request that named no operation
-		{Name: "create", Class: journal.ClassRequired, Async: true},
-		{Name: "update", Class: journal.ClassConditional},
-		{Name: "create", Class: journal.ClassRequired, Async: true},
-		{Name: "clone", Class: journal.ClassRequired, Async: true},
-		{Name: "value", Class: journal.ClassRequired, Metered: true, API: "another"},
+		{ID: "list", Class: journal.ClassRead},
+		{ID: ""}, // a request that named no operation
+		{ID: "create", Class: journal.ClassRequired, Async: true},
+		{ID: "update", Class: journal.ClassConditional},
+		{ID: "create", Class: journal.ClassRequired, Async: true},
+		{ID: "clone", Class: journal.ClassRequired, Async: true},
+		{ID: "value", Class: journal.ClassRequired, AfterTimeout: "hold", API: "another"},
 	} {
 		clean = append(clean, journal.Entry{Operation: &op})
 	}
@@ -59,7 +59,7 @@ func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
 	r := check.Report{Options: check.Options{Faults: []string{"throttle", "drop_then_throttle"}, Jobs: 1}}
 	r.Clean.Exit.Duration = 3 * time.Second
 	var err error
-	r.Runs, err = check.Plan([]journal.Entry{{Operation: &journal.Operation{Name: "create", Class: journal.ClassRequired}}}, &r.Options)
+	r.Runs, err = check.Plan([]journal.Entry{{Operation: &journal.Operation{ID: "create", Class: journal.ClassRequired}}}, &r.Options)
 	require.NoError(t, err)
 	assert.Equal(t, 8*time.Second, r.Estimate())
 	r.Options.Jobs = 16

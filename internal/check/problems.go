@@ -161,7 +161,7 @@ func gaveUp(run *Run, struck []*journal.Entry) Problem {
 		p.Fix = "When the operation or job fails, remove what it left and ask again as a new request, with a new key."
 	case struck[0].KeyHeld:
 		p.Fix = fmt.Sprintf("After a %d from %s the work may be done, and the key does not protect a later retry. Look for "+
-			"the result first, and ask again only if it is not there.", struck[0].SentStatus, op.Name)
+			"the result first, and ask again only if it is not there.", struck[0].SentStatus, op.ID)
 	case op.TakesKey():
 		p.Fix = fmt.Sprintf("Retry with the same %s, waiting longer each time, after a lost or cut answer, a 5xx, a 429, "+
 			"or an answer that says that the first attempt is still running.", op.KeyName)

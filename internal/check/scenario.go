@@ -27,7 +27,7 @@ func Scenarios() []Scenario {
 		keyed       = (*journal.Operation).TakesKey
 		conditional = func(op *journal.Operation) bool { return op.Class == journal.ClassConditional }
 		async       = func(op *journal.Operation) bool { return op.Async }
-		metered     = func(op *journal.Operation) bool { return op.Metered }
+		metered     = func(op *journal.Operation) bool { return op.CanTimeOut() }
 
 		one      = func(kind fault.Kind) []fault.Spec { return []fault.Spec{{Kind: kind}} }
 		throttle = fault.Spec{Kind: fault.Reject, Status: http.StatusTooManyRequests, RetryAfter: new(1)}

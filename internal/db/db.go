@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // Config says which database to open.
@@ -51,11 +53,11 @@ type engine interface {
 
 // Errors of a transaction that did not run, or did not commit.
 var (
-	ErrNoSandbox = errors.New("the sandbox does not exist")
-	ErrReset     = errors.New("the sandbox was reset while the request was under way")
-	ErrFull      = errors.New("the in-memory database has reached --max-memory")
+	ErrNoSandbox = refusal.ErrNoSandbox
+	ErrReset     = refusal.ErrReset
+	ErrFull      = refusal.ErrFull
 	// ErrStorage wraps every error of the database itself.
-	ErrStorage = errors.New("the database failed")
+	ErrStorage = refusal.ErrStorage
 )
 
 func storageError(err error) error {

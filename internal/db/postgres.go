@@ -34,7 +34,7 @@ type postgres struct {
 	patience time.Duration
 	// writers lets one connection at a time ask for a sandbox's lock. Otherwise a stuck sandbox would take
 	// the whole pool, and each waiting session of a frozen replica would get the lock and time out in turn.
-	writers turns
+	writers namedLocks
 }
 
 func openPostgres(ctx context.Context, url string, patience time.Duration) (engine, error) {
@@ -129,7 +129,7 @@ func (p *postgres) write(sandbox string, fn func(*conn) error) error {
 		}
 		return fn(c)
 	}
-	return p.writers.take(ctx, sandbox, func() error {
+	return p.writers.with(ctx, sandbox, func() error {
 		return p.borrow(ctx, func(c *conn) error { return c.transact(beginWrite, locked) })
 	})
 }

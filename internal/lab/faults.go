@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // Arm adds a fault on an operation of any API.
@@ -25,18 +25,18 @@ func (s *Sandbox) Disarm(ctx context.Context, faultID string) error {
 	return FaultError(s.Faults.Remove(ctx, faultID))
 }
 
-// FaultError turns an error of a [fault.Table] into the [*core.Error] that a client is told.
+// FaultError turns an error of a [fault.Table] into the [*refusal.Error] that a client is told.
 func FaultError(err error) error {
 	if invalid, ok := errors.AsType[*fault.InvalidError](err); ok {
-		return core.Invalidf(invalid.Field, "%s", invalid.Message)
+		return refusal.Invalidf(invalid.Field, "%s", invalid.Message)
 	}
 	switch {
 	case errors.Is(err, fault.ErrNotFound):
-		return core.NotFound.Errorf("The sandbox has no fault with this id. A reset removes all faults.")
+		return refusal.NotFound.Errorf("The sandbox has no fault with this id. A reset removes all faults.")
 	case errors.Is(err, fault.ErrTooMany):
-		return core.QuotaExceeded.Errorf("The fault was not armed: %v.", err)
+		return refusal.QuotaExceeded.Errorf("The fault was not armed: %v.", err)
 	case errors.Is(err, fault.ErrTooManyHeld), errors.Is(err, fault.ErrEnded), errors.Is(err, context.Canceled):
-		return core.Unavailable.Errorf("The request was not run: %v.", err)
+		return refusal.Unavailable.Errorf("The request was not run: %v.", err)
 	}
 	return err
 }

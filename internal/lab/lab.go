@@ -3,7 +3,7 @@
 // `onceplane check` are all callers of it.
 //
 // It may import resources/core and below, and knows nothing of HTTP routes. An error that a caller can
-// act on is a [*core.Error].
+// act on is a [*refusal.Error].
 package lab
 
 import (
@@ -35,11 +35,11 @@ type Lab struct {
 
 	mu         sync.RWMutex
 	operations []*journal.Operation
-	benches    map[string]*bench // by sandbox, made on first use
+	locals     map[string]*local // by sandbox, made on first use
 }
 
-// A bench is the part of a sandbox that is not in the database.
-type bench struct {
+// local is the part of a sandbox that is not in the database.
+type local struct {
 	Journal *journal.Journal
 	Faults  *fault.Table
 	limiter *limiter // nil without a rate limit
@@ -49,7 +49,7 @@ type bench struct {
 func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
 	return &Lab{
 		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(),
-		budget: journal.NewBudget(journalBytes, allJournalBytes), benches: map[string]*bench{},
+		budget: journal.NewBudget(journalBytes, allJournalBytes), locals: map[string]*local{},
 	}
 }
 
@@ -70,61 +70,61 @@ func (l *Lab) Operations() []*journal.Operation {
 // Of returns the sandbox whose row has just been read.
 func (l *Lab) Of(row *db.Sandbox) *Sandbox {
 	l.mu.RLock()
-	b := l.benches[row.ID]
+	b := l.locals[row.ID]
 	l.mu.RUnlock()
 	if b == nil {
-		b = l.newBench(row)
+		b = l.newLocal(row)
 	}
-	return &Sandbox{Sandbox: row, bench: b, lab: l}
+	return &Sandbox{Sandbox: row, local: b, lab: l}
 }
 
-func (l *Lab) newBench(row *db.Sandbox) *bench {
+func (l *Lab) newLocal(row *db.Sandbox) *local {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if b := l.benches[row.ID]; b != nil {
+	if b := l.locals[row.ID]; b != nil {
 		return b
 	}
-	b := &bench{Journal: l.budget.Open(), Faults: &fault.Table{}}
+	b := &local{Journal: l.budget.Open(), Faults: &fault.Table{}}
 	if row.Limits.PerSecond > 0 {
 		b.limiter = newLimiter(row.Limits.PerSecond, row.Limits.Burst)
 	}
-	l.benches[row.ID] = b
+	l.locals[row.ID] = b
 	return b
 }
 
-func (l *Lab) allBenches() map[string]*bench {
+func (l *Lab) allLocals() map[string]*local {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	return maps.Clone(l.benches)
+	return maps.Clone(l.locals)
 }
 
-func (l *Lab) dropBench(ctx context.Context, id string, b *bench) error {
+func (l *Lab) dropLocal(ctx context.Context, id string, b *local) error {
 	defer b.Journal.Close()
 	l.mu.Lock()
-	delete(l.benches, id)
+	delete(l.locals, id)
 	l.mu.Unlock()
 	return b.Faults.Close(ctx)
 }
 
 // Sweep frees what this process still keeps of sandboxes that another has deleted.
 func (l *Lab) Sweep(ctx context.Context) error {
-	benches := l.allBenches() // first, so that a sandbox made meanwhile is not taken for gone
+	locals := l.allLocals() // first, so that a sandbox made meanwhile is not taken for gone
 	ids, err := l.cloud.DB.SandboxIDs()
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
-		delete(benches, id)
+		delete(locals, id)
 	}
-	for id, b := range benches {
-		err = errors.Join(err, l.dropBench(ctx, id, b))
+	for id, b := range locals {
+		err = errors.Join(err, l.dropLocal(ctx, id, b))
 	}
 	return err
 }
 
 // Close ends every held request without running it, so that the server can drain.
 func (l *Lab) Close(ctx context.Context) (err error) {
-	for _, b := range l.allBenches() {
+	for _, b := range l.allLocals() {
 		err = errors.Join(err, b.Faults.Close(ctx))
 	}
 	return err

@@ -5,15 +5,15 @@ import (
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 // A filter with a misspelt name would pick nothing, and so pass a test that expects nothing. These refuse it.
 
 func (l *Lab) operationNames() (names []string) {
 	for _, op := range l.Operations() {
-		names = append(names, op.Name)
+		names = append(names, op.ID)
 	}
 	return names
 }
@@ -39,5 +39,5 @@ func checkName(field, noun, name string, known []string) error {
 	if name == "" || slices.Contains(known, name) {
 		return nil
 	}
-	return core.Invalidf(field, "%s", suggest.Unknown(noun, name, known))
+	return refusal.Invalidf(field, "%s", suggest.Unknown(noun, name, known))
 }

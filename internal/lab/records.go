@@ -14,9 +14,9 @@ import (
 // severalWriters is a sandbox's Writer once two processes have written to it.
 const severalWriters = "several"
 
-// Witness notes, in a write's own transaction, that this process's journal has the write. So any other
+// MarkWriter notes, in a write's own transaction, that this process's journal has the write. So any other
 // process can tell that its journal lacks it. It costs a statement only when the writer changes.
-func (l *Lab) Witness(tx *db.Tx) error {
+func (l *Lab) MarkWriter(tx *db.Tx) error {
 	switch tx.Sandbox.Writer {
 	case l.process, severalWriters:
 		return nil

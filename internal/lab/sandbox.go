@@ -13,6 +13,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -28,7 +29,7 @@ const (
 // Methods that move the clock or reset it update the reading, so one value is for one goroutine.
 type Sandbox struct {
 	*db.Sandbox
-	*bench
+	*local
 	lab *Lab
 }
 
@@ -54,7 +55,7 @@ func (l *Lab) Create(settings Settings) (*Sandbox, error) {
 	row.Limits.Burst = cmp.Or(row.Limits.Burst, int(math.Ceil(row.Limits.PerSecond)))
 	err := l.cloud.DB.CreateSandbox(row, maxSandboxes+1) // the default one is not counted
 	if errors.Is(err, db.ErrTooManySandboxes) {
-		return nil, core.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
+		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
 	}
 	if err != nil {
 		return nil, err
@@ -80,15 +81,15 @@ func (l *Lab) check(settings Settings) error {
 		switch {
 		case len(wrong) >= 10:
 		case !slices.Contains(known, name):
-			refuse("quotas."+core.Excerpt(name), suggest.Unknown("quota", name, known))
+			refuse("quotas."+refusal.Excerpt(name), suggest.Unknown("quota", name, known))
 		case limits.Quotas[name] < 0:
 			refuse("quotas."+name, "cannot be negative")
 		}
 	}
-	return core.Invalid(wrong...)
+	return refusal.Invalid(wrong...)
 }
 
-// Sandbox returns the sandbox with this id, or a [core.NotFound].
+// Sandbox returns the sandbox with this id, or a [refusal.NotFound].
 func (l *Lab) Sandbox(id string) (*Sandbox, error) {
 	row, err := l.cloud.DB.Sandbox(id)
 	if err != nil {
@@ -99,7 +100,7 @@ func (l *Lab) Sandbox(id string) (*Sandbox, error) {
 
 func orGone(err error, id string) error {
 	if errors.Is(err, db.ErrNoSandbox) {
-		return core.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", core.Excerpt(id))
+		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
 	}
 	return err
 }
@@ -173,11 +174,11 @@ func (s *Sandbox) write(fn func(*db.Tx) error) error {
 // Advance moves the clock forward, and returns once all that falls due is settled.
 func (s *Sandbox) Advance(by time.Duration) error {
 	if by < 0 || by > tenYears {
-		return core.Invalidf("seconds", "the clock moves only forward, and at most ten years at a time")
+		return refusal.Invalidf("seconds", "the clock moves only forward, and at most ten years at a time")
 	}
 	err := s.write(func(tx *db.Tx) error {
 		if tx.Sandbox.Advanced+by > maxAdvanced {
-			return core.Invalidf("seconds", "a clock can be at most 100 years ahead; make a new sandbox")
+			return refusal.Invalidf("seconds", "a clock can be at most 100 years ahead; make a new sandbox")
 		}
 		return tx.Advance(by)
 	})
@@ -219,10 +220,10 @@ func (s *Sandbox) Reset(ctx context.Context) error {
 // Delete removes the sandbox and all that it holds.
 func (s *Sandbox) Delete(ctx context.Context) error {
 	if s.ID == db.DefaultSandbox {
-		return core.InvalidState.Errorf("The default sandbox cannot be deleted. Reset it instead.")
+		return refusal.InvalidState.Errorf("The default sandbox cannot be deleted. Reset it instead.")
 	}
 	if err := s.write((*db.Tx).DeleteSandbox); err != nil {
 		return err
 	}
-	return s.lab.dropBench(ctx, s.ID, s.bench)
+	return s.lab.dropLocal(ctx, s.ID, s.local)
 }

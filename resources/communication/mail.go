@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -82,7 +83,7 @@ func SendMail(tx *core.Tx, operationID, digest string, m *Mail) (*Send, error) {
 		return nil, err
 	}
 	message.ID = cmp.Or(operationID, uuid.NewString())
-	if tx.Request.FailWith == "" {
+	if !tx.NextOperationFails() {
 		if err := outbox.Add(tx, message); err != nil {
 			return nil, err
 		}
@@ -97,7 +98,7 @@ func (m *Mail) message() (*outbox.Message, error) {
 	var wrong []api.FieldError
 	check := func(field, address string) string {
 		if !outbox.IsAddress(address) && len(wrong) < maxWrong {
-			wrong = append(wrong, api.FieldError{Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", core.Excerpt(address))})
+			wrong = append(wrong, api.FieldError{Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", refusal.Excerpt(address))})
 		}
 		return address
 	}
@@ -116,5 +117,5 @@ func (m *Mail) message() (*outbox.Message, error) {
 	for _, a := range m.Attachments {
 		message.Attachments = append(message.Attachments, outbox.Attachment{Name: a.Name, ContentType: a.ContentType, Size: len(a.Content)})
 	}
-	return message, core.Invalid(wrong...)
+	return message, refusal.Invalid(wrong...)
 }

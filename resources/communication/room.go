@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -50,11 +51,11 @@ func checkRoom(_ *core.Tx, r *Room) error {
 	r.ValidFrom, r.ValidUntil = r.ValidFrom.UTC(), r.ValidUntil.UTC()
 	switch {
 	case r.ValidFrom.Year() < 1 || r.ValidUntil.Year() > 9999:
-		return core.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")
+		return refusal.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")
 	case !r.ValidUntil.After(r.ValidFrom):
-		return core.Invalidf("validUntil", "must be after validFrom, which is %s", r.ValidFrom.Format(time.RFC3339Nano))
+		return refusal.Invalidf("validUntil", "must be after validFrom, which is %s", r.ValidFrom.Format(time.RFC3339Nano))
 	case len(r.Roles) > maxParticipants:
-		return core.Invalidf("participants", "the room would have %d, and the limit is %d", len(r.Roles), maxParticipants)
+		return refusal.Invalidf("participants", "the room would have %d, and the limit is %d", len(r.Roles), maxParticipants)
 	}
 	return nil
 }
@@ -87,7 +88,7 @@ func (p Participants) applyTo(r *Room) error {
 	for _, rawID := range slices.Sorted(maps.Keys(p)) {
 		switch {
 		case rawID == "" || len(rawID) > maxRawID:
-			return core.Invalidf("participants."+core.Excerpt(rawID), "a raw id must have 1 to %d bytes", maxRawID)
+			return refusal.Invalidf("participants."+refusal.Excerpt(rawID), "a raw id must have 1 to %d bytes", maxRawID)
 		case p[rawID] == nil:
 			delete(r.Roles, rawID)
 		default:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/volume"
@@ -122,7 +123,7 @@ func refuseLocked(i *api.Instance, action string) error {
 	if !i.Locked || action == "lock" || action == "unlock" {
 		return nil
 	}
-	return core.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.", core.Describe("instance", &i.Resource), action)
+	return refusal.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.", core.Describe("instance", &i.Resource), action)
 }
 
 func listAttachments(tx *core.Tx, i *api.Instance) error {

@@ -9,7 +9,7 @@ func (k *Kind[T]) GetIn(tx *Tx, parent, id string) (*T, error) {
 	if r == nil || k.Parent(r) != parent {
 		return nil, notFound(k.Type, id)
 	}
-	return k.Get(tx, id)
+	return r, nil
 }
 
 // DeleteIn is [Kind.Delete] for a resource that is addressed under its [Kind.Parent].

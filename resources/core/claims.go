@@ -4,6 +4,7 @@ import (
 	"database/sql"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // takeClaim makes sure that nothing else has the entry's claim, and returns it as its column's value.
@@ -23,7 +24,7 @@ func (tx *Tx) takeClaim(e *entry) (sql.Null[[]byte], error) {
 		if err != nil {
 			return column, err
 		}
-		return column, AlreadyExists.Errorf("The %s already has %s.", Describe(resourceType, holder.value.Meta()), claim)
+		return column, refusal.AlreadyExists.Errorf("The %s already has %s.", Describe(resourceType, holder.value.Meta()), claim)
 	}
 	e.claim = claim
 	return column, nil
@@ -43,5 +44,5 @@ func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {
 	if !found {
 		return err
 	}
-	return AlreadyExists.Errorf("The %s has that name already. Choose another.", Describe(resourceType, &other))
+	return refusal.AlreadyExists.Errorf("The %s has that name already. Choose another.", Describe(resourceType, &other))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // Statuses that the core gives a meaning.
@@ -68,7 +69,7 @@ func (k *Kind[T]) Find(tx *Tx, id string) (*T, error) {
 	return valueOf[T](e), nil
 }
 
-// Get returns the resource or a [NotFound], and applies the request's precondition if this is its target.
+// Get returns the resource or a [refusal.NotFound].
 func (k *Kind[T]) Get(tx *Tx, id string) (*T, error) {
 	r, err := k.Find(tx, id)
 	if err != nil {
@@ -77,17 +78,20 @@ func (k *Kind[T]) Get(tx *Tx, id string) (*T, error) {
 	if r == nil {
 		return nil, notFound(k.Type, id)
 	}
-	if check := tx.Request.Precondition; check != nil && cmp.Or(tx.Request.Target, id) == id {
-		tx.Request.Precondition = nil
-		if err := check(meta(r)); err != nil {
-			return nil, err
-		}
-	}
 	return r, nil
 }
 
+// GetIfMatch is [Kind.Get] and then [Tx.CheckPrecondition], for a write that acts on the resource.
+func (k *Kind[T]) GetIfMatch(tx *Tx, id string) (*T, error) {
+	r, err := k.Get(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	return r, tx.CheckPrecondition(meta(r))
+}
+
 func notFound(resourceType, id string) error {
-	return NotFound.Errorf("There is no %s with the id %q in this project.", noun(resourceType), Excerpt(id))
+	return refusal.NotFound.Errorf("There is no %s with the id %q in this project.", noun(resourceType), refusal.Excerpt(id))
 }
 
 // Add stores a new resource and returns it. Its id defaults to a new UUID and its status to active.
@@ -147,10 +151,10 @@ func checkTags(tags api.Tags) error {
 	var fields []api.FieldError
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if length := utf8.RuneCountInString(key); length == 0 || length > 255 {
-			fields = append(fields, api.FieldError{Field: "tags." + Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
+			fields = append(fields, api.FieldError{Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
 		}
 	}
-	return Invalid(fields...)
+	return refusal.Invalid(fields...)
 }
 
 // Save stores the changes to a resource that this transaction got or added. It checks nothing that
@@ -165,7 +169,7 @@ func (k *Kind[T]) Save(tx *Tx, r *T) error {
 
 // Update gets a resource, lets change alter it, checks it as a caller's input and saves it.
 func (k *Kind[T]) Update(tx *Tx, id string, change func(*T) error) (*T, error) {
-	r, err := k.Get(tx, id)
+	r, err := k.GetIfMatch(tx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +202,7 @@ func (k *Kind[T]) ReplaceTags(tx *Tx, id string, tags api.Tags) (*T, error) {
 
 // Delete removes a resource at once, unless it is in use.
 func (k *Kind[T]) Delete(tx *Tx, id string) error {
-	r, err := k.Get(tx, id)
+	r, err := k.GetIfMatch(tx, id)
 	if err != nil {
 		return err
 	}
@@ -211,7 +215,7 @@ func (k *Kind[T]) Delete(tx *Tx, id string) error {
 func (k *Kind[T]) deletable(tx *Tx, r *T) error {
 	m := meta(r)
 	if tx.loaded[m.ID].parent == builtinParent {
-		return InvalidState.Errorf("The %s is built in, and cannot be deleted.", Describe(k.Type, m))
+		return refusal.InvalidState.Errorf("The %s is built in, and cannot be deleted.", Describe(k.Type, m))
 	}
 	if k.CanDelete != nil {
 		if err := k.CanDelete(tx, r); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // The actions that every machine has.
@@ -102,7 +103,7 @@ func (m *Machine[T]) Create(tx *Tx, r *T, needs ...Ref) (*api.Operation, error) 
 // Act starts an action. It refuses in this order: no such resource, the request's precondition,
 // references, a running operation, the guard, the status, and Accept.
 func (m *Machine[T]) Act(tx *Tx, id, name string, start Start[T]) (*api.Operation, error) {
-	r, err := m.Get(tx, id)
+	r, err := m.GetIfMatch(tx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func (m *Machine[T]) Act(tx *Tx, id, name string, start Start[T]) (*api.Operatio
 
 // Source gets a resource from which another is to be made, as by clone, and refuses as Act would.
 func (m *Machine[T]) Source(tx *Tx, id, verb string, from ...string) (*T, error) {
-	r, err := m.Get(tx, id)
+	r, err := m.GetIfMatch(tx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +137,7 @@ func (m *Machine[T]) Source(tx *Tx, id, verb string, from ...string) (*T, error)
 func (m *Machine[T]) allow(tx *Tx, r *T, name string, from []string) error {
 	current := meta(r)
 	if running := tx.loaded[current.ID].operation; running != "" {
-		return ResourceBusy.Errorf("The %s is busy with operation %s. Wait for it to end, then retry.", Describe(m.Type, current), running)
+		return refusal.ResourceBusy.Errorf("The %s is busy with operation %s. Wait for it to end, then retry.", Describe(m.Type, current), running)
 	}
 	if m.Guard != nil {
 		if err := m.Guard(r, name); err != nil {
@@ -144,7 +145,7 @@ func (m *Machine[T]) allow(tx *Tx, r *T, name string, from []string) error {
 		}
 	}
 	if from != nil && !slices.Contains(from, current.Status) {
-		return InvalidState.Errorf("The %s has the status %s, and %s needs %s.",
+		return refusal.InvalidState.Errorf("The %s has the status %s, and %s needs %s.",
 			Describe(m.Type, current), current.Status, name, strings.Join(from, " or "))
 	}
 	return nil
@@ -153,7 +154,7 @@ func (m *Machine[T]) allow(tx *Tx, r *T, name string, from []string) error {
 // Delete starts to delete a resource in any state, and supersedes an operation that is running on it. If
 // that is a delete, it is returned instead.
 func (m *Machine[T]) Delete(tx *Tx, id string) (*api.Operation, error) {
-	r, err := m.Get(tx, id)
+	r, err := m.GetIfMatch(tx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -136,7 +136,7 @@ func (tx *Tx) show(j *job) *api.Operation {
 	return &shown
 }
 
-// Operation returns an operation of the cloud API, or a [NotFound].
+// Operation returns an operation of the cloud API, or a [refusal.NotFound].
 func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	if !db.IsText(id) {
 		return nil, notFound("operation", id)

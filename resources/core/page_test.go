@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -84,9 +85,9 @@ func FuzzCursor(f *testing.F) {
 			require.LessOrEqual(t, pages, len(positions))
 			page, err := core.NewPage[int64](core.Query{Cursor: cursor, Limit: int(limit)})
 			if err != nil {
-				var refusal *core.Error
-				require.ErrorAs(t, err, &refusal)
-				require.Equal(t, core.BadRequest, refusal.Code)
+				var refused *refusal.Error
+				require.ErrorAs(t, err, &refused)
+				require.Equal(t, refusal.BadRequest, refused.Code)
 				require.Zero(t, pages, "a cursor that the server gave was refused")
 				return
 			}

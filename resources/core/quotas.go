@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // QuotaNames lists, in order, the names that a sandbox's quotas may have.
@@ -36,7 +37,7 @@ func (tx *Tx) checkQuota(kind storage) error {
 		return err
 	}
 	if limit == 0 {
-		return QuotaExceeded.Errorf("The quota on %s is 0. Use a sandbox that allows some.", kind.quotaName())
+		return refusal.QuotaExceeded.Errorf("The quota on %s is 0. Use a sandbox that allows some.", kind.quotaName())
 	}
-	return QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
+	return refusal.QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A Ref is a reference from one resource to another. One with no ID is none.
@@ -73,14 +74,14 @@ func (tx *Tx) Require(refs ...Ref) error {
 			return err
 		case e == nil:
 			missing = append(missing, api.FieldError{
-				Field: ref.Field, Message: fmt.Sprintf("there is no %s with the id %q", noun(ref.Type), Excerpt(ref.ID)),
+				Field: ref.Field, Message: fmt.Sprintf("there is no %s with the id %q", noun(ref.Type), refusal.Excerpt(ref.ID)),
 			})
 		case unusable == nil && !e.fresh:
 			unusable = checkUsable(ref.Type, e.value.Meta())
 		}
 	}
 	if missing != nil {
-		return Invalid(missing...)
+		return refusal.Invalid(missing...)
 	}
 	return unusable
 }
@@ -88,7 +89,7 @@ func (tx *Tx) Require(refs ...Ref) error {
 // Follow returns the resource that a caller's reference names, and refuses as [Tx.Require] does.
 func (k *Kind[T]) Follow(tx *Tx, ref Ref) (*T, error) {
 	if ref.ID == "" {
-		return nil, Invalidf(ref.Field, "is required")
+		return nil, refusal.Invalidf(ref.Field, "is required")
 	}
 	if err := tx.Require(ref); err != nil {
 		return nil, err
@@ -99,9 +100,9 @@ func (k *Kind[T]) Follow(tx *Tx, ref Ref) (*T, error) {
 func checkUsable(resourceType string, m *api.Resource) error {
 	switch m.Status {
 	case Creating:
-		return ResourceBusy.Errorf("The %s is still being created. Wait for its operation, then retry.", Describe(resourceType, m))
+		return refusal.ResourceBusy.Errorf("The %s is still being created. Wait for its operation, then retry.", Describe(resourceType, m))
 	case Deleting, Errored:
-		return InvalidState.Errorf("The %s cannot be used: its status is %s.", Describe(resourceType, m), m.Status)
+		return refusal.InvalidState.Errorf("The %s cannot be used: its status is %s.", Describe(resourceType, m), m.Status)
 	}
 	return nil
 }
@@ -185,7 +186,7 @@ func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
 	if !found {
 		return err
 	}
-	return InUse.Errorf("The %s is in use by the %s. Delete that, or make it let go, first.",
+	return refusal.InUse.Errorf("The %s is in use by the %s. Delete that, or make it let go, first.",
 		Describe(resourceType, m), Describe(blockerType, &blocker))
 }
 
@@ -204,5 +205,5 @@ func (tx *Tx) RefuseHeld(resourceType string, m *api.Resource, holder Ref, advic
 	if e == nil {
 		return err
 	}
-	return InUse.Errorf("The %s is attached to the %s. %s", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()), advice)
+	return refusal.InUse.Errorf("The %s is attached to the %s. %s", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()), advice)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -16,12 +17,12 @@ func TestOperationHoldsWhatItNeedsUntilItEnds(t *testing.T) {
 	must(w, w.addBox("a"))
 	must(w, w.seal("a", onShelf("held"), onShelf("held"), core.Ref{Type: "shelf", ID: "glanced at", Weak: true}))
 
-	assert.Contains(t, refused(w, core.InUse, w.deleteShelf("held")), `the box "a"`)
+	assert.Contains(t, refused(w, refusal.InUse, w.deleteShelf("held")), `the box "a"`)
 	assert.Empty(t, read(w, func(tx *core.Tx) ([]string, error) { return tx.Referrers("held", "box") }), "a hold is no reference")
 	must(w, w.deleteShelf("glanced at"))
 	w.advance(delay)
 	must(w, w.deleteShelf("held"))
-	refused(w, core.InvalidState, w.seal("a"))
+	refused(w, refusal.InvalidState, w.seal("a"))
 }
 
 func TestReferenceMustExistAndKeepsItsTargetUntilItsSourceIsGone(t *testing.T) {
@@ -32,7 +33,7 @@ func TestReferenceMustExistAndKeepsItsTargetUntilItsSourceIsGone(t *testing.T) {
 	must(w, w.addShelf(named("s")))
 	must(w, w.createBox("a", "s"))
 	must(w, w.deleteBox("a"))
-	refused(w, core.InUse, w.deleteShelf("s"))
+	refused(w, refusal.InUse, w.deleteShelf("s"))
 	w.advance(delay)
 	must(w, w.deleteShelf("s"))
 }
@@ -44,11 +45,11 @@ func TestClaimBelongsToOneResourceUntilItIsChangedOrDeleted(t *testing.T) {
 		return func(tx *core.Tx) (*shelf, error) { return w.shelves.Patch(tx, id, []byte(`{"name":"`+name+`"}`)) }
 	}
 	must(w, add("first", "x"))
-	assert.Equal(t, `The shelf "x" (first) already has the name x.`, refused(w, core.AlreadyExists, add("second", "x")))
+	assert.Equal(t, `The shelf "x" (first) already has the name x.`, refused(w, refusal.AlreadyExists, add("second", "x")))
 	must(w, add("second", "X"))
 	must(w, add("no claim", ""))
 	must(w, add("nor this", ""))
-	refused(w, core.AlreadyExists, rename("second", "x"))
+	refused(w, refusal.AlreadyExists, rename("second", "x"))
 
 	must(w, rename("first", "x"))
 	must(w, rename("first", "y"))
@@ -56,25 +57,25 @@ func TestClaimBelongsToOneResourceUntilItIsChangedOrDeleted(t *testing.T) {
 	must(w, w.deleteShelf("first"))
 	must(w, add("third", "y"))
 	must(w, add("fourth", "y\x00é"))
-	refused(w, core.AlreadyExists, add("fifth", "y\x00é"))
+	refused(w, refusal.AlreadyExists, add("fifth", "y\x00é"))
 }
 
 func TestQuotaCountsWhatASandboxMadeUntilItIsGone(t *testing.T) {
 	w := newWorld(t, map[string]int{"shelves": 1, "boxes": 1})
 	must(w, w.tagShelf("top")) // which stores a built-in one
 	must(w, w.addShelf(named("s")))
-	assert.Contains(t, refused(w, core.QuotaExceeded, w.addShelf(named("t"))), "quota on shelves is 1")
+	assert.Contains(t, refused(w, refusal.QuotaExceeded, w.addShelf(named("t"))), "quota on shelves is 1")
 	must(w, w.tagShelf("s"))
 
 	must(w, w.createBox("a", ""))
-	refused(w, core.QuotaExceeded, w.createBox("b", ""))
+	refused(w, refusal.QuotaExceeded, w.createBox("b", ""))
 	must(w, w.deleteBox("a"))
-	refused(w, core.QuotaExceeded, w.createBox("b", ""))
+	refused(w, refusal.QuotaExceeded, w.createBox("b", ""))
 	w.advance(delay)
 	must(w, w.createBox("b", ""))
 
 	none := newWorld(t, map[string]int{"boxes": 0})
-	refused(none, core.QuotaExceeded, none.createBox("a", ""))
+	refused(none, refusal.QuotaExceeded, none.createBox("a", ""))
 	must(none, none.addShelf(named("s")))
 }
 
@@ -93,5 +94,5 @@ func TestVersionRisesOnceAStepEvenIfNothingChanged(t *testing.T) {
 		})
 		assert.Equal(t, []core.Effect{{Verb: verb, Type: "shelf", ID: "top"}}, effects)
 	}
-	refused(w, core.InvalidState, w.deleteShelf("top"))
+	refused(w, refusal.InvalidState, w.deleteShelf("top"))
 }

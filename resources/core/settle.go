@@ -11,6 +11,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // batchSize bounds how many operations one transaction ends, and so how long other writers wait.
@@ -108,10 +109,10 @@ func (c *Cloud) step(tx *db.Tx, j *job, fn func(*Tx) error) error {
 }
 
 func operationError(err error) *api.OperationError {
-	code := string(Internal)
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		if code = string(refusal.Code); refusal.Reason != "" {
-			code = string(refusal.Reason)
+	code := string(refusal.Internal)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		if code = string(refused.Code); refused.Reason != "" {
+			code = string(refused.Reason)
 		}
 	}
 	return &api.OperationError{Code: strings.ToLower(code), Message: strings.ToValidUTF8(err.Error(), "\uFFFD")}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -112,7 +113,7 @@ func TestStepThatFailsLeavesNothingAndBlocksNoOther(t *testing.T) {
 		finish, undo func() error
 		code, status string
 	}{
-		"it is refused":       {func() error { return core.InUse.Errorf("no tape") }, works, "in_use", core.Active},
+		"it is refused":       {func() error { return refusal.InUse.Errorf("no tape") }, works, "in_use", core.Active},
 		"it fails":            {fails, works, "internal", core.Active},
 		"it panics":           {panics, works, "internal", core.Active},
 		"its undo fails too":  {fails, fails, "internal", core.Errored},
@@ -154,7 +155,7 @@ func TestInjectedFailureHitsOnlyTheFirstOperationOfACall(t *testing.T) {
 	w := newWorld(t, nil)
 	var first *api.Operation
 	must(w, func(tx *core.Tx) (_ *api.Operation, err error) {
-		tx.Request.FailWith = "no_capacity"
+		tx.FailNextOperation("no_capacity")
 		if first, err = w.createBox("a", "")(tx); err != nil {
 			return nil, err
 		}
@@ -173,7 +174,7 @@ func TestDeleteSupersedesTheRunningOperation(t *testing.T) {
 	must(w, w.addShelf(named("held")))
 	must(w, w.addBox("a"))
 	sealing := must(w, w.seal("a", onShelf("held")))
-	assert.Contains(t, refused(w, core.ResourceBusy, w.seal("a")), sealing.ID)
+	assert.Contains(t, refused(w, refusal.ResourceBusy, w.seal("a")), sealing.ID)
 
 	deleting := must(w, w.deleteBox("a"))
 	assert.Equal(t, "superseded", w.operation(sealing).Error.Code)

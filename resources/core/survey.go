@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // MaxTally is where a [Tally] stops counting, so that it costs no more in a larger sandbox.
@@ -64,7 +65,7 @@ func NewestFirst[T any](q Query) (*Page[T], error) {
 func (tx *Tx) LatestResources(resourceType string, q Query) (*Page[api.Resource], error) {
 	definition := tx.cloud.definitions[resourceType]
 	if definition == nil {
-		return nil, NotFound.Errorf("There is no type of resource named %q.", Excerpt(resourceType))
+		return nil, refusal.NotFound.Errorf("There is no type of resource named %q.", refusal.Excerpt(resourceType))
 	}
 	page, err := NewestFirst[api.Resource](q)
 	if err != nil {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
@@ -31,12 +32,14 @@ type Request struct {
 	// OperationsURL, followed by an operation's id, is where that operation can be read.
 	OperationsURL string
 
-	// Target is the id of the resource that the call addresses, or empty for the first that it gets. When
-	// [Kind.Get] first finds it, an error from Precondition ends the call.
+	// Target is the id of the resource that the call addresses, or empty if its path names none.
+	// Precondition is the call's If-Match and If-None-Match; see [Tx.CheckPrecondition].
 	Target       string
 	Precondition func(*api.Resource) error
 
-	// FailWith makes the first operation that the call starts fail with this code, and is then cleared.
+	// FailWith is the code with which the next operation will fail.
+	//
+	// Deprecated: use [Tx.FailNextOperation] and [Tx.NextOperationFails].
 	FailWith string
 }
 
@@ -67,12 +70,29 @@ func (c *Cloud) begin(tx *db.Tx) *Tx {
 	return &Tx{Tx: tx, cloud: c, loaded: map[string]*entry{}}
 }
 
-// Apart runs fn as a step of its own within this one, for a resource that manages others. If fn fails,
+// Substep runs fn as a step of its own within this one, for a resource that manages others. If fn fails,
 // only what it wrote is undone. Its effects are not this step's, and it must not change a resource that this
 // step has in hand.
-func (tx *Tx) Apart(fn func(*Tx) error) error {
+func (tx *Tx) Substep(fn func(*Tx) error) error {
 	return tx.Savepoint(func() error { return fn(tx.cloud.begin(tx.Tx)) })
 }
+
+// CheckPrecondition holds the request's If-Match and If-None-Match against a resource, if that is the
+// request's target. It does so once, since they speak of the resource as it was before the request.
+func (tx *Tx) CheckPrecondition(r *api.Resource) error {
+	check := tx.Request.Precondition
+	if check == nil || cmp.Or(tx.Request.Target, r.ID) != r.ID {
+		return nil
+	}
+	tx.Request.Precondition = nil
+	return check(r)
+}
+
+// FailNextOperation makes the next operation that this step starts fail with the code, when it is due.
+func (tx *Tx) FailNextOperation(code string) { tx.Request.FailWith = code }
+
+// NextOperationFails reports whether [Tx.FailNextOperation] is still waiting for an operation to start.
+func (tx *Tx) NextOperationFails() bool { return tx.Request.FailWith != "" }
 
 // Record adds to the step's effects.
 func (tx *Tx) Record(verb Verb, resourceType, id string) {

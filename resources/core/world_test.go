@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -93,13 +94,13 @@ func must[V any](w *world, c call[V]) V {
 }
 
 // refused requires a conflict, and returns what it says.
-func refused[V any](w *world, reason core.Reason, c call[V]) string {
+func refused[V any](w *world, reason refusal.Reason, c call[V]) string {
 	w.t.Helper()
 	_, err := try(w, c)
-	refusal, ok := errors.AsType[*core.Error](err)
+	refused, ok := errors.AsType[*refusal.Error](err)
 	require.True(w.t, ok, "got %v", err)
-	require.Equal(w.t, reason, refusal.Reason, refusal.Detail)
-	return refusal.Detail
+	require.Equal(w.t, reason, refused.Reason, refused.Detail)
+	return refused.Detail
 }
 
 func read[V any](w *world, c call[V]) (value V) {

@@ -2,6 +2,7 @@ package iam
 
 import (
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -16,7 +17,7 @@ var APITokens = &core.Kind[api.APIToken]{
 // CreateAPIToken makes a token that may do no more than the caller, and shows its secret.
 func CreateAPIToken(tx *core.Tx, in *api.APITokenCreate) (*api.APITokenWithSecret, error) {
 	expires, err := expiry(tx, in.ExpiresAt)
-	if err := core.Gather(err, tx.Require(roleRef(in.RoleID))); err != nil {
+	if err := refusal.Gather(err, tx.Require(roleRef(in.RoleID))); err != nil {
 		return nil, err
 	}
 	token := &api.APIToken{Resource: api.Resource{Name: in.Name}, RoleID: core.Nullable(in.RoleID), ExpiresAt: expires}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -77,7 +78,7 @@ func checkGrant(tx *core.Tx, granted Permissions) error {
 		return err
 	}
 	if lacking := slices.DeleteFunc(slices.Clone(granted), held.Has); len(lacking) > 0 {
-		return core.Forbidden.Errorf("This would grant %s, which this token does not have. Use one that does.", strings.Join(lacking, ", "))
+		return refusal.Forbidden.Errorf("This would grant %s, which this token does not have. Use one that does.", strings.Join(lacking, ", "))
 	}
 	return nil
 }

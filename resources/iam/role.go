@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -41,7 +42,7 @@ func CreateRole(tx *core.Tx, in *api.RoleCreate) (*api.Operation, error) {
 func PatchRole(tx *core.Tx, id string, patch []byte) (*api.Role, error) {
 	return Roles.Update(tx, id, func(r *api.Role) error {
 		if r.Builtin {
-			return core.InvalidState.Errorf("The role %s is built in, and cannot be changed. Create one of your own.", r.ID)
+			return refusal.InvalidState.Errorf("The role %s is built in, and cannot be changed. Create one of your own.", r.ID)
 		}
 		var asked struct {
 			Permissions Permissions `json:"permissions"`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -23,7 +24,7 @@ var RoleAssignments = &core.Kind[api.RoleAssignment]{
 func CreateRoleAssignment(tx *core.Tx, in *api.RoleAssignmentCreate) (*api.RoleAssignment, error) {
 	role, noRole := Roles.Follow(tx, roleRef(in.RoleID))
 	principalType, noPrincipal := typeOfPrincipal(tx, in.PrincipalID)
-	if err := core.Gather(noRole, noPrincipal); err != nil {
+	if err := refusal.Gather(noRole, noPrincipal); err != nil {
 		return nil, err
 	}
 	if err := checkGrant(tx, role.Permissions); err != nil {
@@ -45,5 +46,5 @@ func typeOfPrincipal(tx *core.Tx, id string) (string, error) {
 	if token, err := APITokens.Find(tx, id); token != nil || err != nil {
 		return APITokens.Type, err
 	}
-	return "", core.Invalidf("principal_id", "there is no user, service account or API token with the id %q", core.Excerpt(id))
+	return "", refusal.Invalidf("principal_id", "there is no user, service account or API token with the id %q", refusal.Excerpt(id))
 }

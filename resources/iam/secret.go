@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -26,7 +27,7 @@ type Caller struct {
 
 // UnknownToken is the refusal of a token that this server never gave out.
 func UnknownToken() error {
-	return core.Unauthenticated.Errorf("The token is not known. The server prints the default sandbox's when it starts.")
+	return refusal.Unauthenticated.Errorf("The token is not known. The server prints the default sandbox's when it starts.")
 }
 
 // Authenticate verifies a token that claims to be of the sandbox. Only a genuine one of an API token or a key
@@ -44,7 +45,7 @@ func Authenticate(cloud *core.Cloud, sandbox *db.Sandbox, token string) (caller 
 			return err
 		}
 		if expires := caller.Expires; expires != nil && !tx.Now.Before(*expires) {
-			return core.Unauthenticated.Errorf("The token expired at %s. Create another.", expires.Format(time.RFC3339))
+			return refusal.Unauthenticated.Errorf("The token expired at %s. Create another.", expires.Format(time.RFC3339))
 		}
 		caller.Permissions, err = permissionsOf(tx, caller.Principal)
 		return err
@@ -65,7 +66,7 @@ func holderOf(tx *core.Tx, credentialID string) (principal string, expires *time
 		return "", nil, err
 	}
 	if key == nil {
-		return "", nil, core.Unauthenticated.Errorf("The token has been deleted. Create another.")
+		return "", nil, refusal.Unauthenticated.Errorf("The token has been deleted. Create another.")
 	}
 	return key.ServiceAccountID, key.ExpiresAt, nil
 }
@@ -77,10 +78,10 @@ func expiry(tx *core.Tx, at *time.Time) (*time.Time, error) {
 		return latest, nil
 	}
 	if latest != nil && at.After(*latest) {
-		return nil, core.Invalidf("expires_at", "must be no later than %s, when the token that makes this call expires", latest.Format(time.RFC3339Nano))
+		return nil, refusal.Invalidf("expires_at", "must be no later than %s, when the token that makes this call expires", latest.Format(time.RFC3339Nano))
 	}
 	if !at.After(tx.Now) || at.UTC().Year() > 9999 {
-		return nil, core.Invalidf("expires_at", "must be after the sandbox's present time, %s, and before the year 10000", tx.Now.Format(time.RFC3339))
+		return nil, refusal.Invalidf("expires_at", "must be after the sandbox's present time, %s, and before the year 10000", tx.Now.Format(time.RFC3339))
 	}
 	return new(at.UTC()), nil
 }

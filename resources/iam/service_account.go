@@ -46,7 +46,7 @@ func ListKeys(tx *core.Tx, accountID string, q core.Query) (*core.Page[api.Servi
 
 // CreateKey makes a key to an account whose permissions the caller has, and shows its secret.
 func CreateKey(tx *core.Tx, accountID string, in *api.ServiceAccountKeyCreate) (*api.ServiceAccountKeyWithSecret, error) {
-	account, err := ServiceAccounts.Get(tx, accountID)
+	account, err := ServiceAccounts.GetIfMatch(tx, accountID)
 	if err != nil {
 		return nil, err
 	}

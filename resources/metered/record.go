@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -40,7 +41,7 @@ var (
 
 func checkSize(_ *core.Tx, r *Record) error {
 	if len(r.Data) > maxData {
-		return core.PayloadTooLarge.Errorf("The object has %d bytes, and the limit on one that is stored is 64 KiB.", len(r.Data))
+		return refusal.PayloadTooLarge.Errorf("The object has %d bytes, and the limit on one that is stored is 64 KiB.", len(r.Data))
 	}
 	return nil
 }
@@ -48,7 +49,7 @@ func checkSize(_ *core.Tx, r *Record) error {
 // CheckLeadID refuses an id under which no events can be listed.
 func CheckLeadID(id string) error {
 	if id == "" || len(id) > maxLeadID || !db.IsText(id) {
-		return core.NotFound.Errorf("There is no lead %q: an id is text of 1 to %d bytes.", core.Excerpt(id), maxLeadID)
+		return refusal.NotFound.Errorf("There is no lead %q: an id is text of 1 to %d bytes.", refusal.Excerpt(id), maxLeadID)
 	}
 	return nil
 }

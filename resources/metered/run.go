@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -90,7 +91,7 @@ func Do(tx *core.Tx, r *Run) error {
 
 // StartJob runs a tool as a job. Its charge comes later, but is an effect of this request.
 func StartJob(tx *core.Tx, r *Run) error {
-	willSucceed := tx.Request.FailWith == ""
+	willSucceed := !tx.NextOperationFails()
 	_, err := Runs.Create(tx, r)
 	if err == nil && willSucceed {
 		tx.Record(core.Charged, Charges.Type, r.ID)
@@ -131,9 +132,9 @@ func Confirm(tx *core.Tx, tool, id string) (*Run, error) {
 	return Runs.Update(tx, id, func(r *Run) error {
 		switch {
 		case r.Tool != tool:
-			return core.NotFound.Errorf("The job %s came from %s, not from %s.", id, r.Tool, tool)
+			return refusal.NotFound.Errorf("The job %s came from %s, not from %s.", id, r.Tool, tool)
 		case r.Status == Failed:
-			return core.InvalidState.Errorf("The job %s has failed, so there is nothing to confirm.", id)
+			return refusal.InvalidState.Errorf("The job %s has failed, so there is nothing to confirm.", id)
 		case r.ConfirmedAt.IsZero():
 			r.ConfirmedAt = tx.Now
 		}

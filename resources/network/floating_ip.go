@@ -5,6 +5,7 @@ import (
 	"net/netip"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -50,7 +51,7 @@ func Associate(tx *core.Tx, id string, in *api.FloatingIPAssociate) (*api.Operat
 		Needs: []core.Ref{interfaceRef(in.InterfaceID)},
 		Accept: func(f *api.FloatingIP) error {
 			if f.InterfaceID != nil {
-				return core.InvalidState.Errorf("The %s points at the interface %s already. Disassociate it first.",
+				return refusal.InvalidState.Errorf("The %s points at the interface %s already. Disassociate it first.",
 					core.Describe(FloatingIPs.Type, &f.Resource), *f.InterfaceID)
 			}
 			router, err := gatewayTo(tx, in.InterfaceID)
@@ -74,7 +75,7 @@ func gatewayTo(tx *core.Tx, interfaceID string) (*api.Router, error) {
 		return nil, err
 	}
 	if len(others) > 0 {
-		return nil, core.InUse.Errorf("The %s has the %s already. Disassociate that first.",
+		return nil, refusal.InUse.Errorf("The %s has the %s already. Disassociate that first.",
 			core.Describe(interfaceType, &i.Resource), core.Describe(FloatingIPs.Type, &others[0].Resource))
 	}
 	router, err := routerOf(tx, i.SubnetID)
@@ -82,7 +83,7 @@ func gatewayTo(tx *core.Tx, interfaceID string) (*api.Router, error) {
 		return nil, err
 	}
 	if router == nil || !router.ExternalGateway {
-		return nil, core.InvalidState.Errorf("The %s cannot be reached from outside. Add its subnet %s to a router that has external_gateway.",
+		return nil, refusal.InvalidState.Errorf("The %s cannot be reached from outside. Add its subnet %s to a router that has external_gateway.",
 			core.Describe(interfaceType, &i.Resource), i.SubnetID)
 	}
 	// A router that is busy may be about to lose the subnet.
@@ -94,7 +95,7 @@ func Disassociate(tx *core.Tx, id string) (*api.Operation, error) {
 	return FloatingIPs.Act(tx, id, "disassociate", core.Start[api.FloatingIP]{
 		Accept: func(f *api.FloatingIP) error {
 			if f.InterfaceID == nil {
-				return core.InvalidState.Errorf("The %s is not associated.", core.Describe(FloatingIPs.Type, &f.Resource))
+				return refusal.InvalidState.Errorf("The %s is not associated.", core.Describe(FloatingIPs.Type, &f.Resource))
 			}
 			return nil
 		},

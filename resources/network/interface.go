@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -67,7 +68,7 @@ func newInterface(tx *core.Tx, in *api.InterfaceCreate) (*api.Interface, error) 
 	if err == nil {
 		i.IPAddress, err = allocate(tx, s, in.IPAddress)
 	}
-	return i, core.Gather(err, tx.Require(SecurityGroupRefs(in.SecurityGroupIDs)...))
+	return i, refusal.Gather(err, tx.Require(SecurityGroupRefs(in.SecurityGroupIDs)...))
 }
 
 // RegroupPrimaryInterface gives an instance's primary interface, if it has one, the instance's security groups.
@@ -88,7 +89,7 @@ func Attach(tx *core.Tx, id string, in *api.InterfaceAttach) (*api.Operation, er
 		Needs: []core.Ref{instanceRef(in.InstanceID)},
 		Accept: func(i *api.Interface) error {
 			if i.InstanceID != nil {
-				return core.InvalidState.Errorf("The %s is attached to the instance %s already.", core.Describe(interfaceType, &i.Resource), *i.InstanceID)
+				return refusal.InvalidState.Errorf("The %s is attached to the instance %s already.", core.Describe(interfaceType, &i.Resource), *i.InstanceID)
 			}
 			i.InstanceID = &in.InstanceID
 			return nil
@@ -102,9 +103,9 @@ func Detach(tx *core.Tx, id string) (*api.Operation, error) {
 		Accept: func(i *api.Interface) error {
 			switch name := core.Describe(interfaceType, &i.Resource); {
 			case i.InstanceID == nil:
-				return core.InvalidState.Errorf("The %s is not attached.", name)
+				return refusal.InvalidState.Errorf("The %s is not attached.", name)
 			case i.Primary:
-				return core.InvalidState.Errorf("The %s is the primary one of the instance %s, and goes only when that is deleted.", name, *i.InstanceID)
+				return refusal.InvalidState.Errorf("The %s is the primary one of the instance %s, and goes only when that is deleted.", name, *i.InstanceID)
 			}
 			return nil
 		},

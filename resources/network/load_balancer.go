@@ -5,6 +5,7 @@ import (
 	"net/netip"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -15,7 +16,7 @@ var LoadBalancers = &core.Machine[api.LoadBalancer]{Kind: &core.Kind[api.LoadBal
 	Refs:  func(b *api.LoadBalancer) []core.Ref { return []core.Ref{SubnetRef(b.SubnetID)} },
 	Claim: func(b *api.LoadBalancer) string { return subnetClaim(b.SubnetID, b.IPAddress) },
 	Check: func(_ *core.Tx, b *api.LoadBalancer) error {
-		return core.Gather(checkListeners(b.Listeners), checkMembers(b.Members))
+		return refusal.Gather(checkListeners(b.Listeners), checkMembers(b.Members))
 	},
 	Release: func(tx *core.Tx, b *api.LoadBalancer) error { return free(tx, b.SubnetID, b.IPAddress) },
 }}
@@ -23,7 +24,7 @@ var LoadBalancers = &core.Machine[api.LoadBalancer]{Kind: &core.Kind[api.LoadBal
 // CreateLoadBalancer makes a load balancer with no members, and takes its address at once.
 func CreateLoadBalancer(tx *core.Tx, in *api.LoadBalancerCreate) (*api.Operation, error) {
 	s, err := Subnets.Follow(tx, SubnetRef(in.SubnetID))
-	if err := core.Gather(err, checkListeners(in.Listeners)); err != nil {
+	if err := refusal.Gather(err, checkListeners(in.Listeners)); err != nil {
 		return nil, err
 	}
 	address, err := allocate(tx, s, "")
@@ -57,7 +58,7 @@ func checkListeners(listeners []api.Listener) error {
 		}
 		taken[s] = true
 	}
-	return core.Invalid(fields...)
+	return refusal.Invalid(fields...)
 }
 
 func checkMembers(members []api.Member) error {
@@ -67,5 +68,5 @@ func checkMembers(members []api.Member) error {
 			fields = append(fields, api.FieldError{Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10"})
 		}
 	}
-	return core.Invalid(fields...)
+	return refusal.Invalid(fields...)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -41,7 +42,7 @@ func (p pool) takeLowest(tx *core.Tx, owner string) (string, error) {
 		n = first.high + 1
 	}
 	if n > p.high {
-		return "", core.QuotaExceeded.Errorf("%s has no free address: all %d are in use. Delete something that has one.", owner, p.high-p.low+1)
+		return "", refusal.QuotaExceeded.Errorf("%s has no free address: all %d are in use. Delete something that has one.", owner, p.high-p.low+1)
 	}
 	return dotted(n), p.take(tx, n)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -49,7 +50,7 @@ func RemoveSubnet(tx *core.Tx, id string, in *api.RouterSubnet) (*api.Operation,
 		Args: in.SubnetID, Needs: []core.Ref{SubnetRef(in.SubnetID)},
 		Accept: func(r *api.Router) error {
 			if !slices.Contains(r.SubnetIDs, in.SubnetID) {
-				return core.InvalidState.Errorf("The %s does not have the subnet %s.", core.Describe(routerType, &r.Resource), in.SubnetID)
+				return refusal.InvalidState.Errorf("The %s does not have the subnet %s.", core.Describe(routerType, &r.Resource), in.SubnetID)
 			}
 			return refuseCarrying(tx, r, in.SubnetID)
 		},
@@ -66,7 +67,7 @@ func checkConnectable(tx *core.Tx, r *api.Router, subnetID string) error {
 		return err
 	}
 	if holder != nil {
-		return core.InUse.Errorf("The %s is on the %s already, and a subnet has one router.",
+		return refusal.InUse.Errorf("The %s is on the %s already, and a subnet has one router.",
 			core.Describe(subnetType, &s.Resource), core.Describe(routerType, &holder.Resource))
 	}
 	for _, id := range r.SubnetIDs {
@@ -75,7 +76,7 @@ func checkConnectable(tx *core.Tx, r *api.Router, subnetID string) error {
 			return err
 		}
 		if rangeOf(s).Overlaps(rangeOf(other)) {
-			return core.AlreadyExists.Errorf("%s overlaps %s, which this router has through the %s.",
+			return refusal.AlreadyExists.Errorf("%s overlaps %s, which this router has through the %s.",
 				s.CIDR, other.CIDR, core.Describe(subnetType, &other.Resource))
 		}
 	}
@@ -117,7 +118,7 @@ func refuseCarrying(tx *core.Tx, r *api.Router, subnetIDs ...string) error {
 			return err
 		}
 		if slices.Contains(subnetIDs, target.SubnetID) {
-			return core.InUse.Errorf("The %s is in use by the %s. Disassociate that first.",
+			return refusal.InUse.Errorf("The %s is in use by the %s. Disassociate that first.",
 				core.Describe(routerType, &r.Resource), core.Describe(FloatingIPs.Type, &f.Resource))
 		}
 	}
@@ -132,6 +133,6 @@ func refuseConnected(tx *core.Tx, r *api.Router) error {
 	if err != nil {
 		return err
 	}
-	return core.InUse.Errorf("The %s still has the %s. Remove that first.",
+	return refusal.InUse.Errorf("The %s still has the %s. Remove that first.",
 		core.Describe(routerType, &r.Resource), core.Describe(subnetType, &s.Resource))
 }

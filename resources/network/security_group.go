@@ -6,6 +6,7 @@ import (
 	"net/netip"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -59,7 +60,7 @@ func CreateRule(tx *core.Tx, groupID string, in *api.SecurityGroupRuleCreate) (*
 		RemoteCIDR: cmp.Or(in.RemoteCIDR, "0.0.0.0/0"),
 	}
 	_, wrongRange := parseRange("remote_cidr", r.RemoteCIDR)
-	if err := core.Gather(checkPorts(r), wrongRange); err != nil {
+	if err := refusal.Gather(checkPorts(r), wrongRange); err != nil {
 		return nil, err
 	}
 	r.Name = cmp.Or(in.Name, traffic(r))
@@ -71,11 +72,11 @@ func checkPorts(r *api.SecurityGroupRule) error {
 	case r.PortMax == nil:
 		return nil
 	case r.PortMin == nil:
-		return core.Invalidf("port_min", "is required with port_max")
+		return refusal.Invalidf("port_min", "is required with port_max")
 	case r.Protocol != api.RuleProtocolTCP && r.Protocol != api.RuleProtocolUDP:
-		return core.Invalidf("protocol", "must be tcp or udp in a rule with ports")
+		return refusal.Invalidf("protocol", "must be tcp or udp in a rule with ports")
 	case *r.PortMax < *r.PortMin:
-		return core.Invalidf("port_max", "must be at least port_min, which is %d", *r.PortMin)
+		return refusal.Invalidf("port_max", "must be at least port_min, which is %d", *r.PortMin)
 	}
 	return nil
 }

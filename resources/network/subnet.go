@@ -5,6 +5,7 @@ import (
 	"net/netip"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -25,9 +26,9 @@ func SubnetRef(id string) core.Ref { return core.Ref{Field: "subnet_id", Type: s
 func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
 	prefix, wrong := parseRange("cidr", in.CIDR)
 	if wrong == nil && (!prefix.Addr().Is4() || prefix.Bits() < widest || prefix.Bits() > narrowest) {
-		wrong = core.Invalidf("cidr", "must be an IPv4 range from /%d to /%d", widest, narrowest)
+		wrong = refusal.Invalidf("cidr", "must be an IPv4 range from /%d to /%d", widest, narrowest)
 	}
-	if err := core.Gather(wrong, tx.Require(networkRef(in.NetworkID))); err != nil {
+	if err := refusal.Gather(wrong, tx.Require(networkRef(in.NetworkID))); err != nil {
 		return nil, err
 	}
 	siblings, err := Subnets.Referring(tx, in.NetworkID)
@@ -36,7 +37,7 @@ func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
 	}
 	for _, other := range siblings {
 		if prefix.Overlaps(rangeOf(other)) {
-			return nil, core.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
+			return nil, refusal.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
 				prefix, other.CIDR, core.Describe(subnetType, &other.Resource))
 		}
 	}
@@ -49,9 +50,9 @@ func parseRange(field, text string) (netip.Prefix, error) {
 	prefix, err := netip.ParsePrefix(text)
 	switch {
 	case err != nil:
-		return prefix, core.Invalidf(field, "must be a range such as 10.0.1.0/24")
+		return prefix, refusal.Invalidf(field, "must be a range such as 10.0.1.0/24")
 	case prefix != prefix.Masked():
-		return prefix, core.Invalidf(field, "must start at the range's first address, as %s does", prefix.Masked())
+		return prefix, refusal.Invalidf(field, "must start at the range's first address, as %s does", prefix.Masked())
 	}
 	return prefix, nil
 }
@@ -72,7 +73,7 @@ func allocate(tx *core.Tx, s *api.Subnet, wanted string) (string, error) {
 	}
 	address, err := netip.ParseAddr(wanted)
 	if err != nil || !address.Is4() || number(address) < p.low || number(address) > p.high {
-		return "", core.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out", dotted(p.low), dotted(p.high), s.CIDR)
+		return "", refusal.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out", dotted(p.low), dotted(p.high), s.CIDR)
 	}
 	return wanted, p.take(tx, number(address))
 }

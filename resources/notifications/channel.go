@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -49,9 +50,9 @@ func checkTarget(_ *core.Tx, c *api.Channel) error {
 	target, err := url.Parse(c.Target)
 	switch {
 	case err != nil || defaultPorts[target.Scheme] == "" || target.Hostname() == "":
-		return core.Invalidf("target", "must be an http or https URL, such as http://127.0.0.1:9000/hooks")
+		return refusal.Invalidf("target", "must be an http or https URL, such as http://127.0.0.1:9000/hooks")
 	case target.User != nil:
-		return core.Invalidf("target", "cannot hold a user name or password, which every reader of the channel would see")
+		return refusal.Invalidf("target", "cannot hold a user name or password, which every reader of the channel would see")
 	}
 	return nil
 }

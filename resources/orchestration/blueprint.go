@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
@@ -33,7 +33,7 @@ func ParseTemplate(text string) (*template.Template, error) {
 	for _, r := range t.Resources {
 		if types[r.Type] == nil {
 			return nil, template.NotSupported.Errorf("The type %q of the resource %s is not supported. Use one of %s.",
-				core.Excerpt(r.Type), r.Name, strings.Join(slices.Sorted(maps.Keys(types)), ", "))
+				refusal.Excerpt(r.Type), r.Name, strings.Join(slices.Sorted(maps.Keys(types)), ", "))
 		}
 	}
 	return t, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
@@ -123,7 +124,7 @@ func (s *Stack) follow(tx *core.Tx, m *Member) error {
 // complete without one, or has failed.
 func (s *Stack) drive(tx *core.Tx, m *Member, work func(*core.Tx) (*api.Operation, error)) error {
 	var op *api.Operation
-	err := tx.Apart(func(tx *core.Tx) (err error) {
+	err := tx.Substep(func(tx *core.Tx) (err error) {
 		op, err = work(tx)
 		return err
 	})
@@ -165,7 +166,7 @@ func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
 // vanish starts the member's deletion, unless it never existed or someone has deleted it already.
 func (m *Member) vanish(tx *core.Tx) (*api.Operation, error) {
 	op, err := types[m.Type].remove(tx, m.PhysicalID)
-	if refusal, ok := errors.AsType[*core.Error](err); ok && refusal.Code == core.NotFound {
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.NotFound {
 		return nil, nil
 	}
 	return op, err

@@ -3,12 +3,15 @@
 // the services that have those, and makes them only through their rules.
 package orchestration
 
-import "github.com/onceplane/onceplane/resources/core"
+import (
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/core"
+)
 
 // ROS's codes for a call that a stack refuses. Package template has those for a template.
 const (
-	StackNotFound    core.Code = "StackNotFound"
-	ActionInProgress core.Code = "ActionInProgress"
+	StackNotFound    refusal.Code = "StackNotFound"
+	ActionInProgress refusal.Code = "ActionInProgress"
 )
 
 // Definitions lists the service's resources, for [core.New].

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
@@ -156,7 +157,7 @@ func GetStack(tx *core.Tx, region, id string) (*Stack, error) {
 	case err != nil:
 		return nil, err
 	case s == nil:
-		return nil, StackNotFound.Errorf("There is no stack with the id %q.", core.Excerpt(id))
+		return nil, StackNotFound.Errorf("There is no stack with the id %q.", refusal.Excerpt(id))
 	case s.Region != region:
 		return nil, StackNotFound.Errorf("The stack %s is in the region %s, not in %s.", id, s.Region, region)
 	}

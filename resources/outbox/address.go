@@ -3,7 +3,7 @@ package outbox
 import (
 	"net/mail"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // IsAddress reports whether text is one email address, with no name or brackets.
@@ -15,7 +15,7 @@ func IsAddress(text string) bool {
 // CheckAddress refuses a field that is not an address.
 func CheckAddress(field, address string) error {
 	if !IsAddress(address) {
-		return core.Invalidf(field, "must be a bare email address, such as ops@example.com")
+		return refusal.Invalidf(field, "must be a bare email address, such as ops@example.com")
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -76,7 +77,7 @@ func Extend(tx *core.Tx, id string, in *api.VolumeExtend) (*api.Operation, error
 		Args: in,
 		Accept: func(v *api.Volume) error {
 			if in.SizeGB <= v.SizeGB {
-				return core.Invalidf("size_gb", "a volume only grows, so it must be more than the present %d", v.SizeGB)
+				return refusal.Invalidf("size_gb", "a volume only grows, so it must be more than the present %d", v.SizeGB)
 			}
 			return nil
 		},

@@ -42,7 +42,7 @@ func (f *Filter) fits(e *journal.Entry) bool {
 		(!f.WritesOnly || e.Operation.Writes()) &&
 		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e)) &&
 		strings.Contains(e.Key, f.Key) &&
-		(f.Operation == "" || strings.Contains(strings.ToLower(e.Operation.Name), strings.ToLower(f.Operation))) &&
+		(f.Operation == "" || strings.Contains(strings.ToLower(e.Operation.ID), strings.ToLower(f.Operation))) &&
 		(f.Resource == "" || concerns(e, f.Resource))
 }
 

@@ -175,7 +175,7 @@ func (b *builder) finding(f verdict.Finding) Finding {
 func (b *builder) request(g group) Request {
 	first := g[0]
 	r := Request{
-		ID: b.id(first.Seq) + "-request", Operation: cmp.Or(first.Operation.Name, "no such operation"), Method: first.Method,
+		ID: b.id(first.Seq) + "-request", Operation: cmp.Or(first.Operation.ID, "no such operation"), Method: first.Method,
 		Path: first.Path, Read: isPlainRead(first), Summary: summary(g),
 	}
 	oneKey := !slices.ContainsFunc(g, func(e *journal.Entry) bool { return e.Key != first.Key })

@@ -25,8 +25,8 @@ type script struct {
 
 func newScript() *script {
 	return &script{
-		write: &journal.Operation{Name: "createVolume", Class: journal.ClassRequired},
-		read:  &journal.Operation{Name: "getVolume", Class: journal.ClassRead},
+		write: &journal.Operation{ID: "createVolume", Class: journal.ClassRequired},
+		read:  &journal.Operation{ID: "getVolume", Class: journal.ClassRead},
 	}
 }
 

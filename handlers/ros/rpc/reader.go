@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A Reader gives parameters their types, and keeps the first mistake that it meets. An empty value counts
@@ -24,7 +24,7 @@ func NewReader(parameters Parameters) *Reader {
 	r := &Reader{parameters: parameters}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		if !utf8.ValidString(parameters[name]) {
-			r.Refuse(InvalidParameter.Errorf("The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.", core.Excerpt(name)))
+			r.Refuse(InvalidParameter.Errorf("The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.", refusal.Excerpt(name)))
 		}
 	}
 	return r
@@ -64,7 +64,7 @@ func (r *Reader) Number(name string, fallback, most int) int {
 		return number
 	}
 	if text != "" {
-		r.Refuse(InvalidParameter.Errorf("%s must be a whole number from 1 to %d, not %q.", name, most, core.Excerpt(text)))
+		r.Refuse(InvalidParameter.Errorf("%s must be a whole number from 1 to %d, not %q.", name, most, refusal.Excerpt(text)))
 	}
 	return fallback
 }
@@ -73,7 +73,7 @@ func (r *Reader) Number(name string, fallback, most int) int {
 func (r *Reader) Switch(name, on, off string) bool {
 	text := cmp.Or(r.Text(name), off)
 	if !strings.EqualFold(text, on) && !strings.EqualFold(text, off) {
-		r.Refuse(InvalidParameter.Errorf("%s must be %s or %s, not %q.", name, on, off, core.Excerpt(text)))
+		r.Refuse(InvalidParameter.Errorf("%s must be %s or %s, not %q.", name, on, off, refusal.Excerpt(text)))
 	}
 	return strings.EqualFold(text, on)
 }
@@ -94,7 +94,7 @@ func (r *Reader) Pairs(name, key, value string, most int) (pairs []Pair) {
 	for _, item := range r.items(name, most, "."+key, "."+value) {
 		pair := Pair{r.Required(item+"."+key, 255), r.Text(item + "." + value)}
 		if slices.ContainsFunc(pairs, func(p Pair) bool { return p.Key == pair.Key }) {
-			r.Refuse(InvalidParameter.Errorf("%s has the key %q twice.", name, core.Excerpt(pair.Key)))
+			r.Refuse(InvalidParameter.Errorf("%s has the key %q twice.", name, refusal.Excerpt(pair.Key)))
 		}
 		pairs = append(pairs, pair)
 	}
@@ -114,7 +114,7 @@ func (r *Reader) items(name string, most int, suffixes ...string) []string {
 		n, _ := strconv.Atoi(digits) // a mistake gives a number that is refused below
 		if n < 1 || n > most || !slices.Contains(suffixes, strings.TrimPrefix(rest, strconv.Itoa(n))) {
 			r.Refuse(InvalidParameter.Errorf("The parameter %q does not fit the list %s, whose items are %s.N%s with N from 1 to %d.",
-				core.Excerpt(given), name, name, strings.Join(suffixes, " and "+name+".N"), most))
+				refusal.Excerpt(given), name, name, strings.Join(suffixes, " and "+name+".N"), most))
 			return nil
 		}
 		numbers = append(numbers, n)

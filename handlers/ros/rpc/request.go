@@ -11,14 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 // The codes with which this package refuses a request.
 const (
-	MissingParameter      core.Code = "MissingParameter"
-	InvalidParameter      core.Code = "InvalidParameter"
-	SignatureDoesNotMatch core.Code = "SignatureDoesNotMatch"
+	MissingParameter      refusal.Code = "MissingParameter"
+	InvalidParameter      refusal.Code = "InvalidParameter"
+	SignatureDoesNotMatch refusal.Code = "SignatureDoesNotMatch"
 )
 
 const (
@@ -64,7 +65,7 @@ func Read(r *http.Request, sent, body []byte) (*Request, error) {
 	}
 	for name, value := range query {
 		if other, both := all[name]; both && other != value {
-			return nil, InvalidParameter.Errorf("The parameter %q has one value in the query and another in the form.", core.Excerpt(name))
+			return nil, InvalidParameter.Errorf("The parameter %q has one value in the query and another in the form.", refusal.Excerpt(name))
 		}
 		all[name] = value
 	}
@@ -85,7 +86,7 @@ func decode(place, text string) (Parameters, error) {
 	parameters := Parameters{}
 	for name, list := range values {
 		if len(list) > 1 {
-			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.", place, core.Excerpt(name), len(list))
+			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.", place, refusal.Excerpt(name), len(list))
 		}
 		parameters[name] = list[0]
 	}
@@ -116,7 +117,7 @@ func (r *Request) complete(action, accessKeyID, date, nonce, signature field) (e
 	}
 	r.Action, r.AccessKeyID, r.Nonce = action.value, accessKeyID.value, nonce.value
 	if r.Time, err = time.Parse(timeLayout, date.value); err != nil {
-		return InvalidParameter.Errorf("The %s must be a time in UTC such as 2026-01-02T15:04:05Z, not %q.", date.name, core.Excerpt(date.value))
+		return InvalidParameter.Errorf("The %s must be a time in UTC such as 2026-01-02T15:04:05Z, not %q.", date.name, refusal.Excerpt(date.value))
 	}
 	if len(r.Nonce) > maxNonce {
 		return InvalidParameter.Errorf("The %s is longer than the limit of %d bytes.", nonce.name, maxNonce)
@@ -147,5 +148,5 @@ func otherMethod(method string) string {
 }
 
 func methodSlip(method string) string {
-	return "The method differs: it was signed as " + otherMethod(method) + " and sent as " + core.Excerpt(method) + "."
+	return "The method differs: it was signed as " + otherMethod(method) + " and sent as " + refusal.Excerpt(method) + "."
 }

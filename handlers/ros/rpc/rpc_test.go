@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // The worked examples of Alibaba Cloud's pages on its two signatures.
@@ -97,7 +97,7 @@ func requireUnforged(t *testing.T, signed, request *rpc.Request, err error, secr
 		err = request.Verify(secret)
 	}
 	if err != nil {
-		var refusal *core.Error
+		var refusal *refusal.Error
 		require.ErrorAs(t, err, &refusal)
 		require.Less(t, len(refusal.Detail), 20<<10)
 		return

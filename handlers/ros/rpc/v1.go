@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -22,7 +23,7 @@ func readV1(r *http.Request, query, all Parameters) (*Request, error) {
 		return nil, err
 	}
 	if method := cmp.Or(all["SignatureMethod"], "HMAC-SHA1"); method != "HMAC-SHA1" {
-		return nil, InvalidParameter.Errorf("The SignatureMethod must be HMAC-SHA1, not %q.", core.Excerpt(method))
+		return nil, InvalidParameter.Errorf("The SignatureMethod must be HMAC-SHA1, not %q.", refusal.Excerpt(method))
 	}
 	return request, nil
 }

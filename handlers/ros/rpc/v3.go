@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -29,7 +30,7 @@ type signatureV3 struct {
 func readV3(r *http.Request, body []byte, query, all Parameters) (*Request, error) {
 	algorithm, rest, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if algorithm != algorithmV3 {
-		return nil, InvalidParameter.Errorf("The signing algorithm must be %s, not %q.", algorithmV3, core.Excerpt(algorithm))
+		return nil, InvalidParameter.Errorf("The signing algorithm must be %s, not %q.", algorithmV3, refusal.Excerpt(algorithm))
 	}
 	parts := map[string]string{}
 	for part := range strings.SplitSeq(rest, ",") {
@@ -65,11 +66,11 @@ func (s *signatureV3) verify(secret string) error {
 	}
 	for _, name := range s.signedHeaders {
 		if s.values(name) == nil {
-			return SignatureDoesNotMatch.Errorf("SignedHeaders names the header %q, which the request does not have.", core.Excerpt(name))
+			return SignatureDoesNotMatch.Errorf("SignedHeaders names the header %q, which the request does not have.", refusal.Excerpt(name))
 		}
 	}
 	if declared := cmp.Or(s.Header.Get("x-acs-content-sha256"), s.bodyHash); declared != s.bodyHash {
-		return SignatureDoesNotMatch.Errorf("The body differs: its SHA-256 is %s, and x-acs-content-sha256 says %q.", s.bodyHash, core.Excerpt(declared))
+		return SignatureDoesNotMatch.Errorf("The body differs: its SHA-256 is %s, and x-acs-content-sha256 says %q.", s.bodyHash, refusal.Excerpt(declared))
 	}
 	sign := func(key, canonical string) string {
 		mac := hmac.New(sha256.New, []byte(key))

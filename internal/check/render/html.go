@@ -116,7 +116,7 @@ func findingsOf(run *check.Run) []verdict.Finding {
 			f.Severity = verdict.Error
 		}
 		if culprit := run.Entry(p.Culprit); culprit != nil {
-			f.Operation = culprit.Operation.Name
+			f.Operation = culprit.Operation.ID
 		}
 		all = append(all, f)
 	}

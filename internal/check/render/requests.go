@@ -65,7 +65,7 @@ func (p *page) request(e *journal.Entry, problem *check.Problem) {
 // requestLine drops the first segments of a path that is too long, since the last say the most.
 func requestLine(e *journal.Entry, room int) string {
 	if e.Path == "/" {
-		return e.Method + " / " + e.Operation.Name // an RPC API, whose path says nothing
+		return e.Method + " / " + e.Operation.ID // an RPC API, whose path says nothing
 	}
 	path := brief(e.Path)
 	for rest := strings.TrimPrefix(path, "/"); width(e.Method+" "+path) > room && strings.Contains(rest, "/"); path = "…/" + rest {

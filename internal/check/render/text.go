@@ -18,7 +18,7 @@ func Plan(r *check.Report, style Style) string {
 	p := &page{Style: style}
 	var writes []string
 	for _, op := range check.Writes(r.Clean.Entries) {
-		writes = append(writes, op.Name)
+		writes = append(writes, op.ID)
 	}
 	p.paragraph(span{}, span{text: fmt.Sprintf("The clean run took %s. Its writes: %s.", check.Round(r.Clean.Exit.Duration), strings.Join(writes, ", "))})
 	follow := "%d runs follow, each with one thing going wrong: about %s."

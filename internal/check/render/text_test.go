@@ -16,9 +16,9 @@ import (
 func large() *check.Report {
 	r := &check.Report{Options: check.Options{Command: []string{"./client"}}}
 	for i := range 30 {
-		op := &journal.Operation{Name: fmt.Sprintf("createSecurityGroupRule%d", i), Class: journal.ClassRequired, KeyName: "Idempotency-Key"}
+		op := &journal.Operation{ID: fmt.Sprintf("createSecurityGroupRule%d", i), Class: journal.ClassRequired, KeyName: "Idempotency-Key"}
 		for _, scenario := range check.Scenarios() {
-			run := check.Run{Operation: op.Name, Scenario: scenario, Outcome: check.Unsafe, Fails: true}
+			run := check.Run{Operation: op.ID, Scenario: scenario, Outcome: check.Unsafe, Fails: true}
 			problem := check.Problem{Title: "a retry came with a new key", Message: "Because.", Fix: "Keep the key.", Culprit: 40}
 			for seq := int64(1); seq <= 40; seq++ {
 				run.Entries = append(run.Entries, journal.Entry{

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	create     = &journal.Operation{Name: "createVolume", Class: journal.ClassRequired, Async: true}
-	update     = &journal.Operation{Name: "updateVolume", Class: journal.ClassConditional, Editable: true}
-	get        = &journal.Operation{Name: "getVolume", Class: journal.ClassRead}
+	create     = &journal.Operation{ID: "createVolume", Class: journal.ClassRequired, Async: true}
+	update     = &journal.Operation{ID: "updateVolume", Class: journal.ClassConditional, Editable: true}
+	get        = &journal.Operation{ID: "getVolume", Class: journal.ClassRead}
 	operations = []*journal.Operation{create, update, get}
 )
 

@@ -71,7 +71,7 @@ func (r *Row) AppliesTo(op *journal.Operation) bool { return r.need.met == nil |
 func Kinds() []Row {
 	var (
 		write    = need{(*journal.Operation).Writes, "a write"}
-		metered  = need{func(op *journal.Operation) bool { return op.Metered }, "a charged call of the GREM API"}
+		metered  = need{func(op *journal.Operation) bool { return op.CanTimeOut() }, "a charged call of the GREM API"}
 		async    = need{func(op *journal.Operation) bool { return op.Async }, "a call that starts an operation or a job"}
 		editable = need{func(op *journal.Operation) bool { return op.Editable }, "a write to an existing resource that has an ETag"}
 	)

@@ -86,7 +86,7 @@ func (s *Spec) checkOperation(row *Row, operations []*journal.Operation) error {
 	}
 	names := make([]string, len(operations))
 	for i, op := range operations {
-		names[i] = op.Name
+		names[i] = op.ID
 	}
 	i := slices.Index(names, s.Operation)
 	if i < 0 {

@@ -1,6 +1,6 @@
 // Package journal keeps the latest requests of a sandbox in memory, for people to
 // read and for the verdict to judge. Recording only copies; secrets are masked
-// when an entry is read. It imports nothing else of this module.
+// when an entry is read. Of this module it imports only idempotency.
 package journal
 
 import (

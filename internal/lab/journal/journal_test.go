@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	write = &journal.Operation{Name: "createVolume", Class: journal.ClassRequired}
-	read  = &journal.Operation{Name: "getVolume", Class: journal.ClassRead}
+	write = &journal.Operation{ID: "createVolume", Class: journal.ClassRequired}
+	read  = &journal.Operation{ID: "getVolume", Class: journal.ClassRead}
 )
 
 const kib = 1 << 10
@@ -66,8 +66,8 @@ func TestListFiltersAndPages(t *testing.T) {
 	}
 	j.Record(&journal.Entry{Operation: write, Outcome: journal.Replayed, Fault: "truncate"})
 
-	first := j.List(journal.Filter{Operation: write.Name, Limit: 2})
-	last := j.List(journal.Filter{Operation: write.Name, Limit: 2, After: 3})
+	first := j.List(journal.Filter{Operation: write.ID, Limit: 2})
+	last := j.List(journal.Filter{Operation: write.ID, Limit: 2, After: 3})
 	assert.Equal(t, [][]int64{{1, 3}, {5, 7}}, [][]int64{seqs(first), seqs(last)})
 	assert.Equal(t, []int64{2, 5}, seqs(j.List(journal.Filter{Key: "1"})))
 	assert.Equal(t, []int64{7}, seqs(j.List(journal.Filter{Outcome: journal.Replayed})))

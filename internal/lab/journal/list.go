@@ -12,7 +12,7 @@ type Filter struct {
 }
 
 func (f *Filter) picks(e *Entry) bool {
-	return (f.Operation == "" || f.Operation == e.Operation.Name) &&
+	return (f.Operation == "" || f.Operation == e.Operation.ID) &&
 		(f.Key == "" || f.Key == e.Key) &&
 		(f.Outcome == "" || f.Outcome == e.Outcome) &&
 		(f.Fault == "" || f.Fault == e.Fault)

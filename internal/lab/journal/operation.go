@@ -1,6 +1,11 @@
 package journal
 
-import "time"
+import (
+	"net/http"
+	"time"
+
+	"github.com/onceplane/onceplane/idempotency"
+)
 
 // Class says what happens when an operation is sent twice.
 type Class string
@@ -16,29 +21,36 @@ const (
 	ClassRepeats     Class = "N" // takes no key; runs again every time
 )
 
-// Operation is what the lab knows about one operation of one API. Entries share
-// it, so it must not change once a request has been recorded.
+// An Operation is one thing that an API can be asked. It is the one description that the key layer, the faults,
+// the verdict, the plan of a check and the docs all read. Entries share it, so it must not change once a request
+// has been recorded.
 type Operation struct {
-	API   string
-	Name  string // unique across APIs; empty for a request that named no operation
+	// API is the name of the API that has it.
+	API string
+	// ID is its name in the spec, in faults and in the journal. It is unique across APIs, and empty for a request
+	// that named no operation.
+	ID    string
 	Class Class
 
-	// Dialect names the key rules. Keys of two dialects never meet.
-	Dialect string
+	// Dialect is the key layer's rules. It is nil if that layer does not protect the operation.
+	Dialect *idempotency.Dialect
 	// KeyName is the header, parameter or field that carries the key.
 	KeyName string
-	// KeyLifetime is how long, on the sandbox's clock, a key protects its request.
-	KeyLifetime time.Duration
+	// Fingerprint tells a retry from another request, and so must leave out the key and all that is signed
+	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
+	Fingerprint func(r *http.Request, body []byte) string
 
 	Creates  bool // makes a new resource
 	Deletes  bool // removes its target
 	Async    bool // starts an operation or job that can fail later
 	Editable bool // changes an existing resource that has an entity tag
-	Metered  bool // is charged for, and calls a provider that can time out
 
-	// Witnesses names the read operations that show whether this one took
-	// effect, besides those that read its target or collection.
+	// Witnesses names the reads that show whether this write took effect, besides those of its target and
+	// its collection.
 	Witnesses []string
+	// AfterTimeout is what becomes of the key when the provider behind the operation times out. It is empty if
+	// the operation calls none.
+	AfterTimeout idempotency.Ending
 }
 
 // Writes reports whether the operation can have an effect, whatever its method.
@@ -47,4 +59,23 @@ func (o *Operation) Writes() bool { return o.Class != ClassRead }
 // TakesKey reports whether a key protects the operation.
 func (o *Operation) TakesKey() bool {
 	return o.Class == ClassRequired || o.Class == ClassOptional || o.Class == ClassUUID
+}
+
+// CanTimeOut reports whether the operation calls a provider that can time out.
+func (o *Operation) CanTimeOut() bool { return o.AfterTimeout != "" }
+
+// KeySpace names the keys that the operation's can meet.
+func (o *Operation) KeySpace() string {
+	if o.Dialect == nil {
+		return o.API
+	}
+	return o.Dialect.Name
+}
+
+// KeyLifetime is how long, on the sandbox's clock, a key protects its request. It is 0 if that is not known.
+func (o *Operation) KeyLifetime() time.Duration {
+	if o.Dialect == nil {
+		return 0
+	}
+	return o.Dialect.Keep
 }

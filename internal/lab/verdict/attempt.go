@@ -30,20 +30,20 @@ type attempt struct {
 type identity struct{ principal, operation, path, fingerprint string }
 
 func (a *attempt) identity() identity {
-	return identity{a.Principal, a.Operation.Name, a.Path, cmp.Or(a.Fingerprint, a.Query)}
+	return identity{a.Principal, a.Operation.ID, a.Path, cmp.Or(a.Fingerprint, a.Query)}
 }
 
 // keyID is a key within its dialect and scope.
 type keyID struct{ dialect, name, scope, key string }
 
-func (a *attempt) keyID() keyID { return keyID{a.Operation.Dialect, a.keyName(), a.KeyScope, a.Key} }
+func (a *attempt) keyID() keyID { return keyID{a.Operation.KeySpace(), a.keyName(), a.KeyScope, a.Key} }
 
 // keyIDs are the keys of an attempt that has any. A repeat of one of them is enough.
 func (a *attempt) keyIDs() []keyID {
 	if a.SecondKey == "" {
 		return []keyID{a.keyID()}
 	}
-	return []keyID{a.keyID(), {a.Operation.Dialect, a.SecondKeyName, a.Principal, a.SecondKey}}
+	return []keyID{a.keyID(), {a.Operation.KeySpace(), a.SecondKeyName, a.Principal, a.SecondKey}}
 }
 
 func (a *attempt) keyName() string { return cmp.Or(a.KeyName, a.Operation.KeyName) }

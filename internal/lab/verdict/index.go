@@ -15,28 +15,28 @@ import (
 type index map[topic][]*attempt
 
 type topic struct {
-	did  deed
+	did  event
 	what string
 }
 
-type deed int
+type event int
 
 const (
-	readTarget     deed = iota // by the target's name
-	readID                     // by the id at the end of that name
-	readCollection             // by the collection
-	readOperation              // by the operation's name
-	readTag                    // by the entity tag that came back
-	changedTarget              // by the target's name
-	changedID                  // by the id at the end of that name
-	changedAny                 // all under one name
-	triedCreate                // by the operation's name
-	sentTag                    // by the If-Match value
-	failedMatch                // by the target's name: a 412 that If-Match caused
+	readTarget     event = iota // by the target's name
+	readID                      // by the id at the end of that name
+	readCollection              // by the collection
+	readOperation               // by the operation's name
+	readTag                     // by the entity tag that came back
+	changedTarget               // by the target's name
+	changedID                   // by the id at the end of that name
+	changedAny                  // all under one name
+	triedCreate                 // by the operation's name
+	sentTag                     // by the If-Match value
+	failedMatch                 // by the target's name: a 412 that If-Match caused
 )
 
 func (x index) add(a *attempt) {
-	file := func(did deed, what string) {
+	file := func(did event, what string) {
 		if what != "" && what != "." { // "." is the base of an empty path
 			x[topic{did, what}] = append(x[topic{did, what}], a)
 		}
@@ -48,7 +48,7 @@ func (x index) add(a *attempt) {
 		if a.Method == http.MethodHead && a.Target == "" {
 			return // a list has no tag, so without its body it shows nothing
 		}
-		file(readOperation, a.Operation.Name)
+		file(readOperation, a.Operation.ID)
 		file(readTarget, a.Target)
 		file(readID, path.Base(a.Target))
 		file(readTag, a.Response.Get("Etag"))
@@ -66,7 +66,7 @@ func (x index) add(a *attempt) {
 		file(changedAny, anything)
 	}
 	if a.Operation.Creates {
-		file(triedCreate, a.Operation.Name)
+		file(triedCreate, a.Operation.ID)
 	}
 	if a.IfMatch != "" && a.told(http.StatusPreconditionFailed) {
 		file(failedMatch, a.Target)
@@ -113,8 +113,8 @@ func (h *history) looked(write, later *attempt) bool {
 	return h.index.between(write, later, append(topics, made(write, readID)...)...) != nil
 }
 
-// made names the resources that the attempt made, as topics of the given deed.
-func made(a *attempt, did deed) []topic {
+// made names the resources that the attempt made, as topics of the given event.
+func made(a *attempt, did event) []topic {
 	var topics []topic
 	for _, effect := range a.Effects {
 		if effect.Kind == journal.Resource {

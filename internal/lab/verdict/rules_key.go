@@ -22,7 +22,7 @@ func keyReused(h *history, a *attempt) *charge {
 		if i := slices.IndexFunc(earlier, func(b *attempt) bool { return remembered || !b.refused() }); i >= 0 {
 			return accuse(Error, earlier[i], a).
 				saying("Requests %v (%s) and %v (%s) ask for different things under one %s, %s. %s",
-					earlier[i], earlier[i].Operation.Name, a, a.Operation.Name, key.name, quote(key.key), shadowed(a)).
+					earlier[i], earlier[i].Operation.ID, a, a.Operation.ID, key.name, quote(key.key), shadowed(a)).
 				fixedBy(freshKeyFix, key.name)
 		}
 	}
@@ -51,7 +51,7 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 	return accuse(Error, first, change, a).
 		saying("Request %v succeeded, and %v (%s) then changed the same resource. Request %v asks for the first thing "+
 			"anew, but under its old %s, %s. %s",
-			first, change, change.Operation.Name, a, a.keyName(), quote(a.Key), shadowed(a)).
+			first, change, change.Operation.ID, a, a.keyName(), quote(a.Key), shadowed(a)).
 		fixedBy(freshKeyFix, a.keyName())
 }
 
@@ -63,7 +63,7 @@ func keyMissing(_ *history, a *attempt) *charge {
 		saying("Request %v has no %s. Had its answer been lost, the client could not have sent it again without the "+
 			"risk of doing the work twice.", a, a.keyName())
 	if a.Operation.Class == journal.ClassRequired {
-		c = accuse(Error, a).saying("Request %v has no %s, and %s does not run without one.", a, a.keyName(), a.Operation.Name)
+		c = accuse(Error, a).saying("Request %v has no %s, and %s does not run without one.", a, a.keyName(), a.Operation.ID)
 	}
 	return c.fixedBy(oneKeyFix, a.keyName())
 }
@@ -77,7 +77,7 @@ func keyInvalid(_ *history, a *attempt) *charge {
 		result = "ran the request as if it had none, so a retry would run it again"
 	}
 	return accuse(Error, a).
-		saying("The %s of request %v is not in the form that %s takes, and the server %s.", a.keyName(), a, a.Operation.Name, result).
+		saying("The %s of request %v is not in the form that %s takes, and the server %s.", a.keyName(), a, a.Operation.ID, result).
 		fixedBy("Send exactly one %s, a UUID such as 3f2b8c1e-7a54-4d09-9b6e-0c8f5d2a41e7, with any header that has to "+
 			"accompany it. Every API here takes that form.", a.keyName())
 }
@@ -88,7 +88,7 @@ func keyExpired(_ *history, a *attempt) *charge {
 	}
 	const fix = "Stop retrying before the key expires. After that, read to see whether the work was done, and if it was " +
 		"not, start again with a new key. Never save a key for later requests."
-	first, lifetime := a.use.ran, a.Operation.KeyLifetime
+	first, lifetime := a.use.ran, a.Operation.KeyLifetime()
 	// The lifetime is the dialect's. A key that came some other way, such as Operation-Id, has none.
 	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).

@@ -51,9 +51,9 @@ func unsafeRetry(h *history, a *attempt) *charge {
 	return accuse(Error, a.open, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
 			"but %s runs every time that it arrives, and no key can prevent that. %v",
-			a.open, fate(a.open), a, a.Operation.Name, cost{a.request}).
+			a.open, fate(a.open), a, a.Operation.ID, cost{a.request}).
 		fixedBy("Turn off automatic retries for %s. When its outcome is unknown, read the resource to see whether it "+
-			"took effect and send it again only if it did not, or report the error.", a.Operation.Name)
+			"took effect and send it again only if it did not, or report the error.", a.Operation.ID)
 }
 
 // retryAfterHold finds work that was done, reported as failed, and done again once
@@ -71,14 +71,14 @@ func retryAfterHold(h *history, a *attempt) *charge {
 			"as %v after the block had ended, without looking whether the work was there, and it ran again. %v",
 			first, fate(first), a, cost{a.request}).
 		fixedBy("After a %d from %s the key no longer protects you. Read %s first, and send the request again only if "+
-			"its result is not there.", first.Status, a.Operation.Name, witness(a))
+			"its result is not there.", first.Status, a.Operation.ID, witness(a))
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {
 	if !a.Operation.Creates || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil
 	}
-	creates := h.index[topic{triedCreate, a.Operation.Name}]
+	creates := h.index[topic{triedCreate, a.Operation.ID}]
 	later := creates[position(creates, a):]
 	i := slices.IndexFunc(later, func(b *attempt) bool {
 		return b.after(a) && b.Principal == a.Principal && b.request.attempts[0] == b && b.identity() != a.identity()
@@ -89,7 +89,7 @@ func possibleDuplicate(h *history, a *attempt) *charge {
 	return accuse(Warning, a.doubt, later[i]).
 		saying("Request %v %s, and the client never found out what became of it. It went on to %v, a different %s. "+
 			"If that was meant to replace the first, there may now be two: %v %s.",
-			a.doubt, fate(a.doubt), later[i], a.Operation.Name, a.doubt, truth(a.request)).
+			a.doubt, fate(a.doubt), later[i], a.Operation.ID, a.doubt, truth(a.request)).
 		fixedBy("Retry with the same body and the same key. Make generated names and timestamps once, outside the retry " +
 			"loop. If you do give up, list the collection before you create another.")
 }

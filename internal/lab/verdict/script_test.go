@@ -1,10 +1,12 @@
 package verdict_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
@@ -45,7 +47,7 @@ var (
 // call returns the maker of one kind of request, which succeeds unless a detail says otherwise.
 func call(op journal.Operation, method, path, target string, effect journal.Effect) func(...detail) step {
 	if op.TakesKey() {
-		op.KeyName, op.KeyLifetime = "Idempotency-Key", 24*time.Hour
+		op.KeyName, op.Dialect = "Idempotency-Key", cmp.Or(op.Dialect, new(idempotency.Platform()))
 	}
 	return func(details ...detail) step {
 		return func(s *script) {
@@ -76,20 +78,20 @@ var (
 	action = journal.Effect{Kind: journal.Action}
 	none   = journal.Effect{}
 
-	create   = call(journal.Operation{Name: "createVolume", Class: journal.ClassRequired, Creates: true}, "POST", "/volumes", "", volume)
-	stop     = call(journal.Operation{Name: "stop", Class: journal.ClassOptional}, "POST", "/volumes/v1/stop", "/volumes/v1", action)
-	start    = call(journal.Operation{Name: "start", Class: journal.ClassOptional}, "POST", "/volumes/v1/start", "/volumes/v1", action)
-	remove   = call(journal.Operation{Name: "deleteVolume", Class: journal.ClassOptional}, "DELETE", "/volumes/v1", "/volumes/v1", action)
-	patch    = call(journal.Operation{Name: "updateVolume", Class: journal.ClassConditional}, "PATCH", "/volumes/v1", "/volumes/v1", none)
-	putTags  = call(journal.Operation{Name: "replaceTags", Class: journal.ClassReplace}, "PUT", "/volumes/v1/tags", "/volumes/v1", none)
-	rotate   = call(journal.Operation{Name: "rotate", Class: journal.ClassRepeats}, "POST", "/volumes/v1/rotate", "/volumes/v1", journal.Effect{Kind: journal.Rotation})
-	report   = call(journal.Operation{Name: "report", Class: journal.ClassOptional, Dialect: "metered", Witnesses: []string{"listWorks"}}, "POST", "/report", "", journal.Effect{Kind: journal.Charge})
-	get      = call(journal.Operation{Name: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/v1", "/volumes/v1", none)
-	getOther = call(journal.Operation{Name: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/x", "/volumes/x", none)
-	getOp    = call(journal.Operation{Name: "getOperation", Class: journal.ClassRead}, "GET", "/operations/o1", "/operations/o1", none)
-	list     = call(journal.Operation{Name: "listVolumes", Class: journal.ClassRead}, "GET", "/volumes", "", none)
+	create   = call(journal.Operation{ID: "createVolume", Class: journal.ClassRequired, Creates: true}, "POST", "/volumes", "", volume)
+	stop     = call(journal.Operation{ID: "stop", Class: journal.ClassOptional}, "POST", "/volumes/v1/stop", "/volumes/v1", action)
+	start    = call(journal.Operation{ID: "start", Class: journal.ClassOptional}, "POST", "/volumes/v1/start", "/volumes/v1", action)
+	remove   = call(journal.Operation{ID: "deleteVolume", Class: journal.ClassOptional}, "DELETE", "/volumes/v1", "/volumes/v1", action)
+	patch    = call(journal.Operation{ID: "updateVolume", Class: journal.ClassConditional}, "PATCH", "/volumes/v1", "/volumes/v1", none)
+	putTags  = call(journal.Operation{ID: "replaceTags", Class: journal.ClassReplace}, "PUT", "/volumes/v1/tags", "/volumes/v1", none)
+	rotate   = call(journal.Operation{ID: "rotate", Class: journal.ClassRepeats}, "POST", "/volumes/v1/rotate", "/volumes/v1", journal.Effect{Kind: journal.Rotation})
+	report   = call(journal.Operation{ID: "report", Class: journal.ClassOptional, Dialect: new(idempotency.Metered()), Witnesses: []string{"listWorks"}}, "POST", "/report", "", journal.Effect{Kind: journal.Charge})
+	get      = call(journal.Operation{ID: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/v1", "/volumes/v1", none)
+	getOther = call(journal.Operation{ID: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/x", "/volumes/x", none)
+	getOp    = call(journal.Operation{ID: "getOperation", Class: journal.ClassRead}, "GET", "/operations/o1", "/operations/o1", none)
+	list     = call(journal.Operation{ID: "listVolumes", Class: journal.ClassRead}, "GET", "/volumes", "", none)
 	works    = func() step {
-		return call(journal.Operation{Name: "listWorks", Class: journal.ClassRead}, "GET", "/works", "", none)(func(e *journal.Entry) { e.Collection = "/works" })
+		return call(journal.Operation{ID: "listWorks", Class: journal.ClassRead}, "GET", "/works", "", none)(func(e *journal.Entry) { e.Collection = "/works" })
 	}
 )
 

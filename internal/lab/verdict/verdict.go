@@ -111,7 +111,7 @@ func findings(h *history) []Finding {
 			if c == nil {
 				continue
 			}
-			s := subject{a.Operation.Name, c.severity, a.request}
+			s := subject{a.Operation.ID, c.severity, a.request}
 			if rule.perOperation {
 				s.request = nil
 			}
@@ -150,7 +150,7 @@ func reasons(record journal.Snapshot, faults []fault.Fault) []string {
 	}
 	for i := range record.Entries {
 		if e := &record.Entries[i]; e.Working && e.Operation.Writes() {
-			all = append(all, fmt.Sprintf("request #%d (%s) is still in flight", e.Seq, e.Operation.Name))
+			all = append(all, fmt.Sprintf("request #%d (%s) is still in flight", e.Seq, e.Operation.ID))
 		}
 	}
 	return all

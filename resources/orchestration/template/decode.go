@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 // Malformed refuses a template for what stands at a path in it.
@@ -22,8 +22,8 @@ func Malformed(path, format string, args ...any) error {
 	return errorAt(InvalidParameter, path, fmt.Sprintf(format, args...))
 }
 
-func errorAt(code core.Code, path, what string) error {
-	what = core.Sentence(what)
+func errorAt(code refusal.Code, path, what string) error {
+	what = refusal.Sentence(what)
 	if path = strings.TrimPrefix(path, "."); path == "" {
 		return code.Errorf("In the template, %s", what)
 	}
@@ -106,7 +106,7 @@ func (i *Integer) UnmarshalJSON(data []byte) error {
 	err := text.UnmarshalJSON(data)
 	number, notWhole := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(string(text)), ".0"))
 	if err != nil || notWhole != nil && !isNull(data) {
-		return fmt.Errorf("a whole number is expected, not %s", core.Excerpt(string(data)))
+		return fmt.Errorf("a whole number is expected, not %s", refusal.Excerpt(string(data)))
 	}
 	*i = Integer(number)
 	return nil

@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 const (
@@ -74,7 +74,7 @@ func evaluateMapping(path string, mapping jsontext.Value, lookup Lookup) (_ json
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if name == ref || strings.HasPrefix(name, functionPrefix) {
 			if len(members) > 1 {
-				return nil, Malformed(path, "%s must be the only key of its mapping", core.Excerpt(name))
+				return nil, Malformed(path, "%s must be the only key of its mapping", refusal.Excerpt(name))
 			}
 			return call(path, name, members[name], lookup)
 		}
@@ -90,7 +90,7 @@ func below(path, step string) string {
 	if len(path) > 2*maxName {
 		return path
 	}
-	return path + "." + core.Excerpt(step)
+	return path + "." + refusal.Excerpt(step)
 }
 
 func call(path, function string, argument jsontext.Value, lookup Lookup) (jsontext.Value, error) {
@@ -111,7 +111,7 @@ func call(path, function string, argument jsontext.Value, lookup Lookup) (jsonte
 		}
 		return lookup(Reference{Name: names[0], Attribute: names[1], Path: path})
 	}
-	return nil, errorAt(NotSupported, path, "the function "+core.Excerpt(function)+" is not supported: only Ref and Fn::GetAtt are")
+	return nil, errorAt(NotSupported, path, "the function "+refusal.Excerpt(function)+" is not supported: only Ref and Fn::GetAtt are")
 }
 
 // link checks that every reference leads somewhere, and adds those between resources to their Needs.

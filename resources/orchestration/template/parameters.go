@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 // A declaration is an entry of a template's Parameters, without the keys that only shape ROS's own forms.
@@ -68,7 +68,7 @@ func (t *Template) addParameter(path, name string, entry jsontext.Value) error {
 	}
 	if parameterTypes[d.Type] == nil {
 		return errorAt(NotSupported, path, fmt.Sprintf("the parameter type %q is not supported: use one of %s",
-			core.Excerpt(d.Type), strings.Join(slices.Sorted(maps.Keys(parameterTypes)), ", ")))
+			refusal.Excerpt(d.Type), strings.Join(slices.Sorted(maps.Keys(parameterTypes)), ", ")))
 	}
 	for _, bound := range []Text{d.MinValue, d.MaxValue} {
 		if bound != "" && !isNumber(string(bound)) {

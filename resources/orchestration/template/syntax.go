@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // toJSON returns a template as compact JSON. One that starts with a brace is JSON, and any other is YAML.
@@ -54,7 +54,7 @@ func fromJSON(text string) (jsontext.Value, error) {
 	return document, err
 }
 
-func repeated(key string) string { return `the key "` + core.Excerpt(key) + `" is there twice` }
+func repeated(key string) string { return `the key "` + refusal.Excerpt(key) + `" is there twice` }
 
 func fromYAML(text string) (jsontext.Value, error) {
 	var first, second yaml.Node
@@ -71,7 +71,7 @@ func fromYAML(text string) (jsontext.Value, error) {
 		// Quoted, the line shows what an editor hides: a tab, or a no-break space.
 		lines := strings.SplitN(text, "\n", mistake.Mark.Line+1)
 		line := strings.TrimSuffix(lines[min(mistake.Mark.Line, len(lines))-1], "\r")
-		return nil, syntaxError("YAML", mistake.Mark.Line, fmt.Sprintf("%.200s, in %q", mistake.Message, core.Excerpt(line)))
+		return nil, syntaxError("YAML", mistake.Mark.Line, fmt.Sprintf("%.200s, in %q", mistake.Message, refusal.Excerpt(line)))
 	case err == nil:
 		return nil, syntaxError("YAML", second.Line, "a second document starts here, and a template is one")
 	case !errors.Is(err, io.EOF):
@@ -98,7 +98,7 @@ func (t transcoder) node(n *yaml.Node) error {
 	case yaml.SequenceNode:
 		return t.collection(n, jsontext.BeginArray, jsontext.EndArray)
 	case yaml.AliasNode:
-		return NotSupported.Errorf("The YAML alias *%s at line %d is not supported. Write its value out.", core.Excerpt(n.Value), n.Line)
+		return NotSupported.Errorf("The YAML alias *%s at line %d is not supported. Write its value out.", refusal.Excerpt(n.Value), n.Line)
 	}
 	return t.scalar(n)
 }

@@ -10,18 +10,18 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // ROS's codes for a template that it refuses. One that is malformed is an InvalidParameter.
 const (
-	InvalidParameter         core.Code = "InvalidParameter"
-	InvalidTemplateVersion   core.Code = "InvalidTemplateVersion"
-	InvalidTemplateReference core.Code = "InvalidTemplateReference"
-	CircularDependency       core.Code = "CircularDependency"
-	UserParameterMissing     core.Code = "UserParameterMissing"
-	UnknownUserParameter     core.Code = "UnknownUserParameter"
-	NotSupported             core.Code = "NotSupported"
+	InvalidParameter         refusal.Code = "InvalidParameter"
+	InvalidTemplateVersion   refusal.Code = "InvalidTemplateVersion"
+	InvalidTemplateReference refusal.Code = "InvalidTemplateReference"
+	CircularDependency       refusal.Code = "CircularDependency"
+	UserParameterMissing     refusal.Code = "UserParameterMissing"
+	UnknownUserParameter     refusal.Code = "UnknownUserParameter"
+	NotSupported             refusal.Code = "NotSupported"
 )
 
 const (
@@ -78,7 +78,7 @@ func Parse(text string) (*Template, error) {
 		return nil, err
 	}
 	if top.Version != version {
-		return nil, InvalidTemplateVersion.Errorf("The template's ROSTemplateFormatVersion must be %q, and is %q.", version, core.Excerpt(string(top.Version)))
+		return nil, InvalidTemplateVersion.Errorf("The template's ROSTemplateFormatVersion must be %q, and is %q.", version, refusal.Excerpt(string(top.Version)))
 	}
 	if err := (Names{
 		Noun:        "section",
@@ -110,7 +110,7 @@ func eachEntry[V any](section string, entries map[string]V, visit func(path, nam
 	}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		if length := utf8.RuneCountInString(name); length == 0 || length > maxName {
-			return Malformed(section, "the name %q must have 1 to %d characters", core.Excerpt(name), maxName)
+			return Malformed(section, "the name %q must have 1 to %d characters", refusal.Excerpt(name), maxName)
 		}
 		if err := visit(section+"."+name, name, entries[name]); err != nil {
 			return err

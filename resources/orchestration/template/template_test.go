@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
@@ -82,9 +82,9 @@ func TestATemplateMeansTheSameHoweverItIsSaved(t *testing.T) {
 	}
 }
 
-func requireRefused(t *testing.T, err error, code core.Code, says string) {
+func requireRefused(t *testing.T, err error, code refusal.Code, says string) {
 	t.Helper()
-	var refusal *core.Error
+	var refusal *refusal.Error
 	require.ErrorAs(t, err, &refusal, says)
 	assert.Equal(t, code, refusal.Code, refusal.Detail)
 	assert.Contains(t, refusal.Detail, says)
@@ -96,7 +96,7 @@ func TestAMistakeIsRefusedByItsCause(t *testing.T) {
 	for i := range 201 {
 		fmt.Fprintf(&crowd, "\n  R%d: {Type: T}", i)
 	}
-	for code, cases := range map[core.Code]map[string]string{
+	for code, cases := range map[refusal.Code]map[string]string{
 		template.InvalidParameter: {
 			" \n# nothing\n":                     "empty",
 			"\xff\xfe{\x00}\x00":                 "not UTF-8",
@@ -198,7 +198,7 @@ func FuzzTemplate(f *testing.F) {
 		f.Add(seed, "1")
 	}
 	f.Fuzz(func(t *testing.T, text, value string) {
-		var refusal *core.Error
+		var refusal *refusal.Error
 		parsed, err := template.Parse(text)
 		if err != nil {
 			require.ErrorAs(t, err, &refusal)

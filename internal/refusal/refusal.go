@@ -1,4 +1,6 @@
-package core
+// Package refusal is the error that tells a caller what to change. Each API renders it in its own shape. Of
+// this module it imports only the generated types, so any layer may return one.
+package refusal
 
 import (
 	"cmp"
@@ -106,13 +108,6 @@ func Gather(results ...error) error {
 	}
 	return cmp.Or(Invalid(fields...), other)
 }
-
-// Describe names a resource in a message: volume "data" (its id).
-func Describe(resourceType string, r *api.Resource) string {
-	return fmt.Sprintf("%s %q (%s)", noun(resourceType), r.Name, r.ID)
-}
-
-func noun(resourceType string) string { return strings.ReplaceAll(resourceType, "_", " ") }
 
 // Excerpt shortens a caller's text for quoting in a message.
 func Excerpt(s string) string {
