@@ -2,20 +2,19 @@ package gormstore
 
 import (
 	"context"
+	"database/sql"
 	"sync"
 
 	"gorm.io/gorm"
-
-	"github.com/onceplane/onceplane/idempotency"
 )
 
 type transactor = func(ctx context.Context, fn func(context.Context, *gorm.DB) error) error
 
-func transactOn(db *gorm.DB) transactor {
+func transactOn(db *gorm.DB, options *sql.TxOptions) transactor {
 	return func(ctx context.Context, fn func(context.Context, *gorm.DB) error) error {
 		// Cancelling a transaction closes its connection, and with it an in-memory SQLite database.
 		ctx = context.WithoutCancel(ctx)
-		return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return fn(ctx, tx) })
+		return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return fn(ctx, tx) }, options)
 	}
 }
 
@@ -33,12 +32,4 @@ func oneWriter(transact transactor) transactor {
 			return fn(ctx, tx)
 		})
 	}
-}
-
-// lockPostgresKey takes an advisory lock, as a key that has no row yet has none to lock. It relies on
-// READ COMMITTED, PostgreSQL's default, for the next statement to see what the last holder wrote.
-func lockPostgresKey(tx *transaction, id idempotency.ID) error {
-	_, err := tx.conn.ExecContext(tx.ctx, "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))",
-		tx.tenant+"\n"+id.Scope+"\n"+id.Key)
-	return err
 }

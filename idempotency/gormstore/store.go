@@ -19,10 +19,11 @@ import (
 // Config sets up a [Store]. Give either DB or Transact.
 type Config struct {
 	// DB is the database in which the store begins its transactions. Call [Migrate] on it first.
+	// On PostgreSQL they begin as READ COMMITTED, and an Atomic handler runs at the connection's default level.
 	DB *gorm.DB
 	// Transact replaces DB for a program that begins transactions its own way. It runs fn in one,
 	// which it commits if fn returns nil and otherwise rolls back. The transactions of one tenant
-	// must run one at a time, as the store then takes no lock.
+	// must run one at a time and see what the last one wrote, as the store then takes no lock.
 	Transact func(ctx context.Context, fn func(ctx context.Context, tx *gorm.DB) error) error
 	// Tenant, if set, divides the table: a transaction or a sweep sees only its own tenant's records.
 	Tenant func(ctx context.Context) string
@@ -31,8 +32,8 @@ type Config struct {
 // A Store is an [idempotency.AtomicStore] on the table idempotency_keys.
 type Store struct {
 	cfg Config
-	// lock makes a transaction the only one at a key. It is nil where Config.Transact sees to that.
-	lock func(tx *transaction, id idempotency.ID) error
+	// postgres says that the store begins transactions on PostgreSQL, where they run side by side.
+	postgres bool
 }
 
 // New returns a store. It does not touch the database.
@@ -49,9 +50,9 @@ func New(cfg Config) (*Store, error) {
 	}
 	switch name := cfg.DB.Name(); name {
 	case "postgres":
-		s.cfg.Transact, s.lock = transactOn(cfg.DB), lockPostgresKey
+		s.cfg.Transact, s.postgres = transactOn(cfg.DB, readCommitted), true
 	case "sqlite":
-		s.cfg.Transact = oneWriter(transactOn(cfg.DB))
+		s.cfg.Transact = oneWriter(transactOn(cfg.DB, nil))
 	default:
 		return nil, fmt.Errorf("gormstore: the database is %s; SQLite and PostgreSQL are supported", name)
 	}
@@ -63,8 +64,10 @@ type txKey struct{}
 // Tx returns the transaction in which an Atomic layer runs the handler that got ctx, or nil. Write
 // through it, and through no other handle, for the effect to commit with the key's record.
 func Tx(ctx context.Context) *gorm.DB {
-	tx, _ := ctx.Value(txKey{}).(*gorm.DB)
-	return tx
+	if tx, ok := ctx.Value(txKey{}).(*transaction); ok {
+		return tx.db
+	}
+	return nil
 }
 
 // Update implements [idempotency.Store].
@@ -73,19 +76,29 @@ func (s *Store) Update(ctx context.Context, fn func(context.Context, idempotency
 }
 
 func (s *Store) transact(ctx context.Context, fn func(*transaction) error) error {
-	return s.cfg.Transact(ctx, func(ctx context.Context, tx *gorm.DB) error {
-		ctx = context.WithValue(ctx, txKey{}, tx)
-		return fn(&transaction{store: s, ctx: ctx, conn: tx.Statement.ConnPool, tenant: s.cfg.Tenant(ctx)})
+	return s.cfg.Transact(ctx, func(ctx context.Context, db *gorm.DB) error {
+		tx := &transaction{store: s, db: db, conn: db.Statement.ConnPool}
+		if prepared, ok := tx.conn.(*gorm.PreparedStmtTX); ok {
+			tx.conn = prepared.Tx // the wrapper loses the error of a query that it cannot prepare, and Scan panics
+		}
+		tx.ctx = context.WithValue(ctx, txKey{}, tx)
+		tx.tenant = s.cfg.Tenant(tx.ctx)
+		return fn(tx)
 	})
 }
 
 // Savepoint implements [idempotency.AtomicStore].
 func (s *Store) Savepoint(ctx context.Context, fn func() error) error {
-	tx := Tx(ctx)
-	if tx == nil {
+	tx, ok := ctx.Value(txKey{}).(*transaction)
+	if !ok {
 		return errors.New("gormstore: Savepoint needs the context that Update passes on")
 	}
-	conn := tx.Statement.ConnPool
+	if s.postgres {
+		if err := tx.restoreIsolation(); err != nil {
+			return err
+		}
+	}
+	conn := tx.conn
 	if _, err := conn.ExecContext(ctx, "SAVEPOINT effect"); err != nil {
 		return err
 	}

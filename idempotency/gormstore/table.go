@@ -47,13 +47,15 @@ func createTable(db *gorm.DB, serial, blob string) error {
 type transaction struct {
 	store  *Store
 	ctx    context.Context
+	db     *gorm.DB
 	conn   gorm.ConnPool
 	tenant string
+	locked []string // the names of its advisory locks
 }
 
 func (tx *transaction) Get(id idempotency.ID) (*idempotency.Record, error) {
-	if tx.store.lock != nil {
-		if err := tx.store.lock(tx, id); err != nil {
+	if tx.store.postgres {
+		if err := tx.lockKey(id); err != nil {
 			return nil, err
 		}
 	}
