@@ -23,6 +23,7 @@ type attempt struct {
 
 	key         Key
 	id          ID
+	body        []byte // decompressed
 	fingerprint string
 
 	record     *Record // set once the key is this attempt's

@@ -23,12 +23,16 @@ type Dialect struct {
 	// Required refuses a request without a key, which would otherwise run unprotected.
 	Required bool
 	// Format, if set, is a route's further demand on a key, such as [CheckUUID]. An error is a [KeyFormat] refusal.
+	// It has the first word on a value that [HeaderKey] refuses, so it may be given an empty or a long one.
 	Format func(key string) error
 	// Narrow, if set, divides [Config.Scope] further, by path for example.
 	Narrow func(r *http.Request) string
 	// Fingerprint digests what must be equal for a request to count as a repeat. If it is nil,
 	// requests are not compared and any request under a key gets the first answer.
 	Fingerprint func(r *http.Request, body []byte) string
+	// FormerFingerprint, if set, is what Fingerprint was in an earlier release of the server. A request also
+	// counts as a repeat if this matches its key's record, so that the keys stored before the change still replay.
+	FormerFingerprint func(r *http.Request, body []byte) string
 
 	// Ending says what becomes of the key after this answer, unless the handler called [End].
 	Ending func(answer *Response) Ending
@@ -77,6 +81,11 @@ func (d Dialect) Identify(r *http.Request, body []byte) (key Key, narrow string,
 		return Key{}, "", nil
 	}
 	key, err := d.Key(r, body)
+	if bad, ok := errors.AsType[*badKey](err); ok && d.Format != nil {
+		if err := d.Format(bad.value); err != nil {
+			return key, "", &Refusal{Outcome: KeyFormat, Err: err}
+		}
+	}
 	switch {
 	case errors.As(err, &refusal):
 		return key, "", refusal

@@ -11,18 +11,34 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 )
 
+// The IETF draft replays every answer. Most servers want a retry to run after a failure that passes.
 func Example() {
+	dialect := idempotency.IETF()
+	dialect.Ending = func(answer *idempotency.Response) idempotency.Ending {
+		switch {
+		case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable:
+			return idempotency.Release // nothing was done, so a retry runs
+		case answer.Status >= http.StatusInternalServerError:
+			return idempotency.Hold // something may have been done, so a retry waits 2 minutes
+		}
+		return idempotency.Complete // a retry gets this answer for 24 hours
+	}
 	once, err := idempotency.New(idempotency.Config{
-		Dialect: idempotency.IETF(),
+		Dialect: dialect,
 		Store:   idempotency.NewMemoryStore(100_000),
 		Scope:   func(*http.Request) string { return "the authenticated caller" },
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	orders := 0
+	orders, busy := 0, true
 	mux := http.NewServeMux()
 	mux.Handle("POST /orders", once(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if busy {
+			busy = false
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
 		orders++
 		w.Header().Set("Location", fmt.Sprint("/orders/", orders))
 		w.WriteHeader(http.StatusCreated)
@@ -30,7 +46,7 @@ func Example() {
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
-	for _, order := range []string{"tea", "tea", "coffee"} {
+	for _, order := range []string{"tea", "tea", "tea", "coffee"} {
 		r, _ := http.NewRequest(http.MethodPost, server.URL+"/orders", strings.NewReader(order))
 		r.Header.Set("Idempotency-Key", "order-7")
 		answer, err := server.Client().Do(r)
@@ -42,6 +58,7 @@ func Example() {
 		fmt.Printf("%s: %d %q\n", order, answer.StatusCode, answer.Header.Get("Location"))
 	}
 	// Output:
+	// tea: 503 ""
 	// tea: 201 "/orders/1"
 	// tea: 201 "/orders/1"
 	// coffee: 422 ""

@@ -45,7 +45,7 @@ func (a *attempt) judge(found *Record, now time.Time) Outcome {
 		return Expired
 	case expired && !running && !blocked && a.Dialect.AfterExpiry == RunAsNew:
 		return Executed
-	case found.Fingerprint != a.fingerprint:
+	case !a.repeats(found):
 		return Mismatch
 	case found.Response != nil:
 		return Replayed
@@ -53,6 +53,12 @@ func (a *attempt) judge(found *Record, now time.Time) Outcome {
 		return InFlight
 	}
 	return Executed
+}
+
+// repeats reports whether this is the request that the record was made for.
+func (a *attempt) repeats(found *Record) bool {
+	former := a.Dialect.FormerFingerprint
+	return found.Fingerprint == a.fingerprint || former != nil && found.Fingerprint == storable(former(a.r, a.body))
 }
 
 // birth is the time, on Config.Now, from which a new key's life counts. It fails if the client's

@@ -12,6 +12,9 @@ import (
 // replay has the first answer's status and body and none of its headers but the content's type and
 // encoding. An answer that a client is meant to retry, or to mend and resend, is not stored. Refusals
 // are application/problem+json, and repeat the response's X-Request-Id if it has one.
+//
+// Requests are compared by [Fingerprint], query included, since a write of your own may take one. The cloud
+// API has no such write, and leaves the query out.
 func Platform() Dialect {
 	return Dialect{
 		Name:        "platform",

@@ -48,15 +48,20 @@ func headerKey(name, unit string, length func(string) int) func(*http.Request, [
 		case len(values) > 1:
 			return Key{}, fmt.Errorf("the request has %d %s headers; send one", len(values), name)
 		case key == "":
-			return Key{}, fmt.Errorf("the %s header is empty; give it a unique value, such as a UUID", name)
+			return Key{}, &badKey{name, key, "is empty; give it a unique value, such as a UUID"}
 		case length(key) > maxKeyLength:
-			return Key{}, fmt.Errorf("the %s header is %d %s long; the limit is %d", name, length(key), unit, maxKeyLength)
+			return Key{}, &badKey{name, key, fmt.Sprintf("is %d %s long; the limit is %d", length(key), unit, maxKeyLength)}
 		case !isText(key):
-			return Key{}, fmt.Errorf("the %s header must be UTF-8 text without control characters", name)
+			return Key{}, &badKey{name, key, "must be UTF-8 text without control characters"}
 		}
 		return Key{Value: key}, nil
 	}
 }
+
+// A badKey is a header's value that cannot be a key.
+type badKey struct{ header, value, why string }
+
+func (b *badKey) Error() string { return "the " + b.header + " header " + b.why }
 
 // CheckUUID is a [Dialect.Format] that accepts a hyphenated UUID in either case.
 func CheckUUID(key string) error {
