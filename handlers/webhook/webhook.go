@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +29,8 @@ const (
 	// The wait after a failed attempt doubles from firstWait, so the last comes after 8.5 minutes.
 	firstWait   = time.Second
 	maxAttempts = 10
+	// maxWait bounds a receiver's Retry-After.
+	maxWait = 24 * time.Hour
 )
 
 type courier struct {
@@ -96,6 +99,11 @@ func (c *courier) attempt(ctx context.Context, parcel outbox.Parcel) error {
 		if m.Attempts >= maxAttempts {
 			m.Delivery = outbox.Failed
 		}
+		if refused, ok := errors.AsType[*refusal](failure); ok {
+			if wait = max(wait, refused.retryAfter); refused.status == http.StatusGone {
+				m.Delivery = outbox.Failed
+			}
+		}
 	}
 	return c.cloud.Write(sandbox, func(tx *core.Tx) error { return parcel.Report(tx, m, wait) })
 }
@@ -124,7 +132,25 @@ func (c *courier) post(ctx context.Context, sandbox *db.Sandbox, m *outbox.Messa
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+		return &refusal{status: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
 	}
 	return nil
+}
+
+// A refusal is a receiver's answer other than a 2xx. Standard Webhooks asks a sender to stop at a 410, and
+// to heed Retry-After.
+type refusal struct {
+	status     int
+	retryAfter time.Duration
+}
+
+func (r *refusal) Error() string { return fmt.Sprintf("the receiver answered %d", r.status) }
+
+// retryAfter reads a date or a number of seconds (RFC 9110 §10.2.3).
+func retryAfter(value string) time.Duration {
+	if date, err := http.ParseTime(value); err == nil {
+		return min(time.Until(date), maxWait)
+	}
+	seconds, _ := strconv.ParseUint(value, 10, 32) // 0 if it is malformed, and the largest if it is too large
+	return min(time.Duration(seconds)*time.Second, maxWait)
 }
