@@ -4798,60 +4798,80 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Bad Request, status: 400, code: BAD_REQUEST, retryable: false, request_id: r-1,
+            detail: The body is not JSON.}
     Unauthenticated:
       description: >-
         `UNAUTHENTICATED`: the token is missing, unknown, deleted or expired.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Unauthorized, status: 401, code: UNAUTHENTICATED, retryable: false, request_id: r-1,
+            detail: The token is not known.}
     Forbidden:
       description: >-
         `FORBIDDEN`: the caller's roles do not allow this.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Forbidden, status: 403, code: FORBIDDEN, retryable: false, request_id: r-1,
+            detail: The caller's roles do not allow this.}
     NotFound:
       description: >-
         `NOT_FOUND`: there is no such resource, or the project is not the token's.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Not Found, status: 404, code: NOT_FOUND, retryable: false, request_id: r-1,
+            detail: There is no such resource.}
     Conflict:
       description: >-
         `CONFLICT`, with a `reason`. Retry after `key_in_flight` and `resource_busy`; the other reasons are final.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Conflict, status: 409, code: CONFLICT, retryable: true, request_id: r-1,
+            detail: An earlier request with this key is still running., reason: key_in_flight}
     PreconditionFailed:
       description: >-
         `PRECONDITION_FAILED`: the resource has changed since you read it. Read it again.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Precondition Failed, status: 412, code: PRECONDITION_FAILED, retryable: false, request_id: r-1,
+            detail: The resource has changed since it was read.}
     PayloadTooLarge:
       description: >-
         `PAYLOAD_TOO_LARGE`: the body is over 1 MiB after decompression.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Request Entity Too Large, status: 413, code: PAYLOAD_TOO_LARGE, retryable: false, request_id: r-1,
+            detail: The body is over 1 MiB.}
     UnsupportedMediaType:
       description: >-
         `UNSUPPORTED_MEDIA_TYPE`: the body is not labelled as JSON, or is compressed with anything but gzip.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Unsupported Media Type, status: 415, code: UNSUPPORTED_MEDIA_TYPE, retryable: false, request_id: r-1,
+            detail: The body must be application/json.}
     ValidationFailed:
       description: >-
         `VALIDATION_FAILED`: `errors` lists every field that is wrong, unknown, or refers to nothing.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Unprocessable Entity, status: 422, code: VALIDATION_FAILED, retryable: false, request_id: r-1,
+            detail: A field is wrong., errors: [{field: name, message: is required}]}
     PreconditionRequired:
       description: >-
         `PRECONDITION_REQUIRED`: the update needs `If-Match`.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Precondition Required, status: 428, code: PRECONDITION_REQUIRED, retryable: false, request_id: r-1,
+            detail: The update needs If-Match.}
     RateLimited:
       description: >-
         `RATE_LIMITED`: nothing ran. Wait for `Retry-After`, then retry.
@@ -4860,6 +4880,8 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Too Many Requests, status: 429, code: RATE_LIMITED, retryable: true, request_id: r-1,
+            detail: The sandbox's rate limit has been reached.}
     ServerError:
       description: >-
         `INTERNAL` or `UNAVAILABLE`: a write may or may not have taken effect. Retry it under the same key, unless it
@@ -4869,6 +4891,8 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Service Unavailable, status: 503, code: UNAVAILABLE, retryable: true, request_id: r-1,
+            detail: The database failed.}
 
   schemas:
     Problem:

@@ -360,11 +360,15 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Unprocessable Entity, status: 422, code: VALIDATION_FAILED, retryable: false, request_id: r-1,
+            detail: A field is wrong., errors: [{field: seconds, message: is required}]}
     ServerError:
       description: The server or its database failed.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          example: {title: Service Unavailable, status: 503, code: UNAVAILABLE, retryable: true, request_id: r-1,
+            detail: The database failed.}
 
   schemas:
     Settings:

@@ -12,8 +12,8 @@ info:
     fragment, which is never sent. Any parameter may be in the query or in a form body. Lists count from 1, as in
     `Tags.1.Key`. Times are in UTC and have no `Z`.
 
-    A request must be signed, which this page cannot do for you. Its date must be within 15 minutes of the real time,
-    and its nonce must be new.
+    A request must be signed. The SDKs do that, and so does `/docs` where it has the sandbox's credentials. The date
+    must be within 15 minutes of the real time, and the nonce must be new.
 
     ## Retrying a write
 
@@ -296,26 +296,31 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: MissingParameter, Message: RegionId is required.}
     NotFound:
       description: There is no such access key, action or stack.
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: StackNotFound, Message: There is no stack with that id.}
     Busy:
       description: "`ActionInProgress`: the stack is busy. Wait, then retry."
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: ActionInProgress, Message: The stack is busy.}
     TooLarge:
       description: The body is over 2 MiB.
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: InvalidParameter, Message: The body is over 2 MiB.}
     BadEncoding:
       description: The body is compressed with something other than gzip.
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: InvalidParameter, Message: The only encoding is gzip.}
     Throttled:
       description: "`Throttling`: the sandbox's rate limit, or a fault. Nothing was done."
       headers:
@@ -323,6 +328,7 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: Throttling, Message: The rate limit has been reached.}
     Failed:
       description: A write may or may not have been done. Retry it with the same token.
       headers:
@@ -330,6 +336,7 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
+          example: {RequestId: r-1, Code: ServiceUnavailable, Message: The database failed.}
 
   schemas:
     Reply:
