@@ -53,6 +53,7 @@ type Names struct {
 	Noun               string
 	Required, Optional []string
 	// Unsupported are those that ROS has, and that could not be passed over without changing the result.
+	// An empty list or mapping changes nothing, and passes.
 	Unsupported []string
 }
 
@@ -68,7 +69,7 @@ func (n Names) Check(path string, mapping jsontext.Value) error {
 		case slices.Contains(known, name):
 		case !slices.Contains(n.Unsupported, name):
 			return Malformed(path, "%s", suggest.Unknown(n.Noun, name, known))
-		case !isNull(members[name]):
+		case !isNull(members[name]) && !slices.Contains([]string{"{}", "[]"}, string(members[name])):
 			return errorAt(NotSupported, path, fmt.Sprintf("the %s %s is not supported", n.Noun, name))
 		}
 	}

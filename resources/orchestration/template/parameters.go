@@ -103,7 +103,7 @@ func (t *Template) Bind(given map[string]string, previous []Argument) ([]Argumen
 	var arguments []Argument
 	for _, name := range declared {
 		d := t.parameters[name]
-		a := Argument{Name: name, Value: jsontext.Value("null"), Hidden: strings.EqualFold(string(d.NoEcho), "true")}
+		a := Argument{Name: name, Value: jsontext.Value(null), Hidden: strings.EqualFold(string(d.NoEcho), "true")}
 		a.Text, a.Given = given[name]
 		if i := slices.IndexFunc(previous, func(p Argument) bool { return p.Name == name && p.Given }); i >= 0 && !a.Given {
 			a.Text, a.Given = previous[i].Text, true

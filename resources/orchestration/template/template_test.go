@@ -135,11 +135,11 @@ func TestAMistakeIsRefusedByItsCause(t *testing.T) {
 		},
 		template.NotSupported: {
 			head + "Metadata: {a: &x [1], b: *x}":        "alias *x at line 2",
-			head + "Conditions: {}":                      "Conditions",
+			head + "Conditions: {A: true}":               "Conditions",
 			head + "Resources: {A: {Type: T, Count: 2}}": "Count",
 			head + "Parameters: {P: {Type: Secret}}":     `"Secret"`,
-			output("!Join ['', [a]]"):                    "Fn::Join",
-			output("{'Fn::Select': [0, [a]]}"):           "Fn::Select",
+			output("!GetAZs cn-hangzhou"):                "Fn::GetAZs",
+			output("!Join ['', [!If [A, b, c]]]"):        "Fn::If",
 		},
 	} {
 		for text, says := range cases {
@@ -212,7 +212,9 @@ func FuzzTemplate(f *testing.F) {
 				require.True(t, parsed.Resource(ref.Name) == nil || slices.Contains(r.Needs, ref.Name))
 				return jsontext.Value("0"), nil
 			})
-			require.NoError(t, err)
+			if err != nil { // a function may want something other than a number
+				require.ErrorAs(t, err, &refusal)
+			}
 		}
 		arguments, err := parsed.Bind(map[string]string{"P": strings.ToValidUTF8(value, "")}, nil)
 		if err != nil {
