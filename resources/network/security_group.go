@@ -51,7 +51,7 @@ func ListRules(tx *core.Tx, groupID string, q core.Query) (*core.Page[api.Securi
 
 // CreateRule adds a rule to a group.
 func CreateRule(tx *core.Tx, groupID string, in *api.SecurityGroupRuleCreate) (*api.SecurityGroupRule, error) {
-	if _, err := SecurityGroups.Get(tx, groupID); err != nil {
+	if _, err := SecurityGroups.GetIfMatch(tx, groupID); err != nil {
 		return nil, err
 	}
 	r := &api.SecurityGroupRule{
