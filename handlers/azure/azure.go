@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/table"
@@ -74,7 +75,12 @@ func (a *azureAPI) Authenticate(c *pipeline.Call) error {
 	if err != nil {
 		return err
 	}
-	c.Sandbox, err = a.keys.signer(signed)
+	// A client signs the path of --public-url too, which its proxy has taken off. One that came directly does not.
+	root := page.Root(c.Request)
+	c.Sandbox, err = a.keys.signer(signed.below(root))
+	if root != "" && errors.Is(err, db.ErrNoSandbox) {
+		c.Sandbox, err = a.keys.signer(signed)
+	}
 	if errors.Is(err, db.ErrNoSandbox) {
 		return refusal.Unauthenticated.Errorf("The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
 	}

@@ -32,6 +32,12 @@ func (s signature) madeWith(key []byte) bool {
 	return hmac.Equal(mac.Sum(nil), s.mac)
 }
 
+// below is the same claim about a path that had root in front of it.
+func (s signature) below(root string) signature {
+	s.text = strings.Replace(s.text, "\n", "\n"+root, 1)
+	return s
+}
+
 // signatureOf checks all that can be checked without a key, and says which part is wrong.
 func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error) {
 	dateHeader, mac, err := parseAuthorization(r.Header.Get("Authorization"))
