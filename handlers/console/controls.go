@@ -50,12 +50,11 @@ func (controlsView) Settings(kind fault.Row) string {
 	return strings.Join(names, " ")
 }
 
-// control does what a form's "do" names, and goes back to the screen that the form was on. If it is refused,
-// the controls say why and keep what was entered.
+// control does what a form's "do" names, and goes to the address in its "back", or else to the controls. If it
+// is refused, the controls say why and keep what was entered.
 func (c *console) control(w http.ResponseWriter, r *http.Request) {
 	f := c.newFrame(w, r)
-	sandbox, err := f.findSandbox()
-	if err != nil {
+	if err := f.findSandbox(); err != nil {
 		f.fail(err)
 		return
 	}
@@ -64,19 +63,16 @@ func (c *console) control(w http.ResponseWriter, r *http.Request) {
 		f.fail(err)
 		return
 	}
-	if err := act(r.Context(), sandbox, form); err != nil {
+	if err := act(r.Context(), f.Sandbox, form); err != nil {
 		f.refuse(err)
 		f.show(controlsWith(form.Values))
 		return
 	}
-	switch {
-	case form.text("do") == "delete":
+	if form.text("do") == "delete" {
 		goHome(w, r)
-	case form.text("back") == "timeline":
-		redirect(w, r, "/console/"+sandbox.ID+"/timeline")
-	default:
-		redirect(w, r, "/console/"+sandbox.ID+"/controls")
+		return
 	}
+	redirect(w, r, ownPage(form.text("back"), f.Address))
 }
 
 func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {

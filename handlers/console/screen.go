@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -23,6 +21,10 @@ import (
 // costs one read of the sandbox's row. So no request stays open, and with no page open nothing runs.
 const versionHeader = "Onceplane-Version"
 
+// openHeader is how it names the rows that its reader has open, by their ids with spaces between. They stay on
+// the page until they are closed.
+const openHeader = "Onceplane-Open"
+
 // A screen is one of the console's pages.
 type screen struct {
 	// path follows the sandbox's address, and tab is the one of the bar under which the screen is found.
@@ -36,6 +38,8 @@ type screen struct {
 type frame struct {
 	Title, Tab, Path string
 	Root, BaseURL    string
+	// Address is where a GET finds the page, without the root. A form goes back to it.
+	Address string
 	// Source is the address from which the page updates itself, if it does, and Version is what it shows.
 	Source, Version string
 	SignedIn        bool
@@ -44,6 +48,7 @@ type frame struct {
 	// Problem says why what the visitor asked for was not done.
 	Problem string
 
+	chosen  string // the id of the sandbox, even if there is none such
 	console *console
 	w       http.ResponseWriter
 	r       *http.Request
@@ -51,10 +56,12 @@ type frame struct {
 }
 
 func (c *console) newFrame(w http.ResponseWriter, r *http.Request) *frame {
-	return &frame{
-		Root: page.Root(r), BaseURL: gateway.VisitFrom(r.Context()).BaseURL, SignedIn: c.Token != "" && c.admits(r), Query: r.URL.Query(),
+	f := &frame{
+		Root: page.Root(r), BaseURL: gateway.VisitFrom(r.Context()).BaseURL, SignedIn: c.Token != "", Query: r.URL.Query(),
 		console: c, w: w, r: r, status: http.StatusOK,
 	}
+	f.setAddress(ownPage(r.URL.RequestURI(), "/"))
+	return f
 }
 
 func (c *console) show(s screen) http.HandlerFunc {
@@ -62,8 +69,7 @@ func (c *console) show(s screen) http.HandlerFunc {
 }
 
 func (f *frame) show(s screen) {
-	var err error
-	if f.Sandbox, err = f.findSandbox(); err != nil {
+	if err := f.findSandbox(); err != nil {
 		f.fail(err)
 		return
 	}
@@ -78,9 +84,15 @@ func (f *frame) show(s screen) {
 	}
 }
 
-func (f *frame) findSandbox() (*lab.Sandbox, error) {
-	return f.console.Lab.Sandbox(cmp.Or(chi.URLParam(f.r, "sandbox"), f.Query.Get("sandbox"), db.DefaultSandbox))
+func (f *frame) findSandbox() (err error) {
+	if f.Sandbox, err = f.console.Lab.Sandbox(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
+		f.chosen = db.DefaultSandbox // so that the links lead to a page that exists
+	}
+	return err
 }
+
+// Posted reports whether the page is the answer to a form, which a browser would offer to send again.
+func (f *frame) Posted() bool { return f.r.Method == http.MethodPost }
 
 // version changes whenever the screen may have. It is taken before the screen is drawn, so a change in
 // between costs one more drawing and is not missed.
@@ -113,41 +125,6 @@ func (f *frame) refuse(err error) {
 
 func (f *frame) fail(err error) {
 	f.refuse(err)
-	f.Title, f.Sandbox, f.Source = http.StatusText(f.status), nil, ""
+	f.Title, f.Source = http.StatusText(f.status), ""
 	_ = render(f, "error.html", f)
-}
-
-// At is the address of one of the sandbox's screens, with a query of names and values in turn.
-func (f *frame) At(path string, query ...string) string {
-	return withQuery(f.Root+"/console/"+f.Sandbox.ID+"/"+path, url.Values{}, query)
-}
-
-// Here is the page's own address, with its query changed.
-func (f *frame) Here(query ...string) string {
-	return withQuery(f.Root+f.r.URL.EscapedPath(), maps.Clone(f.Query), query)
-}
-
-func withQuery(address string, values url.Values, changes []string) string {
-	for i := 0; i+1 < len(changes); i += 2 {
-		values.Set(changes[i], changes[i+1])
-	}
-	maps.DeleteFunc(values, func(name string, _ []string) bool { return values.Get(name) == "" })
-	return strings.TrimSuffix(address+"?"+values.Encode(), "?")
-}
-
-// Asked is a parameter of the query, without the space that pasting leaves around it.
-func (f *frame) Asked(name string) string { return strings.TrimSpace(f.Query.Get(name)) }
-
-// A pager leads to the pages of a list on either side. An address is empty where there is none.
-type pager struct{ First, Next string }
-
-// Pager takes the cursor of the next page.
-func (f *frame) Pager(next string) (p pager) {
-	if f.Asked("cursor") != "" {
-		p.First = f.Here("cursor", "")
-	}
-	if next != "" {
-		p.Next = f.Here("cursor", next)
-	}
-	return p
 }

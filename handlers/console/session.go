@@ -2,10 +2,11 @@ package console
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
-	"strconv"
+	"net/url"
 	"strings"
 	"time"
 
@@ -17,61 +18,67 @@ import (
 
 const sessionLife = 12 * time.Hour
 
+// Admits reports whether a request may see the console, and so the credentials of every sandbox.
+func (cfg Config) Admits(r *http.Request) (bool, error) {
+	if cfg.Token == "" || core.SameSecret(pipeline.Bearer(r), cfg.Token) {
+		return true, nil
+	}
+	cookies := r.CookiesNamed(cookieName(r))
+	if len(cookies) == 0 {
+		return false, nil
+	}
+	return cfg.Lab.HasSession(cfg.session(cookies[0].Value))
+}
+
+// session is what the database keeps of a cookie, which is random. A browser sends a cookie to every port of
+// a host, so it must not hold the token. Nothing that is stored opens the console, and a new token ends all sessions.
+func (cfg Config) session(cookie string) []byte {
+	mac := hmac.New(sha256.New, []byte(cfg.Token))
+	mac.Write([]byte(cookie))
+	return mac.Sum(nil)
+}
+
 // guard shows the sign-in form in place of any page, at that page's own address.
 func (c *console) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get(versionHeader) != "" {
 			gateway.VisitFrom(r.Context()).LogAtDebug()
 		}
-		if c.Token == "" || c.admits(r) {
+		switch admitted, err := c.Admits(r); {
+		case err != nil:
+			c.newGuestFrame(w, r).fail(err)
+		case admitted:
 			next.ServeHTTP(w, r)
-			return
+		default:
+			c.askForToken(w, r, ownPage(r.URL.RequestURI(), "/"), "")
 		}
-		c.askForToken(w, r, r.URL.RequestURI(), "")
 	})
 }
 
-func (c *console) askForToken(w http.ResponseWriter, r *http.Request, next, problem string) {
+// newGuestFrame is for a visitor who has not been admitted.
+func (c *console) newGuestFrame(w http.ResponseWriter, r *http.Request) *frame {
 	f := c.newFrame(w, r)
+	f.SignedIn = false
+	return f
+}
+
+func (c *console) askForToken(w http.ResponseWriter, r *http.Request, next, problem string) {
+	f := c.newGuestFrame(w, r)
 	f.Title, f.Problem, f.status = "Sign in", problem, http.StatusUnauthorized
+	f.setAddress(next)
 	w.Header().Set("WWW-Authenticate", "Bearer")
-	_ = render(f, "sign-in.html", struct {
-		*frame
-		Next string
-	}{f, next})
-}
-
-func (c *console) admits(r *http.Request) bool {
-	if core.SameSecret(pipeline.Bearer(r), c.Token) {
-		return true
-	}
-	cookie, err := r.Cookie(c.cookieName(r))
-	if err != nil {
-		return false
-	}
-	until, _, _ := strings.Cut(cookie.Value, ".")
-	seconds, err := strconv.ParseInt(until, 10, 64)
-	return err == nil && time.Now().Unix() < seconds && core.SameSecret(cookie.Value, c.pass(seconds))
-}
-
-// pass is a session: its end, signed with the token. A browser sends a cookie to every port of a host, so
-// it does not hold the token itself. Any replica can check it, and a new token ends all sessions.
-func (c *console) pass(until int64) string {
-	end := strconv.FormatInt(until, 10)
-	mac := hmac.New(sha256.New, []byte(c.Token))
-	mac.Write([]byte("console session until " + end))
-	return end + "." + hex.EncodeToString(mac.Sum(nil))
+	_ = render(f, "sign-in.html", f)
 }
 
 // cookieName differs by address, so that two servers on one host do not sign each other's visitor out.
-func (c *console) cookieName(r *http.Request) string {
+func cookieName(r *http.Request) string {
 	address := sha256.Sum256([]byte(gateway.VisitFrom(r.Context()).BaseURL))
 	return "onceplane_" + hex.EncodeToString(address[:4])
 }
 
-func (c *console) setCookie(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
+func setCookie(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
 	http.SetCookie(w, &http.Cookie{
-		Name: c.cookieName(r), Value: value, Path: page.Root(r) + "/", MaxAge: maxAge, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: cookieName(r), Value: value, Path: page.Root(r) + "/", MaxAge: maxAge, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: strings.HasPrefix(gateway.VisitFrom(r.Context()).BaseURL, "https:"),
 	})
 }
@@ -80,7 +87,7 @@ func (c *console) setCookie(w http.ResponseWriter, r *http.Request, value string
 func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 	form, err := readForm(w, r)
 	if err != nil {
-		c.newFrame(w, r).fail(err)
+		c.newGuestFrame(w, r).fail(err)
 		return
 	}
 	next := ownPage(form.text("next"), "/")
@@ -89,20 +96,36 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 			c.askForToken(w, r, next, "That is not this server's admin token.")
 			return
 		}
-		c.setCookie(w, r, c.pass(time.Now().Add(sessionLife).Unix()), int(sessionLife.Seconds()))
+		cookie := rand.Text()
+		if err := c.Lab.StartSession(c.session(cookie), time.Now().Add(sessionLife)); err != nil {
+			c.newGuestFrame(w, r).fail(err)
+			return
+		}
+		setCookie(w, r, cookie, int(sessionLife.Seconds()))
 	}
 	redirect(w, r, next)
 }
 
+// signOut ends the session on every replica, so a copy of its cookie is worth nothing.
 func (c *console) signOut(w http.ResponseWriter, r *http.Request) {
-	c.setCookie(w, r, "", -1)
-	goHome(w, r)
+	form, err := readForm(w, r)
+	if cookies := r.CookiesNamed(cookieName(r)); err == nil && len(cookies) > 0 {
+		err = c.Lab.EndSession(c.session(cookies[0].Value))
+	}
+	if err != nil {
+		c.newFrame(w, r).fail(err)
+		return
+	}
+	setCookie(w, r, "", -1)
+	redirect(w, r, ownPage(form.text("next"), "/"))
 }
 
-// ownPage returns the address if it is one of a sandbox's screens, so that no form can lead elsewhere.
+// ownPage returns the address if it is the start page or one of a sandbox's screens, so that no form can lead
+// elsewhere.
 func ownPage(address, otherwise string) string {
 	path, _, _ := strings.Cut(address, "?")
-	if rest, ok := strings.CutPrefix(path, "/console/"); ok && strings.Contains(rest, "/") && !strings.ContainsAny(rest, `.\`) {
+	rest, below := strings.CutPrefix(path, "/console/")
+	if _, err := url.ParseRequestURI(address); err == nil && (path == "/" || below && strings.Contains(rest, "/") && !strings.ContainsAny(rest, `.\`)) {
 		return address
 	}
 	return otherwise

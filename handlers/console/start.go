@@ -10,10 +10,13 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 )
+
+const sandboxesPerPage = 10
 
 func startScreen() screen {
 	return screen{tab: "start", title: "Start", stale: 2 * time.Second, draw: drawStart}
@@ -27,9 +30,22 @@ type startView struct {
 }
 
 func drawStart(f *frame) error {
-	sandboxes, err := f.console.Lab.Sandboxes(core.Query{Cursor: f.Asked("cursor"), Limit: 20})
+	sandboxes, err := f.console.Lab.LatestSandboxes(core.Query{Cursor: f.Asked("cursor"), Limit: sandboxesPerPage}, f.Asked("find"))
 	if err != nil {
 		return err
+	}
+	// The chosen sandbox and the default one head the list, wherever they would fall.
+	if f.Asked("find") == "" {
+		pinned := []*lab.Sandbox{f.Sandbox}
+		if f.Sandbox.ID != db.DefaultSandbox {
+			fallback, err := f.console.Lab.Sandbox(db.DefaultSandbox)
+			if err != nil {
+				return err
+			}
+			pinned = append(pinned, fallback)
+		}
+		isPinned := func(s *lab.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == db.DefaultSandbox }
+		sandboxes.Items = append(pinned, slices.DeleteFunc(sandboxes.Items, isPinned)...)
 	}
 	return render(f, "start.html", startView{f, f.console.Config, f.console.started, sandboxes})
 }
@@ -53,15 +69,17 @@ func (v startView) Env() string {
 
 func isOwnVariable(name string) bool { return strings.HasPrefix(name, "ONCEPLANE_") }
 
-// Curl is a keyed create in the sandbox, which retries if its answer is lost.
+// Curl is a keyed create in the sandbox, which retries if its answer is lost. A key lives for a day, so this one
+// has the date on the sandbox's clock, and has never expired when it is shown.
 func (f *frame) Curl() string {
 	return fmt.Sprintf(`curl --retry 2 --retry-all-errors \
   %s \
   -H %s \
   -H 'Content-Type: application/json' \
-  -H 'Idempotency-Key: first-volume' \
+  -H 'Idempotency-Key: volume-%s' \
   -d '{"name": "data", "size_gb": 10}'`,
-		shellescape.Quote(f.BaseURL+"/api/v1/scopes/"+f.Sandbox.Project+"/volume/volumes"), shellescape.Quote("Authorization: Bearer "+f.Sandbox.Token))
+		shellescape.Quote(f.BaseURL+"/api/v1/scopes/"+f.Sandbox.Project+"/volume/volumes"), shellescape.Quote("Authorization: Bearer "+f.Sandbox.Token),
+		f.Sandbox.Now().Format(time.DateOnly))
 }
 
 func (c *console) createSandbox(w http.ResponseWriter, r *http.Request) {

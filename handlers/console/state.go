@@ -10,7 +10,6 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/console/timeline"
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
@@ -69,7 +68,7 @@ func services(f *frame) ([]service, error) {
 	return all, err
 }
 
-func drawList[Item any](template string, list func(*frame) (*core.Page[Item], error)) func(*frame) error {
+func drawList[List any](template string, list func(*frame) (List, error)) func(*frame) error {
 	return func(f *frame) error {
 		index, err := services(f)
 		if err != nil {
@@ -79,7 +78,7 @@ func drawList[Item any](template string, list func(*frame) (*core.Page[Item], er
 		if err != nil {
 			return err
 		}
-		return render(f, template, stateView[*core.Page[Item]]{f, index, items})
+		return render(f, template, stateView[List]{f, index, items})
 	}
 }
 
@@ -125,10 +124,6 @@ func operations(f *frame) (*core.Page[api.Operation], error) {
 	return f.Sandbox.LatestOperations(f.listQuery())
 }
 
-func keys(f *frame) (*core.Page[lab.Key], error) {
-	return f.Sandbox.LatestKeys(f.listQuery(), f.Asked("key"))
-}
-
 func messages(f *frame) (*core.Page[outbox.Message], error) {
 	return f.Sandbox.LatestMessages(core.Query{Cursor: f.Asked("cursor"), Limit: messagesPerPage})
 }
@@ -145,13 +140,11 @@ func (f *frame) Left(until time.Time) string {
 	return timeline.Duration(left)
 }
 
-// Excerpt is as much of a long text as the journal would keep, masked.
-func (*frame) Excerpt(text string) string {
-	if len(text) > journal.MaxBody {
-		text = strings.ToValidUTF8(text[:journal.MaxBody], "") + "… (" + humanize.IBytes(uint64(len(text))) + " in all)"
-	}
-	return journal.Mask(text)
-}
+// Masked hides the credentials in a request.
+func (*frame) Masked(text string) string { return journal.Mask(text) }
+
+// Recipients are those of a message, of every kind.
+func (*frame) Recipients(m outbox.Message) []string { return slices.Concat(m.To, m.CC, m.BCC) }
 
 // statusMark goes by the words that every service's statuses are made of, so a new one needs nothing here.
 func statusMark(status string) timeline.Mark {

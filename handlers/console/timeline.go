@@ -3,6 +3,7 @@ package console
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/onceplane/onceplane/handlers/console/timeline"
 	"github.com/onceplane/onceplane/internal/lab/fault"
@@ -10,7 +11,10 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-const requestsPerPage = 50
+const (
+	requestsPerPage = 50
+	maxReasons      = 5
+)
 
 func timelineScreen() screen {
 	return screen{path: "timeline", tab: "timeline", title: "Timeline", draw: drawTimeline}
@@ -24,7 +28,9 @@ type timelineView struct {
 	Entries int
 	Filter  timeline.Filter
 	Result  timeline.Mark
-	Reasons []string
+	// Reasons are the first of the verdict's, and MoreReasons counts the rest.
+	Reasons     []string
+	MoreReasons int
 	// Faults are those that will still hit a request, or hold one now.
 	Faults     []fault.Fault
 	Operations []*journal.Operation
@@ -46,7 +52,7 @@ func drawTimeline(f *frame) error {
 	}
 	entries := f.Sandbox.Journal.Snapshot().Entries
 	v := timelineView{
-		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons[:min(len(judged.Reasons), 5)],
+		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons,
 		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }),
 		Operations: f.console.Lab.Operations(), Outcomes: timeline.Outcomes(),
 		Filter: timeline.Filter{
@@ -54,8 +60,13 @@ func drawTimeline(f *frame) error {
 			Request: request, WritesOnly: f.Asked("writes") != "",
 		},
 	}
+	all := f.Asked("findings") == "all"
+	if !all && len(v.Reasons) > maxReasons {
+		v.Reasons, v.MoreReasons = v.Reasons[:maxReasons], len(v.Reasons)-maxReasons
+	}
 	v.Timeline = timeline.Build(entries, judged.Findings, timeline.Options{
 		Filter: v.Filter, NewestFirst: true, Limit: requestsPerPage, Before: before,
+		AllFindings: all, Open: strings.Fields(f.r.Header.Get(openHeader)),
 		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
 	})
 	if v.Timeline.Older > 0 {

@@ -10,6 +10,9 @@ import (
 // Lost is the outcome of an attempt whose answer did not reach the client, whatever the server did.
 const Lost = "lost"
 
+// held is the outcome of an attempt that a fault is holding now.
+const held = "held"
+
 // An Outcome is a value of [Filter.Outcome], and its word on the page.
 type Outcome struct{ Value, Word string }
 
@@ -19,13 +22,13 @@ func Outcomes() []Outcome {
 	for _, o := range []journal.Outcome{journal.Executed, journal.Replayed, journal.InFlight, journal.Mismatch, journal.Expired, journal.Rejected, journal.Read} {
 		all = append(all, Outcome{string(o), outcomeMark(o).Word})
 	}
-	return append(all, Outcome{Lost, Lost})
+	return append(all, Outcome{held, held}, Outcome{Lost, Lost})
 }
 
 // A Filter picks the requests that have an attempt that fits it, and shows all of their attempts. A zero
 // field picks all.
 type Filter struct {
-	// Operation, in any case, and Key need only be part of the attempt's.
+	// Operation need only be part of the attempt's, and Key must be all of it. Neither minds case.
 	Operation, Key string
 	Outcome        string
 	// Resource is the id of something that the attempt made or addressed.
@@ -37,11 +40,16 @@ type Filter struct {
 
 func (f *Filter) picks(g group) bool { return slices.ContainsFunc(g, f.fits) }
 
+// singlesOut reports whether the filter tells some attempts of the request from others.
+func (f *Filter) singlesOut(g group) bool {
+	return slices.ContainsFunc(g, func(e *journal.Entry) bool { return !f.fits(e) })
+}
+
 func (f *Filter) fits(e *journal.Entry) bool {
 	return (f.Request == 0 || f.Request == e.Seq) &&
 		(!f.WritesOnly || e.Operation.Writes()) &&
-		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e)) &&
-		strings.Contains(e.Key, f.Key) &&
+		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e) || f.Outcome == held && isHeld(e)) &&
+		(f.Key == "" || strings.EqualFold(e.Key, f.Key) || strings.EqualFold(e.SecondKey, f.Key)) &&
 		(f.Operation == "" || strings.Contains(strings.ToLower(e.Operation.ID), strings.ToLower(f.Operation))) &&
 		(f.Resource == "" || concerns(e, f.Resource))
 }

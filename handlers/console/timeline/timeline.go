@@ -38,8 +38,13 @@ type Options struct {
 	Before int64
 	// Anchor starts the id of each element, so that a page can hold several timelines.
 	Anchor string
-	// OpenFindings shows each finding in full. Otherwise that is only so for those of Filter.Request.
+	// OpenFindings shows every finding, in full. Otherwise that is only so for those of Filter.Request.
 	OpenFindings bool
+	// AllFindings lists every finding. Otherwise those past the twentieth are only counted.
+	AllFindings bool
+	// Open has the ids of the attempts and findings that the reader has open. They are drawn whatever would
+	// fold them, filter them out or put them on another page.
+	Open []string
 	// Address is the address of a page whose Filter.Request is seq. Without it, links stay within the page.
 	Address func(seq int64) string
 }
@@ -51,7 +56,7 @@ type View struct {
 	Matched int
 	// Older is where the next page starts, or 0 on the last.
 	Older int64
-	// Findings are the first of the verdict's, and MoreFindings counts the rest.
+	// Findings are those of the verdict's that are listed, and MoreFindings counts the rest.
 	Findings     []Finding
 	MoreFindings int
 }
@@ -93,31 +98,41 @@ const (
 
 // Build draws entries, given oldest first and not masked.
 func Build(entries []journal.Entry, findings []verdict.Finding, o Options) View {
-	view := View{MoreFindings: max(0, len(findings)-maxFindings)}
-	b := builder{Options: o, rules: map[int64][]Mark{}, linked: map[int64]bool{}}
-	for _, f := range findings {
+	var view View
+	b := builder{Options: o, rules: map[int64][]Mark{}, linked: map[int64]bool{}, open: map[string]bool{}}
+	for _, id := range o.Open {
+		b.open[id] = true
+	}
+	for i, f := range findings {
 		for _, seq := range f.Requests {
 			b.rules[seq] = append(b.rules[seq], ruleMark(&f))
 		}
-		if len(view.Findings) < maxFindings {
+		if i < maxFindings || o.AllFindings || b.opens(&f) || b.open[b.findingID(&f)] {
 			view.Findings = append(view.Findings, b.finding(f))
 		}
 	}
+	view.MoreFindings = len(findings) - len(view.Findings)
 
-	groups := slices.DeleteFunc(foldReads(verdict.Group(entries)), func(g group) bool { return !o.Filter.picks(g) })
-	view.Matched = len(groups)
+	groups := foldReads(verdict.Group(entries))
 	if o.NewestFirst {
 		slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(b.last().Seq, a.last().Seq) })
 	}
-	if o.Before > 0 {
-		groups = slices.DeleteFunc(groups, func(g group) bool { return g.last().Seq >= o.Before })
-	}
-	if o.Limit > 0 && len(groups) > o.Limit {
-		groups = groups[:o.Limit]
-		view.Older = groups[o.Limit-1].last().Seq
-	}
+	var page []group
 	for _, g := range groups {
-		view.Requests = append(view.Requests, b.request(g))
+		onPage := false
+		if o.Filter.picks(g) {
+			view.Matched++
+			switch {
+			case o.Before > 0 && g.last().Seq >= o.Before:
+			case o.Limit > 0 && len(page) == o.Limit:
+				view.Older = page[o.Limit-1].last().Seq
+			default:
+				page, onPage = append(page, g), true
+			}
+		}
+		if onPage || slices.ContainsFunc(g, b.isOpen) {
+			view.Requests = append(view.Requests, b.request(g))
+		}
 	}
 	return view
 }
@@ -149,9 +164,14 @@ type builder struct {
 	Options
 	rules  map[int64][]Mark // by seq, the findings that name it
 	linked map[int64]bool   // the seqs that a finding links to, which are never folded away
+	open   map[string]bool
 }
 
 func (b *builder) id(seq int64) string { return fmt.Sprintf("%sr%d", b.Anchor, seq) }
+
+func (b *builder) isOpen(e *journal.Entry) bool {
+	return len(b.open) > 0 && b.open[b.id(e.Seq)+"-attempt"]
+}
 
 func (b *builder) link(seq int64) Link {
 	if b.Address == nil {
@@ -160,12 +180,19 @@ func (b *builder) link(seq int64) Link {
 	return Link{seq, b.Address(seq) + "#" + b.id(seq)}
 }
 
-func (b *builder) finding(f verdict.Finding) Finding {
-	shown := Finding{Finding: f, Mark: ruleMark(&f), MoreLinks: max(0, len(f.Requests)-maxLinks)}
-	if len(f.Requests) > 0 {
-		shown.ID = b.id(f.Requests[0]) + "-" + f.Rule
+func (b *builder) findingID(f *verdict.Finding) string {
+	if len(f.Requests) == 0 {
+		return ""
 	}
-	shown.Open = b.OpenFindings || slices.Contains(f.Requests, b.Filter.Request)
+	return b.id(f.Requests[0]) + "-" + f.Rule
+}
+
+func (b *builder) opens(f *verdict.Finding) bool {
+	return b.OpenFindings || slices.Contains(f.Requests, b.Filter.Request)
+}
+
+func (b *builder) finding(f verdict.Finding) Finding {
+	shown := Finding{Finding: f, ID: b.findingID(&f), Open: b.opens(&f), Mark: ruleMark(&f), MoreLinks: max(0, len(f.Requests)-maxLinks)}
 	for _, seq := range f.Requests[:len(f.Requests)-shown.MoreLinks] {
 		shown.Links, b.linked[seq] = append(shown.Links, b.link(seq)), true
 	}
@@ -183,14 +210,14 @@ func (b *builder) request(g group) Request {
 		r.Key = first.Key
 	}
 	focus := slices.IndexFunc(g, func(e *journal.Entry) bool { return e.Seq == b.Filter.Request })
-	folded := 0
+	folded, singled := 0, b.Filter.singlesOut(g)
 	for i, e := range g {
 		for _, rule := range b.rules[e.Seq] {
 			if !slices.Contains(r.Rules, rule) {
 				r.Rules = append(r.Rules, rule)
 			}
 		}
-		if !b.shows(g, i, focus) {
+		if picked := singled && b.Filter.fits(e); !picked && !b.shows(g, i, focus) {
 			folded++
 			continue
 		}
@@ -204,11 +231,11 @@ func (b *builder) request(g group) Request {
 	return r
 }
 
-// shows keeps a long group short: it has its ends, what a finding names, and what is near the focus.
+// shows keeps a long group short: it has its ends, what a finding names, what is open, and what is near the focus.
 func (b *builder) shows(g group, i, focus int) bool {
 	const ends, near = 4, 20
 	switch {
-	case i == len(g)-1, b.linked[g[i].Seq], focus >= 0 && max(i-focus, focus-i) <= near:
+	case i == len(g)-1, b.linked[g[i].Seq], b.isOpen(g[i]), focus >= 0 && max(i-focus, focus-i) <= near:
 		return true
 	case isPlainRead(g[0]):
 		return false

@@ -66,9 +66,14 @@ func isLost(e *journal.Entry) bool {
 	return e.Working || e.Status != 0 && e.Status != e.SentStatus || e.Committed && e.SentStatus >= 500
 }
 
+// isHeld reports whether a fault is keeping the work or the answer back.
+func isHeld(e *journal.Entry) bool { return e.Fault != "" && (e.Working || e.Delivery == "") }
+
 func serverSide(e *journal.Entry) Side {
 	side := Side{Mark: outcomeMark(e.Outcome), Status: e.Status}
 	switch {
+	case e.Outcome == "" && isHeld(e):
+		side.Mark.Word = held
 	case len(e.Effects) > 0:
 		side.Note = cost(group{e})
 	case e.Outcome == journal.Replayed:

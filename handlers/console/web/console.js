@@ -24,7 +24,8 @@ function patch(shown, fresh) {
     patch(twin, child);
     return twin;
   });
-  for (const old of spare) old.remove();
+  // An open message never changes, so it can stay when newer ones have pushed it off the page.
+  for (const old of spare) if (!old.matches?.("[data-lasting][open]")) old.remove();
   const focused = document.activeElement;
   children.forEach((child, i) => child === shown.childNodes[i] || shown.insertBefore(child, shown.childNodes[i] ?? null));
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // moving a node blurs it
@@ -44,21 +45,27 @@ function report(state) {
   Object.assign(toggle, { textContent: text, className: `button small ${tone}`, hidden: false });
 }
 
+const openRows = () => Array.from(document.querySelectorAll("[data-live] details[open]"), (row) => row.closest("[id]").id);
+
 // refresh asks whether the page has changed, and draws it if so. It waits ten times as long as that took before
-// asking again, so a busy server is not made busier; and a hidden or paused page does not ask.
-async function refresh() {
+// asking again, so a busy server is not made busier; and a hidden or paused page does not ask. The
+// server draws the kept rows even if they would leave the page.
+async function refresh(kept = openRows()) {
   clearTimeout(timer);
   const mine = ++turn;
   const began = performance.now();
+  const wereOpen = openRows();
   let state = "live";
   try {
-    const answer = await fetch(page.source, { headers: { "Onceplane-Version": page.version }, cache: "no-store", signal: AbortSignal.timeout(30_000) });
+    const headers = { "Onceplane-Version": page.version, "Onceplane-Open": kept.join(" ") };
+    const answer = await fetch(page.source, { headers, cache: "no-store", signal: AbortSignal.timeout(30_000) });
     const html = await answer.text();
     if (mine !== turn) return;
     // Signed out, or the sandbox is gone: the page itself says which.
     if (answer.status === 401 || answer.status === 404) return location.replace(page.source);
     if (!answer.ok) state = "offline";
-    if (answer.status === 200) draw(new DOMParser().parseFromString(html, "text/html"));
+    // The server has not been told of a row that was opened meanwhile, so the next answer is drawn instead.
+    if (answer.status === 200 && openRows().every((id) => wereOpen.includes(id))) draw(new DOMParser().parseFromString(html, "text/html"));
   } catch (failure) {
     if (!["TypeError", "TimeoutError", "AbortError"].includes(failure.name)) throw failure;
     state = "offline";
@@ -70,7 +77,10 @@ async function refresh() {
 
 function draw(fresh) {
   page.version = fresh.body.dataset.version;
-  for (const region of document.querySelectorAll("[data-live]")) patch(region, fresh.getElementById(region.id));
+  const open = openRows();
+  for (const region of document.querySelectorAll("[data-live]")) patch(region, fresh.getElementById(region.id) ?? region);
+  // An attempt that has joined another request is a new node.
+  for (const id of open) document.querySelector(`details#${CSS.escape(id)}`)?.setAttribute("open", "");
 }
 
 if (page.source) {
@@ -93,7 +103,7 @@ for (const form of document.querySelectorAll("[data-filter]")) {
     page.source = form.getAttribute("action") + (query.size > 0 ? `?${query}` : "");
     page.version = "none";
     history.replaceState(null, "", page.source);
-    refresh();
+    refresh([]);
   };
   form.querySelector("[data-apply]").hidden = true;
   form.addEventListener("input", () => {
@@ -106,16 +116,26 @@ for (const form of document.querySelectorAll("[data-filter]")) {
   });
 }
 
-// The fault form offers only the settings that the chosen kind takes. A disabled field is not sent.
-const arm = document.getElementById("arm");
-function offerSettings() {
-  const takes = arm.querySelector("[name=kind]:checked")?.dataset.takes.split(" ") ?? [];
-  for (const label of arm.querySelectorAll("[data-setting]")) label.hidden = label.control.disabled = !takes.includes(label.control.name);
-}
-if (arm) {
-  arm.addEventListener("change", offerSettings);
-  offerSettings();
-}
+// The fault form sends just the settings that it shows, which the style sheet picks by the chosen kind.
+document.getElementById("arm")?.addEventListener("formdata", ({ target, formData }) => {
+  for (const label of target.querySelectorAll("[data-setting]")) if (!label.checkVisibility()) formData.delete(label.dataset.setting);
+});
+
+// A form acts once. A second click may come while the first is on its way, or on the page that it has led to.
+let sent = false;
+addEventListener("pageshow", () => (sent = false));
+window.navigation?.addEventListener("navigateerror", () => (sent = false)); // the reader has stopped it
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (sent) event.preventDefault();
+  sent = true;
+});
+
+// A page that answers a form becomes a plain one in the history, so that neither Back nor a reload sends the form again.
+if (page.address) history.replaceState(null, "", page.address);
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches("[data-copy]")) return;

@@ -1,0 +1,62 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/db"
+)
+
+// setAddress takes an address that [ownPage] has passed, and chooses the sandbox that it names.
+func (f *frame) setAddress(address string) {
+	path, rawQuery, _ := strings.Cut(address, "?")
+	query, _ := url.ParseQuery(rawQuery) // what cannot be read chooses nothing
+	inPath, _, _ := strings.Cut(strings.TrimPrefix(path, "/console/"), "/")
+	f.Address, f.chosen = address, cmp.Or(inPath, query.Get("sandbox"), db.DefaultSandbox)
+}
+
+// At is the address of one of the sandbox's screens, with a query of names and values in turn.
+func (f *frame) At(path string, query ...string) string {
+	return withQuery(f.Root+"/console/"+f.Sandbox.ID+"/"+path, url.Values{}, query)
+}
+
+// Top is the address of the start page or of the specs, which name the chosen sandbox in their query.
+func (f *frame) Top(path string, query ...string) string {
+	values := url.Values{}
+	if f.chosen != db.DefaultSandbox {
+		values.Set("sandbox", f.chosen)
+	}
+	return withQuery(f.Root+path, values, query)
+}
+
+// Here is the page's own address, with its query changed.
+func (f *frame) Here(query ...string) string {
+	return withQuery(f.Root+f.r.URL.EscapedPath(), maps.Clone(f.Query), query)
+}
+
+func withQuery(address string, values url.Values, changes []string) string {
+	for i := 0; i+1 < len(changes); i += 2 {
+		values.Set(changes[i], changes[i+1])
+	}
+	maps.DeleteFunc(values, func(name string, _ []string) bool { return values.Get(name) == "" })
+	return strings.TrimSuffix(address+"?"+values.Encode(), "?")
+}
+
+// Asked is a parameter of the query, without the space that pasting leaves around it.
+func (f *frame) Asked(name string) string { return strings.TrimSpace(f.Query.Get(name)) }
+
+// A pager leads to the pages of a list on either side. An address is empty where there is none.
+type pager struct{ First, Next string }
+
+// Pager takes the cursor of the next page.
+func (f *frame) Pager(next string) (p pager) {
+	if f.Asked("cursor") != "" {
+		p.First = f.Here("cursor", "")
+	}
+	if next != "" {
+		p.Next = f.Here("cursor", next)
+	}
+	return p
+}
