@@ -2,25 +2,17 @@
 package docs
 
 import (
-	"cmp"
 	_ "embed" // for the page
-	"encoding/json"
-	"html/template"
 	"net/http"
-	"slices"
 	"sync"
 
 	"github.com/swaggest/swgui/v5/static"
 	"github.com/vearutop/statigz"
-	"sigs.k8s.io/yaml"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
-	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/core"
 )
 
 var (
@@ -30,6 +22,10 @@ var (
 	style string
 	//go:embed web/docs.js
 	script string
+	//go:embed web/form.js
+	formScript string
+	//go:embed web/outcome.js
+	outcomeScript string
 	//go:embed web/retry.js
 	retryScript string
 	//go:embed web/sign.js
@@ -53,8 +49,13 @@ type Config struct {
 	// Operations gives the retry classes by which the server really works. A write that is not among them
 	// names its own, as the class of its x-idempotency.
 	Operations func() []*journal.Operation
-	// Token is the default sandbox's, from which "Try it out" gets its credentials. Anyone who can reach the
-	// server can read it here, so leave it empty unless they may.
+	// PublicURL, unless it is empty, is the server that each spec names.
+	PublicURL string
+	// Sandbox gives "Try it out" its credentials and its journal. It returns nil if the visitor may not have them.
+	Sandbox func(r *http.Request, id string) (*lab.Sandbox, error)
+	// Token is the default sandbox's, for a Config with no Sandbox. Anyone who can reach the server can read it.
+	//
+	// Deprecated: set Sandbox.
 	Token string
 }
 
@@ -62,7 +63,8 @@ type Config struct {
 func New(cfg Config) gateway.Surface {
 	router := page.NewRouter()
 	for i, spec := range cfg.Specs {
-		asYAML, asJSON := serveYAML(spec.YAML), serveJSON(spec.YAML)
+		text := servedAt(spec.YAML, cfg.PublicURL)
+		asYAML, asJSON := serveYAML(text), serveJSON(text)
 		router.Get("/docs/"+spec.Name+".yaml", asYAML)
 		router.Get("/docs/"+spec.Name+".json", asJSON)
 		if i == 0 {
@@ -71,10 +73,13 @@ func New(cfg Config) gateway.Surface {
 		}
 	}
 	router.Get("/docs", cfg.browser())
+	router.Get("/docs/outcome", cfg.outcome)
 	router.Get("/docs/assets/icon.svg", page.Icon())
 	// Swagger UI's styles go in the lowest layer, where any rule of ours outranks them.
 	router.Get("/docs/assets/docs.css", page.File(page.CSS, `@import "swagger-ui.css" layer(vendor);`, page.Theme(), style))
 	router.Get("/docs/assets/docs.js", page.File(page.JavaScript, script))
+	router.Get("/docs/assets/form.js", page.File(page.JavaScript, formScript))
+	router.Get("/docs/assets/outcome.js", page.File(page.JavaScript, outcomeScript))
 	router.Get("/docs/assets/retry.js", page.File(page.JavaScript, retryScript))
 	router.Get("/docs/assets/sign.js", page.File(page.JavaScript, signScript))
 	swagger := swaggerFiles()
@@ -83,64 +88,10 @@ func New(cfg Config) gateway.Surface {
 	return gateway.Surface{Claims: gateway.Under("/docs", "/openapi.yaml", "/openapi.json"), Handler: router}
 }
 
-func serveYAML(text string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/yaml")
-		_, _ = w.Write([]byte(text))
-	}
-}
-
-func serveJSON(text string) http.HandlerFunc {
-	convert := sync.OnceValues(func() ([]byte, error) { return yaml.YAMLToJSON([]byte(text)) })
-	return func(w http.ResponseWriter, _ *http.Request) {
-		converted, err := convert()
-		if err != nil {
-			problem.Write(w, err)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(converted)
-	}
-}
-
 func swaggerFiles() http.HandlerFunc {
 	files := sync.OnceValue(func() http.Handler { return http.StripPrefix("/docs/assets", statigz.FileServer(static.FS)) })
 	return func(w http.ResponseWriter, r *http.Request) {
 		gateway.VisitFrom(r.Context()).LogAtDebug()
 		files().ServeHTTP(w, r)
-	}
-}
-
-// settings are what the page and its script are told.
-type settings struct {
-	Root        string                   `json:"root"`
-	Specs       []Spec                   `json:"specs"`
-	Shown       Spec                     `json:"shown"`
-	Classes     map[string]journal.Class `json:"classes"`
-	Credentials *core.Credentials        `json:"credentials"`
-}
-
-func (s settings) JSON() (string, error) {
-	text, err := json.Marshal(s)
-	return string(text), err
-}
-
-func (cfg Config) browser() http.HandlerFunc {
-	parse := sync.OnceValue(func() *template.Template { return template.Must(template.New("docs").Parse(pageText)) })
-	return func(w http.ResponseWriter, r *http.Request) {
-		name := r.URL.Query().Get("api")
-		i := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return s.Name == name || name == "" })
-		if i < 0 {
-			problem.Write(w, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
-			return
-		}
-		s := settings{Root: page.Root(r), Specs: cfg.Specs, Shown: cfg.Specs[i], Classes: map[string]journal.Class{}}
-		for _, op := range cfg.Operations() {
-			s.Classes[op.ID] = cmp.Or(op.Class, "read")
-		}
-		if cfg.Token != "" {
-			s.Credentials = new(core.CredentialsOf(&db.Sandbox{ID: db.DefaultSandbox, Token: cfg.Token}))
-		}
-		page.Render(w, r, http.StatusOK, parse(), s)
 	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/admin"
@@ -10,6 +11,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/ros"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
 )
 
 func (s *Server) specs() []docs.Spec {
@@ -22,17 +25,25 @@ func (s *Server) specs() []docs.Spec {
 	}
 }
 
-// docs needs no token, so it gives out the default sandbox's only where that is no secret: on a local
-// server, unless an admin token guards one that was chosen.
 func (s *Server) docs() gateway.Surface {
-	cfg := docs.Config{Specs: s.specs(), Operations: s.Lab.Operations}
-	if !s.Config.exposed() && (s.Config.AdminToken == "" || s.Config.APIToken == localToken) {
-		cfg.Token = s.Config.APIToken
-	}
-	return docs.New(cfg)
+	return docs.New(docs.Config{Specs: s.specs(), Operations: s.Lab.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
 }
 
-func (s *Server) console() gateway.Surface {
+// sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.
+// Whoever may see the console can read them there. The default sandbox's are known on a local server, unless
+// its token was chosen.
+func (s *Server) sandboxToTry(r *http.Request, id string) (*lab.Sandbox, error) {
+	admitted, err := s.consoleConfig().Admits(r)
+	known := id == db.DefaultSandbox && !s.Config.exposed() && s.Config.APIToken == localToken
+	if err != nil || !admitted && !known {
+		return nil, err
+	}
+	return s.Lab.Sandbox(id)
+}
+
+func (s *Server) console() gateway.Surface { return console.New(s.consoleConfig()) }
+
+func (s *Server) consoleConfig() console.Config {
 	storage := "a SQLite file"
 	switch {
 	case s.Config.DB == "":
@@ -40,5 +51,5 @@ func (s *Server) console() gateway.Surface {
 	case strings.HasPrefix(s.Config.DB, "postgres://"), strings.HasPrefix(s.Config.DB, "postgresql://"):
 		storage = "PostgreSQL"
 	}
-	return console.New(console.Config{Lab: s.Lab, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()})
+	return console.Config{Lab: s.Lab, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/onceplane/onceplane/handlers"
 	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/metrics"
@@ -46,7 +47,7 @@ func (s *Server) open() (http.Handler, error) {
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
-	return &gateway.Gateway{Surfaces: surfaces, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger}, nil
+	return docs.CloseWhenAsked(&gateway.Gateway{Surfaces: surfaces, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger}), nil
 }
 
 func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {

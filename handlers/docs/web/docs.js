@@ -1,8 +1,10 @@
 // Starts Swagger UI on the chosen spec, and searches all of them.
+import { formPlugin } from "./form.js";
+import { outcomePlugin, sendOnce } from "./outcome.js";
 import { retryPlugin } from "./retry.js";
 import { authorize, signer } from "./sign.js";
 
-const { root, specs, shown, classes, credentials } = JSON.parse(document.body.dataset.settings);
+const { root, specs, shown, classes, sandbox, project, credentials } = JSON.parse(document.body.dataset.settings);
 const search = document.getElementById("search");
 const found = document.getElementById("found");
 
@@ -46,24 +48,42 @@ const introPlugin = ({ React }) => ({
   components: { ServersContainer: () => null },
 });
 
-// Swagger UI would fill each field of a form with "string" or 0, and send them all. Here only examples are
-// filled in, and an empty field is sent only if the reader asks.
-const formPlugin = ({ React }) => ({
-  wrapComponents: {
-    RequestBody: (Body) => (props) => {
-      const getSampleSchema = (schema, ...rest) => (schema.has("example") ? props.fn.getSampleSchema(schema, ...rest) : "");
-      const isForm = props.isExecute && props.requestBody.hasIn(["content", "application/x-www-form-urlencoded"]);
-      const requestBodyInclusionSetting = { get: (field) => props.requestBodyInclusionSetting.get(field, false) };
-      return React.createElement(Body, isForm ? { ...props, requestBodyInclusionSetting, fn: { ...props.fn, getSampleSchema } } : props);
+// Requests go to the address of this page, whatever --public-url says, and to the chosen sandbox.
+const addressPlugin = {
+  statePlugins: {
+    spec: {
+      wrapActions: {
+        updateJsonSpec: (update) => (spec) => {
+          spec.servers = [{ url: root || "/" }];
+          for (const [key, parameter] of Object.entries(spec.components?.parameters ?? {})) {
+            if (parameter.name === "project_id" && project) parameter.example = project;
+            if (key === "SandboxId") parameter.example = sandbox;
+          }
+          return update(spec);
+        },
+      },
     },
   },
+};
+
+// Swagger UI would print an example that is an object as "OrderedMap {…}", and one that is a list as "List […]".
+const schemaPlugin = ({ React }) => ({
+  wrapComponents: {
+    Property: (Property) => (props) =>
+      React.createElement(Property, typeof props.propVal === "object" ? { ...props, propVal: JSON.stringify(props.propVal, null, 1) } : props),
+  },
 });
+
+const sign = signer(shown.name, credentials);
 
 const ui = SwaggerUIBundle({
   domNode: document.getElementById("spec"),
   // The YAML has the paths in their author's order, which the JSON has lost.
   url: `${root}/docs/${shown.name}.yaml`,
-  plugins: [searchPlugin, introPlugin, formPlugin, retryPlugin(classes)],
+  plugins: [
+    searchPlugin, introPlugin, addressPlugin, schemaPlugin, formPlugin, retryPlugin(classes),
+    outcomePlugin({ root, sandbox, journalled: credentials !== null && shown.name !== "admin" }),
+  ],
   validatorUrl: null,
   deepLinking: true,
   displayOperationId: true,
@@ -71,13 +91,15 @@ const ui = SwaggerUIBundle({
   tryItOutEnabled: true,
   defaultModelsExpandDepth: 0,
   syntaxHighlight: false,
-  requestInterceptor: (request) => (request.loadSpec ? request : signer(shown.name, credentials, root)(request)),
+  requestInterceptor: (request) => (request.loadSpec ? request : sign({ ...request, userFetch: sendOnce })),
   onComplete() {
     authorize(ui, shown.name, credentials);
     search.value ||= new URLSearchParams(location.search).get("q") ?? "";
     if (search.value) narrow();
   },
 });
+
+const addressOf = (api, q) => `?${new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), api, q })}`;
 
 async function narrow() {
   const phrase = search.value.trim();
@@ -87,7 +109,7 @@ async function narrow() {
   const counts = await Promise.all(specs.map(async (spec) => ({ ...spec, hits: count(await load(spec.name), phrase) })));
   if (phrase !== search.value.trim()) return;
   const elsewhere = counts.filter(({ name, hits }) => hits > 0 && name !== shown.name).map(({ name, title, hits }) =>
-    Object.assign(document.createElement("a"), { href: `?${new URLSearchParams({ api: name, q: phrase })}`, textContent: `${hits} in ${title}` }));
+    Object.assign(document.createElement("a"), { href: addressOf(name, phrase), textContent: `${hits} in ${title}` }));
   found.replaceChildren(`${counts.find(({ name }) => name === shown.name).hits || "None"} in ${shown.title}`, ...elsewhere);
 }
 

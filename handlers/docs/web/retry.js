@@ -16,11 +16,14 @@ export function uuid() {
   return `${hex(8)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(12)}`;
 }
 
-// The parameters that make up a key, in any dialect, and a fresh value for each.
+const requestID = "repeatability-request-id";
+const firstSent = "repeatability-first-sent";
+
+// The parameters that make up a key, in any dialect, and a fresh value for each. The date comes with Execute.
 const fresh = new Map([
   ["idempotency-key", uuid],
-  ["repeatability-request-id", uuid],
-  ["repeatability-first-sent", () => new Date().toUTCString()],
+  [requestID, uuid],
+  [firstSent, () => ""],
   ["clienttoken", uuid],
 ]);
 
@@ -28,16 +31,17 @@ const fresh = new Map([
 export const retryPlugin = (classes) => ({ React, specSelectors }) => {
   const h = React.createElement;
   const offered = new Set();
-  const classOf = (path, method) => {
-    const operation = specSelectors.specJson().getIn(["paths", path, method]);
-    return operation.getIn(["x-idempotency", "class"]) ?? classes[operation.get("operationId")];
-  };
+  const stamps = new Map(); // by request id, the date that this page gave it
+  const read = (path, method, ...keys) => specSelectors.specJson().getIn(["paths", path, method, ...keys]);
+  const classOf = (path, method) => read(path, method, "x-idempotency", "class") ?? classes[read(path, method, "operationId")];
 
   const withBadge = (Path) => (props) => {
-    const method = props.operationProps.get("method");
-    const letter = classOf(props.operationProps.get("path"), method);
+    const [path, method] = [props.operationProps.get("path"), props.operationProps.get("method")];
+    const letter = classOf(path, method);
     if (!letter || (letter === "read" && method === "get")) return h(Path, props);
-    const { tone, label, advice } = badges[letter];
+    const field = read(path, method, "x-idempotency", "field");
+    const inBody = field && { label: `key is ${field}`, advice: `An Idempotency-Key is ignored. Retry with the same ${field} in the body.` };
+    const { tone, label, advice } = { ...badges[letter], ...inBody };
     const text = letter === "read" ? label : `${letter} · ${label}`;
     return h(React.Fragment, null, h(Path, props), h("span", { className: `retry mark ${tone}`, title: advice, "data-class": letter }, text));
   };
@@ -60,5 +64,20 @@ export const retryPlugin = (classes) => ({ React, specSelectors }) => {
       h("span", { className: "key-note faint" }, "The key is kept, so Execute again is a retry. Take a new key for a new request."));
   };
 
-  return { wrapComponents: { OperationSummaryPath: withBadge, execute: withKey } };
+  // An id is dated when it is first sent, and keeps that date for its retries. A date that the reader typed stays.
+  const withDate = (execute, { specActions }) => (request) => {
+    const at = [request.path, request.method];
+    const [id, date] = [requestID, firstSent].map((name) => request.operation.get("parameters")?.find((p) => p.get("name").toLowerCase() === name));
+    const valueOf = (parameter) => parameter && specSelectors.parameterWithMetaByIdentity(at, parameter).get("value");
+    if (valueOf(id) && (!valueOf(date) || [...stamps.values()].includes(valueOf(date)))) {
+      if (!stamps.has(valueOf(id))) stamps.set(valueOf(id), new Date().toUTCString());
+      specActions.changeParamByIdentity(at, date, stamps.get(valueOf(id)), false);
+    }
+    return execute(request);
+  };
+
+  return {
+    wrapComponents: { OperationSummaryPath: withBadge, execute: withKey },
+    statePlugins: { spec: { wrapActions: { execute: withDate } } },
+  };
 };

@@ -1,4 +1,4 @@
-// Gives "Try it out" the default sandbox's credentials. Swagger UI can send a bearer token by itself; the
+// Gives "Try it out" the chosen sandbox's credentials. Swagger UI can send a bearer token by itself; the
 // requests of Azure and ROS are signed here, as their SDKs would sign them.
 import { uuid } from "./retry.js";
 
@@ -61,13 +61,12 @@ async function signROS(request, url, { ROSAccessKeyID, ROSAccessKeySecret }) {
 
 const signers = { azure: signAzure, ros: signROS };
 
-// signer returns the last step of a request on its way out. The specs name the server as "/", which behind a
-// proxy lacks the root.
-export const signer = (api, credentials, root) => async (request) => {
+// signer returns the last step of a request on its way out.
+export const signer = (api, credentials) => async (request) => {
   // ROS has one path, so its spec tells operations apart by a fragment, and Swagger UI puts the query after that.
   const url = new URL(request.url.replace(/#[^?]*/, ""), location.href);
-  url.pathname = root + url.pathname;
   request.url = url.href;
-  if (credentials && !request.headers.Authorization) await signers[api]?.(request, url, credentials);
+  // Only a page on HTTPS or on loopback has crypto.subtle.
+  if (credentials && crypto.subtle && !request.headers.Authorization) await signers[api]?.(request, url, credentials);
   return request;
 };

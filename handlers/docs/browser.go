@@ -1,0 +1,92 @@
+package docs
+
+import (
+	"cmp"
+	"encoding/json"
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/page"
+	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// settings are what the page and its script are told.
+type settings struct {
+	Root    string                   `json:"root"`
+	Specs   []Spec                   `json:"specs"`
+	Shown   Spec                     `json:"shown"`
+	Classes map[string]journal.Class `json:"classes"`
+	// Sandbox is the id of the chosen one. Project and Credentials are its own, if the visitor may have them.
+	Sandbox     string            `json:"sandbox"`
+	Project     string            `json:"project"`
+	Credentials *core.Credentials `json:"credentials"`
+}
+
+func (s settings) JSON() (string, error) {
+	text, err := json.Marshal(s)
+	return string(text), err
+}
+
+// Link is an address that keeps the chosen sandbox. The API may be empty.
+func (s settings) Link(path, api string) string {
+	query := url.Values{}
+	if api != "" {
+		query.Set("api", api)
+	}
+	if s.Sandbox != db.DefaultSandbox {
+		query.Set("sandbox", s.Sandbox)
+	}
+	return strings.TrimSuffix(s.Root+path+"?"+query.Encode(), "?")
+}
+
+func (cfg Config) browser() http.HandlerFunc {
+	parse := sync.OnceValue(func() *template.Template { return template.Must(template.New("docs").Parse(pageText)) })
+	return func(w http.ResponseWriter, r *http.Request) {
+		name := r.URL.Query().Get("api")
+		i := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return s.Name == name || name == "" })
+		if i < 0 {
+			problem.Write(w, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
+			return
+		}
+		s := settings{Root: page.Root(r), Specs: cfg.Specs, Shown: cfg.Specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
+		for _, op := range cfg.Operations() {
+			s.Classes[op.ID] = cmp.Or(op.Class, "read")
+		}
+		switch sandbox, err := cfg.sandbox(r); {
+		case err != nil:
+			fail(w, r, err)
+			return
+		case sandbox != nil:
+			s.Project, s.Credentials = sandbox.Project, new(core.CredentialsOf(sandbox.Sandbox))
+		case cfg.Token != "" && s.Sandbox == db.DefaultSandbox:
+			s.Credentials = new(core.CredentialsOf(&db.Sandbox{ID: db.DefaultSandbox, Token: cfg.Token}))
+		}
+		page.Render(w, r, http.StatusOK, parse(), s)
+	}
+}
+
+func chosen(r *http.Request) string { return cmp.Or(r.URL.Query().Get("sandbox"), db.DefaultSandbox) }
+
+func (cfg Config) sandbox(r *http.Request) (*lab.Sandbox, error) {
+	if cfg.Sandbox == nil {
+		return nil, nil
+	}
+	return cfg.Sandbox(r, chosen(r))
+}
+
+func fail(w http.ResponseWriter, r *http.Request, err error) {
+	if problem.IsUnexpected(err) {
+		gateway.VisitFrom(r.Context()).LogError(err)
+	}
+	problem.Write(w, err)
+}

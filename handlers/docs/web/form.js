@@ -1,0 +1,46 @@
+// Makes Swagger UI's forms, which ROS takes, send what the reader has typed and nothing else.
+
+const formType = "application/x-www-form-urlencoded";
+
+// Swagger UI parses each field of a form as JSON if it can, so 1.10 would go out as 1.1. Quoted, it stays text.
+function quoted(request) {
+  if (request.requestContentType !== formType) return request;
+  const fields = Object.entries(request.requestBody ?? {}).map(([name, value]) => [name, JSON.stringify(String(value))]);
+  return { ...request, requestBody: Object.fromEntries(fields) };
+}
+
+// Swagger UI would fill each field with "string" or 0, at first and after Reset. Here only examples are filled in.
+const exampleOf = (schema) => String(schema.get("example", ""));
+
+export const formPlugin = ({ React, fn: { buildRequest, execute } }) => ({
+  fn: {
+    buildRequest: (request) => buildRequest(quoted(request)),
+    execute: (request) => execute(quoted(request)),
+  },
+  statePlugins: {
+    oas3: {
+      wrapSelectors: {
+        selectDefaultRequestBodyValue: (original, { specSelectors }) => (state, path, method) => {
+          const fields = specSelectors.specResolvedSubtree(["paths", path, method, "requestBody", "content", formType, "schema", "properties"]);
+          return fields ? JSON.stringify(fields.map(exampleOf)) : original(path, method);
+        },
+      },
+    },
+  },
+  wrapComponents: {
+    RequestBody: (Body) => (props) => {
+      if (!props.isExecute || !props.requestBody.hasIn(["content", formType])) return React.createElement(Body, props);
+      // An empty field is sent only if the reader asks.
+      const requestBodyInclusionSetting = { get: (field) => props.requestBodyInclusionSetting.get(field, false) };
+      return React.createElement(Body, { ...props, requestBodyInclusionSetting, fn: { ...props.fn, getSampleSchema: exampleOf } });
+    },
+    // A field such as TemplateBody holds a whole document. Swagger UI passes a field's name as its description.
+    JsonSchema_string: (Line) => (props) =>
+      /Body$/.test(props.description)
+        ? React.createElement("textarea", {
+          value: props.value ?? "", "aria-label": props.description, spellCheck: false, className: props.errors?.size ? "invalid" : "",
+          onChange: ({ target }) => props.onChange(target.value),
+        })
+        : React.createElement(Line, props),
+  },
+});
