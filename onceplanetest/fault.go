@@ -22,7 +22,7 @@ const (
 	ErrorDuring     Kind = "error_during"     // the client gets Status, 504 by default; the work commits after Delay
 	Hold            Kind = "hold"             // the key stays in flight until [Armed.Release], or for Delay
 	Interrupt       Kind = "interrupt"        // the request claims its key and dies, which blocks the key for a time
-	ProviderTimeout Kind = "provider_timeout" // GREM only: the work is done and charged; the client gets 502
+	ProviderTimeout Kind = "provider_timeout" // GREM only: the work is done, and a tool is charged; the client gets 502
 	FailOperation   Kind = "fail_operation"   // the request is accepted; its operation fails with Code
 	ConcurrentEdit  Kind = "concurrent_edit"  // someone else changes the resource just before the request
 	Delay           Kind = "delay"            // the request starts after Delay

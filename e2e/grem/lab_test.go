@@ -87,7 +87,7 @@ func TestVerdictNamesEachUnsafeRetry(t *testing.T) {
 	}
 }
 
-func TestProviderTimeoutCannotBeArmedOnAFreeCall(t *testing.T) {
+func TestProviderTimeoutCannotBeArmedOnACallWithoutAProvider(t *testing.T) {
 	t.Parallel()
-	newAccount(t).box.Admin.Post("/faults", `{"operation": "createLead", "kind": "provider_timeout"}`).Is(422)
+	newAccount(t).box.Admin.Post("/faults", `{"operation": "createLeadEvent", "kind": "provider_timeout"}`).Is(422)
 }

@@ -163,7 +163,7 @@ paths:
         | `error_during` | commits after `delay_ms`, with the key in flight until then | `status` at once, 504 by default |
         | `hold` | runs once released or after `delay_ms`, with the key in flight until then | a slow answer |
         | `interrupt` | stops dead once it has the key | a closed connection, then a blocked key |
-        | `provider_timeout` | is done and charged (GREM only) | 502 `provider_error` |
+        | `provider_timeout` | is done, and a tool is charged (GREM only) | 502 `provider_error` |
         | `fail_operation` | is accepted, and fails with `code` when due | a 202, then a failed operation |
         | `concurrent_edit` | finds the resource just changed by someone else | 412, if it sent `If-Match` |
         | `delay` | starts after `delay_ms` | a slow answer |

@@ -17,7 +17,7 @@ info:
     | succeeded | gets that answer, and is not charged |
     | failed, or never arrived | runs |
     | is still running, also behind a 504 or 524 | gets 409 `idempotency_conflict` |
-    | got 502 `provider_error` | gets 409 for 15 minutes, then runs and is charged again: read the list first |
+    | got 502 `provider_error` | gets 409 for 15 minutes, then runs again, and a tool is charged again: read the list first |
     | got 502 from `expressValuation` | gets the finished valuation, and is not charged |
     | started a job that failed with `interrupted` | runs |
 security:
@@ -189,6 +189,7 @@ paths:
       operationId: createObject
       tags: [Records]
       summary: File a property or a rental
+      description: After a 502 the object may exist, so look in `/objects` before you retry.
       x-idempotency: {key: optional, dialect: metered}
       parameters: [{$ref: '#/components/parameters/Kind'}, {$ref: '#/components/parameters/Key'}]
       requestBody: {$ref: '#/components/requestBodies/Object'}
@@ -209,6 +210,7 @@ paths:
       operationId: createLead
       tags: [Records]
       summary: File a lead
+      description: After a 502 the lead may exist, so look in `/leads` before you retry.
       x-idempotency: {key: optional, dialect: metered}
       parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody: {$ref: '#/components/requestBodies/Object'}
@@ -228,7 +230,7 @@ paths:
       operationId: createLeadEvent
       tags: [Records]
       summary: File an event of a lead
-      description: The lead may have any id. A key that does not match `^[A-Za-z0-9_.:-]{8,128}$` is ignored without a word.
+      description: The lead may have any id. A key that does not match `^[A-Za-z0-9_.:-]{8,128}$` as it is sent, quotes included, is ignored without a word.
       x-idempotency: {key: optional, dialect: metered, pattern: '^[A-Za-z0-9_.:-]{8,128}$'}
       parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Key'}]
       requestBody: {$ref: '#/components/requestBodies/Object'}

@@ -26,11 +26,12 @@ const (
 
 func recordRows() []table.Row {
 	type op = pipeline.Operation
-	object, event := keyed("createObject"), keyed("createLeadEvent")
+	object, lead, event := keyed("createObject"), keyed("createLead"), keyed("createLeadEvent")
+	object.AfterTimeout, lead.AfterTimeout = idempotency.Hold, idempotency.Hold
 	object.Witnesses, event.Dialect.Key = []string{"listObjects"}, eventKey
 	return []table.Row{
 		{Serve: createObject, Operation: object},
-		{Serve: createLead, Operation: keyed("createLead")},
+		{Serve: createLead, Operation: lead},
 		{Serve: createLeadEvent, Inspect: noteDroppedKey, Operation: event},
 		{Serve: createUpload, Opaque: true, Operation: op{ID: "createUpload", Class: pipeline.EveryTime, Creates: true}},
 		{Serve: sendChatMessage, Inspect: noteMessageID, Operation: op{
@@ -99,13 +100,13 @@ func listLeadEvents(r *table.Request) (table.Reply, error) {
 
 var eventKeyPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{8,128}$`)
 
-// eventKey drops a key that misses the route's pattern, and the request runs unprotected.
+// eventKey drops a key that misses the route's pattern, and the request runs unprotected. It is matched as it
+// was sent, so a quoted key misses.
 func eventKey(r *http.Request, body []byte) (idempotency.Key, error) {
-	key, err := idempotency.HeaderKey(keyHeader)(r, body)
-	if len(r.Header.Values(keyHeader)) == 1 && !eventKeyPattern.MatchString(key.Value) {
+	if sent := r.Header.Values(keyHeader); len(sent) == 1 && !eventKeyPattern.MatchString(sent[0]) {
 		return idempotency.Key{}, nil
 	}
-	return key, err
+	return idempotency.HeaderKey(keyHeader)(r, body)
 }
 
 func noteDroppedKey(c *pipeline.Call) error {
