@@ -42,6 +42,7 @@ func operationOf(route *spec.Route) (*operation, error) {
 	if route.Method == http.MethodGet {
 		return op, nil
 	}
+	op.Fingerprint = withoutQuery
 	var rule retryRule
 	if _, err := route.Extension("x-idempotency", &rule); err != nil {
 		return nil, fmt.Errorf("%s: x-idempotency: %w", op.ID, err)
@@ -53,7 +54,8 @@ func operationOf(route *spec.Route) (*operation, error) {
 	if rule.Key != "ignored" {
 		dialect := idempotency.Platform()
 		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
-		dialect.Fingerprint = journalled
+		// Format 1 compared the query too, which makes a difference only for a key that was first sent with one.
+		dialect.Fingerprint, dialect.FormerFingerprint = journalled, idempotency.Fingerprint
 		if rule.Format == "uuid" {
 			dialect.Format = idempotency.CheckUUID
 		}
@@ -62,7 +64,14 @@ func operationOf(route *spec.Route) (*operation, error) {
 	return op, nil
 }
 
-// journalled is [idempotency.Fingerprint], which the pipeline has computed for the journal already.
+// withoutQuery compares the method, the path and the body. No write takes a query.
+func withoutQuery(r *http.Request, body []byte) string {
+	address := *r.URL
+	address.RawQuery = ""
+	return idempotency.Fingerprint(&http.Request{Method: r.Method, URL: &address, Header: r.Header}, body)
+}
+
+// journalled is [withoutQuery], which the pipeline has computed for the journal already.
 func journalled(r *http.Request, _ []byte) string {
 	return pipeline.CallFrom(r.Context()).Entry.Fingerprint
 }
