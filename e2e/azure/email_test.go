@@ -78,13 +78,13 @@ func TestBadMailIsRefusedByItsField(t *testing.T) {
 	t.Parallel()
 	c := newTenant(t)
 	for says, body := range map[string]string{
-		"senderAddress: is required":    strings.Replace(aMail, "senderAddress", "SENDERADDRESS", 1),
-		"content.subject: is required":  strings.Replace(aMail, "subject", "html", 1),
-		"recipients.to: is required":    strings.Replace(aMail, `"to"`, `"cc"`, 1),
-		"recipients.to.0.address":       strings.Replace(aMail, "to@example.org", `to@example.org\r\nBcc: x@example.org`, 1),
-		"replyTo.0.address":             mailWith(`"replyTo": [{"address": "Help <help@example.com>"}]`),
-		"attachments.0.contentInBase64": mailWith(`"attachments": [{"name": "a", "contentType": "text/plain", "contentInBase64": "no base64"}]`),
-		"not valid JSON":                aMail[:20],
+		"senderAddress: is required":     strings.Replace(aMail, "senderAddress", "SENDERADDRESS", 1),
+		"content.subject: is required":   strings.Replace(aMail, "subject", "html", 1),
+		"recipients: needs at least one": strings.Replace(aMail, `"to"`, `"from"`, 1),
+		"recipients.to.0.address":        strings.Replace(aMail, "to@example.org", `to@example.org\r\nBcc: x@example.org`, 1),
+		"replyTo.0.address":              mailWith(`"replyTo": [{"address": "Help <help@example.com>"}]`),
+		"attachments.0.contentInBase64":  mailWith(`"attachments": [{"name": "a", "contentType": "text/plain", "contentInBase64": "no base64"}]`),
+		"not valid JSON":                 aMail[:20],
 	} {
 		assert.Contains(t, c.refused(c.Post(send, body), 400, "BadRequest"), says)
 	}

@@ -279,9 +279,9 @@ components:
             html: {type: string, nullable: true}
         recipients:
           type: object
-          required: [to]
+          description: At least one address, of any kind.
           properties:
-            to: {type: array, minItems: 1, items: {$ref: '#/components/schemas/Address'}}
+            to: {$ref: '#/components/schemas/Addresses'}
             cc: {$ref: '#/components/schemas/Addresses'}
             bcc: {$ref: '#/components/schemas/Addresses'}
         replyTo: {$ref: '#/components/schemas/Addresses'}
@@ -329,9 +329,9 @@ components:
         validUntil: {type: string, format: date-time}
         pstnDialOutEnabled: {type: boolean}
     ValidFrom:
-      {type: string, nullable: true, description: An RFC 3339 time. The default is when the room was created.}
+      {type: string, nullable: true, description: An RFC 3339 time. The default is now.}
     ValidUntil:
-      {type: string, nullable: true, description: An RFC 3339 time after `validFrom`. The default is 180 days after it.}
+      {type: string, nullable: true, description: An RFC 3339 time after `validFrom`. The default is 180 days from now.}
     Participants:
       description: By raw id, of at most 255 bytes. A room holds 350.
       type: object

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/netip"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -122,9 +123,22 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func ownURL(r *http.Request) string {
 	if r.TLS != nil {
-		return "https://" + r.Host
+		return "https://" + ownHost(r)
 	}
-	return "http://" + r.Host
+	return "http://" + ownHost(r)
+}
+
+// ownHost puts back a port that the client left out of Host. Azure's Java SDK always does. From any other client
+// on another machine, no port means the default one, which something on the way may have mapped to ours.
+func ownHost(r *http.Request) string {
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	if _, _, noPort := net.SplitHostPort(r.Host); noPort == nil || !ok {
+		return r.Host
+	}
+	if local.IP.IsLoopback() && IsLoopback(r.Host) || strings.Contains(r.UserAgent(), "azsdk-java") {
+		return net.JoinHostPort(strings.Trim(r.Host, "[]"), strconv.Itoa(local.Port))
+	}
+	return r.Host
 }
 
 // rescue answers a panic with a 500. A handler that means to drop the connection still does.

@@ -114,6 +114,9 @@ func (m *Mail) message() (*outbox.Message, error) {
 		BCC: checkAll("recipients.bcc", m.Recipients.BCC), ReplyTo: checkAll("replyTo", m.ReplyTo),
 		Subject: m.Content.Subject, Text: m.Content.PlainText, HTML: m.Content.HTML, Headers: m.Headers,
 	}
+	if len(message.To)+len(message.CC)+len(message.BCC) == 0 {
+		wrong = append(wrong, api.FieldError{Field: "recipients", Message: "needs at least one address in to, cc or bcc"})
+	}
 	for _, a := range m.Attachments {
 		message.Attachments = append(message.Attachments, outbox.Attachment{Name: a.Name, ContentType: a.ContentType, Size: len(a.Content)})
 	}

@@ -26,7 +26,7 @@ type Room struct {
 	Roles map[string]string `json:"roles"`
 }
 
-// Settings are the fields of a room that a caller chooses. A zero time takes its default.
+// Settings are the fields of a room that a caller chooses. A zero time takes its default, which counts from now.
 type Settings struct {
 	ValidFrom          time.Time `json:"validFrom"`
 	ValidUntil         time.Time `json:"validUntil"`
@@ -41,19 +41,19 @@ type Participants map[string]*struct {
 // Rooms are made and deleted at once.
 var Rooms = &core.Kind[Room]{Type: "room", Check: checkRoom}
 
-func checkRoom(_ *core.Tx, r *Room) error {
+func checkRoom(tx *core.Tx, r *Room) error {
 	if r.ValidFrom.IsZero() {
-		r.ValidFrom = r.CreatedAt
+		r.ValidFrom = tx.Now
 	}
 	if r.ValidUntil.IsZero() {
-		r.ValidUntil = r.ValidFrom.Add(defaultValidity)
+		r.ValidUntil = tx.Now.Add(defaultValidity)
 	}
 	r.ValidFrom, r.ValidUntil = r.ValidFrom.UTC(), r.ValidUntil.UTC()
 	switch {
 	case r.ValidFrom.Year() < 1 || r.ValidUntil.Year() > 9999:
 		return refusal.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")
 	case !r.ValidUntil.After(r.ValidFrom):
-		return refusal.Invalidf("validUntil", "must be after validFrom, which is %s", r.ValidFrom.Format(time.RFC3339Nano))
+		return refusal.Invalidf("validUntil", "must be after validFrom, which is %s; its default is 180 days from now", r.ValidFrom.Format(time.RFC3339Nano))
 	case len(r.Roles) > maxParticipants:
 		return refusal.Invalidf("participants", "the room would have %d, and the limit is %d", len(r.Roles), maxParticipants)
 	}
