@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
@@ -45,6 +46,7 @@ func (a *api) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 		status, code = http.StatusNotFound, accessKeyNotFound
 	case status == http.StatusTooManyRequests:
 		code = "Throttling"
+		adviseWait(w.Header())
 	case status == http.StatusInternalServerError:
 		code = "InternalError"
 	case status > http.StatusInternalServerError:
@@ -54,4 +56,14 @@ func (a *api) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 		c.Entry.Retryable = true
 	}
 	send(w, c, status, &errorReply{Code: code, Message: p.Detail})
+}
+
+// adviseWait repeats Retry-After, which Alibaba's SDKs do not read, in the headers that they do: newer ones the
+// first, and older ones the second. Both are in milliseconds.
+func adviseWait(header http.Header) {
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		milliseconds := strconv.Itoa(1000 * seconds)
+		header.Set("X-Acs-Retry-After", milliseconds)
+		header.Set("X-Ratelimit-User", "TimeLeft:"+milliseconds)
+	}
 }

@@ -325,6 +325,8 @@ components:
       description: "`Throttling`: the sandbox's rate limit, or a fault. Nothing was done."
       headers:
         Retry-After: {description: Seconds to wait., schema: {type: integer}}
+        x-acs-retry-after: {description: "The same in milliseconds, which Alibaba's SDKs read.", schema: {type: integer}}
+        x-ratelimit-user: {description: 'The same for their older versions, as `TimeLeft:1000`.', schema: {type: string}}
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
