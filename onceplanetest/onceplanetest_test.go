@@ -12,7 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/internal/server"
 	"github.com/onceplane/onceplane/onceplanetest"
 )
 
@@ -121,8 +122,12 @@ func TestEveryKindOfFaultHasAConstant(t *testing.T) {
 		onceplanetest.ErrorAfter, onceplanetest.ErrorDuring, onceplanetest.Hold, onceplanetest.Interrupt,
 		onceplanetest.ProviderTimeout, onceplanetest.FailOperation, onceplanetest.ConcurrentEdit, onceplanetest.Delay,
 	}
-	require.Len(t, kinds, len(fault.Kinds()))
-	for i, row := range fault.Kinds() {
-		assert.EqualValues(t, row.Kind, kinds[i])
+	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
+	require.NoError(t, err)
+	defer running.Close()
+	var known []onceplanetest.Kind
+	for _, row := range running.Lab.Kinds() {
+		known = append(known, onceplanetest.Kind(row.Kind))
 	}
+	assert.ElementsMatch(t, known, kinds)
 }

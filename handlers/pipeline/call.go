@@ -1,10 +1,9 @@
-// Package pipeline is the path of a request, shared by every API that works on a sandbox:
+// Package pipeline is what an emulated API does with a request. Every API that works on a sandbox shares it:
 //
-//	read the body → authenticate → resolve and authorize → journal → choose a fault → rate limit → validate
+//	read the body → authenticate → resolve and authorize → the wire → rate limit → validate
 //	  → one transaction: settle → look up the key → savepoint → the API's handler → save the key's record
-//	  → the fault, if it acts on the answer → journal → send
 //
-// An [API] supplies the steps that differ. The package knows none of them by name.
+// pipeline.go has these steps in order. An [API] supplies those that differ, and the package knows none by name.
 package pipeline
 
 import (
@@ -16,8 +15,8 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -78,18 +77,21 @@ type Call struct {
 	Outcome idempotency.Outcome
 	Effects []core.Effect
 
-	// Entry is the request in the journal. The pipeline fills in all but what only the API knows. In
+	// Entry is the request in the journal. The wire and the pipeline fill in all but what only the API knows. In
 	// Resolve that is Target and Collection; Key and KeyName, for a key that the dialect does not see;
 	// KeyInvalid, for one that it drops; NonceReused and StaleTimestamp. Later it is Retryable, unless the
 	// body says so as the cloud API's does, and Outcome, where the handler itself replays or finds a mismatch.
 	Entry journal.Entry
 
-	client  http.ResponseWriter
-	lab     *lab.Sandbox // nil until the sandbox is known
-	hit     *fault.Hit   // nil without a fault
-	invalid error        // from Validate
-	handled bool         // the API's handler has run
-	bitten  bool         // a fault inside the handler has done its part
+	pipeline *pipeline
+	lab      *lab.Sandbox // nil until the sandbox is known
+	exchange wire.Exchange
+	invalid  error // from Validate
+	keyError error // the cause of the key layer's refusal
+	handled  bool  // the API's handler has run
+
+	fault         insideFault // the zero value, unless the wire has chosen one of these
+	faultTookHold bool        // its aroundHandler said so
 }
 
 type callKey struct{}

@@ -3,9 +3,8 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"strconv"
+	"time"
 
 	"github.com/go-chi/chi/v5/middleware"
 
@@ -14,174 +13,156 @@ import (
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
+// An insideFault reaches inside the work, which the wire cannot. The emulator offers these beside the wire's own.
+type insideFault struct {
+	fault.Row
+	// beforeWork runs once the request has its key, with no transaction open. After an error the handler does not run.
+	beforeWork func(*Call) error
+	// aroundHandler runs in the transaction, and calls handle, which reports whether the handler succeeded. It
+	// reports whether the fault took hold.
+	aroundHandler func(ctx context.Context, c *Call, tx *core.Tx, handle func() bool) bool
+	// afterCommit runs if the fault took hold and the work stands. The fault has fired by then.
+	afterCommit func(*Call)
+}
+
+func insideFaults() []insideFault {
+	var (
+		write    = fault.Need{Met: (*Operation).Writes, What: "a write"}
+		metered  = fault.Need{Met: (*Operation).CanTimeOut, What: "a charged call of the GREM API"}
+		async    = fault.Need{Met: func(op *Operation) bool { return op.Async }, What: "a call that starts an operation or a job"}
+		editable = fault.Need{Met: func(op *Operation) bool { return op.Editable }, What: "a write to an existing resource that has an ETag"}
+	)
+	return []insideFault{
+		{beforeWork: hold, Row: fault.Row{Kind: fault.ErrorDuring, Need: write, Status: http.StatusGatewayTimeout, Waits: true, Delay: time.Second,
+			Summary: "Answers with an error at once, keeps the key in flight, and commits after the delay."}},
+		{beforeWork: hold, Row: fault.Row{Kind: fault.Hold, Need: write, Waits: true, Delay: fault.MaxDelay,
+			Summary: "Keeps the key in flight until released or until the delay is over, then does the work."}},
+		{beforeWork: interrupt, Row: fault.Row{Kind: fault.Interrupt, Need: write,
+			Summary: "Claims the key and dies: no effect, and the key stays blocked for a time."}},
+		{beforeWork: editTarget, Row: fault.Row{Kind: fault.ConcurrentEdit, Need: editable,
+			Summary: "Someone else changes the resource just before the request."}},
+		{aroundHandler: failOperation, Row: fault.Row{Kind: fault.FailOperation, Need: async, Code: "injected_failure",
+			Summary: "Accepts the request; its operation or job fails when it is due."}},
+		{aroundHandler: endKeyAsTimedOut, afterCommit: answerTimeout, Row: fault.Row{Kind: fault.ProviderTimeout, Need: metered,
+			Summary: "Does and charges the work, but answers 502 provider_error."}},
+	}
+}
+
+func hold(c *Call) error {
+	defer c.rereadClock()
+	return lab.FaultError(c.exchange.Hold())
+}
+
 // errDied stops a request that the server is never to answer.
 var errDied = refusal.Unavailable.Errorf("An injected fault ended this request.")
 
-// fire spends the call's fault.
-func (c *Call) fire() {
-	c.hit.Fire()
-	c.Entry.Fault, c.Entry.FaultID = string(c.hit.Kind), c.hit.ID
+func interrupt(c *Call) error {
+	c.exchange.Fire()
+	c.exchange.Die()
+	return errDied
 }
 
-func (c *Call) struckAt(stage fault.Stage) bool { return c.hit != nil && c.hit.Stage == stage }
-func (c *Call) struckBy(kind fault.Kind) bool   { return c.hit != nil && c.hit.Kind == kind }
+// editTarget commits on its own, since the request's transaction is undone by the 412 that follows.
+func editTarget(c *Call) error {
+	var found bool
+	err := c.pipeline.Cloud.Write(c.Sandbox, func(tx *core.Tx) (err error) {
+		found, err = tx.Touch(c.Rules.Target)
+		return err
+	})
+	if err == nil && found {
+		c.exchange.Fire()
+	}
+	return err
+}
+
+func failOperation(_ context.Context, c *Call, tx *core.Tx, handle func() bool) bool {
+	tx.FailNextOperation(c.exchange.Hit.Code)
+	return handle() && !tx.NextOperationFails() // if it is still to come, the handler started none
+}
+
+func endKeyAsTimedOut(ctx context.Context, c *Call, tx *core.Tx, handle func() bool) bool {
+	if !handle() || len(tx.Effects) == 0 {
+		return false
+	}
+	idempotency.End(ctx, c.Operation.AfterTimeout)
+	return true
+}
+
+func answerTimeout(c *Call) {
+	c.Entry.KeyHeld, c.Entry.Outcome = c.Entry.Key != "" && c.Operation.AfterTimeout == idempotency.Hold, journal.Executed
+	c.exchange.AnswerAsServer(c.exchange.Injected(http.StatusBadGateway, true))
+}
 
 // TimesOut tells the handler that the client will be sent a provider's timeout in place of a success.
-func (c *Call) TimesOut() bool { return c.struckBy(fault.ProviderTimeout) }
+func (c *Call) TimesOut() bool { return c.fault.Kind == fault.ProviderTimeout }
 
-// admit is the lab's part of the path before the key layer: the choice of a fault, then the rate limit.
-func (p *pipeline) admit(out *answer, c *Call) error {
-	if err := c.lab.Faults.Arrived(c.Request.Context(), c.Entry.Key); err != nil {
-		return lab.FaultError(err)
+// The methods below run a row's parts at their places in the path.
+
+// meetFault looks up the row of the fault that the wire has chosen, if it is one of the emulator's.
+func (c *Call) meetFault() {
+	if c.exchange.Hit == nil {
+		return
 	}
-	if c.hit = c.lab.Faults.Choose(c.Entry.Operation); c.hit != nil {
-		out.detach()
-	}
-	switch {
-	case c.struckBy(fault.Delay):
-		if err := p.hold(c); err != nil {
-			return err
+	c.rereadClock() // the wire may have held the request
+	for _, f := range insideFaults() {
+		if f.Kind == c.exchange.Hit.Kind {
+			c.fault = f
 		}
-	case c.struckAt(fault.OnArrival):
-		c.fire()
-		return errDied
 	}
-	if wait := c.lab.Throttle(); wait > 0 {
-		out.header.Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
-		return refusal.RateLimited.Errorf("The sandbox's rate limit is %g requests a second. Retry after %s.", c.Sandbox.Limits.PerSecond, wait)
-	}
-	return nil
 }
 
-// hold parks the request, with no transaction open. A client that hangs up meanwhile stops nothing.
-func (p *pipeline) hold(c *Call) error {
-	if err := c.hit.Hold(c.Entry.Key); err != nil {
-		return lab.FaultError(err)
+// rereadClock sees an advance that was made while the request waited.
+func (c *Call) rereadClock() {
+	if row, err := c.pipeline.Cloud.DB.Sandbox(c.Sandbox.ID); err == nil && row.Epoch == c.Sandbox.Epoch {
+		c.Sandbox = row
 	}
-	c.fire()
-	if c.hit.Status == 0 {
-		c.record()
-	} else {
-		// This goroutine goes on with the work, so the client's retry needs another connection.
-		injected := p.injected(c, idempotency.Unknown)
-		injected.header.Set("Connection", "close")
-		c.Entry.Response = journal.NewCapture(injected.header, injected.body)
-		c.ended(journal.Delivered, injected)
-		c.record()
-		injected.sendNow(c.client, len(injected.body))
-	}
-
-	err := c.hit.Wait(c.Request.Context())
-	if errors.Is(err, context.Canceled) {
-		c.ended(journal.HungUp, nil)
-		c.record()
-		err = c.hit.Wait(context.WithoutCancel(c.Request.Context()))
-	}
-	if row, err := p.Cloud.DB.Sandbox(c.Sandbox.ID); err == nil && row.Epoch == c.Sandbox.Epoch {
-		c.Sandbox = row // its clock may have been advanced meanwhile
-	}
-	return lab.FaultError(err)
 }
 
-// onClaim is the idempotency layer's prelude: it runs once the key is claimed, and only if the handler would.
-func (p *pipeline) onClaim(ctx context.Context) (err error) {
-	switch c := CallFrom(ctx); c.hit.Kind {
-	case fault.Interrupt:
-		c.fire()
-		return errDied // the layer keeps the key blocked
-	case fault.ConcurrentEdit:
-		err = p.editTarget(c)
-	default:
-		err = p.hold(c)
-	}
-	if err != nil {
+// waitsBeforeWork is false for a request that validation will refuse, which spends no fault.
+func (c *Call) waitsBeforeWork() bool { return c.fault.beforeWork != nil && c.invalid == nil }
+
+func (c *Call) beforeWork() error { return c.fault.beforeWork(c) }
+
+// beforeWorkUnderKey is an [idempotency.Prelude]. Only a request that died leaves its key blocked.
+func (c *Call) beforeWorkUnderKey(ctx context.Context) error {
+	err := c.beforeWork()
+	if err != nil && !errors.Is(err, errDied) {
 		idempotency.End(ctx, idempotency.Release)
 	}
 	return err
 }
 
-// editTarget commits on its own, since the request's transaction is undone by the 412 that follows.
-func (p *pipeline) editTarget(c *Call) error {
-	var found bool
-	err := p.Cloud.Write(c.Sandbox, func(tx *core.Tx) (err error) {
-		found, err = tx.Touch(c.Rules.Target)
-		return err
+func (c *Call) handleUnderFault(w http.ResponseWriter, r *http.Request, tx *core.Tx) {
+	c.faultTookHold = c.fault.aroundHandler(r.Context(), c, tx, func() bool {
+		tracked := middleware.NewWrapResponseWriter(w, 1)
+		c.pipeline.API.ServeHTTP(tracked, r)
+		return tracked.Status() < http.StatusBadRequest
 	})
-	if err == nil && found {
-		c.fire()
-	}
-	return err
 }
 
-// handleStruck runs the handler under a fault that acts inside its transaction.
-func (p *pipeline) handleStruck(w http.ResponseWriter, r *http.Request, c *Call, tx *core.Tx) {
-	tx.FailNextOperation(c.hit.Code)
-	tracked := middleware.NewWrapResponseWriter(w, 1)
-	p.API.ServeHTTP(tracked, r)
-	c.bitten = tracked.Status() < http.StatusBadRequest && len(tx.Effects) > 0 && !tx.NextOperationFails()
-	if c.bitten && c.struckBy(fault.ProviderTimeout) {
-		idempotency.End(r.Context(), c.Operation.AfterTimeout)
+func (c *Call) finishFault() {
+	if c.exchange.Fire(); c.fault.afterCommit != nil {
+		c.fault.afterCommit(c)
 	}
 }
 
-// afterwards applies the call's fault to the server's own answer. It returns that answer, nil if the fault
-// left the server none; what the client is to be sent; and how.
-func (p *pipeline) afterwards(c *Call, out *answer) (own, sent *answer, how journal.Delivery) {
-	worked := c.handled || c.Outcome == idempotency.Replayed
-	switch {
-	case c.struckAt(fault.OnAnswer) && worked, c.struckAt(fault.InHandler) && c.bitten && len(c.Effects) > 0:
-		c.fire()
-	case c.Entry.Fault == "" || c.hit.Delay != nil: // not reached, or it has done its part
-		return out, out, journal.Delivered
-	}
+// behindWire is the call as a [wire.Server].
+type behindWire struct{ *Call }
 
-	switch hit := c.hit; {
-	case hit.Kind == fault.ProviderTimeout:
-		c.Entry.KeyHeld, c.Entry.Outcome = c.Entry.Key != "" && c.Operation.AfterTimeout == idempotency.Hold, journal.Executed
-		out = p.injected(c, idempotency.Unknown)
-		return out, out, journal.Delivered
-	case hit.Kind == fault.Reject:
-		out = p.injected(c, idempotency.Unavailable)
-		return out, out, journal.Delivered
-	case hit.Status != 0:
-		return out, p.injected(c, idempotency.Unknown), journal.Delivered
-	case hit.Delivery == "":
-		return out, out, journal.Delivered
-	case !worked:
-		return nil, nil, hit.Delivery
-	case len(out.body) == 0 || c.Request.Method == http.MethodHead:
-		return out, nil, journal.Dropped // headers alone would be the whole answer
-	}
-	return out, out, c.hit.Delivery
-}
+func (b behindWire) Now() time.Time { return b.Sandbox.Now() }
 
-// injected renders the fault's error as the API and its dialect would render a real one. The outcome says
-// whether the work may have been done.
-func (p *pipeline) injected(c *Call, outcome idempotency.Outcome) *answer {
-	err := &problem.Injected{Status: c.hit.Status, Detail: fmt.Sprintf("The test lab injected this error (a fault of the kind %s).", c.hit.Kind)}
-	if c.hit.Kind == fault.ProviderTimeout {
-		err.Status, err.Code = http.StatusBadGateway, "provider_error"
+func (b behindWire) Fail(out *wire.Response, f wire.Failure) {
+	err, outcome := &problem.Injected{Status: f.Status, Detail: f.Detail}, idempotency.Unavailable
+	if b.TimesOut() {
+		err.Code = "provider_error"
 	}
-	out := newAnswer(c.client.Header())
-	out.detach()
-	if c.hit.RetryAfter != nil {
-		out.header.Set("Retry-After", strconv.Itoa(*c.hit.RetryAfter))
+	if f.MayHaveRun {
+		outcome = idempotency.Unknown
 	}
-	p.API.Fail(out, c, err)
-	c.annotate(out, outcome)
-	return out
-}
-
-// annotate gives an answer from outside the key layer what the dialect adds to every answer.
-func (c *Call) annotate(out *answer, outcome idempotency.Outcome) {
-	if c.Operation == nil || c.Operation.Dialect == nil || c.Operation.Dialect.Annotate == nil {
-		return
-	}
-	response := &idempotency.Response{Status: out.status, Header: out.header, Body: out.body}
-	c.Operation.Dialect.Annotate(c.Request, response, outcome)
-	out.status, out.body = response.Status, response.Body
+	b.fail(out, err, outcome)
 }

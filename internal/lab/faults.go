@@ -10,7 +10,7 @@ import (
 
 // Arm adds a fault on an operation of any API.
 func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
-	armed, err := s.Faults.Arm(spec, s.lab.Operations())
+	armed, err := s.Faults.Arm(spec, s.lab.Kinds(), s.lab.Operations())
 	return armed, FaultError(err)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -35,20 +36,20 @@ type Lab struct {
 
 	mu         sync.RWMutex
 	operations []*journal.Operation
+	kinds      []fault.Row
 	locals     map[string]*local // by sandbox, made on first use
 }
 
 // local is the part of a sandbox that is not in the database.
 type local struct {
-	Journal *journal.Journal
-	Faults  *fault.Table
+	*wire.Wire
 	limiter *limiter // nil without a rate limit
 }
 
 // New returns the lab of a cloud. The delay is that of a sandbox that does not choose its own.
 func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
 	return &Lab{
-		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(),
+		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(), kinds: wire.Rows(),
 		budget: journal.NewBudget(journalBytes, allJournalBytes), locals: map[string]*local{},
 	}
 }
@@ -67,29 +68,45 @@ func (l *Lab) Operations() []*journal.Operation {
 	return l.operations
 }
 
+// Offer makes a fault known that a server carries out itself. A second offer of a kind changes nothing.
+func (l *Lab) Offer(row fault.Row) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.ContainsFunc(l.kinds, func(known fault.Row) bool { return known.Kind == row.Kind }) {
+		l.kinds = append(slices.Clip(l.kinds), row)
+	}
+}
+
+// Kinds returns every fault that can be armed: the wire's, then those offered. The caller must not change them.
+func (l *Lab) Kinds() []fault.Row {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.kinds
+}
+
 // Of returns the sandbox whose row has just been read.
 func (l *Lab) Of(row *db.Sandbox) *Sandbox {
 	l.mu.RLock()
-	b := l.locals[row.ID]
+	part := l.locals[row.ID]
 	l.mu.RUnlock()
-	if b == nil {
-		b = l.newLocal(row)
+	if part == nil {
+		part = l.newLocal(row)
 	}
-	return &Sandbox{Sandbox: row, local: b, lab: l}
+	return &Sandbox{Sandbox: row, local: part, lab: l}
 }
 
 func (l *Lab) newLocal(row *db.Sandbox) *local {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if b := l.locals[row.ID]; b != nil {
-		return b
+	if part := l.locals[row.ID]; part != nil {
+		return part
 	}
-	b := &local{Journal: l.budget.Open(), Faults: &fault.Table{}}
+	part := &local{Wire: wire.New(l.budget.Open())}
 	if row.Limits.PerSecond > 0 {
-		b.limiter = newLimiter(row.Limits.PerSecond, row.Limits.Burst)
+		part.limiter = newLimiter(row.Limits.PerSecond, row.Limits.Burst)
 	}
-	l.locals[row.ID] = b
-	return b
+	l.locals[row.ID] = part
+	return part
 }
 
 func (l *Lab) allLocals() map[string]*local {
@@ -98,12 +115,12 @@ func (l *Lab) allLocals() map[string]*local {
 	return maps.Clone(l.locals)
 }
 
-func (l *Lab) dropLocal(ctx context.Context, id string, b *local) error {
-	defer b.Journal.Close()
+func (l *Lab) dropLocal(ctx context.Context, id string, part *local) error {
+	defer part.Journal.Close()
 	l.mu.Lock()
 	delete(l.locals, id)
 	l.mu.Unlock()
-	return b.Faults.Close(ctx)
+	return part.Faults.Close(ctx)
 }
 
 // Sweep frees what this process still keeps of sandboxes that another has deleted.
@@ -116,16 +133,16 @@ func (l *Lab) Sweep(ctx context.Context) error {
 	for _, id := range ids {
 		delete(locals, id)
 	}
-	for id, b := range locals {
-		err = errors.Join(err, l.dropLocal(ctx, id, b))
+	for id, part := range locals {
+		err = errors.Join(err, l.dropLocal(ctx, id, part))
 	}
 	return err
 }
 
 // Close ends every held request without running it, so that the server can drain.
 func (l *Lab) Close(ctx context.Context) (err error) {
-	for _, b := range l.allLocals() {
-		err = errors.Join(err, b.Faults.Close(ctx))
+	for _, part := range l.allLocals() {
+		err = errors.Join(err, part.Faults.Close(ctx))
 	}
 	return err
 }

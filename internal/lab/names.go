@@ -3,7 +3,6 @@ package lab
 import (
 	"slices"
 
-	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
@@ -27,9 +26,9 @@ func (l *Lab) checkOperation(name string) error {
 	return checkName("operation", "operation", name, l.operationNames())
 }
 
-func checkKind(name string) error {
+func (l *Lab) checkKind(name string) error {
 	var kinds []string
-	for _, row := range fault.Kinds() {
+	for _, row := range l.Kinds() {
 		kinds = append(kinds, string(row.Kind))
 	}
 	return checkName("fault", "kind of fault", name, kinds)

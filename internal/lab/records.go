@@ -48,7 +48,7 @@ func (s *Sandbox) Verdict(ignores ...verdict.Ignore) (verdict.Verdict, error) {
 
 // Entries returns a page of the journal, masked. The query sets the filter's After and Limit.
 func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journal.Entry], error) {
-	if err := cmp.Or(s.lab.checkOperation(filter.Operation), checkKind(filter.Fault)); err != nil {
+	if err := cmp.Or(s.lab.checkOperation(filter.Operation), s.lab.checkKind(filter.Fault)); err != nil {
 		return nil, err
 	}
 	page, err := core.NewPage[journal.Entry](q)

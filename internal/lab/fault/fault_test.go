@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/wire"
 )
 
 var (
@@ -17,26 +18,35 @@ var (
 	update     = &journal.Operation{ID: "updateVolume", Class: journal.ClassConditional, Editable: true}
 	get        = &journal.Operation{ID: "getVolume", Class: journal.ClassRead}
 	operations = []*journal.Operation{create, update, get}
+
+	write = fault.Need{Met: (*journal.Operation).Writes, What: "a write"}
+	kinds = append(wire.Rows(),
+		fault.Row{Kind: fault.Hold, Need: write, Waits: true, Delay: fault.MaxDelay},
+		fault.Row{Kind: fault.ErrorDuring, Need: write, Status: 504, Waits: true, Delay: time.Second},
+		fault.Row{Kind: fault.Interrupt, Need: write},
+		fault.Row{Kind: fault.ConcurrentEdit, Need: fault.Need{Met: func(op *journal.Operation) bool { return op.Editable }}},
+		fault.Row{Kind: fault.ProviderTimeout, Need: fault.Need{Met: (*journal.Operation).CanTimeOut, What: "a charged call"}},
+	)
 )
 
 func arm(t *testing.T, table *fault.Table, spec fault.Spec) string {
 	t.Helper()
-	f, err := table.Arm(spec, operations)
+	f, err := table.Arm(spec, kinds, operations)
 	require.NoError(t, err)
 	return f.ID
 }
 
-// hits sends requests that reach every stage, and returns the kind that hit each.
+// hits sends requests that get to where any fault acts, and returns the kind that hit each.
 func hits(table *fault.Table, requests ...*journal.Operation) []fault.Kind {
-	kinds := make([]fault.Kind, len(requests))
+	hitBy := make([]fault.Kind, len(requests))
 	for i, op := range requests {
 		if hit := table.Choose(op); hit != nil {
 			hit.Fire()
 			hit.Done()
-			kinds[i] = hit.Kind
+			hitBy[i] = hit.Kind
 		}
 	}
-	return kinds
+	return hitBy
 }
 
 // hold starts a request that a fault holds, and returns how its wait ends.
@@ -91,7 +101,7 @@ func TestAWrongSpecNamesItsField(t *testing.T) {
 		"delay_ms: must be from 0 to 300000":                                          {Operation: "*", Kind: fault.Delay, Delay: new(time.Hour)},
 		"skip: must not be negative":                                                  {Operation: "*", Kind: fault.Delay, Skip: -1},
 	} {
-		_, err := new(fault.Table).Arm(spec, operations)
+		_, err := new(fault.Table).Arm(spec, kinds, operations)
 		var invalid *fault.InvalidError
 		require.ErrorAs(t, err, &invalid, want)
 		assert.ErrorContains(t, err, want)
@@ -155,7 +165,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	for range fault.MaxFaults {
 		arm(t, &table, fault.Spec{Operation: "*", Kind: fault.Hold, Times: 2})
 	}
-	_, err := table.Arm(fault.Spec{Operation: "*", Kind: fault.Hold}, operations)
+	_, err := table.Arm(fault.Spec{Operation: "*", Kind: fault.Hold}, kinds, operations)
 	require.ErrorContains(t, err, "at most 100 faults")
 
 	for range fault.MaxHeld {

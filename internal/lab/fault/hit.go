@@ -9,12 +9,10 @@ import (
 )
 
 // Hit is a fault set aside for one request. That request calls Fire or Hold if it
-// reaches the fault's stage, and Done in any case.
+// gets to where the fault acts, and Done in any case.
 type Hit struct {
 	ID string
 	Spec
-	Stage    Stage
-	Delivery journal.Delivery
 
 	table *Table
 	fault *armed
@@ -43,7 +41,7 @@ func (t *Table) Choose(op *journal.Operation) *Hit {
 		f.seen++
 		if hit == nil && f.seen > f.Skip && f.taken < f.Times {
 			f.taken++
-			hit = &Hit{ID: f.ID, Spec: f.Spec, Stage: f.row.Stage, Delivery: f.row.Delivery, table: t, fault: f}
+			hit = &Hit{ID: f.ID, Spec: f.Spec, table: t, fault: f}
 		}
 	}
 	return hit

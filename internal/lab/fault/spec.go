@@ -15,7 +15,7 @@ import (
 const (
 	MaxFaults = 100
 	MaxHeld   = 100
-	maxDelay  = 5 * time.Minute
+	MaxDelay  = 5 * time.Minute
 )
 
 // EveryWrite stands in Spec.Operation for every write that the kind applies to.
@@ -48,8 +48,8 @@ func invalid(field, format string, args ...any) error {
 }
 
 // resolve checks the spec against its kind and the known operations, and fills in defaults.
-func (s *Spec) resolve(operations []*journal.Operation) (Row, error) {
-	row, err := rowOf(s.Kind)
+func (s *Spec) resolve(rows []Row, operations []*journal.Operation) (Row, error) {
+	row, err := rowOf(s.Kind, rows)
 	if err != nil {
 		return row, err
 	}
@@ -61,7 +61,7 @@ func (s *Spec) resolve(operations []*journal.Operation) (Row, error) {
 		s.RetryAfter = new(1)
 	}
 	if s.UntilRetried {
-		row.Delay = maxDelay
+		row.Delay = MaxDelay
 	}
 	if row.Waits && s.Delay == nil {
 		s.Delay = new(row.Delay)
@@ -69,9 +69,9 @@ func (s *Spec) resolve(operations []*journal.Operation) (Row, error) {
 	return row, nil
 }
 
-func rowOf(kind Kind) (Row, error) {
+func rowOf(kind Kind, rows []Row) (Row, error) {
 	var names []string
-	for _, row := range Kinds() {
+	for _, row := range rows {
 		if row.Kind == kind {
 			return row, nil
 		}
@@ -93,7 +93,7 @@ func (s *Spec) checkOperation(row *Row, operations []*journal.Operation) error {
 		return invalid("operation", "%s", suggest.Unknown("operation", s.Operation, names))
 	}
 	if !row.AppliesTo(operations[i]) {
-		return invalid("kind", "%s needs %s, which %s is not", s.Kind, row.need.what, s.Operation)
+		return invalid("kind", "%s needs %s, which %s is not", s.Kind, row.Need.What, s.Operation)
 	}
 	return nil
 }
@@ -112,21 +112,20 @@ func (s *Spec) checkSettings(row *Row) error {
 			return invalid(setting.field, "%s takes no %s; leave it out", s.Kind, setting.field)
 		}
 	}
-	// A 429 promises that nothing ran, so only a fault that stops the work may send one.
 	serverError := s.Status >= 500 && s.Status <= 599
 	switch {
 	case s.Times < 0:
 		return invalid("times", "must be at least 1")
 	case s.Skip < 0:
 		return invalid("skip", "must not be negative")
-	case s.Status != 0 && !serverError && row.Stage != OnArrival:
+	case s.Status != 0 && !serverError && !row.MayThrottle:
 		return invalid("status", "must be from 500 to 599")
 	case s.Status != 0 && !serverError && s.Status != http.StatusTooManyRequests:
 		return invalid("status", "must be 429, or from 500 to 599")
 	case s.RetryAfter != nil && *s.RetryAfter < 0:
 		return invalid("retry_after", "must not be negative")
-	case s.Delay != nil && (*s.Delay < 0 || *s.Delay > maxDelay):
-		return invalid("delay_ms", "must be from 0 to %d", maxDelay.Milliseconds())
+	case s.Delay != nil && (*s.Delay < 0 || *s.Delay > MaxDelay):
+		return invalid("delay_ms", "must be from 0 to %d", MaxDelay.Milliseconds())
 	}
 	return nil
 }

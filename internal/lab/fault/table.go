@@ -1,6 +1,6 @@
 // Package fault keeps the faults armed in a sandbox, picks the one that hits a
-// request, and parks the requests that a fault holds. Acting on the wire is left
-// to the request path. Of this module it imports only journal and suggest.
+// request, and parks the requests that a fault holds. What a fault does is left
+// to package wire. Of this module it imports only journal and suggest.
 package fault
 
 import (
@@ -36,7 +36,7 @@ type armed struct {
 	Fault
 	row   Row
 	seen  int // matching requests so far
-	taken int // Hits, and requests that are on their way to the fault's stage
+	taken int // Hits, and requests that are on their way to where the fault acts
 }
 
 // Table is the faults of one sandbox. The zero value is empty, and it is safe for
@@ -51,10 +51,10 @@ type Table struct {
 	changed chan struct{} // nil until somebody waits
 }
 
-// Arm adds a fault. It returns an *InvalidError if the spec is wrong or names none
-// of the given operations.
-func (t *Table) Arm(spec Spec, operations []*journal.Operation) (Fault, error) {
-	row, err := spec.resolve(operations)
+// Arm adds a fault. It returns an *InvalidError if the spec is wrong, or names none
+// of the given kinds and operations.
+func (t *Table) Arm(spec Spec, kinds []Row, operations []*journal.Operation) (Fault, error) {
+	row, err := spec.resolve(kinds, operations)
 	if err != nil {
 		return Fault{}, err
 	}

@@ -1,0 +1,127 @@
+package wire_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/lab/wire"
+)
+
+// shop is a server that knows nothing of Onceplane, behind a wire.
+type shop struct {
+	*wire.Wire
+	t      *testing.T
+	url    string
+	orders atomic.Int64
+}
+
+func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodPost {
+		w.WriteHeader(http.StatusCreated)
+		s.orders.Add(1)
+	}
+	fmt.Fprintf(w, `{"orders": %d}`, s.orders.Load())
+}
+
+var operations = map[string]*journal.Operation{
+	http.MethodPost: {ID: "createOrder", Class: journal.ClassRepeats},
+	http.MethodGet:  {ID: "countOrders", Class: journal.ClassRead},
+}
+
+func openShop(t *testing.T) *shop {
+	s := &shop{Wire: wire.New(journal.NewBudget(1<<20, 1<<20).Open()), t: t}
+	server := httptest.NewUnstartedServer(s.Wrap(s, func(r *http.Request) *journal.Operation { return operations[r.Method] }))
+	server.Config.SetKeepAlivesEnabled(false)
+	server.Start()
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s
+}
+
+func (s *shop) arm(spec fault.Spec) fault.Fault {
+	armed, err := s.Faults.Arm(spec, wire.Rows(), []*journal.Operation{operations[http.MethodPost], operations[http.MethodGet]})
+	require.NoError(s.t, err)
+	return armed
+}
+
+// order sends one request, and says what the client saw.
+func (s *shop) order() string {
+	response, err := http.Post(s.url, "application/json", strings.NewReader(`{"item": "tea"}`))
+	if err != nil {
+		return "no response"
+	}
+	defer response.Body.Close()
+	if _, err := io.ReadAll(response.Body); err != nil {
+		return response.Status + ", cut"
+	}
+	return response.Status
+}
+
+func TestAnyHandlerGetsAJournalAndAVerdict(t *testing.T) {
+	s := openShop(t)
+	s.arm(fault.Spec{Operation: "createOrder", Kind: fault.DropAfter})
+	require.Equal(t, "no response", s.order())
+	require.Equal(t, "201 Created", s.order())
+
+	record := s.Journal.Snapshot()
+	require.Len(t, record.Entries, 2)
+	lost := record.Entries[0]
+	assert.Equal(t, journal.Dropped, lost.Delivery)
+	assert.JSONEq(t, `{"orders": 1}`, string(lost.Response.Body))
+
+	v := verdict.Judge(record, s.Faults.List(), nil)
+	require.Equal(t, verdict.Fail, v.Result)
+	assert.Equal(t, "unsafe-retry", v.Findings[0].Rule)
+	assert.Contains(t, v.Findings[0].Message, "2 writes where one was meant")
+}
+
+func TestTheWireAndTheVerdictLinkNoDatabaseAndNoSpec(t *testing.T) {
+	build, ok := debug.ReadBuildInfo()
+	require.True(t, ok)
+	require.NotEmpty(t, build.Deps)
+	for _, module := range build.Deps {
+		assert.NotRegexp(t, "gorm|sqlite|pgx|openapi|oapi", module.Path)
+	}
+}
+
+func TestEachFaultOfTheWire(t *testing.T) {
+	type result struct {
+		saw    string
+		orders int64
+	}
+	want := map[fault.Kind]result{
+		fault.Reject:     {"503 Service Unavailable", 0},
+		fault.DropBefore: {"no response", 0},
+		fault.Delay:      {"201 Created", 1},
+		fault.DropAfter:  {"no response", 1},
+		fault.Truncate:   {"201 Created, cut", 1},
+		fault.ErrorAfter: {"500 Internal Server Error", 1},
+	}
+	for _, row := range wire.Rows() {
+		t.Run(string(row.Kind), func(t *testing.T) {
+			s, spec := openShop(t), fault.Spec{Operation: "createOrder", Kind: row.Kind}
+			if row.Waits {
+				spec.Delay = new(time.Millisecond)
+			}
+			s.arm(spec)
+			assert.Equal(t, want[row.Kind], result{s.order(), s.orders.Load()})
+			entry := s.Journal.Snapshot().Entries[0]
+			assert.Equal(t, string(row.Kind), entry.Fault)
+			assert.Equal(t, s.orders.Load() == 1, entry.Committed)
+			assert.Equal(t, "201 Created", s.order(), "the fault is spent")
+		})
+	}
+}
