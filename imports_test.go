@@ -57,3 +57,16 @@ func TestImportsPointOneWay(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLabAndTheHTTPHelpersLinkNoDatabase(t *testing.T) {
+	for _, c := range []struct{ pkg, banned string }{
+		{"./internal/lab/wire", "gorm|sqlite|pgx|openapi|oapi"}, // with its test, which gets a verdict
+		{"./handlers/problem", "gorm|sqlite|pgx"},
+		{"./handlers/spec", "gorm|sqlite|pgx"},
+	} {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-test", c.pkg).Output()
+		require.NoError(t, err)
+		require.Contains(t, string(out), "net/http\n")
+		assert.NotRegexp(t, c.banned, string(out), c.pkg)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -50,6 +51,21 @@ func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
 		path, message = append(path, name), rt.whyUnknown(wrong.Schema, name, len(path) == 0)
 	}
 	return []api.FieldError{{Field: refusal.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
+}
+
+// explainParameter is explain for a query parameter, which may also be absent or not of its type.
+func (rt *Route) explainParameter(param *openapi3.Parameter, err error) []api.FieldError {
+	if _, breaksSchema := errors.AsType[*openapi3.SchemaError](err); err == nil || breaksSchema {
+		return rt.explain(param.Name, err)
+	}
+	if errors.Is(err, openapi3filter.ErrInvalidRequired) {
+		return []api.FieldError{{Field: param.Name, Message: "is required"}}
+	}
+	schema := param.Schema.Value
+	if schema.Items != nil {
+		schema = schema.Items.Value
+	}
+	return rt.explain(param.Name, schema.VisitJSON("")) // as text, it fails in the schema's own words
 }
 
 // whyUnknown tells a field that a PATCH cannot change from one that does not exist. A patch's schema may

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -29,7 +30,7 @@ const (
 // and an optional body that was left out is {}. Headers are not its business, and it fills in no defaults.
 // Bounds are compared as float64, so give an integer a maximum below 2^63: format int64 alone lets 2^63 pass.
 func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
-	fields, err := rt.checkQuery(r.URL.RawQuery)
+	fields, err := rt.checkQuery(r)
 	if err != nil {
 		return nil, err
 	}
@@ -52,41 +53,23 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 	return canonical, refusal.Invalid(fields[:min(len(fields), maxFields)]...)
 }
 
-func (rt *Route) checkQuery(rawQuery string) (fields []api.FieldError, err error) {
-	query, err := url.ParseQuery(rawQuery)
+func (rt *Route) checkQuery(r *http.Request) (fields []api.FieldError, err error) {
+	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, refusal.BadRequest.Errorf("The query is malformed: %v.", err)
 	}
 	for _, ref := range rt.Parameters {
 		param := ref.Value
-		values, schema := query[param.Name], param.Schema.Value
-		switch {
-		case param.In != openapi3.ParameterInQuery:
-		case len(values) == 0 && param.Required:
-			fields = append(fields, api.FieldError{Field: param.Name, Message: "is required"})
-		case len(values) > 1 && !schema.Type.Is(openapi3.TypeArray):
+		switch given := len(query[param.Name]); {
+		case param.In != openapi3.ParameterInQuery, given == 0 && !param.Required:
+		case given > 1 && !param.Schema.Value.Type.Is(openapi3.TypeArray): // the validator would look at the first alone
 			fields = append(fields, api.FieldError{Field: param.Name, Message: "may be given only once"})
 		default:
-			if schema.Items != nil {
-				schema = schema.Items.Value
-			}
-			for _, text := range values {
-				fields = append(fields, rt.explain(param.Name, schema.VisitJSON(typed(schema, text)))...)
-			}
+			input := &openapi3filter.RequestValidationInput{Request: r, QueryParams: query, Options: &openapi3filter.Options{SkipSettingDefaults: true}}
+			fields = append(fields, rt.explainParameter(param, openapi3filter.ValidateParameter(r.Context(), input, param))...)
 		}
 	}
 	return fields, nil
-}
-
-// typed reads a query value as its schema's type. One that is not of that type stays text, and so fails.
-func typed(schema *openapi3.Schema, text string) any {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && schema.Type.Is(openapi3.TypeInteger) {
-		return n
-	}
-	if b, err := strconv.ParseBool(text); err == nil && schema.Type.Is(openapi3.TypeBoolean) {
-		return b
-	}
-	return text
 }
 
 func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, []byte, error) {

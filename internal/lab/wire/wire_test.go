@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -86,15 +85,6 @@ func TestAnyHandlerGetsAJournalAndAVerdict(t *testing.T) {
 	require.Equal(t, verdict.Fail, v.Result)
 	assert.Equal(t, "unsafe-retry", v.Findings[0].Rule)
 	assert.Contains(t, v.Findings[0].Message, "2 writes where one was meant")
-}
-
-func TestTheWireAndTheVerdictLinkNoDatabaseAndNoSpec(t *testing.T) {
-	build, ok := debug.ReadBuildInfo()
-	require.True(t, ok)
-	require.NotEmpty(t, build.Deps)
-	for _, module := range build.Deps {
-		assert.NotRegexp(t, "gorm|sqlite|pgx|openapi|oapi", module.Path)
-	}
 }
 
 func TestEachFaultOfTheWire(t *testing.T) {
