@@ -159,7 +159,7 @@ func search(in *rpc.Reader, names string) core.Search {
 
 func listStacks(in *rpc.Reader, region string) runner {
 	q := search(in, "StackName")
-	q.Parent, q.IDs = region, in.List("StackIds", 50)
+	q.Parent, q.IDs, q.Brief = region, in.List("StackIds", 50), true
 	if id := in.Text("StackId"); id != "" {
 		q.IDs = append(q.IDs, id)
 	}

@@ -33,6 +33,8 @@ type conn struct {
 	broken error
 	// answered is set once a statement has succeeded.
 	answered bool
+	// work is the sum of all that it has done.
+	work Work
 
 	// maxBytes limits an in-memory database. Its size is asked for only when the room found last time,
 	// less a generous estimate of each write since, has run out.
@@ -68,6 +70,7 @@ type statement struct {
 // prepared is the first step of running any statement. It returns nil for one that is to run unprepared,
 // and that run reports any error in it.
 func (c *conn) prepared(query string) *sql.Stmt {
+	c.work++
 	s, ok := c.statements[query]
 	if !ok && c.statements != nil {
 		if len(c.statements) >= maxStatements {
@@ -80,6 +83,7 @@ func (c *conn) prepared(query string) *sql.Stmt {
 	}
 	if !s.harmless {
 		c.memo.forget()
+		c.room -= 4096 // for a page that splits
 	}
 	return s.Stmt
 }
@@ -99,7 +103,8 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 	if c.broken != nil {
 		return nil, c.broken
 	}
-	c.room -= estimateGrowth(args)
+	c.room -= 2 * int64(sizeOf(args)) // text may stand in an index as well as in its row
+	c.work += workOf(args)
 	if statement := c.prepared(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)
 	} else {
@@ -161,20 +166,6 @@ func (c *conn) checkRoom() error {
 		return fmt.Errorf("%w (%s)", ErrFull, humanize.IBytes(uint64(c.maxBytes)))
 	}
 	return nil
-}
-
-// estimateGrowth allows for a page split, and for text that stands in an index as well as in its row.
-func estimateGrowth(args []any) int64 {
-	size := 4096
-	for _, arg := range args {
-		switch arg := arg.(type) {
-		case string:
-			size += 2 * len(arg)
-		case []byte:
-			size += 2 * len(arg)
-		}
-	}
-	return int64(size)
 }
 
 func (c *conn) close() error {

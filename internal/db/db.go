@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -30,6 +32,8 @@ type Config struct {
 	// Patience is how long a transaction may wait for another process, or for PostgreSQL to answer, before
 	// it fails. The default is 20 seconds.
 	Patience time.Duration
+	// Observe, if set, is told the work of each sandbox's transaction as it ends.
+	Observe func(Work)
 }
 
 // A DB is an open, migrated database. It is safe for concurrent use.
@@ -37,6 +41,8 @@ type DB struct {
 	cfg    Config
 	engine engine
 	cache  *sandboxCache
+	// emptiers has one goroutine for each sandbox that is being emptied.
+	emptiers singleflight.Group
 }
 
 // An engine lends connections on the terms of one kind of database.
@@ -113,13 +119,36 @@ func (d *DB) Ping() error {
 // Read runs fn on one consistent view of the sandbox. The sandbox is an earlier reading of its row: if it
 // has since been reset or deleted, fn does not run.
 func (d *DB) Read(sandbox *Sandbox, fn func(*Tx) error) error {
-	return d.engine.read(d.in(sandbox, fn))
+	return d.whole(sandbox, func() error { return d.engine.read(d.in(sandbox, fn)) })
 }
 
 // Write is like Read, and commits what fn wrote unless fn fails. It blocks until the commit is durable.
 // Nothing in fn may wait, or call Read or Write.
 func (d *DB) Write(sandbox *Sandbox, fn func(*Tx) error) error {
-	return d.engine.write(sandbox.ID, d.in(sandbox, fn))
+	leftRows := false
+	err := d.whole(sandbox, func() error {
+		return d.engine.write(sandbox.ID, d.in(sandbox, func(tx *Tx) error {
+			err := fn(tx)
+			leftRows = tx.leftRows
+			return err
+		}))
+	})
+	if err != nil || !leftRows {
+		return err
+	}
+	return d.finishEmptying(sandbox.ID)
+}
+
+// whole runs a transaction, after the end of a reset that is under way.
+func (d *DB) whole(sandbox *Sandbox, transaction func() error) error {
+	for {
+		if err := transaction(); !errors.Is(err, errEmptying) {
+			return err
+		}
+		if err := d.finishEmptying(sandbox.ID); err != nil {
+			return err
+		}
+	}
 }
 
 // Survey runs fn on one consistent view of all sandboxes. Its transaction has no Sandbox, and the real time.
@@ -128,15 +157,19 @@ func (d *DB) Survey(fn func(*Tx) error) error {
 }
 
 func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {
-	return func(c *conn) error {
+	return d.observed(func(c *conn) error {
 		row, err := d.sandboxRow(c, seen.ID)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if row.Epoch != seen.Epoch {
+		case row.emptying == deleting:
+			return ErrNoSandbox
+		case row.Epoch != seen.Epoch:
 			return ErrReset
+		case row.emptying == resetting:
+			return errEmptying
 		}
 		sandbox := row.Sandbox
 		return fn(&Tx{conn: c, cache: d.cache, Sandbox: &sandbox, Now: sandbox.Now(), NextDue: row.nextDue})
-	}
+	})
 }

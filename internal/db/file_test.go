@@ -47,9 +47,9 @@ func TestAFileThatIsNotOursOrIsTooNewIsRefusedUntouched(t *testing.T) {
 		"another program's SQLite file": func(path string) {
 			runSQLite(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE theirs (a)")
 		},
-		"format version is 2, and this Onceplane knows only up to 1": func(path string) {
+		"format version is 99, and this Onceplane knows only up to 2": func(path string) {
 			require.NoError(t, open(t, db.Config{URL: path}).Close())
-			runSQLite(t, path, "INSERT INTO onceplane_migrations (version_id, is_applied) VALUES (2, 1); PRAGMA journal_mode = DELETE")
+			runSQLite(t, path, "INSERT INTO onceplane_migrations (version_id, is_applied) VALUES (99, 1); PRAGMA journal_mode = DELETE")
 		},
 	} {
 		path := filepath.Join(t.TempDir(), "data.db")

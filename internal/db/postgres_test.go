@@ -23,10 +23,10 @@ func TestASchemaThatIsNotOursOrIsTooNewOrIsMissingIsRefused(t *testing.T) {
 	foreign, newer := testenv.Postgres(t), testenv.Postgres(t)
 	testenv.Exec(t, foreign, "CREATE TABLE theirs (a int)")
 	open(t, db.Config{URL: newer})
-	testenv.Exec(t, newer, "INSERT INTO onceplane_migrations (version_id, is_applied) VALUES (2, true)")
+	testenv.Exec(t, newer, "INSERT INTO onceplane_migrations (version_id, is_applied) VALUES (99, true)")
 	for address, message := range map[string]string{
 		foreign: "another program's tables",
-		newer:   "format version is 2",
+		newer:   "format version is 99",
 		strings.Replace(newer, "search_path=", "search_path=missing_", 1): "no schema in its search_path exists",
 		"postgres://me:hunter2@localhost:port/a":                          "cannot parse",
 	} {

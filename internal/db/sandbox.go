@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"errors"
@@ -66,11 +67,12 @@ func (d *DB) Sandbox(id string) (*Sandbox, error) {
 	if sandbox == nil {
 		err := d.engine.peek(func(c *conn) error {
 			row, err := d.sandboxRow(c, id)
-			if err == nil {
-				sandbox = &row.Sandbox
-				d.cache.put(sandbox)
+			if err != nil || row.emptying == deleting {
+				return cmp.Or(err, ErrNoSandbox)
 			}
-			return err
+			sandbox = &row.Sandbox
+			d.cache.put(sandbox)
+			return nil
 		})
 		if err != nil {
 			return nil, err
@@ -81,14 +83,17 @@ func (d *DB) Sandbox(id string) (*Sandbox, error) {
 
 // SandboxIDs lists all sandboxes, oldest first.
 func (d *DB) SandboxIDs() (ids []string, err error) {
-	err = d.Survey(func(tx *Tx) error { return Check(tx.Gorm().Table("sandboxes").Order("seq").Pluck("id", &ids)) })
+	err = d.Survey(func(tx *Tx) error {
+		return Check(tx.Gorm().Table("sandboxes").Where("emptying <> ?", deleting).Order("seq").Pluck("id", &ids))
+	})
 	return ids, err
 }
 
 // A sandboxRow is a sandbox, and when its next operation falls due.
 type sandboxRow struct {
 	Sandbox
-	nextDue time.Time
+	nextDue  time.Time
+	emptying string
 }
 
 func (d *DB) sandboxRow(c *conn, id string) (*sandboxRow, error) {
@@ -106,10 +111,10 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 		due                      sql.NullInt64
 	)
 	found, err := c.row(`
-		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer,
+		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer, emptying,
 			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
 		FROM sandboxes WHERE id = $1`, id,
-	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &due)
+	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &due)
 	if err != nil {
 		return nil, err
 	}
@@ -167,32 +172,9 @@ func (tx *Tx) Advance(by time.Duration) error {
 	return tx.changeSandbox("UPDATE sandboxes SET advanced = $1 WHERE id = $2", tx.Sandbox.Advanced.Microseconds(), tx.Sandbox.ID)
 }
 
-// Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests
-// that began earlier fail with [ErrReset].
-func (tx *Tx) Reset() error {
-	for _, rows := range []string{
-		"resources WHERE sandbox", "refs WHERE sandbox", "address_ranges WHERE sandbox", "operations WHERE sandbox",
-		"nonces WHERE sandbox", "outbox WHERE sandbox", "idempotency_keys WHERE tenant",
-	} {
-		if err := tx.Exec("DELETE FROM "+rows+" = $1", tx.Sandbox.ID); err != nil {
-			return err
-		}
-	}
-	tx.Sandbox.Epoch, tx.Sandbox.Writer = tx.Sandbox.Epoch+1, ""
-	return tx.changeSandbox("UPDATE sandboxes SET epoch = $1, writer = '' WHERE id = $2", tx.Sandbox.Epoch, tx.Sandbox.ID)
-}
-
 // SetWriter stores [Sandbox.Writer]. It is empty in a sandbox that is new or has been reset.
 func (tx *Tx) SetWriter(writer string) error {
 	return tx.changeSandbox("UPDATE sandboxes SET writer = $1 WHERE id = $2", writer, tx.Sandbox.ID)
-}
-
-// DeleteSandbox removes the sandbox and all that it holds.
-func (tx *Tx) DeleteSandbox() error {
-	if err := tx.Reset(); err != nil {
-		return err
-	}
-	return tx.changeSandbox("DELETE FROM sandboxes WHERE id = $1", tx.Sandbox.ID)
 }
 
 // DefaultToken is [Config.DefaultToken].

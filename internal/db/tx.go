@@ -24,6 +24,8 @@ type Tx struct {
 
 	conn  *conn
 	cache *sandboxCache
+	// leftRows says that a reset or a delete has more to remove once this has committed.
+	leftRows bool
 }
 
 // Exec runs a statement.
@@ -56,6 +58,7 @@ func (r Row) Scan(columns ...any) (bool, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
+	r.conn.work += workOf(columns)
 	return err == nil, r.conn.note(err)
 }
 

@@ -89,7 +89,7 @@ func (s *Server) sweep(ctx context.Context) {
 			return
 		case <-ticks.C:
 			if err := errors.Join(s.cloud.Sweep(ctx), s.Lab.Sweep(ctx)); err != nil {
-				s.Config.Logger.Warn("sweeping expired keys failed", "error", err)
+				s.Config.Logger.Warn("sweeping expired records failed", "error", err)
 			}
 		}
 	}

@@ -1,5 +1,11 @@
 package core
 
+import (
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/db"
+)
+
 // GetIn is [Kind.Get] for a resource that is addressed under its [Kind.Parent]. Under any other it is not found.
 func (k *Kind[T]) GetIn(tx *Tx, parent, id string) (*T, error) {
 	r, err := k.Find(tx, id)
@@ -18,6 +24,24 @@ func (k *Kind[T]) DeleteIn(tx *Tx, parent, id string) error {
 		return err
 	}
 	return k.Delete(tx, id)
+}
+
+// AllIn returns copies of all the resources under a parent, oldest first, for its [Kind.Gather]. A [Ref.Most]
+// must bound them.
+func (k *Kind[T]) AllIn(tx *Tx, parent string) ([]T, error) {
+	var documents []string
+	query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, k.Type, parent)
+	if err := db.Check(query.Order("seq").Pluck("document", &documents)); err != nil {
+		return nil, err
+	}
+	all := make([]T, len(documents))
+	for i, document := range documents {
+		if err := json.Unmarshal([]byte(document), &all[i]); err != nil {
+			return nil, err
+		}
+		tx.gathered += len(document)
+	}
+	return all, nil
 }
 
 // RemoveReferring removes the resources of this kind that refer to id, for the [Kind.Release] of their owner.

@@ -37,6 +37,17 @@ func (tx *Tx) Claimant(claim string) (resourceType, id string, err error) {
 	return resourceType, id, err
 }
 
+// LastClaimant returns the resource whose [Kind.Claim] sorts last among those from low to high, or nil.
+func (k *Kind[T]) LastClaimant(tx *Tx, low, high string) (*T, error) {
+	var id string
+	found, err := tx.Row("SELECT id FROM resources WHERE sandbox = $1 AND claim >= $2 AND claim <= $3 ORDER BY claim DESC LIMIT 1",
+		tx.Sandbox.ID, []byte(low), []byte(high)).Scan(&id)
+	if !found {
+		return nil, err
+	}
+	return k.Find(tx, id)
+}
+
 func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {
 	other := api.Resource{Name: m.Name}
 	found, err := tx.Row("SELECT id FROM resources WHERE sandbox = $1 AND type = $2 AND parent = '' AND name = $3 AND id <> $4",

@@ -21,6 +21,7 @@ type Cloud struct {
 	definitions map[string]Definition
 	quotas      map[string]storage
 	types       []Tally // without their counts
+	backlogs    backlogs
 }
 
 // A Definition is a [*Kind] or a [*Machine].
@@ -70,18 +71,22 @@ func (c *Cloud) Read(sandbox *db.Sandbox, fn func(*Tx) error) error {
 	return failure
 }
 
-// Write settles whatever is due, then runs fn once and commits what it wrote, unless it fails.
+// Write settles whatever is due, then runs fn once and commits what it wrote, unless it fails. If more is
+// due than fits in one batch, that is committed first, whatever becomes of fn.
 func (c *Cloud) Write(sandbox *db.Sandbox, fn func(*Tx) error) error {
-	for settled := false; !settled; {
+	for {
+		settled := false
 		err := c.DB.Write(sandbox, func(tx *db.Tx) (err error) {
-			if settled, err = c.settleBatch(tx); err != nil || !settled {
+			if settled, err = c.settleFirst(tx); err != nil || !settled {
 				return err
 			}
 			return fn(c.begin(tx))
 		})
-		if err != nil {
+		if err != nil || settled {
+			return err
+		}
+		if err := c.catchUp(sandbox); err != nil {
 			return err
 		}
 	}
-	return nil
 }

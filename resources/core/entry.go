@@ -40,6 +40,7 @@ type entry struct {
 	fresh      bool // this transaction made it
 	incidental bool // see [Kind.Incidental]
 	bumped     bool // this transaction has raised its version
+	going      bool // it is being removed
 }
 
 // find returns nil if the sandbox has no resource of this kind with this id.
@@ -95,8 +96,6 @@ func (tx *Tx) entryOf(r resource) (*entry, error) {
 // reload makes the value what a later read will give: empty lists, for one, where it had nil.
 func (e *entry) reload() error { return json.Unmarshal(e.document, e.value) }
 
-func encode(r resource) ([]byte, error) { return json.Marshal(r, json.Deterministic(true)) }
-
 // store writes an entry's row and references.
 func (tx *Tx) store(e *entry) error {
 	m := e.value.Meta()
@@ -110,7 +109,7 @@ func (tx *Tx) store(e *entry) error {
 	if err != nil {
 		return err
 	}
-	if e.document, err = encode(e.value); err != nil {
+	if e.document, err = e.kind.encode(e.value); err != nil {
 		return err
 	}
 	if e.stored {
@@ -132,12 +131,15 @@ func (tx *Tx) store(e *entry) error {
 }
 
 func (tx *Tx) recordWrite(e *entry) error {
+	if tx.settling {
+		return nil
+	}
 	verb := Created
 	if e.incidental {
 		verb = Updated
 	}
 	if !e.fresh {
-		now, err := encode(e.value)
+		now, err := e.kind.encode(e.value)
 		if err != nil {
 			return err
 		}

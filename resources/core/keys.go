@@ -3,8 +3,6 @@ package core
 import (
 	"bytes"
 	"context"
-	"errors"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -76,31 +74,4 @@ func (tx recallingTx) Get(id idempotency.ID) (*idempotency.Record, error) {
 		record.Response = &idempotency.Response{Status: answer.Status, Header: answer.Header.Clone(), Body: bytes.Clone(answer.Body)}
 	}
 	return &record, nil
-}
-
-// Sweep deletes every sandbox's forgotten keys and expired nonces.
-func (c *Cloud) Sweep(ctx context.Context) error {
-	ids, err := c.DB.SandboxIDs()
-	for _, id := range ids {
-		if ctx.Err() != nil {
-			break
-		}
-		if failure := c.sweep(ctx, id); !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
-			err = errors.Join(err, failure)
-		}
-	}
-	return err
-}
-
-func (c *Cloud) sweep(ctx context.Context, id string) error {
-	sandbox, err := c.DB.Sandbox(id)
-	if err != nil {
-		return err
-	}
-	if _, err := c.Keys.Sweep(WithSandbox(ctx, sandbox), sandbox.Now()); err != nil {
-		return err
-	}
-	return c.DB.Write(sandbox, func(tx *db.Tx) error {
-		return tx.Exec("DELETE FROM nonces WHERE sandbox = $1 AND expires_at <= $2", id, time.Now().UnixMicro())
-	})
 }

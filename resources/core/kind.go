@@ -49,11 +49,17 @@ type Kind[T any] struct {
 	UniqueName bool
 	// Tags points at the resource's tags, if it has any.
 	Tags func(*T) *api.Tags
+	// Bulk is the JSON name of the first of the fields, last in T, that may be too large for a list; see [Search.Brief].
+	Bulk string
 
 	// Check runs on a new or patched resource, to fill in defaults and refuse what the schema cannot.
 	Check func(*Tx, *T) error
 	// Refresh recomputes the fields that list what refers to the resource, whenever that changes.
 	Refresh func(*Tx, *T) error
+	// Gather fills in, whenever the resource is read, the fields that repeat its children. Strip empties them
+	// in the copy that is stored. So a new child raises the version, and costs the same however many there are.
+	Gather func(*Tx, *T) error
+	Strip  func(*T)
 	// CanDelete may refuse a delete. What refers to the resource is checked after it.
 	CanDelete func(*Tx, *T) error
 	// Release runs as the resource goes, and lets go of whatever refers to it weakly.
@@ -66,7 +72,23 @@ func (k *Kind[T]) Find(tx *Tx, id string) (*T, error) {
 	if e == nil {
 		return nil, err
 	}
-	return valueOf[T](e), nil
+	return valueOf[T](e), k.gather(tx, valueOf[T](e))
+}
+
+func (k *Kind[T]) gather(tx *Tx, r *T) error {
+	if k.Gather == nil {
+		return nil
+	}
+	return k.Gather(tx, r)
+}
+
+// GetMeta is [Kind.Get] for a rule that needs only the fields that every resource has. It gathers nothing.
+func (k *Kind[T]) GetMeta(tx *Tx, id string) (*api.Resource, error) {
+	e, err := tx.find(k, id)
+	if e == nil {
+		return nil, cmp.Or(err, notFound(k.Type, id))
+	}
+	return e.value.Meta(), nil
 }
 
 // Get returns the resource or a [refusal.NotFound].
@@ -183,7 +205,10 @@ func (k *Kind[T]) Update(tx *Tx, id string, change func(*T) error) (*T, error) {
 	if err := tx.store(e); err != nil {
 		return nil, err
 	}
-	return r, e.reload()
+	if err := e.reload(); err != nil {
+		return nil, err
+	}
+	return r, k.gather(tx, r)
 }
 
 // Patch applies a merge patch (RFC 7396) that has passed its schema. Null gives a field its zero value,
@@ -235,7 +260,7 @@ func (k *Kind[T]) Remove(tx *Tx, r *T) error {
 	if err := tx.supersede(e); err != nil {
 		return err
 	}
-	if k.Release != nil {
+	if e.going = true; k.Release != nil {
 		if err := k.Release(tx, r); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,9 +47,14 @@ type Action[T any] struct {
 	// Through is the status while it runs and To the one after. Empty means the status before.
 	Through, To string
 	// Finish completes the work and Undo frees what was reserved for it, after a success and a failure.
-	// Both run with the new status set, and may set another. If Finish fails, so does the operation.
+	// Both run with the new status set, and may set another. If Finish fails, so does the operation,
+	// unless its error is [ErrUnfinished].
 	Finish, Undo func(*Tx, *T, Step) error
 }
+
+// ErrUnfinished is how an [Action.Finish] with much to do stops once its [db.Budget] is spent. What it has done
+// is committed, and it is called again, at the same time on the sandbox's clock and before anything else happens there.
+var ErrUnfinished = errors.New("the operation has more to do")
 
 // A Step is what an operation remembers of its start.
 type Step struct {

@@ -2,10 +2,14 @@ package core
 
 import (
 	"cmp"
+	"database/sql"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
+	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
@@ -13,6 +17,11 @@ import (
 
 // heldField is the field of a reference by which a running operation holds what it needs.
 const heldField = "(operation)"
+
+// operationLife is how long an operation is kept once it is found to have ended, on the sandbox's clock. It
+// outlasts every key whose answer may name it. It does not count from when the operation was due, so whoever
+// ends one by a long advance of the clock can still read it.
+const operationLife = 30 * 24 * time.Hour
 
 // A job is an operation's stored document: what callers see of it, and what it takes to end it.
 type job struct {
@@ -54,8 +63,9 @@ func (tx *Tx) schedule(j *job, listed bool) error {
 	if err != nil {
 		return err
 	}
+	due := max(tx.Now.Add(tx.Sandbox.OperationDelay).UnixMicro(), tx.awaited)
 	err = tx.Exec("INSERT INTO operations (sandbox, id, listed, status, due_at, document) VALUES ($1, $2, $3, $4, $5, $6)",
-		tx.Sandbox.ID, j.ID, listed, string(j.Status), tx.Now.Add(tx.Sandbox.OperationDelay).UnixMicro(), string(document))
+		tx.Sandbox.ID, j.ID, listed, string(j.Status), due, string(document))
 	if err != nil {
 		return err
 	}
@@ -92,7 +102,46 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 	if err := tx.close(j, failure); err != nil {
 		return err
 	}
-	return tx.cloud.definitions[j.ResourceType].end(tx, e, j, failure == nil)
+	status := e.value.Meta().Status
+	err = tx.cloud.definitions[j.ResourceType].end(tx, e, j, failure == nil)
+	if failure != nil || !errors.Is(err, ErrUnfinished) {
+		return err
+	}
+	e.operation, e.value.Meta().Status = j.ID, status
+	if err := tx.store(e); err != nil {
+		return err
+	}
+	return tx.reopen(j)
+}
+
+// reopen takes back the close of an operation that is being settled. It keeps its place as the first one due.
+func (tx *Tx) reopen(j *job) error {
+	document, err := json.Marshal(j)
+	if err != nil {
+		return err
+	}
+	err = tx.Exec("UPDATE operations SET status = $1, due_at = $2, forget_at = NULL, document = $3 WHERE sandbox = $4 AND id = $5",
+		string(j.Status), tx.Now.UnixMicro(), string(document), tx.Sandbox.ID, j.ID)
+	if err != nil {
+		return err
+	}
+	return tx.link(j.ResourceID, j.held())
+}
+
+// Await is for a resource that manages others: it returns an operation that it waits for, or nil if that is no
+// longer kept. If it is still running, whatever this step starts from now on ends after it.
+func (tx *Tx) Await(id string) (*api.Operation, error) {
+	var (
+		due      sql.NullInt64
+		document []byte
+		op       api.Operation
+	)
+	found, err := tx.Row("SELECT due_at, document FROM operations WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&due, &document)
+	if !found {
+		return nil, err
+	}
+	tx.awaited = max(tx.awaited, due.Int64)
+	return &op, json.Unmarshal(document, &op)
 }
 
 func (tx *Tx) close(j *job, failure *api.OperationError) error {
@@ -105,8 +154,8 @@ func (tx *Tx) close(j *job, failure *api.OperationError) error {
 	if err != nil {
 		return err
 	}
-	err = tx.Exec("UPDATE operations SET status = $1, due_at = NULL, document = $2 WHERE sandbox = $3 AND id = $4",
-		string(ended.Status), string(document), tx.Sandbox.ID, j.ID)
+	err = tx.Exec("UPDATE operations SET status = $1, due_at = NULL, forget_at = $2, document = $3 WHERE sandbox = $4 AND id = $5",
+		string(ended.Status), tx.Sandbox.Now().Add(operationLife).UnixMicro(), string(document), tx.Sandbox.ID, j.ID)
 	if err != nil {
 		return err
 	}
@@ -141,19 +190,35 @@ func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	if !db.IsText(id) {
 		return nil, notFound("operation", id)
 	}
-	j, err := db.Recall(tx.Tx, db.Lookup{Table: "operations", ID: id}, func() (j *job, _ error) {
-		var document []byte
-		found, err := tx.Row("SELECT document FROM operations WHERE sandbox = $1 AND id = $2 AND listed", tx.Sandbox.ID, id).Scan(&document)
+	type kept struct {
+		job
+		forgetAt sql.NullInt64
+	}
+	k, err := db.Recall(tx.Tx, db.Lookup{Table: "operations", ID: id}, func() (*kept, error) {
+		var (
+			k        kept
+			document []byte
+		)
+		found, err := tx.Row("SELECT forget_at, document FROM operations WHERE sandbox = $1 AND id = $2 AND listed",
+			tx.Sandbox.ID, id).Scan(&k.forgetAt, &document)
 		if !found {
 			return nil, cmp.Or(err, notFound("operation", id))
 		}
-		err = json.Unmarshal(document, &j)
-		return j, err
+		return &k, json.Unmarshal(document, &k.job)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return tx.show(j), nil
+	if k.forgetAt.Valid && k.forgetAt.Int64 <= tx.Now.UnixMicro() {
+		return nil, notFound("operation", id)
+	}
+	return tx.show(&k.job), nil
+}
+
+// keptOperations selects the sandbox's operations that are not forgotten: the cloud API's, or else the others.
+func (tx *Tx) keptOperations(listed bool) *gorm.DB {
+	return tx.Gorm().Table("operations").
+		Where("sandbox = ? AND listed = ? AND (forget_at IS NULL OR forget_at > ?)", tx.Sandbox.ID, listed, tx.Now.UnixMicro())
 }
 
 // Operations returns a page of the cloud API's operations.
@@ -162,7 +227,7 @@ func (tx *Tx) Operations(q Query) (*Page[api.Operation], error) {
 	if err != nil {
 		return nil, err
 	}
-	err = page.Fill(withStatus(tx.Gorm().Table("operations").Where("sandbox = ? AND listed = ?", tx.Sandbox.ID, true), q.Status))
+	err = page.Fill(withStatus(tx.keptOperations(true), q.Status))
 	for i := range page.Items {
 		page.Items[i].URL = tx.Request.OperationsURL + page.Items[i].ID
 	}

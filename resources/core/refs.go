@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -17,6 +19,14 @@ type Ref struct {
 	ID    string
 	// Weak lets the target be deleted. The target's [Kind.Release] must then clear the reference.
 	Weak bool
+	// Most, unless it is 0, is how many resources may have the same target in a field of this name. A target that
+	// lists them, or takes them with it when it goes, needs such a limit to keep that work small.
+	Most int
+}
+
+// AttachedTo is the reference from a volume or an interface to its instance. The two share one limit.
+func AttachedTo(instanceID string) Ref {
+	return Ref{Field: "instance_id", Type: "instance", ID: instanceID, Weak: true, Most: 200}
 }
 
 // Deref is the id in a nullable field, or empty.
@@ -117,12 +127,34 @@ func (tx *Tx) relink(e *entry, refs []Ref) error {
 	if err := tx.link(source, added); err != nil {
 		return err
 	}
+	for _, ref := range added {
+		if err := tx.checkMost(e, ref); err != nil {
+			return err
+		}
+	}
 	for _, ref := range slices.Concat(dropped, added) {
-		if err := tx.cloud.definitions[ref.Type].storage().refresh(tx, ref.ID); err != nil {
+		if err := tx.cloud.definitions[ref.Type].storage().refresh(tx, ref.ID, ref.ID == e.parent); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkMost refuses a reference, stored already, that is one too many for its [Ref.Most].
+func (tx *Tx) checkMost(e *entry, ref Ref) error {
+	if ref.Most == 0 {
+		return nil
+	}
+	query, narrow := "SELECT count(*) FROM refs WHERE sandbox = $1 AND target = $2 AND field = $3", ref.Field
+	if ref.ID == e.parent { // this index passes over whatever else refers to the parent
+		query, narrow = "SELECT count(*) FROM resources WHERE sandbox = $1 AND parent = $2 AND type = $3", e.kind.typeName()
+	}
+	var count int
+	if _, err := tx.Row(query, tx.Sandbox.ID, ref.ID, narrow).Scan(&count); err != nil || count <= ref.Most {
+		return err
+	}
+	return refusal.QuotaExceeded.Errorf("The %s %s has no room for another %s: the limit is %s resources with the same %s. Remove one first.",
+		noun(ref.Type), ref.ID, noun(e.kind.typeName()), humanize.Comma(int64(ref.Most)), ref.Field)
 }
 
 func (tx *Tx) link(source string, refs []Ref) error {
@@ -173,16 +205,41 @@ func (k *Kind[T]) Referring(tx *Tx, id string) ([]*T, error) {
 	return all, nil
 }
 
-// checkUnused refuses, naming a blocker, if anything has a strong reference to the resource.
+// manyRefs is past how many references to one resource a query no longer reads them all.
+const manyRefs = 256
+
+// FirstReferring returns the oldest resource of this kind that refers to id, or nil. The kind must have no
+// parents. It does not go through many references of other kinds, such as a subnet's interfaces.
+func (k *Kind[T]) FirstReferring(tx *Tx, id string) (*T, error) {
+	var first string
+	many, err := tx.Row("SELECT source FROM refs WHERE sandbox = $1 AND target = $2 LIMIT 1 OFFSET $3", tx.Sandbox.ID, id, manyRefs).Scan(&first)
+	if err != nil {
+		return nil, err
+	}
+	tables := "refs CROSS JOIN resources r"
+	if many {
+		tables = "resources r CROSS JOIN refs"
+	}
+	found, err := tx.Row(`SELECT r.id FROM `+tables+` WHERE refs.sandbox = $1 AND refs.target = $2 AND refs.field <> $3
+		AND r.sandbox = $1 AND r.id = refs.source AND r.type = $4 AND r.parent = '' ORDER BY r.seq LIMIT 1`,
+		tx.Sandbox.ID, id, heldField, k.Type).Scan(&first)
+	if !found {
+		return nil, err
+	}
+	return k.Find(tx, first)
+}
+
+// checkUnused refuses, naming a blocker, if anything has a strong reference to the resource. That is the
+// oldest one, unless there are many.
 func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
 	var (
 		blocker     api.Resource
 		blockerType string
 	)
 	found, err := tx.Row(`
-		SELECT r.type, r.id, r.name FROM refs CROSS JOIN resources r
-		WHERE refs.sandbox = $1 AND refs.target = $2 AND NOT refs.weak AND r.sandbox = refs.sandbox AND r.id = refs.source
-		ORDER BY r.seq LIMIT 1`, tx.Sandbox.ID, m.ID).Scan(&blockerType, &blocker.ID, &blocker.Name)
+		SELECT r.type, r.id, r.name
+		FROM (SELECT source FROM refs WHERE sandbox = $1 AND target = $2 AND NOT weak LIMIT $3) AS strong CROSS JOIN resources r
+		WHERE r.sandbox = $1 AND r.id = strong.source ORDER BY r.seq LIMIT 1`, tx.Sandbox.ID, m.ID, manyRefs).Scan(&blockerType, &blocker.ID, &blocker.Name)
 	if !found {
 		return err
 	}

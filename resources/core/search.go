@@ -1,7 +1,9 @@
 package core
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
@@ -16,7 +18,12 @@ type Search struct {
 	IDs, Names, Statuses []string
 	// Page counts from 1.
 	Page, Size int
+	// Brief leaves out the fields from the [Kind.Bulk] on, and does not read them.
+	Brief bool
 }
+
+// maxBrief is the most characters that a document may have before its [Kind.Bulk].
+const maxBrief = 64 << 10
 
 // Search returns the page, newest first, and how many resources match in all. The items are copies.
 func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
@@ -44,11 +51,19 @@ func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 	if err := db.Check(matching().Count(&count)); err != nil {
 		return nil, 0, err
 	}
-	if err := db.Check(matching().Order("seq DESC").Offset((s.Page-1)*s.Size).Limit(s.Size).Pluck("document", &documents)); err != nil {
+	column, brief := "document", s.Brief && k.Bulk != ""
+	if brief {
+		column = fmt.Sprintf("substr(document, 1, %d)", maxBrief)
+	}
+	if err := db.Check(matching().Order("seq DESC").Offset((s.Page-1)*s.Size).Limit(s.Size).Pluck(column, &documents)); err != nil {
 		return nil, 0, err
 	}
 	items = make([]T, len(documents))
 	for i, document := range documents {
+		// No string can hold this text, as its quotes would be escaped.
+		if head, _, found := strings.Cut(document, `,"`+k.Bulk+`":`); brief && found {
+			document = head + "}"
+		}
 		if err := json.Unmarshal([]byte(document), &items[i]); err != nil {
 			return nil, 0, err
 		}

@@ -14,21 +14,18 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-// batchSize bounds how many operations one transaction ends, and so how long other writers wait.
-const batchSize = 256
-
 func isDue(tx *db.Tx) bool {
 	due := tx.NextDue
 	return !due.IsZero() && !due.After(tx.Now)
 }
 
-// settleBatch ends the operations that are due, in order, and reports whether that was all of them. It
-// takes one at a time, since ending one may supersede or start another.
+// settleBatch ends the operations that are due, in order, until a [db.Budget] is spent, and reports whether
+// that was all of them. It takes one at a time, since ending one may supersede or start another.
 func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
 	if !isDue(tx) {
 		return true, nil
 	}
-	for range batchSize {
+	for budget := tx.Budget(); !budget.Spent(); {
 		var (
 			due      int64
 			document []byte
@@ -103,7 +100,7 @@ func (c *Cloud) step(tx *db.Tx, j *job, fn func(*Tx) error) error {
 			}
 		}()
 		step := c.begin(tx)
-		step.Request.Operation = j.Kind
+		step.Request.Operation, step.settling = j.Kind, true
 		return fn(step)
 	})
 }

@@ -3,7 +3,6 @@ package core_test
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"testing"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -65,35 +63,6 @@ func TestOperationThatAStepStartsCountsFromThatStep(t *testing.T) {
 	w.advance(time.Hour)
 	next := w.box("next")
 	assert.Equal(t, []time.Duration{delay, 2 * delay}, []time.Duration{w.age(next.CreatedAt), w.age(next.UpdatedAt)})
-}
-
-func TestAnyNumberOfOperationsIsSettledInBatchesBeforeTheRequest(t *testing.T) {
-	for count, kept := range map[int]int{255: 0, 256: 256, 257: 256, 600: 512} {
-		w := newWorld(t, nil)
-		must(w, func(tx *core.Tx) (_ bool, err error) {
-			for i := 0; i < count && err == nil; i++ {
-				_, err = w.createBox(strconv.Itoa(i), "")(tx)
-			}
-			return true, err
-		})
-		w.advance(delay)
-		settled := func(tx *db.Tx) (n int) {
-			_, err := tx.Row("SELECT count(*) FROM resources WHERE status = 'active'").Scan(&n)
-			require.NoError(t, err)
-			return n
-		}
-		// A request that fails takes with it only the batch that shared its transaction.
-		var seen []int
-		require.Error(t, w.cloud.Write(w.sandbox, func(tx *core.Tx) error {
-			seen = append(seen, settled(tx.Tx))
-			return errors.New("refused")
-		}))
-		require.NoError(t, w.cloud.DB.Read(w.sandbox, func(tx *db.Tx) error {
-			seen = append(seen, settled(tx))
-			return nil
-		}))
-		assert.Equal(t, []int{count, kept}, seen)
-	}
 }
 
 func TestWhatAFailedReadSettledIsKept(t *testing.T) {

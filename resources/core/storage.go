@@ -1,6 +1,10 @@
 package core
 
-import "github.com/onceplane/onceplane/internal/db"
+import (
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/db"
+)
 
 // storage is a [Kind] without its type parameter, for code that meets resources of any kind.
 type storage interface {
@@ -13,7 +17,8 @@ type storage interface {
 	parentOf(resource) string
 	refsOf(resource) []Ref
 	claimOf(resource) string
-	refresh(tx *Tx, id string) error
+	encode(resource) ([]byte, error)
+	refresh(tx *Tx, id string, child bool) error
 }
 
 func (k *Kind[T]) typeName() string  { return k.Type }
@@ -58,16 +63,33 @@ func apply[T, V any](hook func(*T) V, r resource) (v V) {
 	return v
 }
 
-func (k *Kind[T]) refresh(tx *Tx, id string) error {
-	if k.Refresh == nil {
+func (k *Kind[T]) encode(r resource) ([]byte, error) {
+	stored := any(r).(*T)
+	if k.Strip != nil {
+		stored = new(*stored)
+		k.Strip(stored)
+	}
+	return json.Marshal(stored, json.Deterministic(true))
+}
+
+// refresh writes a resource again after something, which may be its child, has begun or ceased to refer to it.
+func (k *Kind[T]) refresh(tx *Tx, id string, child bool) error {
+	if k.Refresh == nil && k.Gather == nil {
 		return nil
 	}
-	r, err := k.Find(tx, id)
-	if r == nil {
+	e, err := tx.find(k, id)
+	switch {
+	case e == nil || e.going:
 		return err
+	case k.Refresh != nil:
+		if err := k.Refresh(tx, valueOf[T](e)); err != nil {
+			return err
+		}
+	case e.bumped:
+		return nil
 	}
-	if err := k.Refresh(tx, r); err != nil {
-		return err
+	if child && k.Gather != nil {
+		e.document = nil // it has changed, though not in what is stored
 	}
-	return k.Save(tx, r)
+	return tx.store(e)
 }

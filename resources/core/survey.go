@@ -89,8 +89,7 @@ func (tx *Tx) LatestOperations(q Query) (*Page[api.Operation], error) {
 	}
 	// The indexes keep the cloud API's operations apart from the others, so each gives a page of its own.
 	latest := func(listed bool) *gorm.DB {
-		query := tx.Gorm().Table("operations").Where("sandbox = ? AND listed = ?", tx.Sandbox.ID, listed)
-		return page.Rest(withStatus(query, q.Status)).Select("seq, document")
+		return page.Rest(withStatus(tx.keptOperations(listed), q.Status)).Select("seq, document")
 	}
 	return page, page.Fill(tx.Gorm().Table("(SELECT * FROM (?) AS a UNION ALL SELECT * FROM (?) AS b) AS merged", latest(true), latest(false)))
 }

@@ -19,6 +19,12 @@ type Tx struct {
 
 	cloud  *Cloud
 	loaded map[string]*entry
+	// settling marks the end of an operation, whose Effects nobody reads.
+	settling bool
+	// awaited is when the last of the operations that [Tx.Await] found running is due.
+	awaited int64
+	// gathered counts the bytes that [Kind.AllIn] has read.
+	gathered int
 }
 
 // A Request is what the rules may know of the call that they serve.

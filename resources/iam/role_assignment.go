@@ -8,12 +8,15 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
+// maxAssignments bounds those of one principal, which each of its requests reads.
+const maxAssignments = 200
+
 // RoleAssignments give roles to principals. Each keeps its role from being deleted, and goes with its principal.
 var RoleAssignments = &core.Kind[api.RoleAssignment]{
 	Type:  "role_assignment",
 	Quota: "role_assignments",
 	Refs: func(a *api.RoleAssignment) []core.Ref {
-		return []core.Ref{roleRef(a.RoleID), {Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true}}
+		return []core.Ref{roleRef(a.RoleID), {Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true, Most: maxAssignments}}
 	},
 	Claim: func(a *api.RoleAssignment) string {
 		return fmt.Sprintf("the role %s for the principal %s", a.RoleID, a.PrincipalID)

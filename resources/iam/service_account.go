@@ -7,7 +7,10 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-const serviceAccountType = "service_account"
+const (
+	serviceAccountType = "service_account"
+	maxKeys            = 1000 // of an account
+)
 
 // ServiceAccounts are principals for programs. Their keys and assignments go with them.
 var ServiceAccounts = &core.Kind[api.ServiceAccount]{
@@ -27,7 +30,7 @@ var Keys = &core.Kind[api.ServiceAccountKey]{
 	Quota:  "service_account_keys",
 	Parent: func(k *api.ServiceAccountKey) string { return k.ServiceAccountID },
 	Refs: func(k *api.ServiceAccountKey) []core.Ref {
-		return []core.Ref{{Field: "service_account_id", Type: serviceAccountType, ID: k.ServiceAccountID, Weak: true}}
+		return []core.Ref{{Field: "service_account_id", Type: serviceAccountType, ID: k.ServiceAccountID, Weak: true, Most: maxKeys}}
 	},
 }
 

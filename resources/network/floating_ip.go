@@ -78,7 +78,7 @@ func gatewayTo(tx *core.Tx, interfaceID string) (*api.Router, error) {
 		return nil, refusal.InUse.Errorf("The %s has the %s already. Disassociate that first.",
 			core.Describe(interfaceType, &i.Resource), core.Describe(FloatingIPs.Type, &others[0].Resource))
 	}
-	router, err := routerOf(tx, i.SubnetID)
+	router, err := Routers.FirstReferring(tx, i.SubnetID)
 	if err != nil {
 		return nil, err
 	}

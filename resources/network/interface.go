@@ -14,14 +14,14 @@ var Interfaces = &core.Machine[api.Interface]{
 		Type:  interfaceType,
 		Quota: "interfaces",
 		Refs: func(i *api.Interface) []core.Ref {
-			return append([]core.Ref{SubnetRef(i.SubnetID), instanceRef(core.Deref(i.InstanceID))}, SecurityGroupRefs(i.SecurityGroupIDs)...)
+			return append([]core.Ref{SubnetRef(i.SubnetID), core.AttachedTo(core.Deref(i.InstanceID))}, SecurityGroupRefs(i.SecurityGroupIDs)...)
 		},
 		Claim: func(i *api.Interface) string { return subnetClaim(i.SubnetID, i.IPAddress) },
 		CanDelete: func(tx *core.Tx, i *api.Interface) error {
 			if i.Primary {
-				return tx.RefuseHeld(interfaceType, &i.Resource, instanceRef(*i.InstanceID), "It goes when that is deleted.")
+				return tx.RefuseHeld(interfaceType, &i.Resource, core.AttachedTo(*i.InstanceID), "It goes when that is deleted.")
 			}
-			return tx.RefuseAttached(interfaceType, &i.Resource, instanceRef(core.Deref(i.InstanceID)))
+			return tx.RefuseAttached(interfaceType, &i.Resource, core.AttachedTo(core.Deref(i.InstanceID)))
 		},
 		Release: func(tx *core.Tx, i *api.Interface) error {
 			if err := disassociateFrom(tx, i.ID); err != nil {
@@ -34,10 +34,6 @@ var Interfaces = &core.Machine[api.Interface]{
 		"attach": {From: []string{core.Active}, Undo: leaveInstance},
 		"detach": {From: []string{core.Active}, Finish: leaveInstance},
 	},
-}
-
-func instanceRef(id string) core.Ref {
-	return core.Ref{Field: "instance_id", Type: "instance", ID: id, Weak: true}
 }
 
 // CreateInterface makes an interface, and takes its address at once.
@@ -86,7 +82,7 @@ func RegroupPrimaryInterface(tx *core.Tx, instance *api.Instance) error {
 // Attach reserves an interface for an instance at once, and attaches it when the operation ends.
 func Attach(tx *core.Tx, id string, in *api.InterfaceAttach) (*api.Operation, error) {
 	return Interfaces.Act(tx, id, "attach", core.Start[api.Interface]{
-		Needs: []core.Ref{instanceRef(in.InstanceID)},
+		Needs: []core.Ref{core.AttachedTo(in.InstanceID)},
 		Accept: func(i *api.Interface) error {
 			if i.InstanceID != nil {
 				return refusal.InvalidState.Errorf("The %s is attached to the instance %s already.", core.Describe(interfaceType, &i.Resource), *i.InstanceID)

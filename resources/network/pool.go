@@ -21,8 +21,13 @@ type span struct{ low, high int64 }
 
 // poolOf leaves out the prefix's first few addresses, and its last.
 func poolOf(id string, prefix netip.Prefix, reserved int64) pool {
+	all := spanOf(prefix)
+	return pool{id, span{low: all.low + reserved, high: all.high - 1}}
+}
+
+func spanOf(prefix netip.Prefix) span {
 	first := number(prefix.Addr())
-	return pool{id, span{low: first + reserved, high: first + 1<<(32-prefix.Bits()) - 2}}
+	return span{first, first + 1<<(32-prefix.Bits()) - 1}
 }
 
 func number(address netip.Addr) int64 { return int64(binary.BigEndian.Uint32(address.AsSlice())) }

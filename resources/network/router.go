@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -9,6 +10,8 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
+
+const maxSubnets = 200 // of a router
 
 // Routers connect subnets, and with a gateway carry their floating IPs.
 var Routers = &core.Machine[api.Router]{
@@ -52,7 +55,8 @@ func RemoveSubnet(tx *core.Tx, id string, in *api.RouterSubnet) (*api.Operation,
 			if !slices.Contains(r.SubnetIDs, in.SubnetID) {
 				return refusal.InvalidState.Errorf("The %s does not have the subnet %s.", core.Describe(routerType, &r.Resource), in.SubnetID)
 			}
-			return refuseCarrying(tx, r, in.SubnetID)
+			carried, err := floatingIPIn(tx, in.SubnetID)
+			return cmp.Or(err, refuseCarrying(r, carried))
 		},
 	})
 }
@@ -62,13 +66,17 @@ func checkConnectable(tx *core.Tx, r *api.Router, subnetID string) error {
 	if err != nil {
 		return err
 	}
-	holder, err := routerOf(tx, subnetID)
+	holder, err := Routers.FirstReferring(tx, subnetID)
 	if err != nil {
 		return err
 	}
 	if holder != nil {
 		return refusal.InUse.Errorf("The %s is on the %s already, and a subnet has one router.",
 			core.Describe(subnetType, &s.Resource), core.Describe(routerType, &holder.Resource))
+	}
+	if len(r.SubnetIDs) >= maxSubnets {
+		return refusal.QuotaExceeded.Errorf("The %s has no room for another subnet: the limit is %d. Remove one first.",
+			core.Describe(routerType, &r.Resource), maxSubnets)
 	}
 	for _, id := range r.SubnetIDs {
 		other, err := Subnets.Get(tx, id)
@@ -83,15 +91,6 @@ func checkConnectable(tx *core.Tx, r *api.Router, subnetID string) error {
 	return nil
 }
 
-// routerOf returns a subnet's router, or nil.
-func routerOf(tx *core.Tx, subnetID string) (*api.Router, error) {
-	routers, err := Routers.Referring(tx, subnetID)
-	if len(routers) == 0 {
-		return nil, err
-	}
-	return routers[0], nil
-}
-
 func dropSubnet(_ *core.Tx, r *api.Router, step core.Step) error {
 	var dropped string
 	err := json.Unmarshal(step.Args, &dropped)
@@ -103,26 +102,30 @@ func keepGateway(tx *core.Tx, r *api.Router) error {
 	if r.ExternalGateway {
 		return nil
 	}
-	return refuseCarrying(tx, r, r.SubnetIDs...)
+	carried, err := FloatingIPs.FirstReferring(tx, r.ID)
+	return cmp.Or(err, refuseCarrying(r, carried))
 }
 
-// refuseCarrying refuses if the router carries a floating IP into one of the subnets.
-func refuseCarrying(tx *core.Tx, r *api.Router, subnetIDs ...string) error {
-	carried, err := FloatingIPs.Referring(tx, r.ID)
-	if err != nil {
-		return err
+// floatingIPIn returns the oldest floating IP that points at an interface of the subnet, or nil.
+func floatingIPIn(tx *core.Tx, subnetID string) (*api.FloatingIP, error) {
+	var id string
+	found, err := tx.Row(`SELECT f.id FROM refs inside CROSS JOIN refs pointing CROSS JOIN resources f
+		WHERE inside.sandbox = $1 AND inside.target = $2 AND pointing.sandbox = $1 AND pointing.target = inside.source
+			AND pointing.field = 'interface_id' AND f.sandbox = $1 AND f.id = pointing.source
+		ORDER BY f.seq LIMIT 1`, tx.Sandbox.ID, subnetID).Scan(&id)
+	if !found {
+		return nil, err
 	}
-	for _, f := range carried {
-		target, err := Interfaces.Get(tx, core.Deref(f.InterfaceID))
-		if err != nil {
-			return err
-		}
-		if slices.Contains(subnetIDs, target.SubnetID) {
-			return refusal.InUse.Errorf("The %s is in use by the %s. Disassociate that first.",
-				core.Describe(routerType, &r.Resource), core.Describe(FloatingIPs.Type, &f.Resource))
-		}
+	return FloatingIPs.Find(tx, id)
+}
+
+// refuseCarrying refuses a change that would cut off a floating IP, unless that is nil.
+func refuseCarrying(r *api.Router, carried *api.FloatingIP) error {
+	if carried == nil {
+		return nil
 	}
-	return nil
+	return refusal.InUse.Errorf("The %s is in use by the %s. Disassociate that first.",
+		core.Describe(routerType, &r.Resource), core.Describe(FloatingIPs.Type, &carried.Resource))
 }
 
 func refuseConnected(tx *core.Tx, r *api.Router) error {

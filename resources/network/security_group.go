@@ -10,11 +10,14 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
+const maxRules = 2000 // of a group
+
 // SecurityGroups are sets of rules.
 var SecurityGroups = &core.Machine[api.SecurityGroup]{Kind: &core.Kind[api.SecurityGroup]{
 	Type:    securityGroupType,
 	Quota:   "security_groups",
-	Refresh: listRules,
+	Gather:  listRules,
+	Strip:   func(g *api.SecurityGroup) { g.Rules = nil },
 	Release: func(tx *core.Tx, g *api.SecurityGroup) error { return Rules.RemoveReferring(tx, g.ID) },
 }}
 
@@ -24,7 +27,7 @@ var Rules = &core.Kind[api.SecurityGroupRule]{
 	Quota:  "security_group_rules",
 	Parent: func(r *api.SecurityGroupRule) string { return r.SecurityGroupID },
 	Refs: func(r *api.SecurityGroupRule) []core.Ref {
-		return []core.Ref{{Field: "security_group_id", Type: securityGroupType, ID: r.SecurityGroupID, Weak: true}}
+		return []core.Ref{{Field: "security_group_id", Type: securityGroupType, ID: r.SecurityGroupID, Weak: true, Most: maxRules}}
 	},
 	Claim: func(r *api.SecurityGroupRule) string {
 		return fmt.Sprintf("the traffic %q in the security group %s", traffic(r), r.SecurityGroupID)
@@ -43,7 +46,7 @@ func CreateSecurityGroup(tx *core.Tx, in *api.SecurityGroupCreate) (*api.Operati
 
 // ListRules returns a page of a group's rules.
 func ListRules(tx *core.Tx, groupID string, q core.Query) (*core.Page[api.SecurityGroupRule], error) {
-	if _, err := SecurityGroups.Get(tx, groupID); err != nil {
+	if _, err := SecurityGroups.GetMeta(tx, groupID); err != nil {
 		return nil, err
 	}
 	return Rules.ListIn(tx, groupID, q)
@@ -51,7 +54,11 @@ func ListRules(tx *core.Tx, groupID string, q core.Query) (*core.Page[api.Securi
 
 // CreateRule adds a rule to a group.
 func CreateRule(tx *core.Tx, groupID string, in *api.SecurityGroupRuleCreate) (*api.SecurityGroupRule, error) {
-	if _, err := SecurityGroups.GetIfMatch(tx, groupID); err != nil {
+	group, err := SecurityGroups.GetMeta(tx, groupID)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.CheckPrecondition(group); err != nil {
 		return nil, err
 	}
 	r := &api.SecurityGroupRule{
@@ -90,11 +97,7 @@ func traffic(r *api.SecurityGroupRule) string {
 	return fmt.Sprintf("%s %s%s %s", r.Direction, r.Protocol, ports, netip.MustParsePrefix(r.RemoteCIDR))
 }
 
-func listRules(tx *core.Tx, g *api.SecurityGroup) error {
-	rules, err := Rules.Referring(tx, g.ID)
-	g.Rules = make([]api.SecurityGroupRule, len(rules))
-	for i, r := range rules {
-		g.Rules[i] = *r
-	}
+func listRules(tx *core.Tx, g *api.SecurityGroup) (err error) {
+	g.Rules, err = Rules.AllIn(tx, g.ID)
 	return err
 }

@@ -17,6 +17,7 @@ var Subnets = &core.Machine[api.Subnet]{Kind: &core.Kind[api.Subnet]{
 	Type:  subnetType,
 	Quota: "subnets",
 	Refs:  func(s *api.Subnet) []core.Ref { return []core.Ref{networkRef(s.NetworkID)} },
+	Claim: func(s *api.Subnet) string { return rangeClaim(s.NetworkID, spanOf(rangeOf(s)).low) },
 }}
 
 // SubnetRef is the reference in a subnet_id field.
@@ -31,15 +32,14 @@ func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
 	if err := refusal.Gather(wrong, tx.Require(networkRef(in.NetworkID))); err != nil {
 		return nil, err
 	}
-	siblings, err := Subnets.Referring(tx, in.NetworkID)
+	// A network's ranges do not overlap, so if any overlaps this one, the last that starts before its end does.
+	other, err := Subnets.LastClaimant(tx, rangeClaim(in.NetworkID, 0), rangeClaim(in.NetworkID, spanOf(prefix).high))
 	if err != nil {
 		return nil, err
 	}
-	for _, other := range siblings {
-		if prefix.Overlaps(rangeOf(other)) {
-			return nil, refusal.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
-				prefix, other.CIDR, core.Describe(subnetType, &other.Resource))
-		}
+	if other != nil && prefix.Overlaps(rangeOf(other)) {
+		return nil, refusal.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
+			prefix, other.CIDR, core.Describe(subnetType, &other.Resource))
 	}
 	return Subnets.Create(tx, &api.Subnet{
 		Resource: api.Resource{Name: in.Name}, NetworkID: in.NetworkID, CIDR: in.CIDR, GatewayIP: prefix.Addr().Next().String(),
@@ -58,6 +58,11 @@ func parseRange(field, text string) (netip.Prefix, error) {
 }
 
 func rangeOf(s *api.Subnet) netip.Prefix { return netip.MustParsePrefix(s.CIDR) }
+
+// rangeClaim is the claim of a subnet that starts at an address. Those of one network sort as their addresses do.
+func rangeClaim(networkID string, start int64) string {
+	return fmt.Sprintf("in the network %s the range from %03d.%03d.%03d.%03d", networkID, start>>24, start>>16&255, start>>8&255, start&255)
+}
 
 // subnetClaim names the holder of an address to whoever else asks for it.
 func subnetClaim(subnetID, address string) string {

@@ -99,24 +99,18 @@ func (s *Stack) remove(tx *core.Tx, m *Member) error {
 	return s.drive(tx, m, m.vanish)
 }
 
-// follow goes on with a member whose operation has ended.
-func (s *Stack) follow(tx *core.Tx, m *Member) error {
-	if m.Operation == "" {
-		return nil
-	}
+// follow goes on with a member whose operation has ended. That is nil if it ended too long ago to be kept.
+func (s *Stack) follow(tx *core.Tx, m *Member, op *api.Operation) error {
 	return s.drive(tx, m, func(tx *core.Tx) (*api.Operation, error) {
-		op, err := tx.Operation(m.Operation)
 		switch {
-		case err != nil:
-			return nil, err
-		case op.Error != nil:
+		case op != nil && op.Error != nil:
 			return nil, fmt.Errorf("%s failed: %s", op.Kind, op.Error.Message)
-		case op.Status == api.OperationStatusRunning: // not begun by the stack, and under a longer delay
-			return nil, fmt.Errorf("%s has not ended", op.Kind)
-		case m.Phase == deleting:
-			return nil, nil
+		case m.Phase != deleting:
+			return m.converge(tx)
+		case op == nil:
+			return m.vanish(tx)
 		}
-		return m.converge(tx)
+		return nil, nil
 	})
 }
 
@@ -146,6 +140,9 @@ func (s *Stack) drive(tx *core.Tx, m *Member, work func(*core.Tx) (*api.Operatio
 // converge starts the next operation that the member's properties call for. If none does, it reads the
 // member's attributes.
 func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
+	if err := tx.CheckRoom(); err != nil {
+		return nil, err
+	}
 	p, err := types[m.Type].read(m.Name, m.Properties)
 	if err != nil {
 		return nil, err
@@ -176,6 +173,9 @@ func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) err
 	m.Status, m.Reason, m.UpdatedAt = m.Phase.status(to), reason, tx.Now
 	if to == failed {
 		s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
+	}
+	if errors.Is(tx.CheckRoom(), db.ErrFull) {
+		return nil // otherwise a rollback would take more memory than it frees
 	}
 	return s.note(tx, Event{Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason})
 }

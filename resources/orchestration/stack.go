@@ -55,7 +55,7 @@ type Tag struct {
 const stepAction = "step"
 
 var stacks = &core.Machine[Stack]{
-	Kind:     &core.Kind[Stack]{Type: "stack", Parent: func(s *Stack) string { return s.Region }},
+	Kind:     &core.Kind[Stack]{Type: "stack", Bulk: "blueprint", Parent: func(s *Stack) string { return s.Region }},
 	Unlisted: true,
 	Actions: map[string]core.Action[Stack]{
 		"create":   {Finish: advance, Undo: abort},

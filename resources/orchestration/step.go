@@ -2,32 +2,33 @@ package orchestration
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
 // Every phase is the same work: make the members match a goal, then delete those that are left over. A
 // step starts all that can start, and the next step is scheduled after those operations and with the same
 // delay. So it finds them ended, and a stack needs no timer.
 
-// advance is one step.
+// advance is one step. A long one stops with [core.ErrUnfinished] between two members, and is run again. It
+// then finds its place from the members alone, so the result is that of a step that never stopped.
 func advance(tx *core.Tx, s *Stack, _ core.Step) error {
 	if w := &s.Work; !w.Deadline.IsZero() && tx.Now.After(w.Deadline) {
 		w.Failure = cmp.Or(w.Failure, fmt.Sprintf("The stack timed out: TimeoutInMinutes is %d.", s.TimeoutInMinutes))
 	}
-	for _, m := range slices.Clone(s.Members) {
-		if err := s.follow(tx, m); err != nil {
-			return err
+	if s.makes() {
+		if err := tx.CheckRoom(); errors.Is(err, db.ErrFull) {
+			s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The stack has no room: %v.", err))
 		}
 	}
-	if err := s.build(tx); err != nil {
-		return err
-	}
-	if !s.busy() && s.Work.Failure == "" {
-		if err := s.clear(tx); err != nil {
+	budget := tx.Budget()
+	for _, part := range []func(*core.Tx, db.Budget) error{s.collect, s.build, s.clear} {
+		if err := part(tx, budget); err != nil {
 			return err
 		}
 	}
@@ -45,13 +46,16 @@ func abort(tx *core.Tx, s *Stack, step core.Step) error {
 	return s.fail(tx, step.Failure.Code+": "+step.Failure.Message)
 }
 
-// goal is the resources that the stack is to end with.
-func (s *Stack) goal() []template.Resource {
-	if s.Work.Phase == deleting || s.Work.Phase == undoingCreation {
-		return nil
+// paced passes on the result of one member's work, or stops the step there if the budget is spent.
+func paced(budget db.Budget, err error) error {
+	if err == nil && budget.Spent() {
+		return core.ErrUnfinished
 	}
-	return s.Blueprint.Resources
+	return err
 }
+
+// makes reports whether the stack is to end with its blueprint's resources. Otherwise it is to end with none.
+func (s *Stack) makes() bool { return s.Work.Phase != deleting && s.Work.Phase != undoingCreation }
 
 func (s *Stack) busy() bool {
 	return slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Operation != "" })
@@ -65,38 +69,79 @@ func (s *Stack) wanted(name string) *Member {
 	return nil
 }
 
-// build starts on each resource of the goal whose needs are met. The goal is in order, so that one pass
-// gets through any run of resources that need no operation.
-func (s *Stack) build(tx *core.Tx) error {
-	unmet := func(name string) bool {
-		m := s.wanted(name)
-		return m == nil || !complete.is(m.Status)
-	}
-	for _, r := range s.goal() {
-		if s.Work.Failure != "" || s.wanted(r.Name) != nil || slices.ContainsFunc(r.Needs, unmet) {
+// collect goes on with each member whose operation has ended.
+func (s *Stack) collect(tx *core.Tx, budget db.Budget) error {
+	for _, m := range slices.Clone(s.Members) {
+		if m.Operation == "" {
 			continue
 		}
-		if err := s.provide(tx, &r); err != nil {
+		op, err := tx.Await(m.Operation)
+		if err != nil {
+			return err
+		}
+		if op != nil && op.Status == api.OperationStatusRunning {
+			continue
+		}
+		if err := paced(budget, s.follow(tx, m, op)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// clear starts to delete each member that is not wanted and that no other needs.
-func (s *Stack) clear(tx *core.Tx) error {
-	s.Work.Fallback = nil // what is deleted cannot be rolled back to
-	free := func(m *Member) bool {
-		return !m.Wanted && m.Operation == "" &&
-			!slices.ContainsFunc(s.Members, func(other *Member) bool { return slices.Contains(other.Needs, m.PhysicalID) })
+// build starts on each resource of the goal whose needs are met. The goal is in order, so that one pass
+// gets through any run of resources that need no operation.
+func (s *Stack) build(tx *core.Tx, budget db.Budget) error {
+	if !s.makes() {
+		return nil
 	}
+	chosen := map[string]*Member{}
+	for _, m := range s.Members {
+		if m.Wanted {
+			chosen[m.Name] = m
+		}
+	}
+	unmet := func(name string) bool { return chosen[name] == nil || !complete.is(chosen[name].Status) }
+	for _, r := range s.Blueprint.Resources {
+		if s.Work.Failure != "" || chosen[r.Name] != nil || slices.ContainsFunc(r.Needs, unmet) {
+			continue
+		}
+		if err := paced(budget, s.provide(tx, &r)); err != nil {
+			return err
+		}
+		chosen[r.Name] = s.wanted(r.Name)
+	}
+	return nil
+}
+
+// clear starts to delete each member that is not wanted and that no other needs, once the goal is met.
+func (s *Stack) clear(tx *core.Tx, budget db.Budget) error {
+	building := func(m *Member) bool { return m.Operation != "" && m.Phase != deleting }
+	if s.Work.Failure != "" || slices.ContainsFunc(s.Members, building) {
+		return nil
+	}
+	s.Work.Fallback = nil // what is deleted cannot be rolled back to
+	neededBy := map[string]int{}
+	count := func(m *Member, change int) {
+		for _, id := range m.Needs {
+			neededBy[id] += change
+		}
+	}
+	for _, m := range s.Members {
+		count(m, +1)
+	}
+	free := func(m *Member) bool { return !m.Wanted && m.Operation == "" && neededBy[m.PhysicalID] == 0 }
 	for s.Work.Failure == "" {
 		i := slices.IndexFunc(s.Members, free)
 		if i < 0 {
 			break
 		}
-		if err := s.remove(tx, s.Members[i]); err != nil {
+		m := s.Members[i]
+		if err := paced(budget, s.remove(tx, m)); err != nil {
 			return err
+		}
+		if complete.is(m.Status) { // it was gone already
+			count(m, -1)
 		}
 	}
 	return nil
@@ -125,7 +170,7 @@ func (s *Stack) finish(tx *core.Tx) (err error) {
 		reason = s.StatusReason // why it was rolled back
 	}
 	s.Work, s.Outputs = Work{Phase: p}, nil
-	if p != deleting && p != undoingCreation {
+	if s.makes() {
 		s.Outputs = slices.Clone(s.Blueprint.Outputs)
 	}
 	for i, o := range s.Outputs {

@@ -2,9 +2,10 @@ package outbox
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -14,30 +15,21 @@ type Filter struct {
 	Operation string
 }
 
-// List returns a page of the messages that the filter picks, oldest first. Only the query's Limit and Cursor
-// count. It reads them one by one, as there are few and each may be large.
+// List returns a page of the messages that the filter picks, oldest first. Only the query's Limit and Cursor count.
 func (f Filter) List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
 	page, err := core.NewPage[Message](q)
-	if err != nil {
-		return nil, err
+	// A message may be large, so the database passes over those whose first members cannot match.
+	start := fmt.Sprintf(`{"id":"%%","type":"%s","operation":"%s"%%`, cmp.Or(f.Type, "%"), cmp.Or(f.Operation, "%"))
+	if err != nil || !db.IsText(start) {
+		return page, err
 	}
-	seq, _ := page.Wanted()
-	for page.NextCursor == "" {
-		var (
-			document []byte
-			m        Message
-		)
-		found, err := tx.Row("SELECT seq, document FROM outbox WHERE sandbox = $1 AND seq > $2 ORDER BY seq LIMIT 1",
-			tx.Sandbox.ID, seq).Scan(&seq, &document)
-		if !found {
-			return page, err
-		}
-		if err := json.Unmarshal(document, &m); err != nil {
-			return nil, err
-		}
-		if cmp.Or(f.Type, m.Type) == m.Type && cmp.Or(f.Operation, m.Operation) == m.Operation {
-			page.Add(seq, m)
-		}
+	query := tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID)
+	if f != (Filter{}) {
+		query = query.Where("substr(document, 1, 512) LIKE ?", start)
 	}
-	return page, nil
+	err = page.Fill(query)
+	page.Items = slices.DeleteFunc(page.Items, func(m Message) bool {
+		return cmp.Or(f.Type, m.Type) != m.Type || cmp.Or(f.Operation, m.Operation) != m.Operation
+	})
+	return page, err
 }

@@ -20,7 +20,7 @@ var Volumes = &core.Machine[api.Volume]{
 		Type:      "volume",
 		Quota:     "volumes",
 		Tags:      func(v *api.Volume) *api.Tags { return &v.Tags },
-		Refs:      func(v *api.Volume) []core.Ref { return []core.Ref{instanceRef(core.Deref(v.InstanceID))} },
+		Refs:      func(v *api.Volume) []core.Ref { return []core.Ref{core.AttachedTo(core.Deref(v.InstanceID))} },
 		CanDelete: refuseAttached,
 	},
 	Ready: available,
@@ -29,10 +29,6 @@ var Volumes = &core.Machine[api.Volume]{
 		"detach": {From: []string{inUse}, Through: "detaching", To: available, Finish: letGo},
 		"extend": {From: []string{available, inUse}, Through: extending, Finish: grow, Undo: rest},
 	},
-}
-
-func instanceRef(id string) core.Ref {
-	return core.Ref{Field: "instance_id", Type: "instance", ID: id, Weak: true}
 }
 
 // Create makes an empty volume.
@@ -58,7 +54,7 @@ func Clone(tx *core.Tx, id string, in *api.VolumeClone) (*api.Operation, error) 
 // Attach reserves a volume for an instance at once, and attaches it when the operation ends.
 func Attach(tx *core.Tx, id string, in *api.VolumeAttach) (*api.Operation, error) {
 	return Volumes.Act(tx, id, "attach", core.Start[api.Volume]{
-		Needs: []core.Ref{instanceRef(in.InstanceID)},
+		Needs: []core.Ref{core.AttachedTo(in.InstanceID)},
 		Accept: func(v *api.Volume) error {
 			v.InstanceID = &in.InstanceID
 			return nil
@@ -126,5 +122,5 @@ func rest(_ *core.Tx, v *api.Volume, _ core.Step) error {
 }
 
 func refuseAttached(tx *core.Tx, v *api.Volume) error {
-	return tx.RefuseAttached("volume", &v.Resource, instanceRef(core.Deref(v.InstanceID)))
+	return tx.RefuseAttached("volume", &v.Resource, core.AttachedTo(core.Deref(v.InstanceID)))
 }

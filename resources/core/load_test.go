@@ -1,0 +1,173 @@
+package core_test
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+func (w *world) createBoxes(count int) {
+	must(w, func(tx *core.Tx) (_ bool, err error) {
+		for i := 0; i < count && err == nil; i++ {
+			_, err = w.createBox(strconv.Itoa(i), "")(tx)
+		}
+		return true, err
+	})
+}
+
+// count runs a count on what is stored, and settles nothing.
+func (w *world) count(rows string) (n int) {
+	require.NoError(w.t, w.cloud.DB.Read(w.sandbox, func(tx *db.Tx) error {
+		_, err := tx.Row("SELECT count(*) FROM " + rows).Scan(&n)
+		return err
+	}))
+	return n
+}
+
+func TestABacklogIsSettledBeforeTheRequestAndKeptIfThatFails(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	w.createBoxes(400)
+	w.advance(delay)
+
+	require.EqualError(t, w.cloud.Write(w.sandbox, func(tx *core.Tx) error {
+		last, err := w.boxes.Get(tx, "399")
+		require.NoError(t, err)
+		return errors.New(last.Status)
+	}), core.Active)
+
+	assert.Equal(t, 400, w.count("resources WHERE status = 'active'"))
+}
+
+// unfinishedFor makes a box's seal take so many batches, and calls each in every one.
+func (w *world) unfinishedFor(batches int, each func(*core.Tx, *box)) {
+	w.finish = func(tx *core.Tx, b *box) (err error) {
+		each(tx, b)
+		if batches--; batches <= 0 {
+			return nil
+		}
+		for budget := tx.Budget(); !budget.Spent() && err == nil; {
+			_, err = tx.Row("SELECT $1", strings.Repeat(" ", 1<<20)).Scan(new([]byte))
+		}
+		return errors.Join(err, core.ErrUnfinished)
+	}
+}
+
+func TestAnUnfinishedOperationGoesOnAtTheSameTimeAndBeforeAnyOther(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	var calls []string
+	w.unfinishedFor(3, func(tx *core.Tx, b *box) {
+		calls, b.Name = append(calls, b.Name+" at "+w.age(tx.Now).String()), b.Name+"+"
+	})
+	must(w, w.addBox("a"))
+	must(w, w.addBox("b"))
+	started := must(w, w.seal("a"))
+	must(w, w.seal("b"))
+	w.advance(time.Hour)
+
+	assert.Equal(t, api.OperationStatusSucceeded, w.operation(started).Status)
+	assert.Equal(t, []string{"a at 10s", "a+ at 10s", "a++ at 10s", "b at 10s"}, calls)
+	assert.Equal(t, "sealed", w.box("a").Status)
+}
+
+func TestAnotherSandboxDoesNotWaitBehindEachRequestToABacklog(t *testing.T) {
+	t.Parallel()
+	const waiters = 100
+	w, other := newWorld(t, nil), &db.Sandbox{ID: "other"}
+	require.NoError(t, w.cloud.DB.CreateSandbox(other, 0))
+	var (
+		batches atomic.Int32
+		all     sync.WaitGroup
+		served  atomic.Bool
+		queued  = make(chan struct{})
+	)
+	// The backlog lasts until the other sandbox has been served.
+	w.finish = func(tx *core.Tx, _ *box) (err error) {
+		if batches.Add(1) == 2 {
+			close(queued)
+		}
+		if served.Load() {
+			return nil
+		}
+		for budget := tx.Budget(); !budget.Spent() && err == nil; {
+			_, err = tx.Row("SELECT 1").Scan(new(int))
+		}
+		return errors.Join(err, core.ErrUnfinished)
+	}
+	must(w, w.addBox("a"))
+	must(w, w.seal("a"))
+	w.advance(delay)
+	for range waiters {
+		all.Go(func() { assert.NoError(t, w.cloud.Write(w.sandbox, func(*core.Tx) error { return nil })) })
+	}
+	<-queued
+
+	var waited int32
+	require.NoError(t, w.cloud.Write(other, func(*core.Tx) error { waited = batches.Load(); return nil }))
+	served.Store(true)
+	all.Wait()
+	assert.Less(t, waited, int32(waiters/2))
+}
+
+func TestAnOperationIsKeptFor30DaysFromWhenItIsFoundEnded(t *testing.T) {
+	t.Parallel()
+	const month = 30 * 24 * time.Hour
+	w := newWorld(t, nil)
+	started := must(w, w.createBox("a", ""))
+	w.createBoxes(3)
+	w.advance(12 * month)
+	assert.Equal(t, delay, w.age(*w.operation(started).FinishedAt))
+	running := must(w, func(tx *core.Tx) (*api.Operation, error) {
+		tx.Sandbox.OperationDelay = 2 * month
+		return w.seal("a")(tx)
+	})
+
+	w.advance(month - time.Microsecond)
+	require.NoError(t, w.cloud.Sweep(t.Context()))
+	assert.Equal(t, started.ID, w.operation(started).ID)
+
+	w.advance(time.Microsecond)
+	_, err := try(w, func(tx *core.Tx) (*api.Operation, error) { return tx.Operation(started.ID) })
+	require.ErrorContains(t, err, "There is no operation")
+	for _, list := range []func(*core.Tx, core.Query) (*core.Page[api.Operation], error){(*core.Tx).Operations, (*core.Tx).LatestOperations} {
+		page := read(w, func(tx *core.Tx) (*core.Page[api.Operation], error) { return list(tx, core.Query{}) })
+		require.Len(t, page.Items, 1)
+		assert.Equal(t, running.ID, page.Items[0].ID)
+	}
+	require.NoError(t, w.cloud.Sweep(t.Context()))
+	assert.Equal(t, 1, w.count("operations"))
+}
+
+func TestAPageEndsAtItsSizeAndItsCursorLosesNothing(t *testing.T) {
+	t.Parallel()
+	const mebibyte = 1 << 20
+	w := newWorld(t, nil)
+	for i, size := range []int{0, 3 * mebibyte, 0, mebibyte, 0, 0, 5 * mebibyte, 2 * mebibyte, 2 * mebibyte} {
+		must(w, func(tx *core.Tx) (*box, error) {
+			return w.boxes.Add(tx, &box{Resource: api.Resource{ID: strconv.Itoa(i), Name: strings.Repeat("a", size)}})
+		})
+	}
+	for limit, want := range map[int][]string{1000: {"0123", "456", "78"}, 2: {"01", "23", "45", "6", "78"}} {
+		var pages []string
+		for q := (core.Query{Limit: limit}); pages == nil || q.Cursor != ""; {
+			page, ids := read(w, func(tx *core.Tx) (*core.Page[box], error) { return w.boxes.List(tx, q) }), ""
+			for _, item := range page.Items {
+				ids += item.ID
+			}
+			pages, q.Cursor = append(pages, ids), page.NextCursor
+		}
+		assert.Equal(t, want, pages)
+	}
+}
