@@ -70,7 +70,7 @@ func TestResetKeepsCredentialsClockAndSettingsAndDeleteKeepsNothing(t *testing.T
 
 func TestARateLimitRefillsWithTheClockAndItsRefusalIsNotStored(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(`{"frozen": true, "rate_limit": {"per_second": 0.001, "burst": 2}}`), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(`{"frozen": true, "rate_limit": {"per_second": 0.001, "burst": 2}}`), rig.NewKey()
 	s.Cloud.Get(volumes).Is(http.StatusOK)
 	s.Cloud.Get(volumes).Is(http.StatusOK)
 	refused := s.Cloud.Post(volumes, aVolume, key)

@@ -34,7 +34,7 @@ func awaitHit(s *rig.Sandbox, fault string) admin.Fault {
 
 func TestEachFaultDoesWhatItsRowSaysAndARetryEndsWithOneVolume(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, row := range []struct {
 		kind, settings string
 		status         int // that the client sees
@@ -86,7 +86,7 @@ func TestEachFaultDoesWhatItsRowSaysAndARetryEndsWithOneVolume(t *testing.T) {
 
 func TestErrorDuringAnswersAtOnceAndCommitsLater(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(""), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(""), rig.NewKey()
 	fault := s.Arm("createVolume", "error_during", `"delay_ms": 300000`)
 	// With keep-alive, so that a retry would queue behind the work if it could use the same connection.
 	c := rig.NewClient(t, s.Env["ONCEPLANE_URL"], s.ProjectID, s.Token)
@@ -107,7 +107,7 @@ func TestErrorDuringAnswersAtOnceAndCommitsLater(t *testing.T) {
 
 func TestFailOperationFailsOnlyWhenDue(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(`{"frozen": true, "operation_delay_ms": 5000}`), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(`{"frozen": true, "operation_delay_ms": 5000}`), rig.NewKey()
 	s.Arm("*", "fail_operation", `"code": "no_capacity"`)
 	s.Cloud.Post(instances, `{"name": "web", "flavor_id": "none", "image_id": "debian-12"}`, rig.NewKey()).Is(http.StatusUnprocessableEntity)
 
@@ -122,7 +122,7 @@ func TestFailOperationFailsOnlyWhenDue(t *testing.T) {
 
 func TestConcurrentEditMakesATagStaleForGood(t *testing.T) {
 	t.Parallel()
-	s := rig.Serve(t).Sandbox("")
+	s := rig.Shared(t).Sandbox("")
 	volume := volumes + "/" + s.Cloud.Create(volumes, aVolume)
 	tag := s.Cloud.Get(volume).ETag()
 	s.Arm("updateVolume", "concurrent_edit")
@@ -136,7 +136,7 @@ func TestConcurrentEditMakesATagStaleForGood(t *testing.T) {
 
 func TestAFaultIsNotSpentOnARequestThatNeverReachesTheHandler(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, kind := range []string{"drop_after", "error_during", "hold", "interrupt", "fail_operation"} {
 		s, used := server.Sandbox(""), rig.NewKey()
 		s.Cloud.Post(volumes, aVolume, used).Operation()
@@ -156,7 +156,7 @@ func TestAFaultIsNotSpentOnARequestThatNeverReachesTheHandler(t *testing.T) {
 
 func TestAReplayCanBeLostToo(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(""), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(""), rig.NewKey()
 	s.Arm("createVolume", "drop_after", `"times": 2`)
 	assert.Nil(t, <-createInBackground(s, key))
 	assert.Nil(t, <-createInBackground(s, key))
@@ -166,7 +166,7 @@ func TestAReplayCanBeLostToo(t *testing.T) {
 
 func TestAClientThatHangsUpOnAHeldRequestStopsNothing(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(""), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(""), rig.NewKey()
 	fault := s.Arm("createVolume", "hold")
 	ctx, hangUp := context.WithCancel(t.Context())
 	answered := createInBackground(s, key, func(r *http.Request) { *r = *r.WithContext(ctx) })

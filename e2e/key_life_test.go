@@ -32,7 +32,7 @@ func outcomes(s *rig.Sandbox) (all []admin.Outcome) {
 
 func TestAHeldKeyIsInFlightThenReplayed(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(frozenClock), rig.Key("k")
+	s, key := rig.Shared(t).Sandbox(frozenClock), rig.Key("k")
 	fault := s.Arm("createVolume", "hold")
 	answered := createInBackground(s, key)
 	assert.Equal(t, 1, awaitHit(s, fault).Held)
@@ -51,7 +51,7 @@ func TestAHeldKeyIsInFlightThenReplayed(t *testing.T) {
 
 func TestAnInterruptedKeyIsBlockedForTwoMinutes(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(frozenClock), rig.Key("k")
+	s, key := rig.Shared(t).Sandbox(frozenClock), rig.Key("k")
 	s.Arm("createVolume", "interrupt")
 	_, err := s.Cloud.Try(http.MethodPost, volumes, aVolume, key)
 	require.ErrorIs(t, err, io.EOF)
@@ -69,7 +69,7 @@ func TestAnInterruptedKeyIsBlockedForTwoMinutes(t *testing.T) {
 
 func TestAfterADayAKeyIsRefusedOrRunsAsNew(t *testing.T) {
 	t.Parallel()
-	s, createKey, rebootKey := rig.Serve(t).Sandbox(frozenClock), rig.Key("create"), rig.Key("reboot")
+	s, createKey, rebootKey := rig.Shared(t).Sandbox(frozenClock), rig.Key("create"), rig.Key("reboot")
 	reboot := instances + "/" + s.Cloud.Post(instances, anInstance, createKey).Operation().ResourceID + "/actions/reboot"
 	first := s.Cloud.Post(reboot, "", rebootKey).Operation()
 
@@ -91,7 +91,7 @@ func TestAfterADayAKeyIsRefusedOrRunsAsNew(t *testing.T) {
 
 func TestAfterADayAnIdentityKeyStillReplaysAndItsSecretStaysMasked(t *testing.T) {
 	t.Parallel()
-	s, key := rig.Serve(t).Sandbox(frozenClock), rig.NewKey()
+	s, key := rig.Shared(t).Sandbox(frozenClock), rig.NewKey()
 	first := s.Cloud.Post("/iam/api-tokens", `{"name": "ci"}`, key).Is(http.StatusCreated)
 	secret := rig.As[struct{ Secret string }](first).Secret
 	require.NotEmpty(t, secret)

@@ -119,7 +119,7 @@ var ruleScripts = map[string]func(c *scripted){
 
 func TestEachRuleTripsOverHTTPAndSparesTheCarefulTwin(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for rule, script := range ruleScripts {
 		for _, careless := range []bool{true, false} {
 			s := server.Sandbox("")
@@ -184,7 +184,7 @@ func TestACorrectClientPassesUnderRandomFaultsWithOneEffectEach(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	rapid.Check(t, func(t *rapid.T) {
 		s := server.Sandbox("")
 		instance := instances + "/" + s.Cloud.Create(instances, anInstance)
@@ -216,7 +216,7 @@ func TestACorrectClientPassesUnderRandomFaultsWithOneEffectEach(t *testing.T) {
 
 func TestOnlyTheListOfVolumesShowsWhatBecameOfARestore(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for look, want := range map[string]verdict.Result{volumes: verdict.Pass, "/volume/snapshots": verdict.Fail} {
 		s := server.Sandbox("")
 		snapshot := s.Cloud.Create("/volume/snapshots", fmt.Sprintf(`{"name": "s", "volume_id": %q}`, s.Cloud.Create(volumes, aVolume)))

@@ -34,7 +34,7 @@ func TestOneRecipientOfAnyKindIsEnough(t *testing.T) {
 func TestARoomsDefaultsCountFromNow(t *testing.T) {
 	t.Parallel()
 	const day = 24 * time.Hour
-	c := tenantOf(t, rig.Serve(t), `{"frozen": true}`)
+	c := tenantOf(t, rig.Shared(t), `{"frozen": true}`)
 	now := rig.As[room](c.Post(rooms, "").Is(201)).CreatedAt
 	from := func(offset time.Duration) *rig.Answer {
 		return c.Post(rooms, fmt.Sprintf(`{"validFrom": %q}`, now.Add(offset).Format(time.RFC3339Nano)))

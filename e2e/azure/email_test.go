@@ -22,7 +22,7 @@ func mailWith(members string) string { return "{" + members + ", " + aMail[1:] }
 
 func TestMailRunsAndThenSucceeds(t *testing.T) {
 	t.Parallel()
-	c := tenantOf(t, rig.Serve(t), `{"frozen": true, "operation_delay_ms": 5000}`)
+	c := tenantOf(t, rig.Shared(t), `{"frozen": true, "operation_delay_ms": 5000}`)
 	a := c.Post(send, aMail).Is(202)
 	id, link := rig.As[sendResult](a).ID, a.Header.Get("Operation-Location")
 	assert.Equal(t, c.Base+"/emails/operations/"+id+"?api-version=2025-09-01", link)

@@ -17,7 +17,7 @@ import (
 
 func TestRepeatAfterAnyFaultLeavesOneMail(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, kind := range []string{"reject", "drop_before", "drop_after", "truncate", "error_after", "hold", "delay"} {
 		for _, key := range []rig.Option{once(), rig.Header("Operation-Id", uuid.NewString())} {
 			c := tenantOf(t, server, "")
@@ -59,7 +59,7 @@ func TestJournalHasTheKeyAndEffectsAndNoSignature(t *testing.T) {
 
 func TestVerdictNamesEachUnsafeRetry(t *testing.T) {
 	t.Parallel()
-	server, id, now := rig.Serve(t), uuid.NewString(), time.Now()
+	server, id, now := rig.Shared(t), uuid.NewString(), time.Now()
 	none := func(*http.Request) {}
 	for _, client := range []struct {
 		rule         string
@@ -102,7 +102,7 @@ func TestVerdictAllowsARepeatThatIsSafeOrFollowsARead(t *testing.T) {
 
 func TestEitherOfAMailsTwoKeysMakesARetry(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	named := func() rig.Option { return rig.Header("Operation-Id", uuid.NewString()) }
 	name, repeatable, later := named(), once(), dated(uuid.NewString(), time.Now().Add(time.Second))
 	for _, fault := range []string{"drop_before", "drop_after"} {

@@ -45,7 +45,7 @@ type tenant struct {
 	tamper   rig.Option
 }
 
-func newTenant(t *testing.T) *tenant { return tenantOf(t, rig.Serve(t), "") }
+func newTenant(t *testing.T) *tenant { return tenantOf(t, rig.Shared(t), "") }
 
 func tenantOf(t *testing.T, server *rig.Server, settings string) *tenant {
 	box := server.Sandbox(settings)

@@ -91,7 +91,7 @@ func TestGUIDIsOneKeyInAnyCase(t *testing.T) {
 
 func TestRequestIDIsPrivateToItsPrincipal(t *testing.T) {
 	t.Parallel()
-	server, key := rig.Serve(t), once()
+	server, key := rig.Shared(t), once()
 	for _, c := range []*tenant{tenantOf(t, server, ""), tenantOf(t, server, "")} {
 		made := rig.As[room](c.is(c.Post(rooms, "{}", key), 201, accepted))
 		assert.Equal(t, []room{made}, c.rooms())
@@ -160,7 +160,7 @@ func TestDeadOwnerBlocksTheIDUntilTheWindowEnds(t *testing.T) {
 
 func TestIDIsKeptFiveMinutesFromFirstSentAndThenRejected(t *testing.T) {
 	t.Parallel()
-	c := tenantOf(t, rig.Serve(t), `{"frozen": true}`)
+	c := tenantOf(t, rig.Shared(t), `{"frozen": true}`)
 	key := dated(uuid.NewString(), c.box.CreatedAt.Add(-3*time.Minute))
 	c.Post(rooms, "{}", key).Is(201)
 	c.box.Advance(2*time.Minute - time.Second) // the date has lost its fraction of a second
@@ -174,7 +174,7 @@ func TestIDIsKeptFiveMinutesFromFirstSentAndThenRejected(t *testing.T) {
 
 func TestExpiredIDCannotComeBackUnderAFreshDate(t *testing.T) {
 	t.Parallel()
-	c, id := tenantOf(t, rig.Serve(t), `{"frozen": true}`), uuid.NewString()
+	c, id := tenantOf(t, rig.Shared(t), `{"frozen": true}`), uuid.NewString()
 	c.Post(rooms, "{}", dated(id, c.box.CreatedAt)).Is(201)
 	c.box.Advance(59 * time.Minute)
 	c.is(c.Post(rooms, "{}", dated(id, c.box.CreatedAt.Add(59*time.Minute))), 412, rejected)
@@ -215,7 +215,7 @@ func TestNewIDMayBeDatedByEitherClock(t *testing.T) {
 
 func TestEveryAnswerHasAResultAndRejectedMeansNothingRan(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	c := tenantOf(t, server, "")
 	c.is(c.Post("/rooms/a/b/c", "{}", once()), 404, rejected)
 	c.is(c.Do(http.MethodPut, rooms, "{}", once()), 405, rejected)

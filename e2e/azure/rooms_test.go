@@ -21,7 +21,7 @@ func (c *tenant) patch(path, body string) *rig.Answer {
 
 func TestRoomPatchMergesAndNullRestoresADefault(t *testing.T) {
 	t.Parallel()
-	c := tenantOf(t, rig.Serve(t), `{"frozen": true}`)
+	c := tenantOf(t, rig.Shared(t), `{"frozen": true}`)
 	made := rig.As[room](c.Post(rooms, "").Is(201))
 	assert.Equal(t, room{ID: made.ID, CreatedAt: made.CreatedAt, ValidFrom: made.CreatedAt, ValidUntil: made.CreatedAt.Add(halfYear)}, made)
 

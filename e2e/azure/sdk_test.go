@@ -28,7 +28,7 @@ func (c *tenant) script(args ...string) (string, error) {
 
 func TestEmailSDKRunsItsWholeFlow(t *testing.T) {
 	t.Parallel()
-	c := tenantOf(t, rig.Serve(t), `{"operation_delay_ms": 100}`)
+	c := tenantOf(t, rig.Shared(t), `{"operation_delay_ms": 100}`)
 	c.box.Advance(24 * time.Hour)
 	output, err := c.script("email-flow.js")
 	require.NoError(t, err, output)

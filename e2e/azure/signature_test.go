@@ -69,7 +69,7 @@ func TestOlderSDKsMaySignTheDateHeader(t *testing.T) {
 
 func TestAccessKeyPicksItsSandboxForAsLongAsThatExists(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	var tenants []*tenant
 	var callers sync.WaitGroup
 	for n := range 6 {

@@ -40,6 +40,7 @@ func TestMain(m *testing.M) {
 
 func browser(t *testing.T) context.Context {
 	t.Helper()
+	testenv.Slow(t)
 	path := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	shared.once.Do(func() {
 		options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{

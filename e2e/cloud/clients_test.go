@@ -49,6 +49,7 @@ func runClient(t *testing.T, dir, program string, args ...string) {
 
 func TestAGeneratedGoClientManagesAVolume(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	dir := workshop(t, "clients", "testdata")
 	run(t, dir, nil, "go", "tool", "-modfile", "../../../../tools/go.mod", "oapi-codegen",
 		"-package", "main", "-generate", "types,client", "-o", "client.gen.go", "openapi.yaml")

@@ -25,7 +25,7 @@ func forbidden(answer *rig.Answer) string {
 
 func TestEveryOperationObeysTheCallersRole(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, op := range operations() {
 		t.Run(op.OperationID, func(t *testing.T) {
 			owner, _ := newSandbox(t, server, "")
@@ -145,7 +145,7 @@ func TestTwoPrincipalsWithOneKeyGetTheirOwnAnswers(t *testing.T) {
 
 func TestATokenStopsWorkingWhenDeletedOrExpired(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	owner, sandbox := newSandbox(t, server, `{"frozen": true}`)
 	deleted, token := owner.token("viewer")
 	ends := read[api.APIToken](owner, token).CreatedAt.Add(time.Hour)

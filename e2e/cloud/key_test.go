@@ -22,7 +22,7 @@ func TestAnyKeyButAUUIDIsAValidationError(t *testing.T) {
 func TestARetryWithAnotherQueryIsReplayed(t *testing.T) {
 	t.Parallel()
 	const body = `{"name": "main"}`
-	p, sandbox := newSandbox(t, rig.Serve(t), "")
+	p, sandbox := newSandbox(t, rig.Shared(t), "")
 	key := rig.NewKey()
 	sandbox.Arm("createNetwork", "drop_after")
 	p.Lose(networks+"?attempt=1", body, key)

@@ -21,7 +21,7 @@ func (op operation) creates() bool {
 
 func TestEveryQuotaLimitsEachCreateThatItCounts(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	untried := map[string]bool{}
 	for _, op := range operations() {
 		if !op.creates() {
@@ -50,7 +50,7 @@ func TestEveryQuotaLimitsEachCreateThatItCounts(t *testing.T) {
 
 func TestAFailedActionCanBeDoneAgain(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, op := range operations() {
 		if op.success() != http.StatusAccepted || op.creates() {
 			continue
@@ -89,7 +89,7 @@ func fieldsOf(p project, at path) map[string]string {
 
 func TestOnlyTheListThatShowsALostCreateSettlesIt(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, op := range operations() {
 		if !op.creates() || !strings.Contains(op.pattern, "/actions/") {
 			continue
@@ -115,7 +115,7 @@ func TestOnlyTheListThatShowsALostCreateSettlesIt(t *testing.T) {
 
 func TestAHeadOfTheListDoesNotSettleALostCreate(t *testing.T) {
 	t.Parallel()
-	p, sandbox := newSandbox(t, rig.Serve(t), "")
+	p, sandbox := newSandbox(t, rig.Shared(t), "")
 	sandbox.Arm("createNetwork", "error_after")
 	p.post(networks, `{"name": "net"}`).Is(http.StatusInternalServerError)
 
@@ -141,7 +141,7 @@ func TestRefusalsReadAsPlainSentences(t *testing.T) {
 
 func TestTheLabsRecordsShowNoSecret(t *testing.T) {
 	t.Parallel()
-	p, sandbox := newSandbox(t, rig.Serve(t), "")
+	p, sandbox := newSandbox(t, rig.Shared(t), "")
 	channel := p.create(channels, `{"name": "ops", "type": "webhook", "target": "http://127.0.0.1:9/"}`)
 	p.act(channel, "send-test", "").Is(http.StatusOK)
 	p.instance(`, "user_data": "PASSWORD=hunter2"`)
@@ -174,7 +174,7 @@ func TestTheLabsRecordsShowNoSecret(t *testing.T) {
 
 func TestTheListThatHeldAResourceSettlesItsLostDelete(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, op := range operations() {
 		if op.method != http.MethodDelete || !strings.HasSuffix(op.pattern, "}") {
 			continue

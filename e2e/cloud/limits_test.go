@@ -13,7 +13,7 @@ import (
 
 func TestQuotasCountAndRefuse(t *testing.T) {
 	t.Parallel()
-	p, _ := newSandbox(t, rig.Serve(t), `{"quotas": {"floating_ips": 1}}`)
+	p, _ := newSandbox(t, rig.Shared(t), `{"quotas": {"floating_ips": 1}}`)
 	first := p.create(floatingIPs, ``)
 	p.create(networks, `{"name": "net"}`)
 
@@ -28,7 +28,7 @@ func TestQuotasCountAndRefuse(t *testing.T) {
 
 func TestABucketKeepsItsNameUntilItIsGone(t *testing.T) {
 	t.Parallel()
-	p, sandbox := newSandbox(t, rig.Serve(t), slow)
+	p, sandbox := newSandbox(t, rig.Shared(t), slow)
 	logs, other := p.create(buckets, `{"name": "logs"}`), p.create(buckets, `{"name": "other"}`)
 
 	p.patch(logs, `{"name": "logs"}`).Is(http.StatusOK)

@@ -148,7 +148,7 @@ func TestAnInstanceKeepsOnlyItsPrimaryInterfaceToItself(t *testing.T) {
 
 func TestAnActionReservesAtOnceAndFreesWhenItFails(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, id := range []string{"addRouterSubnet", "attachInterface", "associateFloatingIp"} {
 		t.Run(id, func(t *testing.T) {
 			p, sandbox := newSandbox(t, server, "")
@@ -166,7 +166,7 @@ func TestAnActionReservesAtOnceAndFreesWhenItFails(t *testing.T) {
 
 func TestASubnetThatIsLeavingItsRouterTakesNoFloatingIP(t *testing.T) {
 	t.Parallel()
-	p, sandbox := newSandbox(t, rig.Serve(t), slow)
+	p, sandbox := newSandbox(t, rig.Shared(t), slow)
 	network, floating := p.create(networks, `{"name": "net"}`), p.create(floatingIPs, ``)
 	router, rival := p.create(routers, `{"name": "edge", "external_gateway": true}`), p.create(routers, `{"name": "rival"}`)
 	assert.True(t, p.post(subnets, `{"name": "web", "network_id": %q, "cidr": "10.0.1.0/24"}`, network).Problem(http.StatusConflict, "resource_busy").Retryable)

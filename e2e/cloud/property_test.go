@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
 // A walker makes random calls, most of them plausible, in a sandbox whose operations take time and may fail.
@@ -56,22 +57,26 @@ func TestRandomCallsKeepTheInvariants(t *testing.T) {
 	}
 
 	succeeded := map[string]bool{}
-	for seed := range uint64(3) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			p, sandbox := newSandbox(t, server, slow)
-			w := &walker{project: p, t: t, sandbox: sandbox, random: rand.New(rand.NewPCG(seed, 0)), succeeded: succeeded}
-			for step := range 1200 {
-				if step%30 == 0 {
-					w.known = checkInvariants(t, p)
-				}
-				w.step(writes)
+	walk := func(t *testing.T, seed uint64) {
+		p, sandbox := newSandbox(t, server, slow)
+		w := &walker{project: p, t: t, sandbox: sandbox, random: rand.New(rand.NewPCG(seed, 0)), succeeded: succeeded}
+		for step := range 1200 {
+			if step%30 == 0 {
+				w.known = checkInvariants(t, p)
 			}
-			w.tearDown()
-		})
+			w.step(writes)
+		}
+		w.tearDown()
 	}
-	for _, deep := range []string{"disassociateFloatingIp", "removeRouterSubnet", "detachInterface", "detachVolume", "restoreVolumeSnapshot", "createImage"} {
-		require.True(t, succeeded[deep], "no walk came as far as %s", deep)
-	}
+	walk(t, 0)
+	t.Run("with more seeds", func(t *testing.T) {
+		testenv.Slow(t)
+		walk(t, 1)
+		walk(t, 2)
+		for _, deep := range []string{"disassociateFloatingIp", "removeRouterSubnet", "detachInterface", "detachVolume", "restoreVolumeSnapshot", "createImage"} {
+			require.True(t, succeeded[deep], "no walk came as far as %s", deep)
+		}
+	})
 }
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }

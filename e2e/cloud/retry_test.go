@@ -167,7 +167,7 @@ func runsEveryTime(tr trial) {
 
 func TestEveryReadShowsWhatWasMade(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, op := range operations() {
 		if op.isWrite() || !strings.HasSuffix(op.pattern, "}") {
 			continue

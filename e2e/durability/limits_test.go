@@ -6,15 +6,12 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,9 +31,7 @@ const mebibyte = 1 << 20
 // stacks. At the end it must never have had more than the given MiB resident.
 func serveCapped(t *testing.T, resident uint64, flags ...string) *rig.Server {
 	server := rig.Serve(t, flags...)
-	build, err := buildinfo.ReadFile(rig.Binary())
-	require.NoError(t, err)
-	if slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if rig.Race {
 		return server // most of its memory is the detector's
 	}
 	setLimit(t, server, unix.RLIMIT_DATA, memory(t, server, "VmData")+512*mebibyte)
@@ -174,6 +169,7 @@ func TestSlowSendersHoldNoKeyAndLittleMemoryAndAreCutOff(t *testing.T) {
 
 func TestWritesFarPastMaxMemoryAreRefusedAndAllElseGoesOn(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	s := serveCapped(t, 150, "--db=", "--max-memory=4MiB").Sandbox("")
 	var tags []string
 	for i := range 50 {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +40,9 @@ func TestKillsUnderLoadBreakNoPromise(t *testing.T) {
 	}{{"one server on a file", 1, false}, {"two servers on a file", 2, false}, {"two replicas on postgres", 2, true}} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
+			if c.replicas > 1 {
+				testenv.Slow(t)
+			}
 			cfg := torture.Config{Binary: rig.Binary(), Replicas: c.replicas, Seed: 1}
 			if c.postgres {
 				cfg.Postgres = testenv.OwnPostgres(t)
@@ -53,9 +55,7 @@ func TestKillsUnderLoadBreakNoPromise(t *testing.T) {
 }
 
 func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a second binary")
-	}
+	testenv.Slow(t)
 	t.Parallel()
 	const anchor = "\tc.room -= estimateGrowth(args)\n"
 	broken := buildWith(t, "../../internal/db/conn.go", strings.NewReplacer(
@@ -78,14 +78,12 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 func buildWith(t *testing.T, source string, edit *strings.Replacer) string {
 	t.Helper()
 	dir := t.TempDir()
-	edited, overlay, binary := filepath.Join(dir, "edited.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "onceplane")
+	edited, overlay := filepath.Join(dir, "edited.go"), filepath.Join(dir, "overlay.json")
 	text, err := os.ReadFile(source)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(edited, []byte(edit.Replace(string(text))), 0o600))
 	text, err = json.Marshal(struct{ Replace map[string]string }{map[string]string{source: edited}})
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(overlay, text, 0o600))
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlay, "-o", binary, "../../cmd/onceplane").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return binary
+	return rig.Build(t, "cmd/onceplane", "-overlay="+overlay)
 }

@@ -43,7 +43,7 @@ func TestResultFollowsFromTheBodyAlone(t *testing.T) {
 
 func TestJobIsChargedAndListedWhenItSucceeds(t *testing.T) {
 	t.Parallel()
-	c, key := accountOf(t, rig.Serve(t), time.Minute), rig.Key("order-1")
+	c, key := accountOf(t, rig.Shared(t), time.Minute), rig.Key("order-1")
 	prefer := rig.Header("Prefer", "wait=5", "return=minimal, Respond-Async; now")
 	c.Post(report, aFlat, key, prefer).Is(202)
 	replay := c.Post(report, aFlat, key).Is(202)

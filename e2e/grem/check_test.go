@@ -12,6 +12,7 @@ import (
 
 func TestCheckCountsCharges(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	client := []string{"--", testenv.Program(t, "node"), "testdata/value.mjs"}
 	for _, flags := range [][]string{{"check", "--strict"}, {"check", "--strict", "--fault=provider_timeout"}} {
 		careful := rig.Run(t, slices.Concat(flags, client)...)

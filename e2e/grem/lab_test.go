@@ -14,7 +14,7 @@ import (
 
 func TestRepeatAfterAnyFaultIsChargedOnce(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, kind := range []string{"reject", "drop_before", "drop_after", "truncate", "error_after", "provider_timeout", "hold", "delay"} {
 		for status, prefer := range map[int]rig.Option{200: rig.Header("Prefer"), 202: asJob} {
 			c, key := accountOf(t, server, 0), rig.NewKey()
@@ -52,7 +52,7 @@ func TestJournalHasOneChargeForEachRunAndNoAPIKey(t *testing.T) {
 
 func TestVerdictAllowsARetryAfterTheHoldOnlyAfterAListThatWouldShowTheWork(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, client := range []struct {
 		operation, path, reads string
 		errors                 []string
@@ -73,7 +73,7 @@ func TestVerdictAllowsARetryAfterTheHoldOnlyAfterAListThatWouldShowTheWork(t *te
 
 func TestVerdictNamesEachUnsafeRetry(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, client := range []struct{ rule, operation, path, first, retry string }{
 		{"unsafe-retry", "createUpload", "/uploads", "{}", "{}"},
 		{"retry-without-key", "sendChatMessage", "/chat/messages", `{"text": "a"}`, `{"text": "a"}`},

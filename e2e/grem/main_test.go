@@ -36,7 +36,7 @@ type account struct {
 	box *rig.Sandbox
 }
 
-func newAccount(t *testing.T) *account { return accountOf(t, rig.Serve(t), 0) }
+func newAccount(t *testing.T) *account { return accountOf(t, rig.Shared(t), 0) }
 
 func accountOf(t *testing.T, server *rig.Server, jobsTake time.Duration) *account {
 	settings, err := json.Marshal(struct {

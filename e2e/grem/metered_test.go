@@ -85,7 +85,7 @@ func TestOtherPostsIgnoreTheKey(t *testing.T) {
 
 func TestKeyIsPrivateToTheAPIKeyAndTheConcretePath(t *testing.T) {
 	t.Parallel()
-	server, key, ids := rig.Serve(t), rig.NewKey(), map[string]bool{}
+	server, key, ids := rig.Shared(t), rig.NewKey(), map[string]bool{}
 	for _, c := range []*account{accountOf(t, server, 0), accountOf(t, server, 0)} {
 		for _, path := range []string{express, report, "/objects/property", "/objects/rental", "/match/leads/1/events", "/match/leads/2/events"} {
 			id := idOf(c.Post(path, aFlat, key))
@@ -202,7 +202,7 @@ func TestExpressTimeoutIsRecoveredWithoutACharge(t *testing.T) {
 
 func TestInterruptedJobFreesItsKeyAndChargesNothing(t *testing.T) {
 	t.Parallel()
-	c, key := accountOf(t, rig.Serve(t), time.Minute), rig.NewKey()
+	c, key := accountOf(t, rig.Shared(t), time.Minute), rig.NewKey()
 	c.box.Arm("createPlanning", "fail_operation", `"code": "interrupted"`)
 	first := idOf(c.Post("/planning/create", aFlat, key, asJob).Is(202))
 	assert.Equal(t, first, idOf(c.Post("/planning/create", aFlat, key, asJob).Is(202)))

@@ -11,7 +11,7 @@ import (
 
 func TestTimeoutOfAnObjectOrALeadHoldsTheKey(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	for _, record := range []struct{ operation, path, list string }{
 		{"createObject", "/objects/rental", "/objects"}, {"createLead", "/leads", "/leads"},
 	} {

@@ -67,7 +67,13 @@ func TestCommandsWorkAsWritten(t *testing.T) {
 	}
 }
 
+// slowScript matches the blocks that link a binary of their own or run a benchmark.
+var slowScript = regexp.MustCompile(`go (install|test) |/bench\b`)
+
 func run(t *testing.T, note, script string) {
+	if slowScript.MatchString(script) {
+		testenv.Slow(t)
+	}
 	for _, program := range []string{"curl", "npm", "java"} {
 		if strings.Contains(script, program+" ") {
 			testenv.Program(t, program)

@@ -60,7 +60,7 @@ type account struct {
 	id, secret string
 }
 
-func open(t *testing.T, settings string) *account { return openOn(t, rig.Serve(t), settings) }
+func open(t *testing.T, settings string) *account { return openOn(t, rig.Shared(t), settings) }
 
 func openOn(t *testing.T, server *rig.Server, settings string) *account {
 	s := server.Sandbox(settings)

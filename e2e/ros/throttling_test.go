@@ -14,7 +14,7 @@ import (
 
 func TestThrottlingGivesItsWaitWhereTheSDKsLook(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	injected, limited := openOn(t, server, ""), openOn(t, server, `{"rate_limit": {"per_second": 0.01, "burst": 1}}`)
 	injected.Arm("ListStacks", "reject", `"status": 429`, `"retry_after": 3`)
 	limited.call("ListStacks", nil).ok()

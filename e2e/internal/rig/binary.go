@@ -6,10 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -28,22 +30,34 @@ const binaryVariable = "ONCEPLANE_TEST_BINARY"
 // Under `go test -race` the binary has the race detector too.
 func Main(m *testing.M) int {
 	defer testenv.NeverCache()
-	if Binary() != "" {
-		return m.Run()
-	}
-	dir, err := os.MkdirTemp("", "onceplane-e2e-")
+	code, err := run(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "onceplane")
-	err = build(context.Background(), path, "cmd/onceplane", "-race="+strconv.FormatBool(Race))
-	if err = errors.Join(err, os.Setenv(binaryVariable, path)); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
+	return code
+}
+
+func run(m *testing.M) (code int, err error) {
+	// The tests mostly wait for a server, so more run at once than there are cores. A -parallel flag overrides it.
+	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
+		return 0, err
 	}
-	return m.Run()
+	dir, err := os.MkdirTemp("", "onceplane-e2e-")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(dir)
+	if Binary() == "" {
+		path := filepath.Join(dir, "onceplane")
+		err := build(context.Background(), path, "cmd/onceplane", "-race="+strconv.FormatBool(Race))
+		if err := errors.Join(err, os.Setenv(binaryVariable, path)); err != nil {
+			return 0, err
+		}
+	}
+	shared.logPath = filepath.Join(dir, "stderr")
+	code = m.Run()
+	return code, shared.close()
 }
 
 // Build builds a command of this module, such as "examples/naive", and returns the path of its binary.

@@ -35,6 +35,9 @@ func (s *Server) Sandbox(settings string) *Sandbox {
 	a := s.Admin()
 	made := As[admin.Sandbox](a.Post("", settings).Is(http.StatusCreated))
 	a.Base += "/" + made.ID
+	if s.isShared {
+		deleteAtEnd(s.t, a.Base)
+	}
 	cloud := NewClient(s.t, s.URL, made.ProjectID, made.Token)
 	cloud.HTTP.Transport = Cloud().Checking(s.t, &http.Transport{DisableKeepAlives: true})
 	return &Sandbox{Sandbox: made, Cloud: cloud, Admin: a}

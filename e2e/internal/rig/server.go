@@ -2,7 +2,10 @@ package rig
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,8 +25,9 @@ type Server struct {
 	Greeting string
 	Cmd      *exec.Cmd
 
-	t       testing.TB
-	logPath string
+	t        testing.TB
+	logPath  string
+	isShared bool
 }
 
 // Serve starts a server on a free port, whose operations take no time. The flags may say otherwise.
@@ -34,7 +38,11 @@ func Serve(t testing.TB, flags ...string) *Server {
 	if onPostgres() && !slices.ContainsFunc(flags, namesDB) {
 		flags = append([]string{"--db=" + testenv.Postgres(t)}, flags...)
 	}
-	return Start(t, Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...))
+	return Start(t, serveCommand(flags...))
+}
+
+func serveCommand(flags ...string) *exec.Cmd {
+	return Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...)
 }
 
 // onPostgres reports whether [Serve] gives its servers PostgreSQL. A test of the in-memory database passes "--db=".
@@ -43,28 +51,52 @@ func onPostgres() bool { return os.Getenv("ONCEPLANE_TEST_DB") == "postgres" }
 // Start runs a [Command] that serves, and waits until it listens.
 func Start(t testing.TB, cmd *exec.Cmd) *Server {
 	t.Helper()
-	s := &Server{Cmd: cmd, t: t, logPath: filepath.Join(t.TempDir(), "stderr")}
+	s := &Server{t: t, logPath: filepath.Join(t.TempDir(), "stderr")}
+	t.Cleanup(func() { require.NoError(t, s.close()) })
+	require.NoError(t, s.start(cmd))
+	return s
+}
+
+func (s *Server) start(cmd *exec.Cmd) error {
 	log, err := os.Create(s.logPath)
-	require.NoError(t, err)
+	if err != nil {
+		return err
+	}
 	defer log.Close()
 	cmd.Stderr = log
 	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-	t.Cleanup(func() {
-		s.Stop(os.Kill)
-		require.NotContains(t, s.Log(), "panic")
-		require.NotContains(t, s.Log(), "DATA RACE")
-	})
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	s.Cmd = cmd
 
 	for lines := bufio.NewScanner(stdout); !strings.Contains(s.Greeting, " -d ") && lines.Scan(); {
 		s.Greeting += lines.Text() + "\n"
 	}
 	first, _, _ := strings.Cut(s.Greeting, "\n")
 	url, listening := strings.CutPrefix(first, "onceplane listening on ")
-	require.True(t, listening, "stdout: %s\nstderr: %s", s.Greeting, s.Log())
+	if !listening {
+		stderr, err := os.ReadFile(s.logPath)
+		return errors.Join(fmt.Errorf("the server did not start\nstdout: %s\nstderr: %s", s.Greeting, stderr), err)
+	}
 	s.URL = url
-	return s
+	return nil
+}
+
+// close kills the server, if it was started. It is an error if the log shows a panic or a data race.
+func (s *Server) close() error {
+	if s.Cmd == nil {
+		return nil
+	}
+	s.Stop(os.Kill)
+	log, err := os.ReadFile(s.logPath)
+	if bytes.Contains(log, []byte("panic")) || bytes.Contains(log, []byte("DATA RACE")) {
+		return fmt.Errorf("the server logged a panic or a data race:\n%s", log)
+	}
+	return err
 }
 
 // Stop sends a signal, waits for the process to end and returns its exit code.
@@ -84,4 +116,7 @@ func (s *Server) Log() string {
 }
 
 // Client is a client of the default sandbox.
-func (s *Server) Client() *Client { return NewClient(s.t, s.URL, "demo", "pc_local") }
+func (s *Server) Client() *Client {
+	require.False(s.t, s.isShared, "tests would meet in the shared server's default sandbox; use rig.Serve")
+	return NewClient(s.t, s.URL, "demo", "pc_local")
+}

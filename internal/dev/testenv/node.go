@@ -16,9 +16,10 @@ import (
 var installing sync.Mutex
 
 // Node returns the path of node, once dir has the packages of its package-lock.json. It runs `npm ci`
-// unless it has done so for this very lockfile.
+// unless it has done so for this very lockfile. The test is [Slow], since an SDK takes long to install and to load.
 func Node(t testing.TB, dir string) string {
 	t.Helper()
+	Slow(t)
 	node := Program(t, "node")
 	installing.Lock()
 	defer installing.Unlock()

@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"testing"
@@ -17,12 +18,12 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// Slow skips the test unless ONCEPLANE_TEST_LONG is set, as it is in CI. It is for a test that takes more
-// than a few seconds.
+// Slow puts a test in the slow tier, for tests that take more than a few seconds. Such a test runs only if
+// ONCEPLANE_TEST_LONG is set, as it is in CI, or if the -run flag selects it.
 func Slow(t testing.TB) {
 	t.Helper()
-	if os.Getenv("ONCEPLANE_TEST_LONG") == "" {
-		t.Skip("it is slow; set ONCEPLANE_TEST_LONG=1")
+	if os.Getenv("ONCEPLANE_TEST_LONG") == "" && flag.Lookup("test.run").Value.String() == "" {
+		t.Skip("it is slow; select it with -run, or set ONCEPLANE_TEST_LONG=1")
 	}
 }
 
