@@ -1,5 +1,6 @@
 // Package gateway is the front door of the server: it gives a request its id, checks its Host, hands it
-// to the surface that claims it, and logs it. Of the other handlers it imports only problem.
+// to the surface that claims it, limits how long its answer waits to be read, and logs it. Of the other
+// handlers it imports only problem.
 package gateway
 
 import (
@@ -58,6 +59,8 @@ type Gateway struct {
 	// PublicURL, without a trailing slash, replaces the request's own scheme and host in absolute URLs.
 	PublicURL string
 	Logger    *slog.Logger
+
+	unsent unsent
 }
 
 // A Visit is what the gateway knows of a request.
@@ -103,7 +106,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Request-Id", visit.ID)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r = r.WithContext(context.WithValue(r.Context(), visitKey{}, visit))
-	tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+	limited := &sender{ResponseWriter: w, control: http.NewResponseController(w), unsent: &g.unsent}
+	defer limited.renew() // for what net/http sends once the handler has returned
+	tracked := middleware.NewWrapResponseWriter(limited, r.ProtoMajor)
 	defer g.log(tracked, r, visit, time.Now())
 	defer rescue(tracked, visit)
 

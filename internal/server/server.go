@@ -59,11 +59,11 @@ const (
 )
 
 func (s *Server) serve(listener net.Listener, handler http.Handler) {
+	// There is no WriteTimeout, which would end a long stream. The gateway times each write.
 	s.http = &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       60 * time.Second,
-		WriteTimeout:      10 * time.Minute, // counted from the headers, so longer than a fault can hold a request
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.Config.Logger.Handler(), slog.LevelWarn),
 		ConnContext:       gateway.ConnContext,
