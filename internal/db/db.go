@@ -47,8 +47,8 @@ type DB struct {
 
 // An engine lends connections on the terms of one kind of database.
 type engine interface {
-	// read gives fn one consistent view.
-	read(fn func(*conn) error) error
+	// read gives fn one consistent view, for the sandbox or, if that is empty, for none.
+	read(sandbox string, fn func(*conn) error) error
 	// peek is read for a single statement, which needs no transaction to be consistent.
 	peek(fn func(*conn) error) error
 	// write runs fn alone among the sandbox's writers, and returns once its changes are durable. If fn
@@ -119,7 +119,7 @@ func (d *DB) Ping() error {
 // Read runs fn on one consistent view of the sandbox. The sandbox is an earlier reading of its row: if it
 // has since been reset or deleted, fn does not run.
 func (d *DB) Read(sandbox *Sandbox, fn func(*Tx) error) error {
-	return d.whole(sandbox, func() error { return d.engine.read(d.in(sandbox, fn)) })
+	return d.whole(sandbox, func() error { return d.engine.read(sandbox.ID, d.in(sandbox, fn)) })
 }
 
 // Write is like Read, and commits what fn wrote unless fn fails. It blocks until the commit is durable.
@@ -153,7 +153,7 @@ func (d *DB) whole(sandbox *Sandbox, transaction func() error) error {
 
 // Survey runs fn on one consistent view of all sandboxes. Its transaction has no Sandbox, and the real time.
 func (d *DB) Survey(fn func(*Tx) error) error {
-	return d.engine.read(func(c *conn) error { return fn(&Tx{conn: c, Now: realNow()}) })
+	return d.engine.read("", func(c *conn) error { return fn(&Tx{conn: c, Now: realNow()}) })
 }
 
 func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {

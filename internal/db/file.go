@@ -73,11 +73,11 @@ func (f *file) borrow(fn func(*conn) error) error {
 
 func (f *file) peek(fn func(*conn) error) error { return f.borrow(caughtUp(fn)) }
 
-func (f *file) read(fn func(*conn) error) error {
+func (f *file) read(_ string, fn func(*conn) error) error {
 	return f.borrow(func(c *conn) error { return c.transact("BEGIN", caughtUp(fn)) })
 }
 
-func (f *file) write(_ string, fn func(*conn) error) error { return f.writer.write(fn) }
+func (f *file) write(sandbox string, fn func(*conn) error) error { return f.writer.write(sandbox, fn) }
 
 func (f *file) close() error { return f.closeWith(readers) }
 

@@ -3,10 +3,14 @@ package db
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-// maxGroup bounds how many writes wait for one commit.
-const maxGroup = 64
+// A group commits once it has so many writes, or has been open for so long, since all of them wait for that.
+const (
+	maxGroup    = 64
+	maxGroupAge = 50 * time.Millisecond
+)
 
 // A groupWriter lets writes that arrive together share one commit, and so one fsync. Each runs in a
 // savepoint of the open transaction, and whoever finds nobody waiting commits for all.
@@ -14,6 +18,7 @@ type groupWriter struct {
 	waiting atomic.Int32
 	// refusals counts the transactions that could not begin.
 	refusals atomic.Int64
+	lanes    lanes
 
 	mu      sync.Mutex // guards the rest
 	conn    *conn
@@ -22,15 +27,16 @@ type groupWriter struct {
 }
 
 type group struct {
-	size int
-	done chan struct{}
-	err  error // set before done is closed
+	size  int
+	began time.Time
+	done  chan struct{}
+	err   error // set before done is closed
 }
 
 // write waits for the group's commit even when fn failed or only read, since what fn saw of the group's
 // other writes is not true until then.
-func (w *groupWriter) write(fn func(*conn) error) error {
-	g, err := w.join(fn)
+func (w *groupWriter) write(sandbox string, fn func(*conn) error) error {
+	g, err := w.join(w.lanes.of(sandbox), fn)
 	if g != nil {
 		if <-g.done; g.err != nil {
 			return g.err
@@ -39,9 +45,11 @@ func (w *groupWriter) write(fn func(*conn) error) error {
 	return err
 }
 
-func (w *groupWriter) join(fn func(*conn) error) (*group, error) {
+func (w *groupWriter) join(lane *sync.Mutex, fn func(*conn) error) (*group, error) {
 	refusals := w.refusals.Load()
 	w.waiting.Add(1)
+	lane.Lock()
+	defer lane.Unlock()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.waiting.Add(-1)
@@ -56,14 +64,14 @@ func (w *groupWriter) join(fn func(*conn) error) (*group, error) {
 			w.refusals.Add(1)
 			return nil, err
 		}
-		w.group = &group{done: make(chan struct{})}
+		w.group = &group{began: time.Now(), done: make(chan struct{})}
 	}
 	g := w.group
 	g.size++
 
 	// Deferred, so that a panic in fn does not strand the group.
 	defer func() {
-		if w.conn.broken != nil || g.size >= maxGroup || w.waiting.Load() == 0 {
+		if w.conn.broken != nil || g.size >= maxGroup || time.Since(g.began) >= maxGroupAge || w.waiting.Load() == 0 {
 			w.end()
 		}
 	}()

@@ -13,6 +13,8 @@ import (
 // after a page has split it walks SQLite's whole page cache, which here is the whole database.
 type memory struct {
 	*sqlitePool
+	lanes lanes
+
 	mu   sync.Mutex // guards the rest
 	conn *conn
 	// lost is why SQLite gave up the transaction, as it may when it runs out of memory. All that was written
@@ -40,7 +42,7 @@ func openMemory(ctx context.Context, maxBytes int64) (engine, error) {
 // begin fails within a transaction.
 func begin(c *conn) error { return c.exec("BEGIN") }
 
-func (m *memory) read(fn func(*conn) error) error {
+func (m *memory) peek(fn func(*conn) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.lost != nil {
@@ -53,10 +55,15 @@ func (m *memory) read(fn func(*conn) error) error {
 	return err
 }
 
-func (m *memory) peek(fn func(*conn) error) error { return m.read(fn) }
+func (m *memory) read(sandbox string, fn func(*conn) error) error {
+	lane := m.lanes.of(sandbox)
+	lane.Lock()
+	defer lane.Unlock()
+	return m.peek(fn)
+}
 
-func (m *memory) write(_ string, fn func(*conn) error) error {
-	return m.read(func(c *conn) error { return c.savepoint(func() error { return fn(c) }) })
+func (m *memory) write(sandbox string, fn func(*conn) error) error {
+	return m.read(sandbox, func(c *conn) error { return c.savepoint(func() error { return fn(c) }) })
 }
 
 func (m *memory) close() error {

@@ -114,7 +114,7 @@ func (p *postgres) peek(fn func(*conn) error) error {
 	return p.borrow(ctx, fn)
 }
 
-func (p *postgres) read(fn func(*conn) error) error {
+func (p *postgres) read(_ string, fn func(*conn) error) error {
 	return p.peek(func(c *conn) error { return c.transact(beginRead, fn) })
 }
 

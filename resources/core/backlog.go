@@ -10,8 +10,8 @@ import (
 )
 
 // backlogs are the sandboxes in which more is due than one batch can settle. One goroutine works through each,
-// and the sandbox's other requests wait for it. If they all brought a batch to the database's queue, another
-// sandbox would wait behind every one.
+// and the sandbox's other requests wait for it. If each brought a batch to the database's queue, the last in it
+// would run out of [db.Config.Patience].
 type backlogs struct {
 	known   sync.Map // by sandbox id; an entry that is out of date costs one more transaction
 	workers singleflight.Group

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -82,43 +81,25 @@ func TestAnUnfinishedOperationGoesOnAtTheSameTimeAndBeforeAnyOther(t *testing.T)
 	assert.Equal(t, "sealed", w.box("a").Status)
 }
 
-func TestAnotherSandboxDoesNotWaitBehindEachRequestToABacklog(t *testing.T) {
+func TestABacklogThatManyRequestsMeetIsSettledOnceAndBeforeEach(t *testing.T) {
 	t.Parallel()
-	const waiters = 100
-	w, other := newWorld(t, nil), &db.Sandbox{ID: "other"}
-	require.NoError(t, w.cloud.DB.CreateSandbox(other, 0))
-	var (
-		batches atomic.Int32
-		all     sync.WaitGroup
-		served  atomic.Bool
-		queued  = make(chan struct{})
-	)
-	// The backlog lasts until the other sandbox has been served.
-	w.finish = func(tx *core.Tx, _ *box) (err error) {
-		if batches.Add(1) == 2 {
-			close(queued)
-		}
-		if served.Load() {
-			return nil
-		}
-		for budget := tx.Budget(); !budget.Spent() && err == nil; {
-			_, err = tx.Row("SELECT 1").Scan(new(int))
-		}
-		return errors.Join(err, core.ErrUnfinished)
-	}
+	w, batches := newWorld(t, nil), 0
+	w.unfinishedFor(10, func(*core.Tx, *box) { batches++ })
 	must(w, w.addBox("a"))
 	must(w, w.seal("a"))
 	w.advance(delay)
-	for range waiters {
-		all.Go(func() { assert.NoError(t, w.cloud.Write(w.sandbox, func(*core.Tx) error { return nil })) })
-	}
-	<-queued
 
-	var waited int32
-	require.NoError(t, w.cloud.Write(other, func(*core.Tx) error { waited = batches.Load(); return nil }))
-	served.Store(true)
+	var all sync.WaitGroup
+	for range 50 {
+		all.Go(func() {
+			b, err := try(w, func(tx *core.Tx) (*box, error) { return w.boxes.Get(tx, "a") })
+			if assert.NoError(t, err) {
+				assert.Equal(t, "sealed", b.Status)
+			}
+		})
+	}
 	all.Wait()
-	assert.Less(t, waited, int32(waiters/2))
+	assert.Equal(t, 10, batches)
 }
 
 func TestAnOperationIsKeptFor30DaysFromWhenItIsFoundEnded(t *testing.T) {
