@@ -64,7 +64,7 @@ func TestBadRoomIsRefusedByItsField(t *testing.T) {
 	for says, body := range map[string]string{
 		"validFrom: is malformed": `{"validFrom": "tomorrow"}`,
 		"must be after validFrom": `{"validUntil": "2020-01-01T00:00:00Z"}`,
-		"years 1 to 9999":         `{"validFrom": "9999-12-01T00:00:00Z"}`,
+		"years 1 to 9999":         `{"validUntil": "9999-12-31T23:00:00-02:00"}`,
 		"participants.a.role":     `{"participants": {"a": {"role": "Host"}}}`,
 		"1 to 255 bytes":          `{"participants": {"": {}}}`,
 		"the limit is 350":        `{"participants": {` + strings.Join(crowd, ",") + `}}`,
