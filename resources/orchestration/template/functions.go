@@ -2,14 +2,14 @@ package template
 
 import "github.com/go-json-experiment/json/jsontext"
 
-// A function depends on nothing but its argument, which has been evaluated.
+// A function is given its argument, which has been evaluated.
 type function struct {
 	// takes describes the argument, for the message about a wrong one.
 	takes string
 	apply func(c *call, argument jsontext.Value) jsontext.Value
 }
 
-// functions are all but Ref, Fn::GetAtt and Fn::Sub, which look names up.
+// functions are all but Ref, Fn::GetAtt and Fn::Sub, which name parameters and resources.
 var functions = map[string]function{
 	"Fn::Str":          {"a number or a text", str},
 	"Fn::Base64Encode": {"a text", base64Encode},
@@ -20,6 +20,7 @@ var functions = map[string]function{
 	"Fn::GetJsonValue": {`a key and a JSON object as text, as [a, '{"a": 1}']`, getJSONValue},
 
 	"Fn::Select":         {"an index or start:stop:step and a list, or a key and a mapping, and may take a default, as [0, [a, b]]", choose},
+	"Fn::GetAZs":         {"a region, or '' for the stack's", getAZs},
 	"Fn::Index":          {"an item and a list, as [b, [a, b]]", index},
 	"Fn::Length":         {"a text, a list or a mapping", length},
 	"Fn::ListMerge":      {"a list of lists, as [[a], [b, c]]", listMerge},

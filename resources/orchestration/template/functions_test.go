@@ -67,6 +67,8 @@ func TestEachFunctionGivesItsValue(t *testing.T) {
 		{`!Select ['::-1', [a, b]]`, `["b","a"]`},
 		{`!Select ['7:9', [a, b]]`, `[]`},
 		{`!Select ['-9::-1', []]`, `[]`},
+		{`!GetAZs cn-beijing`, `["cn-beijing-a","cn-beijing-b","cn-beijing-c"]`},
+		{`!Select [0, !GetAZs '']`, `"cn-hangzhou-a"`},
 		{`!Index [b, !Ref Zones]`, `1`},
 		{`!Index ["\u0063", [a, b]]`, `null`},
 		{`!Length 网站`, `2`},

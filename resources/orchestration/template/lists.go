@@ -84,6 +84,17 @@ func (c *call) slice(items []jsontext.Value, bounds string) (chosen []jsontext.V
 	return chosen
 }
 
+// getAZs gives every region three zones.
+func getAZs(c *call, argument jsontext.Value) jsontext.Value {
+	region := c.text(argument)
+	if region == "" {
+		own, err := c.lookUp(Reference{Name: Region, Path: c.path})
+		c.fail(err)
+		region = c.text(own)
+	}
+	return encode(c, []string{region + "-a", region + "-b", region + "-c"})
+}
+
 func index(c *call, argument jsontext.Value) jsontext.Value {
 	wanted, list := c.pair(argument)
 	canonical := func(value jsontext.Value) jsontext.Value {

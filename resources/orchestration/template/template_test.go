@@ -138,7 +138,7 @@ func TestAMistakeIsRefusedByItsCause(t *testing.T) {
 			head + "Conditions: {A: true}":               "Conditions",
 			head + "Resources: {A: {Type: T, Count: 2}}": "Count",
 			head + "Parameters: {P: {Type: Secret}}":     `"Secret"`,
-			output("!GetAZs cn-hangzhou"):                "Fn::GetAZs",
+			output("!Max [1, 2]"):                        "Fn::Max",
 			output("!Join ['', [!If [A, b, c]]]"):        "Fn::If",
 		},
 	} {
