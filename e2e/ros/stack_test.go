@@ -199,7 +199,7 @@ func TestListStacksPagesAndFilters(t *testing.T) {
 	assert.Equal(t, "page 1 of size 10, 2 in all: s7 s1", list("StackName.1", "s1", "StackName.2", "s7"))
 	assert.Equal(t, "page 1 of size 10, 1 in all: s1", list("StackName.1", "s1"))
 	assert.Equal(t, "page 1 of size 10, 1 in all: s11", list("Status.1", "DELETE_COMPLETE"))
-	assert.Equal(t, "page 1 of size 10, 0 in all:", list("Status.1", "\x00"))
+	assert.Equal(t, "page 1 of size 10, 0 in all:", list("StackId", "\x00"))
 	assert.Equal(t, "page 1 of size 10, 1 in all: s3", list("StackId", ids[3]))
 	assert.Contains(t, a.call("GetStack", params{"StackId": elsewhere}).refused(http.StatusNotFound, "StackNotFound"), "cn-beijing")
 }

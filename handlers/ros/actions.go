@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ type action struct {
 	pipeline.Operation
 	// read takes the parameters before the transaction. Its runner is used only if the reader has no error.
 	read func(in *rpc.Reader, region string) runner
-	// unsupported are parameters of ROS that could not be passed over without changing the result.
+	// unsupported are parameters and lists of ROS that could not be passed over without changing the result.
 	unsupported []string
 }
 
@@ -28,27 +29,27 @@ type action struct {
 type runner func(*core.Tx) (identified, error)
 
 func actions(dialect *idempotency.Dialect) []*action {
-	otherSources := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL"}
+	ofAChange := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL", "ResourceGroupId"}
 	return []*action{
 		{
 			Operation: pipeline.Operation{ID: "CreateStack", Class: pipeline.KeyOptional, Dialect: dialect, Creates: true, Async: true},
-			read:      createStack, unsupported: slices.Concat(otherSources, []string{"DeletionProtection"}),
+			read:      createStack, unsupported: slices.Concat(ofAChange, []string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
 		},
 		{
 			Operation: pipeline.Operation{ID: "UpdateStack", Class: pipeline.KeyOptional, Dialect: dialect, Async: true},
-			read:      updateStack, unsupported: slices.Concat(otherSources, []string{"DryRun", "TaintResources.1"}),
+			read:      updateStack, unsupported: slices.Concat(ofAChange, []string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
 		},
 		{
 			Operation: pipeline.Operation{ID: "DeleteStack", Class: pipeline.Replacing, Deletes: true, Async: true},
-			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources.1"},
+			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources", "DeleteOptions"},
 		},
-		{Operation: pipeline.Operation{ID: "GetStack", Class: pipeline.Read}, read: getStack},
+		{Operation: pipeline.Operation{ID: "GetStack", Class: pipeline.Read}, read: getStack, unsupported: []string{"ShowResourceProgress"}},
 		{
 			Operation: pipeline.Operation{ID: "ListStacks", Class: pipeline.Read},
-			read:      listStacks, unsupported: []string{"Tag.1.Key", "StartTime", "EndTime", "ParentStackId"},
+			read:      listStacks, unsupported: []string{"Tag", "StartTime", "EndTime", "ParentStackId", "ResourceGroupId"},
 		},
 		{Operation: pipeline.Operation{ID: "ListStackResources", Class: pipeline.Read}, read: listStackResources},
-		{Operation: pipeline.Operation{ID: "ListStackEvents", Class: pipeline.Read}, read: listStackEvents, unsupported: []string{"ResourceType.1"}},
+		{Operation: pipeline.Operation{ID: "ListStackEvents", Class: pipeline.Read}, read: listStackEvents, unsupported: []string{"ResourceType"}},
 	}
 }
 
@@ -61,11 +62,17 @@ func (a *action) locate(e *journal.Entry, parameters rpc.Parameters) {
 	}
 }
 
-// refuseUnsupported lets a switch pass that is off.
-func (a *action) refuseUnsupported(in *rpc.Reader) {
-	for _, name := range a.unsupported {
-		if !slices.Contains([]string{"", "false", "disabled"}, strings.ToLower(in.Text(name))) {
-			in.Refuse(template.NotSupported.Errorf("The parameter %s of %s is not supported.", strings.Split(name, ".")[0], a.ID))
+// defaults are the values with which an unsupported parameter changes nothing.
+var defaults = map[string]string{
+	"DeletionProtection": "Disabled", "ShowResourceProgress": "Disabled", "DryRun": "false", "RetainAllResources": "false",
+	"CreateOption": "KeepStackOnCreationComplete", "CreateOptions": "KeepStackOnCreationComplete",
+}
+
+func (a *action) refuseUnsupported(in *rpc.Reader, parameters rpc.Parameters) {
+	for _, given := range slices.Sorted(maps.Keys(parameters)) {
+		name, _, _ := strings.Cut(given, ".")
+		if value := in.Text(given); slices.Contains(a.unsupported, name) && value != "" && !strings.EqualFold(value, defaults[name]) {
+			in.Refuse(template.NotSupported.Errorf("The parameter %s of %s is not supported.", name, a.ID))
 		}
 	}
 	if format := in.Text("Format"); format != "" && !strings.EqualFold(format, "JSON") {
@@ -142,7 +149,14 @@ func onStack(in *rpc.Reader, region string, read func(*core.Tx, *orchestration.S
 }
 
 func getStack(in *rpc.Reader, region string) runner {
-	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) { return describeStack(s), nil })
+	noOutputs := in.Switch("OutputOption", "Disabled", "Enabled")
+	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) {
+		r := describeStack(s)
+		if noOutputs {
+			r.Outputs = nil
+		}
+		return r, nil
+	})
 }
 
 func listStackResources(in *rpc.Reader, region string) runner {
@@ -150,15 +164,19 @@ func listStackResources(in *rpc.Reader, region string) runner {
 }
 
 // search reads a list's page, and its filters by name and status.
-func search(in *rpc.Reader, names string) core.Search {
+func search(in *rpc.Reader, names string, statuses []string) core.Search {
 	return core.Search{
-		Names: in.List(names, 50), Statuses: in.List("Status", 50),
+		Names: in.List(names, 50), Statuses: statusFilter(in, statuses),
 		Page: in.Number("PageNumber", 1, 1_000_000), Size: in.Number("PageSize", 10, 50),
 	}
 }
 
 func listStacks(in *rpc.Reader, region string) runner {
-	q := search(in, "StackName")
+	q := search(in, "StackName", stackStatuses)
+	q.Wildcards = true
+	for _, name := range q.Names {
+		in.Limit("A StackName", name, 255)
+	}
 	q.Parent, q.IDs, q.Brief = region, in.List("StackIds", 50), true
 	if id := in.Text("StackId"); id != "" {
 		q.IDs = append(q.IDs, id)
@@ -170,7 +188,7 @@ func listStacks(in *rpc.Reader, region string) runner {
 }
 
 func listStackEvents(in *rpc.Reader, region string) runner {
-	q := search(in, "LogicalResourceId")
+	q := search(in, "LogicalResourceId", eventStatuses)
 	return onStack(in, region, func(tx *core.Tx, s *orchestration.Stack) (identified, error) {
 		events, total, err := s.Events(tx, q)
 		return describeEvents(s, events, pageOf(q, total)), err

@@ -147,6 +147,7 @@ paths:
         - {name: Action, in: query, description: 'For V1. With V3 it is the header `x-acs-action`.', schema: {type: string, enum: [GetStack], default: GetStack}}
         - $ref: '#/components/parameters/RegionId'
         - $ref: '#/components/parameters/StackId'
+        - {name: OutputOption, in: query, description: '`Disabled` leaves out `Outputs`.', schema: {type: string, enum: [Enabled, Disabled]}}
       responses:
         '200':
           description: The stack.
@@ -170,7 +171,7 @@ paths:
       parameters:
         - {name: Action, in: query, description: 'For V1. With V3 it is the header `x-acs-action`.', schema: {type: string, enum: [ListStacks], default: ListStacks}}
         - $ref: '#/components/parameters/RegionId'
-        - {name: StackName.1, in: query, description: 'A name to match exactly. Up to 50.', schema: {type: string}}
+        - {name: StackName.1, in: query, description: 'A name to match, in which `*` stands for any text. Up to 50.', schema: {type: string}}
         - {name: StackIds.1, in: query, description: 'An id to match. Up to 50, besides `StackId`.', schema: {type: string}}
         - $ref: '#/components/parameters/Status'
         - $ref: '#/components/parameters/PageNumber'
@@ -277,7 +278,9 @@ components:
     Status:
       name: Status.1
       in: query
-      description: A status to match. Up to 50.
+      description: |
+        A status to match. Up to 50. One of ROS's that is never reached here, such as `CHECK_COMPLETE`, matches nothing.
+        Any other is refused.
       schema: {$ref: '#/components/schemas/Status'}
     PageNumber:
       name: PageNumber
@@ -463,7 +466,7 @@ components:
         - $ref: '#/components/schemas/Reply'
         - $ref: '#/components/schemas/StackSummary'
         - type: object
-          required: [Description, TemplateDescription, Parameters, Outputs]
+          required: [Description, TemplateDescription, Parameters]
           properties:
             Description: {type: string, description: The template's.}
             TemplateDescription: {type: string}
@@ -476,7 +479,7 @@ components:
                   ParameterKey: {type: string}
                   ParameterValue: {type: string, description: Asterisks if it is `NoEcho`.}
             Outputs:
-              description: As of the last create, update or rollback that completed.
+              description: As of the last create, update or rollback that completed. It is there unless `OutputOption` is `Disabled`.
               type: array
               items:
                 type: object

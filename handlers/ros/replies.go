@@ -69,7 +69,7 @@ type stackReply struct {
 	Description         string
 	TemplateDescription string
 	Parameters          []parameter
-	Outputs             []output
+	Outputs             []output `json:",omitzero"`
 }
 
 type parameter struct{ ParameterKey, ParameterValue string }
@@ -81,7 +81,7 @@ type output struct {
 }
 
 func describeStack(s *orchestration.Stack) *stackReply {
-	r := &stackReply{stackSummary: summarize(s), Description: s.Blueprint.Description, TemplateDescription: s.Blueprint.Description}
+	r := &stackReply{stackSummary: summarize(s), Description: s.Blueprint.Description, TemplateDescription: s.Blueprint.Description, Outputs: []output{}}
 	for _, a := range s.Blueprint.Arguments {
 		if a.Hidden {
 			a.Text = "******"

@@ -126,7 +126,7 @@ func (a *api) checkFresh(c *pipeline.Call, request *rpc.Request) error {
 func (a *api) Validate(c *pipeline.Call) error {
 	request, action := c.State.(*call), a.actions[c.Operation.ID]
 	in := rpc.NewReader(request.Parameters)
-	action.refuseUnsupported(in)
+	action.refuseUnsupported(in, request.Parameters)
 	request.run = action.read(in, region(in))
 	return in.Err()
 }

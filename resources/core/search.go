@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/onceplane/onceplane/internal/db"
 )
@@ -16,6 +17,8 @@ import (
 type Search struct {
 	Parent               string
 	IDs, Names, Statuses []string
+	// Wildcards lets a * in one of the Names stand for any text.
+	Wildcards bool
 	// Page counts from 1.
 	Page, Size int
 	// Brief leaves out the fields from the [Kind.Bulk] on, and does not read them.
@@ -36,11 +39,7 @@ func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 			query = query.Where("status IN ?", onlyText(s.Statuses))
 		}
 		if s.Names != nil {
-			names := make([]any, len(s.Names))
-			for i, name := range s.Names {
-				names[i] = []byte(name)
-			}
-			query = query.Where("name IN ?", names)
+			query = query.Where(s.byName(query.Name()))
 		}
 		return query
 	}
@@ -69,6 +68,27 @@ func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 		}
 	}
 	return items, int(count), nil
+}
+
+// These turn a name with wildcards into a pattern. SQLite's LIKE would ignore case.
+var (
+	toLike = strings.NewReplacer(`*`, `%`, `%`, `\%`, `_`, `\_`, `\`, `\\`)
+	toGlob = strings.NewReplacer(`?`, `[?]`, `[`, `[[]`)
+)
+
+func (s Search) byName(dialect string) clause.Expr {
+	var exact, patterns []any
+	for _, name := range s.Names {
+		switch {
+		case !s.Wildcards || !strings.Contains(name, "*") || !db.IsText(name):
+			exact = append(exact, []byte(name))
+		case dialect == "postgres":
+			patterns = append(patterns, gorm.Expr("name LIKE ?", []byte(toLike.Replace(name))))
+		default:
+			patterns = append(patterns, gorm.Expr("CAST(name AS TEXT) GLOB ?", toGlob.Replace(name)))
+		}
+	}
+	return gorm.Expr("(name IN ?"+strings.Repeat(" OR ?", len(patterns))+")", append([]any{exact}, patterns...)...)
 }
 
 func onlyText(values []string) []string {
