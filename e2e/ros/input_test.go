@@ -27,7 +27,7 @@ func TestABadTemplateIsRefusedByItsCauseAndMakesNothing(t *testing.T) {
 	for _, c := range []struct{ template, code, says string }{
 		{web(t, "2015-09-01", "2010-09-09"), "InvalidTemplateVersion", "2010-09-09"},
 		{web(t, "!Ref Switch", "!Ref Swich"), "InvalidTemplateReference", "did you mean Switch?"},
-		{web(t, "Web.PrivateIp", "Web.PublicIp"), "InvalidTemplateReference", `no attribute "PublicIp"`},
+		{web(t, "Web.PrivateIp", "Web.Memory"), "InvalidTemplateReference", `no attribute "Memory"`},
 		{web(t, "VpcName: сеть", "VpcName: !Ref Web"), "CircularDependency", "Vpc -> Web"},
 		{web(t, "    Default: 20\n", ""), "UserParameterMissing", "Size"},
 		{web(t, "ALIYUN::ECS::Disk", "ALIYUN::OSS::Bucket"), "NotSupported", "ALIYUN::OSS::Bucket"},

@@ -155,14 +155,14 @@ func TestReadingTheStackClosesALostUpdate(t *testing.T) {
 	server := open(t, "").server
 	for action, want := range map[string][]string{"GetStack": nil, "ListStackEvents": nil, "": {"error key-changed-on-retry"}} {
 		a := openOn(t, server, "")
-		id := a.create(empty, "ClientToken", "one")
+		id := a.create(described, "ClientToken", "one")
 		a.Arm("UpdateStack", "drop_after")
 		a.lose("UpdateStack", params{"StackId": id, "TemplateBody": empty, "ClientToken": "two"})
 		if action != "" {
 			a.call(action, params{"StackId": id}).ok()
 		}
 
-		a.update(id, empty, "ClientToken", "three").ok()
+		a.update(id, empty, "ClientToken", "three").refused(http.StatusBadRequest, "NotSupported")
 
 		assert.Equal(t, want, a.findings(), action)
 	}

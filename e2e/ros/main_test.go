@@ -17,6 +17,8 @@ func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 const (
 	region = "cn-hangzhou"
 	empty  = `{"ROSTemplateFormatVersion": "2015-09-01"}`
+	// described is as empty, but an update from one to the other is a change.
+	described = `{"ROSTemplateFormatVersion": "2015-09-01", "Description": "A site"}`
 
 	networks       = "/network/networks"
 	subnets        = "/network/subnets"

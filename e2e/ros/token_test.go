@@ -106,7 +106,7 @@ func TestChangedParameterIsInvalidIdempotenceParameter(t *testing.T) {
 func TestChangedActionIsInvalidIdempotenceParameter(t *testing.T) {
 	t.Parallel()
 	a := open(t, "")
-	both := aStack("one").with("StackId", a.create(empty))
+	both := aStack("one").with("StackId", a.create(described))
 	a.call("UpdateStack", both).ok()
 
 	a.call("CreateStack", both).refused(http.StatusBadRequest, "InvalidIdempotenceParameter")
@@ -126,9 +126,9 @@ func TestClientTokenStoresOnlyASuccess(t *testing.T) {
 	a.call("CreateStack", aStack("one").with("TemplateBody", "{}")).refused(http.StatusBadRequest, "InvalidTemplateVersion")
 	id := a.call("CreateStack", aStack("one")).ok().StackID
 
-	a.update(id, empty, "ClientToken", "two").refused(http.StatusConflict, "ActionInProgress")
+	a.update(id, described, "ClientToken", "two").refused(http.StatusConflict, "ActionInProgress")
 	a.Advance(time.Second)
-	a.update(id, empty, "ClientToken", "two").ok()
+	a.update(id, described, "ClientToken", "two").ok()
 }
 
 func TestClientTokenReplayHasAFreshRequestId(t *testing.T) {
@@ -147,7 +147,7 @@ func TestClientTokenReplayHasAFreshRequestId(t *testing.T) {
 func TestClientTokenIsLookedUpBeforeActionInProgress(t *testing.T) {
 	t.Parallel()
 	a := open(t, stepwise)
-	id := a.create(empty)
+	id := a.create(described)
 	a.Advance(time.Second)
 	a.update(id, empty, "ClientToken", "one").ok()
 

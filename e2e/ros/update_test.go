@@ -107,7 +107,7 @@ func TestUsePreviousParametersKeepsWhatWasGiven(t *testing.T) {
 	id := a.create(required, size("30")...)
 
 	a.update(id, required).refused(http.StatusBadRequest, "UserParameterMissing")
-	a.update(id, required, "UsePreviousParameters", "true").ok()
+	a.update(id, required, "UsePreviousParameters", "true", "Tags.1.Key", "kept").ok()
 
 	assert.Equal(t, "30", a.expect(id, "UPDATE_COMPLETE").Parameters[2].ParameterValue)
 }

@@ -78,10 +78,10 @@ paths:
       summary: Update a stack
       description: |
         Makes the stack match a template: adds and changes resources, then deletes those that are no longer in it. If
-        adding or changing fails, the stack is rolled back.
+        adding or changing fails, the stack is rolled back. An update that changes nothing is `NotSupported`.
 
         A retry with the same `ClientToken` gets the first answer. One without gets `ActionInProgress` while the update
-        runs, and updates again afterwards.
+        runs, and that `NotSupported` once it has completed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
         - {name: Action, in: query, description: 'For V1. With V3 it is the header `x-acs-action`.', schema: {type: string, enum: [UpdateStack], default: UpdateStack}}

@@ -1,8 +1,11 @@
 package orchestration
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -11,6 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
@@ -39,9 +43,25 @@ func ParseTemplate(text string) (*template.Template, error) {
 	return t, nil
 }
 
+// same reports whether two blueprints have the same template and the same values, however those were given.
+func (b *Blueprint) same(other *Blueprint) bool {
+	return b.Same(&other.Template) && slices.EqualFunc(b.Arguments, other.Arguments, func(x, y template.Argument) bool {
+		return x.Name == y.Name && x.Hidden == y.Hidden && slices.Equal(x.Value, y.Value)
+	})
+}
+
+// accountID has the 16 digits of an Alibaba Cloud account's.
+func accountID(sandboxID string) string {
+	sum := sha256.Sum256([]byte(sandboxID))
+	return strconv.FormatUint(1e15+binary.BigEndian.Uint64(sum[:])%9e15, 10)
+}
+
 // lookup resolves parameters by itself, and resources by the function given.
-func (s *Stack) lookup(resource func(template.Reference) (string, error)) template.Lookup {
-	pseudo := map[string]string{template.StackName: s.Name, template.StackID: s.ID, template.Region: s.Region}
+func (s *Stack) lookup(tx *core.Tx, resource func(template.Reference) (string, error)) template.Lookup {
+	account := accountID(tx.Sandbox.ID)
+	pseudo := map[string]string{
+		template.StackName: s.Name, template.StackID: s.ID, template.Region: s.Region, template.AccountID: account, template.TenantID: account,
+	}
 	return func(r template.Reference) (jsontext.Value, error) {
 		if i := slices.IndexFunc(s.Blueprint.Arguments, func(a template.Argument) bool { return a.Name == r.Name }); i >= 0 {
 			return s.Blueprint.Arguments[i].Value, nil
@@ -56,49 +76,62 @@ func (s *Stack) lookup(resource func(template.Reference) (string, error)) templa
 				return nil, err
 			}
 		}
+		if r.Attribute == groupsAttribute {
+			return json.Marshal(strings.FieldsFunc(text, func(c rune) bool { return c == ',' }))
+		}
 		return json.Marshal(text)
 	}
 }
 
-// evaluate is for a value whose resources have all been made.
-func (s *Stack) evaluate(path string, value jsontext.Value) (jsontext.Value, error) {
-	return template.Evaluate(path, value, s.lookup(func(r template.Reference) (string, error) {
+// evaluate is for a value whose resources have all been made. It can fail though the rehearsal passed, if a
+// function cannot take a resource's real attribute, or makes too much of it.
+func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsontext.Value, error) {
+	e := template.Evaluator{Computed: s.Work.Computed, Lookup: s.lookup(tx, func(r template.Reference) (string, error) {
 		if r.Attribute != "" {
 			return s.wanted(r.Name).Attributes[r.Attribute], nil
 		}
 		return s.wanted(r.Name).PhysicalID, nil
-	}))
+	})}
+	value, err := e.Evaluate(path, value)
+	s.Work.Computed = e.Computed
+	return value, err
 }
 
-// rehearse evaluates the blueprint with a stand-in for each resource, so that a mistake which can be seen
-// now refuses the call and does not fail the stack later.
-func (s *Stack) rehearse() error {
-	standIn := s.lookup(func(r template.Reference) (string, error) {
+// rehearse evaluates the blueprint with a stand-in for each id, and for each attribute that only the cloud
+// knows. So a mistake which can be seen now refuses the call, and does not fail the stack later.
+func (s *Stack) rehearse(tx *core.Tx) error {
+	standIn, attributes := uuid.Nil.String(), map[string]map[string]string{}
+	lookup := s.lookup(tx, func(r template.Reference) (string, error) {
 		known := types[s.Blueprint.Resource(r.Name).Type].attributes
 		if r.Attribute != "" && !slices.Contains(known, r.Attribute) {
 			return "", r.Invalid("for the resource " + r.Name + " " + suggest.Unknown("attribute", r.Attribute, known))
 		}
-		return uuid.Nil.String(), nil
+		if value, ok := attributes[r.Name][r.Attribute]; ok {
+			return value, nil
+		}
+		return standIn, nil
 	})
 	expansion := 0
-	counting := func(r template.Reference) (jsontext.Value, error) {
-		value, err := standIn(r)
+	e := template.Evaluator{Lookup: func(r template.Reference) (jsontext.Value, error) {
+		value, err := lookup(r)
 		if expansion += len(value); expansion > maxExpansion {
 			return nil, template.Malformed(r.Path, "the values of the references so far add up to more than the limit of 1 MiB")
 		}
 		return value, err
-	}
+	}}
 	for _, r := range s.Blueprint.Resources {
-		value, err := template.Evaluate(r.Path(), r.Properties, counting)
+		value, err := e.Evaluate(r.Path(), r.Properties)
 		if err != nil {
 			return err
 		}
-		if _, err := types[r.Type].read(r.Name, value); err != nil {
+		p, err := types[r.Type].read(r.Name, value)
+		if err != nil {
 			return err
 		}
+		attributes[r.Name] = p.attributes(standIn)
 	}
 	for _, o := range s.Blueprint.Outputs {
-		if _, err := template.Evaluate(o.Path(), o.Value, counting); err != nil {
+		if _, err := e.Evaluate(o.Path(), o.Value); err != nil {
 			return err
 		}
 	}

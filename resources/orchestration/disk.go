@@ -24,6 +24,7 @@ var diskType = &resourceType{
 	fixed:      []string{"DiskCategory", "ZoneId"},
 	attributes: []string{"DiskId", "Status"},
 	blank:      func() properties { return &disk{} },
+	observe:    observeDisk,
 	remove:     deleteBy("deleteVolume", volume.Volumes),
 }
 
@@ -69,10 +70,12 @@ func (d *disk) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	return volume.Extend(as("extendVolume", tx), id, &api.VolumeExtend{SizeGB: int(d.Size)})
 }
 
-func (*disk) attributes(tx *core.Tx, id string) (map[string]string, error) {
+func (*disk) attributes(id string) map[string]string { return map[string]string{"DiskId": id} }
+
+func observeDisk(tx *core.Tx, id string) (map[string]string, error) {
 	v, err := volume.Volumes.Get(tx, id)
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"DiskId": id, "Status": strings.ToUpper(v.Status[:1]) + v.Status[1:]}, nil // as ECS writes In_use
+	return map[string]string{"Status": strings.ToUpper(v.Status[:1]) + v.Status[1:]}, nil // as ECS writes In_use
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
+// groupsAttribute is the one attribute that is a list. A member keeps it joined by commas.
+const groupsAttribute = "SecurityGroupIds"
+
 var instanceType = &resourceType{
 	names: template.Names{
 		Required: []string{"ImageId", "InstanceType"},
@@ -30,8 +33,9 @@ var instanceType = &resourceType{
 		Unsupported: []string{"DiskMappings", "ImageFamily", "PrivateIpAddress"},
 	},
 	fixed:      []string{"VSwitchId", "VpcId", "ZoneId"},
-	attributes: []string{"InstanceId", "PrivateIp", "PrimaryNetworkInterfaceId", "HostName", "ZoneId"},
+	attributes: []string{"InstanceId", "PrivateIp", "PrimaryNetworkInterfaceId", "HostName", "ZoneId", "PublicIp", "InnerIp", groupsAttribute},
 	blank:      func() properties { return &instance{} },
+	observe:    observeInstance,
 	remove:     deleteBy("deleteInstance", compute.Instances),
 }
 
@@ -100,12 +104,20 @@ func (i *instance) regroup(tx *core.Tx, id string) error {
 	return err
 }
 
-func (i *instance) attributes(tx *core.Tx, id string) (map[string]string, error) {
+// attributes has no PublicIp, as none is allocated, and no InnerIp, which is for an instance outside a VPC.
+func (i *instance) attributes(id string) map[string]string {
+	return map[string]string{
+		"InstanceId": id, "HostName": string(i.HostName), "ZoneId": string(i.ZoneID), "PublicIp": "", "InnerIp": "",
+		groupsAttribute: strings.Join(i.SecurityGroupIDs, ","),
+	}
+}
+
+func observeInstance(tx *core.Tx, id string) (map[string]string, error) {
 	actual, err := compute.Instances.Get(tx, id)
 	if err != nil {
 		return nil, err
 	}
-	attributes := map[string]string{"InstanceId": id, "HostName": string(i.HostName), "ZoneId": string(i.ZoneID)}
+	attributes := map[string]string{}
 	if actual.SubnetID != nil && len(actual.InterfaceIDs) > 0 { // the primary interface is the oldest
 		attributes["PrivateIp"], attributes["PrimaryNetworkInterfaceId"] = actual.Addresses[0], actual.InterfaceIDs[0]
 	}
@@ -122,8 +134,12 @@ func (i *instance) parts(tx *core.Tx) (flavor, image string, err error) {
 		return "", "", err
 	}
 	// ubuntu_22_04_x64_20G_alibase_20240101.vhd is ubuntu-22.04, and so is a part of it: ubuntu_22.
+	given := string(i.ImageID) + "_"
+	if strings.HasPrefix(given, "centos_") || strings.HasPrefix(given, "aliyun_") {
+		given = "rocky_" // the catalogue's one of that family, which most of Alibaba's examples use
+	}
 	image, err = choose(tx, compute.Images.Kind, "ImageId", string(i.ImageID), func(id string) bool {
-		id, given := strings.NewReplacer("-", "_", ".", "_").Replace(id)+"_", string(i.ImageID)+"_"
+		id = strings.NewReplacer("-", "_", ".", "_").Replace(id) + "_"
 		return strings.HasPrefix(given, id) || strings.HasPrefix(id, given)
 	})
 	return flavor, image, err

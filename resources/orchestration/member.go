@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -44,9 +45,10 @@ type Member struct {
 // provide gives a resource of the goal its member: one that is right already, one that can be changed in
 // place, or a new one.
 func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
-	properties, err := s.evaluate(r.Path(), r.Properties)
+	properties, err := s.evaluate(tx, r.Path(), r.Properties)
 	if err != nil {
-		return err
+		s.Work.Failure = err.Error()
+		return nil
 	}
 	var needs []string
 	for _, name := range r.Needs {
@@ -63,7 +65,11 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 		return s.enterMember(tx, m, failed, obstacle+" cannot be changed in place. Set ReplacementOption to Enabled to have the resource made anew.")
 	case complete.is(m.Status) && slices.Equal(m.Properties, properties):
 		m.Wanted, m.Needs = true, needs
-		return nil
+		p, err := types[m.Type].read(m.Name, m.Properties)
+		if err == nil {
+			maps.Copy(m.Attributes, p.attributes(m.PhysicalID)) // a member of format 1 has fewer
+		}
+		return err
 	default:
 		m.Phase = updating
 	}
@@ -153,11 +159,16 @@ func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
 	if op, err := p.adjust(tx, m.PhysicalID); op != nil || err != nil {
 		return op, err
 	}
-	attributes, err := p.attributes(tx, m.PhysicalID)
-	if err == nil {
-		m.Attributes = attributes
+	attributes := p.attributes(m.PhysicalID)
+	if observe := types[m.Type].observe; observe != nil {
+		observed, err := observe(tx, m.PhysicalID)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(attributes, observed)
 	}
-	return nil, err
+	m.Attributes = attributes
+	return nil, nil
 }
 
 // vanish starts the member's deletion, unless it never existed or someone has deleted it already.

@@ -50,7 +50,7 @@ func (g *securityGroup) addRules(c *checker, property string, rules []jsontext.V
 	names := template.Names{
 		Noun: "key", Required: []string{"IpProtocol", "PortRange"},
 		Optional:    []string{peer + "CidrIp", "Ipv6" + peer + "CidrIp", "Policy", "Description", "NicType", "Priority"},
-		Unsupported: []string{peer + "GroupId", peer + "GroupOwnerId", "SecurityGroupId", "SourcePortRange"},
+		Unsupported: []string{peer + "GroupId", peer + "GroupOwnerId", peer + "GroupOwnerAccount", peer + "PrefixListId", "SecurityGroupId", "SourcePortRange"},
 	}
 	for i, value := range rules {
 		var keys map[string]template.Text
@@ -118,6 +118,6 @@ func (g *securityGroup) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	return nil, nil
 }
 
-func (g *securityGroup) attributes(_ *core.Tx, id string) (map[string]string, error) {
-	return map[string]string{"SecurityGroupId": id, "SecurityGroupName": string(g.SecurityGroupName)}, nil
+func (g *securityGroup) attributes(id string) map[string]string {
+	return map[string]string{"SecurityGroupId": id, "SecurityGroupName": string(g.SecurityGroupName)}
 }

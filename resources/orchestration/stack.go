@@ -2,6 +2,7 @@ package orchestration
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	"github.com/google/uuid"
@@ -43,6 +44,8 @@ type Work struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	// Failure is why the phase will fail, once the operations under way have ended.
 	Failure string `json:"failure,omitzero"`
+	// Computed is the [template.Evaluator.Computed] of the phase so far.
+	Computed int `json:"computed,omitzero"`
 }
 
 // A Tag is a label on a stack or a resource.
@@ -107,7 +110,8 @@ func CreateStack(tx *core.Tx, in *Creation) (string, error) {
 	return s.ID, err
 }
 
-// UpdateStack accepts an update of a stack that is at rest and has not been rolled back to nothing.
+// UpdateStack accepts an update of a stack that is at rest and has not been rolled back to nothing. Unless
+// the stack has failed, the update must change its template, a parameter or its tags.
 func UpdateStack(tx *core.Tx, in *Update) error {
 	s, err := idleStack(tx, in.Region, in.ID)
 	if err != nil {
@@ -126,8 +130,13 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 	if in.UsePreviousParameters {
 		previous = s.Blueprint.Arguments
 	}
+	tags := cloudTags(s.Tags)
 	if err := s.accept(tx, updating, &in.Change, previous); err != nil {
 		return err
+	}
+	if fallback != nil && fallback.same(s.Blueprint) && maps.Equal(tags, cloudTags(s.Tags)) {
+		// Clients, Alibaba's own too, know this case by these words.
+		return template.NotSupported.Errorf("Update the completely same stack %s is not supported.", s.ID)
 	}
 	s.ChangedAt, s.Work.Fallback, s.Work.Replace = tx.Now, fallback, in.Replace
 	_, err = stacks.Act(tx, s.ID, stepAction, core.Start[Stack]{})
@@ -189,7 +198,7 @@ func (s *Stack) accept(tx *core.Tx, p phase, in *Change, previous []template.Arg
 	if in.Tags != nil {
 		s.Tags = in.Tags
 	}
-	if err := s.rehearse(); err != nil {
+	if err := s.rehearse(tx); err != nil {
 		return err
 	}
 	err = s.begin(tx, p, "The request was accepted.")

@@ -15,6 +15,7 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/orchestration"
+	"github.com/onceplane/onceplane/resources/orchestration/template"
 	"github.com/onceplane/onceplane/resources/volume"
 )
 
@@ -86,11 +87,11 @@ func TestNoSequenceOfUpdatesLosesTrackOfAResource(t *testing.T) {
 	for range 25 {
 		id = ""
 		kept := 0
-		for range 5 {
+		for i := range 5 {
 			text, resources := randomTemplate(random)
 			parsed, err := orchestration.ParseTemplate(text)
 			require.NoError(t, err)
-			change := orchestration.Change{Region: "r", Template: parsed}
+			change := orchestration.Change{Region: "r", Template: parsed, Tags: []orchestration.Tag{{Key: template.Text(fmt.Sprint(i))}}} // a template may repeat
 			require.NoError(t, cloud.Write(sandbox, func(tx *core.Tx) (err error) {
 				if id != "" {
 					return orchestration.UpdateStack(tx, &orchestration.Update{Change: change, ID: id, Replace: random.IntN(4) > 0})

@@ -9,6 +9,7 @@ import (
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
 // Every phase is the same work: make the members match a goal, then delete those that are left over. A
@@ -169,14 +170,15 @@ func (s *Stack) finish(tx *core.Tx) (err error) {
 	if p == undoingCreation || p == undoingUpdate {
 		reason = s.StatusReason // why it was rolled back
 	}
-	s.Work, s.Outputs = Work{Phase: p}, nil
+	var outputs []template.Output
 	if s.makes() {
-		s.Outputs = slices.Clone(s.Blueprint.Outputs)
+		outputs = slices.Clone(s.Blueprint.Outputs)
 	}
-	for i, o := range s.Outputs {
-		if s.Outputs[i].Value, err = s.evaluate(o.Path(), o.Value); err != nil {
-			return err
+	for i, o := range outputs {
+		if outputs[i].Value, err = s.evaluate(tx, o.Path(), o.Value); err != nil {
+			return s.fail(tx, err.Error())
 		}
 	}
+	s.Work, s.Outputs = Work{Phase: p}, outputs
 	return s.enter(tx, complete, reason)
 }

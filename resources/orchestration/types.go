@@ -30,8 +30,10 @@ type resourceType struct {
 	fixed      []string
 	attributes []string
 
-	blank  func() properties
-	remove func(tx *core.Tx, id string) (*api.Operation, error)
+	blank func() properties
+	// observe, if set, reads the attributes that only the cloud knows.
+	observe func(tx *core.Tx, id string) (map[string]string, error)
+	remove  func(tx *core.Tx, id string) (*api.Operation, error)
 }
 
 // properties are a resource's, decoded. Their methods call the cloud's rules as its handlers do.
@@ -41,7 +43,8 @@ type properties interface {
 	create(tx *core.Tx) (*api.Operation, error)
 	// adjust brings the resource closer to them. It is called again after each operation that it starts.
 	adjust(tx *core.Tx, id string) (*api.Operation, error)
-	attributes(tx *core.Tx, id string) (map[string]string, error)
+	// attributes are those that follow from the properties and the resource's id.
+	attributes(id string) map[string]string
 }
 
 // read decodes and checks the evaluated properties of the resource of that name.

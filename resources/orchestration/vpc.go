@@ -12,7 +12,7 @@ var vpcType = &resourceType{
 		"VpcName",
 		"CidrBlock", "Description", "EnableIpv6", "Ipv6CidrBlock", "Ipv6Isp", "ResourceGroupId", "SecondaryCidrBlocks", "Tags", "UserCidr",
 	}},
-	attributes: []string{"VpcId"},
+	attributes: []string{"VpcId", "VpcName", "VRouterId", "RouteTableId"},
 	blank:      func() properties { return &vpc{} },
 	remove:     deleteBy("deleteNetwork", network.Networks),
 }
@@ -31,17 +31,18 @@ func (v *vpc) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	return nil, err
 }
 
-func (*vpc) attributes(_ *core.Tx, id string) (map[string]string, error) {
-	return map[string]string{"VpcId": id}, nil
+// attributes names a router and a route table that exist nowhere else.
+func (v *vpc) attributes(id string) map[string]string {
+	return map[string]string{"VpcId": id, "VpcName": string(v.VpcName), "VRouterId": "vrt-" + id, "RouteTableId": "vtb-" + id}
 }
 
 var vSwitchType = &resourceType{
 	names: template.Names{
 		Required: []string{"VpcId", "CidrBlock"},
-		Optional: []string{"VSwitchName", "Description", "Ipv6CidrBlock", "Tags", "ZoneId"},
+		Optional: []string{"VSwitchName", "Description", "Ipv6CidrBlock", "Tags", "VpcIpv6CidrBlock", "ZoneId", "ZoneType"},
 	},
 	fixed:      []string{"VpcId", "CidrBlock", "ZoneId"},
-	attributes: []string{"VSwitchId", "CidrBlock"},
+	attributes: []string{"VSwitchId", "VSwitchName", "CidrBlock", "Ipv6CidrBlock"},
 	blank:      func() properties { return &vSwitch{} },
 	remove:     deleteBy("deleteSubnet", network.Subnets),
 }
@@ -70,6 +71,6 @@ func (v *vSwitch) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	return nil, err
 }
 
-func (v *vSwitch) attributes(_ *core.Tx, id string) (map[string]string, error) {
-	return map[string]string{"VSwitchId": id, "CidrBlock": string(v.CidrBlock)}, nil
+func (v *vSwitch) attributes(id string) map[string]string {
+	return map[string]string{"VSwitchId": id, "VSwitchName": string(v.VSwitchName), "CidrBlock": string(v.CidrBlock), "Ipv6CidrBlock": ""}
 }

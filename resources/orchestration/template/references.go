@@ -21,10 +21,14 @@ const (
 	StackName = "ALIYUN::StackName"
 	StackID   = "ALIYUN::StackId"
 	Region    = "ALIYUN::Region"
+	AccountID = "ALIYUN::AccountId"
+	TenantID  = "ALIYUN::TenantId"
 	NoValue   = "ALIYUN::NoValue"
 )
 
-func pseudoParameters() []string { return []string{StackName, StackID, Region, NoValue} }
+func pseudoParameters() []string {
+	return []string{StackName, StackID, Region, AccountID, TenantID, NoValue}
+}
 
 // A Reference is a call of Ref, or with an Attribute one of Fn::GetAtt.
 type Reference struct {

@@ -3,11 +3,14 @@
 package template
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -40,6 +43,8 @@ type Template struct {
 	// Resources are in an order in which they can be made.
 	Resources []Resource `json:"resources,omitzero"`
 	Outputs   []Output   `json:"outputs,omitzero"`
+	// Digest is of the whole document, whatever its language, layout and order of keys. Format 1 has none.
+	Digest string `json:"digest,omitzero"`
 
 	parameters map[string]declaration
 }
@@ -87,7 +92,7 @@ func Parse(text string) (*Template, error) {
 	}).Check("", document); err != nil {
 		return nil, err
 	}
-	t := &Template{Description: string(top.Description), parameters: map[string]declaration{}}
+	t := &Template{Description: string(top.Description), Digest: digestOf(document), parameters: map[string]declaration{}}
 	if err := eachEntry("Parameters", top.Parameters, t.addParameter); err != nil {
 		return nil, err
 	}
@@ -101,6 +106,25 @@ func Parse(text string) (*Template, error) {
 		return nil, err
 	}
 	return t, t.order()
+}
+
+func digestOf(document jsontext.Value) string {
+	document = document.Clone()
+	_ = document.Format(jsontext.ReorderRawObjects(true)) // it is valid JSON
+	return fmt.Sprintf("%x", sha256.Sum256(document))
+}
+
+// Same reports whether two templates say the same. Without a Digest, only what a stack stores can be compared.
+func (t *Template) Same(other *Template) bool {
+	if t.Digest != "" && other.Digest != "" {
+		return t.Digest == other.Digest
+	}
+	stored := func(t Template) string {
+		t.Digest = ""
+		document, _ := json.Marshal(t) // its values are valid JSON
+		return digestOf(document)
+	}
+	return stored(*t) == stored(*other)
 }
 
 // eachEntry goes through a section by name, so that of several mistakes it is always the same that is reported.
