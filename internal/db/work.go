@@ -41,7 +41,7 @@ func (tx *Tx) Budget() Budget { return Budget{tx.conn, tx.conn.work + BatchWork}
 func (b Budget) Spent() bool { return b.conn.work >= b.end }
 
 // BatchRows is how many rows one batch deletes.
-const BatchRows = 2000
+const BatchRows = 500
 
 // Delete runs a DELETE, which should have a limit of [BatchRows], and returns how many rows went.
 func (tx *Tx) Delete(query string, args ...any) (int, error) {

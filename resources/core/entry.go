@@ -55,8 +55,13 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 		return nil, nil
 	}
 	stored, err := db.Recall(tx.Tx, db.Lookup{Table: "resources", Scope: kind.typeName(), ID: id}, func() (r row, err error) {
-		r.stored, err = tx.Row("SELECT parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2 AND type = $3",
-			tx.Sandbox.ID, id, kind.typeName()).Scan(&r.parent, &r.operation, &r.document)
+		// Given the type as well, PostgreSQL may choose an index that has every resource of that type.
+		var resourceType string
+		r.stored, err = tx.Row("SELECT type, parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2",
+			tx.Sandbox.ID, id).Scan(&resourceType, &r.parent, &r.operation, &r.document)
+		if resourceType != kind.typeName() {
+			return row{}, err
+		}
 		return r, err
 	})
 	if err != nil {

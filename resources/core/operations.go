@@ -197,11 +197,12 @@ func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	k, err := db.Recall(tx.Tx, db.Lookup{Table: "operations", ID: id}, func() (*kept, error) {
 		var (
 			k        kept
+			listed   bool
 			document []byte
 		)
-		found, err := tx.Row("SELECT forget_at, document FROM operations WHERE sandbox = $1 AND id = $2 AND listed",
-			tx.Sandbox.ID, id).Scan(&k.forgetAt, &document)
-		if !found {
+		found, err := tx.Row("SELECT listed, forget_at, document FROM operations WHERE sandbox = $1 AND id = $2",
+			tx.Sandbox.ID, id).Scan(&listed, &k.forgetAt, &document)
+		if !found || !listed {
 			return nil, cmp.Or(err, notFound("operation", id))
 		}
 		return &k, json.Unmarshal(document, &k.job)
