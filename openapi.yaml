@@ -39,6 +39,13 @@ info:
     ## Limits
 
     A body is at most 1 MiB after decompression and 64 levels deep. Unknown and repeated fields are refused.
+
+    A page may hold fewer items than `limit`, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends a list.
+
+    A security group has at most 2,000 rules, a router 200 subnets, an instance 200 volumes and interfaces, a service
+    account 1,000 keys, and a principal 200 role assignments. One more gets 409 `quota_exceeded`.
+
+    A finished operation can be read for 30 days.
 servers:
   - url: /
     description: The server that gave you this document.
@@ -4714,7 +4721,9 @@ components:
     Limit:
       name: limit
       in: query
-      description: The most items on a page.
+      description: >-
+        The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing
+        `next_cursor` ends the list.
       schema: {type: integer, minimum: 1, maximum: 1000, default: 50}
     Cursor:
       name: cursor
@@ -4986,7 +4995,7 @@ components:
       example: {}
 
     NextCursor:
-      description: Pass it as `cursor` for the next page. The last page has none.
+      description: Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
       type: string
 
     Operation:

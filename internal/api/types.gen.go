@@ -90,7 +90,7 @@ type APITokenCreate struct {
 type APITokenList struct {
 	Items []APIToken `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -122,7 +122,7 @@ type BucketCreate struct {
 type BucketList struct {
 	Items []Bucket `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -168,7 +168,7 @@ type ChannelCreate struct {
 type ChannelList struct {
 	Items []Channel `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -232,7 +232,7 @@ type CommitmentCreate struct {
 type CommitmentList struct {
 	Items []Commitment `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -267,7 +267,7 @@ type Flavor struct {
 type FlavorList struct {
 	Items []Flavor `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -304,7 +304,7 @@ type FloatingIPCreate struct {
 type FloatingIPList struct {
 	Items []FloatingIP `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -347,7 +347,7 @@ type ImageCreate struct {
 type ImageList struct {
 	Items []Image `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -412,7 +412,7 @@ type InstanceCreate struct {
 type InstanceList struct {
 	Items []Instance `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -466,7 +466,7 @@ type InstanceSnapshotCreate struct {
 type InstanceSnapshotList struct {
 	Items []InstanceSnapshot `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -524,7 +524,7 @@ type InterfaceCreate struct {
 type InterfaceList struct {
 	Items []Interface `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -562,7 +562,7 @@ type InvitationCreate struct {
 type InvitationList struct {
 	Items []Invitation `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -589,7 +589,7 @@ type KeyPairCreate struct {
 type KeyPairList struct {
 	Items []KeyPair `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -634,7 +634,7 @@ type LoadBalancerCreate struct {
 type LoadBalancerList struct {
 	Items []LoadBalancer `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -686,7 +686,7 @@ type NetworkCreate struct {
 type NetworkList struct {
 	Items []Network `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -698,7 +698,7 @@ type NetworkUpdate struct {
 	Name Name `json:"name,omitempty"`
 }
 
-// NextCursor Pass it as `cursor` for the next page. The last page has none.
+// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 type NextCursor = string
 
 // Operation Work that goes on after its request was answered.
@@ -738,7 +738,7 @@ type OperationError struct {
 type OperationList struct {
 	Items []Operation `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -842,7 +842,7 @@ type RoleAssignmentCreate struct {
 type RoleAssignmentList struct {
 	Items []RoleAssignment `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -861,7 +861,7 @@ type RoleCreate struct {
 type RoleList struct {
 	Items []Role `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -902,7 +902,7 @@ type RouterCreate struct {
 type RouterList struct {
 	Items []Router `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -953,7 +953,7 @@ type SecurityGroupIDs = []string
 type SecurityGroupList struct {
 	Items []SecurityGroup `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1002,7 +1002,7 @@ type SecurityGroupRuleCreate struct {
 type SecurityGroupRuleList struct {
 	Items []SecurityGroupRule `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1054,7 +1054,7 @@ type ServiceAccountKeyCreate struct {
 type ServiceAccountKeyList struct {
 	Items []ServiceAccountKey `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1071,7 +1071,7 @@ type ServiceAccountKeyWithSecret struct {
 type ServiceAccountList struct {
 	Items []ServiceAccount `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1106,7 +1106,7 @@ type SubnetCreate struct {
 type SubnetList struct {
 	Items []Subnet `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1164,7 +1164,7 @@ type UserCreate struct {
 type UserList struct {
 	Items []User `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1253,7 +1253,7 @@ type VolumeExtend struct {
 type VolumeList struct {
 	Items []Volume `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1283,7 +1283,7 @@ type VolumeSnapshotCreate struct {
 type VolumeSnapshotList struct {
 	Items []VolumeSnapshot `json:"items"`
 
-	// NextCursor Pass it as `cursor` for the next page. The last page has none.
+	// NextCursor Pass it as `cursor` for the next page. Only the last page has none; any page may hold fewer items than `limit`.
 	NextCursor NextCursor `json:"next_cursor,omitempty"`
 }
 
@@ -1391,7 +1391,7 @@ type ValidationFailed = Problem
 
 // ListCommitmentsParams defines parameters for ListCommitments.
 type ListCommitmentsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1406,7 +1406,7 @@ type ListCommitmentsParams struct {
 
 // ListFlavorsParams defines parameters for ListFlavors.
 type ListFlavorsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1421,7 +1421,7 @@ type ListFlavorsParams struct {
 
 // ListImagesParams defines parameters for ListImages.
 type ListImagesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1436,7 +1436,7 @@ type ListImagesParams struct {
 
 // ListInstancesParams defines parameters for ListInstances.
 type ListInstancesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1454,7 +1454,7 @@ type UpdateInstanceJSONBody = json.RawMessage
 
 // ListKeyPairsParams defines parameters for ListKeyPairs.
 type ListKeyPairsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1469,7 +1469,7 @@ type ListKeyPairsParams struct {
 
 // ListInstanceSnapshotsParams defines parameters for ListInstanceSnapshots.
 type ListInstanceSnapshotsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1484,7 +1484,7 @@ type ListInstanceSnapshotsParams struct {
 
 // ListAPITokensParams defines parameters for ListAPITokens.
 type ListAPITokensParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1499,7 +1499,7 @@ type ListAPITokensParams struct {
 
 // ListInvitationsParams defines parameters for ListInvitations.
 type ListInvitationsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1514,7 +1514,7 @@ type ListInvitationsParams struct {
 
 // ListRoleAssignmentsParams defines parameters for ListRoleAssignments.
 type ListRoleAssignmentsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1529,7 +1529,7 @@ type ListRoleAssignmentsParams struct {
 
 // ListRolesParams defines parameters for ListRoles.
 type ListRolesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1547,7 +1547,7 @@ type UpdateRoleJSONBody = json.RawMessage
 
 // ListServiceAccountsParams defines parameters for ListServiceAccounts.
 type ListServiceAccountsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1562,7 +1562,7 @@ type ListServiceAccountsParams struct {
 
 // ListServiceAccountKeysParams defines parameters for ListServiceAccountKeys.
 type ListServiceAccountKeysParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1577,7 +1577,7 @@ type ListServiceAccountKeysParams struct {
 
 // ListUsersParams defines parameters for ListUsers.
 type ListUsersParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1595,7 +1595,7 @@ type UpdateUserJSONBody = json.RawMessage
 
 // ListFloatingIPsParams defines parameters for ListFloatingIPs.
 type ListFloatingIPsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1613,7 +1613,7 @@ type UpdateFloatingIPJSONBody = json.RawMessage
 
 // ListInterfacesParams defines parameters for ListInterfaces.
 type ListInterfacesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1631,7 +1631,7 @@ type UpdateInterfaceJSONBody = json.RawMessage
 
 // ListLoadBalancersParams defines parameters for ListLoadBalancers.
 type ListLoadBalancersParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1649,7 +1649,7 @@ type UpdateLoadBalancerJSONBody = json.RawMessage
 
 // ListNetworksParams defines parameters for ListNetworks.
 type ListNetworksParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1667,7 +1667,7 @@ type UpdateNetworkJSONBody = json.RawMessage
 
 // ListRoutersParams defines parameters for ListRouters.
 type ListRoutersParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1685,7 +1685,7 @@ type UpdateRouterJSONBody = json.RawMessage
 
 // ListSecurityGroupsParams defines parameters for ListSecurityGroups.
 type ListSecurityGroupsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1703,7 +1703,7 @@ type UpdateSecurityGroupJSONBody = json.RawMessage
 
 // ListSecurityGroupRulesParams defines parameters for ListSecurityGroupRules.
 type ListSecurityGroupRulesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1718,7 +1718,7 @@ type ListSecurityGroupRulesParams struct {
 
 // ListSubnetsParams defines parameters for ListSubnets.
 type ListSubnetsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1736,7 +1736,7 @@ type UpdateSubnetJSONBody = json.RawMessage
 
 // ListChannelsParams defines parameters for ListChannels.
 type ListChannelsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1754,7 +1754,7 @@ type UpdateChannelJSONBody = json.RawMessage
 
 // ListOperationsParams defines parameters for ListOperations.
 type ListOperationsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1766,7 +1766,7 @@ type ListOperationsParams struct {
 
 // ListBucketsParams defines parameters for ListBuckets.
 type ListBucketsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1784,7 +1784,7 @@ type UpdateBucketJSONBody = json.RawMessage
 
 // ListVolumeSnapshotsParams defines parameters for ListVolumeSnapshots.
 type ListVolumeSnapshotsParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1799,7 +1799,7 @@ type ListVolumeSnapshotsParams struct {
 
 // ListVolumesParams defines parameters for ListVolumes.
 type ListVolumesParams struct {
-	// Limit The most items on a page.
+	// Limit The most items on a page. A page may hold fewer, since it also ends once it has 4 MiB. Only a missing `next_cursor` ends the list.
 	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
