@@ -22,6 +22,11 @@ type contender struct {
 
 type contenders struct{ memory, file, prism, wiremock, bare contender }
 
+// with is the contender with more flags, under another name.
+func (c contender) with(name string, flags ...string) contender {
+	return contender{name, func(port string) []string { return append(c.command(port), flags...) }}
+}
+
 // What the servers without state answer: the same shapes as Onceplane's.
 const (
 	stubID        = "0198f2a4-5b7e-7c3d-9a41-6e2f8d1c0b57"
@@ -33,12 +38,15 @@ const (
 		`"source_volume_id":null,"tags":{},"type":"standard"}`
 )
 
-// prepare builds Onceplane and, if they are to run, installs the others.
-func prepare(ctx context.Context, dir string, others bool) (*contenders, error) {
-	binary, modules := filepath.Join(dir, "onceplane"), filepath.Join("internal", "bench", "node_modules")
-	if err := run(ctx, "go", "build", "-o", binary, "./cmd/onceplane"); err != nil {
-		return nil, fmt.Errorf("run this from the repository's root: %w", err)
+// prepare builds Onceplane, unless there is a binary, and installs the others if they are to run.
+func prepare(ctx context.Context, dir, binary string, others bool) (*contenders, error) {
+	if binary == "" {
+		binary = filepath.Join(dir, "onceplane")
+		if err := run(ctx, "go", "build", "-o", binary, "./cmd/onceplane"); err != nil {
+			return nil, fmt.Errorf("run this from the repository's root: %w", err)
+		}
 	}
+	modules := filepath.Join("internal", "dev", "bench", "node_modules")
 	if _, err := os.Stat(modules); err != nil && others {
 		if err := run(ctx, "npm", "ci", "--ignore-scripts", "--prefix", filepath.Dir(modules)); err != nil {
 			return nil, err

@@ -16,11 +16,12 @@ import (
 )
 
 type options struct {
-	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale,scale-file" help:"The parts to run."`
+	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale,scale-file,busy,memory,growth" help:"The parts to run."`
 	Rounds int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
 	Window time.Duration `default:"3s" help:"How long one measurement of a rate lasts."`
 	Warmup time.Duration `default:"60s" help:"How long Prism and WireMock are loaded before they are measured."`
 	Keys   []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
+	Binary string        `type:"existingfile" help:"Measure this build of Onceplane, and build none."`
 	Bare   string        `hidden:"" help:"Serve the bare chi handler at this address."`
 }
 
@@ -43,7 +44,7 @@ func (o *options) run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	field, err := prepare(ctx, dir, slices.Contains(o.Only, "start") || slices.Contains(o.Only, "rates"))
+	field, err := prepare(ctx, dir, o.Binary, slices.Contains(o.Only, "start") || slices.Contains(o.Only, "rates"))
 	if err != nil {
 		return err
 	}
@@ -52,6 +53,9 @@ func (o *options) run(ctx context.Context) error {
 		"rates":      func() error { return o.rates(ctx, field) },
 		"scale":      func() error { return o.scale(ctx, field.memory) },
 		"scale-file": func() error { return o.scale(ctx, field.file) },
+		"busy":       func() error { return busy(ctx, field) },
+		"memory":     func() error { return memory(ctx, field.memory) },
+		"growth":     func() error { return o.growth(ctx, field.memory) },
 	}
 	for _, name := range o.Only {
 		err = errors.Join(err, parts[name]())

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -81,5 +82,37 @@ func (p *process) residentMB(ctx context.Context) (float64, error) {
 		return 0, fmt.Errorf("ps: %w", err)
 	}
 	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
+	return kibibytes * 1024 / 1e6, err
+}
+
+// cpu is the time for which the process's threads have run. It needs Linux.
+func (p *process) cpu() (total time.Duration, err error) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.cmd.Process.Pid))
+	if threads == nil {
+		return 0, errors.New("this part reads a process's CPU time from Linux's /proc")
+	}
+	for _, thread := range threads {
+		var ran time.Duration
+		text, err := os.ReadFile(thread)
+		if err == nil {
+			_, err = fmt.Sscan(string(text), &ran)
+		}
+		if err != nil {
+			return 0, err
+		}
+		total += ran
+	}
+	return total, nil
+}
+
+// peakMB is the most memory that the process has had resident. It needs Linux.
+func (p *process) peakMB() (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	if err != nil {
+		return 0, err
+	}
+	var kibibytes float64
+	_, value, _ := strings.Cut(string(status), "VmHWM:")
+	_, err = fmt.Sscan(value, &kibibytes)
 	return kibibytes * 1024 / 1e6, err
 }
