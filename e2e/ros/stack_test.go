@@ -90,7 +90,7 @@ func TestAFailedCreateIsRolledBack(t *testing.T) {
 	for cause, c := range map[string]struct{ settings, template string }{
 		"quota on instances":       {`{"quotas": {"instances": 0}}`, web(t)},
 		"must be a range":          {"", web(t, "10.0.1.0/24", "10.0.1")},
-		`no image "windows_2022"`:      {"", web(t, "ubuntu_22_04_x64_20G_alibase_20240130.vhd", "windows_2022")},
+		`no image "windows_2022"`:  {"", web(t, "ubuntu_22_04_x64_20G_alibase_20240130.vhd", "windows_2022")},
 		`no subnet with the id "x`: {"", web(t, "!Ref Switch", "x")},
 	} {
 		a := open(t, c.settings)
