@@ -40,6 +40,9 @@ func (tx *Tx) Budget() Budget { return Budget{tx.conn, tx.conn.work + BatchWork}
 // Spent reports whether it is time to commit, and to go on in another transaction.
 func (b Budget) Spent() bool { return b.conn.work >= b.end }
 
+// AddWork counts what a rule computes without the database, where that can be much.
+func (tx *Tx) AddWork(work Work) { tx.conn.work += work }
+
 // BatchRows is how many rows one batch deletes.
 const BatchRows = 500
 

@@ -25,7 +25,7 @@ func (c *Cloud) settleFirst(tx *db.Tx) (settled bool, err error) {
 	if _, behind := c.backlogs.known.Load(tx.Sandbox.ID); behind {
 		return false, nil
 	}
-	if settled, err = c.settleBatch(tx); err == nil && !settled {
+	if settled, err = c.settleBatch(tx, nil); err == nil && !settled {
 		c.backlogs.known.Store(tx.Sandbox.ID, struct{}{})
 	}
 	return settled, err
@@ -35,7 +35,7 @@ func (c *Cloud) settleFirst(tx *db.Tx) (settled bool, err error) {
 func (c *Cloud) catchUp(sandbox *db.Sandbox) error {
 	_, err, _ := c.backlogs.workers.Do(fmt.Sprint(sandbox.ID, " ", sandbox.Epoch), func() (any, error) {
 		defer c.backlogs.known.Delete(sandbox.ID)
-		return nil, c.DB.InBatches(sandbox, c.settleBatch)
+		return nil, c.DB.InBatches(sandbox, c.settleCarrying)
 	})
 	return err
 }

@@ -41,6 +41,7 @@ type entry struct {
 	incidental bool // see [Kind.Incidental]
 	bumped     bool // this transaction has raised its version
 	going      bool // it is being removed
+	carried    bool // its row is written later; see [carried]
 }
 
 // find returns nil if the sandbox has no resource of this kind with this id.
@@ -99,7 +100,12 @@ func (tx *Tx) entryOf(r resource) (*entry, error) {
 }
 
 // reload makes the value what a later read will give: empty lists, for one, where it had nil.
-func (e *entry) reload() error { return json.Unmarshal(e.document, e.value) }
+func (e *entry) reload() error {
+	if e.carried { // its document is out of date
+		return nil
+	}
+	return json.Unmarshal(e.document, e.value)
+}
 
 // store writes an entry's row and references.
 func (tx *Tx) store(e *entry) error {
@@ -109,6 +115,9 @@ func (tx *Tx) store(e *entry) error {
 			return err
 		}
 		m.Version, m.UpdatedAt, e.bumped = m.Version+1, tx.Now, true
+	}
+	if e.carried {
+		return nil
 	}
 	claim, err := tx.takeClaim(e)
 	if err != nil {

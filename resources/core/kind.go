@@ -50,6 +50,7 @@ type Kind[T any] struct {
 	// Tags points at the resource's tags, if it has any.
 	Tags func(*T) *api.Tags
 	// Bulk is the JSON name of the first of the fields, last in T, that may be too large for a list; see [Search.Brief].
+	// Such a resource may be saved late, so only its own operations may read it while operations end.
 	Bulk string
 
 	// Check runs on a new or patched resource, to fill in defaults and refuse what the schema cannot.

@@ -152,3 +152,34 @@ func TestAPageEndsAtItsSizeAndItsCursorLosesNothing(t *testing.T) {
 		assert.Equal(t, want, pages)
 	}
 }
+
+func TestAFailedStepLeavesNothingOnAResourceThatABacklogCarries(t *testing.T) {
+	t.Parallel()
+	w, seals := newWorld(t, nil), 0
+	w.boxes.Bulk = "shelf"
+	w.boxes.Next = func(b *box) string {
+		if b.ID == "carried" && len(b.Name) < len("carried+++") && seals < 100 {
+			b.Status = core.Active
+			return "seal"
+		}
+		return ""
+	}
+	w.finish = func(_ *core.Tx, b *box) error {
+		if seals++; b.Name == "carried+" {
+			b.Name = "spoilt"
+			return errors.New("no tape")
+		}
+		b.Name += "+"
+		return nil
+	}
+	w.undo = func(_ *core.Tx, b *box) error { b.Name += "-"; return nil }
+	w.createBoxes(200) // the backlog
+	must(w, w.addBox("carried"))
+	must(w, w.seal("carried"))
+	w.advance(time.Hour)
+
+	b := w.box("carried")
+
+	assert.Equal(t, api.Resource{ID: b.ID, Name: "carried+-+", Status: "sealed", Version: 5, CreatedAt: b.CreatedAt, UpdatedAt: b.CreatedAt.Add(3 * delay)}, b.Resource)
+	assert.Greater(t, seals, 3, "the batch was not done again, so nothing was carried")
+}

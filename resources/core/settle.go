@@ -21,7 +21,7 @@ func isDue(tx *db.Tx) bool {
 
 // settleBatch ends the operations that are due, in order, until a [db.Budget] is spent, and reports whether
 // that was all of them. It takes one at a time, since ending one may supersede or start another.
-func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
+func (c *Cloud) settleBatch(tx *db.Tx, kept carried) (bool, error) {
 	if !isDue(tx) {
 		return true, nil
 	}
@@ -42,7 +42,7 @@ func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
 		}
 		then := *tx
 		then.Now = time.UnixMicro(due).UTC()
-		if err := c.settle(&then, &j); err != nil {
+		if err := c.settle(&then, &j, kept); err != nil {
 			return false, err
 		}
 	}
@@ -50,24 +50,24 @@ func (c *Cloud) settleBatch(tx *db.Tx) (bool, error) {
 }
 
 // settle ends one operation, whatever its rules do: if its work fails it fails, and if its undoing fails
-// too, the resource is in error. Only the database's own failure is returned.
-func (c *Cloud) settle(tx *db.Tx, j *job) error {
+// too, the resource is in error. Only a failure that ends the batch is returned.
+func (c *Cloud) settle(tx *db.Tx, j *job, kept carried) error {
 	var failure *api.OperationError
 	if j.FailWith != "" {
 		failure = &api.OperationError{Code: j.FailWith, Message: "An injected fault made this operation fail."}
 	} else {
-		err := c.step(tx, j, func(tx *Tx) error { return tx.conclude(j, nil) })
-		if err == nil || errors.Is(err, db.ErrStorage) {
+		err := c.step(tx, j, kept, func(tx *Tx) error { return tx.conclude(j, nil) })
+		if err == nil || endsBatch(err) {
 			return err
 		}
 		failure = operationError(err)
 	}
-	err := c.step(tx, j, func(tx *Tx) error { return tx.conclude(j, failure) })
-	if err == nil || errors.Is(err, db.ErrStorage) {
+	err := c.step(tx, j, kept, func(tx *Tx) error { return tx.conclude(j, failure) })
+	if err == nil || endsBatch(err) {
 		return err
 	}
-	err = c.step(tx, j, func(tx *Tx) error { return tx.giveUp(j, failure) })
-	if err == nil || errors.Is(err, db.ErrStorage) {
+	err = c.step(tx, j, kept, func(tx *Tx) error { return tx.giveUp(j, failure) })
+	if err == nil || endsBatch(err) {
 		return err
 	}
 	// The resource cannot even be saved.
@@ -75,6 +75,10 @@ func (c *Cloud) settle(tx *db.Tx, j *job) error {
 		return err
 	}
 	return c.begin(tx).close(j, failure)
+}
+
+func endsBatch(err error) bool {
+	return errors.Is(err, db.ErrStorage) || errors.Is(err, errCarriedSpoilt)
 }
 
 // giveUp fails an operation without its hooks. Left in a status such as creating, the resource would be
@@ -92,15 +96,21 @@ func (tx *Tx) giveUp(j *job, failure *api.OperationError) error {
 }
 
 // step runs fn in a savepoint, and turns a panic into an error.
-func (c *Cloud) step(tx *db.Tx, j *job, fn func(*Tx) error) error {
+func (c *Cloud) step(tx *db.Tx, j *job, kept carried, fn func(*Tx) error) error {
 	return tx.Savepoint(func() (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("panic: %v", cause)
 			}
+			if err != nil && kept[j.ResourceID] != nil {
+				err = errors.Join(errCarriedSpoilt, err)
+			}
 		}()
 		step := c.begin(tx)
 		step.Request.Operation, step.settling = j.Kind, true
+		if err := kept.lend(step, j); err != nil {
+			return err
+		}
 		return fn(step)
 	})
 }

@@ -14,6 +14,7 @@ type storage interface {
 	blank() resource
 	builtin(sandbox *db.Sandbox, id string) resource
 	hasParents() bool
+	hasBulk() bool
 	parentOf(resource) string
 	refsOf(resource) []Ref
 	claimOf(resource) string
@@ -50,6 +51,8 @@ func (k *Kind[T]) builtin(sandbox *db.Sandbox, id string) resource {
 
 // hasParents reports whether any row of the kind has a parent, as that of a built-in resource does.
 func (k *Kind[T]) hasParents() bool { return k.Parent != nil || k.Builtin != nil }
+
+func (k *Kind[T]) hasBulk() bool { return k.Bulk != "" }
 
 func (k *Kind[T]) parentOf(r resource) string { return apply(k.Parent, r) }
 func (k *Kind[T]) claimOf(r resource) string  { return apply(k.Claim, r) }

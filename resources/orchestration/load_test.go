@@ -138,6 +138,19 @@ func TestAStepThatTakesSeveralTransactionsStillTakesOneDelay(t *testing.T) {
 	assert.Less(t, c.largest, 3*db.BatchWork)
 }
 
+func TestAChainOfTenTimesTheResourcesIsAboutTenTimesTheWork(t *testing.T) {
+	t.Parallel()
+	work := func(links int) db.Work {
+		c, text := newMeteredCloud(t, db.Config{}, 0), many(1, aVPC)
+		for i := 1; i < links; i++ {
+			text += fmt.Sprintf("  R%03d: {Type: 'ALIYUN::ECS::VPC', DependsOn: R%03d}\n", i, i-1)
+		}
+		require.Equal(t, "CREATE_COMPLETE", c.after(0, c.deploy("", text)).Status)
+		return c.total
+	}
+	assert.Less(t, work(200), 12*work(20))
+}
+
 func TestAStackWaitsForADeleteThatBeganUnderALongerDelay(t *testing.T) {
 	t.Parallel()
 	c := newMeteredCloud(t, db.Config{}, 0)
