@@ -57,7 +57,7 @@ func TestKillsUnderLoadBreakNoPromise(t *testing.T) {
 func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	const anchor = "\tc.room -= estimateGrowth(args)\n"
+	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
 	broken := buildWith(t, "../../internal/db/conn.go", strings.NewReplacer(
 		"import (", `import ("strings";`,
 		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {

@@ -101,7 +101,7 @@ func (w *writer) halfSettle() {
 // withoutIDs keeps the part of an answer that is the same in every run from one database.
 func (w *writer) withoutIDs(e exchange) exchange {
 	type (
-		standing struct{ LogicalResourceId, Status, CreateTime string } //nolint:revive,staticcheck // ROS's spelling
+		standing struct{ LogicalResourceId, Status, CreateTime string } //nolint:revive // ROS's spelling
 		item     struct {
 			Name       string `json:"name,omitzero"`
 			Kind       string `json:"kind,omitzero"`
