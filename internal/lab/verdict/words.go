@@ -31,10 +31,19 @@ func fate(a *attempt) string {
 	return strings.TrimSpace(fmt.Sprintf("got %d %s", a.SentStatus, http.StatusText(a.SentStatus)))
 }
 
-// truth tells what the client did not know: whether any attempt took effect.
+// truth tells what the client did not know: whether any attempt took effect. The journal may have been cleared
+// since the first.
 func truth(r *request) string {
-	if slices.ContainsFunc(r.attempts, func(a *attempt) bool { return a.Committed }) {
+	some := func(holds func(*attempt) bool) bool { return slices.ContainsFunc(r.attempts, holds) }
+	switch {
+	case some(func(a *attempt) bool {
+		return a.Committed || a.Outcome == journal.Replayed && a.Status < http.StatusBadRequest
+	}):
 		return "did in fact take effect"
+	case some(func(a *attempt) bool { return a.Working }):
+		return "is still running, and may yet take effect"
+	case r.attempts[0].Outcome == journal.InFlight:
+		return "may have taken effect through an earlier attempt that is not in the journal"
 	}
 	return "never took effect"
 }
