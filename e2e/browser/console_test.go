@@ -22,12 +22,13 @@ const (
 
 func console(t *testing.T, page string) (*rig.Sandbox, *tab) {
 	t.Helper()
-	server := rig.Serve(t)
+	server := rig.Shared(t)
 	sandbox := server.Sandbox("")
 	return sandbox, open(t, server.URL, "/console/"+sandbox.ID+"/"+page)
 }
 
 func TestALostAttemptAndItsReplayAppearTogetherWithoutAReload(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "controls")
 	b.fill("#arm [name=operation]", "createVolume")
 	b.click("[value=drop_after]")
@@ -38,7 +39,7 @@ func TestALostAttemptAndItsReplayAppearTogetherWithoutAReload(t *testing.T) {
 	eval[bool](b, "window.stayed = true")
 
 	key := rig.Key("k-1")
-	lose(t, sandbox, http.MethodPost, volumes, aVolume, key)
+	sandbox.Cloud.Lose(volumes, aVolume, key)
 	b.shows(attempts, "executed 202 1 volume fault drop_after client ✕ lost connection closed")
 	b.click(attempts)
 	sandbox.Cloud.Create(volumes, `{"name": "other", "size_gb": 1}`)
@@ -53,8 +54,9 @@ func TestALostAttemptAndItsReplayAppearTogetherWithoutAReload(t *testing.T) {
 }
 
 func TestTheTimelineExplainsFiltersAndLinks(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "timeline")
-	busy(t, sandbox)
+	busy(sandbox)
 	b.shows(".change", "size_gb was 10 in #15, now 20")
 
 	b.press("/")
@@ -65,8 +67,10 @@ func TestTheTimelineExplainsFiltersAndLinks(t *testing.T) {
 	b.shows(attempts, "lost got 504 instead", "in flight 409", "replayed 202")
 	b.follow("#matched a")
 	b.fill("[name=key]", "night")
+	b.shows("#matched", "0 matching requests")
+	b.press("LY")
 	b.shows(attempts, "executed", "mismatched")
-	b.until(`location.search === "?key=night"`)
+	b.until(`location.search === "?key=nightLY"`)
 
 	b.follow(`.findings a[href$="#r12"]`)
 	b.shows("article header", "2 attempts, 2 volumes ✕ key-changed-on-retry")
@@ -77,23 +81,31 @@ func TestTheTimelineExplainsFiltersAndLinks(t *testing.T) {
 	assert.Equal(t, []string{"r12-attempt", "r11-attempt"}, []string{focused, eval[string](b, "document.activeElement.parentElement.id")})
 }
 
-func TestAHeldRequestIsReleasedFromTheTimeline(t *testing.T) {
+func TestAHeldRequestIsFoundAndReleasedOnTheTimeline(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "timeline")
+	sandbox.Cloud.Create("/network/networks", `{"name": "backend"}`)
 	sandbox.Arm("createVolume", "hold")
 	answered := make(chan error, 1)
 	go func() {
 		_, err := sandbox.Cloud.Try(http.MethodPost, volumes, aVolume, rig.NewKey())
 		answered <- err
 	}()
-	b.shows(attempts, "waiting")
+	b.shows(attempts, "waiting", "executed")
+	b.fill("[name=outcome]", "held")
+	b.shows(attempts, "held fault hold client ◌ waiting")
 	b.shows("#verdict form", "holding 1 request")
 	b.look("timeline-held")
 	b.follow("[value=release]")
 	require.NoError(t, <-answered)
-	b.shows(attempts, "executed 202")
+	b.shows("#requests", "No request in the journal fits")
+	assert.Equal(t, "held", eval[string](b, valueOf("[name=outcome]")))
+	b.follow("#matched a")
+	b.shows(attempts, "executed 202", "executed 202")
 }
 
 func TestTheControlsMoveTheClockRefuseABadFaultAndReset(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "keys")
 	sandbox.Cloud.Post(volumes, aVolume, rig.Key("k-1"))
 	b.shows("tbody tr", "k-1 ● completed")
@@ -122,7 +134,8 @@ func TestTheControlsMoveTheClockRefuseABadFaultAndReset(t *testing.T) {
 }
 
 func TestStateFollowsAnOperationThatEndsByItself(t *testing.T) {
-	server := rig.Serve(t)
+	t.Parallel()
+	server := rig.Shared(t)
 	sandbox := server.Sandbox(`{"frozen": true, "operation_delay_ms": 1000}`)
 	b := open(t, server.URL, "/console/"+sandbox.ID+"/state")
 	sandbox.Cloud.Create(volumes, aVolume)
@@ -134,6 +147,7 @@ func TestStateFollowsAnOperationThatEndsByItself(t *testing.T) {
 }
 
 func TestAPausedPageStandsStill(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "timeline")
 	b.click("#live")
 	b.shows("#live", "Paused")
@@ -145,6 +159,7 @@ func TestAPausedPageStandsStill(t *testing.T) {
 }
 
 func TestAnOpenPageNeitherFillsTheLogNorDelaysShutdown(t *testing.T) {
+	t.Parallel()
 	server := rig.Serve(t)
 	b := open(t, server.URL, "/console/default/timeline")
 	server.Client().Create(volumes, aVolume)
@@ -155,26 +170,8 @@ func TestAnOpenPageNeitherFillsTheLogNorDelaysShutdown(t *testing.T) {
 	b.shows("#live", "Offline")
 }
 
-func TestSigningInKeepsTheTokenOutOfAddressesLogsAndScripts(t *testing.T) {
-	const token = "pa_very_private"
-	server := rig.Serve(t, "--admin-token="+token, "--log-level=debug")
-	b := open(t, server.URL, "/console/default/keys")
-	b.look("sign-in")
-	b.fill("[name=token]", "wrong")
-	b.follow(".sign-in button")
-	b.shows(".problem", "not this server's admin token")
-	b.fill("[name=token]", token)
-	b.follow(".sign-in button")
-	b.shows("h1", "Keys")
-
-	server.Client().Post(volumes, aVolume, rig.Key("k-1"))
-	b.shows("tbody tr", "k-1")
-	assert.NotContains(t, eval[string](b, "location.href + document.cookie + document.documentElement.outerHTML")+server.Log(), token)
-	b.follow(".bar form button")
-	b.shows("h1", "Sign in")
-}
-
 func TestTheseTestsNoticeAScriptErrorAndAnotherHost(t *testing.T) {
+	t.Parallel()
 	other := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(other.Close)
 	faulty := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -6,10 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/handlers/admin"
 )
 
 // try opens an operation as a reader would: by searching for it.
@@ -22,68 +20,20 @@ func (b *tab) try(operation string) {
 	b.shows(".execute", "Execute")
 }
 
-// execute presses the button, and returns the journal once the answer is on the page.
-func (b *tab) execute(server *rig.Server) []admin.Entry {
+// errorExamples returns, by status, one member of the example that the open operation shows.
+func (b *tab) errorExamples(member string, statuses ...string) map[string]string {
 	b.t.Helper()
-	journal := func() []admin.Entry { return rig.Read[admin.EntryList](server.Admin(), "/default/journal").Items }
-	before := len(journal())
-	b.click(".execute")
-	require.Eventually(b.t, func() bool { return len(journal()) > before }, patience, patience/2000)
-	b.shows(".live-responses-table .response .response-col_status", "")
-	b.until(`document.querySelector(".loading-container") === null`)
-	return journal()
-}
-
-func outcomes(entries []admin.Entry) (all []string) {
-	for _, e := range entries {
-		all = append(all, string(e.Outcome))
+	found := map[string]string{}
+	for _, status := range statuses {
+		found[status] = eval[string](b, fmt.Sprintf(`JSON.parse(document.querySelector('[data-code="%s"] .example').innerText).%s`, status, member))
 	}
-	return all
-}
-
-const keyField = `[data-param-name="Idempotency-Key"] input`
-
-func TestACreateSentTwiceFromTheDocsMakesOneVolume(t *testing.T) {
-	server := rig.Serve(t)
-	b := open(t, server.URL, "/docs")
-	b.shows("#operations-volume-createVolume .retry", "R · key required")
-	b.look("docs")
-	b.try("createVolume")
-	key := fmt.Sprintf("document.querySelector(%q).value", keyField)
-	b.until(key + ".length === 36")
-	first := eval[string](b, key)
-	b.look("docs-open")
-
-	b.execute(server)
-	assert.Equal(t, []string{"executed", "replayed"}, outcomes(b.execute(server)))
-	b.shows(".live-responses-table .response .response-col_status", "202")
-	assert.Equal(t, 1, server.Client().Count(volumes))
-	eval[bool](b, `document.querySelector(".execute").scrollIntoView({block: "center"}), scrollBy(0, 300), true`)
-	b.look("docs-sent")
-
-	b.click(".new-key")
-	b.until(fmt.Sprintf("%s !== %q", key, first))
-	assert.Equal(t, []string{"executed", "replayed", "read", "executed"}, outcomes(b.execute(server)))
-	assert.Equal(t, 2, server.Client().Count(volumes))
-}
-
-func TestTheVendorsAPIsCanBeTriedAtOnce(t *testing.T) {
-	for api, operation := range map[string]string{"azure": "sendEmail", "ros": "CreateStack", "grem": "expressValuation"} {
-		t.Run(api, func(t *testing.T) {
-			server := rig.Serve(t)
-			b := open(t, server.URL, "/docs?api="+api)
-			b.try(operation)
-			b.shows(".new-key", "New key")
-			b.look("docs-" + api)
-			b.execute(server)
-			assert.Equal(t, []string{"executed", "replayed"}, outcomes(b.execute(server)), b.texts(".live-responses-table"))
-		})
-	}
+	return found
 }
 
 func TestEachWriteOfEachSpecShowsItsRetryClass(t *testing.T) {
-	server := rig.Serve(t)
-	b := open(t, server.URL, "/docs")
+	t.Parallel()
+	b := open(t, rig.Shared(t).URL, "/docs?api=grem")
+	b.shows("[id$=-sendChatMessage] .retry", "O · key is clientMessageId")
 	b.shows(`nav[aria-label="API"] a`, "Cloud", "Admin", "Azure", "ROS", "GREM")
 	for api, want := range map[string]map[string]string{
 		"cloud": {"stopInstance": "O", "updateVolume": "M", "replaceVolumeTags": "T", "rotateTempUrlKey": "N"},
@@ -104,14 +54,15 @@ func TestEachWriteOfEachSpecShowsItsRetryClass(t *testing.T) {
 }
 
 func TestSearchFindsOperationsByPathIDOrSummaryInEverySpec(t *testing.T) {
-	server := rig.Serve(t)
-	b := open(t, server.URL, "/docs")
+	t.Parallel()
+	b := open(t, rig.Shared(t).URL, "/docs")
 	b.until(`document.querySelector(".opblock") !== null`)
 	b.press("/")
 	assert.Equal(t, "search", eval[string](b, "document.activeElement.id"))
 	for phrase, want := range map[string]string{"volumes/{id}/tags": "replaceVolumeTags", "STOPinst": "stopInstance", "post create a router": "createRouter"} {
 		b.paste("#search", phrase)
 		b.shows(".opblock", want)
+		b.shows(".btn.authorize", "Authorize")
 	}
 	b.paste("#search", "emails:send")
 	b.shows("#found", "None in Cloud 1 in Azure")
@@ -119,7 +70,24 @@ func TestSearchFindsOperationsByPathIDOrSummaryInEverySpec(t *testing.T) {
 	b.shows(".opblock", "sendEmail")
 }
 
+func TestAnOperationsExamplesAndSchemasCanBeRead(t *testing.T) {
+	t.Parallel()
+	b := open(t, rig.Shared(t).URL, "/docs")
+	b.try("createVolume")
+	assert.Equal(t, map[string]string{"400": "BAD_REQUEST", "401": "UNAUTHENTICATED", "409": "CONFLICT", "422": "VALIDATION_FAILED"},
+		b.errorExamples("code", "400", "401", "409", "422"))
+
+	b.click(`.opblock-section-request-body [data-name="model"]`)
+	b.shows(".opblock-section-request-body .model-example", `example: { "name": "data", "size_gb": 10 }`)
+	eval[bool](b, `document.querySelectorAll('.model-example [aria-expanded="false"]').forEach((toggle) => toggle.click()), true`)
+	b.shows(".opblock-section-request-body .model-example", "Enum:")
+	assert.NotRegexp(t, `OrderedMap|List \[`, b.texts(".opblock.is-open")[0])
+	eval[bool](b, `document.querySelector(".model-example").scrollIntoView({block: "center"}), true`)
+	b.look("docs-schema")
+}
+
 func TestAnExposedServersDocsHoldNoCredential(t *testing.T) {
+	t.Parallel()
 	server := rig.Serve(t, "--public-url=http://onceplane.example", "--api-token=pc_kept_private")
 	b := open(t, server.URL, "/docs")
 	b.try("listFlavors")

@@ -1,11 +1,10 @@
 package browser_test
 
 import (
-	"net/http"
+	_ "embed" // for the script
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -15,8 +14,11 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
+//go:embed faint.js
+var faintTexts string
+
 // look checks that the page fits a wide window and a phone's without scrolling sideways, and that it follows
-// the system's colour scheme. It saves a picture of each if ONCEPLANE_TEST_SCREENSHOTS names a directory.
+// the system's colour scheme with text that can be read in both. It saves a picture of each if ONCEPLANE_TEST_SCREENSHOTS names a directory.
 func (b *tab) look(name string) {
 	b.t.Helper()
 	backgrounds := map[string]string{}
@@ -31,6 +33,9 @@ func (b *tab) look(name string) {
 		b.do("resize", chromedp.EmulateViewport(window.width, 800))
 		assert.LessOrEqual(b.t, eval[int64](b, "document.documentElement.scrollWidth"), window.width, "%s, %s", name, window.name)
 		backgrounds[window.scheme] = eval[string](b, "getComputedStyle(document.body).backgroundColor")
+		if window.name != "narrow" {
+			assert.Empty(b.t, eval[[]string](b, faintTexts), "%s, %s", name, window.name)
+		}
 		if dir := os.Getenv("ONCEPLANE_TEST_SCREENSHOTS"); dir != "" {
 			picture, err := run(b, chromedp.CaptureScreenshot())
 			require.NoError(b.t, err)
@@ -40,54 +45,11 @@ func (b *tab) look(name string) {
 	assert.NotEqual(b.t, backgrounds["light"], backgrounds["dark"], name)
 }
 
-func lose(t *testing.T, s *rig.Sandbox, method, path, body string, options ...rig.Option) {
-	t.Helper()
-	_, err := s.Cloud.Try(method, path, body, options...)
-	require.Error(t, err)
-}
-
-// sendWebhook leaves one in the outbox. No host is allowed, so it is not delivered.
-func sendWebhook(s *rig.Sandbox) {
-	channel := rig.As[struct{ ID string }](s.Cloud.Post("/notifications/channels", `{"name": "ops", "type": "webhook", "target": "https://hooks.example/onceplane"}`).Is(http.StatusCreated))
-	s.Cloud.Post("/notifications/channels/"+channel.ID+"/actions/send-test", "").Is(http.StatusOK)
-}
-
-// busy fills a sandbox with a little of everything.
-func busy(t *testing.T, s *rig.Sandbox) {
-	s.Cloud.Create("/network/networks", `{"name": "backend"}`)
-	web := s.Cloud.Create("/compute/instances", `{"name": "web-1", "flavor_id": "small", "image_id": "debian-12"}`)
-	for range 6 {
-		s.Cloud.Get("/compute/instances/" + web)
-	}
-	s.Arm("stopInstance", "reject", `"status": 429`)
-	s.Cloud.Post("/compute/instances/"+web+"/actions/stop", "", rig.Key("stop-web-1"))
-	s.Advance(time.Second)
-	s.Cloud.Post("/compute/instances/"+web+"/actions/stop", "", rig.Key("stop-web-1"))
-
-	s.Arm("createVolume", "error_after")
-	s.Cloud.Post(volumes, `{"name": "logs", "size_gb": 50}`, rig.NewKey())
-	s.Cloud.Post(volumes, `{"name": "logs", "size_gb": 50}`, rig.NewKey())
-
-	key := rig.NewKey()
-	s.Arm("createVolume", "drop_after")
-	lose(t, s, http.MethodPost, volumes, aVolume, key)
-	s.Cloud.Post(volumes, aVolume, key)
-
-	s.Cloud.Post(volumes, `{"name": "cache", "size_gb": 10}`, rig.Key("nightly"))
-	s.Cloud.Post(volumes, `{"name": "cache", "size_gb": 20}`, rig.Key("nightly"))
-
-	key = rig.NewKey()
-	held := s.Arm("createNetwork", "error_during", `"delay_ms": 300000`)
-	s.Cloud.Post("/network/networks", `{"name": "edge"}`, key)
-	s.Cloud.Post("/network/networks", `{"name": "edge"}`, key)
-	s.Admin.Post(held+"/release", "").Is(http.StatusOK)
-	s.Cloud.Post("/network/networks", `{"name": "edge"}`, key)
-}
-
 func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
-	server := rig.Serve(t)
+	t.Parallel()
+	server := rig.Shared(t)
 	sandbox := server.Sandbox("")
-	b := open(t, server.URL, "/")
+	b := newTab(t, server.URL)
 	tour := func(state string) {
 		b.visit("/?sandbox=" + sandbox.ID)
 		b.look("start-" + state)
@@ -101,7 +63,8 @@ func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
 	}
 	tour("empty")
 	sendWebhook(sandbox)
-	busy(t, sandbox)
+	busy(sandbox)
+	sendMail(t, sandbox, "Your order", "It has shipped.", rig.Header("Operation-Id", "0f8fad5b-d9cb-469f-a165-70867728950e"))
 	tour("busy")
 	b.visit("/console/" + sandbox.ID + "/timeline?request=17")
 	b.look("timeline-open")

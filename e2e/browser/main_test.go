@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 func browser(t *testing.T) context.Context {
 	t.Helper()
 	testenv.Slow(t)
-	path := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
+	// The headless shell is the same engine with no window around it, and takes a third of the CPU time.
+	path := testenv.Program(t, "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 	shared.once.Do(func() {
 		options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 			chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),

@@ -23,6 +23,7 @@ done
 exit 1`
 
 func TestTheReportOfACheckIsOneFileWithTheGridAndTimelines(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "curl")
 	dir := t.TempDir()
 	script, report := filepath.Join(dir, "client.sh"), filepath.Join(dir, "report.html")

@@ -33,6 +33,13 @@ type tab struct {
 // open returns a tab at an address below the origin.
 func open(t *testing.T, origin, path string) *tab {
 	t.Helper()
+	b := newTab(t, origin)
+	b.visit(path)
+	return b
+}
+
+func newTab(t *testing.T, origin string) *tab {
+	t.Helper()
 	b := &tab{t: t, origin: origin}
 	ctx, stop := chromedp.NewContext(browser(t), chromedp.WithNewBrowserContext(), chromedp.WithListener(b.watch))
 	b.ctx = ctx
@@ -41,7 +48,6 @@ func open(t *testing.T, origin, path string) *tab {
 		assert.Empty(t, b.takeFaults())
 	})
 	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)))
-	b.visit(path)
 	return b
 }
 
@@ -116,6 +122,13 @@ func (b *tab) follow(selector string) {
 	b.t.Helper()
 	eval[bool](b, "window.left = true")
 	b.click(selector)
+	b.until(`!window.left && document.readyState === "complete"`)
+}
+
+// back presses the browser's Back button.
+func (b *tab) back() {
+	b.t.Helper()
+	eval[bool](b, "setTimeout(() => history.back()), (window.left = true)")
 	b.until(`!window.left && document.readyState === "complete"`)
 }
 

@@ -27,6 +27,7 @@ func (b *tab) everything() string {
 }
 
 func TestMarkupInNamesKeysAndHeadersShowsAsText(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "timeline")
 	key, agent := rig.Key(markup("key")), rig.Header("User-Agent", `"`+markup("agent"))
 	sandbox.Cloud.Post(volumes, `{"name": "`+markup("name")+`", "size_gb": 1}`, key, agent).Is(http.StatusAccepted)
@@ -53,14 +54,14 @@ func TestMarkupInNamesKeysAndHeadersShowsAsText(t *testing.T) {
 }
 
 func TestMarkupInAMailShowsAsText(t *testing.T) {
-	server := rig.Serve(t)
-	b := open(t, server.URL, "/docs?api=azure")
+	t.Parallel()
+	sandbox, b := docs(t, "azure")
 	b.try("sendEmail")
 	b.paste(".body-param__text", `{"senderAddress": "a@example.com", "recipients": {"to": [{"address": "b@example.com"}]},
 		"headers": {"X-Note": "`+markup("header")+`"},
 		"content": {"subject": "`+markup("subject")+`", "plainText": "`+markup("text")+`", "html": "`+markup("html")+`"}}`)
-	require.Equal(t, []string{"executed"}, outcomes(b.execute(server)))
-	b.visit("/console/default/outbox")
+	require.Equal(t, []string{"executed"}, outcomes(b.execute(sandbox)))
+	b.visit("/console/" + sandbox.ID + "/outbox")
 	text := b.everything()
 	for _, label := range []string{"header", "subject", "text", "html"} {
 		assert.Contains(t, text, markup(label))
@@ -69,12 +70,14 @@ func TestMarkupInAMailShowsAsText(t *testing.T) {
 }
 
 func TestThePolicyStopsAnInlineScript(t *testing.T) {
+	t.Parallel()
 	_, b := console(t, "timeline")
 	assert.False(t, eval[bool](b, `document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = true"})), window.ran === true`))
 	require.Eventually(t, func() bool { return len(b.takeFaults()) > 0 }, patience, patience/2000)
 }
 
 func TestNoSecretShowsInACapturedRequestOrInTheState(t *testing.T) {
+	t.Parallel()
 	sandbox, b := console(t, "timeline")
 	rotated := rig.As[api.TempURLKey](sandbox.Cloud.Post("/storage/temp-url-key/actions/rotate", "").Is(http.StatusOK))
 	secrets := []string{sandbox.Token, rotated.Key}

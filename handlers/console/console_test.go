@@ -133,18 +133,24 @@ func TestWithAnAdminTokenNothingIsShownOrDoneBeforeSignIn(t *testing.T) {
 	assert.True(t, cookie.HttpOnly)
 	assert.NotContains(t, cookie.Value, "pa_admin")
 	assert.Contains(t, s.get("/console/default/state", "Cookie", cookie.Name+"="+cookie.Value).body, "volume-1")
-	assert.Equal(t, http.StatusUnauthorized, s.get("/", "Cookie", cookie.Name+"=9"+cookie.Value).status, "a session cannot be lengthened")
+	assert.Equal(t, http.StatusUnauthorized, s.get("/", "Cookie", cookie.Name+"=9"+cookie.Value).status, "a cookie cannot be made up")
 }
 
-func TestSignInLeadsOnlyToTheConsole(t *testing.T) {
+func TestAFormLeadsOnlyToTheConsole(t *testing.T) {
 	s := start(t, onceplane.Config{AdminToken: "pa_admin"})
 	for next, want := range map[string]string{
 		"/console/default/keys?key=a.b": "/console/default/keys?key=a.b",
+		"/?sandbox=default":             "/?sandbox=default",
 		"//elsewhere.example":           "/",
 		"https://elsewhere.example":     "/",
 		`/console/../\elsewhere`:        "/",
 	} {
 		assert.Equal(t, want, s.post("/console/sign-in", "token=pa_admin&next="+next).header.Get("Location"), next)
+		assert.Equal(t, want, s.post("/console/sign-out", "next="+next).header.Get("Location"), next)
+		if want == "/" {
+			want = controls
+		}
+		assert.Equal(t, want, s.post(controls, "do=clear&back="+next, "Authorization", "Bearer pa_admin").header.Get("Location"), next)
 	}
 }
 

@@ -2,12 +2,15 @@ package console_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
 
 	"github.com/onceplane/onceplane"
 )
@@ -45,4 +48,49 @@ func TestTheDocsHaveTheTokenOnlyWhereItIsNoSecret(t *testing.T) {
 		assert.Equal(t, c.want, strings.Contains(page, "gsk_"), name)
 		assert.NotContains(t, page, "pa_admin", name)
 	}
+}
+
+func TestEachSpecNamesThePublicURLAsItsServer(t *testing.T) {
+	const public = "https://onceplane.example/lab"
+	s := start(t, onceplane.Config{PublicURL: public + "/"})
+	for _, path := range []string{"/openapi", "/docs/cloud", "/docs/admin", "/docs/azure", "/docs/ros", "/docs/grem"} {
+		for _, format := range []string{".yaml", ".json"} {
+			var document struct{ Servers []struct{ URL string } }
+			require.NoError(t, yaml.Unmarshal([]byte(s.get(path+format).body), &document), path)
+			assert.Equal(t, []struct{ URL string }{{public}}, document.Servers, path+format)
+		}
+	}
+}
+
+func TestEachErrorOfASpecHasAnExampleOfItsOwnStatus(t *testing.T) {
+	s := start(t, onceplane.Config{})
+	for _, name := range []string{"cloud", "admin"} {
+		document, err := openapi3.NewLoader().LoadFromData([]byte(s.get("/docs/" + name + ".json").body))
+		require.NoError(t, err)
+		for _, item := range document.Paths.Map() {
+			for _, op := range item.Operations() {
+				for status, response := range op.Responses.Map() {
+					if media := response.Value.Content["application/problem+json"]; media != nil {
+						pattern := strings.NewReplacer("X", ".", "default", "5..").Replace(status)
+						assert.Regexp(t, "status:"+pattern, fmt.Sprint(media.Example), "%s %s", op.OperationID, status)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestTheDocsOpenAnotherSandboxOnlyToWhoeverMaySeeTheConsole(t *testing.T) {
+	s := start(t, onceplane.Config{AdminToken: "pa_admin"})
+	admin := []string{"Authorization", "Bearer pa_admin"}
+	home := s.post("/console/sandboxes", "", admin...).header.Get("Location")
+	id, page := strings.TrimPrefix(home, "/?sandbox="), s.get(home, admin...)
+	token, project := page.find(`ONCEPLANE_TOKEN=(\S+)`)[0], page.find(`ONCEPLANE_PROJECT=(\S+)`)[0]
+	assert.Contains(t, s.get("/docs?sandbox="+id, admin...).body, token)
+	assert.NotRegexp(t, "pc_|"+project, s.get("/docs?sandbox="+id).body)
+
+	read := s.get("/api/v1/scopes/"+project+"/volume/volumes", "Authorization", "Bearer "+token)
+	outcome := "/docs/outcome?sandbox=" + id + "&request_id=" + read.header.Get("X-Request-Id")
+	assert.JSONEq(t, `{"seq": 1, "outcome": "read"}`, s.get(outcome, admin...).body)
+	assert.Equal(t, http.StatusNotFound, s.get(outcome).status)
 }

@@ -166,3 +166,39 @@ func TestDurationsAreWordedByTheirSize(t *testing.T) {
 		assert.Equal(t, want, timeline.Duration(d))
 	}
 }
+
+func TestWhatIsOpenIsDrawnWhateverWouldHideIt(t *testing.T) {
+	s := newScript()
+	s.poll(3)
+	s.send("a", "1", journal.Executed)
+	s.send("b", "2", journal.Executed)
+	open := []string{"r2-attempt"}
+	paged := timeline.Build(s.entries, nil, timeline.Options{NewestFirst: true, Limit: 1, Open: open})
+	assert.Equal(t, [][]int64{{5}, {2, 3}}, seqs(paged))
+	assert.EqualValues(t, 5, paged.Older)
+
+	filtered := timeline.Build(s.entries, nil, timeline.Options{Filter: timeline.Filter{Key: "A"}, Open: open})
+	assert.Equal(t, [][]int64{{2, 3}, {4}}, seqs(filtered))
+	assert.Equal(t, 1, filtered.Matched)
+}
+
+func TestAFindingPastTheTwentiethIsListedWhenItIsWanted(t *testing.T) {
+	s := newScript()
+	var findings []verdict.Finding
+	for n := range 25 {
+		findings = append(findings, verdict.Finding{Rule: "gave-up", Requests: []int64{s.send(fmt.Sprint(n), "", journal.Executed).Seq}})
+	}
+	for name, c := range map[string]struct {
+		options timeline.Options
+		listed  int
+	}{
+		"at first":       {timeline.Options{}, 20},
+		"on its request": {timeline.Options{Filter: timeline.Filter{Request: 25}}, 21},
+		"while open":     {timeline.Options{Open: []string{"r25-gave-up"}}, 21},
+		"when asked":     {timeline.Options{AllFindings: true}, 25},
+		"in a report":    {timeline.Options{OpenFindings: true}, 25},
+	} {
+		v := timeline.Build(s.entries, findings, c.options)
+		assert.Equal(t, []int{c.listed, 25 - c.listed}, []int{len(v.Findings), v.MoreFindings}, name)
+	}
+}
