@@ -1,6 +1,9 @@
 package etag
 
-import "net/http"
+import (
+	"net/http"
+	"slices"
+)
 
 // Conditions are a request's If-Match and If-None-Match.
 type Conditions struct {
@@ -44,6 +47,9 @@ func (c Conditions) Check(current Tag) error {
 	case c.match == nil && c.Required && current != "":
 		return &Error{http.StatusPreconditionRequired,
 			"This update needs an If-Match header. Read the resource, and send its ETag in If-Match."}
+	case slices.ContainsFunc(c.match, Tag.weak) && !c.match.matches(current, true):
+		return &Error{http.StatusPreconditionFailed,
+			"If-Match has a weak tag (W/), which can never match. Read the resource, and send its strong ETag exactly as it came."}
 	case c.match != nil && !c.match.matches(current, true):
 		return &Error{http.StatusPreconditionFailed,
 			"If-Match does not hold the resource's current strong ETag. Read the resource again: if your change is still needed, send it with the new ETag."}

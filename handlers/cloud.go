@@ -98,7 +98,14 @@ func (a *cloudAPI) Validate(c *pipeline.Call) error {
 }
 
 func (a *cloudAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	pipeline.CallFrom(r.Context()).State.(*spec.Match).Serve(a.generated, w, r)
+	c := pipeline.CallFrom(r.Context())
+	if c.ShortPage() {
+		query := r.URL.Query()
+		query.Set("limit", "1")
+		r = r.Clone(r.Context())
+		r.URL.RawQuery = query.Encode()
+	}
+	c.State.(*spec.Match).Serve(a.generated, w, r)
 }
 
 func (a *cloudAPI) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {

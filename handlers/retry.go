@@ -40,6 +40,7 @@ func operationOf(route *spec.Route) (*operation, error) {
 		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
 	}
 	if route.Method == http.MethodGet {
+		op.Paged = route.Parameters.GetByInAndName("query", "cursor") != nil
 		return op, nil
 	}
 	op.Fingerprint = withoutQuery

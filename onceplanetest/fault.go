@@ -26,6 +26,14 @@ const (
 	FailOperation   Kind = "fail_operation"   // the request is accepted; its operation fails with Code
 	ConcurrentEdit  Kind = "concurrent_edit"  // someone else changes the resource just before the request
 	Delay           Kind = "delay"            // the request starts after Delay
+	BadGateway      Kind = "bad_gateway"      // the work commits; the client gets 502 with an HTML page
+	Unavailable     Kind = "unavailable"      // the work never starts; the client gets 503 with an HTML page and RetryAfter
+	ThrottleDate    Kind = "throttle_date"    // the work never starts; the client gets 429 with a date, RetryAfter ahead
+	Hang            Kind = "hang"             // the work commits; nothing comes until the client hangs up, or for Delay
+	Crash           Kind = "crash"            // Hang with no time limit, for a test that stops its client after [Armed.Await]
+	StaleRead       Kind = "stale_read"       // a read of a resource that exists gets 404
+	SlowOperations  Kind = "slow_operations"  // the request's operation takes Delay, on the cloud's clock
+	ShortPages      Kind = "short_pages"      // a list gives a page of one item
 )
 
 // A Fault hits the next requests to an operation. Only Operation and Kind are required.
@@ -38,9 +46,10 @@ type Fault struct {
 
 	// Status is what Reject, ErrorAfter and ErrorDuring answer with.
 	Status int
-	// RetryAfter is rounded up to seconds. A 429 has one second by default.
+	// RetryAfter is rounded up to seconds. The default is one second for a 429 and for Unavailable, and three
+	// for ThrottleDate.
 	RetryAfter time.Duration
-	// Delay is in real time. It is one second by default, and for Hold five minutes.
+	// Delay is in real time. It is one second by default, five for Hang, and five minutes for Hold and Crash.
 	Delay time.Duration
 	// Code is the error code of the operation that FailOperation fails.
 	Code string

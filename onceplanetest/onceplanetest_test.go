@@ -121,6 +121,8 @@ func TestEveryKindOfFaultHasAConstant(t *testing.T) {
 		onceplanetest.Reject, onceplanetest.DropBefore, onceplanetest.DropAfter, onceplanetest.Truncate,
 		onceplanetest.ErrorAfter, onceplanetest.ErrorDuring, onceplanetest.Hold, onceplanetest.Interrupt,
 		onceplanetest.ProviderTimeout, onceplanetest.FailOperation, onceplanetest.ConcurrentEdit, onceplanetest.Delay,
+		onceplanetest.BadGateway, onceplanetest.Unavailable, onceplanetest.ThrottleDate, onceplanetest.Hang,
+		onceplanetest.Crash, onceplanetest.StaleRead, onceplanetest.SlowOperations, onceplanetest.ShortPages,
 	}
 	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)

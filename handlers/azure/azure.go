@@ -61,7 +61,7 @@ func rows() []table.Row {
 		{Serve: createRoom, Operation: op{
 			ID: "createRoom", Class: pipeline.KeyOptional, Dialect: &repeatable, Creates: true,
 		}},
-		{Serve: listRooms, Operation: op{ID: "listRooms", Class: pipeline.Read}},
+		{Serve: listRooms, Operation: op{ID: "listRooms", Class: pipeline.Read, Paged: true}},
 		{Serve: getRoom, Operation: op{ID: "getRoom", Class: pipeline.Read}},
 		{Serve: updateRoom, Inspect: refuseRepeatability, Operation: op{ID: "updateRoom", Class: pipeline.Replacing}},
 		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: pipeline.Replacing, Deletes: true}},

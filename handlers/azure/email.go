@@ -94,7 +94,7 @@ func getSendResult(r *table.Request) (table.Reply, error) {
 		result.Error = &errorDetail{Code: send.Failure.Code, Message: send.Failure.Message}
 	}
 	if send.Status == communication.Running {
-		setRetryAfter(r)
+		r.Header.Set("Retry-After", "1")
 	}
 	return table.Reply{Status: http.StatusOK, Body: result}, nil
 }
@@ -102,7 +102,7 @@ func getSendResult(r *table.Request) (table.Reply, error) {
 // setRetryAfter never asks for more than a second, since a test may move the clock at any moment.
 func setRetryAfter(r *table.Request) {
 	r.Header.Set("Retry-After", "1")
-	if r.Sandbox.OperationDelay == 0 {
+	if r.Tx.Sandbox.OperationDelay == 0 {
 		r.Header.Set("Retry-After", "0")
 	}
 }

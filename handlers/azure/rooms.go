@@ -52,7 +52,11 @@ func createRoom(r *table.Request) (table.Reply, error) {
 }
 
 func listRooms(r *table.Request) (table.Reply, error) {
-	page, err := communication.Rooms.List(r.Tx, core.Query{Cursor: r.Request.URL.Query().Get("nextPage")})
+	query := core.Query{Cursor: r.Request.URL.Query().Get("nextPage")}
+	if r.ShortPage() {
+		query.Limit = 1
+	}
+	page, err := communication.Rooms.List(r.Tx, query)
 	if err != nil {
 		return table.Reply{}, err
 	}

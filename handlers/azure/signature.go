@@ -56,7 +56,9 @@ func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error)
 	}
 	sum := sha256.Sum256(body)
 	digest := base64.StdEncoding.EncodeToString(sum[:])
-	if sent := r.Header.Get("X-Ms-Content-Sha256"); sent != digest {
+	if sent := r.Header.Get("X-Ms-Content-Sha256"); body == nil && r.ContentLength != 0 {
+		digest = sent // the body never arrived, so the request is refused anyway; the signature says whose journal it goes in
+	} else if sent != digest {
 		return signature{}, refusal.Unauthenticated.Errorf("The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
 			refusal.Excerpt(sent), len(body), digest)
 	}

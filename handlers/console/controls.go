@@ -36,19 +36,7 @@ type controlsView struct {
 }
 
 // Settings names the fields of the form that a kind takes, beyond those that all take.
-func (controlsView) Settings(kind fault.Row) string {
-	var names []string
-	if kind.Status != 0 {
-		names = append(names, "status", "retry_after")
-	}
-	if kind.Waits {
-		names = append(names, "delay_ms")
-	}
-	if kind.Code != "" {
-		names = append(names, "code")
-	}
-	return strings.Join(names, " ")
-}
+func (controlsView) Settings(kind fault.Row) string { return strings.Join(kind.Settings(), " ") }
 
 // control does what a form's "do" names, and goes to the address in its "back", or else to the controls. If it
 // is refused, the controls say why and keep what was entered.

@@ -90,6 +90,9 @@ func list[T, V any](r *table.Request, kind *core.Kind[T], parent, status string,
 	if err != nil {
 		limit = defaultLimit // it was left out, or it would not have passed validation
 	}
+	if r.ShortPage() {
+		limit = 1
+	}
 	page, err := kind.ListIn(r.Tx, parent, core.Query{Limit: limit, Cursor: query.Get("cursor"), Status: status})
 	if err != nil {
 		return table.Reply{}, err

@@ -38,11 +38,11 @@ func recordRows() []table.Row {
 			ID: "sendChatMessage", Class: pipeline.KeyOptional, KeyName: messageIDField, Fingerprint: messageFingerprint, Creates: true,
 		}},
 
-		{Serve: listOf(metered.Objects), Operation: op{ID: "listObjects", Class: pipeline.Read}},
-		{Serve: listOf(metered.Leads), Operation: op{ID: "listLeads", Class: pipeline.Read}},
-		{Serve: listLeadEvents, Operation: op{ID: "listLeadEvents", Class: pipeline.Read}},
-		{Serve: listOf(metered.Uploads), Operation: op{ID: "listUploads", Class: pipeline.Read}},
-		{Serve: listOf(metered.ChatMessages), Operation: op{ID: "listChatMessages", Class: pipeline.Read}},
+		{Serve: listOf(metered.Objects), Operation: op{ID: "listObjects", Class: pipeline.Read, Paged: true}},
+		{Serve: listOf(metered.Leads), Operation: op{ID: "listLeads", Class: pipeline.Read, Paged: true}},
+		{Serve: listLeadEvents, Operation: op{ID: "listLeadEvents", Class: pipeline.Read, Paged: true}},
+		{Serve: listOf(metered.Uploads), Operation: op{ID: "listUploads", Class: pipeline.Read, Paged: true}},
+		{Serve: listOf(metered.ChatMessages), Operation: op{ID: "listChatMessages", Class: pipeline.Read, Paged: true}},
 	}
 }
 

@@ -29,8 +29,8 @@ type tool struct {
 func toolRows() []table.Row {
 	type op = pipeline.Operation
 	rows := []table.Row{
-		{Serve: listWorks, Operation: op{ID: "listWorks", Class: pipeline.Read}},
-		{Serve: listCharges, Operation: op{ID: "listCharges", Class: pipeline.Read}},
+		{Serve: listWorks, Operation: op{ID: "listWorks", Class: pipeline.Read, Paged: true}},
+		{Serve: listCharges, Operation: op{ID: "listCharges", Class: pipeline.Read, Paged: true}},
 		{Serve: getJob, Operation: op{ID: "getJob", Class: pipeline.Read}},
 		{Serve: confirmReview, Operation: op{ID: "confirmReview", Class: pipeline.Replacing}},
 	}

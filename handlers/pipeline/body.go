@@ -34,8 +34,9 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 	if raw, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit)); err != nil {
 		if int64(len(raw)) == limit {
 			discard(r.Body)
+			return nil, nil, bodyError(err)
 		}
-		return nil, nil, bodyError(err)
+		return nil, nil, &incompleteBody{raw, bodyError(err)}
 	}
 	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
 	case len(raw) == 0 || encoding == "" || encoding == "identity":
@@ -51,6 +52,14 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 	r.Header.Del("Content-Encoding")
 	return raw, bytes.TrimPrefix(body, []byte("\uFEFF")), nil
 }
+
+// An incompleteBody is the refusal of a body that stopped coming.
+type incompleteBody struct {
+	start []byte
+	error
+}
+
+func (e *incompleteBody) Unwrap() error { return e.error }
 
 func discard(body io.Reader) { _, _ = io.CopyN(io.Discard, body, maxDiscard) } // it is refused either way
 
@@ -68,7 +77,7 @@ func bodyError(err error) error {
 			humanize.IBytes(uint64(tooLarge.Limit)))
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return refusal.BadRequest.Errorf("The body did not arrive within the time limit of 60 seconds.")
+		return refusal.BadRequest.Errorf("The body did not arrive within the time limit of 60 seconds, or under `onceplane check` it stalled for 5.")
 	}
 	return refusal.BadRequest.Errorf("The body could not be read: %v.", err)
 }

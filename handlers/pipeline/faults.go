@@ -35,6 +35,7 @@ func insideFaults() []insideFault {
 		write    = fault.Need{Met: (*Operation).Writes, What: "a write"}
 		metered  = fault.Need{Met: (*Operation).CanTimeOut, What: "a charged call of the GREM API"}
 		async    = fault.Need{Met: func(op *Operation) bool { return op.Async }, What: "a call that starts an operation or a job"}
+		paged    = fault.Need{Met: func(op *Operation) bool { return op.Paged }, What: "a list that comes in pages"}
 		editable = fault.Need{Met: func(op *Operation) bool { return op.Editable }, What: "a write to an existing resource that has an ETag"}
 	)
 	return []insideFault{
@@ -50,6 +51,10 @@ func insideFaults() []insideFault {
 			Summary: "Accepts the request; its operation or job fails when it is due."}},
 		{aroundHandler: endKeyAsTimedOut, afterCommit: answerTimeout, Row: fault.Row{Kind: fault.ProviderTimeout, Need: metered,
 			Summary: "Does and charges the work, but answers 502 provider_error."}},
+		{aroundHandler: slowOperation, Row: fault.Row{Kind: fault.SlowOperations, Need: async, Waits: true, Delay: time.Second,
+			Summary: "Accepts the request; its operation or job takes the delay, whatever the sandbox's is."}},
+		{aroundHandler: shortPage, Row: fault.Row{Kind: fault.ShortPages, Need: paged,
+			Summary: "Gives a page of one item, whatever its limit says."}},
 	}
 }
 
@@ -97,6 +102,19 @@ func answerTimeout(c *Call) {
 	c.Entry.KeyHeld, c.Entry.Outcome = c.Entry.Key != "" && c.Operation.AfterTimeout == idempotency.Hold, journal.Executed
 	c.exchange.AnswerAsServer(c.exchange.Injected(http.StatusBadGateway, true))
 }
+
+func slowOperation(_ context.Context, c *Call, tx *core.Tx, handle func() bool) bool {
+	usual, slow := tx.Sandbox, *tx.Sandbox
+	slow.OperationDelay = *c.exchange.Hit.Delay
+	tx.Sandbox = &slow
+	defer func() { tx.Sandbox = usual }()
+	return handle()
+}
+
+func shortPage(_ context.Context, _ *Call, _ *core.Tx, handle func() bool) bool { return handle() }
+
+// ShortPage tells the handler of a list to give one item, whatever the request's limit is.
+func (c *Call) ShortPage() bool { return c.fault.Kind == fault.ShortPages }
 
 // TimesOut tells the handler that the client will be sent a provider's timeout in place of a success.
 func (c *Call) TimesOut() bool { return c.fault.Kind == fault.ProviderTimeout }

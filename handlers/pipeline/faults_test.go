@@ -136,7 +136,7 @@ func TestAProviderTimeoutCommitsAndThenHoldsOrFreesTheKey(t *testing.T) {
 
 func TestUntilRetriedTellsOneRetryToWaitAndReplaysTheNext(t *testing.T) {
 	m := startMailer(t)
-	m.arm(fault.Spec{Operation: "slow", Kind: fault.ErrorDuring, UntilRetried: true, Times: 2})
+	m.arm(fault.Spec{Operation: "slow", Kind: fault.ErrorDuring, UntilRetried: true, Delay: new(time.Minute), Times: 2})
 	m.expect(http.StatusGatewayTimeout, "slow", "a")
 	assert.Zero(t, m.sent(outbox.Filter{}))
 	m.expect(http.StatusConflict, "slow", "a")

@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
@@ -84,7 +85,10 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.lab = p.Lab.Of(c.Sandbox)
 	c.Entry.Operation, c.Entry.Principal = cmp.Or(c.Operation, p.unrouted), c.Principal
 	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
-	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}, TurnedAway: refused != nil}
+	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
+	if refused != nil {
+		c.Entry.Reach = journal.ReachedNothing
+	}
 
 	c.lab.Serve(w, &c.exchange, func(out *wire.Response) {
 		if refused == nil {
@@ -98,14 +102,19 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // identify finds the call's sandbox, principal and operation, as far as it gets.
-func (p *pipeline) identify(c *Call, header http.Header) (err error) {
-	if c.RawBody, c.Body, err = ReadBody(c.Request, p.MaxBody); err != nil {
-		return err
+func (p *pipeline) identify(c *Call, header http.Header) error {
+	var unread error
+	c.RawBody, c.Body, unread = ReadBody(c.Request, p.MaxBody)
+	if cut, ok := errors.AsType[*incompleteBody](unread); ok {
+		c.Entry.Incomplete, c.Body = true, cut.start // it is refused, but its headers may still say whose it is
+	} else if unread != nil {
+		return unread
 	}
-	if err := p.API.Authenticate(c); err != nil {
-		return err
+	err := p.API.Authenticate(c)
+	if err == nil {
+		err = p.API.Resolve(c, header)
 	}
-	return p.API.Resolve(c, header)
+	return cmp.Or(unread, err)
 }
 
 // serve has the request once the wire has let it through.

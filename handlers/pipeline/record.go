@@ -27,7 +27,9 @@ func (c *Call) conclude(out *wire.Response) {
 			e.Effects = append(e.Effects, costly)
 		}
 	}
-	c.exchange.TurnedAway = !c.handled && c.Outcome != idempotency.Replayed
+	if !c.handled && c.Outcome != idempotency.Replayed {
+		e.Reach = max(e.Reach, journal.ReachedWire)
+	}
 	if c.faultTookHold && !failed {
 		c.finishFault()
 	}

@@ -30,7 +30,7 @@ var statuses = map[refusal.Code]int{
 	refusal.Unavailable:          http.StatusServiceUnavailable,
 }
 
-// An Injected error is a fault's. Its status is 429 or any 5xx.
+// An Injected error is a fault's. Its status is 404, 429 or any 5xx.
 type Injected struct {
 	Status int
 	// Code replaces the one that goes with the status.
@@ -44,6 +44,8 @@ func (e *Injected) Error() string { return e.Detail }
 func (e *Injected) Unwrap() error {
 	code := refusal.Unavailable
 	switch e.Status {
+	case http.StatusNotFound:
+		code = refusal.NotFound
 	case http.StatusTooManyRequests:
 		code = refusal.RateLimited
 	case http.StatusInternalServerError:

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
 )
 
 // A Document is a loaded spec. It is safe for concurrent use.
@@ -90,7 +91,7 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	m := &Match{escaped: r.URL.RawPath != "", params: chi.NewRouteContext()}
 	methods := d.routes[d.router.Find(m.params, http.MethodGet, cmp.Or(path, "/"))]
 	if methods == nil {
-		return nil, refusal.NotFound.Errorf("There is no route %q. The routes are at /docs.", refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)))
+		return nil, d.noRoute(r)
 	}
 	method := r.Method
 	if method == http.MethodHead {
@@ -106,6 +107,18 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	slices.Sort(allowed)
 	header.Set("Allow", strings.Join(allowed, ", "))
 	return nil, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", header.Get("Allow"), refusal.Excerpt(r.Method))
+}
+
+func (d *Document) noRoute(r *http.Request) error {
+	var routes []string
+	for _, route := range d.Routes {
+		routes = append(routes, route.Method+" "+route.Pattern)
+	}
+	hint := ""
+	if nearest := suggest.Route(r.Method, r.URL.Path, routes); nearest != "" {
+		hint = " The nearest is " + nearest + "."
+	}
+	return refusal.NotFound.Errorf("There is no route %q.%s The routes are at /docs.", refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)), hint)
 }
 
 // Param returns a path parameter, or the empty string.

@@ -1,20 +1,22 @@
-// Package check is the runner behind `onceplane check`. It runs a command once against an emulator of its
-// own to learn which writes it makes, then once more for each write and each way in which that can go wrong,
-// and judges every run against the first. It prints nothing: package render does. It may import the root
-// package and anything below it.
+// Package check is the runner behind `onceplane check`. It runs a command against a [Target] with nothing going
+// wrong, to learn which requests it makes. Then it runs it once more for each request and each way in which that
+// can go wrong, and judges every run against the clean one.
+//
+// It prints nothing: package render does. It knows no API: package emulated is the target for our own.
 package check
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// cleanTimeout limits the clean run when --timeout does not.
+// cleanTimeout limits a clean run when --timeout does not.
 const cleanTimeout = 5 * time.Minute
 
 // Progress hears of a check as it goes. With several jobs, Running and Ran are called concurrently.
@@ -27,18 +29,12 @@ type Progress interface {
 
 // Check checks the command. It returns an error if it could not begin; whatever stops it later is the
 // report's Obstacle. When it returns, the command has ended.
-func Check(ctx context.Context, options Options, progress Progress) (*Report, error) {
-	if err := options.Validate(); err != nil {
+func Check(ctx context.Context, options Options, target Target, progress Progress) (*Report, error) {
+	if err := errors.Join(options.Validate(), options.resolveNames(target.Operations())); err != nil {
 		return nil, err
 	}
 	report := &Report{Options: options, Started: time.Now()}
-	emulator, err := newEmulator(&report.Options)
-	if err != nil {
-		return nil, err
-	}
-	defer emulator.close()
-
-	if err := report.fill(ctx, emulator, progress); ctx.Err() != nil {
+	if err := report.fill(ctx, &runner{&report.Options, target}, progress); ctx.Err() != nil {
 		report.Obstacle = "the check was interrupted"
 	} else if err != nil {
 		report.Obstacle = err.Error()
@@ -47,40 +43,82 @@ func Check(ctx context.Context, options Options, progress Progress) (*Report, er
 	return report, nil
 }
 
-func (r *Report) fill(ctx context.Context, emulator *emulator, progress Progress) (err error) {
-	o := &r.Options
-	if r.Clean.Observed, err = emulator.observe(ctx, &r.Clean, cmp.Or(o.Timeout, cleanTimeout)); err != nil {
+func (r *Report) fill(ctx context.Context, runner *runner, progress Progress) error {
+	baseline, err := r.runClean(ctx, runner)
+	if err != nil {
 		return err
 	}
-	if !judgeClean(&r.Clean) {
-		return errors.New(r.Clean.Problems[len(r.Clean.Problems)-1].Title)
-	}
-	if r.Runs, err = Plan(r.Clean.Entries, o); err != nil {
+	if r.Runs, err = baseline.Plan(&r.Options, runner.target.Faults()); err != nil {
 		return err
 	}
 	progress.Planned(r)
+	defer func() { r.Untested = baseline.untested(r, runner.target.Faults()) }()
 
-	timeout := cmp.Or(o.Timeout, 5*r.Clean.Exit.Duration+time.Minute)
+	judged := map[*Run]chan struct{}{}
+	for _, run := range r.Runs {
+		judged[run] = make(chan struct{})
+	}
 	var failed atomic.Bool
 	failed.Store(r.Clean.Fails)
 	jobs, ctx := errgroup.WithContext(ctx)
-	jobs.SetLimit(o.Jobs)
-	for i := range r.Runs {
-		run := &r.Runs[i]
+	jobs.SetLimit(r.Options.Jobs)
+	for _, run := range r.Runs {
 		jobs.Go(func() (err error) {
-			if ctx.Err() != nil || o.FailFast && failed.Load() {
+			defer close(judged[run])
+			if ctx.Err() != nil || r.Options.FailFast && failed.Load() {
 				return nil
 			}
 			progress.Running(run)
-			if run.Observed, err = emulator.observe(ctx, run, timeout); err != nil {
+			if run.Observed, err = runner.observe(ctx, run, baseline.Resumable, r.timeout(run)); err != nil {
 				return err
 			}
-			if Judge(run, &r.Clean, o.Strict); run.Fails {
+			for _, other := range run.against { // they are earlier in the plan, so each has a job or is over
+				<-judged[other]
+			}
+			if baseline.Judge(run, &r.Options); run.Fails {
 				failed.Store(true)
 			}
+			run.dropRoutineEntries()
 			progress.Ran(run)
 			return nil
 		})
 	}
 	return jobs.Wait()
+}
+
+// timeout is the limit of each execution in a run.
+func (r *Report) timeout(run *Run) time.Duration {
+	return cmp.Or(r.Options.Timeout, 5*(r.Clean.Exit.Duration+run.wait)+time.Minute)
+}
+
+// runClean makes the two clean runs and the rerun. The report shows the clean run that has more to say.
+func (r *Report) runClean(ctx context.Context, runner *runner) (*Baseline, error) {
+	timeout := cmp.Or(r.Options.Timeout, cleanTimeout)
+	var first, second Run
+	var err error
+	if first.Observed, _, err = runner.observeClean(ctx, timeout, false); err != nil {
+		return nil, err
+	}
+	usable := judgeClean(&first)
+	if r.Clean = first; !usable {
+		return nil, errors.New(first.Problems[len(first.Problems)-1].Title)
+	}
+
+	var resumable bool
+	if second.Observed, resumable, err = runner.observeClean(ctx, timeout, true); err != nil {
+		return nil, fmt.Errorf("in the second clean run, %w", err)
+	}
+	if !judgeClean(&second) {
+		obstacle := &second.Problems[len(second.Problems)-1]
+		*obstacle = differsWhenRepeated(*obstacle)
+		if !first.Fails {
+			r.Clean = second
+		}
+		return nil, errors.New(obstacle.Title)
+	}
+	if second.Fails && !first.Fails {
+		first, second, r.Clean = second, first, second
+	}
+	r.Resumable = resumable
+	return NewBaseline(&first.Observed, &second.Observed, resumable), nil
 }

@@ -1,50 +1,72 @@
 package check
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
-// judgeClean fills in the problems of the clean run, and reports whether other runs can be held against it.
+// judgeClean fills in the problems of a clean run, and reports whether other runs can be held against it.
 func judgeClean(clean *Run) (usable bool) {
-	clean.Problems = ruleProblems(clean.Findings)
+	clean.Problems = ruleProblems(clean.Findings, "")
 	clean.Fails = len(clean.Problems) > 0
+	wrote := slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Committed })
 	var obstacle Problem
 	switch {
+	case clean.Missed != "":
+		obstacle = incomplete(clean)
 	case clean.Exit.TimedOut:
 		obstacle = timedOut(clean)
+	case clean.Exit.ExitCode == 0 && wrote:
+		return true
+	case clean.stoppedByUnknownRoute():
+		obstacle = unknownRoute(clean)
 	case clean.Exit.ExitCode != 0:
 		obstacle = failedClean(clean)
 	case len(clean.Entries) == 0:
 		obstacle = noRequest()
-	case clean.Missed != "":
-		obstacle = incomplete(clean)
 	case len(Writes(clean.Entries)) == 0:
 		obstacle = noWrite(clean)
-	case !slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Committed }):
-		obstacle = allRefused(clean)
 	default:
-		return true
+		obstacle = allRefused(clean)
 	}
-	if clean.Fails {
+	if obstacle.Outcome = ""; clean.Fails {
 		obstacle.Requests = nil // the broken rule shows those that matter
 	}
 	clean.Problems = append(clean.Problems, obstacle)
 	return false
 }
 
-// Judge fills in a run's outcome from what was observed in it and in the clean run. It reads nothing else.
-func Judge(run, clean *Run, strict bool) {
-	run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool {
-		return known(&f, clean) || meantTwice(&f, run, clean)
-	})
-	struck := struckRequest(run.Entries)
+// stoppedByUnknownRoute reports whether a wrong path is the best explanation of a clean run that came to nothing.
+func (o *Observed) stoppedByUnknownRoute() bool {
+	if len(o.UnknownRoutes) == 0 || len(o.Entries) == 0 {
+		return len(o.UnknownRoutes) > 0
+	}
+	last := &o.Entries[len(o.Entries)-1]
+	return last.Succeeded() || last.Operation.ID == "" // or else a real route refused it
+}
+
+// Judge fills in a run's outcome. The runs that it is judged against must have theirs.
+func (b *Baseline) Judge(run *Run, o *Options) {
+	run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return b.known(&f) || b.meantTwice(&f, run) })
+	struck := struckRequest(run.leadingToExit())
 	attempt := func(e *journal.Entry) bool { return e.Operation.ID == run.Operation }
-	run.Retried = len(struck) > 1 || count(run.Entries, attempt) > count(clean.Entries, attempt)
-	switch run.Outcome, run.Problems = outcome(run, clean, struck); {
-	case run.Outcome == GaveUp && strict:
+	run.Retried = run.Operation != EveryOperation && !run.Scenario.kills() &&
+		(len(struck) > 1 || count(run.leadingToExit(), attempt) > count(b.clean.Entries, attempt))
+
+	run.Outcome, run.Problems = b.outcome(run, struck)
+	if run.Outcome == GaveUp || run.Outcome == Unsafe && run.Rerun != nil && run.Exit.ExitCode != 0 {
+		// If the failure itself was a mistake, say so too: it would be next in line once the duplicate is cured.
+		if p := brittleness(run, struck); p != nil && !verdict.Ignores(o.ignores, string(Brittle), run.Operation) {
+			if run.Problems = append(run.Problems, *p); run.Outcome == GaveUp {
+				run.Outcome = Brittle
+			}
+		}
+	}
+	switch {
+	case run.Outcome == GaveUp && o.Strict:
 		run.Problems = []Problem{gaveUp(run, struck)}
 	case run.Outcome == Recovered:
 		run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return refuted(&f, struck[0]) })
@@ -52,15 +74,17 @@ func Judge(run, clean *Run, strict bool) {
 	run.Fails = run.Outcome != Inconclusive && len(run.Problems) > 0
 }
 
-func outcome(run, clean *Run, struck []*journal.Entry) (Outcome, []Problem) {
-	problems := ruleProblems(run.Findings)
+func (b *Baseline) outcome(run *Run, struck []*journal.Entry) (Outcome, []Problem) {
+	problems, c := ruleProblems(run.Findings, Unsafe), censusOf(&run.Observed)
 	// Without a fault, a difference from the clean run shows only that the command varies.
 	if len(struck) > 0 {
-		problems = withCost(problems, run, surplusOf(run, clean))
+		problems = withCost(problems, run, struck, b.surplusOf(run, c))
 	}
 	switch {
 	case len(problems) > 0:
 		return Unsafe, problems
+	case len(struck) == 0 && (run.onRead || run.Occurrence > 1 || run.Operation == EveryOperation):
+		return NotTested, nil
 	case run.Exit.TimedOut:
 		return Inconclusive, []Problem{timedOut(run)}
 	case run.Missed != "":
@@ -68,50 +92,70 @@ func outcome(run, clean *Run, struck []*journal.Entry) (Outcome, []Problem) {
 	case len(struck) == 0:
 		return Inconclusive, []Problem{neverFired(run)}
 	}
-	if run.Exit.ExitCode == 0 {
-		if lost := shortfallOf(run, clean); lost != nil {
+	if run.finished() {
+		if lost := b.lossOf(run, c); lost != nil {
 			return LostWrite, []Problem{lostWrite(run, struck, lost)}
 		}
+	}
+	if run.Exit.ExitCode == 0 || workFailed(struck[0]) { // to report work that failed is right
 		return Recovered, nil
 	}
-	if replay := successfulReplay(struck); replay != nil {
-		return BrokeOnReplay, []Problem{brokeOnReplay(run, struck, replay)}
+	if i := slices.IndexFunc(struck, func(e *journal.Entry) bool { return e.Outcome == journal.Replayed && e.Succeeded() }); i >= 0 && run.Scenario.harmless == nil {
+		return BrokeOnReplay, []Problem{brokeOnReplay(run, struck, struck[i])}
 	}
 	return GaveUp, nil
+}
+
+// brittleness says why a command that failed plainly should not have, or returns nil.
+func brittleness(run *Run, struck []*journal.Entry) *Problem {
+	if len(struck) == 0 {
+		return nil
+	}
+	if deleted, refused := ownDeleteRefused(run.leadingToExit()); refused != nil {
+		return failedAfterOwnDelete(run, deleted, refused)
+	}
+	switch {
+	case run.Scenario.harmless != nil:
+		return failedWithoutFault(run, struck)
+	case len(run.against) == 0 || slices.ContainsFunc(run.against, func(other *Run) bool { return other.Outcome != Recovered }):
+		return nil
+	case run.onRead:
+		return diedOnRead(run, struck)
+	}
+	return failedOnAnotherForm(run, struck)
+}
+
+// ownDeleteRefused finds a delete that a fault kept the client from hearing of, and the retry of it that got 404.
+func ownDeleteRefused(entries []journal.Entry) (deleted, refused *journal.Entry) {
+	deleted = first(entries, func(e *journal.Entry) bool {
+		return e.Fault != "" && e.Committed && !e.Succeeded() && (e.Operation.Deletes || e.Method == http.MethodDelete)
+	})
+	if deleted == nil {
+		return nil, nil
+	}
+	return deleted, first(entries, func(e *journal.Entry) bool {
+		return e.Seq > deleted.Seq && e.Operation == deleted.Operation && e.Path == deleted.Path && e.Target == deleted.Target &&
+			e.SentStatus == http.StatusNotFound
+	})
 }
 
 // struckRequest returns the attempts at the request that the first fault struck, or none if none fired.
 func struckRequest(entries []journal.Entry) []*journal.Entry {
 	hit := first(entries, func(e *journal.Entry) bool { return e.Fault != "" })
 	for _, attempts := range verdict.Group(entries) {
-		if slices.Contains(attempts, hit) {
-			return attempts
+		if i := slices.Index(attempts, hit); i >= 0 {
+			return attempts[i:]
 		}
 	}
 	return nil
 }
 
-func successfulReplay(attempts []*journal.Entry) *journal.Entry {
-	for _, e := range attempts {
-		// The replay of a request whose work then failed is a good reason to fail.
-		if workFailed(e) {
-			return nil
-		}
-		if e.Outcome == journal.Replayed && succeeded(e) {
-			return e
-		}
-	}
-	return nil
-}
-
-// succeeded reports whether the client received a whole answer that says so.
-func succeeded(e *journal.Entry) bool { return e.Delivery == journal.Delivered && e.SentStatus < 400 }
-
-// known reports whether the clean run had the finding too.
-func known(f *verdict.Finding, clean *Run) bool {
-	return slices.ContainsFunc(clean.Findings, func(g verdict.Finding) bool {
+// known reports whether a clean run had the finding too.
+func (b *Baseline) known(f *verdict.Finding) bool {
+	same := func(g verdict.Finding) bool {
 		return g.Rule == f.Rule && g.Operation == f.Operation && g.Severity == f.Severity
-	})
+	}
+	return slices.ContainsFunc(b.clean.Findings, same) || slices.ContainsFunc(b.again.Findings, same)
 }
 
 // refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
@@ -122,34 +166,16 @@ func refuted(f *verdict.Finding, struck *journal.Entry) bool {
 
 // meantTwice reports whether what the verdict took for a careless retry is a second, identical request
 // that the command makes in any case. A journal alone cannot tell the two apart.
-func meantTwice(f *verdict.Finding, run, clean *Run) bool {
-	if !slices.Contains([]string{"key-changed-on-retry", "retry-without-key", "unsafe-retry"}, f.Rule) {
+func (b *Baseline) meantTwice(f *verdict.Finding, run *Run) bool {
+	switch f.Rule {
+	case "key-changed-on-retry", "retry-without-key", "unsafe-retry":
+	case "retry-after-ignored":
+		if e := run.Entry(f.Requests[0]); e.Key != "" && e.Operation.TakesKey() {
+			return false
+		}
+	default:
 		return false
 	}
-	made := twins(run.Entries, f.Operation)
-	return made > 0 && made <= twins(clean.Entries, f.Operation)
-}
-
-// twins counts the requests that asked the operation for the same thing as an earlier one did, taking the
-// attempts under one key as one request.
-func twins(entries []journal.Entry, operation string) int {
-	type request struct{ path, fingerprint string }
-	type keyed struct {
-		request
-		key string
-	}
-	count, asked, seen := 0, map[request]bool{}, map[keyed]bool{}
-	for i := range entries {
-		e := &entries[i]
-		r := request{e.Path, e.Fingerprint}
-		if e.Operation.ID != operation || seen[keyed{r, e.Key}] {
-			continue
-		}
-		seen[keyed{r, e.Key}] = e.Key != "" && e.Operation.TakesKey()
-		if asked[r] {
-			count++
-		}
-		asked[r] = true
-	}
-	return count
+	made := twins(run.leadingToExit(), f.Operation)
+	return made > 0 && made <= b.twins(f.Operation)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
 
@@ -20,7 +21,10 @@ type Options struct {
 
 	Operations []string // only these; empty means all that the clean run made
 	Faults     []string // only these scenarios; empty means the usual ones
+	Skip       []string // not these scenarios or operations
+	Occurrence int      // only this request of each operation; 0 means the usual ones
 	Quick      bool
+	Thorough   bool
 
 	Ignore   []string // RULE[:OPERATION]
 	Strict   bool
@@ -28,12 +32,16 @@ type Options struct {
 	Jobs     int
 	Timeout  time.Duration // 0 derives it from the clean run
 	Env      []string      // NAME=value, with {url}, {token} and {project} filled in
+	Setup    string        // a shell command that runs before each run
 
 	Addr, PublicURL string
-	Logger          *slog.Logger // the emulator's
+	TLS             bool
+	Logger          *slog.Logger // the target's
+
+	ignores []verdict.Ignore // from Ignore
 }
 
-// Validate says what is wrong with the options, as far as that is known before the emulator has started.
+// Validate says what is wrong with the options, as far as that is known before the target has started.
 func (o *Options) Validate() error {
 	switch {
 	case len(o.Command) == 0:
@@ -42,11 +50,12 @@ func (o *Options) Validate() error {
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case o.Timeout < 0:
 		return errors.New("--timeout cannot be negative")
+	case o.Occurrence < 0:
+		return errors.New("--occurrence counts from 1")
+	case o.Quick && o.Thorough:
+		return errors.New("--quick and --thorough exclude each other")
 	}
-	var known []string
-	for _, s := range Scenarios() {
-		known = append(known, s.Name)
-	}
+	known := scenarioNames()
 	for _, name := range o.Faults {
 		if !slices.Contains(known, name) {
 			return errors.New("--fault: " + suggest.Unknown("scenario", name, known))
@@ -60,27 +69,24 @@ func (o *Options) Validate() error {
 	return nil
 }
 
-// Repeat returns the flags, each with its value, that make a check do just the given run again.
-func (o *Options) Repeat(run *Run) [][]string {
-	var flags [][]string
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				flags = append(flags, []string{flag, value})
-			}
+// resolveNames holds --ignore and --skip against the target's operations. If those are nil, any name may be one.
+func (o *Options) resolveNames(operations []string) (err error) {
+	for _, name := range o.Skip {
+		if known := append(scenarioNames(), operations...); operations != nil && !slices.Contains(known, name) {
+			return errors.New("--skip: " + suggest.Unknown("scenario or operation", name, known))
 		}
 	}
-	add("--operation", run.Operation)
-	add("--fault", run.Scenario.Name)
-	add("--ignore", o.Ignore...)
-	add("--env", o.Env...)
-	add("--addr", o.Addr)
-	add("--public-url", o.PublicURL)
-	if o.Timeout > 0 {
-		add("--timeout", o.Timeout.String())
+	if operations != nil {
+		operations = append(slices.Clip(operations), EveryOperation)
 	}
-	if o.Strict {
-		flags = append(flags, []string{"--strict"})
+	if o.ignores, err = verdict.ParseIgnores(o.Ignore, operations, string(Brittle)); err != nil {
+		return fmt.Errorf("--ignore: %w", err)
 	}
-	return flags
+	return nil
+}
+
+func (o *Options) skips(name string) bool { return slices.Contains(o.Skip, name) }
+
+func (o *Options) narrowed() bool {
+	return len(o.Operations)+len(o.Faults)+len(o.Skip) > 0 || o.Occurrence > 0 || o.Quick
 }

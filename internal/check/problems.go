@@ -1,49 +1,28 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
 // This file words the reasons for which a run fails.
 
-// RuleTitle says in a few words what a rule of the verdict holds against a client.
-func RuleTitle(rule string) string {
-	return cmp.Or(map[string]string{
-		"key-changed-on-retry":      "a retry came with a new key",
-		"retry-without-key":         "a retry came with no key",
-		"unsafe-retry":              "a call that runs every time was retried blindly",
-		"key-reused":                "one key was used for two different requests",
-		"key-repeated-after-result": "an old key was used for a new request",
-		"key-missing":               "a write came with no key",
-		"key-invalid":               "a key was not in the form that the server takes",
-		"key-expired":               "a key was used after it had expired",
-		"retry-after-ignored":       "a retry came sooner than the server had asked",
-		"stale-precondition":        "a refused update was repeated without a fresh read",
-		"signature-replayed":        "a retry was not signed afresh",
-		"first-sent-changed":        "a retry changed its First-Sent date",
-		"possible-duplicate":        "a create was left in doubt, and another was made",
-		"retried-final-error":       "an error that no retry cures was retried",
-		"no-backoff":                "retries came with no pause between them",
-		"gave-up":                   "a write that was safe to retry was not retried",
-	}[rule], rule)
-}
-
-func ruleProblems(findings []verdict.Finding) []Problem {
+func ruleProblems(findings []verdict.Finding, outcome Outcome) []Problem {
 	var problems []Problem
 	for _, f := range findings {
 		if f.Fails() {
 			problems = append(problems, Problem{
-				Rule: f.Rule, Title: RuleTitle(f.Rule), Message: f.Message, Fix: f.Fix,
+				Outcome: outcome, Rule: f.Rule, Title: f.Title(), Message: f.Message, Fix: f.Fix,
 				Requests: f.Requests, Culprit: f.Requests[len(f.Requests)-1],
 			})
 		}
@@ -52,16 +31,19 @@ func ruleProblems(findings []verdict.Finding) []Problem {
 }
 
 // withCost charges a surplus to the problem that caused it, or adds one if no rule saw the cause.
-func withCost(problems []Problem, run *Run, surplus []difference) []Problem {
-	if len(surplus) == 0 {
+func withCost(problems []Problem, run *Run, struck []*journal.Entry, extra []surplus) []Problem {
+	if len(extra) == 0 {
 		return problems
 	}
 	var made []string
-	for _, d := range surplus {
+	for _, d := range extra {
 		made = append(made, english.Plural(d.made, d.noun, ""))
 	}
-	d := surplus[0]
+	d := extra[0]
 	cost := english.WordSeries(made, "and") + " where " + meant(d.meant)
+	if len(extra) > 1 && d.meant > 1 {
+		cost = strings.Replace(cost, " were meant", " of each were meant", 1)
+	}
 	// Throttling may come between a careless retry and its damage, but is not the cause.
 	for i, p := range problems {
 		var proven []*journal.Entry
@@ -75,7 +57,7 @@ func withCost(problems []Problem, run *Run, surplus []difference) []Problem {
 			return problems
 		}
 	}
-	return slices.Insert(problems, 0, duplicate(run, d, cost))
+	return slices.Insert(problems, 0, duplicate(run, struck, d, cost))
 }
 
 func meant(n int) string {
@@ -88,40 +70,103 @@ func meant(n int) string {
 	return strconv.Itoa(n) + " were meant"
 }
 
-func duplicate(run *Run, d difference, cost string) Problem {
-	struck := struckRequest(run.Entries)
-	p := Problem{
-		Title: "the work was done again as a new request", Cost: cost, Requests: seqs(slices.Concat(d.by, struck)),
-		Message: fmt.Sprintf("After request #%d went wrong, the client asked for work that had been done already, in a "+
-			"request that the server could not recognise as a retry. So %s made %s.", struck[0].Seq, d.operation, cost),
-		Fix: "When the outcome of this call is unknown, read to see whether it took effect, and send it again only if it did not.",
+func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Problem {
+	op, culprit := d.by[0].Operation, repeatIn(d.by, struck[0])
+	proof := slices.DeleteFunc(slices.Clone(d.by), func(e *journal.Entry) bool { return e != culprit && !sameRequest(e, culprit) })
+	if len(proof) == 1 {
+		proof = d.by // it was not asked for in the same words
 	}
-	if i := slices.IndexFunc(d.by, func(e *journal.Entry) bool { return e.Seq > struck[0].Seq }); i >= 0 {
-		p.Culprit = d.by[i].Seq
-	}
-	if op := d.by[0].Operation; op.TakesKey() {
-		p.Fix = fmt.Sprintf("Retry only the request that failed, and send it unchanged. Make its body (with any generated "+
-			"name or time) and one random %s before the first attempt, outside the retry loop. The server then does the "+
-			"work once and gives each retry the first answer.", op.KeyName)
+	p := Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, struck))}
+	made := fmt.Sprintf("So %s made %s.", d.operation, cost)
+	switch c := run.Scenario.harmless; {
+	case c != nil:
+		p.Title, p.Fix = c.title, c.fix
+		p.Message = fmt.Sprintf("%s The command then asked, as #%d, for work that had been done already. %s", c.why, culprit.Seq, made)
+	case run.InRerun(culprit.Seq):
+		p.Title = "running the command again did the work a second time"
+		p.Message = fmt.Sprintf("%s It then asked, as #%d, for work that was done already, in a request that the server could not recognise. %s", whyRerun(run, struck), culprit.Seq, made)
+		p.Fix = "Before you send this call, note in your state that it is under way. When a later run finds that note, read to " +
+			"see whether the call took effect, and send it again only if it did not."
+		if op.TakesKey() {
+			p.Fix = fmt.Sprintf("Save the request's %s in your state before you send it, and send the saved one when you resume. "+
+				"Save the new id as soon as the answer has it, and not only once the resource is ready. Keep both when a read "+
+				"fails: only a 404 says that the resource is gone.", op.KeyName)
+		}
+	case run.onRead:
+		p.Title = "a read that failed made the command do work again"
+		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", struck[0].Seq, culprit.Seq, made)
+		p.Fix = "A read that fails says nothing of what exists. Retry the read alone, or exit with an error. Only a 404, or a whole " +
+			"list without the resource, means that it is not there."
+	default:
+		p.Title = "the work was done again as a new request"
+		p.Message = fmt.Sprintf("After request #%d went wrong, the client asked for work that had been done already, in a "+
+			"request that the server could not recognise as a retry. %s", struck[0].Seq, made)
+		p.Fix = "When the outcome of this call is unknown, read to see whether it took effect, and send it again only if it did not."
+		if op.TakesKey() {
+			p.Fix = fmt.Sprintf("Retry only the request that failed, and send it unchanged. Make its body (with any generated "+
+				"name or time) and one random %s before the first attempt, outside the retry loop. The server then does the "+
+				"work once and gives each retry the first answer.", op.KeyName)
+		}
+		if struck[0].Fault == string(fault.ErrorDuring) {
+			p.Message += " A read cannot rule that out, since the first attempt may still be running."
+		}
 	}
 	return p
 }
 
-func lostWrite(run *Run, struck []*journal.Entry, lost *difference) Problem {
+// repeatIn picks the request that made the duplicate: one that repeats an earlier one, or else the first after the fault.
+func repeatIn(by []*journal.Entry, struck *journal.Entry) *journal.Entry {
+	after := by[max(0, slices.IndexFunc(by, func(e *journal.Entry) bool { return e.Seq > struck.Seq })):]
+	for _, e := range after {
+		if slices.ContainsFunc(by, func(earlier *journal.Entry) bool { return earlier.Seq < e.Seq && sameRequest(earlier, e) }) {
+			return e
+		}
+	}
+	return after[0]
+}
+
+func sameRequest(a, b *journal.Entry) bool { return a.Path == b.Path && a.Fingerprint == b.Fingerprint }
+
+func whyRerun(run *Run, struck []*journal.Entry) string {
+	if run.Rerun.First.Killed {
+		return fmt.Sprintf("The command was killed while it waited for the answer to request #%d, and was run again.", struck[0].Seq)
+	}
+	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", run.Exit.ExitCode, struck[0].Seq)
+}
+
+func lostWrite(run *Run, struck []*journal.Entry, lost *loss) Problem {
+	const believes = " Whoever runs the command believes in work that was not done."
 	p := Problem{
-		Title: "the command reported success for work that was not done", Requests: seqs(struck),
-		Cost: fmt.Sprintf("%s never took effect, yet the command exited 0", lost.operation),
-		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it. Whoever runs the command "+
-			"believes in work that was not done.", struck[0].Seq),
-		Fix: "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
+		Outcome: LostWrite, Title: "the command reported success for work that was not done", Requests: seqs(slices.Concat(struck, lost.proof)),
+		Cost:    lost.cost + ", yet the command exited 0",
+		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", struck[0].Seq) + believes,
+		Fix:     "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
 	}
-	if lost.made > 0 {
-		p.Cost = fmt.Sprintf("%s took effect %d of %d times, yet the command exited 0", lost.operation, lost.made, lost.meant)
+	if run.Rerun != nil {
+		p.Cost = lost.cost + ", yet the command exited 0 when it was run again"
 	}
-	switch {
-	case lost.operation != run.Operation:
-		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run. "+
-			"Whoever runs it believes in work that was not done.", struck[0].Seq, lost.operation)
+	if lost.operation != run.Operation {
+		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run.", struck[0].Seq, lost.operation) + believes
+	}
+	switch c := run.Scenario.harmless; {
+	case c != nil:
+		p.Title, p.Message, p.Fix = c.title, c.why+believes, c.fix
+	case lost.kind == leftInError:
+		p.Title = "the command left a failed resource behind"
+		p.Message = fmt.Sprintf("The operation of request #%d failed, which left its resource in error. The command exited 0 with "+
+			"that resource still there, where it counts against quotas and nobody knows of it.", lost.proof[0].Seq)
+		p.Fix = "Keep the id of a resource from the moment that it is accepted. If its operation fails, delete it before you make another."
+	case run.Rerun != nil:
+		p.Title = "running the command again did not finish the work"
+		p.Message = whyRerun(run, struck) + " The second run exited 0, but did not leave what the clean run leaves." + believes
+		p.Fix = "Mark a step as done only once it has succeeded. When you resume, do not take a resource for complete because it " +
+			"exists: check its status, and do the steps that follow it."
+	case lost.kind == leftBehind:
+		p.Title = "the command left a resource behind"
+		p.Message = fmt.Sprintf("After request #%d went wrong, the command did not delete all that it deletes in the clean run.", struck[0].Seq)
+		p.Fix = "Retry a create under its key until you have its id, so that you can delete it. Exit with an error if cleaning up fails."
+	case run.onRead:
+		p.Fix = "A read that fails is not an empty list, a missing resource or a finished operation. Retry it, or exit with an error."
 	case workFailed(struck[0]):
 		p.Fix = "A 202 means accepted, not done. Poll the operation or job until it ends, and report it if it has failed."
 	case struck[0].SentStatus == http.StatusPreconditionFailed:
@@ -132,10 +177,11 @@ func lostWrite(run *Run, struck []*journal.Entry, lost *difference) Problem {
 
 func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Problem {
 	p := Problem{
-		Title: "the command failed after a retry that had worked", Requests: seqs(struck),
+		Outcome: BrokeOnReplay, Title: "the command failed after a retry that had worked", Requests: seqs(struck),
 		Message: fmt.Sprintf("The server recognised request #%d as a retry, and gave it the stored answer to the first "+
 			"attempt: a %d. The work was done, once, but the command then exited %d.", replay.Seq, replay.SentStatus, run.Exit.ExitCode),
-		Fix: "Take what you need from the answer's body, or read the resource: a stored answer may lack headers that the first one had.",
+		Fix: "Use the answer to a retry as you would the first attempt's. Take what you need from its body, or read the resource: " +
+			"a stored answer may lack headers that the first one had.",
 	}
 	var missing []string
 	for _, h := range struck[0].Response.Headers {
@@ -144,24 +190,26 @@ func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Pro
 		}
 	}
 	if len(missing) > 0 {
-		p.Message += fmt.Sprintf(" Unlike the first answer, the stored one has no %s header.", english.WordSeries(missing, "or"))
+		p.Message += fmt.Sprintf(" One possible cause: the stored one has no %s header.", english.WordSeries(missing, "or"))
 	}
 	return p
 }
 
 func gaveUp(run *Run, struck []*journal.Entry) Problem {
 	p := Problem{
-		Title: "the command gave up", Requests: seqs(struck),
+		Outcome: GaveUp, Title: "the command gave up", Requests: seqs(struck),
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. That is safe, and fails only under --strict.",
 			run.Exit.ExitCode, struck[0].Seq),
 		Fix: "After a lost answer, a 5xx, a 429 or a 412, read to see whether the write took effect, and send it again if it did not.",
 	}
 	switch op := struck[0].Operation; {
-	case workFailed(struck[0]):
-		p.Fix = "When the operation or job fails, remove what it left and ask again as a new request, with a new key."
+	case run.onRead:
+		p.Fix = "A read is always safe to send again. Retry it, waiting longer each time."
+	case run.Scenario.kills():
+		p.Fix = "Let a run pick up after one that was killed: take over its lock, and accept what it has made already."
 	case struck[0].KeyHeld:
-		p.Fix = fmt.Sprintf("After a %d from %s the work may be done, and the key does not protect a later retry. Look for "+
-			"the result first, and ask again only if it is not there.", struck[0].SentStatus, op.ID)
+		p.Fix = fmt.Sprintf("After a %d from this call the work may be done, and the key does not protect a later retry. Look for "+
+			"the result first, and ask again only if it is not there.", struck[0].SentStatus)
 	case op.TakesKey():
 		p.Fix = fmt.Sprintf("Retry with the same %s, waiting longer each time, after a lost or cut answer, a 5xx, a 429, "+
 			"or an answer that says that the first attempt is still running.", op.KeyName)

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/check/child"
+	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
@@ -12,8 +14,12 @@ import (
 // A Report is all that a check found.
 type Report struct {
 	Options Options
-	Clean   Run   // has no operation, scenario or outcome
-	Runs    []Run // as planned; one that was not made has no outcome
+	Clean   Run // has no operation, scenario or outcome
+	// Resumable says that the command, run again after a clean run, succeeds and does nothing twice.
+	Resumable bool
+	Runs      []*Run // as planned; one that was not made has no outcome
+	// Untested says, a sentence each, what a pass does not cover.
+	Untested []string
 	// Obstacle says why the check ended before it had judged the runs. It is empty if nothing stopped it.
 	Obstacle string
 	Started  time.Time
@@ -28,20 +34,30 @@ const (
 	Unsafe        Outcome = "unsafe"
 	LostWrite     Outcome = "lost-write"
 	BrokeOnReplay Outcome = "broke-on-replay"
+	Brittle       Outcome = "brittle"
 	Inconclusive  Outcome = "inconclusive"
 	GaveUp        Outcome = "gave-up"
 	Recovered     Outcome = "recovered"
+	// NotTested is for a run that never made the later request, or the read, that its fault was waiting for.
+	NotTested Outcome = "not tested"
 )
 
 // Outcomes returns them all, worst first.
 func Outcomes() []Outcome {
-	return []Outcome{Unsafe, LostWrite, BrokeOnReplay, Inconclusive, GaveUp, Recovered}
+	return []Outcome{Unsafe, LostWrite, BrokeOnReplay, Brittle, Inconclusive, GaveUp, Recovered, NotTested}
 }
 
-// A Run is one run of the command, in a sandbox of its own.
+// EveryOperation is the Operation of a run that strikes no single request.
+const EveryOperation = "*"
+
+// A Run is one scenario on one request, in a sandbox of its own.
 type Run struct {
 	Operation string
-	Scenario  Scenario
+	// Occurrence is which request of the operation is struck, from 1.
+	Occurrence int
+	// Among is how many requests of the operation a clean run makes.
+	Among    int
+	Scenario Scenario
 	Observed
 
 	Outcome Outcome
@@ -50,22 +66,93 @@ type Run struct {
 	Problems []Problem
 	// Retried says that the client sent the request that the fault struck once more.
 	Retried bool
+
+	faults  []fault.Spec
+	onRead  bool
+	wait    time.Duration // what the scenario asks the command to wait
+	against []*Run        // if the command recovered in all of these and fails here, it is brittle
 }
 
-// Observed is what a run left to judge.
-type Observed struct {
+// An Execution is one process of the command, from its start to its end.
+type Execution struct {
 	Exit    child.Result
-	Entries []journal.Entry // the sandbox's whole journal, masked
+	Entries []journal.Entry // masked
 	Missed  string          // why the journal is incomplete, if it is
 	// Findings are the verdict's. Judging removes those that the clean run had too, or that it explains.
 	Findings []verdict.Finding
 }
 
+// Observed is what a run left to judge.
+type Observed struct {
+	// Execution is the first, or the second if the first was killed. Its Entries are those of both.
+	Execution
+	// Rerun is nil unless the command was run again.
+	Rerun         *Rerun
+	Remains       Remains
+	UnknownRoutes []UnknownRoute // of a clean run only
+}
+
+// A Rerun is the second execution of a run.
+type Rerun struct {
+	// After is the seq of the first execution's last request.
+	After int64
+	// First is how the first execution ended, and Exit how the second did.
+	First, Exit child.Result
+}
+
+func (o *Observed) addRerun(again Execution) {
+	o.Rerun = &Rerun{First: o.Exit, Exit: again.Exit}
+	if len(o.Entries) > 0 {
+		o.Rerun.After = o.Entries[len(o.Entries)-1].Seq
+	}
+	if o.Exit.Killed {
+		o.Exit, o.Findings = again.Exit, again.Findings
+	}
+	o.Entries, o.Missed = append(o.Entries, again.Entries...), cmp.Or(o.Missed, again.Missed)
+}
+
+// InRerun reports whether the request with this seq came from the second execution.
+func (o *Observed) InRerun(seq int64) bool { return o.Rerun != nil && seq > o.Rerun.After }
+
+// finished reports whether the last execution said that the work is done.
+func (o *Observed) finished() bool {
+	return o.Exit.ExitCode == 0 || o.Rerun != nil && o.Rerun.Exit.ExitCode == 0
+}
+
+// leadingToExit returns the requests that can have a part in Exit.
+func (o *Observed) leadingToExit() []journal.Entry {
+	if o.Rerun == nil || o.Rerun.First.Killed {
+		return o.Entries
+	}
+	return o.Entries[:count(o.Entries, func(e *journal.Entry) bool { return !o.InRerun(e.Seq) })]
+}
+
+// Entry returns the run's request with the given seq, or nil.
+func (o *Observed) Entry(seq int64) *journal.Entry {
+	return first(o.Entries, func(e *journal.Entry) bool { return e.Seq == seq })
+}
+
+// Routine reports whether a judged run has nothing to explain. It then keeps only its operation's requests.
+func (run *Run) Routine() bool {
+	return run.Outcome != "" && len(run.Problems) == 0 && len(run.Findings) == 0
+}
+
+// dropRoutineEntries keeps a report from holding the clean run's requests once for every run.
+func (run *Run) dropRoutineEntries() {
+	const most = 50
+	if run.Remains = nil; run.Routine() {
+		own := slices.DeleteFunc(run.Entries, func(e journal.Entry) bool { return e.Operation.ID != run.Operation && e.Fault == "" })
+		from := max(0, slices.IndexFunc(own, func(e journal.Entry) bool { return e.Fault != "" })-most/2)
+		run.Entries = slices.Clone(own[from:min(len(own), from+most)])
+	}
+}
+
 // A Problem is one reason for a run's outcome.
 type Problem struct {
-	Rule     string // of the verdict, if one found it
-	Title    string // what went wrong, in the same words wherever the cause is the same
-	Cost     string // the damage, if there was any: "2 volumes where one was meant"
+	Outcome  Outcome // that it would give the run alone; empty in a clean run
+	Rule     string  // of the verdict, if one found it
+	Title    string  // what went wrong, in the same words wherever the cause is the same
+	Cost     string  // the damage, if there was any: "2 volumes where one was meant"
 	Message  string
 	Fix      string
 	Requests []int64 // the seqs that prove it
@@ -75,7 +162,7 @@ type Problem struct {
 // Result is fail if anything failed, and otherwise inconclusive if anything could not be judged.
 func (r *Report) Result() verdict.Result {
 	switch {
-	case r.Clean.Fails || slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Fails }):
+	case r.Clean.Fails || slices.ContainsFunc(r.Runs, func(run *Run) bool { return run.Fails }):
 		return verdict.Fail
 	case r.Obstacle != "" || len(r.Clean.Problems) > 0 || r.Count(Inconclusive) > 0:
 		return verdict.Inconclusive
@@ -85,12 +172,22 @@ func (r *Report) Result() verdict.Result {
 
 // Count is the number of runs with the outcome.
 func (r *Report) Count(outcome Outcome) int {
-	return count(r.Runs, func(run *Run) bool { return run.Outcome == outcome })
+	return count(r.Runs, func(run **Run) bool { return (*run).Outcome == outcome })
 }
 
-// Entry returns the run's request with the given seq, or nil.
-func (o *Observed) Entry(seq int64) *journal.Entry {
-	return first(o.Entries, func(e *journal.Entry) bool { return e.Seq == seq })
+// Estimate is about how long the planned runs take.
+func (r *Report) Estimate() time.Duration {
+	free := make([]time.Duration, max(1, r.Options.Jobs)) // when each job is
+	for _, run := range r.Runs {
+		free[slices.Index(free, slices.Min(free))] += r.EstimateOf(run)
+	}
+	return slices.Max(free)
+}
+
+// EstimateOf is about how long one run takes.
+func (r *Report) EstimateOf(run *Run) time.Duration {
+	const backoff = 200 * time.Millisecond // a guess at a client's wait before its first retry
+	return r.Clean.Exit.Duration + max(backoff, run.wait)
 }
 
 func first[T any](items []T, match func(*T) bool) *T {

@@ -3,10 +3,12 @@ package server
 import (
 	"cmp"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -22,6 +24,10 @@ type Config struct {
 	// CloseConnections makes every answer say "Connection: close". A client's transport then cannot hide a
 	// dropped connection by silently sending the request again.
 	CloseConnections bool
+	// Certificate makes the server speak HTTPS with a key that is in no file.
+	Certificate *tls.Certificate
+	// Middleware, if set, stands in front of the gateway.
+	Middleware func(http.Handler) http.Handler
 }
 
 // Settings are onceplane.Config, which documents the fields. The root package converts one to the other, so the

@@ -9,12 +9,13 @@ import (
 
 // listen opens the port, and returns the URL at which it answers.
 func listen(cfg *Config) (net.Listener, string, error) {
-	var certificate tls.Certificate
+	certificate := cfg.Certificate
 	if cfg.TLSCert != "" {
-		var err error
-		if certificate, err = tls.LoadX509KeyPair(cfg.TLSCert, cfg.TLSKey); err != nil {
+		loaded, err := tls.LoadX509KeyPair(cfg.TLSCert, cfg.TLSKey)
+		if err != nil {
 			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
+		certificate = &loaded
 	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", cfg.Addr)
 	if err != nil {
@@ -26,9 +27,9 @@ func listen(cfg *Config) (net.Listener, string, error) {
 		host = bound
 	}
 	address := net.JoinHostPort(host, port)
-	if cfg.TLSCert == "" {
+	if certificate == nil {
 		return listener, "http://" + address, nil
 	}
 	// HTTP/1.1 only: a fault that drops one request's connection must not take others with it.
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
 }

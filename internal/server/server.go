@@ -46,6 +46,9 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
+	if cfg.Middleware != nil {
+		handler = cfg.Middleware(handler)
+	}
 	s.serve(listener, handler)
 	return s, nil
 }

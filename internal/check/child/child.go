@@ -26,12 +26,17 @@ type Command struct {
 	Args    []string
 	Env     []string // NAME=value, on top of this process's environment
 	Timeout time.Duration
+	// Kill, once it is closed, ends the command and all that it has started, with no chance to clean up.
+	Kill <-chan struct{}
+	// Mark is one of Env that no other running command has. Kill finds by it the processes that have left.
+	Mark string
 }
 
 // A Result is how a command ended.
 type Result struct {
 	ExitCode int // 128 plus the number of the signal, if one ended it
 	TimedOut bool
+	Killed   bool // by Command.Kill
 	Duration time.Duration
 	Output   string // the end of stdout and stderr, in the order written
 	Omitted  int64  // bytes of output before that
@@ -64,9 +69,24 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		_, _ = io.Copy(output, r) // it ends when either side is closed
 	}()
 
+	exited, killed := make(chan struct{}), make(chan bool)
+	go func() {
+		select {
+		case <-c.Kill:
+			killDescendants(cmd.Process.Pid, c.Mark)
+			killGroup()
+			killed <- true
+		case <-exited:
+			killed <- false
+		}
+	}()
+
 	failed := cmd.Wait() != nil
+	close(exited)
 	result := Result{ExitCode: exitCode(cmd.ProcessState), TimedOut: failed && limited.Err() != nil, Duration: time.Since(started)}
-	killGroup()
+	if result.Killed = <-killed; !result.Killed {
+		killGroup()
+	}
 	select {
 	case <-copied:
 	case <-time.After(drain):

@@ -23,3 +23,6 @@ func exitCode(state *os.ProcessState) int {
 	}
 	return state.ExitCode()
 }
+
+// Shell returns the command that runs a line of the system's shell.
+func Shell(line string) []string { return []string{"sh", "-c", line} }

@@ -42,3 +42,8 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 
 // AdoptOrphans does nothing here: no process leaves its job.
 func AdoptOrphans() (kill func()) { return func() {} }
+
+func killDescendants(int, string) {}
+
+// Shell returns the command that runs a line of the system's shell.
+func Shell(line string) []string { return []string{"cmd", "/C", line} }

@@ -41,8 +41,12 @@ func children() []int {
 	if unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == unix.ECHILD {
 		return nil
 	}
-	var pids []int
-	self := strconv.Itoa(os.Getpid())
+	return processTree()[os.Getpid()]
+}
+
+// processTree returns the children of every process.
+func processTree() map[int][]int {
+	tree := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
@@ -51,10 +55,27 @@ func children() []int {
 		}
 		// proc_pid_stat(5): "pid (name) state ppid …", where the name may hold anything.
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		if len(fields) > 1 && fields[1] == self {
-			pids = append(pids, pid)
+		if fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])); len(fields) > 1 {
+			parent, _ := strconv.Atoi(fields[1])
+			tree[parent] = append(tree[parent], pid)
 		}
 	}
-	return pids
+	return tree
+}
+
+// killDescendants kills a command's processes, those outside its group too: the ones below it, and the
+// orphans that this process has adopted from it, which have its mark in their environment.
+func killDescendants(command int, mark string) {
+	tree := processTree()
+	doomed := []int{command}
+	for _, pid := range tree[os.Getpid()] {
+		environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+		if pid != command && mark != "" && slices.Contains(strings.Split(string(environment), "\x00"), mark) {
+			doomed = append(doomed, pid)
+		}
+	}
+	for i := 0; i < len(doomed); i++ {
+		_ = unix.Kill(doomed[i], unix.SIGKILL) // parents first, so that none sees a child die and acts on it
+		doomed = append(doomed, tree[doomed[i]]...)
+	}
 }

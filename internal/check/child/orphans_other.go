@@ -8,3 +8,5 @@ func dieWithParent(*syscall.SysProcAttr) {}
 
 // AdoptOrphans does nothing on this system, where a process that leaves its group cannot be followed.
 func AdoptOrphans() (kill func()) { return func() {} }
+
+func killDescendants(int, string) {}

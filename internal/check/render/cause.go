@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/internal/check"
@@ -26,7 +25,7 @@ func causes(r *check.Report) []*cause {
 	for _, run := range everyRun(r) {
 		for i := range run.Problems {
 			problem := &run.Problems[i]
-			at := slices.IndexFunc(all, func(c *cause) bool { return c.problem.Title == problem.Title && c.problem.Fix == problem.Fix })
+			at := slices.IndexFunc(all, func(c *cause) bool { return sameCause(c.problem, problem) })
 			if at < 0 {
 				at, all = len(all), append(all, &cause{run: run, problem: problem})
 			}
@@ -42,19 +41,28 @@ func causes(r *check.Report) []*cause {
 	for _, c := range all {
 		c.others = slices.DeleteFunc(c.others, func(run *check.Run) bool { return run == c.run })
 	}
-	rank := func(c *cause) int {
-		if c.problem.Cost != "" {
-			return slices.Index(check.Outcomes(), c.run.Outcome) * 2
+	order := func(c *cause) int {
+		place := 0
+		if c.run != &r.Clean {
+			place = 2 + 2*rank(c.problem.Outcome)
 		}
-		return slices.Index(check.Outcomes(), c.run.Outcome)*2 + 1
+		if c.problem.Cost == "" {
+			place++
+		}
+		return place
 	}
-	slices.SortStableFunc(all, func(a, b *cause) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(all, func(a, b *cause) int { return cmp.Compare(order(a), order(b)) })
 	return all
+}
+
+// sameCause reports whether one change to the client would mend both. A rule's fix may name the operation.
+func sameCause(a, b *check.Problem) bool {
+	return a.Title == b.Title && (a.Rule != "" || a.Fix == b.Fix)
 }
 
 func (p *page) cause(r *check.Report, c *cause) {
 	run, problem := c.run, c.problem
-	label := span{string(run.Outcome) + ": ", inkOf(run)}
+	label := span{string(problem.Outcome) + ": ", inkOf(run)}
 	if run == &r.Clean {
 		label = span{"clean run: ", red}
 	}
@@ -75,7 +83,7 @@ func (p *page) cause(r *check.Report, c *cause) {
 	p.field("Fix", problem.Fix)
 	if problem.Rule != "" {
 		p.field("Rule", problem.Rule)
-	} else if run.Outcome != check.Unsafe {
+	} else if problem.Outcome != check.Unsafe {
 		p.output(run)
 	}
 	if len(c.others) > 0 {
@@ -88,7 +96,7 @@ func (p *page) cause(r *check.Report, c *cause) {
 
 // listRuns names runs briefly: with their scenarios if they are few, and otherwise by operation.
 func listRuns(runs []*check.Run) string {
-	const few = 4
+	const few, most = 4, 5
 	var operations []string
 	scenarios := map[string][]string{}
 	for _, run := range runs {
@@ -98,12 +106,18 @@ func listRuns(runs []*check.Run) string {
 		scenarios[run.Operation] = append(scenarios[run.Operation], run.Scenario.Name)
 	}
 	var parts []string
-	for _, operation := range operations {
-		if len(runs) <= few {
-			parts = append(parts, operation+" under "+english.WordSeries(scenarios[operation], "and"))
-		} else {
-			parts = append(parts, fmt.Sprintf("%d of %s", len(scenarios[operation]), operation))
+	for _, operation := range operations[:min(len(operations), most)] {
+		switch under := scenarios[operation]; {
+		case operation == check.EveryOperation:
+			parts = append(parts, under...)
+		case len(runs) <= few:
+			parts = append(parts, operation+" under "+english.WordSeries(slices.Compact(under), "and"))
+		default:
+			parts = append(parts, fmt.Sprintf("%d of %s", len(under), operation))
 		}
+	}
+	if len(operations) > most {
+		parts = append(parts, "and those of "+english.Plural(len(operations)-most, "more operation", ""))
 	}
 	return strings.Join(parts, ", ") + "."
 }
@@ -114,8 +128,7 @@ func (p *page) output(run *check.Run) {
 	if run.Outcome == "" {
 		most = 40
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(run.Exit.Output)
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	lines := outputLines(run.Exit.Output)
 	label := margin("Output")
 	if len(lines) > most || run.Exit.Omitted > 0 {
 		p.line(label, span{"(only its end is shown)", faint})
@@ -131,9 +144,9 @@ func (p *page) output(run *check.Run) {
 func (p *page) repeat(r *check.Report, run *check.Run) {
 	label, indent := margin("Repeat"), margin("").text
 	text, used := "onceplane check", width(label.text+"onceplane check")
-	parts := append(r.Options.Repeat(run), append([]string{"--"}, r.Options.Command...))
-	for i, words := range parts {
-		part, room := shellescape.QuoteCommand(words), p.Width
+	parts := r.Options.Repeat(run)
+	for i, part := range parts {
+		room := p.Width
 		if i < len(parts)-1 {
 			room -= width(` \`)
 		}

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/onceplane/onceplane/handlers/console/timeline"
 	look "github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/check"
@@ -40,17 +38,17 @@ func HTML(w io.Writer, r *check.Report) error {
 		Style:       template.CSS(style),
 		Policy:      "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 		Result:      timeline.ResultMark(r.Result()),
-		Command:     shellescape.QuoteCommand(r.Options.Command),
+		Command:     r.Options.QuotedCommand(),
+		Untested:    r.Untested,
 		Started:     r.Started.UTC().Format("2006-01-02 15:04:05 UTC"),
 		Conclusions: conclusions(r),
 	}
 	for i, run := range everyRun(r) {
 		v.Runs = append(v.Runs, newHTMLRun(r, run, fmt.Sprint("run", i)))
 	}
-	v.Scenarios, v.Grid = grid(v.Runs[1:])
+	v.Grid = newGrid(r.Runs)
 	for _, c := range causes(r) {
-		at := slices.IndexFunc(v.Runs, func(run *htmlRun) bool { return run.Run == c.run })
-		v.Causes = append(v.Causes, htmlCause{c.problem, v.Runs[at], len(c.others)})
+		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
 	}
 	return t.Execute(w, v)
 }
@@ -59,17 +57,15 @@ type htmlReport struct {
 	Style                    template.CSS
 	Policy, Command, Started string
 	Result                   timeline.Mark
-	Conclusions              []string
-	Scenarios                []check.Scenario
-	Grid                     []gridRow
+	Conclusions, Untested    []string
+	Grid                     *grid
 	Causes                   []htmlCause
 	Runs                     []*htmlRun
 }
 
-// A gridRow has a cell for each scenario, which is nil where that one does not fit the operation.
-type gridRow struct {
-	Operation string
-	Cells     []*htmlRun
+// View returns how the page shows a run.
+func (v htmlReport) View(run *check.Run) *htmlRun {
+	return v.Runs[slices.IndexFunc(v.Runs, func(h *htmlRun) bool { return h.Run == run })]
 }
 
 type htmlCause struct {
@@ -80,9 +76,9 @@ type htmlCause struct {
 
 type htmlRun struct {
 	*check.Run
-	ID, Name, Repeat string
-	Mark             timeline.Mark
-	Made             bool
+	ID, Name, Repeat, Output, RerunNote string
+	Mark                                timeline.Mark
+	Made                                bool
 	// Narrowed says that the timeline has only the run's own operation.
 	Narrowed bool
 	Timeline timeline.View
@@ -90,17 +86,19 @@ type htmlRun struct {
 
 func newHTMLRun(r *check.Report, run *check.Run, id string) *htmlRun {
 	clean := run == &r.Clean
-	h := &htmlRun{Run: run, ID: id, Name: name(run), Mark: runMark(run, clean), Made: clean || run.Outcome != ""}
-	if !clean {
-		h.Repeat = "onceplane check " + shellescape.QuoteCommand(slices.Concat(slices.Concat(r.Options.Repeat(run)...), []string{"--"}, r.Options.Command))
+	h := &htmlRun{Run: run, ID: id, Name: name(run), Mark: runMark(run), Made: clean || run.Outcome != "", Narrowed: run.Routine()}
+	if clean {
+		h.Mark = cleanMark(r)
+	} else {
+		h.Repeat = "onceplane check " + strings.Join(r.Options.Repeat(run), " ")
 	}
-	findings := findingsOf(run)
-	options := timeline.Options{Anchor: id + "-", OpenFindings: true}
-	// Where nothing went wrong the other requests are the clean run's again, and would multiply the file's size.
-	if h.Narrowed = !clean && len(findings) == 0; h.Narrowed {
-		options.Filter.Operation = run.Operation
+	if run.Rerun != nil {
+		h.RerunNote = fmt.Sprintf("After request #%d %s.", run.Rerun.After, strings.Trim(rerunNote(run), "()"))
 	}
-	h.Timeline = timeline.Build(run.Entries, findings, options)
+	for _, line := range outputLines(run.Exit.Output) {
+		h.Output += harmless(line) + "\n"
+	}
+	h.Timeline = timeline.Build(run.Entries, findingsOf(run), timeline.Options{Anchor: id + "-", OpenFindings: true})
 	return h
 }
 
@@ -109,7 +107,7 @@ func findingsOf(run *check.Run) []verdict.Finding {
 	var all []verdict.Finding
 	for _, p := range run.Problems {
 		f := verdict.Finding{
-			Rule: cmp.Or(p.Rule, string(run.Outcome), "clean run"), Severity: verdict.Warning, Operation: run.Operation,
+			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: run.Operation,
 			Requests: p.Requests, Message: p.Message, Fix: p.Fix,
 		}
 		if run.Fails {
@@ -128,32 +126,26 @@ func findingsOf(run *check.Run) []verdict.Finding {
 	return all
 }
 
-func runMark(run *check.Run, clean bool) timeline.Mark {
-	word := string(run.Outcome)
-	if clean {
-		word = "clean"
-	}
+func runMark(run *check.Run) timeline.Mark {
 	switch {
 	case run.Fails:
-		return timeline.Mark{Sign: "✕", Word: word, Tone: "bad"}
-	case word == "":
-		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
-	case run.Outcome == check.Recovered, clean && len(run.Problems) == 0:
-		return timeline.Mark{Sign: "✓", Word: word, Tone: "good"}
+		return timeline.Mark{Sign: "✕", Word: word(run), Tone: "bad"}
+	case run.Outcome == "", run.Outcome == check.NotTested:
+		return timeline.Mark{Sign: "–", Word: word(run), Tone: "plain"}
+	case run.Outcome == check.Recovered:
+		return timeline.Mark{Sign: "✓", Word: word(run), Tone: "good"}
 	}
-	return timeline.Mark{Sign: "!", Word: word, Tone: "warn"}
+	return timeline.Mark{Sign: "!", Word: word(run), Tone: "warn"}
 }
 
-// grid has a row for each operation, since a page has more height than width to spare.
-func grid(runs []*htmlRun) (scenarios []check.Scenario, rows []gridRow) {
-	scenarios = slices.DeleteFunc(check.Scenarios(), func(s check.Scenario) bool {
-		return !slices.ContainsFunc(runs, func(run *htmlRun) bool { return run.Scenario.Name == s.Name })
-	})
-	for i, run := range runs {
-		if i == 0 || runs[i-1].Operation != run.Operation {
-			rows = append(rows, gridRow{run.Operation, make([]*htmlRun, len(scenarios))})
-		}
-		rows[len(rows)-1].Cells[slices.IndexFunc(scenarios, func(s check.Scenario) bool { return s.Name == run.Scenario.Name })] = run
+func cleanMark(r *check.Report) timeline.Mark {
+	switch {
+	case r.Clean.Fails:
+		return timeline.Mark{Sign: "✕", Word: "broke a rule", Tone: "bad"}
+	case r.Clean.Exit.Duration == 0:
+		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
+	case len(r.Clean.Problems) > 0:
+		return timeline.Mark{Sign: "!", Word: "not usable", Tone: "warn"}
 	}
-	return scenarios, rows
+	return timeline.Mark{Sign: "✓", Word: "clean", Tone: "good"}
 }

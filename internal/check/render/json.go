@@ -9,35 +9,38 @@ import (
 )
 
 type jsonReport struct {
-	Result verdict.Result `json:"result"`
-	Reason string         `json:"reason,omitempty"`
-	Clean  *jsonRun       `json:"clean,omitempty"`
-	Runs   []*jsonRun     `json:"runs"`
+	Result   verdict.Result `json:"result"`
+	Reason   string         `json:"reason,omitempty"`
+	Clean    *jsonRun       `json:"clean,omitempty"`
+	Runs     []*jsonRun     `json:"runs"`
+	Untested []string       `json:"untested"`
 }
 
 type jsonRun struct {
-	Operation string            `json:"operation,omitempty"`
-	Fault     string            `json:"fault,omitempty"`
-	Outcome   check.Outcome     `json:"outcome,omitempty"`
-	ExitCode  int               `json:"exit_code"`
-	Findings  []verdict.Finding `json:"findings"`
-	Message   string            `json:"message,omitempty"`
+	Operation  string            `json:"operation,omitempty"`
+	Occurrence int               `json:"occurrence,omitempty"`
+	Fault      string            `json:"fault,omitempty"`
+	Outcome    check.Outcome     `json:"outcome,omitempty"`
+	ExitCode   int               `json:"exit_code"`
+	Findings   []verdict.Finding `json:"findings"`
+	Message    string            `json:"message,omitempty"`
 }
 
-// JSON writes the report for a program to read. It leaves out the runs that were not made.
+// JSON writes the report for a program to read. It leaves out the runs that were not made, or that
+// never came to their request.
 func JSON(w io.Writer, r *check.Report) error {
 	show := func(run *check.Run) *jsonRun {
 		return &jsonRun{
-			Operation: run.Operation, Fault: run.Scenario.Name, Outcome: run.Outcome, ExitCode: run.Exit.ExitCode,
+			Operation: run.Operation, Occurrence: run.Occurrence, Fault: run.Scenario.Name, Outcome: run.Outcome, ExitCode: run.Exit.ExitCode,
 			Findings: append([]verdict.Finding{}, run.Findings...), Message: headline(run),
 		}
 	}
-	report := jsonReport{Result: r.Result(), Reason: r.Obstacle, Runs: []*jsonRun{}}
+	report := jsonReport{Result: r.Result(), Reason: r.Obstacle, Runs: []*jsonRun{}, Untested: append([]string{}, r.Untested...)}
 	if r.Clean.Exit.Duration > 0 {
 		report.Clean = show(&r.Clean)
 	}
-	for i := range r.Runs {
-		if run := &r.Runs[i]; run.Outcome != "" {
+	for _, run := range r.Runs {
+		if run.Outcome != "" && run.Outcome != check.NotTested {
 			report.Runs = append(report.Runs, show(run))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strconv"
 	"time"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
@@ -18,6 +19,9 @@ func JUnit(w io.Writer, r *check.Report) error {
 	suite.SetTimestamp(r.Started.UTC())
 	for _, run := range everyRun(r) {
 		test := junit.Testcase{Classname: run.Operation, Name: run.Scenario.Name, Time: seconds(run.Exit.Duration)}
+		if run.Occurrence > 1 {
+			test.Name += " on request " + strconv.Itoa(run.Occurrence)
+		}
 		if run == &r.Clean {
 			test.Classname, test.Name = "check", "clean run"
 		}
@@ -29,8 +33,8 @@ func JUnit(w io.Writer, r *check.Report) error {
 			test.Error = result
 		case run == &r.Clean && r.Obstacle != "":
 			test.Error = &junit.Result{Message: harmless(r.Obstacle)}
-		case run != &r.Clean && run.Outcome == "":
-			test.Skipped = &junit.Result{Message: "not run"}
+		case run != &r.Clean && run.Outcome == "", run.Outcome == check.NotTested:
+			test.Skipped = &junit.Result{Message: word(run)}
 		}
 		suite.AddTestcase(test)
 	}

@@ -4,6 +4,8 @@
 package render
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,7 +48,7 @@ func inkOf(run *check.Run) color.Attribute {
 		return red
 	case run.Outcome == check.Recovered:
 		return green
-	case run.Outcome == "":
+	case run.Outcome == "", run.Outcome == check.NotTested:
 		return faint
 	}
 	return yellow
@@ -99,6 +101,14 @@ func harmless(text string) string {
 		text = text[size:]
 	}
 	return b.String()
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`)
+
+// outputLines returns the lines of what a command printed, without its colours and its blank lines.
+func outputLines(output string) []string {
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode.ReplaceAllString(output, ""))
+	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
 func width(text string) int { return utf8.RuneCountInString(text) }

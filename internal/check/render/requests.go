@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -23,14 +24,24 @@ func (p *page) requests(run *check.Run, problem *check.Problem) {
 	}
 	p.line()
 	for i, seq := range problem.Requests {
+		if run.InRerun(seq) && (i == 0 || !run.InRerun(problem.Requests[i-1])) {
+			p.line(margin(""), span{rerunNote(run), faint})
+		}
 		switch hidden := len(problem.Requests) - head - tail; {
-		case hidden <= 1 || i < head || i >= head+hidden:
+		case hidden <= 1 || i < head || i >= head+hidden || seq == problem.Culprit:
 			p.request(run.Entry(seq), problem)
 		case i == head:
 			p.line(margin(""), span{fmt.Sprintf("(%d more)", hidden), faint})
 		}
 	}
 	p.line()
+}
+
+func rerunNote(run *check.Run) string {
+	if run.Rerun.First.Killed {
+		return "(the command is killed, and run again)"
+	}
+	return fmt.Sprintf("(the command exits %d, and is run again)", run.Rerun.First.ExitCode)
 }
 
 var uuid = regexp.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
@@ -78,9 +89,15 @@ func serverDid(e *journal.Entry) string {
 	switch {
 	case e.Fault == string(fault.FailOperation):
 		return "accepted it, and the work then failed"
+	case e.Fault == string(fault.ShortPages):
+		return "answered with one item at most"
+	case e.Fault == string(fault.StaleRead):
+		return "did not show the new resource yet"
+	case e.Incomplete:
+		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
 	case e.Committed:
 		return effects(e)
-	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && e.Fault != string(fault.Reject):
+	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && !injected(e):
 		return strings.TrimSuffix("refused it: "+clip(brief(explanation(e.Response.Body)), 240), ": ")
 	}
 	return cmp.Or(map[journal.Outcome]string{
@@ -90,6 +107,11 @@ func serverDid(e *journal.Entry) string {
 		journal.Expired:  "refused it: the key had expired",
 		journal.Read:     "answered",
 	}[e.Outcome], "did nothing")
+}
+
+// injected reports whether a fault answered before the server had the request.
+func injected(e *journal.Entry) bool {
+	return slices.Contains([]fault.Kind{fault.Reject, fault.Unavailable, fault.ThrottleDate}, fault.Kind(e.Fault))
 }
 
 func effects(e *journal.Entry) string {
@@ -122,7 +144,16 @@ func explanation(body []byte) string {
 
 func clientSaw(e *journal.Entry) string {
 	status := strings.TrimSpace(fmt.Sprintf("got %d %s", e.SentStatus, http.StatusText(e.SentStatus)))
+	if e.Fault == string(fault.BadGateway) || e.Fault == string(fault.Unavailable) {
+		status += " in HTML"
+	}
 	switch {
+	case e.Fault == string(fault.Crash):
+		return "was killed before the answer"
+	case e.Fault == string(fault.Hang) && e.Delivery == journal.Dropped:
+		return "waited, and then lost the connection"
+	case e.RetryAfterDate:
+		return status + ", with Retry-After: " + e.Response.Get("Retry-After")
 	case e.Delivery == journal.Dropped:
 		return "lost the connection, with no answer"
 	case e.Delivery == journal.HungUp:

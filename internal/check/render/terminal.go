@@ -17,9 +17,12 @@ const (
 	eraseLine   = "\r\x1b[K"
 	redrawEvery = 250 * time.Millisecond
 	barWidth    = 16
+	// logEvery is how often a pipe gets a line of progress.
+	logEvery = 30 * time.Second
 )
 
-// A Terminal shows a check on standard output as it goes. In a pipe it writes plain lines and no progress.
+// A Terminal shows a check on standard output as it goes. In a pipe it writes plain lines, and progress
+// only now and then.
 // It implements [check.Progress].
 type Terminal struct {
 	out   io.Writer
@@ -27,10 +30,14 @@ type Terminal struct {
 	live  bool // a line can be drawn and erased
 	done  chan struct{}
 
-	mu                  sync.Mutex
-	started             time.Time
-	doing               string
-	ran, failed, ofRuns int
+	mu              sync.Mutex
+	started         time.Time
+	doing           string
+	ran, failed     int
+	report          *check.Report // nil until the runs are planned
+	planned, logged time.Time
+	// The estimates of the runs that are over, and of those that are not.
+	spent, left time.Duration
 }
 
 // NewTerminal starts to show progress. Call [Terminal.Close] to end that.
@@ -60,7 +67,10 @@ func NewTerminal(out *os.File) *Terminal {
 // Planned says how many runs follow.
 func (t *Terminal) Planned(r *check.Report) {
 	t.update(func() {
-		t.ofRuns = len(r.Runs)
+		t.report, t.planned, t.logged = r, time.Now(), time.Now()
+		for _, run := range r.Runs {
+			t.left += r.EstimateOf(run)
+		}
 		fmt.Fprint(t.out, Plan(r, t.style))
 	})
 }
@@ -73,6 +83,11 @@ func (t *Terminal) Ran(run *check.Run) {
 	t.update(func() {
 		if t.ran++; run.Fails {
 			t.failed++
+		}
+		t.spent, t.left = t.spent+t.report.EstimateOf(run), t.left-t.report.EstimateOf(run)
+		if !t.live && time.Since(t.logged) >= logEvery && t.ran < len(t.report.Runs) {
+			t.logged = time.Now()
+			fmt.Fprintf(t.out, "%d of %d runs made, %d failed, %s.\n", t.ran, len(t.report.Runs), t.failed, t.timeLeft())
 		}
 	})
 }
@@ -102,9 +117,21 @@ func (t *Terminal) update(change func()) {
 
 func (t *Terminal) progress() string {
 	text := fmt.Sprintf("%s  %s", time.Since(t.started).Truncate(time.Second), t.doing)
-	if t.ofRuns > 0 {
-		filled := barWidth * t.ran / t.ofRuns
-		text = fmt.Sprintf("[%s] %d/%d, %d failed  %s", pad(strings.Repeat("=", filled), barWidth), t.ran, t.ofRuns, t.failed, text)
+	if t.report != nil {
+		filled := barWidth * t.ran / len(t.report.Runs)
+		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s", pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
 	}
-	return clip(text, t.style.Width-1) // a line that wraps cannot be erased
+	if runes := []rune(harmless(text)); len(runes) >= t.style.Width { // a line that wraps cannot be erased
+		return string(runes[:max(0, t.style.Width-2)]) + "…"
+	}
+	return harmless(text)
+}
+
+// timeLeft scales the estimate of the remaining runs by how the estimates of the others turned out.
+func (t *Terminal) timeLeft() string {
+	left := t.report.Estimate() - time.Since(t.planned)
+	if t.ran >= t.report.Options.Jobs {
+		left = time.Duration(float64(t.left) * float64(time.Since(t.planned)) / float64(t.spent))
+	}
+	return "about " + max(time.Second, left.Round(time.Second)).String() + " left"
 }

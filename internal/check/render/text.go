@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/internal/check"
@@ -20,7 +21,11 @@ func Plan(r *check.Report, style Style) string {
 	for _, op := range check.Writes(r.Clean.Entries) {
 		writes = append(writes, op.ID)
 	}
-	p.paragraph(span{}, span{text: fmt.Sprintf("The clean run took %s. Its writes: %s.", check.Round(r.Clean.Exit.Duration), strings.Join(writes, ", "))})
+	clean := fmt.Sprintf("The clean run took %s. Its writes: %s.", check.Round(r.Clean.Exit.Duration), strings.Join(writes, ", "))
+	if r.Resumable {
+		clean += " The command is resumable: run again, it does nothing twice."
+	}
+	p.paragraph(span{}, span{text: clean})
 	follow := "%d runs follow, each with one thing going wrong: about %s."
 	if len(r.Runs) == 1 {
 		follow = "%d run follows, with one thing going wrong: about %s."
@@ -30,7 +35,8 @@ func Plan(r *check.Report, style Style) string {
 	return p.String()
 }
 
-// Text is the report from its grid on: each cause of failure once, then warnings, then the result.
+// Text is the report from its grid on: each cause of failure once, then warnings, then the result. A pass
+// ends with what it does not cover.
 func Text(r *check.Report, style Style) string {
 	p := &page{Style: style}
 	p.grid(r.Runs)
@@ -40,61 +46,10 @@ func Text(r *check.Report, style Style) string {
 	}
 	p.warnings(r)
 	p.summary(r)
+	if r.Result() == verdict.Pass {
+		p.untested(r)
+	}
 	return p.String()
-}
-
-// grid has a row for each scenario and a column for each operation, in as many blocks as the width needs.
-func (p *page) grid(runs []check.Run) {
-	type column struct {
-		operation string
-		width     int
-		cells     map[string]span // by scenario
-	}
-	const gap = 2
-	var columns []*column
-	margin := 0
-	for i := range runs {
-		run := &runs[i]
-		if i == 0 || runs[i-1].Operation != run.Operation {
-			columns = append(columns, &column{run.Operation, width(run.Operation), map[string]span{}})
-		}
-		c, word := columns[len(columns)-1], string(run.Outcome)
-		if word == "" {
-			word = "not run"
-		}
-		c.cells[run.Scenario.Name], c.width = span{word, inkOf(run)}, max(c.width, width(word))
-		margin = max(margin, gap+width(run.Scenario.Name))
-	}
-
-	for len(columns) > 0 {
-		n := 1
-		for used := margin + gap + columns[0].width; n < len(columns) && used+gap+columns[n].width <= p.Width; n++ {
-			used += gap + columns[n].width
-		}
-		block := columns[:n]
-		columns = columns[n:]
-		row := func(name string, cell func(*column) span) {
-			spans, owed := []span{{text: "  " + name}}, margin-width(name)
-			for _, c := range block {
-				s := cell(c)
-				spans, owed = append(spans, span{text: pad("", owed)}, s), c.width-width(s.text)+gap
-			}
-			p.line(spans...)
-		}
-		row("", func(c *column) span { return span{c.operation, bold} })
-		for _, s := range check.Scenarios() {
-			if !slices.ContainsFunc(block, func(c *column) bool { return c.cells[s.Name].text != "" }) {
-				continue
-			}
-			row(s.Name, func(c *column) span {
-				if cell, ok := c.cells[s.Name]; ok {
-					return cell
-				}
-				return span{"-", faint}
-			})
-		}
-		p.line()
-	}
 }
 
 // warnings shows each rule that only warned once, unless a failure has more to say about the same run.
@@ -122,7 +77,7 @@ func (p *page) warnings(r *check.Report) {
 		}
 	}
 	for _, w := range all {
-		p.paragraph(span{"Warning: ", yellow}, span{check.RuleTitle(w.Rule), bold})
+		p.paragraph(span{"Warning: ", yellow}, span{w.Title(), bold})
 		p.field("Why", fmt.Sprintf("In %s: %s", name(w.run), w.Message))
 		p.field("Fix", w.Fix)
 		p.field("Rule", w.Rule+", on "+strings.Join(w.operations, ", "))
@@ -137,6 +92,16 @@ func (p *page) summary(r *check.Report) {
 	for _, sentence := range conclusions(r) {
 		p.paragraph(label, span{text: sentence})
 		label = span{text: pad("", width(label.text))}
+	}
+}
+
+func (p *page) untested(r *check.Report) {
+	if len(r.Untested) > 0 {
+		p.line()
+		p.line(span{"What was not tested", bold})
+	}
+	for _, sentence := range r.Untested {
+		p.paragraph(span{text: "  - "}, span{text: sentence})
 	}
 }
 
@@ -191,17 +156,22 @@ func notes(r *check.Report) []string {
 }
 
 // everyRun returns the clean run and then the others.
-func everyRun(r *check.Report) []*check.Run {
-	runs := []*check.Run{&r.Clean}
-	for i := range r.Runs {
-		runs = append(runs, &r.Runs[i])
-	}
-	return runs
-}
+func everyRun(r *check.Report) []*check.Run { return append([]*check.Run{&r.Clean}, r.Runs...) }
 
 func name(run *check.Run) string {
-	if run.Operation == "" {
+	switch run.Operation {
+	case "":
 		return "the clean run"
+	case check.EveryOperation:
+		return run.Scenario.Name
 	}
-	return run.Operation + " under " + run.Scenario.Name
+	return request(run) + " under " + run.Scenario.Name
+}
+
+// request names the request that a run strikes.
+func request(run *check.Run) string {
+	if run.Occurrence > 1 {
+		return "the " + humanize.Ordinal(run.Occurrence) + " " + run.Operation
+	}
+	return run.Operation
 }

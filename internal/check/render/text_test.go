@@ -12,14 +12,17 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
+// struckScenarios are all but the two that strike no single request.
+func struckScenarios() []check.Scenario { return check.Scenarios()[:len(check.Scenarios())-2] }
+
 // large is a report in which 30 operations fail every scenario for one reason, after 40 attempts each.
 func large() *check.Report {
 	r := &check.Report{Options: check.Options{Command: []string{"./client"}}}
 	for i := range 30 {
 		op := &journal.Operation{ID: fmt.Sprintf("createSecurityGroupRule%d", i), Class: journal.ClassRequired, KeyName: "Idempotency-Key"}
-		for _, scenario := range check.Scenarios() {
-			run := check.Run{Operation: op.ID, Scenario: scenario, Outcome: check.Unsafe, Fails: true}
-			problem := check.Problem{Title: "a retry came with a new key", Message: "Because.", Fix: "Keep the key.", Culprit: 40}
+		for _, scenario := range struckScenarios() {
+			run := &check.Run{Operation: op.ID, Scenario: scenario, Outcome: check.Unsafe, Fails: true}
+			problem := check.Problem{Outcome: check.Unsafe, Title: "a retry came with a new key", Message: "Because.", Fix: "Keep the key.", Culprit: 40}
 			for seq := int64(1); seq <= 40; seq++ {
 				run.Entries = append(run.Entries, journal.Entry{
 					Seq: seq, Operation: op, Method: "POST", Path: strings.Repeat("/segment", 30) + "/rules", Key: strings.Repeat("k", 255),
@@ -40,7 +43,7 @@ func TestOneCauseIsToldOnceThroughTheRunThatDidDamage(t *testing.T) {
 	text := render.Text(large(), render.Plain())
 	assert.Equal(t, 1, strings.Count(text, "Keep the key."))
 	assert.Equal(t, 5, strings.Count(text, "/rules\n"))
-	for _, words := range []string{"createSecurityGroupRule17 under truncate", "(35 more)", "329 more runs", "#40", "330 unsafe"} {
+	for _, words := range []string{"createSecurityGroupRule17 under truncate", "(35 more)", "509 more runs", "#40", "510 unsafe"} {
 		assert.Contains(t, text, words)
 	}
 }
@@ -48,7 +51,8 @@ func TestOneCauseIsToldOnceThroughTheRunThatDidDamage(t *testing.T) {
 func TestALargeReportKeepsToItsWidth(t *testing.T) {
 	for _, width := range []int{60, 80, 100} {
 		text := render.Text(large(), render.Style{Width: width})
-		assert.Equal(t, 30*len(check.Scenarios()), strings.Count(text, "  unsafe"), "every run has its cell")
+		assert.Equal(t, 30, strings.Count(text, strings.Repeat(" U", len(struckScenarios()))+"\n"), "every run has its cell")
+		assert.Contains(t, text, "  U unsafe\n")
 		for line := range strings.SplitSeq(text, "\n") {
 			assert.LessOrEqual(t, len([]rune(line)), width, line)
 		}

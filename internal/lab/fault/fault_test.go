@@ -146,17 +146,17 @@ func TestReleaseLetsHeldRequestsRunAndResetEndsThem(t *testing.T) {
 	assert.ErrorIs(t, err, fault.ErrNotFound)
 }
 
-func TestUntilRetriedEndsWithTheFirstRetryOrAnotherRequest(t *testing.T) {
+func TestUntilRetriedEndsWithTheFirstRetryOrAnotherWrite(t *testing.T) {
 	var table fault.Table
-	arm(t, &table, fault.Spec{Operation: "*", Kind: fault.ErrorDuring, UntilRetried: true, Times: 2})
+	arm(t, &table, fault.Spec{Operation: "*", Kind: fault.ErrorDuring, UntilRetried: true, Delay: new(time.Minute), Times: 2})
 	hold(t, &table, "a")
-	require.NoError(t, table.Arrived(t.Context(), "a"))
+	require.NoError(t, table.FoundInFlight(t.Context(), "other"))
 	assert.Equal(t, 1, table.List()[0].Held)
 	require.NoError(t, table.FoundInFlight(t.Context(), "a"))
 	assert.Zero(t, table.List()[0].Held)
 
 	hold(t, &table, "b")
-	require.NoError(t, table.Arrived(t.Context(), "other"))
+	require.NoError(t, table.Committed(t.Context(), nil))
 	assert.Zero(t, table.List()[0].Held)
 }
 

@@ -114,10 +114,10 @@ func (h *Hit) Done() {
 	}
 }
 
-// Arrived says that a request with the given key, or none, is about to be served.
-// Work held UntilRetried under any other key finishes first.
-func (t *Table) Arrived(ctx context.Context, key string) error {
-	return t.wake(ctx, nil, func(h *Hit) bool { return h.UntilRetried && (key == "" || h.key != key) })
+// Committed says that a write has committed and is about to be answered. Other work that is held
+// UntilRetried finishes first. The hit is that write's own, or nil.
+func (t *Table) Committed(ctx context.Context, own *Hit) error {
+	return t.wake(ctx, nil, func(h *Hit) bool { return h.UntilRetried && h != own })
 }
 
 // FoundInFlight says that a request is about to be told that its key is in flight.

@@ -23,6 +23,14 @@ const (
 	FailOperation   Kind = "fail_operation"
 	ConcurrentEdit  Kind = "concurrent_edit"
 	Delay           Kind = "delay"
+	BadGateway      Kind = "bad_gateway"
+	Unavailable     Kind = "unavailable"
+	Hang            Kind = "hang"
+	Crash           Kind = "crash"
+	ThrottleDate    Kind = "throttle_date"
+	StaleRead       Kind = "stale_read"
+	SlowOperations  Kind = "slow_operations"
+	ShortPages      Kind = "short_pages"
 )
 
 // A Row says what a kind is called, which settings it takes and which operations it can hit.
@@ -31,11 +39,12 @@ type Row struct {
 	Summary string
 	Need    Need
 
-	// Status is the default for the status that the fault answers with; 0 if it
-	// takes none. A kind that takes a status also takes retry_after.
+	// Status is the default for the status that the fault answers with; 0 if it takes none.
 	Status int
 	// MayThrottle lets that status be 429, which promises that nothing ran.
 	MayThrottle bool
+	// RetryAfter is the default for retry_after. A kind takes that setting if it has this or a Status.
+	RetryAfter int
 	// Waits says that the kind takes delay_ms, and Delay is the default.
 	Waits bool
 	Delay time.Duration
@@ -51,3 +60,20 @@ type Need struct {
 
 // AppliesTo reports whether the kind can hit the operation.
 func (r *Row) AppliesTo(op *journal.Operation) bool { return r.Need.Met == nil || r.Need.Met(op) }
+
+// Settings names the settings that the kind takes, as the admin API does.
+func (r *Row) Settings() (names []string) {
+	if r.Status != 0 {
+		names = append(names, "status")
+	}
+	if r.Status != 0 || r.RetryAfter != 0 {
+		names = append(names, "retry_after")
+	}
+	if r.Waits {
+		names = append(names, "delay_ms")
+	}
+	if r.Code != "" {
+		names = append(names, "code")
+	}
+	return names
+}

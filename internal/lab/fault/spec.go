@@ -33,8 +33,8 @@ type Spec struct {
 	Delay      *time.Duration
 	Code       string
 
-	// UntilRetried makes an ErrorDuring last no longer than it must: until one
-	// retry has found the key in flight, or any other request arrives.
+	// UntilRetried ends an ErrorDuring before its Delay is over: once a retry has found the key in flight, or
+	// another write has committed.
 	UntilRetried bool
 }
 
@@ -57,11 +57,11 @@ func (s *Spec) resolve(rows []Row, operations []*journal.Operation) (Row, error)
 		return row, err
 	}
 	s.Times, s.Status, s.Code = cmp.Or(s.Times, 1), cmp.Or(s.Status, row.Status), cmp.Or(s.Code, row.Code)
-	if s.Status == http.StatusTooManyRequests && s.RetryAfter == nil {
-		s.RetryAfter = new(1)
+	if s.Status == http.StatusTooManyRequests {
+		row.RetryAfter = 1
 	}
-	if s.UntilRetried {
-		row.Delay = MaxDelay
+	if row.RetryAfter != 0 && s.RetryAfter == nil {
+		s.RetryAfter = new(row.RetryAfter)
 	}
 	if row.Waits && s.Delay == nil {
 		s.Delay = new(row.Delay)
@@ -100,15 +100,10 @@ func (s *Spec) checkOperation(row *Row, operations []*journal.Operation) error {
 
 func (s *Spec) checkSettings(row *Row) error {
 	for _, setting := range []struct {
-		field        string
-		given, taken bool
-	}{
-		{"status", s.Status != 0, row.Status != 0},
-		{"retry_after", s.RetryAfter != nil, row.Status != 0},
-		{"delay_ms", s.Delay != nil, row.Waits},
-		{"code", s.Code != "", row.Code != ""},
-	} {
-		if setting.given && !setting.taken {
+		field string
+		given bool
+	}{{"status", s.Status != 0}, {"retry_after", s.RetryAfter != nil}, {"delay_ms", s.Delay != nil}, {"code", s.Code != ""}} {
+		if setting.given && !slices.Contains(row.Settings(), setting.field) {
 			return invalid(setting.field, "%s takes no %s; leave it out", s.Kind, setting.field)
 		}
 	}

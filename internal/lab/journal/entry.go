@@ -30,6 +30,16 @@ const (
 	HungUp    Delivery = "hung_up"   // the client left before the answer
 )
 
+// Reach is how far into the server a request got, which says what faults could hit it.
+type Reach int
+
+// The reaches, from the furthest.
+const (
+	ReachedHandler Reach = iota // or was replayed
+	ReachedWire                 // refused on the way to its handler, as by its key or its schema
+	ReachedNothing              // refused before any fault was chosen, as for its permissions
+)
+
 // EffectKind is a kind of thing that costs something when it happens twice.
 type EffectKind string
 
@@ -98,9 +108,13 @@ type Entry struct {
 	// SecondKey is a further key of the principal's, which protects the request just as Key does.
 	SecondKey, SecondKeyName string
 
+	// Incomplete says that the body never arrived whole. Request has the part that did.
+	Incomplete bool
+
 	NonceReused    bool
 	StaleTimestamp bool
 
+	Reach     Reach
 	Outcome   Outcome
 	Status    int // what the server decided; 0 if it never did
 	Committed bool
@@ -110,6 +124,8 @@ type Entry struct {
 	SentStatus int  // what the client was sent; 0 if nothing
 	Retryable  bool // the 4xx that was sent invites the same request again
 	RetryAfter time.Duration
+	// RetryAfterDate says that the wait was given as a date, and so is exact only to a second.
+	RetryAfterDate bool
 
 	Fault            string // the kind that hit the request
 	FaultID          string
@@ -120,6 +136,9 @@ type Entry struct {
 	// fault answered before the server had one, it is the fault's.
 	Response Capture
 }
+
+// Succeeded reports whether the client received a whole response that says so.
+func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatus < 400 }
 
 // size estimates the memory that the entry keeps alive.
 func (e *Entry) size() int {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-const overflowed = "the journal overflowed and lost its oldest writes; clear it between tests, or give each test its own sandbox"
+const overflowed = "the journal overflowed its limit of 8 MiB and lost its oldest writes; clear it between tests, or give each test its own sandbox"
 
 // Journal is the record of one sandbox. It is safe for concurrent use.
 type Journal struct {
@@ -18,6 +18,7 @@ type Journal struct {
 	seq      int64
 	revision int64
 	bytes    int
+	limit    int
 	missed   string
 	closed   bool
 	changed  chan struct{} // nil until somebody waits
@@ -47,7 +48,7 @@ func (j *Journal) Record(e *Entry) {
 	}
 	*stored = *e
 	j.resize(grown)
-	j.evict(j.budget.each)
+	j.evict(j.limit)
 	j.notify()
 	j.mu.Unlock()
 
@@ -61,6 +62,20 @@ func (j *Journal) Clear() {
 	j.entries, j.missed = nil, ""
 	j.resize(-j.bytes)
 	j.notify()
+}
+
+// SetLimit gives this journal another size in bytes than its budget's. The budget's total still holds.
+func (j *Journal) SetLimit(bytes int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.limit = bytes
+}
+
+// Overflowed reports whether the journal has lost a write since it was last cleared.
+func (j *Journal) Overflowed() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.missed != ""
 }
 
 // Close clears the journal for good and takes it out of its budget.

@@ -44,6 +44,7 @@ type Operation struct {
 	Deletes  bool // removes its target
 	Async    bool // starts an operation or job that can fail later
 	Editable bool // changes an existing resource that has an entity tag
+	Paged    bool // is a list whose response names its next page
 
 	// Witnesses names the reads that show whether this write took effect, besides those of its target and
 	// its collection.

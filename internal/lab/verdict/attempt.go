@@ -66,8 +66,6 @@ func (a *attempt) told(status int) bool {
 	return a.Delivery == journal.Delivered && a.SentStatus == status
 }
 
-func (a *attempt) succeeded() bool { return a.Delivery == journal.Delivered && a.SentStatus < 400 }
-
 // refused reports whether the client was told that nothing was done.
 func (a *attempt) refused() bool {
 	return a.Delivery == journal.Delivered && a.SentStatus >= 400 && !a.unknown()
@@ -92,7 +90,7 @@ func (a *attempt) sameKey(b *attempt) bool { return a.use != nil && a.use == b.u
 
 // abandoned reports whether the attempt failed and is the last under its key.
 func (a *attempt) abandoned() bool {
-	if a.Ended.IsZero() || a.succeeded() {
+	if a.Ended.IsZero() || a.Succeeded() {
 		return false
 	}
 	return a.use == nil || a.use.success == nil && a.use.attempts[len(a.use.attempts)-1] == a

@@ -13,10 +13,14 @@ type request struct{ attempts []*attempt }
 
 // history is a journal with each attempt linked to the one that it retries.
 type history struct {
-	attempts []*attempt
-	requests []*request
-	byKey    map[keyID][]*attempt
-	index    index
+	attempts   []*attempt
+	requests   []*request
+	byKey      map[keyID][]*attempt
+	byIdentity map[identity][]*attempt
+	// incomplete are the attempts whose body never arrived whole, by key. They are in no other list: a client
+	// may time out while it uploads, and nobody knows what such an attempt asked for.
+	incomplete map[keyID][]*attempt
+	index      index
 }
 
 // Group gathers entries, given oldest first, into the requests that they are attempts
@@ -34,14 +38,19 @@ func Group(entries []journal.Entry) [][]*journal.Entry {
 }
 
 func newHistory(entries []journal.Entry) *history {
-	h := &history{byKey: map[keyID][]*attempt{}, index: index{}}
+	h := &history{byKey: map[keyID][]*attempt{}, byIdentity: map[identity][]*attempt{}, incomplete: map[keyID][]*attempt{}, index: index{}}
 	type keyedRequest struct {
 		keyID
 		identity
 	}
 	uses := map[keyedRequest]*keyUse{}
+	var incomplete []*attempt
 	for i := range entries {
 		a := &attempt{Entry: &entries[i]}
+		if a.Incomplete {
+			incomplete = append(incomplete, a)
+			continue
+		}
 		h.attempts = append(h.attempts, a)
 		h.index.add(a)
 		if a.Key == "" || !a.Operation.TakesKey() {
@@ -61,6 +70,7 @@ func newHistory(entries []journal.Entry) *history {
 	abandoned := map[identity][]*attempt{}
 	for _, a := range h.attempts {
 		id := a.identity()
+		h.byIdentity[id] = append(h.byIdentity[id], a)
 		if a.use != nil && a.use.attempts[0] != a {
 			h.link(a, lastBefore(a, a.use.attempts))
 		} else if prev := lastBefore(a, abandoned[id]); prev != nil {
@@ -73,12 +83,29 @@ func newHistory(entries []journal.Entry) *history {
 			abandoned[id] = append(abandoned[id], a)
 		}
 	}
+	h.fileIncomplete(incomplete)
 	return h
+}
+
+// fileIncomplete puts each attempt with the request that has its key, or else in one of its own.
+func (h *history) fileIncomplete(attempts []*attempt) {
+	for _, a := range attempts {
+		if keyed := h.byKey[a.keyID()]; len(keyed) > 0 {
+			a.request, h.incomplete[a.keyID()] = keyed[0].request, append(h.incomplete[a.keyID()], a)
+		} else {
+			a.request = &request{}
+			h.requests = append(h.requests, a.request)
+		}
+		a.request.attempts = slices.Insert(a.request.attempts, position(a.request.attempts, a), a)
+	}
+	if len(attempts) > 0 {
+		slices.SortFunc(h.requests, func(a, b *request) int { return cmp.Compare(a.attempts[0].Seq, b.attempts[0].Seq) })
+	}
 }
 
 func (u *keyUse) add(a *attempt) {
 	a.use, u.attempts = u, append(u.attempts, a)
-	if u.success == nil && a.succeeded() {
+	if u.success == nil && a.Succeeded() {
 		u.success = a
 	}
 	if u.ran == nil && a.Committed {

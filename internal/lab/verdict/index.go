@@ -42,7 +42,7 @@ func (x index) add(a *attempt) {
 		}
 	}
 	if !a.Operation.Writes() {
-		if !a.succeeded() && !a.told(http.StatusNotFound) {
+		if !a.Succeeded() && !a.told(http.StatusNotFound) {
 			return
 		}
 		if a.Method == http.MethodHead && a.Target == "" {

@@ -12,7 +12,7 @@ const freshKeyFix = "Make a fresh random %s (a UUID) for each thing that you mea
 	"you retry that very request. Do not use a constant, and do not derive it from the request's content."
 
 func keyReused(h *history, a *attempt) *charge {
-	if a.use == nil || a.KeyInvalid || a.use.attempts[0] != a {
+	if a.use == nil || a.KeyInvalid || a.use.attempts[0] != a || h.bodyLostFrom(a) != nil {
 		return nil
 	}
 	// A request that was refused and not remembered leaves its key free for the corrected one.
@@ -52,6 +52,16 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 		saying("Request %v succeeded, and %v (%s) then changed the same resource. Request %v asks for the first thing "+
 			"anew, but under its old %s, %s. %s",
 			first, change, change.Operation.ID, a, a.keyName(), quote(a.Key), shadowed(a)).
+		fixedBy(freshKeyFix, a.keyName())
+}
+
+func keyRepeated(h *history, a *attempt) *charge {
+	if a.use == nil || a.use.success == nil || !a.after(a.use.success) || a.Committed || keyRepeatedAfterResult(h, a) != nil || keyExpired(h, a) != nil {
+		return nil
+	}
+	return accuse(Warning, a.use.success, a).
+		saying("Request %v succeeded, and the client had its answer. It then sent the same request under the same %s as %v. "+
+			"If it meant to have the work done twice, it was done only once.", a.use.success, a.keyName(), a).
 		fixedBy(freshKeyFix, a.keyName())
 }
 

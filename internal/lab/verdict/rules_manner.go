@@ -17,19 +17,33 @@ const (
 	hastyGap     = 10 * time.Millisecond
 )
 
-func retryAfterIgnored(_ *history, a *attempt) *charge {
+func retryAfterIgnored(h *history, a *attempt) *charge {
 	p := a.prev
 	if p == nil || !p.told(http.StatusTooManyRequests) && !p.told(http.StatusServiceUnavailable) {
 		return nil
 	}
-	waited := a.Started.Since(p.Ended)
-	if waited+timerSlack >= p.RetryAfter {
+	waited, slack := a.Started.Since(p.Ended), timerSlack
+	fix := "When a 429 or a 503 has Retry-After, wait at least that many seconds before the next attempt."
+	if p.RetryAfterDate {
+		slack, fix = time.Second, "Retry-After is either a number of seconds or an HTTP date. Read both forms, and wait until then before the next attempt."
+	}
+	if waited+slack >= p.RetryAfter || h.mayBeAnotherWorker(a, p.RetryAfter-slack) {
 		return nil
 	}
 	return accuse(Error, p, a).
 		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+
 			"after %s. A real service throttles such a client for longer.", p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
-		fixedBy("When a 429 or a 503 has Retry-After, wait at least that many seconds before the next attempt.")
+		fixedBy("%s", fix)
+}
+
+// mayBeAnotherWorker reports whether what looks like an early retry need not be one. Without a key nothing ties
+// it to the throttled attempt, whose own sender may be the one that comes back once the wait is over.
+func (h *history) mayBeAnotherWorker(a *attempt, wait time.Duration) bool {
+	if a.use != nil || a.invitesRetry() {
+		return false
+	}
+	same := h.byIdentity[a.identity()]
+	return same[len(same)-1].Started.Since(a.prev.Ended) >= wait
 }
 
 func noBackoff(_ *history, a *attempt) *charge {
@@ -55,7 +69,7 @@ func retriedFinalError(h *history, a *attempt) *charge {
 		return nil // stalePrecondition says it better
 	}
 	// Another write may have removed the obstacle; under the old key the refusal is only replayed.
-	if a.Outcome != journal.Replayed && (a.succeeded() || h.index.between(p, a, topic{changedAny, anything}) != nil) {
+	if a.Outcome != journal.Replayed && (a.Succeeded() || h.index.between(p, a, topic{changedAny, anything}) != nil) {
 		return nil
 	}
 	return accuse(Warning, p, a).
@@ -70,48 +84,6 @@ func corrected(refused, retry *attempt) bool {
 	return refused.IfMatch != retry.IfMatch || refused.NonceReused || refused.StaleTimestamp ||
 		refused.Request.Get("Content-Type") != retry.Request.Get("Content-Type") ||
 		keyAtFault && refused.Key != retry.Key
-}
-
-func stalePrecondition(h *history, a *attempt) *charge {
-	if a.IfMatch == "" || !a.Operation.Writes() {
-		return nil
-	}
-	failed := lastBefore(a, h.index[topic{failedMatch, a.Target}])
-	if failed == nil || failed.Principal != a.Principal || h.looked(failed, a) {
-		return nil
-	}
-	const fix = "After a 412, read the resource again, check that your change still makes sense (it may even be there " +
-		"already), and send the ETag of that read in If-Match."
-	switch {
-	case a.IfMatch == "*":
-		return accuse(Error, failed, a).
-			saying("Request %v got 412: the resource had changed since the client read it. Without reading it again, the "+
-				"client forced the write as %v with If-Match: *, which overwrites that change unseen.", failed, a).
-			fixedBy(fix)
-	case a.IfMatch == failed.IfMatch && (a.prev != nil && a.prev.told(http.StatusPreconditionFailed) || !h.readItself(a)):
-		return accuse(Error, failed, a).
-			saying("Request %v got 412: the resource had changed since the client read it. Without reading it again, the "+
-				"client wrote as %v with the same outdated If-Match, which can never succeed.", failed, a).
-			fixedBy(fix)
-	}
-	return nil
-}
-
-// readItself reports whether the attempt can be the work of a separate writer, one
-// that read the tag for itself and has not heard of anyone's 412.
-func (h *history) readItself(a *attempt) bool {
-	writers := 0
-	sent := h.index[topic{sentTag, a.IfMatch}]
-	reads := position(h.index[topic{readTag, a.IfMatch}], a)
-	for _, b := range sent[:position(sent, a)+1] {
-		if b.prev == nil {
-			writers++
-		}
-		if writers > reads {
-			return false
-		}
-	}
-	return true
 }
 
 func signatureReplayed(_ *history, a *attempt) *charge {

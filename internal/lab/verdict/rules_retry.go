@@ -98,6 +98,9 @@ func gaveUp(h *history, a *attempt) *charge {
 	if a.use == nil || a.retried || !a.abandoned() || !a.invitesRetry() || a.unknown() && h.looked(a, nil) {
 		return nil
 	}
+	if keyed := h.byKey[a.keyID()]; h.bodyLostFrom(keyed[len(keyed)-1]) != nil || len(h.bodilessRetries(a)) > 0 {
+		return nil // it did try again
+	}
 	return accuse(Warning, a).
 		saying("Request %v %s, and the client did not try again, although its %s made that safe. It %s.",
 			a, fate(a), a.keyName(), truth(a.request)).

@@ -53,6 +53,22 @@ func ruleCases() []ruleCase {
 			"unsafe-retry error [1 3]", []step{report(a, timedOut, keyHeld), works(), advance(16 * time.Minute), report(a)}},
 		{"retry after the hold, where express has none", []step{report(a, timedOut, keyHeld), report(a)},
 			"unsafe-retry error [1 2]", []step{report(a, timedOut), report(a)}},
+		{"an empty retry", []step{create(a, sends("{a}"), lost), create(a, sends(""), refused(400))},
+			"body-lost-on-retry error [1 2]", []step{create(a, sends("{a}"), lost), create(a, sends("{a}"), replayed)}},
+		{"a retry with the start of the body", []step{create(a, sends("{a}"), throttled(429, 0)), create(a, sends("{"), refused(400))},
+			"body-lost-on-retry error [1 2]", []step{create(a, sends("{a}"), refused(422)), create(a, sends("{"), refused(400))}},
+		{"retries that announce a body and send none", []step{create(a, sends("{a}"), lost), create(a, stalls("")), create(a, stalls(""))},
+			"body-lost-on-retry error [1 2 3]", []step{create(a, sends("{a}"), lost), create(a, stalls("")), create(a, stalls("{"))}},
+		{"one stalled upload before a whole one", []step{create(a, sends("{a}"), lost), create(a, stalls(""))},
+			"body-lost-on-retry error [1 2]", []step{create(a, stalls("{")), create(a, sends("{a}"), lost), create(a, stalls("")), create(a, sends("{a}"), replayed)}},
+		{"a request sent again after its success", []step{create(a), create(a, replayed)},
+			"key-repeated warning [1 2]", []step{create(a, cut), create(a, replayed)}},
+		{"If-Match: *", []step{patch(ifMatch("*"))}, "blind-precondition warning [1]", []step{putTags(ifMatch("*"))}},
+		{"a weak tag", []step{patch(ifMatch(`"0", W/"1"`), refused(412))}, "weak-precondition warning [1]", []step{patch(ifMatch(`"W/1"`), refused(412))}},
+		{"a date that is not waited for", []step{create(a, throttled(429, 3*second), dated), wait(second), create(a)},
+			"retry-after-ignored error [1 2]", []step{create(a, throttled(429, 3*second), dated), wait(2 * second), create(a)}},
+		{"an early read, where the twin has two workers", []step{get(throttled(429, second)), get()},
+			"retry-after-ignored error [1 2]", []step{get(throttled(429, second)), get(), wait(second), get()}},
 		{"one key, two bodies", []step{create(a), create(a, body("2"), mismatch)},
 			"key-reused error [1 2]", []step{create(a), create(a, body("2"), by("bob"))}},
 		{"one key, two bodies, hidden by a replay", []step{report(a), report(a, body("2"), replayed)},
@@ -136,6 +152,7 @@ func TestEachRuleTripsOnItsMistakeAndNotOnANearTwin(t *testing.T) {
 				t.Log(f.Message, "\n", f.Fix)
 				assert.Regexp(t, `#\d`, f.Message, "a message names the request")
 				assert.NotEmpty(t, f.Fix)
+				assert.NotEmpty(t, f.Title())
 				assert.NotContains(t, f.Message+f.Fix, "%!")
 			}
 
@@ -174,4 +191,10 @@ func TestCorrectClientsHaveNoFinding(t *testing.T) {
 			assert.Equal(t, verdict.Pass, v.Result)
 		})
 	}
+}
+
+func TestIgnoringKeyReusedIgnoresALostBodyToo(t *testing.T) {
+	record := play(create(a, sends("{a}"), lost), create(a, sends(""), refused(400)))
+	assert.Equal(t, verdict.Pass, verdict.Judge(record, nil, []verdict.Ignore{{Rule: "key-reused"}}).Result)
+	assert.Equal(t, verdict.Fail, verdict.Judge(record, nil, []verdict.Ignore{{Rule: "key-reused", Operation: "stop"}}).Result)
 }

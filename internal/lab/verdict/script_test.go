@@ -142,3 +142,14 @@ func working(e *journal.Entry) {
 func on(target string) detail {
 	return func(e *journal.Entry) { e.Target, e.Path = target, target }
 }
+
+func dated(e *journal.Entry) { e.RetryAfterDate = true }
+
+func sends(body string) detail {
+	return func(e *journal.Entry) { e.Fingerprint, e.Request = "of "+body, journal.NewCapture(nil, []byte(body)) }
+}
+
+// stalls is a request of which only the given start of the body arrives.
+func stalls(start string) detail {
+	return func(e *journal.Entry) { sends(start)(e); refused(400)(e); hungUp(e); e.Incomplete = true }
+}

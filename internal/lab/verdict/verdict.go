@@ -58,11 +58,17 @@ func (f *Finding) Fails() bool { return f.Severity == Error && !f.Ignored }
 // Ignore excuses a rule: on one operation, or on all if Operation is empty.
 type Ignore struct{ Rule, Operation string }
 
+// Ignores reports whether any of the ignores excuses the rule on the operation.
+func Ignores(ignores []Ignore, rule, operation string) bool {
+	return slices.Contains(ignores, Ignore{Rule: rule}) || slices.Contains(ignores, Ignore{rule, operation})
+}
+
 // ParseIgnores reads values of the form RULE[:OPERATION]. A value may hold
-// several, separated by commas. The operations are those that may be named.
-func ParseIgnores(values, operations []string) ([]Ignore, error) {
+// several, separated by commas. The operations are those that may be named; if they are nil,
+// any may. More are the names of the caller's own rules.
+func ParseIgnores(values, operations []string, more ...string) ([]Ignore, error) {
 	var ignores []Ignore
-	known := Rules()
+	known := append(Rules(), more...)
 	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
@@ -71,7 +77,7 @@ func ParseIgnores(values, operations []string) ([]Ignore, error) {
 		if !slices.Contains(known, name) {
 			return nil, errors.New(suggest.Unknown("rule", name, known))
 		}
-		if narrowed && !slices.Contains(operations, operation) {
+		if narrowed && operations != nil && !slices.Contains(operations, operation) {
 			return nil, errors.New(suggest.Unknown("operation", operation, operations))
 		}
 		ignores = append(ignores, Ignore{name, operation})
@@ -87,7 +93,7 @@ func Judge(record journal.Snapshot, faults []fault.Fault, ignores []Ignore) Verd
 	}
 	for i := range v.Findings {
 		f := &v.Findings[i]
-		f.Ignored = slices.Contains(ignores, Ignore{Rule: f.Rule}) || slices.Contains(ignores, Ignore{f.Rule, f.Operation})
+		f.Ignored = Ignores(ignores, f.Rule, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, f.Operation)
 		if f.Fails() {
 			v.Result = Fail
 		}

@@ -78,6 +78,8 @@ func (c cost) String() string {
 	switch {
 	case len(ran) > 1:
 		return fmt.Sprintf("Cost: %s where one was meant (%s each took effect).", tally(effects, len(ran)), join(ran))
+	case c.attempts[0].Method == http.MethodDelete:
+		return "Nothing is deleted twice, but such a retry may get 404 for what the first attempt deleted."
 	case c.attempts[0].Committed:
 		return fmt.Sprintf("The work was not done twice this time, but %v had succeeded and the client never got that result.", c.attempts[0])
 	}

@@ -18,14 +18,12 @@ type Exchange struct {
 	// Body is the request's, decompressed.
 	Body []byte
 	// Entry is the request in the journal. It needs an Operation. The wire fills in what it can see, and the
-	// server adds what only it knows: who sent the request, and what became of the work.
+	// server adds what only it knows: who sent the request, and what became of the work. It also sets Reach, by
+	// which it keeps faults off a request that it refuses.
 	Entry *journal.Entry
 
 	// Server is nil for a handler that knows nothing of the wire.
 	Server Server
-	// TurnedAway says that the server refuses the request before its handler. Set from the start, it keeps
-	// every fault off. Set while serving, it keeps off those that act on the response.
-	TurnedAway bool
 
 	// Hit is the armed fault that has been set aside for this request, or nil. If it is none of [Faults], the
 	// server has offered it, and carries it out with the methods of the exchange.
@@ -38,6 +36,7 @@ type Exchange struct {
 	sent     *Response // what the client is to get
 	delivery journal.Delivery
 	answered bool // a fault has answered the client while the work went on
+	closed   bool // the entry is complete
 }
 
 // A Server is what the wire can ask of the server behind it.
@@ -61,16 +60,13 @@ var errStop = errors.New("a fault stopped the request")
 
 // before chooses a fault and runs its first half. It reports whether the server is to get the request.
 func (x *Exchange) before() bool {
-	if x.TurnedAway {
-		return true
-	}
-	err := x.wire.Faults.Arrived(x.Request.Context(), x.Entry.Key)
-	if err == nil {
+	if x.Entry.Reach != journal.ReachedNothing {
 		x.choose()
 	}
-	if x.fault != nil && x.fault.Before != nil {
-		err = x.fault.Before(x)
+	if x.fault == nil || x.fault.Before == nil {
+		return true
 	}
+	err := x.fault.Before(x)
 	if err != nil && !errors.Is(err, errStop) {
 		x.AnswerAsServer(x.failure(Failure{Status: http.StatusServiceUnavailable, Detail: fmt.Sprintf("The request was not run: %v.", err)}))
 	}
@@ -85,12 +81,15 @@ func (x *Exchange) choose() {
 	x.own.header = x.own.header.Clone() // another response may be sent in its place
 }
 
-// after runs the fault's second half.
+// after lets go of work that was held until now, and runs the fault's second half.
 func (x *Exchange) after() {
-	if x.Entry.Outcome == journal.InFlight {
-		_ = x.wire.Faults.FoundInFlight(x.Request.Context(), x.Entry.Key) // fails only if the client is gone
+	switch ctx, faults := x.Request.Context(), x.wire.Faults; {
+	case x.Entry.Outcome == journal.InFlight:
+		_ = faults.FoundInFlight(ctx, x.Entry.Key) // it fails only if the client is gone
+	case x.Entry.Committed && !x.answered:
+		_ = faults.Committed(ctx, x.Hit)
 	}
-	if x.fault != nil && x.fault.After != nil && !x.TurnedAway {
+	if x.fault != nil && x.fault.After != nil && x.Entry.Reach == journal.ReachedHandler {
 		x.fault.After(x)
 	}
 }
@@ -125,9 +124,7 @@ func (x *Exchange) Die() { x.own, x.delivery = nil, journal.Dropped }
 // Injected returns the fault's error, in the API's shape.
 func (x *Exchange) Injected(status int, mayHaveRun bool) *Response {
 	r := x.newResponse()
-	if x.Hit.RetryAfter != nil {
-		r.header.Set("Retry-After", strconv.Itoa(*x.Hit.RetryAfter))
-	}
+	x.askToWait(r)
 	x.fail(r, Failure{status, fmt.Sprintf("The test lab injected this error (a fault of the kind %s).", x.Hit.Kind), mayHaveRun})
 	return r
 }
@@ -162,6 +159,12 @@ func (x *Exchange) answerNow(r *Response) {
 	x.record()
 	r.flushStart(x.client, len(r.Body))
 	x.answered = true
+}
+
+func (x *Exchange) askToWait(r *Response) {
+	if x.Hit.RetryAfter != nil {
+		r.header.Set("Retry-After", strconv.Itoa(*x.Hit.RetryAfter))
+	}
 }
 
 func (x *Exchange) newResponse() *Response { return NewResponse(x.client.Header().Clone()) }

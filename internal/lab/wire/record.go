@@ -71,17 +71,19 @@ func (x *Exchange) noteKey() {
 
 // close completes the entry, and gives back a fault that did not fire.
 func (x *Exchange) close() {
-	x.noteDecision()
+	if x.Entry.Working || x.Hit != nil { // a fault may have answered in the server's place
+		x.noteDecision()
+	}
 	x.noteEnd(x.delivery, x.sent)
 	x.record()
-	if x.Hit != nil {
+	if x.closed = true; x.Hit != nil {
 		x.Hit.Done()
 	}
 }
 
 // closeAfterPanic enters the 500 with which a server answers a panic.
 func (x *Exchange) closeAfterPanic() {
-	if x.Entry.Working {
+	if !x.closed {
 		x.AnswerAsServer(&Response{Status: http.StatusInternalServerError})
 		x.close()
 	}
@@ -119,8 +121,7 @@ func (x *Exchange) noteEnd(how journal.Delivery, sent *Response) {
 	if e.SentStatus = sent.Status; sent.Status < http.StatusBadRequest {
 		return
 	}
-	seconds, _ := strconv.Atoi(sent.header.Get("Retry-After"))
-	e.RetryAfter = time.Duration(seconds) * time.Second
+	e.RetryAfter, e.RetryAfterDate = retryAfter(sent.header.Get("Retry-After"), e.Ended.Real)
 	// Some APIs say so in the body, where a replay has it too. Others set Retryable themselves.
 	var problem struct {
 		Retryable bool `json:"retryable"`
@@ -128,4 +129,13 @@ func (x *Exchange) noteEnd(how journal.Delivery, sent *Response) {
 	if json.Unmarshal(sent.Body, &problem) == nil && problem.Retryable {
 		e.Retryable = true
 	}
+}
+
+// retryAfter reads the header in either of its forms (RFC 9110 §10.2.3).
+func retryAfter(value string, now time.Time) (wait time.Duration, isDate bool) {
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, date.Sub(now)), true
+	}
+	seconds, _ := strconv.Atoi(value)
+	return time.Duration(seconds) * time.Second, false
 }

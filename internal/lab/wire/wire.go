@@ -32,6 +32,7 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	if out := x.own; x.before() {
 		server(out)
 		out.WriteHeader(http.StatusOK)
+		x.noteDecision()
 		x.after()
 	}
 	x.close() // first, so that the client's next request finds this one complete in the journal

@@ -1,6 +1,7 @@
 package wire_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -66,7 +67,17 @@ func (s *shop) order() string {
 	if _, err := io.ReadAll(response.Body); err != nil {
 		return response.Status + ", cut"
 	}
-	return response.Status
+	saw, wait := response.Status, response.Header.Get("Retry-After")
+	if response.Header.Get("Content-Type") == "text/html" {
+		saw += ", in HTML"
+	}
+	if at, err := http.ParseTime(wait); err == nil {
+		now, _ := http.ParseTime(response.Header.Get("Date"))
+		saw += fmt.Sprintf(", retry %s after its Date", at.Sub(now))
+	} else if wait != "" {
+		saw += ", retry after " + wait
+	}
+	return saw
 }
 
 func TestAnyHandlerGetsAJournalAndAVerdict(t *testing.T) {
@@ -93,14 +104,22 @@ func TestEachFaultOfTheWire(t *testing.T) {
 		orders int64
 	}
 	want := map[fault.Kind]result{
-		fault.Reject:     {"503 Service Unavailable", 0},
-		fault.DropBefore: {"no response", 0},
-		fault.Delay:      {"201 Created", 1},
-		fault.DropAfter:  {"no response", 1},
-		fault.Truncate:   {"201 Created, cut", 1},
-		fault.ErrorAfter: {"500 Internal Server Error", 1},
+		fault.Reject:       {"503 Service Unavailable", 0},
+		fault.DropBefore:   {"no response", 0},
+		fault.Delay:        {"201 Created", 1},
+		fault.DropAfter:    {"no response", 1},
+		fault.Truncate:     {"201 Created, cut", 1},
+		fault.ErrorAfter:   {"500 Internal Server Error", 1},
+		fault.BadGateway:   {"502 Bad Gateway, in HTML", 1},
+		fault.Unavailable:  {"503 Service Unavailable, in HTML, retry after 1", 0},
+		fault.ThrottleDate: {"429 Too Many Requests, retry 3s after its Date", 0},
+		fault.Hang:         {"no response", 1},
+		fault.Crash:        {"no response", 1},
 	}
 	for _, row := range wire.Rows() {
+		if !row.AppliesTo(operations[http.MethodPost]) {
+			continue
+		}
 		t.Run(string(row.Kind), func(t *testing.T) {
 			s, spec := openShop(t), fault.Spec{Operation: "createOrder", Kind: row.Kind}
 			if row.Waits {
@@ -114,4 +133,25 @@ func TestEachFaultOfTheWire(t *testing.T) {
 			assert.Equal(t, "201 Created", s.order(), "the fault is spent")
 		})
 	}
+}
+
+func TestAHangEndsWhenTheClientHangsUp(t *testing.T) {
+	s := openShop(t)
+	armed := s.arm(fault.Spec{Operation: "createOrder", Kind: fault.Hang, Delay: new(fault.MaxDelay)})
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		_, _ = s.Faults.Await(ctx, armed.ID, 1)
+		hangUp()
+	}()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, nil)
+	require.NoError(t, err)
+	_, err = http.DefaultClient.Do(request) //nolint:bodyclose // there is none
+	require.ErrorIs(t, err, context.Canceled)
+
+	record := s.Journal.Snapshot()
+	for ; record.Entries[0].Ended.IsZero(); record = s.Journal.Snapshot() {
+		<-s.Journal.Changed(record.Revision)
+	}
+	assert.Equal(t, journal.HungUp, record.Entries[0].Delivery)
+	assert.True(t, record.Entries[0].Committed)
 }

@@ -1,0 +1,131 @@
+package check
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+)
+
+// A census counts what a run did, and what is left of it.
+type census struct {
+	tallies []*tally
+	// commits is how often each operation took effect.
+	commits map[string]int
+	// inError are the requests that made a resource which ended in error.
+	inError []*journal.Entry
+}
+
+// A thing is what an operation makes or does: createVolume's volume, or rebootInstance's action.
+type thing struct {
+	operation, noun string
+	kind            journal.EffectKind
+}
+
+// A tally counts one thing.
+type tally struct {
+	thing
+	by   []*journal.Entry // the request behind each
+	left []*journal.Entry // of resources, those that still exist
+	// Of actions: the most that one resource got, and the most that one got with no other action between.
+	mostOnOne, mostInARow int
+}
+
+func censusOf(run *Observed) *census {
+	c := &census{commits: map[string]int{}}
+	type target struct{ operation, id string }
+	type streak struct {
+		operation string
+		length    int
+	}
+	actions, streaks, excused := map[target]int{}, map[string]streak{}, lostRotations(run.Entries)
+	for i := range run.Entries {
+		e := &run.Entries[i]
+		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return run.Remains[id] == InError }) {
+			c.inError = append(c.inError, e)
+		}
+		if !e.Committed || workFailed(e) {
+			continue
+		}
+		if c.commits[e.Operation.ID]++; leavesSameState(e) || excused[e] {
+			continue
+		}
+		for _, effect := range e.Effects {
+			t := c.add(thing{e.Operation.ID, cmp.Or(effect.Noun, string(effect.Kind)), effect.Kind}, e)
+			if effect.Kind == journal.Resource && run.Remains[effect.ID] != Gone {
+				t.left = append(t.left, e)
+			}
+			if effect.Kind == journal.Action {
+				s := streaks[effect.ID]
+				if s.operation != t.operation {
+					s = streak{operation: t.operation}
+				}
+				s.length++
+				actions[target{t.operation, effect.ID}]++
+				streaks[effect.ID] = s
+				t.mostOnOne, t.mostInARow = max(t.mostOnOne, actions[target{t.operation, effect.ID}]), max(t.mostInARow, s.length)
+			}
+		}
+	}
+	return c
+}
+
+// lostRotations returns the rotations whose new secret the client never saw, and after which it read the resource.
+// It may rotate again. Had it not read, its next rotation would be another attempt at the same request.
+func lostRotations(entries []journal.Entry) map[*journal.Entry]bool {
+	lost := map[*journal.Entry]bool{}
+	for _, attempts := range verdict.Group(entries) {
+		e := attempts[0]
+		if len(attempts) == 1 && !e.Succeeded() && slices.ContainsFunc(e.Effects, func(f journal.Effect) bool { return f.Kind == journal.Rotation }) {
+			lost[e] = true
+		}
+	}
+	return lost
+}
+
+func (c *census) add(what thing, by *journal.Entry) *tally {
+	t := c.tally(what)
+	if len(t.by) == 0 {
+		c.tallies = append(c.tallies, t)
+	}
+	t.by = append(t.by, by)
+	return t
+}
+
+// tally returns an empty one for a thing that the run did not make.
+func (c *census) tally(what thing) *tally {
+	if i := slices.IndexFunc(c.tallies, func(t *tally) bool { return t.thing == what }); i >= 0 {
+		return c.tallies[i]
+	}
+	return &tally{thing: what}
+}
+
+// differences names the operations on which two censuses disagree.
+func (c *census) differences(other *census) (operations []string) {
+	for _, pair := range [][2]*census{{c, other}, {other, c}} {
+		for operation, commits := range pair[0].commits {
+			if commits != pair[1].commits[operation] {
+				operations = append(operations, operation)
+			}
+		}
+		for _, t := range pair[0].tallies {
+			if same := pair[1].tally(t.thing); len(t.by) != len(same.by) || len(t.left) != len(same.left) {
+				operations = append(operations, t.operation)
+			}
+		}
+	}
+	slices.Sort(operations)
+	return slices.Compact(operations)
+}
+
+func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOperation) }
+
+// leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), of a merge patch, and of what an RPC
+// API has in their place.
+func leavesSameState(e *journal.Entry) bool {
+	return e.Method == http.MethodPut || e.Method == http.MethodPatch || e.Method == http.MethodDelete ||
+		e.Operation.Class == journal.ClassReplace
+}

@@ -1,0 +1,139 @@
+// Package emulated is the [check.Target] for Onceplane's own APIs: an emulator in this process, with a sandbox for each run.
+package emulated
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/check/authority"
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/server"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// A Target is the emulator of one check.
+type Target struct {
+	server    *server.Server
+	url       string               // as the command reaches it
+	authority *authority.Authority // nil without --tls
+	strays    strays
+}
+
+// New starts an emulator in memory. Call Close to end it.
+func New(o *check.Options) (_ *Target, err error) {
+	t := &Target{}
+	cfg := server.Config{
+		Settings:  server.Settings{Addr: o.Addr, PublicURL: o.PublicURL, Logger: o.Logger},
+		CloudSpec: onceplane.Spec(),
+		// On a connection that it has used before, a transport may resend a request without telling the client.
+		CloseConnections: true,
+		Middleware:       func(next http.Handler) http.Handler { return limitStalls(t.strays.watch(next)) },
+	}
+	if o.TLS {
+		if t.authority, err = authority.New(hostsOf(o)...); err != nil {
+			return nil, fmt.Errorf("--tls: %w", err)
+		}
+		cfg.Certificate = &t.authority.Server
+	}
+	if t.server, err = server.New(cfg); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	t.url = cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(t.server.URL))
+	return t, nil
+}
+
+// hostsOf returns the names by which the command may reach the server. The server refuses flags that are malformed.
+func hostsOf(o *check.Options) []string {
+	host, _, _ := net.SplitHostPort(o.Addr)
+	if public, err := url.Parse(o.PublicURL); err == nil {
+		return []string{host, public.Hostname()}
+	}
+	return []string{host}
+}
+
+// Close ends the emulator, and removes the certificate authority.
+func (t *Target) Close() (err error) {
+	if t.server != nil {
+		err = t.server.Close()
+	}
+	if t.authority != nil {
+		err = errors.Join(err, t.authority.Close())
+	}
+	return err
+}
+
+// Faults implements [check.Target].
+func (t *Target) Faults() []fault.Row { return t.server.Lab.Kinds() }
+
+// Operations implements [check.Target].
+func (t *Target) Operations() (names []string) {
+	for _, op := range t.server.Lab.Operations() {
+		names = append(names, op.ID)
+	}
+	return names
+}
+
+// Open implements [check.Target].
+func (t *Target) Open() (check.Sandbox, error) {
+	created, err := t.server.Lab.Create(lab.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	return &sandbox{created, t}, nil
+}
+
+type sandbox struct {
+	own    *lab.Sandbox
+	target *Target
+}
+
+func (s *sandbox) Wire() *wire.Wire                         { return s.own.Wire }
+func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
+func (s *sandbox) UnknownRoutes() []check.UnknownRoute      { return s.target.strays.take() }
+func (s *sandbox) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
+
+func (s *sandbox) Variables() check.Variables {
+	env, credentials := s.own.Env(s.target.url), core.CredentialsOf(s.own.Sandbox)
+	if s.target.authority != nil {
+		maps.Copy(env, s.target.authority.Env())
+	}
+	return check.Variables{
+		Env:          env,
+		Placeholders: map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project},
+		Secrets:      []string{credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey},
+	}
+}
+
+// deletedStack is the status with which ROS keeps the record of a stack that is gone.
+const deletedStack = "DELETE_COMPLETE"
+
+func (s *sandbox) Remains() (check.Remains, error) {
+	if err := s.own.FinishOperations(time.Second); err != nil {
+		return nil, err
+	}
+	statuses, err := s.own.Statuses()
+	remains := check.Remains{}
+	for id, status := range statuses {
+		switch status {
+		case deletedStack:
+		case core.Errored:
+			remains[id] = check.InError
+		default:
+			remains[id] = check.Sound
+		}
+	}
+	return remains, err
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// Repeat returns the arguments that make a check do just the given run again, quoted for a shell. Each is a flag
+// with its value, and the last is the command. A secret of --env is there as the shell variable of its name.
+func (o *Options) Repeat(run *Run) (parts []string) {
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				parts = append(parts, flag+" "+o.quote(value))
+			}
+		}
+	}
+	if run.Operation != EveryOperation {
+		add("--operation", run.Operation)
+	}
+	add("--fault", run.Scenario.Name)
+	if run.Among > 1 {
+		add("--occurrence", strconv.Itoa(run.Occurrence))
+	}
+	add("--skip", o.Skip...) // it decides what the run is judged against
+	add("--ignore", o.Ignore...)
+	for _, variable := range o.Env {
+		if name, value, _ := strings.Cut(variable, "="); looksSecret(name, value) {
+			parts = append(parts, "--env "+shellescape.Quote(name+"=")+shellVariable(name))
+		} else {
+			add("--env", variable)
+		}
+	}
+	add("--setup", o.Setup)
+	add("--addr", o.Addr)
+	add("--public-url", o.PublicURL)
+	if o.Timeout > 0 {
+		add("--timeout", o.Timeout.String())
+	}
+	if o.TLS {
+		parts = append(parts, "--tls")
+	}
+	if o.Strict {
+		parts = append(parts, "--strict")
+	}
+	return append(parts, "-- "+o.QuotedCommand())
+}
+
+// QuotedCommand is the command as a shell would take it, with no secret of --env.
+func (o *Options) QuotedCommand() string {
+	var words []string
+	for _, word := range o.Command {
+		words = append(words, o.quote(word))
+	}
+	return strings.Join(words, " ")
+}
+
+// quote makes text one word for a shell, with a variable in place of each secret that it repeats from --env.
+func (o *Options) quote(text string) string {
+	for _, variable := range o.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		before, after, found := strings.Cut(text, value)
+		if !found || len(value) < shortestGiven || !looksSecret(name, value) {
+			continue
+		}
+		word := shellVariable(name)
+		if before != "" {
+			word = o.quote(before) + word
+		}
+		if after != "" {
+			word += o.quote(after)
+		}
+		return word
+	}
+	return shellescape.Quote(text)
+}
+
+var notInShellName = regexp.MustCompile(`^\d|\W`)
+
+func shellVariable(name string) string {
+	return `"$` + notInShellName.ReplaceAllString(name, "_") + `"`
+}

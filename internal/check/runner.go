@@ -1,0 +1,200 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/check/child"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/lab/wire"
+)
+
+// faultyJournal is the size of a journal under a fault. It is larger than the clean run's, since a client that
+// has to wait may poll a great deal.
+const faultyJournal = 64 << 20
+
+// A runner executes the command against the target, and reports what happened without judging it.
+type runner struct {
+	options *Options
+	target  Target
+}
+
+// observeClean runs the command with no fault. If asked, it then runs it again in the same place, to learn
+// whether it is resumable.
+func (r *runner) observeClean(ctx context.Context, timeout time.Duration, rerun bool) (seen Observed, resumable bool, err error) {
+	err = r.inFreshPlace(ctx, timeout, func(p *place) (err error) {
+		if seen.Execution, err = p.execute(ctx, p.untilOverflow); err != nil {
+			return err
+		}
+		seen.UnknownRoutes = p.UnknownRoutes()
+		if seen.Remains, err = p.Remains(); err != nil || !rerun || seen.Exit.ExitCode != 0 {
+			return err
+		}
+		again, err := p.execute(ctx, p.untilOverflow)
+		resumable = again.Exit.ExitCode == 0 && again.Missed == "" && count(again.Entries, didWork) == 0
+		return err
+	})
+	return seen, resumable, err
+}
+
+// observe runs the command under the run's scenario. A resumable command that fails is run again, as its user would.
+func (r *runner) observe(ctx context.Context, run *Run, resumable bool, timeout time.Duration) (seen Observed, err error) {
+	err = r.inFreshPlace(ctx, timeout, func(p *place) (err error) {
+		p.Wire().Journal.SetLimit(faultyJournal)
+		var killWhen condition
+		for _, spec := range run.faults {
+			armed, err := p.Arm(spec)
+			if err != nil {
+				return err
+			}
+			if spec.Kind == fault.Crash {
+				killWhen = func(ctx context.Context) bool { _, err := p.Wire().Faults.Await(ctx, armed.ID, 1); return err == nil }
+			}
+		}
+		if seen.Execution, err = p.execute(ctx, killWhen); err != nil {
+			return err
+		}
+		if seen.Remains, err = p.Remains(); err != nil || !resumable || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut {
+			return err
+		}
+		again, err := p.execute(ctx, nil)
+		if err != nil {
+			return err
+		}
+		seen.addRerun(again)
+		seen.Remains, err = p.Remains()
+		return err
+	})
+	return seen, err
+}
+
+// A place is the sandbox and the directory of one run.
+type place struct {
+	Sandbox
+	options *Options
+	command child.Command
+}
+
+// inFreshPlace makes a place, runs --setup in it, and removes it once use has returned.
+func (r *runner) inFreshPlace(ctx context.Context, timeout time.Duration, use func(*place) error) (err error) {
+	sandbox, err := r.target.Open()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sandbox.Close(context.WithoutCancel(ctx))) }()
+	dir, err := os.MkdirTemp("", "onceplane-run-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	p := &place{Sandbox: sandbox, options: r.options}
+	p.command = child.Command{Args: r.options.Command, Mark: "ONCEPLANE_RUN_DIR=" + dir, Timeout: timeout}
+	p.command.Env = append([]string{p.command.Mark}, sandbox.Variables().environment(r.options.Env)...)
+	if r.options.Setup != "" {
+		if err := p.setUp(ctx); err != nil {
+			return err
+		}
+	}
+	return use(p)
+}
+
+func (v Variables) environment(given []string) (all []string) {
+	for name, value := range v.Env {
+		all = append(all, name+"="+value)
+	}
+	var pairs []string
+	for name, value := range v.Placeholders {
+		pairs = append(pairs, name, value)
+	}
+	for _, variable := range given {
+		all = append(all, strings.NewReplacer(pairs...).Replace(variable))
+	}
+	return all
+}
+
+func (p *place) setUp(ctx context.Context) error {
+	setup := *p
+	setup.command.Args = child.Shell(p.options.Setup)
+	done, err := setup.execute(ctx, nil)
+	switch exit := done.Exit; {
+	case err != nil:
+		return fmt.Errorf("--setup: %w", err)
+	case exit.TimedOut:
+		return fmt.Errorf("--setup had not ended after %s, and was stopped", Round(exit.Duration))
+	case exit.ExitCode != 0:
+		output := []rune(strings.Join(strings.Fields(exit.Output), " "))
+		return fmt.Errorf("--setup exited %d, and its last output was %q", exit.ExitCode, string(output[max(0, len(output)-300):]))
+	}
+	return nil
+}
+
+// A condition blocks until it holds, or reports false once ctx has ended.
+type condition func(ctx context.Context) bool
+
+// execute runs the command once, and kills it if the condition comes to hold. It leaves the journal empty and no
+// fault armed.
+func (p *place) execute(ctx context.Context, killWhen condition) (Execution, error) {
+	command, kill := p.command, make(chan struct{})
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	if command.Kill = kill; killWhen != nil {
+		go func() {
+			if killWhen(watching) {
+				close(kill)
+			}
+		}()
+	}
+	exit, err := child.Run(ctx, command)
+	if err != nil {
+		return Execution{}, err
+	}
+	record, err := drain(ctx, p.Wire())
+	if err != nil {
+		return Execution{}, err
+	}
+	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, Findings: verdict.Judge(record, nil, p.options.ignores).Findings}
+	done.mask(p.Variables().Secrets, p.options.secrets())
+	return done, nil
+}
+
+// drain lets the work that the command left behind commit, and takes the journal once all has.
+func drain(ctx context.Context, w *wire.Wire) (journal.Snapshot, error) {
+	for {
+		record := w.Journal.Snapshot()
+		if !slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Working || e.Ended.IsZero() }) {
+			w.Journal.Clear()
+			return record, w.Faults.Reset(ctx)
+		}
+		if err := w.Faults.ReleaseAll(ctx); err != nil {
+			return record, err
+		}
+		select {
+		case <-w.Journal.Changed(record.Revision):
+		case <-ctx.Done():
+			return record, ctx.Err()
+		}
+	}
+}
+
+// untilOverflow holds once the journal has lost a write, after which nothing can be judged.
+func (p *place) untilOverflow(ctx context.Context) bool {
+	for ticks := time.Tick(100 * time.Millisecond); !p.Wire().Journal.Overflowed(); {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return true
+}
+
+// didWork reports whether a request made a resource or did something that cannot be taken back.
+func didWork(e *journal.Entry) bool { return e.Committed && len(e.Effects) > 0 }
