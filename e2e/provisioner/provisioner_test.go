@@ -1,0 +1,119 @@
+// Package provisioner_test measures `onceplane check` on a program of a real size: a provisioner that is
+// correct, and the same with one real bug at a time.
+package provisioner_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/dev/testenv"
+)
+
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
+
+var whole = flag.Bool("whole", false, "run the whole default check on each bug, which takes some minutes")
+
+// A cell names a run in the grid. The operation of a run that strikes no single request is "*".
+type cell struct{ Operation, Fault string }
+
+type run struct {
+	cell
+	Outcome  string
+	Findings []struct{ Rule string }
+}
+
+// check is [rig.Check] without its two minutes' limit, which a whole check can pass on a busy machine.
+func check(t *testing.T, command []string, flags ...string) (rig.Result, []run) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "report.json")
+	cmd := rig.Command(t.Context(), slices.Concat([]string{"check", "--jobs=32", "--json", path}, flags, []string{"--"}, command)...)
+	output, runErr := cmd.CombinedOutput()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err, "%v: %s", runErr, output)
+	var report struct{ Runs []run }
+	require.NoError(t, json.Unmarshal(text, &report))
+	return rig.Result{Stdout: string(output), Exit: cmd.ProcessState.ExitCode()}, report.Runs
+}
+
+func TestTheDefaultCheck(t *testing.T) {
+	testenv.Slow(t)
+	provision := rig.Build(t, "e2e/provisioner/provision")
+	result, plan := check(t, []string{provision}, "--strict")
+
+	t.Run("passes the correct provisioner", func(t *testing.T) {
+		assert.Zero(t, result.Exit, result.Stdout)
+	})
+	t.Run("plans at most twice the runs of the first release", func(t *testing.T) {
+		// It made 8 runs for a write that takes a key, 7 for one that needs If-Match, and 6 for another.
+		const released = 17*8 + 1*7 + 2*6
+		writes := map[string]bool{}
+		for _, r := range plan {
+			if r.Fault == "drop_before" {
+				writes[r.Operation] = true
+			}
+		}
+		assert.Len(t, writes, 17+1+2)
+		assert.LessOrEqual(t, len(plan), 2*released)
+		t.Logf("%d runs, where the first release made %d", len(plan), released)
+	})
+	t.Run("fits its report in 80 columns", func(t *testing.T) {
+		require.Contains(t, result.Stdout, "associateFloatingIp")
+		for line := range strings.SplitSeq(result.Stdout, "\n") {
+			if !strings.Contains(line, provision) { // a command is not wrapped
+				assert.LessOrEqual(t, utf8.RuneCountInString(line), 80, line)
+			}
+		}
+	})
+	for _, b := range bugs() {
+		t.Run(b.name, func(t *testing.T) {
+			t.Parallel()
+			require.True(t, slices.ContainsFunc(plan, b.showsIn), "the default plan has no run %v", b.run)
+			b.test(t, provision)
+		})
+	}
+}
+
+func (b bug) showsIn(r run) bool { return r.cell == b.run }
+
+// test checks the provisioner with the bug in it. A whole check takes a few hundred runs, so it makes only
+// those of one operation or one scenario, which the caller has found in the default plan.
+func (b bug) test(t *testing.T, provision string) {
+	command := []string{provision, "-bug", b.name}
+	t.Log(b.report, b.story)
+	if *whole {
+		result, _ := check(t, command, "--fail-fast")
+		require.Equal(t, b.exit(), result.Exit, result.Stdout)
+	}
+	only := "--operation=" + b.run.Operation
+	if b.run.Operation == "*" {
+		only = "--fault=" + b.run.Fault
+	}
+	result, runs := check(t, command, only)
+	require.Equal(t, b.exit(), result.Exit, result.Stdout)
+
+	i := slices.IndexFunc(runs, b.showsIn)
+	require.NotEqual(t, -1, i, result.Stdout)
+	assert.Equal(t, b.outcome, runs[i].Outcome, result.Stdout)
+	if b.rule != "" {
+		assert.Contains(t, runs[i].Findings, struct{ Rule string }{b.rule})
+	}
+	assert.Contains(t, strings.Join(strings.Fields(result.Stdout), " "), b.words, result.Stdout)
+}
+
+// exit is the check's exit code: 1 if it catches the bug.
+func (b bug) exit() int {
+	if b.outcome == "recovered" || b.outcome == "gave-up" {
+		return 0
+	}
+	return 1
+}
