@@ -88,7 +88,7 @@ func (b *tab) tour() {
 		b.shows(".outcome .mark", outcome)
 	}
 	b.follow(".bar .end a:last-child")
-	b.shows(attempts, "executed", "fail_operation", "replayed")
+	b.shows(attempts, "executed", "its operation failed", "replayed")
 
 	b.visit(pages + "/state")
 	b.shows("tbody tr", "email send", "Succeeded", "Failed")

@@ -143,4 +143,7 @@ Resources:
 	assert.Equal(t, "executed TemplateBody=***&StackName=web", fmt.Sprint(last.Outcome, " ", last.Request.Body))
 	assert.Equal(t, map[string]string{"400": "MissingParameter", "404": "StackNotFound", "429": "Throttling"},
 		b.errorExamples("Code", "400", "404", "429"))
+
+	b.follow(".bar .end a:last-child")
+	b.shows(".ending", "its operation failed CREATE_ROLLBACK_COMPLETE")
 }

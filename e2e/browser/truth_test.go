@@ -41,6 +41,30 @@ func TestTheTimelineSaysWhetherAnAbandonedWriteTookEffect(t *testing.T) {
 	b.shows(".gist", "It never took effect.")
 }
 
+func TestTheTimelineSaysHowAnOperationEnds(t *testing.T) {
+	t.Parallel()
+	server := rig.Shared(t)
+	sandbox := server.Sandbox(`{"frozen": true, "operation_delay_ms": 1000}`)
+	b := open(t, server.URL, "/console/"+sandbox.ID+"/timeline")
+	overtaken := sandbox.Cloud.Create(volumes, aVolume)
+	b.shows(".ending", "its operation is running")
+
+	sandbox.Cloud.Do(http.MethodDelete, volumes+"/"+overtaken, "").Is(http.StatusAccepted)
+	sandbox.Arm("sendEmail", "fail_operation", `"code": "bounced"`)
+	sendMail(t, sandbox, "Hello", "Hello")
+	sandbox.Advance(time.Second)
+	b.shows(requests, "sendEmail", "deleteVolume", "createVolume")
+	b.shows(".ending", "its operation failed bounced", "its operation failed superseded")
+	b.look("timeline-failed")
+
+	running := server.Sandbox(`{"operation_delay_ms": 3600000}`)
+	running.Cloud.Create(volumes, aVolume)
+	running.Advance(time.Hour - 3*time.Second)
+	b.visit("/console/" + running.ID + "/timeline")
+	b.shows(attempts, "executed")
+	b.shows(".ending") // once it is due, though no request has come
+}
+
 func TestTheKeysPageListsEveryKindOfKeyAndFindsItInAnyCase(t *testing.T) {
 	t.Parallel()
 	const operationID = "0f8fad5b-d9cb-469f-a165-70867728950e"

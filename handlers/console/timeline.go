@@ -1,6 +1,7 @@
 package console
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,10 +70,38 @@ func drawTimeline(f *frame) error {
 		AllFindings: all, Open: strings.Fields(f.r.Header.Get(openHeader)),
 		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
 	})
+	if err := f.markEndings(entries, v.Timeline.Requests); err != nil {
+		return err
+	}
 	if v.Timeline.Older > 0 {
 		v.Older = strconv.FormatInt(v.Timeline.Older, 10)
 	}
 	return render(f, "timeline.html", v)
+}
+
+// markEndings adds what the journal does not know: whether the operation behind a 202 has succeeded.
+func (f *frame) markEndings(entries []journal.Entry, requests []timeline.Request) error {
+	started := map[string]*timeline.Attempt{}
+	for _, r := range requests {
+		for i, a := range r.Attempts {
+			if a.Work != "" {
+				started[a.Work] = &r.Attempts[i]
+			}
+		}
+	}
+	endings, err := f.Sandbox.Endings(entries, slices.Collect(maps.Keys(started)))
+	for id, ending := range endings {
+		switch {
+		case ending.Failure != "":
+			started[id].Ending = timeline.Side{Mark: timeline.Mark{Sign: "✕", Word: "its operation failed", Tone: "bad"}, Note: ending.Failure}
+		case ending.Running:
+			started[id].Ending = timeline.Side{Mark: timeline.Mark{Sign: "◐", Word: "its operation is running", Tone: "warn"}}
+		}
+		if ending.Running && !f.Sandbox.Frozen {
+			f.Version = "running" // which is never current, since the work ends with no request
+		}
+	}
+	return err
 }
 
 // Filtered reports whether any request may have been left out.

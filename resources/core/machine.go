@@ -197,6 +197,7 @@ func (m *Machine[T]) start(tx *Tx, e *entry, name string, start Start[T]) (*api.
 		tx.Record(Acted, m.Type, current.ID)
 	}
 	current.Status, e.operation = cmp.Or(action.Through, current.Status), j.ID
+	tx.Started = j.ID
 	if err := tx.store(e); err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ type Tx struct {
 	Request Request
 	// Effects lists what the step has done. It is true only once the transaction has committed.
 	Effects []Effect
+	// Started is the id of the last operation that the step has started, if any.
+	Started string
 
 	cloud  *Cloud
 	loaded map[string]*entry

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
@@ -29,6 +30,9 @@ type Attempt struct {
 	Lost    bool
 	// Server is what the server did, and Client what the client saw.
 	Server, Client Side
+	// Work is the id of the operation that the attempt started. Ending is set if that has not succeeded.
+	Work   string
+	Ending Side
 	// Change is set if the attempt's key had been used for a different request.
 	Change *Change
 
@@ -58,6 +62,12 @@ func newAttempt(g group, i int) Attempt {
 		Seq: e.Seq, When: e.Started.Real.UTC().Format("15:04:05.000"), Key: e.Key, Fault: e.Fault, Lost: isLost(&e),
 		Server: serverSide(&e), Client: clientSide(&e), Change: changeAt(g, i), Facts: facts(&e),
 		Request: message(strings.TrimSuffix(e.Method+" "+e.Path+"?"+e.Query, "?"), &e.Request),
+	}
+	if e.Committed {
+		a.Work = e.Work
+	}
+	if e.Fault == string(fault.FailOperation) {
+		a.Ending.Mark = Mark{"✕", "its operation fails", "bad"} // which the journal alone can tell
 	}
 	if i > 0 && !isPlainRead(&e) {
 		a.When = "+" + Duration(max(0, e.Started.Since(g[0].Started)))

@@ -119,6 +119,7 @@ type Entry struct {
 	Status    int // what the server decided; 0 if it never did
 	Committed bool
 	Effects   []Effect
+	Work      string // the id of the operation that it started, if it is Committed
 
 	Delivery   Delivery
 	SentStatus int  // what the client was sent; 0 if nothing
@@ -145,7 +146,7 @@ func (e *Entry) size() int {
 	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
 	for _, s := range [...]string{
 		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
-		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch,
+		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work,
 	} {
 		n += len(s)
 	}
