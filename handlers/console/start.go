@@ -45,7 +45,7 @@ func drawStart(f *frame) error {
 			pinned = append(pinned, fallback)
 		}
 		isPinned := func(s *lab.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == db.DefaultSandbox }
-		sandboxes.Items = append(pinned, slices.DeleteFunc(sandboxes.Items, isPinned)...)
+		sandboxes.Items = slices.Concat(pinned, slices.DeleteFunc(sandboxes.Items, isPinned))
 	}
 	return render(f, "start.html", startView{f, f.console.Config, f.console.started, sandboxes})
 }
