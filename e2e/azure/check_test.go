@@ -12,7 +12,7 @@ import (
 // check runs `onceplane check` on a script, and returns each scenario's outcome too.
 func check(t *testing.T, script ...string) (rig.Result, map[string]string) {
 	type run struct{ Fault, Outcome string }
-	result, report := rig.Check[struct{ Runs []run }](t, append([]string{testenv.Node(t, "sdk")}, script...))
+	result, report := rig.Check[struct{ Runs []run }](t, append([]string{testenv.Node(t, "sdk")}, script...), "--jobs=4")
 	outcomes := map[string]string{}
 	for _, run := range report.Runs {
 		outcomes[run.Fault] = run.Outcome
@@ -28,6 +28,7 @@ func TestCheckPassesTheRoomsSDK(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered",
+		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered",
 		"truncate": "gave-up", "error_during": "gave-up", // the SDK retries neither a cut body nor a 409
 	}, outcomes)
 }
@@ -50,5 +51,14 @@ func TestCheckPassesTheEmailSDKWithAnOperationID(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered", "error_during": "recovered", "truncate": "gave-up",
+		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered", "fail_operation": "recovered", "slow_operations": "recovered",
 	}, outcomes)
+}
+
+func TestTheEmailSDKConnectsOverTLSWithNoInsecureOption(t *testing.T) {
+	t.Parallel()
+	type run struct{ Outcome string }
+	result, report := rig.Check[struct{ Runs []run }](t, []string{testenv.Node(t, "sdk"), "sdk/send-mail-https.js"}, "--tls", "--fault=drop_after")
+	assert.Zero(t, result.Exit, result.Stdout)
+	assert.Equal(t, []run{{"recovered"}}, report.Runs)
 }

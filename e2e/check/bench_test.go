@@ -14,7 +14,7 @@ import (
 // BenchmarkTimeAdded compares a whole check, with its start and its report, to as many runs of the same
 // client against a server that is up already. The client never retries, so no fault makes it wait.
 func BenchmarkTimeAdded(b *testing.B) {
-	const runs = 9 // the clean one, and one for each scenario
+	const runs = 11 // the two clean ones, the rerun, and one for each scenario
 	command := client("never-retries")
 	env := append(os.Environ(), "ONCEPLANE_URL="+rig.Serve(b).URL, "ONCEPLANE_PROJECT=demo", "ONCEPLANE_TOKEN=pc_local")
 	var alone, checked time.Duration
@@ -28,7 +28,7 @@ func BenchmarkTimeAdded(b *testing.B) {
 		alone += time.Since(start)
 
 		start = time.Now()
-		require.Contains(b, rig.Run(b, append([]string{"check", "--"}, command...)...).Stdout, "8 gave-up")
+		require.Contains(b, rig.Run(b, append([]string{"check", noProxy, "--"}, command...)...).Stdout, "8 gave-up")
 		checked += time.Since(start)
 	}
 	perRun := func(d time.Duration) float64 { return d.Seconds() * 1000 / float64(b.N*runs) }

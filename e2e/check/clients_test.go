@@ -24,7 +24,7 @@ const (
 
 // clients are small programs, each with one habit. An error makes one exit 1.
 func clients() map[string]func() error {
-	return map[string]func() error{
+	all := map[string]func() error{
 		"careful":        func() error { return keyedCreate().err },
 		"never-retries":  func() error { return post(volumes, aVolume, rand.Text()).err },
 		"ignores-errors": func() error { post(volumes, aVolume, rand.Text()); return nil },
@@ -87,15 +87,7 @@ func clients() map[string]func() error {
 		"undoes-and-starts-over": func() error {
 			return twoSteps(func(id string) { send(http.MethodDelete, volumes+"/"+id, "", "Idempotency-Key", rand.Text()) })
 		},
-		"replaces-failed-work": func() error {
-			return retried(func() answer {
-				operation := send(http.MethodGet, "/operations/"+keyedCreate().ID, "")
-				if operation.Status != "succeeded" {
-					operation.err = errors.New("the operation failed")
-				}
-				return operation
-			}).err
-		},
+		"reports-failed-work": func() error { return await(keyedCreate()) },
 		"forces-update": func() error {
 			path := volumes + "/" + keyedCreate().ResourceID
 			update := func(tag string) error { return send(http.MethodPatch, path, `{"name": "new"}`, "If-Match", tag).err }
@@ -124,7 +116,34 @@ func clients() map[string]func() error {
 		"retryablehttp-inside": func() error {
 			return withRetryablehttp(func(r *http.Request) error { r.Header.Set("Idempotency-Key", rand.Text()); return nil })
 		},
+		"negative-tests": withNegativeTests,
+		"twelve-and-a-list": func() (err error) {
+			for i := range 12 {
+				err = errors.Join(err, createNamed(fmt.Sprint("volume-", i)).err)
+			}
+			return errors.Join(err, get("/storage/buckets").err)
+		},
+		"posts-to-address": func() error {
+			response, err := http.Post(os.Getenv("ADDRESS"), "application/json", strings.NewReader(aVolume))
+			if err != nil {
+				return err
+			}
+			return errors.Join(response.Body.Close(), errors.New(response.Status))
+		},
+		"never-stops": func() error {
+			padded := aVolume + strings.Repeat(" ", 8000)
+			for range 100_000 {
+				if err := post(volumes, padded, rand.Text()).err; err != nil {
+					return err
+				}
+			}
+			return nil
+		},
 	}
+	for name, flawed := range flawedClients() {
+		all[name], all[name+"+cured"] = func() error { return flawed(false) }, func() error { return flawed(true) }
+	}
+	return all
 }
 
 func withRetryablehttp(prepareRetry retryablehttp.PrepareRetry) error {
@@ -152,7 +171,11 @@ type answer struct {
 
 	ID, Status, Key string
 	ResourceID      string `json:"resource_id"`
+	Items           []item
+	NextCursor      string `json:"next_cursor"`
 }
+
+type item struct{ ID string }
 
 func rotate() answer { return post(tempKey+"/actions/rotate", "", "") }
 
@@ -162,10 +185,16 @@ func keyedCreate() answer {
 }
 
 func retried(attempt func() answer) answer {
+	return retriedWhile(func(a answer) bool { return a.status != http.StatusNotFound }, attempt)
+}
+
+// retriedWhile makes up to four attempts, for as long as they fail in a way that is worth another.
+func retriedWhile(worthIt func(answer) bool, attempt func() answer) answer {
 	a := attempt()
-	for try := 1; try < 4 && a.err != nil && a.status != http.StatusNotFound; try++ {
+	for try := 1; try < 4 && a.err != nil && worthIt(a); try++ {
 		seconds, _ := strconv.Atoi(a.header.Get("Retry-After"))
-		time.Sleep(max(15*time.Millisecond, time.Duration(seconds)*time.Second))
+		date, _ := http.ParseTime(a.header.Get("Retry-After"))
+		time.Sleep(max(15*time.Millisecond, time.Duration(seconds)*time.Second, time.Until(date)))
 		a = attempt()
 	}
 	return a

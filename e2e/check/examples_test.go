@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -14,19 +13,11 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
-func buildExample(t *testing.T, name string) (dir string) {
-	t.Helper()
-	dir = t.TempDir()
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../../examples/"+name).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return dir
-}
-
 func TestTheCorrectExampleRecoversFromEverything(t *testing.T) {
 	t.Parallel()
-	got := check(t, []string{filepath.Join(buildExample(t, "correct"), "correct")}, "--strict")
+	got := check(t, []string{rig.Build(t, "examples/correct")}, "--strict")
 	assert.Zero(t, got.Exit, got.Stdout)
-	assert.Len(t, got.Runs, 8+7+6)
+	assert.Len(t, got.Runs, (8+1)+7+6+3*3+3+1, "each write's own, three for each class, a reject for each read, and slow_operations")
 	for _, r := range got.Runs {
 		assert.Equal(t, "recovered", r.Outcome)
 		assert.Empty(t, r.Findings)
@@ -41,9 +32,10 @@ func TestTheManualShowsTheRealOutputForTheNaiveExample(t *testing.T) {
 	shown, _, _ = strings.Cut(shown, "```")
 
 	cmd := rig.Command(t.Context(), "check", "--", "./naive")
-	cmd.Dir = buildExample(t, "naive")
+	cmd.Dir = filepath.Dir(rig.Build(t, "examples/naive"))
 	output, _ := cmd.Output() // its exit code is the error
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
+	output = regexp.MustCompile(`(?m)^\d+ of \d+ runs made.*\n`).ReplaceAll(output, nil) // the progress of a slow machine
 
 	varying := regexp.MustCompile(`[0-9a-f]{8}…|\b[A-Z2-7]{26}\b|\b[0-9.]+m?s\b`) // ids, keys and times
 	assert.Equal(t, varying.ReplaceAllString(unwrap(shown), "*"), varying.ReplaceAllString(unwrap(string(output)), "*"))

@@ -27,6 +27,8 @@ func TestBadFlagsAreRefusedBeforeTheCommandRuns(t *testing.T) {
 		"--ignore=key-mising":             "did you mean key-missing",
 		"--ignore=gave-up:createvolume":   "did you mean createVolume",
 		"--env=API_URL":                   "must be NAME=VALUE",
+		"--skip=crush":                    "did you mean crash",
+		"--occurrence=-1":                 "--occurrence counts from 1",
 		"--jobs=0":                        "--jobs must be from 1 to 256",
 		"--timeout=-1s":                   "--timeout cannot be negative",
 		"--timeout=soon":                  "--timeout",
@@ -99,7 +101,7 @@ func checkWithJUnit(t *testing.T, command []string, flags ...string) (checked, j
 
 func TestFailFastSkipsTheRestAndJUnitCountsThem(t *testing.T) {
 	t.Parallel()
-	got, file := checkWithJUnit(t, client("new-name"), "--fail-fast", "--jobs=1")
+	got, file := checkWithJUnit(t, client("new-name"), "--fail-fast", "--jobs=1", noProxy)
 	assert.Equal(t, map[string]string{"recovered": "drop_before", "unsafe": "drop_after"}, got.outcomes())
 	assert.Contains(t, got.prose(), "1 unsafe, 1 recovered, 6 not run")
 

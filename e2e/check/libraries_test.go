@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -48,7 +49,15 @@ func TestRetryLibraries(t *testing.T) {
 	} {
 		t.Run(c.library+" "+c.key, func(t *testing.T) {
 			t.Parallel()
-			got := check(t, c.command(t, c.key))
+			got := check(t, c.command(t, c.key), "--skip=hang,slow_operations")
+			// A proxy's page is met as the API's own error is.
+			for _, pair := range [][2]string{{"error_after", "bad_gateway"}, {"reject", "unavailable"}} {
+				for outcome, scenarios := range c.want {
+					if strings.Contains(scenarios, pair[0]) {
+						c.want[outcome] += " " + pair[1]
+					}
+				}
+			}
 			assert.Equal(t, c.want, got.outcomes(), got.Stdout)
 			assert.NotContains(t, got.Stdout, "Warning")
 			if c.key != "inside" {

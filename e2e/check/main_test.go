@@ -35,6 +35,7 @@ type finding struct {
 
 type run struct {
 	Operation, Fault, Outcome, Message string
+	Occurrence                         int
 	ExitCode                           int `json:"exit_code"`
 	Findings                           []finding
 }
@@ -43,10 +44,11 @@ type run struct {
 type checked struct {
 	rig.Result `json:"-"`
 
-	Verdict string `json:"result"`
-	Reason  string
-	Clean   run
-	Runs    []run
+	Verdict  string `json:"result"`
+	Reason   string
+	Clean    run
+	Runs     []run
+	Untested []string
 }
 
 // check runs a check that must get as far as its report.

@@ -10,6 +10,9 @@ import (
 
 const everyKeyedScenario = "drop_before drop_after truncate error_after reject throttle drop_then_throttle error_during"
 
+// noProxy leaves out the scenarios that stand for a proxy or a slow network, one of which takes five seconds.
+const noProxy = "--skip=bad_gateway,unavailable,hang,slow_operations"
+
 func TestEachHabitGetsItsOutcome(t *testing.T) {
 	t.Parallel()
 	type outcomes = map[string]string
@@ -19,8 +22,9 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		want                outcomes
 		says                []string
 	}{
-		{"one key for all attempts recovers", "careful", "--strict", 0, outcomes{"recovered": everyKeyedScenario}, nil},
-		{"a client that never retries is safe, and is told so", "never-retries", "", 0,
+		{"one key for all attempts recovers", "careful", "--strict", 0,
+			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang slow_operations"}, nil},
+		{"a client that never retries is safe, and is told so", "never-retries", noProxy, 0,
 			outcomes{"gave-up": everyKeyedScenario}, []string{"The client never retries"}},
 		{"giving up fails under --strict", "never-retries", "--strict --fault=reject", 1,
 			outcomes{"gave-up": "reject"}, []string{"Retry with the same Idempotency-Key", "| 503 Service Unavailable"}},
@@ -28,7 +32,7 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 			outcomes{"unsafe": "drop_before"}, []string{"only by luck", "<- the mistake"}},
 		{"a new name hides a retry from the verdict, but not from the count", "new-name", "--fault=drop_before,drop_after", 1,
 			outcomes{"recovered": "drop_before", "unsafe": "drop_after"}, []string{"2 volumes where one was meant", "any generated name"}},
-		{"a swallowed error loses the write only if the work was not done", "ignores-errors", "", 1,
+		{"a swallowed error loses the write only if the work was not done", "ignores-errors", noProxy, 1,
 			outcomes{"lost-write": "drop_before reject throttle", "recovered": "drop_after truncate error_after drop_then_throttle error_during"},
 			[]string{"createVolume never took effect, yet the command exited 0"}},
 		{"exit 0 without the later writes loses those", "stops-early", "--operation=createVolume --fault=drop_after", 1,
@@ -36,11 +40,11 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		{"needing Location breaks on a replay", "needs-location", "--fault=drop_before,drop_after,error_during", 1,
 			outcomes{"recovered": "drop_before", "broke-on-replay": "drop_after error_during"},
 			[]string{"the stored one has no Location header", "| the answer has no Location"}},
-		{"two identical creates are no duplicate", "twins", "--fault=drop_before,drop_after", 0,
+		{"two identical creates are no duplicate", "twins", "--occurrence=1 --fault=drop_before,drop_after", 0,
 			outcomes{"recovered": "drop_before drop_after"}, nil},
-		{"a twin after a failed create is no retry", "twins-no-retry", "--fault=drop_before,drop_after", 0,
+		{"a twin after a failed create is no retry", "twins-no-retry", "--occurrence=1 --fault=drop_before,drop_after", 0,
 			outcomes{"gave-up": "drop_before drop_after"}, nil},
-		{"twins do not excuse a new key", "twins-new-key", "--fault=drop_before,drop_after", 1,
+		{"twins do not excuse a new key", "twins-new-key", "--occurrence=1 --fault=drop_before,drop_after", 1,
 			outcomes{"unsafe": "drop_before drop_after"}, []string{"3 volumes where 2 were meant"}},
 		{"a blind second rotation is unsafe", "rotates-blindly", "--fault=drop_after", 1,
 			outcomes{"unsafe": "drop_after"}, []string{"2 rotations where one was meant", "unsafe-retry"}},
@@ -52,7 +56,7 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 			outcomes{"recovered": "throttle"}, nil},
 		{"a failed operation that nobody polls is lost", "careful", "--fault=fail_operation", 1,
 			outcomes{"lost-write": "fail_operation"}, []string{"A 202 means accepted, not done"}},
-		{"replacing failed work is no duplicate", "replaces-failed-work", "--fault=fail_operation", 0,
+		{"to fail when the work has failed is right", "reports-failed-work", "--strict --fault=fail_operation", 0,
 			outcomes{"recovered": "fail_operation"}, nil},
 		{"forcing an update overwrites someone else's", "forces-update", "--fault=concurrent_edit", 1,
 			outcomes{"unsafe": "concurrent_edit"}, []string{"stale-precondition", "If-Match: *"}},
@@ -110,11 +114,11 @@ func TestACleanRunThatCannotBeJudgedSaysWhy(t *testing.T) {
 	}
 }
 
-func TestStateKeptOutsideTheRunDirectoryMakesRunsInconclusive(t *testing.T) {
+func TestStateKeptOutsideTheRunDirectoryMakesTheCheckInconclusive(t *testing.T) {
 	t.Parallel()
 	got := check(t, client("remembers"), "--fault=drop_after", "--env=STATE="+t.TempDir())
 	assert.Equal(t, 2, got.Exit)
-	assert.Equal(t, map[string]string{"inconclusive": "drop_after"}, got.outcomes())
+	assert.Contains(t, got.Reason, "does not do the same in every run")
 	assert.Contains(t, got.prose(), "keep them in $ONCEPLANE_RUN_DIR")
 
 	got = check(t, client("remembers"), "--fault=drop_after", "--env=STATE=$ONCEPLANE_RUN_DIR")

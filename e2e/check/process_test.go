@@ -69,7 +69,7 @@ func TestASignalEndsTheCheckAndItsCommand(t *testing.T) {
 			require.NoError(t, cmd.Process.Signal(signal))
 			require.Error(t, cmd.Wait())
 			assert.Equal(t, 2, cmd.ProcessState.ExitCode())
-			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 8 runs in")
+			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 12 runs in")
 			requireGone(t, pids)
 		})
 	}
@@ -134,14 +134,57 @@ func TestTheCommandGetsItsVariablesAndArguments(t *testing.T) {
 
 func TestTheRepeatCommandRepeatsJustThatRun(t *testing.T) {
 	t.Parallel()
-	got := check(t, script("test \"$NEEDED\" = \"it's\tset\" &&\n\t\"$@\"", "never-retries"), "--strict", "--env=NEEDED=it's\tset")
-	_, command, _ := strings.Cut(got.Stdout, "  Repeat  ")
-	command, _, _ = strings.Cut(command, "\n\n")
+	got := check(t, script("test \"$NEEDED\" = \"it's\tset\" &&\n\t\"$@\"", "never-retries"), "--strict", noProxy, "--env=NEEDED=it's\tset")
+	assert.Regexp(t, `FAIL  1 run in \S+: 1 gave-up`, repeated(t, got))
+}
 
+func TestTheRepeatCommandGivesTheSameOutcome(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ client, flag, want string }{
+		{"new-key-later", "--fault=drop_after", `1 run in \S+: 1 unsafe`},
+		{"parses-every-error", "--skip=hang,unavailable", `2 runs in \S+: 1 brittle, 1 recovered`},
+		{"polls-once", "--fault=reject", `2 runs in \S+: 1 brittle, 1 recovered`},
+		{"cleans-one-page", "--operation=*", `1 run in \S+: 1 lost-write`},
+		{"saves-too-late", "--fault=crash", `1 run in \S+: 1 unsafe`},
+	} {
+		t.Run(c.client, func(t *testing.T) {
+			t.Parallel()
+			got := check(t, script(`test "$API_KEY" = "it's secret" && "$@"`, c.client), c.flag, "--env=API_KEY=it's secret")
+			assert.Regexp(t, "FAIL  "+c.want, repeated(t, got, "API_KEY=it's secret"))
+		})
+	}
+}
+
+// repeated pastes the report's first Repeat line into a shell, and returns what that prints.
+func repeated(t *testing.T, got checked, env ...string) string {
+	t.Helper()
+	_, command, found := strings.Cut(got.Stdout, "  Repeat  ")
+	require.True(t, found, got.Stdout)
+	command, _, _ = strings.Cut(command, "\n\n")
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", `onceplane() { "$BINARY" "$@"; }; `+command)
-	cmd.Env = slices.Concat(rig.Command(t.Context()).Env, []string{"BINARY=" + rig.Binary()})
-	output, _ := cmd.Output() // its exit code is the error
-	assert.Regexp(t, `FAIL  1 run in \S+: 1 gave-up`, string(output), command)
+	cmd.Env = slices.Concat(rig.Command(t.Context()).Env, []string{"BINARY=" + rig.Binary()}, env)
+	output, _ := cmd.CombinedOutput() // its exit code is the error
+	return string(output)
+}
+
+func TestACrashKillsTheChildrenThatLeftTheGroupBeforeTheRerun(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lets a process keep hold of descendants that leave their group")
+	}
+	testenv.Program(t, "setsid")
+	testenv.Program(t, "flock")
+	// A daemon holds a lock for as long as it lives. A run that ends by itself stops its daemon.
+	const text = `cd "$ONCEPLANE_RUN_DIR"; rm -f up; mkfifo up; flock -w 20 lock true || exit 9
+		(setsid sh -c 'exec 9>lock; flock 9; echo $$ >up; exec sleep 100' &)
+		daemon=$(cat up); echo $$ $daemon >>"$PIDS"
+		"$@" && kill $daemon`
+	path := filepath.Join(t.TempDir(), "pids")
+	got := check(t, script(text, "saves-too-late+cured"), "--fault=crash", "--env=PIDS="+path)
+	assert.Equal(t, map[string]string{"recovered": "crash"}, got.outcomes(), got.Stdout)
+	pids, err := os.ReadFile(path)
+	require.NoError(t, err)
+	requireGone(t, pids)
 }
 
 func TestATerminalGetsProgressAndColourUnlessItDeclines(t *testing.T) {
@@ -157,7 +200,7 @@ func TestATerminalGetsProgressAndColourUnlessItDeclines(t *testing.T) {
 		require.Contains(t, string(output), "2 volumes where one was meant")
 		return string(output)
 	}
-	const red, progress = "\x1b[31m", "0/1, 0 failed"
+	const red, progress = "\x1b[31m", "0/1, 0 failed, about 1s left"
 	output := onTerminal()
 	assert.Contains(t, output, red+"unsafe")
 	assert.Contains(t, output, progress)

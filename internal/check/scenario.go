@@ -63,7 +63,7 @@ func Scenarios() []Scenario {
 		during   = fault.Spec{Kind: fault.ErrorDuring, UntilRetried: true, Delay: new(2 * time.Second)}
 
 		takesKey    = func(r *request) bool { return handled(r) && r.Operation.TakesKey() }
-		protected   = func(r *request) bool { return r.Operation.TakesKey() && (r.Key != "" || leavesSameState(r.Entry)) }
+		protected   = func(r *request) bool { return r.Operation.TakesKey() }
 		conditional = func(r *request) bool { return committed(r) && r.Operation.Class == journal.ClassConditional }
 		polled      = func(r *request) bool { return r.polled }
 		readsNew    = func(r *request) bool { return r.readsNew }
