@@ -21,7 +21,9 @@ func TestRepeatAfterAnyFaultLeavesOneMail(t *testing.T) {
 	for _, kind := range []string{"reject", "drop_before", "drop_after", "truncate", "error_after", "hold", "delay"} {
 		for _, key := range []rig.Option{once(), rig.Header("Operation-Id", uuid.NewString())} {
 			c := tenantOf(t, server, "")
+			var warnings []string
 			if kind == "hold" || kind == "delay" {
+				warnings = []string{"key-repeated"} // the first attempt succeeds
 				c.box.Arm("sendEmail", kind, `"delay_ms": 5`)
 				c.Post(send, aMail, key).Is(202)
 			} else {
@@ -33,7 +35,7 @@ func TestRepeatAfterAnyFaultLeavesOneMail(t *testing.T) {
 			assert.Len(t, c.mails(), 1, kind)
 			assert.Equal(t, kind, c.box.Journal()[0].Fault)
 			assert.EqualValues(t, "pass", c.box.Verdict().Result, kind)
-			assert.Empty(t, c.box.Verdict().Findings, kind)
+			assert.Equal(t, warnings, c.box.Rules(), kind)
 		}
 	}
 }

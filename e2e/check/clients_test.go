@@ -116,6 +116,14 @@ func clients() map[string]func() error {
 		"retryablehttp-inside": func() error {
 			return withRetryablehttp(func(r *http.Request) error { r.Header.Set("Idempotency-Key", rand.Text()); return nil })
 		},
+		"deletes-once-and-tears-down": func() error {
+			path := volumes + "/" + keyedCreate().ResourceID
+			err := send(http.MethodDelete, path, "").err
+			if err != nil {
+				send(http.MethodDelete, path, "")
+			}
+			return err
+		},
 		"negative-tests": withNegativeTests,
 		"twelve-and-a-list": func() (err error) {
 			for i := range 12 {

@@ -13,12 +13,12 @@ func TestEachFlawIsNamedAndItsCurePasses(t *testing.T) {
 	for _, c := range []struct{ client, flags, outcome, says string }{
 		{"new-key-later", "--fault=drop_after", "unsafe", "the 2nd createVolume under drop_after"},
 		{"polls-once", "--operation=getOperation", "brittle", "retries writes, and dies on a read"},
-		{"parses-every-error", "--fault=bad_gateway", "brittle", "not when the error is an HTML page"},
+		{"parses-every-error", "--fault=bad_gateway", "brittle", "not after a proxy's error page"},
 		{"parses-every-error", "--fault=unavailable", "brittle", "It recovers under reject"},
 		{"reads-only-seconds", "--fault=throttle_date", "brittle", "not when Retry-After is a date"},
 		{"timeout-is-final", "--fault=hang", "brittle", "not after a timeout"},
 		{"uses-up-its-body", "--fault=drop_after", "unsafe", "body-lost-on-retry"},
-		{"announces-its-body", "--fault=drop_before", "unsafe", "announced a body and then sent none of it"},
+		{"announces-its-body", "--fault=drop_before", "unsafe", "got 0 bytes of the body, and no more client: got 400"},
 		{"404-is-failure", "--operation=deleteVolume --fault=drop_after", "brittle", "failure for a delete that it did"},
 		{"early-404-is-failure", "--fault=stale_read", "brittle", "takes an early 404 for a missing resource"},
 		{"does-not-wait", "--fault=slow_operations", "brittle", "does not wait for operations to end"},
@@ -36,7 +36,7 @@ func TestEachFlawIsNamedAndItsCurePasses(t *testing.T) {
 			failed := got.Runs[len(got.Runs)-1]
 			assert.Equal(t, c.outcome, failed.Outcome, got.Stdout)
 			assert.Contains(t, got.prose(), c.says)
-			assert.Equal(t, 1, strings.Count(got.Stdout, "  Fix "), "one bug is one finding:\n%s", got.Stdout)
+			assert.Equal(t, 1, strings.Count(got.Stdout, "  Repeat "), "one bug is one finding:\n%s", got.Stdout)
 		})
 		t.Run(c.client+" "+c.flags+" cured", func(t *testing.T) {
 			t.Parallel()
@@ -78,7 +78,7 @@ func TestAPassSaysWhatWasNotTested(t *testing.T) {
 	require.Zero(t, got.Exit, got.Stdout)
 	_, ending, _ := strings.Cut(got.prose(), "What was not tested")
 	for _, words := range []string{
-		"never waits for the operation of createVolume", "listBuckets never had two items", "it is not resumable",
+		"never polls the operation of createVolume", "listBuckets never had two items", "it is not resumable",
 		"createVolume beyond the tenth", "waited the whole 5 s",
 	} {
 		assert.Contains(t, ending, words)
@@ -86,7 +86,7 @@ func TestAPassSaysWhatWasNotTested(t *testing.T) {
 	}
 
 	got = check(t, client("saves-too-late+cured"), "--fault=crash")
-	assert.NotContains(t, strings.Join(got.Untested, " "), "resumable")
+	assert.NotContains(t, strings.Join(got.Untested, " "), "not resumable")
 }
 
 func TestSetupIsNeitherStruckNorCounted(t *testing.T) {

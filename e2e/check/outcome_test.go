@@ -62,6 +62,8 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 			outcomes{"unsafe": "concurrent_edit"}, []string{"stale-precondition", "If-Match: *"}},
 		{"a repeated PUT or DELETE only warns", "tags-and-deletes-without-keys", "--operation=replaceVolumeTags,deleteVolume --fault=drop_after", 0,
 			outcomes{"recovered": "drop_after drop_after"}, []string{"Warning: a write came with no key", "Warning: a retry came with no key"}},
+		{"a teardown that gets 404 is no retry", "deletes-once-and-tears-down", "--operation=deleteVolume --fault=drop_after,error_after", 0,
+			outcomes{"gave-up": "drop_after error_after"}, nil},
 		{"an early retry is unsafe", "impatient", "--fault=throttle", 1, outcomes{"unsafe": "throttle"}, []string{"retry-after-ignored"}},
 		{"--ignore excuses a rule", "impatient", "--fault=throttle --ignore=retry-after-ignored:createVolume", 0,
 			outcomes{"recovered": "throttle"}, []string{"--ignore excused 1 finding"}},

@@ -173,12 +173,11 @@ func TestACrashKillsTheChildrenThatLeftTheGroupBeforeTheRerun(t *testing.T) {
 		t.Skip("only Linux lets a process keep hold of descendants that leave their group")
 	}
 	testenv.Program(t, "setsid")
-	testenv.Program(t, "flock")
-	// A daemon holds a lock for as long as it lives. A run that ends by itself stops its daemon.
-	const text = `cd "$ONCEPLANE_RUN_DIR"; rm -f up; mkfifo up; flock -w 20 lock true || exit 9
-		(setsid sh -c 'exec 9>lock; flock 9; echo $$ >up; exec sleep 100' &)
-		daemon=$(cat up); echo $$ $daemon >>"$PIDS"
-		"$@" && kill $daemon`
+	// A run refuses to start while the daemon of the last one exists, even as a zombie. One that ends by itself stops its daemon.
+	const text = `cd "$ONCEPLANE_RUN_DIR"; if test -s crashed && kill -0 $(cat crashed); then exit 9; fi; rm -f up; mkfifo up
+		(setsid sh -c 'echo $$ >up; exec sleep 100' &)
+		daemon=$(cat up); echo $$ $daemon >>"$PIDS"; echo $daemon >crashed
+		"$@" && kill $daemon && rm crashed`
 	path := filepath.Join(t.TempDir(), "pids")
 	got := check(t, script(text, "saves-too-late+cured"), "--fault=crash", "--env=PIDS="+path)
 	assert.Equal(t, map[string]string{"recovered": "crash"}, got.outcomes(), got.Stdout)

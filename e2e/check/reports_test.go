@@ -30,7 +30,7 @@ func reports(t *testing.T, command []string, flags ...string) map[string]string 
 
 func TestNoReportShowsASecretOfEnv(t *testing.T) {
 	t.Parallel()
-	command := append([]string{"sh", "-c", `printf '\033[31m%s\033[0m %s\n' "$API_KEY" "$DATABASE"; "$@"`, "hunter2-hunter2"}, client("never-retries")...)
+	command := append([]string{"sh", "-c", `printf '\033[%dm%s\033[0m %s\n' 31 "$API_KEY" "$DATABASE"; "$@"`, "hunter2-hunter2"}, client("never-retries")...)
 	all := reports(t, command, "--strict", "--fault=reject",
 		"--env=API_KEY=hunter2-hunter2", "--env=DATABASE=postgres://app:swordfish@localhost/db", "--env=KEY_FILE=id.pem", "--env=API_TOKEN={token}")
 	for format, text := range all {
@@ -41,6 +41,15 @@ func TestNoReportShowsASecretOfEnv(t *testing.T) {
 	for _, words := range []string{`--env API_KEY="$API_KEY"`, `--env DATABASE="$DATABASE"`, "--env KEY_FILE=id.pem", "--env 'API_TOKEN={token}'", "| *** ***"} {
 		assert.Contains(t, all["text"], words)
 	}
+}
+
+func TestASecretIsHiddenInAWrongPathAndWhenEscaped(t *testing.T) {
+	t.Parallel()
+	all := reports(t, client("posts-to-address"), "--env=PASSWORD=p@ss/hunter2", "--env=ADDRESS={url}/hook/p%40ss%2Fhunter2")
+	for format, text := range all {
+		assert.NotContains(t, text, "hunter2", format)
+	}
+	assert.Contains(t, all["text"], "POST /hook/***")
 }
 
 func TestACheckThatEndsEarlyLeavesReportsThatSayWhy(t *testing.T) {

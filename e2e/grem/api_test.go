@@ -130,7 +130,7 @@ func TestChatHasOneMessageForEachClientMessageID(t *testing.T) {
 	assert.Equal(t, first.Body, c.Post("/chat/messages", `{"text": "Hello", "clientMessageId": "m1"}`, rig.NewKey()).Is(201).Body)
 	c.Post("/chat/messages", `{"clientMessageId": "m2", "text": "Hello"}`).Is(201)
 	assert.Equal(t, 2, c.Count("/chat/messages"))
-	assert.Empty(t, c.box.Verdict().Findings)
+	assert.Equal(t, []string{"key-repeated"}, c.box.Rules())
 
 	assert.Equal(t, first.Body, c.Post("/chat/messages", `{"clientMessageId": "m1", "text": "Goodbye"}`).Is(201).Body)
 	assert.Equal(t, []string{"key-reused"}, c.box.Errors())

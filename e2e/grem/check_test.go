@@ -14,7 +14,7 @@ func TestCheckCountsCharges(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
 	client := []string{"--", testenv.Program(t, "node"), "testdata/value.mjs"}
-	for _, flags := range [][]string{{"check", "--strict"}, {"check", "--strict", "--fault=provider_timeout"}} {
+	for _, flags := range [][]string{{"check", "--strict", "--jobs=4"}, {"check", "--strict", "--fault=provider_timeout"}} {
 		careful := rig.Run(t, slices.Concat(flags, client)...)
 		assert.Equal(t, 0, careful.Exit, careful.Stdout+careful.Stderr)
 	}

@@ -18,7 +18,9 @@ func TestRepeatAfterAnyFaultIsChargedOnce(t *testing.T) {
 	for _, kind := range []string{"reject", "drop_before", "drop_after", "truncate", "error_after", "provider_timeout", "hold", "delay"} {
 		for status, prefer := range map[int]rig.Option{200: rig.Header("Prefer"), 202: asJob} {
 			c, key := accountOf(t, server, 0), rig.NewKey()
+			var warnings []string
 			if kind == "hold" || kind == "delay" {
+				warnings = []string{"key-repeated"} // the first attempt succeeds
 				c.box.Arm("expressValuation", kind, `"delay_ms": 5`)
 				c.Post(express, aFlat, key, prefer).Is(status)
 			} else {
@@ -30,7 +32,7 @@ func TestRepeatAfterAnyFaultIsChargedOnce(t *testing.T) {
 			assert.Equal(t, 1, c.charges(), kind)
 			assert.Equal(t, kind, c.box.Journal()[0].Fault)
 			assert.EqualValues(t, "pass", c.box.Verdict().Result, kind)
-			assert.Empty(t, c.box.Verdict().Findings, kind)
+			assert.Equal(t, warnings, c.box.Rules(), kind)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func TestListedPostsReplayAndChargeNothingMore(t *testing.T) {
 		assert.Equal(t, listed+1, c.Count(route.list), route.path)
 	}
 	assert.Equal(t, 7, c.Count("/works"))
-	assert.Empty(t, c.box.Verdict().Findings)
+	assert.Equal(t, []string{"key-repeated"}, c.box.Rules())
 }
 
 func TestWithoutAKeyARepeatIsChargedAgain(t *testing.T) {

@@ -55,7 +55,11 @@ func TestACorrectRetryAfterEachFaultLeavesOneStack(t *testing.T) {
 
 		assert.Equal(t, 1, a.stacks(), c.kind)
 		assert.EqualValues(t, "pass", a.Verdict().Result, c.kind)
-		assert.Empty(t, a.findings(), c.kind)
+		if c.status == 200 {
+			assert.Equal(t, []string{"warning key-repeated"}, a.findings(), c.kind)
+		} else {
+			assert.Empty(t, a.findings(), c.kind)
+		}
 	}
 }
 

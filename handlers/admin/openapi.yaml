@@ -167,6 +167,13 @@ paths:
         | `fail_operation` | is accepted, and fails with `code` when due | a 202, then a failed operation |
         | `concurrent_edit` | finds the resource just changed by someone else | 412, if it sent `If-Match` |
         | `delay` | starts after `delay_ms` | a slow answer |
+        | `bad_gateway` | commits | 502 with an HTML page |
+        | `unavailable` | never starts | 503 with an HTML page, and `Retry-After` |
+        | `throttle_date` | never starts | 429 whose `Retry-After` is a date |
+        | `hang`, `crash` | commits | nothing until it hangs up or `delay_ms` is over, then a closed connection |
+        | `stale_read` | is a read of one resource | 404, although the resource exists |
+        | `slow_operations` | is accepted, and its operation takes `delay_ms` | a 202, then a running operation |
+        | `short_pages` | is a read of a list | a page of one item |
       requestBody:
         required: true
         content:
@@ -453,12 +460,12 @@ components:
           minimum: 100
           maximum: 599
         retry_after:
-          description: The seconds to put in `Retry-After`, for the kinds that take `status`. A 429 has 1 by default.
+          description: The seconds to put in `Retry-After`, for the kinds that take `status`, `unavailable` and `throttle_date`. A 429 and `unavailable` have 1 by default, and `throttle_date` 3.
           type: integer
           minimum: 0
           maximum: 86400
         delay_ms:
-          description: For `delay` and `error_during`, 1,000 by default; and for `hold`, which otherwise lasts until it is released, or 5 minutes.
+          description: For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang`, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
           type: integer
           format: int64
           minimum: 0

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/oapi-codegen/runtime"
+
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -189,7 +190,7 @@ type FaultCreate struct {
 	// Code For `fail_operation`, the code of the error.
 	Code string `json:"code,omitempty"`
 
-	// DelayMs For `delay` and `error_during`, 1,000 by default; and for `hold`, which otherwise lasts until it is released, or 5 minutes.
+	// DelayMs For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang`, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
 	DelayMs *int64 `json:"delay_ms,omitempty"`
 
 	// Kind What goes wrong; see the table.
@@ -198,7 +199,7 @@ type FaultCreate struct {
 	// Operation An operationId of any API, a ROS action, or `*` for every write.
 	Operation string `json:"operation"`
 
-	// RetryAfter The seconds to put in `Retry-After`, for the kinds that take `status`. A 429 has 1 by default.
+	// RetryAfter The seconds to put in `Retry-After`, for the kinds that take `status`, `unavailable` and `throttle_date`. A 429 and `unavailable` have 1 by default, and `throttle_date` 3.
 	RetryAfter *int `json:"retry_after,omitempty"`
 
 	// Skip How many requests to the operation to let by first.

@@ -36,7 +36,7 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 			discard(r.Body)
 			return nil, nil, bodyError(err)
 		}
-		return nil, nil, &incompleteBody{raw, bodyError(err)}
+		return nil, nil, &incompleteBody{raw, errors.Is(err, os.ErrDeadlineExceeded), bodyError(err)}
 	}
 	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
 	case len(raw) == 0 || encoding == "" || encoding == "identity":
@@ -55,7 +55,8 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 
 // An incompleteBody is the refusal of a body that stopped coming.
 type incompleteBody struct {
-	start []byte
+	start    []byte
+	timedOut bool // the client is still there
 	error
 }
 

@@ -111,6 +111,7 @@ func slowOperation(_ context.Context, c *Call, tx *core.Tx, handle func() bool) 
 	return handle()
 }
 
+// shortPage leaves the work to the handler, which asks [Call.ShortPage], since each API pages in its own way.
 func shortPage(_ context.Context, _ *Call, _ *core.Tx, handle func() bool) bool { return handle() }
 
 // ShortPage tells the handler of a list to give one item, whatever the request's limit is.

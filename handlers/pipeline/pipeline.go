@@ -90,7 +90,7 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		c.Entry.Reach = journal.ReachedNothing
 	}
 
-	c.lab.Serve(w, &c.exchange, func(out *wire.Response) {
+	c.lab.Wire.Serve(w, &c.exchange, func(out *wire.Response) {
 		if refused == nil {
 			refused = p.serve(out, c)
 		}
@@ -107,6 +107,9 @@ func (p *pipeline) identify(c *Call, header http.Header) error {
 	c.RawBody, c.Body, unread = ReadBody(c.Request, p.MaxBody)
 	if cut, ok := errors.AsType[*incompleteBody](unread); ok {
 		c.Entry.Incomplete, c.Body = true, cut.start // it is refused, but its headers may still say whose it is
+		if cut.timedOut {                            // net/http cancels the context then too, which would pass for a hang-up
+			c.Request = c.Request.WithContext(context.WithoutCancel(c.Request.Context()))
+		}
 	} else if unread != nil {
 		return unread
 	}
@@ -174,7 +177,8 @@ func (p *pipeline) write(out *wire.Response, c *Call) error {
 	return err
 }
 
-// writeOnce runs a write under its key. The key layer replays it, refuses it, or calls execute.
+// writeOnce runs a write under its key. The key layer opens the transaction (see keys.go). It then replays
+// the write, refuses it, or calls execute.
 func (p *pipeline) writeOnce(out *wire.Response, c *Call, body []byte) {
 	ctx := c.Request.Context()
 	if c.waitsBeforeWork() {

@@ -52,7 +52,7 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 	a, dialect := &api{Shared: shared, actions: map[string]*action{}}, idempotency.ClientToken()
 	var operations []*pipeline.Operation
 	for _, action := range actions(&dialect) {
-		action.Fingerprint = dialect.Fingerprint
+		action.Fingerprint, action.WaitsOnlyOn429 = dialect.Fingerprint, true
 		a.actions[action.ID], operations = action, append(operations, &action.Operation)
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "ros", API: a, Operations: operations, MaxBody: maxBody})

@@ -62,9 +62,9 @@ func failedAfterOwnDelete(run *Run, deleted, refused *journal.Entry) *Problem {
 
 func failedOnAnotherForm(run *Run, struck []*journal.Entry) *Problem {
 	p := &Problem{
-		Outcome: Brittle, Requests: seqs(struck), Title: "the command retries, but not when the error is an HTML page",
-		Fix: "Decide on a retry from the status alone, before you parse the body. A proxy's 502, 503 or 504 is not in the API's " +
-			"format, and is as worth a retry as the API's own.",
+		Outcome: Brittle, Requests: seqs(struck), Title: "the command retries, but not after a proxy's error page in HTML",
+		Fix: "Retry 502, 503 and 504 as you do the API's own 5xx. Decide that from the status alone, before you parse the body: " +
+			"a proxy's page is not in the API's format.",
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. It recovers under %s, which is the same "+
 			"failure in another form.", run.Exit.ExitCode, struck[0].Seq, run.Scenario.like),
 	}

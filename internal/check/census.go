@@ -30,18 +30,13 @@ type tally struct {
 	thing
 	by   []*journal.Entry // the request behind each
 	left []*journal.Entry // of resources, those that still exist
-	// Of actions: the most that one resource got, and the most that one got with no other action between.
+	// Of actions: how often one resource got the same, and how often with no other action between.
 	mostOnOne, mostInARow int
 }
 
 func censusOf(run *Observed) *census {
 	c := &census{commits: map[string]int{}}
-	type target struct{ operation, id string }
-	type streak struct {
-		operation string
-		length    int
-	}
-	actions, streaks, excused := map[target]int{}, map[string]streak{}, lostRotations(run.Entries)
+	actions, excused := newActionCounter(), lostRotations(run.Entries)
 	for i := range run.Entries {
 		e := &run.Entries[i]
 		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return run.Remains[id] == InError }) {
@@ -59,18 +54,35 @@ func censusOf(run *Observed) *census {
 				t.left = append(t.left, e)
 			}
 			if effect.Kind == journal.Action {
-				s := streaks[effect.ID]
-				if s.operation != t.operation {
-					s = streak{operation: t.operation}
-				}
-				s.length++
-				actions[target{t.operation, effect.ID}]++
-				streaks[effect.ID] = s
-				t.mostOnOne, t.mostInARow = max(t.mostOnOne, actions[target{t.operation, effect.ID}]), max(t.mostInARow, s.length)
+				onOne, inARow := actions.add(e, effect.ID)
+				t.mostOnOne, t.mostInARow = max(t.mostOnOne, onOne), max(t.mostInARow, inARow)
 			}
 		}
 	}
 	return c
+}
+
+// An action is one request to one resource. To attach a volume to another instance is another action.
+type action struct{ operation, fingerprint, resource string }
+
+type actionCounter struct {
+	total, inARow map[action]int
+	last          map[string]action // by resource
+}
+
+func newActionCounter() *actionCounter {
+	return &actionCounter{total: map[action]int{}, inARow: map[action]int{}, last: map[string]action{}}
+}
+
+// add counts an action. It returns how often the resource has had it, and how often with no other action between.
+func (c *actionCounter) add(e *journal.Entry, resource string) (total, inARow int) {
+	a := action{e.Operation.ID, e.Fingerprint, resource}
+	if c.last[resource] != a {
+		c.last[resource], c.inARow[a] = a, 0
+	}
+	c.total[a]++
+	c.inARow[a]++
+	return c.total[a], c.inARow[a]
 }
 
 // lostRotations returns the rotations whose new secret the client never saw, and after which it read the resource.

@@ -72,6 +72,9 @@ func (r *Report) fill(ctx context.Context, runner *runner, progress Progress) er
 			if run.Observed, err = runner.observe(ctx, run, baseline.Resumable, r.timeout(run)); err != nil {
 				return err
 			}
+			if err := runner.control(ctx, run, r.timeout(run)); err != nil {
+				return err
+			}
 			for _, other := range run.against { // they are earlier in the plan, so each has a job or is over
 				<-judged[other]
 			}
@@ -88,7 +91,8 @@ func (r *Report) fill(ctx context.Context, runner *runner, progress Progress) er
 
 // timeout is the limit of each execution in a run.
 func (r *Report) timeout(run *Run) time.Duration {
-	return cmp.Or(r.Options.Timeout, 5*(r.Clean.Exit.Duration+run.wait)+time.Minute)
+	const slowestPoller = 30 // an operation of one second may cost a client a whole interval between two polls
+	return cmp.Or(r.Options.Timeout, 5*r.Clean.Exit.Duration+time.Minute+slowestPoller*run.wait)
 }
 
 // runClean makes the two clean runs and the rerun. The report shows the clean run that has more to say.

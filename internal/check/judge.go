@@ -111,7 +111,7 @@ func brittleness(run *Run, struck []*journal.Entry) *Problem {
 	if len(struck) == 0 {
 		return nil
 	}
-	if deleted, refused := ownDeleteRefused(run.leadingToExit()); refused != nil {
+	if deleted, refused := ownDeleteRefused(run.leadingToExit()); refused != nil && !run.neverRetries {
 		return failedAfterOwnDelete(run, deleted, refused)
 	}
 	switch {

@@ -82,11 +82,14 @@ func TestStartingOverIsSoundIfTheFirstResultIsGone(t *testing.T) {
 }
 
 func TestAnActionIsADuplicateUnlessItWasUndoneOrIsOnAReplacement(t *testing.T) {
+	withOtherArguments := acted("stop", "a")
+	withOtherArguments.Fingerprint = "other"
 	for want, runs := range map[check.Outcome][][]journal.Entry{
 		check.Unsafe: {{acted("stop", "a"), rejected, acted("stop", "a"), did(update)}},
 		check.Recovered: {
 			{acted("stop", "a"), rejected, acted("start", "a"), acted("stop", "a"), did(update)},
 			{acted("stop", "a"), rejected, acted("stop", "b"), did(update)},
+			{acted("stop", "a"), rejected, withOtherArguments, did(update)},
 		},
 	} {
 		for _, entries := range runs {

@@ -67,6 +67,9 @@ type Run struct {
 	// Retried says that the client sent the request that the fault struck once more.
 	Retried bool
 
+	// neverRetries says that the command also fails when the fault comes before the work. See [runner.control].
+	neverRetries bool
+
 	faults  []fault.Spec
 	onRead  bool
 	wait    time.Duration // what the scenario asks the command to wait

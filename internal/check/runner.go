@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -33,10 +35,15 @@ func (r *runner) observeClean(ctx context.Context, timeout time.Duration, rerun 
 		if seen.Execution, err = p.execute(ctx, p.untilOverflow); err != nil {
 			return err
 		}
-		seen.UnknownRoutes = p.UnknownRoutes()
+		for _, unknown := range p.UnknownRoutes() {
+			unknown.Request = masker(shortestGiven, append(r.options.secrets(), p.Variables().Secrets...)).Replace(unknown.Request)
+			seen.UnknownRoutes = append(seen.UnknownRoutes, unknown)
+		}
 		if seen.Remains, err = p.Remains(); err != nil || !rerun || seen.Exit.ExitCode != 0 {
 			return err
 		}
+		// A plain script may wait for ever among the resources of its first run.
+		p.command.Timeout = cmp.Or(r.options.Timeout, 5*seen.Exit.Duration+10*time.Second)
 		again, err := p.execute(ctx, p.untilOverflow)
 		resumable = again.Exit.ExitCode == 0 && again.Missed == "" && count(again.Entries, didWork) == 0
 		return err
@@ -73,6 +80,22 @@ func (r *runner) observe(ctx context.Context, run *Run, resumable bool, timeout 
 		return err
 	})
 	return seen, err
+}
+
+// control tells a delete's retry from a clean-up that happens to delete the same resource. It repeats the run with
+// a fault that looks the same to the client, but does no work, so that a retry gets no 404.
+func (r *runner) control(ctx context.Context, run *Run, timeout time.Duration) error {
+	deleted, refused := ownDeleteRefused(run.leadingToExit())
+	if refused == nil || run.Exit.ExitCode == 0 || run.Scenario.kills() {
+		return nil
+	}
+	spec := fault.Spec{Operation: run.Operation, Kind: fault.DropBefore, Skip: run.faults[0].Skip}
+	if deleted.SentStatus >= http.StatusInternalServerError {
+		spec.Kind, spec.Status = fault.Reject, deleted.SentStatus
+	}
+	seen, err := r.observe(ctx, &Run{faults: []fault.Spec{spec}}, false, timeout)
+	run.neverRetries = seen.Exit.ExitCode != 0
+	return err
 }
 
 // A place is the sandbox and the directory of one run.

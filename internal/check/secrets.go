@@ -2,9 +2,12 @@ package check
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
@@ -50,12 +53,16 @@ const (
 	shortestGiven = 6
 )
 
-// masker replaces each of the secrets that is long enough, the longest first.
+// masker replaces each of the secrets that is long enough, the longest first. It knows them in a URL and in JSON too.
 func masker(shortest int, secrets []string) *strings.Replacer {
 	var pairs []string
 	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if len(secret) >= shortest {
-			pairs = append(pairs, secret, "***")
+			quoted, _ := jsontext.AppendQuote(nil, secret) // it mends invalid UTF-8
+			inQuery := url.QueryEscape(secret)
+			for _, form := range []string{secret, string(quoted[1 : len(quoted)-1]), inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(secret)} {
+				pairs = append(pairs, form, "***")
+			}
 		}
 	}
 	return strings.NewReplacer(pairs...)

@@ -41,10 +41,13 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 	say(operations(func(u *usage) bool {
 		return u.Async && runs(u, under("fail_operation")) == 0 && slices.ContainsFunc(u.requests, startsOperation) &&
 			!slices.ContainsFunc(u.requests, func(r *request) bool { return r.polled })
-	}), "An operation that fails later: the command never waits for the operation of %s. Try --fault fail_operation.")
+	}), "An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
 	say(operations(func(u *usage) bool { return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) }),
 		"A list of more than one page: %s never had two items. Add some with --setup.")
-	if !b.Resumable {
+	if b.Resumable {
+		all = append(all, "A fault while the command resumes: every run starts from nothing. To test how it reads what exists, "+
+			"make some of that with --setup.")
+	} else {
 		all = append(all, "A crash, and running the command again after a failure: it is not resumable, as a second run fails or does its "+
 			"work again. If it should be, keep its state in $ONCEPLANE_RUN_DIR.")
 	}

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -80,6 +81,16 @@ func (s *Sandbox) Errors() (rules []string) {
 	for _, finding := range s.Verdict().Findings {
 		if finding.Severity == "error" {
 			rules = append(rules, finding.Rule)
+		}
+	}
+	return rules
+}
+
+// Rules lists the rules of all the verdict's findings, each once.
+func (s *Sandbox) Rules() (rules []string) {
+	for _, f := range s.Verdict().Findings {
+		if !slices.Contains(rules, f.Rule) {
+			rules = append(rules, f.Rule)
 		}
 	}
 	return rules

@@ -69,11 +69,12 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		_, _ = io.Copy(output, r) // it ends when either side is closed
 	}()
 
+	var strays []int
 	exited, killed := make(chan struct{}), make(chan bool)
 	go func() {
 		select {
 		case <-c.Kill:
-			killDescendants(cmd.Process.Pid, c.Mark)
+			strays = killDescendants(cmd.Process.Pid, c.Mark)
 			killGroup()
 			killed <- true
 		case <-exited:
@@ -87,6 +88,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if result.Killed = <-killed; !result.Killed {
 		killGroup()
 	}
+	reap(cmd.Process.Pid, strays)
 	select {
 	case <-copied:
 	case <-time.After(drain):

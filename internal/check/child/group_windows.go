@@ -43,7 +43,9 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 // AdoptOrphans does nothing here: no process leaves its job.
 func AdoptOrphans() (kill func()) { return func() {} }
 
-func killDescendants(int, string) {}
+func killDescendants(int, string) []int { return nil }
+
+func reap(int, []int) {}
 
 // Shell returns the command that runs a line of the system's shell.
 func Shell(line string) []string { return []string{"cmd", "/C", line} }

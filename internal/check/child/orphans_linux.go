@@ -1,11 +1,13 @@
 package child
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -64,8 +66,9 @@ func processTree() map[int][]int {
 }
 
 // killDescendants kills a command's processes, those outside its group too: the ones below it, and the
-// orphans that this process has adopted from it, which have its mark in their environment.
-func killDescendants(command int, mark string) {
+// orphans that this process has adopted from it, which have its mark in their environment. It returns all
+// but the command's own.
+func killDescendants(command int, mark string) []int {
 	tree := processTree()
 	doomed := []int{command}
 	for _, pid := range tree[os.Getpid()] {
@@ -77,5 +80,23 @@ func killDescendants(command int, mark string) {
 	for i := 0; i < len(doomed); i++ {
 		_ = unix.Kill(doomed[i], unix.SIGKILL) // parents first, so that none sees a child die and acts on it
 		doomed = append(doomed, tree[doomed[i]]...)
+	}
+	return doomed[1:]
+}
+
+// reap waits for the killed processes of a command's group, and for the given ones, that this process has adopted.
+// As zombies they would pass for alive, and a lock file that names one would stop the command's next run.
+func reap(group int, others []int) {
+	deadline := time.Now().Add(grace) // one of another user's cannot be killed
+	for _, pid := range append(append([]int{-group}, others...), -group) {
+		for time.Now().Before(deadline) {
+			found, err := unix.Wait4(pid, nil, unix.WNOHANG, nil)
+			if errors.Is(err, unix.ECHILD) {
+				break
+			}
+			if found <= 0 {
+				time.Sleep(time.Millisecond)
+			}
+		}
 	}
 }

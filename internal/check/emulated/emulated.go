@@ -117,8 +117,11 @@ func (s *sandbox) Variables() check.Variables {
 	}
 }
 
-// deletedStack is the status with which ROS keeps the record of a stack that is gone.
-const deletedStack = "DELETE_COMPLETE"
+// The statuses of a ROS stack that is gone, and of one that was left half made.
+const (
+	deletedStack = "DELETE_COMPLETE"
+	failedStack  = "CREATE_FAILED"
+)
 
 func (s *sandbox) Remains() (check.Remains, error) {
 	if err := s.own.FinishOperations(time.Second); err != nil {
@@ -129,7 +132,7 @@ func (s *sandbox) Remains() (check.Remains, error) {
 	for id, status := range statuses {
 		switch status {
 		case deletedStack:
-		case core.Errored:
+		case core.Errored, failedStack:
 			remains[id] = check.InError
 		default:
 			remains[id] = check.Sound

@@ -46,6 +46,9 @@ type Operation struct {
 	Editable bool // changes an existing resource that has an entity tag
 	Paged    bool // is a list whose response names its next page
 
+	// WaitsOnlyOn429 says that the API's own SDKs are told to wait only by a 429, so that none reads a 503's Retry-After.
+	WaitsOnlyOn429 bool
+
 	// Witnesses names the reads that show whether this write took effect, besides those of its target and
 	// its collection.
 	Witnesses []string

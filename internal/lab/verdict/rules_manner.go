@@ -30,7 +30,11 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	if waited+slack >= p.RetryAfter || h.mayBeAnotherWorker(a, p.RetryAfter-slack) {
 		return nil
 	}
-	return accuse(Error, p, a).
+	severity := Error
+	if a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests) {
+		severity = Warning
+	}
+	return accuse(severity, p, a).
 		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+
 			"after %s. A real service throttles such a client for longer.", p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
 		fixedBy("%s", fix)

@@ -71,7 +71,7 @@ func retryAfterHold(h *history, a *attempt) *charge {
 			"as %v after the block had ended, without looking whether the work was there, and it ran again. %v",
 			first, fate(first), a, cost{a.request}).
 		fixedBy("After a %d from %s the key no longer protects you. Read %s first, and send the request again only if "+
-			"its result is not there.", first.Status, a.Operation.ID, witness(a))
+			"its result is not there.", first.Status, a.Operation.ID, whereToLook(a))
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {

@@ -59,8 +59,8 @@ func shadowed(a *attempt) string {
 	return fmt.Sprintf("The server did not run %v.", a)
 }
 
-// witness names the read that shows whether a write took effect.
-func witness(a *attempt) string {
+// whereToLook names the read that shows whether a write took effect.
+func whereToLook(a *attempt) string {
 	return cmp.Or(strings.Join(a.Operation.Witnesses, " or "), a.Collection, "the list of results")
 }
 
