@@ -15,9 +15,9 @@ for (let attempt = 0; attempt < 5; attempt++) {
       },
       body: JSON.stringify({ propertyCategory: "apartment", addressText: "1 Example Street", totalArea: 64 }),
     });
+    wait += Number(answer.headers.get("Retry-After")); // first, since an error's body need not be JSON
     await answer.json();
     if (answer.ok) process.exit(0);
-    wait += Number(answer.headers.get("Retry-After"));
   } catch (lost) {
     console.error(lost.message);
   }
