@@ -90,7 +90,8 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		c.Entry.Reach = journal.ReachedNothing
 	}
 
-	c.lab.Wire.Serve(w, &c.exchange, func(out *wire.Response) {
+	// The sandbox's wire journals the request, and calls this function unless a fault stops it.
+	c.lab.Serve(w, &c.exchange, func(out *wire.Response) {
 		if refused == nil {
 			refused = p.serve(out, c)
 		}

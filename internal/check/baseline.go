@@ -76,7 +76,7 @@ func NewBaseline(clean, again *Observed, resumable bool) *Baseline {
 		usages[name].add(r)
 	}
 	writes := slices.DeleteFunc(slices.Clone(b.usages), func(u *usage) bool { return !u.Writes() })
-	b.usages = append(writes, slices.DeleteFunc(b.usages, func(u *usage) bool { return u.Writes() })...)
+	b.usages = slices.Concat(writes, slices.DeleteFunc(b.usages, (*usage).Writes))
 	return b
 }
 

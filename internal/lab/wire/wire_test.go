@@ -126,7 +126,8 @@ func TestEachFaultOfTheWire(t *testing.T) {
 				spec.Delay = new(time.Millisecond)
 			}
 			s.arm(spec)
-			assert.Equal(t, want[row.Kind], result{s.order(), s.orders.Load()})
+			got := result{s.order(), s.orders.Load()}
+			assert.Equal(t, want[row.Kind], got)
 			entry := s.Journal.Snapshot().Entries[0]
 			assert.Equal(t, string(row.Kind), entry.Fault)
 			assert.Equal(t, s.orders.Load() == 1, entry.Committed)
