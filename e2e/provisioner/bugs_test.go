@@ -2,6 +2,7 @@ package provisioner_test
 
 // A bug is one that the provisioner's -bug flag plants, and what the default check makes of it.
 // The bugs were chosen before any was checked. One that the check misses stays in the table, as a miss.
+// Two make the client stop safely with an error. That is gave-up by definition, which fails only with --strict.
 type bug struct {
 	name          string
 	report, story string // the public report, and what went wrong there
@@ -10,6 +11,8 @@ type bug struct {
 	outcome, rule string // of that run
 	words         string // of the report, which name the cause
 }
+
+const gaveUp = "gave-up"
 
 func bugs() []bug {
 	return []bug{{
@@ -40,11 +43,11 @@ func bugs() []bug {
 	}, {
 		name: "cut-body-is-final", report: "https://github.com/Azure/go-autorest/issues/470",
 		story: "An error while reading the response's body was not retried.",
-		run:   cell{"createNetwork", "truncate"}, outcome: "gave-up", // a miss
+		run:   cell{"createNetwork", "truncate"}, outcome: gaveUp,
 	}, {
 		name: "in-flight-is-final", report: "https://github.com/stripe/stripe-ruby/issues/431",
 		story: "A retry got the 409 for a key that is still in use, and the library reported failure for work that went through.",
-		run:   cell{"createNetwork", "error_during"}, outcome: "gave-up", // a miss
+		run:   cell{"createNetwork", "error_during"}, outcome: gaveUp,
 	}, {
 		name: "retry-loses-result", report: "https://github.com/ryz310/my_api_client/issues/56",
 		story: "After a retry that succeeded, the caller got nil in place of the response.",
@@ -83,7 +86,11 @@ func bugs() []bug {
 	}, {
 		name: "empty-page-is-last", report: "https://github.com/databricks/databricks-sdk-java/pull/818",
 		story: "The paginator stopped at an empty page, although that page named a next one.",
-		run:   cell{"*", "short_pages"}, outcome: "recovered", // a miss
+		run:   cell{"*", "short_pages"}, outcome: "recovered", // a miss: no scenario sends an empty page
+	}, {
+		name: "last-page-unread", report: "https://github.com/apivideo/nodejs-sdk/issues/8",
+		story: "When a list had more than one page, the items of the last page were left out.",
+		run:   cell{"*", "short_pages"}, outcome: "recovered", // a miss: nothing that the provisioner looks for comes last
 	}, {
 		name: "saved-at-end", report: "https://github.com/carina-rs/carina/issues/3498",
 		story: "The state was saved once, at the end, so an interrupted run forgot all that it had made.",
@@ -94,6 +101,11 @@ func bugs() []bug {
 		story: "A resource got into the state only once all of its creation was over, so a stop before then left it unknown.",
 		run:   cell{"createInstance", "crash"}, outcome: "unsafe",
 		words: "Save the new id as soon as the answer has it",
+	}, {
+		name: "failure-saved-as-done", report: "https://github.com/iterative/terraform-provider-iterative/pull/381",
+		story: "A failed apply left its resource in the state, and later runs had no effect.",
+		run:   cell{"attachVolume", "fail_operation"}, outcome: "lost-write",
+		words: "Mark a step as done only once it has succeeded",
 	}, {
 		name: "read-error-is-gone", report: "https://github.com/zambien/terraform-provider-apigee/issues/4",
 		story: "Any error on a read, and not only a 404, removed the resource from the state.",

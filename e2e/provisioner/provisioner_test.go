@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"unicode/utf8"
 
@@ -74,20 +75,33 @@ func TestTheDefaultCheck(t *testing.T) {
 			}
 		}
 	})
-	for _, b := range bugs() {
-		t.Run(b.name, func(t *testing.T) {
-			t.Parallel()
-			require.True(t, slices.ContainsFunc(plan, b.showsIn), "the default plan has no run %v", b.run)
-			b.test(t, provision)
-		})
-	}
+	var caught, missed atomic.Int32
+	t.Run("with the bug", func(t *testing.T) {
+		for _, b := range bugs() {
+			t.Run(b.name, func(t *testing.T) {
+				t.Parallel()
+				require.True(t, slices.ContainsFunc(plan, b.showsIn), "the default plan has no run %v", b.run)
+				switch failed := b.test(t, provision); {
+				case failed:
+					caught.Add(1)
+				case b.outcome != gaveUp:
+					missed.Add(1)
+				}
+			})
+		}
+	})
+	t.Run("catches 18 of the 20 bugs that do more than give up", func(t *testing.T) {
+		assert.EqualValues(t, 18, caught.Load())
+		assert.EqualValues(t, 2, missed.Load())
+	})
 }
 
 func (b bug) showsIn(r run) bool { return r.cell == b.run }
 
 // test checks the provisioner with the bug in it. A whole check takes a few hundred runs, so it makes only
 // those of one operation or one scenario, which the caller has found in the default plan.
-func (b bug) test(t *testing.T, provision string) {
+// It reports whether the check failed the provisioner.
+func (b bug) test(t *testing.T, provision string) bool {
 	command := []string{provision, "-bug", b.name}
 	t.Log(b.report, b.story)
 	if *whole {
@@ -108,11 +122,17 @@ func (b bug) test(t *testing.T, provision string) {
 		assert.Contains(t, runs[i].Findings, struct{ Rule string }{b.rule})
 	}
 	assert.Contains(t, strings.Join(strings.Fields(result.Stdout), " "), b.words, result.Stdout)
+
+	if b.outcome == gaveUp {
+		strict, _ := check(t, command, only, "--strict")
+		assert.Equal(t, 1, strict.Exit, strict.Stdout)
+	}
+	return result.Exit == 1
 }
 
 // exit is the check's exit code: 1 if it catches the bug.
 func (b bug) exit() int {
-	if b.outcome == "recovered" || b.outcome == "gave-up" {
+	if b.outcome == "recovered" || b.outcome == gaveUp {
 		return 0
 	}
 	return 1

@@ -28,10 +28,12 @@ const (
 	volumeNotAwaited bug = "volume-not-awaited"
 	firstPageOnly    bug = "first-page-only"
 	emptyPageIsLast  bug = "empty-page-is-last"
+	lastPageUnread   bug = "last-page-unread"
 
 	// State and cleaning up.
 	savedAtEnd         bug = "saved-at-end"
 	savedAfterWait     bug = "saved-after-wait"
+	failureSavedAsDone bug = "failure-saved-as-done"
 	readErrorIsGone    bug = "read-error-is-gone"
 	deleteErrorIgnored bug = "delete-error-ignored"
 	goneIsFailure      bug = "gone-is-failure"
@@ -44,7 +46,8 @@ func (b *bug) Set(name string) error {
 	all := []bug{
 		keyPerAttempt, keyLeftOut, bodyNotRewound, retryAfterAsMS, errorMustBeJSON, cutBodyIsFinal, inFlightIsFinal,
 		retryLosesResult, sendRetried, etagCached, failureUnread, pollNotRetried, volumeNotAwaited, firstPageOnly,
-		emptyPageIsLast, savedAtEnd, savedAfterWait, readErrorIsGone, deleteErrorIgnored, goneIsFailure,
+		emptyPageIsLast, lastPageUnread, savedAtEnd, savedAfterWait, failureSavedAsDone, readErrorIsGone,
+		deleteErrorIgnored, goneIsFailure,
 	}
 	if !slices.Contains(all, bug(name)) {
 		return fmt.Errorf("choose one of %s", all)

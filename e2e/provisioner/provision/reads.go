@@ -39,6 +39,9 @@ func (a api) list(collection string) ([]resource, error) {
 		if err != nil {
 			return nil, err
 		}
+		if a.bug == lastPageUnread && page.NextCursor == "" && query.Has("cursor") {
+			return all, nil
+		}
 		all = append(all, page.Items...)
 		if page.NextCursor == "" || a.bug == firstPageOnly || a.bug == emptyPageIsLast && len(page.Items) == 0 {
 			return all, nil

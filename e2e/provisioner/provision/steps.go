@@ -22,7 +22,7 @@ func (p provisioner) step(name string, work func(*progress) error) *progress {
 		return s
 	}
 	err := work(s)
-	s.Done = err == nil
+	s.Done = err == nil || p.bug == failureSavedAsDone
 	if s.Done || p.bug != savedAfterWait {
 		p.save()
 	}
