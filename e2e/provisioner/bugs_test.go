@@ -39,7 +39,7 @@ func bugs() []bug {
 		name: "error-must-be-json", report: "https://github.com/opsgenie/opsgenie-python-sdk/issues/48",
 		story: "A CDN's 502 or 504 raised a JSON error, and was not retried.",
 		run:   cell{"createNetwork", "bad_gateway"}, outcome: "brittle",
-		words: "not when the error is an HTML page",
+		words: "not after a proxy's error page in HTML",
 	}, {
 		name: "cut-body-is-final", report: "https://github.com/Azure/go-autorest/issues/470",
 		story: "An error while reading the response's body was not retried.",
