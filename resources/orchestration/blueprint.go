@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
@@ -92,9 +93,11 @@ func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsonte
 		}
 		return s.wanted(r.Name).PhysicalID, nil
 	})}
-	value, err := e.Evaluate(path, value)
+	result, err := e.Evaluate(path, value)
+	// A small template can compute a megabyte, with no statement to show for it.
+	tx.AddWork(db.Work(len(value)+e.Computed-s.Work.Computed+len(result)) / 256)
 	s.Work.Computed = e.Computed
-	return value, err
+	return result, err
 }
 
 // rehearse evaluates the blueprint with a stand-in for each id, and for each attribute that only the cloud

@@ -25,11 +25,14 @@ type meteredCloud struct {
 	t              *testing.T
 	sandbox        *db.Sandbox
 	total, largest db.Work
+	transactions   int
 }
 
 func newMeteredCloud(t *testing.T, cfg db.Config, delay time.Duration) *meteredCloud {
 	c := &meteredCloud{t: t, sandbox: &db.Sandbox{ID: "test", Frozen: true, OperationDelay: delay}}
-	cfg.Observe = func(work db.Work) { c.total, c.largest = c.total+work, max(c.largest, work) }
+	cfg.Observe = func(work db.Work) {
+		c.total, c.largest, c.transactions = c.total+work, max(c.largest, work), c.transactions+1
+	}
 	database, err := db.Open(t.Context(), cfg)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, database.Close()) })
@@ -181,6 +184,39 @@ func TestStacksThatOutgrowMaxMemoryFailAndRollBack(t *testing.T) {
 	assert.Contains(t, last.StatusReason, "--max-memory (1.0 MiB)")
 	assert.Zero(t, c.number("SELECT count(*) FROM operations WHERE status = 'running'"))
 	assert.Less(t, c.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), limit*3/2)
+}
+
+// joining is a template with no resource, whose one output has a text of the given length, made of little.
+func joining(kilobytes int, around string) string {
+	join := fmt.Sprintf("{'Fn::Join': [%s, [%s'']]}", strings.Repeat("a", 1000), strings.Repeat("'', ", kilobytes))
+	return "ROSTemplateFormatVersion: 2015-09-01\nOutputs: {Big: {Value: " + fmt.Sprintf(around, join) + "}}"
+}
+
+func TestWhatAStackComputesEndsItsBatch(t *testing.T) {
+	t.Parallel()
+	const stacks = 6
+	c := newMeteredCloud(t, db.Config{}, time.Second)
+	var id string
+	for range stacks {
+		id = c.deploy("", joining(300, "{'Fn::Length': {'Fn::Split': [b, %s]}}")) // nothing large is stored
+	}
+	c.transactions = 0
+
+	assert.Equal(t, "CREATE_COMPLETE", c.after(time.Hour, id).Status)
+	assert.Greater(t, c.transactions, stacks)
+}
+
+func TestOutputsCountTowardsMaxMemory(t *testing.T) {
+	t.Parallel()
+	const limit = 4 << 20
+	c := newMeteredCloud(t, db.Config{MaxMemory: limit}, time.Second)
+	var id string
+	for range 24 {
+		id = c.deploy("", joining(400, "%s"))
+	}
+
+	assert.Contains(t, c.after(time.Hour, id).StatusReason, "--max-memory")
+	assert.Less(t, c.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), 2*limit)
 }
 
 func TestAFullDatabaseKeepsOnlySoManyNonces(t *testing.T) {
