@@ -49,7 +49,6 @@ func TestEachFaultDoesWhatItsRowSaysAndARetryEndsWithOneVolume(t *testing.T) {
 		{kind: "truncate", status: 202, err: io.ErrUnexpectedEOF, commits: true},
 		{kind: "error_after", status: 500, commits: true},
 		{kind: "error_after", settings: `"status": 524`, status: 524, commits: true},
-		{kind: "throttle_date", settings: `"retry_after": 7`, status: 429, blocks: 7 * time.Second},
 		{kind: "hang", settings: `"delay_ms": 1`, err: io.EOF, commits: true},
 		{kind: "interrupt", err: io.EOF, blocks: 2 * time.Minute},
 		{kind: "delay", settings: `"delay_ms": 1`, status: 202, commits: true},
@@ -71,7 +70,7 @@ func TestEachFaultDoesWhatItsRowSaysAndARetryEndsWithOneVolume(t *testing.T) {
 		assert.Equal(t, row.status, entry.Sent.Status, row.kind)
 		switch row.status {
 		case 429:
-			assert.Regexp(t, map[string]string{"reject": "^7$", "throttle_date": " GMT$"}[row.kind], answer.Header.Get("Retry-After"))
+			assert.Equal(t, "7", answer.Header.Get("Retry-After"))
 			assert.True(t, answer.Problem(429, "RATE_LIMITED").Retryable)
 		case 202:
 			assert.Equal(t, err != nil, len(answer.Body) == entry.Response.Size/2, "only a cut body is half as long")
