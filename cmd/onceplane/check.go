@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/check/child"
 	"github.com/onceplane/onceplane/internal/check/emulated"
+	"github.com/onceplane/onceplane/internal/check/proxied"
 	"github.com/onceplane/onceplane/internal/check/render"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
@@ -26,11 +27,11 @@ type checkCommand struct {
 	Thorough   bool          `help:"Run every scenario but stale_read on every request."`
 	Quick      bool          `help:"Check one operation of each retry class."`
 	Ignore     []string      `placeholder:"RULE[:OPERATION]" help:"Do not fail on this rule of the verdict, or on brittle."`
-	Strict     bool          `help:"Fail a run in which the command gave up."`
+	Strict     bool          `help:"Fail a run in which the command gave up, or may have made a duplicate on an upstream."`
 	FailFast   bool          `help:"Stop after the first run that fails."`
 	Jobs       int           `default:"1" help:"Runs at a time. Raise it only if they share no files."`
 	Timeout    time.Duration `help:"Limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
-	Env        []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in."`
+	Env        []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in, or with --upstream {api}."`
 	Setup      string        `placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
 	TLS        bool          `name:"tls" help:"Serve HTTPS, under a certificate authority that is made for this check."`
 	Addr       string        `placeholder:"HOST:PORT" help:"Where the emulator listens. The default is a free port on 127.0.0.1."`
@@ -39,13 +40,15 @@ type checkCommand struct {
 	JSON       string        `name:"json" placeholder:"FILE" help:"Write a JSON report."`
 	HTML       string        `name:"html" placeholder:"FILE" help:"Write a report for people: one file, with the timeline of each run."`
 
+	Proxy upstreamFlags `embed:"" group:"Your own API"`
+
 	Command []string `arg:"" optional:"" passthrough:"partial" help:"The client to check, and its arguments, after --."`
 }
 
 func (*checkCommand) Help() string {
 	return "Runs the command against an emulator of its own, first with nothing going wrong, then again for each request and each " +
 		"way in which that request can go wrong. The command finds the emulator through ONCEPLANE_URL, ONCEPLANE_PROJECT " +
-		"and ONCEPLANE_TOKEN.\n\nExits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
+		"and ONCEPLANE_TOKEN. With --upstream it runs against your own server, through a proxy at ONCEPLANE_API_URL.\n\nExits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
 }
 
 func (c *checkCommand) Run(ctx context.Context) error {
@@ -72,10 +75,14 @@ type exitError struct {
 func (e exitError) ExitCode() int { return e.code }
 
 func (c *checkCommand) run(ctx context.Context) (verdict.Result, error) {
+	upstream, err := c.Proxy.config()
+	if err != nil {
+		return "", err
+	}
 	options := check.Options{
 		Command: c.Command, Operations: c.Operation, Faults: c.Fault, Quick: c.Quick, Ignore: c.Ignore, Strict: c.Strict,
 		FailFast: c.FailFast, Jobs: c.Jobs, Timeout: c.Timeout, Env: c.Env, Addr: c.Addr, PublicURL: c.PublicURL,
-		Skip: c.Skip, Occurrence: c.Occurrence, Thorough: c.Thorough, Setup: c.Setup, TLS: c.TLS,
+		Skip: c.Skip, Occurrence: c.Occurrence, Thorough: c.Thorough, Setup: c.Setup, TLS: c.TLS, Upstream: upstream,
 		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})), // the cause of a 500
 	}
 	if len(c.Command) > 0 && c.Command[0] == "--" {
@@ -109,17 +116,29 @@ func runCheck(ctx context.Context, options check.Options) (*check.Report, error)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	target, err := emulated.New(&options)
+	target, err := newTarget(&options)
 	if err != nil {
 		return nil, err
 	}
-	defer target.Close() // its database is in memory, so nothing can be lost
+	defer target.Close() // it keeps nothing that could be lost
 	defer child.AdoptOrphans()()
 
 	terminal := render.NewTerminal(os.Stdout)
 	report, err := check.Check(ctx, options, target, terminal)
 	terminal.Close(report)
 	return report, err
+}
+
+type target interface {
+	check.Target
+	io.Closer
+}
+
+func newTarget(options *check.Options) (target, error) {
+	if options.Upstream.URL != "" {
+		return proxied.New(options)
+	}
+	return emulated.New(options)
 }
 
 type reportFiles []reportFile

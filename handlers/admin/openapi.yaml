@@ -585,6 +585,7 @@ components:
         message: {type: string, description: What happened and what it cost.}
         fix: {type: string, description: What to change.}
         ignored: {type: boolean, description: '`ignore` lists it.'}
+        evidence: {type: string, description: 'Only on an upstream: `observed` if the traffic shows it, `inferred` if it is only likely.'}
 
     Key:
       description: What the server remembers about an idempotency key.

@@ -218,6 +218,9 @@ type FaultList struct {
 
 // Finding One mistake of the client's.
 type Finding struct {
+	// Evidence Only on an upstream: `observed` if the traffic shows it, `inferred` if it is only likely.
+	Evidence string `json:"evidence,omitempty"`
+
 	// Fix What to change.
 	Fix string `json:"fix"`
 

@@ -2,7 +2,7 @@ package check
 
 import (
 	"cmp"
-	"net/http"
+	"maps"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
@@ -37,6 +37,7 @@ type tally struct {
 func censusOf(run *Observed) *census {
 	c := &census{commits: map[string]int{}}
 	actions, excused := newActionCounter(), lostRotations(run.Entries)
+	maps.Copy(excused, ignoredKeys(run.Entries))
 	for i := range run.Entries {
 		e := &run.Entries[i]
 		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return run.Remains[id] == InError }) {
@@ -50,7 +51,7 @@ func censusOf(run *Observed) *census {
 		}
 		for _, effect := range e.Effects {
 			t := c.add(thing{e.Operation.ID, cmp.Or(effect.Noun, string(effect.Kind)), effect.Kind}, e)
-			if effect.Kind == journal.Resource && run.Remains[effect.ID] != Gone {
+			if effect.Kind == journal.Resource && run.Remains[effect.Ref()] != Gone {
 				t.left = append(t.left, e)
 			}
 			if effect.Kind == journal.Action {
@@ -138,6 +139,5 @@ func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOper
 // leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), of a merge patch, and of what an RPC
 // API has in their place.
 func leavesSameState(e *journal.Entry) bool {
-	return e.Method == http.MethodPut || e.Method == http.MethodPatch || e.Method == http.MethodDelete ||
-		e.Operation.Class == journal.ClassReplace
+	return journal.IdempotentMethod(e.Method) || e.Operation.Class == journal.ClassReplace
 }

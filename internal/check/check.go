@@ -2,7 +2,8 @@
 // wrong, to learn which requests it makes. Then it runs it once more for each request and each way in which that
 // can go wrong, and judges every run against the clean one.
 //
-// It prints nothing: package render does. It knows no API: package emulated is the target for our own.
+// It prints nothing: package render does. It knows no API: package emulated is the target for our own, and
+// package proxied for the user's.
 package check
 
 import (
@@ -105,6 +106,7 @@ func (r *Report) runClean(ctx context.Context, runner *runner) (*Baseline, error
 	}
 	usable := judgeClean(&first)
 	if r.Clean = first; !usable {
+		r.Options.forUpstream(&first.Problems[len(first.Problems)-1], false)
 		return nil, errors.New(first.Problems[len(first.Problems)-1].Title)
 	}
 
@@ -115,6 +117,7 @@ func (r *Report) runClean(ctx context.Context, runner *runner) (*Baseline, error
 	if !judgeClean(&second) {
 		obstacle := &second.Problems[len(second.Problems)-1]
 		*obstacle = differsWhenRepeated(*obstacle)
+		r.Options.forUpstream(obstacle, true)
 		if !first.Fails {
 			r.Clean = second
 		}

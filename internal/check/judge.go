@@ -57,6 +57,9 @@ func (b *Baseline) Judge(run *Run, o *Options) {
 		(len(struck) > 1 || count(run.leadingToExit(), attempt) > count(b.clean.Entries, attempt))
 
 	run.Outcome, run.Problems = b.outcome(run, struck)
+	if suspected := suspicions(run.Findings); o.Strict && len(suspected) > 0 && len(run.Problems) == 0 {
+		run.Outcome, run.Problems = Unsafe, suspected
+	}
 	if run.Outcome == GaveUp || run.Outcome == Unsafe && run.Rerun != nil && run.Exit.ExitCode != 0 {
 		// If the failure itself was a mistake, say so too: it would be next in line once the duplicate is cured.
 		if p := brittleness(run, struck); p != nil && !verdict.Ignores(o.ignores, string(Brittle), run.Operation) {
@@ -161,7 +164,7 @@ func (b *Baseline) known(f *verdict.Finding) bool {
 // refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
 // was made, and a client that needs only the status of a cut answer has nothing to retry.
 func refuted(f *verdict.Finding, struck *journal.Entry) bool {
-	return f.Rule == "possible-duplicate" || f.Rule == "gave-up" && struck.Delivery == journal.Truncated
+	return f.Rule == "possible-duplicate" && f.Evidence == "" || f.Rule == "gave-up" && struck.Delivery == journal.Truncated
 }
 
 // meantTwice reports whether what the verdict took for a careless retry is a second, identical request
@@ -169,6 +172,10 @@ func refuted(f *verdict.Finding, struck *journal.Entry) bool {
 func (b *Baseline) meantTwice(f *verdict.Finding, run *Run) bool {
 	switch f.Rule {
 	case "key-changed-on-retry", "retry-without-key", "unsafe-retry":
+	case "possible-duplicate":
+		if f.Evidence == "" {
+			return false
+		}
 	case "retry-after-ignored":
 		if e := run.Entry(f.Requests[0]); e.Key != "" && e.Operation.TakesKey() {
 			return false

@@ -16,6 +16,11 @@ const pointItHere = "Point the client at the emulator. The command's environment
 	"reads other names, set them as in --env 'API_URL={url}/api/v1' --env 'API_TOKEN={token}'. A $VARIABLE in the " +
 	"command's own arguments needs sh -c '…' around it."
 
+const (
+	checkAWrite     = "Check a command that creates, changes or deletes something."
+	tryItInASandbox = "Make it exit 0 in an empty sandbox first. `onceplane serve` and `onceplane env` give it one to try."
+)
+
 func noRequest() Problem {
 	return Problem{
 		Title:   "the command made no request",
@@ -48,7 +53,7 @@ func noWrite(clean *Run) Problem {
 		Title: "the command made no write", Requests: lastFew(clean.Entries),
 		Message: fmt.Sprintf("The command made %s, and none that changes anything. Only a write can be retried unsafely.",
 			english.Plural(len(clean.Entries), "request", "")),
-		Fix: "Check a command that creates, changes or deletes something.",
+		Fix: checkAWrite,
 	}
 }
 
@@ -64,7 +69,7 @@ func failedClean(clean *Run) Problem {
 	p := Problem{
 		Title: "the command fails even with no fault", Requests: lastFew(clean.Entries),
 		Message: fmt.Sprintf("The command exited %d, so there is no good run to compare others with.", clean.Exit.ExitCode),
-		Fix:     "Make it exit 0 in an empty sandbox first. `onceplane serve` and `onceplane env` give it one to try.",
+		Fix:     tryItInASandbox,
 	}
 	if len(clean.Entries) == 0 {
 		p.Message += " No request reached the emulator with this run's credentials."

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/handlers/proxy"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
@@ -31,14 +34,18 @@ type Options struct {
 	FailFast bool
 	Jobs     int
 	Timeout  time.Duration // 0 derives it from the clean run
-	Env      []string      // NAME=value, with {url}, {token} and {project} filled in
+	Env      []string      // NAME=value, with {url}, {token} and {project}, or {api}, filled in
 	Setup    string        // a shell command that runs before each run
+
+	// Upstream is the server to check against. With no URL, that is the emulator.
+	Upstream proxy.Config
 
 	Addr, PublicURL string
 	TLS             bool
 	Logger          *slog.Logger // the target's
 
 	ignores []verdict.Ignore // from Ignore
+	sent    []string         // the credentials of the clean runs, which the command line may hold too
 }
 
 // Validate says what is wrong with the options, as far as that is known before the target has started.
@@ -83,6 +90,15 @@ func (o *Options) resolveNames(operations []string) (err error) {
 		return fmt.Errorf("--ignore: %w", err)
 	}
 	return nil
+}
+
+// Hosts returns the names by which the command may reach the target. The target refuses flags that are malformed.
+func (o *Options) Hosts() []string {
+	host, _, _ := net.SplitHostPort(o.Addr)
+	if public, err := url.Parse(o.PublicURL); err == nil {
+		return []string{host, public.Hostname()}
+	}
+	return []string{host}
 }
 
 func (o *Options) skips(name string) bool { return slices.Contains(o.Skip, name) }

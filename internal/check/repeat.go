@@ -18,6 +18,17 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 			}
 		}
 	}
+	add("--upstream", o.Upstream.URL)
+	if o.Upstream.AllowRemote {
+		parts = append(parts, "--allow-remote")
+	}
+	add("--upstream-ca", o.Upstream.CAFile)
+	if o.Upstream.Timeout > 0 {
+		add("--upstream-timeout", o.Upstream.Timeout.String())
+	}
+	add("--read", o.Upstream.Reads...)
+	add("--write", o.Upstream.Writes...)
+	add("--key", o.Upstream.Keys...)
 	if run.Operation != EveryOperation {
 		add("--operation", run.Operation)
 	}
@@ -58,7 +69,8 @@ func (o *Options) QuotedCommand() string {
 	return strings.Join(words, " ")
 }
 
-// quote makes text one word for a shell, with a variable in place of each secret that it repeats from --env.
+// quote makes text one word for a shell, with a variable in place of each secret that it repeats from --env. Any
+// other credential that the command was seen to send is masked.
 func (o *Options) quote(text string) string {
 	for _, variable := range o.Env {
 		name, value, _ := strings.Cut(variable, "=")
@@ -75,7 +87,7 @@ func (o *Options) quote(text string) string {
 		}
 		return word
 	}
-	return shellescape.Quote(text)
+	return shellescape.Quote(masker(shortestGiven, o.sent).Replace(text))
 }
 
 var notInShellName = regexp.MustCompile(`^\d|\W`)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/check/child"
@@ -32,7 +33,8 @@ type runner struct {
 // whether it is resumable.
 func (r *runner) observeClean(ctx context.Context, timeout time.Duration, rerun bool) (seen Observed, resumable bool, err error) {
 	err = r.inFreshPlace(ctx, timeout, func(p *place) (err error) {
-		if seen.Execution, err = p.execute(ctx, p.untilOverflow); err != nil {
+		seen.Execution, err = p.execute(ctx, p.untilOverflow)
+		if r.options.sent = append(r.options.sent, p.Variables().Secrets...); err != nil {
 			return err
 		}
 		for _, unknown := range p.UnknownRoutes() {
@@ -146,6 +148,7 @@ func (v Variables) environment(given []string) (all []string) {
 func (p *place) setUp(ctx context.Context) error {
 	setup := *p
 	setup.command.Args = child.Shell(p.options.Setup)
+	setup.command.Env = slices.Concat(p.command.Env, p.Variables().SetupEnv)
 	done, err := setup.execute(ctx, nil)
 	switch exit := done.Exit; {
 	case err != nil:
@@ -168,10 +171,12 @@ func (p *place) execute(ctx context.Context, killWhen condition) (Execution, err
 	command, kill := p.command, make(chan struct{})
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	if command.Kill = kill; killWhen != nil {
+	command.Kill = kill
+	killOnce := sync.OnceFunc(func() { close(kill) })
+	for _, holds := range []condition{killWhen, p.untilServerFails} {
 		go func() {
-			if killWhen(watching) {
-				close(kill)
+			if holds != nil && holds(watching) {
+				killOnce()
 			}
 		}()
 	}
@@ -185,7 +190,7 @@ func (p *place) execute(ctx context.Context, killWhen condition) (Execution, err
 	}
 	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, Findings: verdict.Judge(record, nil, p.options.ignores).Findings}
 	done.mask(p.Variables().Secrets, p.options.secrets())
-	return done, nil
+	return done, upstreamFailure(&done)
 }
 
 // drain lets the work that the command left behind commit, and takes the journal once all has.
@@ -219,5 +224,19 @@ func (p *place) untilOverflow(ctx context.Context) bool {
 	return true
 }
 
+// untilServerFails holds once an upstream has failed, after which nothing can be judged.
+func (p *place) untilServerFails(ctx context.Context) bool {
+	server, ok := p.Sandbox.(fallible)
+	if !ok {
+		return false
+	}
+	select {
+	case <-server.Failed():
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
 // didWork reports whether a request made a resource or did something that cannot be taken back.
-func didWork(e *journal.Entry) bool { return e.Committed && len(e.Effects) > 0 }
+func didWork(e *journal.Entry) bool { return e.Committed && len(e.Effects) > 0 || mayHaveWorked(e) }

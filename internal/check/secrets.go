@@ -70,12 +70,12 @@ func masker(shortest int, secrets []string) *strings.Replacer {
 
 // mask hides the sandbox's credentials, those that the server gave out, and those that were given with --env.
 func (x *Execution) mask(sandbox, given []string) {
-	found := slices.Clone(sandbox)
+	var found []string
 	for i := range x.Entries {
 		found = append(found, x.Entries[i].Response.Secrets()...)
 	}
 	hide := masker(shortestGiven, given).Replace
-	x.Exit.Output = journal.Mask(hide(masker(shortestFound, found).Replace(x.Exit.Output)))
+	x.Exit.Output = journal.Mask(masker(shortestGiven, slices.Concat(sandbox, given)).Replace(masker(shortestFound, found).Replace(x.Exit.Output)))
 	for i := range x.Findings {
 		x.Findings[i].Message = hide(x.Findings[i].Message)
 	}
@@ -84,6 +84,7 @@ func (x *Execution) mask(sandbox, given []string) {
 		if *e = e.Masked(); len(given) == 0 {
 			continue
 		}
+		e.Named, e.UpstreamFailure = hide(e.Named), hide(e.UpstreamFailure)
 		e.Path, e.Query, e.Key, e.Target, e.Collection = hide(e.Path), hide(e.Query), hide(e.Key), hide(e.Target), hide(e.Collection)
 		for _, capture := range []*journal.Capture{&e.Request, &e.Response} {
 			capture.Body = []byte(hide(string(capture.Body)))

@@ -2,10 +2,15 @@ package check
 
 import (
 	"context"
+	"time"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/wire"
 )
+
+// LongestStall is how long a target lets a request's body bring nothing. A client that has used up its stream
+// announces a body and never sends it, and would otherwise cost each run a whole minute.
+const LongestStall = 5 * time.Second
 
 // A Target is the API that a command is checked against. It is safe for concurrent use.
 type Target interface {
@@ -31,16 +36,21 @@ type Sandbox interface {
 	Close(context.Context) error
 }
 
+// A fallible is a [Sandbox] whose server can fail by itself. The channel is closed once it has.
+type fallible interface{ Failed() <-chan struct{} }
+
 // Variables are how a command reaches its sandbox.
 type Variables struct {
 	Env map[string]string
+	// SetupEnv are further variables for --setup alone, as NAME=value.
+	SetupEnv []string
 	// Placeholders are filled into --env, by names such as {url}.
 	Placeholders map[string]string
 	// Secrets are kept out of the report.
 	Secrets []string
 }
 
-// Remains are the resources that exist at the end of a run, by id.
+// Remains are the resources that exist at the end of a run, by their effect's Ref.
 type Remains map[string]Condition
 
 // A Condition is the state in which a resource was left.

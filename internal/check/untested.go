@@ -44,6 +44,7 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 	}), "An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
 	say(operations(func(u *usage) bool { return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) }),
 		"A list of more than one page: %s never had two items. Add some with --setup.")
+	b.unseen(say)
 	if b.Resumable {
 		all = append(all, "A fault while the command resumes: every run starts from nothing. To test how it reads what exists, "+
 			"make some of that with --setup.")

@@ -27,6 +27,9 @@ const (
 	allJournalBytes = 256 << 20
 )
 
+// NewBudget returns the memory that the journals of one process may take.
+func NewBudget() *journal.Budget { return journal.NewBudget(journalBytes, allJournalBytes) }
+
 // A Lab is one server's. It is safe for concurrent use.
 type Lab struct {
 	cloud        *core.Cloud
@@ -50,7 +53,7 @@ type local struct {
 func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
 	return &Lab{
 		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(), kinds: wire.Rows(),
-		budget: journal.NewBudget(journalBytes, allJournalBytes), locals: map[string]*local{},
+		budget: NewBudget(), locals: map[string]*local{},
 	}
 }
 

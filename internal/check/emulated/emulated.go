@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -40,10 +38,12 @@ func New(o *check.Options) (_ *Target, err error) {
 		CloudSpec: onceplane.Spec(),
 		// On a connection that it has used before, a transport may resend a request without telling the client.
 		CloseConnections: true,
-		Middleware:       func(next http.Handler) http.Handler { return limitStalls(t.strays.watch(next)) },
+		Middleware: func(next http.Handler) http.Handler {
+			return gateway.LimitStalls(t.strays.watch(next), check.LongestStall)
+		},
 	}
 	if o.TLS {
-		if t.authority, err = authority.New(hostsOf(o)...); err != nil {
+		if t.authority, err = authority.New(o.Hosts()...); err != nil {
 			return nil, fmt.Errorf("--tls: %w", err)
 		}
 		cfg.Certificate = &t.authority.Server
@@ -53,15 +53,6 @@ func New(o *check.Options) (_ *Target, err error) {
 	}
 	t.url = cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(t.server.URL))
 	return t, nil
-}
-
-// hostsOf returns the names by which the command may reach the server. The server refuses flags that are malformed.
-func hostsOf(o *check.Options) []string {
-	host, _, _ := net.SplitHostPort(o.Addr)
-	if public, err := url.Parse(o.PublicURL); err == nil {
-		return []string{host, public.Hostname()}
-	}
-	return []string{host}
 }
 
 // Close ends the emulator, and removes the certificate authority.

@@ -95,6 +95,8 @@ func serverDid(e *journal.Entry) string {
 		return "did not show the new resource yet"
 	case e.Incomplete:
 		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
+	case e.Committed && e.Operation.Inferred && len(e.Effects) == 0:
+		return strings.TrimSuffix("accepted it, and named "+e.Named, ", and named ")
 	case e.Committed:
 		return effects(e)
 	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && !injected(e):
@@ -119,7 +121,7 @@ func effects(e *journal.Entry) string {
 	var done []string
 	for _, effect := range e.Effects[:min(len(e.Effects), most)] {
 		done = append(done, map[journal.EffectKind]string{
-			journal.Resource: "made " + effect.Noun + " " + brief(effect.ID),
+			journal.Resource: "made " + effect.Noun + " " + cmp.Or(e.Named, brief(effect.ID)),
 			journal.Message:  "sent the " + effect.Noun,
 			journal.Charge:   "charged for it",
 			journal.Action:   "carried it out",

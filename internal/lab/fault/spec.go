@@ -81,7 +81,7 @@ func rowOf(kind Kind, rows []Row) (Row, error) {
 }
 
 func (s *Spec) checkOperation(row *Row, operations []*journal.Operation) error {
-	if s.Operation == EveryWrite {
+	if s.Operation == EveryWrite || operations == nil && s.Operation != "" {
 		return nil
 	}
 	names := make([]string, len(operations))

@@ -52,7 +52,7 @@ type Table struct {
 }
 
 // Arm adds a fault. It returns an *InvalidError if the spec is wrong, or names none
-// of the given kinds and operations.
+// of the given kinds and operations. If the operations are nil, it may name any.
 func (t *Table) Arm(spec Spec, kinds []Row, operations []*journal.Operation) (Fault, error) {
 	row, err := spec.resolve(kinds, operations)
 	if err != nil {

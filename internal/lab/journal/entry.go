@@ -58,6 +58,16 @@ type Effect struct {
 	Kind EffectKind
 	Noun string // singular, as a sentence would have it: "volume", "email"
 	ID   string // of the thing made, if it has one
+	// Scope is set where an id is unique only among the things of one kind.
+	Scope string
+}
+
+// Ref tells the thing from all others in its sandbox.
+func (e Effect) Ref() string {
+	if e.Scope == "" {
+		return e.ID
+	}
+	return e.Scope + "/" + e.ID
 }
 
 // Moment is one instant on both clocks.
@@ -120,6 +130,10 @@ type Entry struct {
 	Committed bool
 	Effects   []Effect
 	Work      string // the id of the operation that it started, if it is Committed
+	// Named is the id that an upstream's response gave for what the write made, whether or not it was new.
+	Named string
+	// UpstreamFailure says why an upstream gave no proper response. The request then proves nothing.
+	UpstreamFailure string
 
 	Delivery   Delivery
 	SentStatus int  // what the client was sent; 0 if nothing
@@ -146,7 +160,7 @@ func (e *Entry) size() int {
 	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
 	for _, s := range [...]string{
 		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
-		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work,
+		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work, e.Named, e.UpstreamFailure,
 	} {
 		n += len(s)
 	}

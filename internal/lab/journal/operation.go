@@ -40,6 +40,10 @@ type Operation struct {
 	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
 	Fingerprint func(r *http.Request, body []byte) string
 
+	// Inferred says that all this was read off a request to an upstream, and that no spec vouches for it. The
+	// class is then that of one request, and only the responses show what a retry did.
+	Inferred bool
+
 	Creates  bool // makes a new resource
 	Deletes  bool // removes its target
 	Async    bool // starts an operation or job that can fail later
@@ -55,6 +59,12 @@ type Operation struct {
 	// AfterTimeout is what becomes of the key when the provider behind the operation times out. It is empty if
 	// the operation calls none.
 	AfterTimeout idempotency.Ending
+}
+
+// IdempotentMethod is true of the writes that leave the same state when they are repeated (RFC 9110 §9.2.2), and of
+// PATCH, since a merge patch does too.
+func IdempotentMethod(method string) bool {
+	return method == http.MethodPut || method == http.MethodPatch || method == http.MethodDelete
 }
 
 // Writes reports whether the operation can have an effect, whatever its method.

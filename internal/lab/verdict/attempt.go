@@ -71,6 +71,9 @@ func (a *attempt) refused() bool {
 	return a.Delivery == journal.Delivered && a.SentStatus >= 400 && !a.unknown()
 }
 
+// redirected reports whether the server did nothing but send the client elsewhere.
+func (a *attempt) redirected() bool { return a.Outcome == journal.Rejected && a.Status/100 == 3 }
+
 // invitesRetry reports whether sending the same request again could end better.
 func (a *attempt) invitesRetry() bool {
 	return a.unknown() || a.told(http.StatusTooManyRequests) || a.refused() && a.Retryable

@@ -26,6 +26,7 @@ const (
 	readID                      // by the id at the end of that name
 	readCollection              // by the collection
 	readOperation               // by the operation's name
+	readAny                     // all under one name
 	readTag                     // by the entity tag that came back
 	changedTarget               // by the target's name
 	changedID                   // by the id at the end of that name
@@ -50,6 +51,9 @@ func (x index) add(a *attempt) {
 		}
 		file(readOperation, a.Operation.ID)
 		file(readTarget, a.Target)
+		if a.Operation.Inferred {
+			file(readAny, anything)
+		}
 		file(readID, path.Base(a.Target))
 		file(readTag, a.Response.Get("Etag"))
 		if a.Target == "" {
@@ -103,6 +107,13 @@ func (h *history) looked(write, later *attempt) bool {
 	topics := []topic{{readTarget, write.Target}, {readCollection, write.Collection}}
 	for _, name := range write.Operation.Witnesses {
 		topics = append(topics, topic{readOperation, name})
+	}
+	if write.Operation.Inferred {
+		// To change what the write made, the client must have found it. And any read may have shown that the
+		// write was not there, unless it was.
+		if topics = append(topics, made(write, changedID)...); later == nil || !later.accepted() || write.lastAccepted() == nil {
+			topics = append(topics, topic{readAny, anything})
+		}
 	}
 	// A cut answer still brings its headers, and the client may follow them.
 	for _, header := range []string{"Location", "Operation-Location"} {

@@ -36,6 +36,7 @@ func rules() []rule {
 		{name: "signature-replayed", check: signatureReplayed, title: "a retry was not signed afresh", perOperation: true},
 		{name: "first-sent-changed", check: firstSentChanged, title: "a retry changed its First-Sent date"},
 		{name: "possible-duplicate", check: possibleDuplicate, title: "a create was left in doubt, and another was made"},
+		{name: "server-ignored-key", check: serverIgnoredKey, title: "the server did the work twice under one key"},
 		{name: "retried-final-error", check: retriedFinalError, title: "an error that no retry cures was retried", perOperation: true},
 		{name: "no-backoff", check: noBackoff, title: "retries came with no pause between them"},
 		{name: "gave-up", check: gaveUp, title: "a write that was safe to retry was not retried"},
@@ -48,7 +49,16 @@ func ruleNamed(name string) rule {
 }
 
 // Title says in a few words what the finding's rule holds against a client.
-func (f *Finding) Title() string { return ruleNamed(f.Rule).title }
+func (f *Finding) Title() string {
+	switch {
+	case f.Evidence == "":
+	case f.Rule == "unsafe-retry":
+		return "a write with no key was retried, and ran twice"
+	case f.Rule == "possible-duplicate":
+		return "a write with no key was retried, and may have run twice"
+	}
+	return ruleNamed(f.Rule).title
+}
 
 // Rules returns the name of every rule.
 func Rules() []string {
@@ -64,8 +74,9 @@ type charge struct {
 	severity Severity
 	proof    []*attempt
 	// message is worded on demand, since most charges merge into an earlier finding.
-	message func() string
-	fix     string
+	message  func() string
+	fix      string
+	evidence Evidence // on an upstream; empty means observed
 }
 
 func accuse(severity Severity, proof ...*attempt) *charge {

@@ -19,8 +19,15 @@ func keyReused(h *history, a *attempt) *charge {
 	remembered := a.Outcome == journal.Mismatch || a.Outcome == journal.Replayed
 	for _, key := range a.keyIDs() {
 		earlier := h.byKey[key][:position(h.byKey[key], a)]
-		if i := slices.IndexFunc(earlier, func(b *attempt) bool { return remembered || !b.refused() }); i >= 0 {
-			return accuse(Error, earlier[i], a).
+		took := func(b *attempt) bool { return remembered || !b.refused() && !b.redirected() }
+		// On an upstream a key may belong to its operation: some APIs cancel a payment by that payment's key.
+		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.Inferred || b.Operation.ID == a.Operation.ID) }
+		severity, i := Error, slices.IndexFunc(earlier, clashes)
+		if i < 0 {
+			severity, i = Warning, slices.IndexFunc(earlier, took)
+		}
+		if i >= 0 {
+			return accuse(severity, earlier[i], a).
 				saying("Requests %v (%s) and %v (%s) ask for different things under one %s, %s. %s",
 					earlier[i], earlier[i].Operation.ID, a, a.Operation.ID, key.name, quote(key.key), shadowed(a)).
 				fixedBy(freshKeyFix, key.name)

@@ -66,7 +66,8 @@ func noBackoff(_ *history, a *attempt) *charge {
 
 func retriedFinalError(h *history, a *attempt) *charge {
 	p := a.prev
-	if p == nil || !a.Operation.Writes() || !p.refused() || p.invitesRetry() || corrected(p, a) {
+	// Which errors of an upstream are final is not known.
+	if p == nil || !a.Operation.Writes() || a.Operation.Inferred || !p.refused() || p.invitesRetry() || corrected(p, a) {
 		return nil
 	}
 	if p.IfMatch != "" && p.told(http.StatusPreconditionFailed) {

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
@@ -16,7 +15,7 @@ const oneKeyFix = "Make one random %s (a UUID) for each thing that you mean to d
 // duplicateSeverity is milder on the methods that leave the same state when
 // repeated (RFC 9110 §9.2.2), and on a merge patch, which does too.
 func duplicateSeverity(a *attempt) Severity {
-	if a.Method == http.MethodPut || a.Method == http.MethodPatch || a.Method == http.MethodDelete {
+	if journal.IdempotentMethod(a.Method) {
 		return Warning
 	}
 	return Error
@@ -26,11 +25,14 @@ func keyChangedOnRetry(_ *history, a *attempt) *charge {
 	if a.open == nil || a.use == nil || a.sameKey(a.prev) {
 		return nil
 	}
-	return accuse(duplicateSeverity(a), a.open, a.prev, a).
+	c := accuse(duplicateSeverity(a), a.open, a.prev, a).fixedBy(oneKeyFix, a.keyName())
+	if a.Operation.Inferred {
+		return c.withEvidence(a)
+	}
+	return c.
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"under a new %s (%s, where %v had %s), and the server took that for a separate request. %v",
-			a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request}).
-		fixedBy(oneKeyFix, a.keyName())
+			a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
 
 func retryWithoutKey(_ *history, a *attempt) *charge {
@@ -45,6 +47,9 @@ func retryWithoutKey(_ *history, a *attempt) *charge {
 }
 
 func unsafeRetry(h *history, a *attempt) *charge {
+	if a.Operation.Inferred {
+		return observedDuplicate(a)
+	}
 	if a.open == nil || a.Operation.Class != journal.ClassRepeats {
 		return retryAfterHold(h, a)
 	}
@@ -75,6 +80,9 @@ func retryAfterHold(h *history, a *attempt) *charge {
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {
+	if a.Operation.Inferred {
+		return suspectedDuplicate(a)
+	}
 	if !a.Operation.Creates || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil
 	}

@@ -141,7 +141,7 @@ func judge(steps ...step) verdict.Verdict { return verdict.Judge(play(steps...),
 
 func TestEachRuleTripsOnItsMistakeAndNotOnANearTwin(t *testing.T) {
 	tested := map[string]bool{}
-	for _, tc := range ruleCases() {
+	for _, tc := range append(ruleCases(), upstreamCases()...) {
 		rule, _, _ := strings.Cut(tc.want, " ")
 		tested[rule] = true
 		t.Run(rule+"/"+tc.name, func(t *testing.T) {

@@ -50,6 +50,7 @@ type Finding struct {
 	Message   string   `json:"message"`
 	Fix       string   `json:"fix"`
 	Ignored   bool     `json:"ignored,omitempty"`
+	Evidence  Evidence `json:"evidence,omitempty"` // only on an upstream
 }
 
 // Fails reports whether the finding makes a verdict fail.
@@ -126,6 +127,9 @@ func findings(h *history) []Finding {
 				all = append(all, Finding{Rule: rule.name, Severity: c.severity, Operation: s.operation, Message: c.message(), Fix: c.fix})
 			}
 			f := &all[found[s]]
+			if a.Operation.Inferred && f.Evidence != Observed {
+				f.Evidence, f.Message = cmp.Or(c.evidence, Observed), c.message()
+			}
 			for _, proof := range c.proof {
 				f.Requests = append(f.Requests, proof.Seq)
 			}
@@ -158,6 +162,9 @@ func reasons(record journal.Snapshot, faults []fault.Fault) []string {
 		if e := &record.Entries[i]; e.Working && e.Operation.Writes() {
 			all = append(all, fmt.Sprintf("request #%d (%s) is still in flight", e.Seq, e.Operation.ID))
 		}
+	}
+	if i := slices.IndexFunc(record.Entries, func(e journal.Entry) bool { return e.UpstreamFailure != "" }); i >= 0 {
+		all = append(all, record.Entries[i].UpstreamFailure)
 	}
 	return all
 }

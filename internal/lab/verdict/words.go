@@ -53,6 +53,8 @@ func shadowed(a *attempt) string {
 	switch {
 	case a.Outcome == journal.Replayed:
 		return fmt.Sprintf("The server gave %v the earlier answer and did nothing, so the client believes in work that was not done.", a)
+	case a.Committed && a.Operation.Inferred:
+		return fmt.Sprintf("The upstream accepted %v.", a)
 	case a.Committed:
 		return fmt.Sprintf("The server ran %v as new, so the key protected nothing.", a)
 	}

@@ -15,7 +15,7 @@ import (
 // An Exchange is one request and its response. The caller of [Wire.Serve] sets the exported fields.
 type Exchange struct {
 	Request *http.Request
-	// Body is the request's, decompressed.
+	// Body is the request's, decompressed. A server that does not hold it sets the entry's Request and Fingerprint itself.
 	Body []byte
 	// Entry is the request in the journal. It needs an Operation. The wire fills in what it can see, and the
 	// server adds what only it knows: who sent the request, and what became of the work. It also sets Reach, by
@@ -98,7 +98,9 @@ func (x *Exchange) send() {
 	switch {
 	case x.answered:
 	case x.delivery == journal.Delivered:
-		x.sent.SendTo(x.client)
+		if x.sent.SendTo(x.client); x.sent.Rest != nil && x.sent.streamTo(x.client) != nil {
+			panic(http.ErrAbortHandler) // or the part would pass for the whole
+		}
 	case x.delivery == journal.Truncated:
 		x.sent.flushStart(x.client, len(x.sent.Body)/2)
 		fallthrough

@@ -33,8 +33,11 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 	e.Started, e.Working = x.now(), true
 	e.Method, e.Path, e.Query = journal.Clip(r.Method), journal.Clip(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), journal.Clip(r.URL.RawQuery)
 	e.Target, e.Collection = journal.Clip(e.Target), journal.Clip(e.Collection)
-	e.IfMatch, e.Request = journal.Clip(strings.Join(r.Header["If-Match"], ", ")), journal.NewCapture(r.Header, x.Body)
+	if e.IfMatch = journal.Clip(strings.Join(r.Header["If-Match"], ", ")); e.Request.Headers == nil {
+		e.Request = journal.NewCapture(r.Header, x.Body)
+	}
 	switch op := e.Operation; {
+	case e.Fingerprint != "":
 	case op.Fingerprint != nil:
 		e.Fingerprint = op.Fingerprint(r, x.Body)
 	case op.Writes():
@@ -93,7 +96,7 @@ func (x *Exchange) closeAfterPanic() {
 func (x *Exchange) noteDecision() {
 	e := x.Entry
 	if e.Working = false; x.own != nil {
-		e.Status, e.Response = x.own.Status, journal.NewCapture(x.own.header, x.own.Body)
+		e.Status, e.Response = x.own.Status, x.own.capture()
 	}
 	switch {
 	case e.Outcome != "":

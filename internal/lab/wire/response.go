@@ -2,9 +2,12 @@ package wire
 
 import (
 	"cmp"
+	"io"
 	"maps"
 	"net/http"
 	"strconv"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
 // A Response is an [http.ResponseWriter] that sends nothing yet. So a slow client never holds up the server's
@@ -12,6 +15,10 @@ import (
 type Response struct {
 	Status int // 0 until it is written
 	Body   []byte
+	// Rest, if set, follows Body, and is sent as it is read. It is for a response that is too long or too slow to hold.
+	Rest io.Reader
+	// Capture, if set, is what the journal keeps in place of the header and Body.
+	Capture *journal.Capture
 
 	header http.Header
 }
@@ -47,11 +54,35 @@ func (r *Response) SendTo(w http.ResponseWriter) { r.sendStart(w, len(r.Body)) }
 // sendStart writes the header and the first n bytes of the body.
 func (r *Response) sendStart(w http.ResponseWriter, n int) {
 	maps.Copy(w.Header(), r.header)
-	if len(r.Body) > 0 {
+	if len(r.Body) > 0 && r.Rest == nil {
 		w.Header().Set("Content-Length", strconv.Itoa(len(r.Body)))
 	}
 	w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
 	_, _ = w.Write(r.Body[:n]) // a client that has hung up changes nothing
+}
+
+// streamTo sends Rest, and holds nothing back while it waits for more.
+func (r *Response) streamTo(w http.ResponseWriter) error {
+	out := flushing{w}
+	if _, err := out.Write(nil); err != nil {
+		return err
+	}
+	_, err := io.Copy(out, r.Rest)
+	return err
+}
+
+type flushing struct{ w http.ResponseWriter }
+
+func (f flushing) Write(p []byte) (int, error) {
+	n, err := f.w.Write(p)
+	return n, cmp.Or(err, http.NewResponseController(f.w).Flush())
+}
+
+func (r *Response) capture() journal.Capture {
+	if r.Capture != nil {
+		return *r.Capture
+	}
+	return journal.NewCapture(r.header, r.Body)
 }
 
 // flushStart is sendStart for a handler that is not about to return.

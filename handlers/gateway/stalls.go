@@ -1,4 +1,4 @@
-package emulated
+package gateway
 
 import (
 	"io"
@@ -6,15 +6,12 @@ import (
 	"time"
 )
 
-// longestStall is how long a body may bring nothing. A client that has used up its stream announces a body and
-// never sends it, and would otherwise cost each run the server's whole minute.
-const longestStall = 5 * time.Second
-
-func limitStalls(next http.Handler) http.Handler {
+// LimitStalls fails the read of a request's body that brings nothing for so long.
+func LimitStalls(next http.Handler, longest time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
 			r = r.WithContext(r.Context()) // a copy, since net/http goes by the type of its own request's body
-			r.Body = &watchedBody{ReadCloser: r.Body, connection: http.NewResponseController(w)}
+			r.Body = &watchedBody{ReadCloser: r.Body, connection: http.NewResponseController(w), longest: longest}
 		}
 		next.ServeHTTP(w, r)
 	})
@@ -23,12 +20,13 @@ func limitStalls(next http.Handler) http.Handler {
 type watchedBody struct {
 	io.ReadCloser
 	connection *http.ResponseController
+	longest    time.Duration
 	ended      bool // after that, a deadline would pass for the client's hanging up
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	if !b.ended {
-		_ = b.connection.SetReadDeadline(time.Now().Add(longestStall)) // without it the server's own limit holds
+		_ = b.connection.SetReadDeadline(time.Now().Add(b.longest)) // without it the server's own limit holds
 	}
 	n, err := b.ReadCloser.Read(p)
 	b.ended = b.ended || err != nil

@@ -1,0 +1,145 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jinzhu/inflection"
+)
+
+// This file names a request's operation.
+
+// A route is what a request's name and path say.
+type route struct {
+	name string
+	// verb is the first word of the action or of the path's last segment, in lower case.
+	verb string
+	// noun is what the operation is about, in the singular: "order", "security group".
+	noun string
+	// parent is the noun before it in the path. It is the real one where the last segment is a name that was taken for a word.
+	parent             string
+	target, collection string
+	segments           []string // of the path, unescaped
+}
+
+var (
+	wordPattern = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)
+	actionName  = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
+)
+
+// words splits a name in any style, such as createVpc or create_vpc, into lower-case words.
+func words(name string) []string {
+	all := wordPattern.FindAllString(name, 16)
+	for i := range all {
+		all[i] = strings.ToLower(all[i])
+	}
+	return all
+}
+
+// plain is a name in lower case, with no separators.
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+func splitVerb(name string) (verb string, rest []string) {
+	all := words(name)
+	if len(all) > 1 && (all[0] == "batch" || all[0] == "bulk") {
+		all = all[1:]
+	}
+	if len(all) == 0 {
+		return "", nil
+	}
+	return all[0], all[1:]
+}
+
+func nounOf(words []string) string {
+	return cmp.Or(inflection.Singular(strings.Join(words, " ")), "object")
+}
+
+// routeOfAction is for an API in which a parameter or a header names the operation. Otherwise the name is empty.
+func routeOfAction(header http.Header, query, body *node) route {
+	target := header.Get("X-Amz-Target")
+	name := cmp.Or(query.child("Action").text(), target[strings.LastIndex(target, ".")+1:])
+	if body.kind == form {
+		name = cmp.Or(body.child("Action").text(), name)
+	}
+	if !actionName.MatchString(name) {
+		return route{}
+	}
+	verb, rest := splitVerb(name)
+	r := route{name: name, verb: verb, noun: nounOf(rest)}
+	r.collection = r.noun
+	for _, parameter := range slices.Concat(query.children, body.children) {
+		if r.identifies(strings.TrimSuffix(parameter.name, ".1")) && parameter.value != "" {
+			r.target = r.noun + "/" + parameter.value
+			break
+		}
+	}
+	return r
+}
+
+// identifies reports whether a member of this name holds the id of what the route is about, as groupId does
+// for a security group.
+func (r *route) identifies(member string) bool {
+	owner, isID := idOwner(member)
+	return isID && owner != "" && strings.HasSuffix(" "+r.noun, " "+owner)
+}
+
+func routeOfPath(method, escaped string, known *Ledger) route {
+	r := route{noun: "object"}
+	var pattern, seen string
+	for segment := range strings.SplitSeq(strings.Trim(escaped, "/"), "/") {
+		segment, _ = url.PathUnescape(segment) // EscapedPath is always well formed
+		parts := suffixed.FindStringSubmatch(segment)
+		stem, suffix := parts[1], parts[2]
+		if looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
+			r.verb, r.collection, r.target = "", seen, seen+"/"+stem
+			pattern += "/{id}" + suffix
+		} else {
+			r.verb, _ = splitVerb(stem)
+			if r.collection = seen + "/" + segment; !slices.Contains(deleteVerbs, r.verb) && r.verb != "create" {
+				r.parent, r.noun = r.noun, nounOf(words(stem))
+			}
+			pattern += "/" + segment
+		}
+		if strings.HasPrefix(suffix, ":") {
+			r.verb, _ = splitVerb(suffix)
+		}
+		seen += "/" + segment
+		if r.segments = append(r.segments, stem); len(r.segments) == mostSegments {
+			break
+		}
+	}
+	r.name = fmt.Sprintf("%.20s %.200s", method, pattern)
+	return r
+}
+
+const mostSegments = 32
+
+var (
+	// suffixed splits off a custom method or a format, as in 17:cancel and 17.json.
+	suffixed = regexp.MustCompile(`(?s)^(.*?)(:[a-z][A-Za-z]{2,24}|\.json|\.xml|)$`)
+	date     = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+	// fixedWord matches a version, and words with a few digits, such as oauth2, ipv6-pools and x509.
+	fixedWord = regexp.MustCompile(`^(?:v\d+(?:\.\d+)*(?:[a-z]+\d*)?|\d\.\d|(?:[A-Za-z]+[-_.])*(?:[a-z]*[g-z][a-z]*\d{1,3}|ec2|\dfa|\dds?|k8s|i18n)(?:[-_.][A-Za-z]+)*)$`)
+	ordinary  = regexp.MustCompile(`^[A-Za-z_.$~-]*$`)
+	// randomLetters matches the ids that happen to have no digit: cus_NffrFeUfNVxHib, or hexadecimal ones.
+	randomLetters = regexp.MustCompile(`^[a-z]+_(?:[a-z]+_)?[a-z]*(?:[A-Z][a-z]*){3,}$|^(?:[a-z]+[-_])?[a-f]{8,}$|[A-Z]{2}[a-z]+[A-Z]{2}|^[A-Z]{16,}$`)
+)
+
+func looksLikeID(segment string, first bool) bool {
+	if fixedWord.MatchString(segment) || first && date.MatchString(segment) { // a date there is the API's version
+		return false
+	}
+	return !ordinary.MatchString(segment) || randomLetters.MatchString(segment)
+}

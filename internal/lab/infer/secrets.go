@@ -1,0 +1,156 @@
+package infer
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// Secrets hides credentials before the journal gets them. It knows one by its name or its form, and remembers
+// the latest, to hide them where they come back with neither. It is safe for concurrent use.
+type Secrets struct{ seen *lru.Cache[string, struct{}] }
+
+// NewSecrets returns one that has seen none.
+func NewSecrets() *Secrets { return &Secrets{newCache[string, struct{}](256)} }
+
+const mask = "***"
+
+// Seen returns the latest credentials, the longest first.
+func (s *Secrets) Seen() []string {
+	return slices.SortedFunc(slices.Values(s.seen.Keys()), func(a, b string) int { return len(b) - len(a) })
+}
+
+// note passes over a value such as "test", which is a common word too.
+func (s *Secrets) note(value string) {
+	const shortest = 8
+	if len(value) < shortest || len(value) > journal.MaxBody || strings.Contains(value, mask) {
+		return
+	}
+	s.seen.Add(strings.Clone(value), struct{}{})
+	if plain, err := url.QueryUnescape(value); err == nil && len(plain) >= shortest {
+		s.seen.Add(strings.Clone(plain), struct{}{})
+	}
+}
+
+var (
+	// secretName matches a name's words, joined by spaces.
+	secretName = regexp.MustCompile(`secret|passw(or)?d|pass ?phrase|key material$|connection string$|code verifier$|(^| )card number$|` +
+		`(api|access|private|signing|subscription|account|auth|license|master|app|application|functions|encryption|customer) ?keys?( id)?$|` +
+		`(token|signature|credentials?|authorization|authentication|cookie|assertion|sess(ion)? ?id)s?$|(^| )(pass|pwd|pin|otp|cvc|cvv|sig|jwt|auth|bearer|session|hmac)$`)
+	harmlessName = regexp.MustCompile(`(client|request|idempotency|next|page|continuation) token$|(max|total|input|output|prompt|completion) tokens$|secret (id|name|arn)$`)
+)
+
+func isSecret(name string) bool {
+	if plain, err := url.QueryUnescape(name); err == nil {
+		name = plain
+	}
+	spaced := strings.Join(words(name), " ")
+	return name == "key" || secretName.MatchString(spaced) && !harmlessName.MatchString(spaced) // "Key" is a tag's
+}
+
+// Each of these has a name and then a value. They match text and do not parse it, since a body may be cut short.
+var namedValues = []*regexp.Regexp{
+	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*"((?:[^"\\]|\\.?)*)`),                                 // JSON
+	regexp.MustCompile(`\\"([^"\\]{1,100})\\"\s*:\s*\\"([^"\\]*)`),                                    // JSON in a JSON string
+	regexp.MustCompile(`<(?:\w+:)?([\w.-]{1,100})(?:\s[^<>]*)?>(?:<!\[CDATA\[)?([^<]+)`),              // XML
+	regexp.MustCompile(`(?s)\bname="([^"]{1,100})"[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n(.*?)(?:\r?\n--|$)`), // multipart
+	regexp.MustCompile(`([\w.-]{1,100})=["']([^"'<]+)`),                                               // an attribute
+	regexp.MustCompile(`(?:\\u0026)?([\w.%\[\]-]{1,100})=([^&?"'\s<;\\]+)`),                           // a form or a query
+}
+
+var (
+	secretList   = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(\[[^\]{]*\]?|\d+)`)
+	secretByForm = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|\b(?:[sr]k_(?:live|test)_|sk-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{8,}|` +
+		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\d{6,}:[\w-]{30,}|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
+	afterScheme = regexp.MustCompile(`(\b(?:Bearer|Basic) )[\w.~+/=-]{12,}|(://[^/@\s:"]*:)[^/@\s"]+(@)`)
+)
+
+// Hide masks the credentials in a body, a query, a path or a header's value.
+func (s *Secrets) Hide(text string) string {
+	text = secretByForm.ReplaceAllStringFunc(text, func(secret string) string { s.note(secret); return mask })
+	text = afterScheme.ReplaceAllString(text, "${1}${2}"+mask+"${3}")
+	for _, pattern := range namedValues {
+		text = replaceValues(pattern, text, func(value string) string { s.note(value); return mask })
+	}
+	text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
+	for _, secret := range s.Seen() {
+		text = strings.ReplaceAll(text, secret, mask)
+	}
+	return text
+}
+
+// standIn returns an id as it is or, if it has the form of a credential, a digest that still tells it from others.
+// It does not go by what has been seen, since that would change an id in the course of a run.
+func standIn(id string) string {
+	if !secretByForm.MatchString(id) {
+		return id
+	}
+	return fmt.Sprintf("%s%.6x", mask, sha256.Sum256([]byte(id)))
+}
+
+func replaceValues(pattern *regexp.Regexp, text string, with func(value string) string) string {
+	var hidden strings.Builder
+	done := 0
+	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		if value := text[at[4]:at[5]]; strings.TrimSpace(value) != "" && isSecret(text[at[2]:at[3]]) {
+			hidden.WriteString(text[done:at[4]] + with(value))
+			done = at[5]
+		}
+	}
+	return hidden.String() + text[done:]
+}
+
+// Capture is [journal.NewCapture] with no credential. The body is decompressed, and may be only the start of one of that size.
+func (s *Secrets) Capture(header http.Header, body []byte, size int64) journal.Capture {
+	for name, values := range header {
+		if isSecret(name) {
+			for _, value := range values {
+				s.noteHeader(name, value)
+			}
+		}
+	}
+	// A credential that straddles the journal's limit must still be seen whole.
+	c := journal.NewCapture(header, []byte(s.Hide(string(cut(body, 2*journal.MaxBody)))))
+	c.Size = int(size)
+	for i, h := range c.Headers {
+		c.Headers[i].Value = s.Hide(h.Value)
+		if h.Name == "Authorization" {
+			c.Headers[i].Value = scheme.FindString(h.Value) + mask
+		}
+	}
+	return c
+}
+
+var scheme = regexp.MustCompile(`^(?i:bearer|basic|digest|token|oauth|[\w-]*hmac[\w-]*) `)
+
+func (s *Secrets) noteHeader(name, value string) {
+	switch name {
+	case "Cookie":
+		for cookie := range strings.SplitSeq(value, ";") {
+			_, secret, _ := strings.Cut(cookie, "=")
+			s.note(secret)
+		}
+	case "Set-Cookie":
+		if cookie, err := http.ParseSetCookie(value); err == nil {
+			s.note(cookie.Value)
+		}
+	default:
+		credential := value[strings.LastIndexAny(value, " \t")+1:]
+		s.note(credential)
+		if pair, err := base64.StdEncoding.DecodeString(credential); err == nil && strings.EqualFold(scheme.FindString(value), "basic ") {
+			user, password, _ := strings.Cut(string(pair), ":")
+			if s.note(password); password == "" { // then the user's name is the key
+				s.note(user)
+			}
+		}
+	}
+}
