@@ -41,6 +41,21 @@ type Config struct {
 	MaxMemory int64
 	// TLSCert and TLSKey are PEM files. With them the server speaks HTTPS.
 	TLSCert, TLSKey string
+
+	// Upstream is the URL of a server to put the faults and the verdict in front of. Each sandbox then has a port
+	// for it. It must be on this machine, unless AllowRemote is set.
+	Upstream    string
+	AllowRemote bool
+	// UpstreamCA is a PEM file of the certificates to trust for it. The default is the system's.
+	UpstreamCA string
+	// UpstreamTimeout is how long it may stay silent. The default is 30 seconds.
+	UpstreamTimeout time.Duration
+	// Reads and Writes correct which of its operations are which, by name, with * as a wildcard. Keys say where it
+	// takes an idempotency key: header:NAME, query:NAME or body:NAME.
+	Reads, Writes, Keys []string
+	// APIAddr is the host and port for the default sandbox's requests to it. The default is 127.0.0.1:8471, or a
+	// free port if Addr asks for one.
+	APIAddr string
 }
 
 // A Server is a running emulator.
@@ -57,6 +72,9 @@ func New(cfg Config) (*Server, error) {
 
 // URL is where the server listens, such as http://127.0.0.1:8470.
 func (s *Server) URL() string { return s.running.URL }
+
+// APIURL is where the default sandbox's clients reach the upstream, or empty if there is none.
+func (s *Server) APIURL() string { return s.running.APIURL }
 
 // APIToken is the token of the default sandbox, whose project is demo.
 func (s *Server) APIToken() string { return s.running.Config.APIToken }

@@ -35,6 +35,8 @@ type Cloud struct {
 	URL string
 	// Project and Token are for the cloud API. ProjectURL is where its paths start, such as /volume/volumes.
 	Project, Token, ProjectURL string
+	// APIURL is where a client reaches the [Upstream]. It is empty without one.
+	APIURL string
 	// Env has the variables that `onceplane env` prints, the other APIs' credentials among them.
 	Env map[string]string
 
@@ -44,24 +46,27 @@ type Cloud struct {
 }
 
 // An Option is a setting of [Start].
-type Option struct{ apply func(*lab.Settings) }
+type Option struct {
+	sandbox func(*lab.Settings)
+	server  func(*server.Settings)
+}
 
 // OperationDelay makes operations run for so long. Without it they end before the next read.
 func OperationDelay(d time.Duration) Option {
-	return Option{func(s *lab.Settings) { s.OperationDelay = &d }}
+	return Option{sandbox: func(s *lab.Settings) { s.OperationDelay = &d }}
 }
 
 // Frozen stops the cloud's clock, so that only [Cloud.Advance] moves it.
-func Frozen() Option { return Option{func(s *lab.Settings) { s.Frozen = true }} }
+func Frozen() Option { return Option{sandbox: func(s *lab.Settings) { s.Frozen = true }} }
 
 // Quota limits the resources in a collection, such as "instances".
 func Quota(collection string, most int) Option {
-	return Option{func(s *lab.Settings) { s.Limits.Quotas[collection] = most }}
+	return Option{sandbox: func(s *lab.Settings) { s.Limits.Quotas[collection] = most }}
 }
 
 // RateLimit answers 429 once requests come faster than perSecond, after a first burst.
 func RateLimit(perSecond float64, burst int) Option {
-	return Option{func(s *lab.Settings) { s.Limits.PerSecond, s.Limits.Burst = perSecond, burst }}
+	return Option{sandbox: func(s *lab.Settings) { s.Limits.PerSecond, s.Limits.Burst = perSecond, burst }}
 }
 
 // Start returns a cloud that ends with the test. Clouds share nothing, so tests may run in parallel.
@@ -72,20 +77,25 @@ func Start(t TB, options ...Option) *Cloud {
 	t.Helper()
 	c := &Cloud{t: t}
 	logger := slog.New(slog.NewTextHandler(testLog{t}, &slog.HandlerOptions{Level: slog.LevelError}))
-	running, err := server.New(server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true})
-	c.must(err)
-	t.Cleanup(func() { c.must(running.Close()) })
-
+	cfg := server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true}
 	var settings lab.Settings
 	settings.Limits.Quotas = map[string]int{}
 	for _, option := range options {
-		option.apply(&settings)
+		if option.server != nil {
+			option.server(&cfg.Settings)
+		} else {
+			option.sandbox(&settings)
+		}
 	}
+	running, err := server.New(cfg)
+	c.must(err)
+	t.Cleanup(func() { c.must(running.Close()) })
+
 	c.lab = running.Lab
 	c.sandbox, err = c.lab.Create(settings)
 	c.must(err)
 	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)
-	c.ProjectURL = c.URL + "/api/v1/scopes/" + c.Project
+	c.ProjectURL, c.APIURL = c.URL+"/api/v1/scopes/"+c.Project, c.Env["ONCEPLANE_API_URL"]
 	return c
 }
 

@@ -31,14 +31,23 @@ type serveCommand struct {
 	MaxMemory      byteSize      `default:"1GiB" help:"Size past which an in-memory database refuses new writes."`
 	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
 	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
+
+	Proxy   upstreamFlags `embed:"" group:"Your own API"`
+	APIAddr string        `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"The default sandbox's port for the upstream. The default is 127.0.0.1:8471."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	upstream, err := c.Proxy.config()
+	if err != nil {
+		return err
+	}
 	tuneRuntime(ctx)
 	server, err := onceplane.New(onceplane.Config{
 		Addr: c.Addr, DB: c.DB, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
 		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,
 		MaxMemory: int64(c.MaxMemory), TLSCert: c.TLSCert, TLSKey: c.TLSKey,
+		Upstream: upstream.URL, AllowRemote: upstream.AllowRemote, UpstreamCA: upstream.CAFile, UpstreamTimeout: upstream.Timeout,
+		Reads: upstream.Reads, Writes: upstream.Writes, Keys: upstream.Keys, APIAddr: c.APIAddr,
 	})
 	if err != nil {
 		return err
@@ -67,9 +76,12 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	default:
 		token, authorization = "as given in --api-token", `'Authorization: Bearer YOUR_TOKEN'`
 	}
-	admin := ""
+	more := ""
 	if server.AdminToken() != c.AdminToken {
-		admin = "\n  admin    " + server.AdminToken()
+		more = "\n  admin    " + server.AdminToken()
+	}
+	if server.APIURL() != "" {
+		more += "\n  upstream " + server.APIURL() + " forwards to " + c.Proxy.Upstream
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 
@@ -84,7 +96,7 @@ Send this twice, and there is one volume:
     -H %s -H 'Content-Type: application/json' \
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
-`, server.URL(), base, base, token, admin, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+`, server.URL(), base, base, token, more, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

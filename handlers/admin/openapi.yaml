@@ -420,6 +420,7 @@ components:
           description: |
             What a client needs in its environment: `ONCEPLANE_URL`, `ONCEPLANE_SANDBOX`, `ONCEPLANE_PROJECT`,
             `ONCEPLANE_TOKEN`, and the credentials for the Azure, ROS and GREM APIs under their usual names.
+            With `--upstream` it also has `ONCEPLANE_API_URL`.
           type: object
           additionalProperties: {type: string}
         operation_delay_ms: {type: integer, format: int64}

@@ -317,6 +317,7 @@ type Sandbox struct {
 
 	// Env What a client needs in its environment: `ONCEPLANE_URL`, `ONCEPLANE_SANDBOX`, `ONCEPLANE_PROJECT`,
 	// `ONCEPLANE_TOKEN`, and the credentials for the Azure, ROS and GREM APIs under their usual names.
+	// With `--upstream` it also has `ONCEPLANE_API_URL`.
 	Env              map[string]string `json:"env"`
 	Frozen           bool              `json:"frozen"`
 	ID               string            `json:"id"`

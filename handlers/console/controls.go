@@ -20,7 +20,7 @@ func controlsScreen() screen { return controlsWith(url.Values{}) }
 func controlsWith(entered url.Values) screen {
 	return screen{path: "controls", tab: "controls", title: "Controls", stale: time.Second, draw: func(f *frame) error {
 		return render(f, "controls.html", controlsView{
-			frame: f, Entered: entered, Kinds: f.console.Lab.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.console.Lab.Operations(),
+			frame: f, Entered: entered, Kinds: f.console.Lab.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.Sandbox.Operations(),
 			Deletable: f.Sandbox.ID != db.DefaultSandbox,
 		})
 	}}

@@ -55,7 +55,7 @@ func drawTimeline(f *frame) error {
 	v := timelineView{
 		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons,
 		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }),
-		Operations: f.console.Lab.Operations(), Outcomes: timeline.Outcomes(),
+		Operations: f.Sandbox.Operations(), Outcomes: timeline.Outcomes(),
 		Filter: timeline.Filter{
 			Operation: f.Asked("operation"), Key: f.Asked("key"), Outcome: f.Asked("outcome"), Resource: f.Asked("resource"),
 			Request: request, WritesOnly: f.Asked("writes") != "",

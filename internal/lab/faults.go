@@ -10,6 +10,9 @@ import (
 
 // Arm adds a fault on an operation of any API.
 func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
+	if s.lab.mayBeUpstreams(spec.Operation) {
+		return s.armOnUpstream(spec)
+	}
 	armed, err := s.Faults.Arm(spec, s.lab.Kinds(), s.lab.Operations())
 	return armed, FaultError(err)
 }

@@ -36,6 +36,7 @@ type Lab struct {
 	defaultDelay time.Duration
 	process      string // tells this process's writes from those of others on the same database
 	budget       *journal.Budget
+	upstream     *Upstream // nil if there is none
 
 	mu         sync.RWMutex
 	operations []*journal.Operation
@@ -47,6 +48,7 @@ type Lab struct {
 type local struct {
 	*wire.Wire
 	limiter *limiter // nil without a rate limit
+	slot    portSlot
 }
 
 // New returns the lab of a cloud. The delay is that of a sandbox that does not choose its own.
@@ -120,6 +122,7 @@ func (l *Lab) allLocals() map[string]*local {
 
 func (l *Lab) dropLocal(ctx context.Context, id string, part *local) error {
 	defer part.Journal.Close()
+	defer part.slot.close()
 	l.mu.Lock()
 	delete(l.locals, id)
 	l.mu.Unlock()
@@ -142,10 +145,11 @@ func (l *Lab) Sweep(ctx context.Context) error {
 	return err
 }
 
-// Close ends every held request without running it, so that the server can drain.
+// Close ends every held request without running it, and closes the ports to the upstream, so that the server can drain.
 func (l *Lab) Close(ctx context.Context) (err error) {
 	for _, part := range l.allLocals() {
 		err = errors.Join(err, part.Faults.Close(ctx))
+		part.slot.close()
 	}
 	return err
 }

@@ -19,10 +19,16 @@ func (l *Lab) operationNames() (names []string) {
 
 // ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
 func (l *Lab) ParseIgnores(values []string) ([]verdict.Ignore, error) {
+	if l.upstream != nil {
+		return verdict.ParseIgnores(values, nil)
+	}
 	return verdict.ParseIgnores(values, l.operationNames())
 }
 
 func (l *Lab) checkOperation(name string) error {
+	if l.mayBeUpstreams(name) {
+		return nil
+	}
 	return checkName("operation", "operation", name, l.operationNames())
 }
 

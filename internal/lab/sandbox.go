@@ -60,7 +60,11 @@ func (l *Lab) Create(settings Settings) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.Of(row), nil
+	created := l.Of(row)
+	if _, err := created.APIURL(""); err != nil {
+		return nil, errors.Join(err, created.Delete(context.Background()))
+	}
+	return created, nil
 }
 
 // check refuses settings that cannot work. Not every caller comes through the admin API's schema.
@@ -140,7 +144,7 @@ func (l *Lab) Sandboxes(q core.Query) (*core.Page[*Sandbox], error) {
 // vendor's own tools read.
 func (s *Sandbox) Env(baseURL string) map[string]string {
 	credentials := core.CredentialsOf(s.Sandbox)
-	return map[string]string{
+	env := map[string]string{
 		"ONCEPLANE_URL":                   baseURL,
 		"ONCEPLANE_SANDBOX":               s.ID,
 		"ONCEPLANE_PROJECT":               s.Project,
@@ -150,6 +154,10 @@ func (s *Sandbox) Env(baseURL string) map[string]string {
 		"ALIBABA_CLOUD_ACCESS_KEY_SECRET": credentials.ROSAccessKeySecret,
 		"GREM_API_KEY":                    credentials.GREMKey,
 	}
+	if api, _ := s.APIURL(baseURL); api != "" { // the server has logged why a port did not open
+		env["ONCEPLANE_API_URL"] = api
+	}
+	return env
 }
 
 // write runs fn on the sandbox as it is now, even if it has been reset since it was read, and keeps the
@@ -211,6 +219,7 @@ func (s *Sandbox) Reset(ctx context.Context) error {
 		return err
 	}
 	defer s.Journal.Clear()
+	defer s.slot.reset()
 	if s.limiter != nil {
 		s.limiter.refill()
 	}

@@ -43,6 +43,12 @@ type Settings struct {
 	WebhookAllow         []string
 	MaxMemory            int64
 	TLSCert, TLSKey      string
+	Upstream             string
+	AllowRemote          bool
+	UpstreamCA           string
+	UpstreamTimeout      time.Duration
+	Reads, Writes, Keys  []string
+	APIAddr              string
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.

@@ -7,15 +7,14 @@ import (
 	"net"
 )
 
-// listen opens the port, and returns the URL at which it answers.
+// listen opens the port, and returns the URL at which it answers. It loads the configuration's certificate.
 func listen(cfg *Config) (net.Listener, string, error) {
-	certificate := cfg.Certificate
 	if cfg.TLSCert != "" {
 		loaded, err := tls.LoadX509KeyPair(cfg.TLSCert, cfg.TLSKey)
 		if err != nil {
 			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
-		certificate = &loaded
+		cfg.Certificate = &loaded
 	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", cfg.Addr)
 	if err != nil {
@@ -27,9 +26,9 @@ func listen(cfg *Config) (net.Listener, string, error) {
 		host = bound
 	}
 	address := net.JoinHostPort(host, port)
-	if certificate == nil {
+	if cfg.Certificate == nil {
 		return listener, "http://" + address, nil
 	}
 	// HTTP/1.1 only: a fault that drops one request's connection must not take others with it.
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
 }

@@ -22,6 +22,7 @@ import (
 type Server struct {
 	Config Config // with the defaults filled in
 	URL    string
+	APIURL string // the default sandbox's; empty with no upstream
 	Lab    *lab.Lab
 
 	cloud    *core.Cloud
@@ -36,6 +37,10 @@ func New(cfg Config) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
+	upstream, err := cfg.newUpstream()
+	if err != nil {
+		return nil, err
+	}
 	// The port comes first, so that a second server on it never touches the database.
 	listener, url, err := listen(&cfg)
 	if err != nil {
@@ -45,6 +50,11 @@ func New(cfg Config) (*Server, error) {
 	handler, err := s.open()
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
+	}
+	if upstream != nil {
+		if err := s.attach(upstream); err != nil {
+			return nil, errors.Join(err, listener.Close(), s.cloud.DB.Close())
+		}
 	}
 	if cfg.Middleware != nil {
 		handler = cfg.Middleware(handler)
