@@ -27,7 +27,7 @@ type checkCommand struct {
 	Thorough   bool          `help:"Run every scenario but stale_read on every request."`
 	Quick      bool          `help:"Check one operation of each retry class."`
 	Ignore     []string      `placeholder:"RULE[:OPERATION]" help:"Do not fail on this rule of the verdict, or on brittle."`
-	Strict     bool          `help:"Fail a run in which the command gave up, or may have made a duplicate on an upstream."`
+	Strict     bool          `help:"Fail a run in which the command gave up, or on an upstream may have made a duplicate or ignored Retry-After."`
 	FailFast   bool          `help:"Stop after the first run that fails."`
 	Jobs       int           `default:"1" help:"Runs at a time. Raise it only if they share no files."`
 	Timeout    time.Duration `help:"Limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`

@@ -82,6 +82,36 @@ func slowOnce() http.HandlerFunc {
 	}
 }
 
+func TestARequestThatIsCancelledAfterAFaultIsNoSignOfASlowUpstream(t *testing.T) {
+	t.Parallel()
+	waiting := make(chan struct{})
+	upstream := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/watch":
+			waiting <- struct{}{}
+			<-r.Context().Done()
+		case "/ready":
+			<-waiting
+		}
+	}))
+	defer upstream.Close()
+	const script = `work() { curl -s --noproxy '*' "$ONCEPLANE_API_URL/watch" & call /ready; ok=true; call /a/1 -X PUT || ok=false; kill $!; wait; $ok; }; retry work`
+
+	result, _ := check(t, upstream.URL, script, "--fault=drop_after")
+
+	assert.Zero(t, result.Exit, result.Stdout)
+}
+
+func TestTheProxySpeaksHTTPSWhenAsked(t *testing.T) {
+	t.Parallel()
+	result, got := check(t, newShop(t).URL, `case $ONCEPLANE_API_URL in https:*) retry call /orders -d a=1;; esac`, "--tls", "--fault=drop_after,truncate,error_during")
+
+	require.Len(t, got.Runs, 3, result.Stdout)
+	for _, r := range got.Runs {
+		assert.Equal(t, []string{"unsafe-retry error observed"}, rules(r.Findings), r.Fault)
+	}
+}
+
 func TestLeftoversAreNamedWhenTheSecondCleanRunFails(t *testing.T) {
 	t.Parallel()
 	var exists atomic.Bool

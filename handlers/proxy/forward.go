@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
@@ -29,10 +30,14 @@ func (c *call) forward(out *wire.Response) {
 	if !c.entry.Operation.Writes() {
 		context.AfterFunc(c.request.Context(), c.release)
 	}
+	var answered atomic.Bool // after that a stream may pause for as long as it likes
 	silence := time.AfterFunc(c.upstream.timeout, func() {
-		cancel(fmt.Errorf("it was silent for %s; if it is only slow, raise --upstream-timeout", c.upstream.timeout))
+		if !answered.Load() {
+			cancel(fmt.Errorf("it was silent for %s; if it is only slow, raise --upstream-timeout", c.upstream.timeout))
+		}
 	})
 	defer silence.Stop()
+	defer answered.Store(true)
 	watched := func(r io.Reader) io.Reader { return &progress{r, silence, c.upstream.timeout} }
 
 	request := c.request.WithContext(ctx)
@@ -59,6 +64,9 @@ func (c *call) forward(out *wire.Response) {
 func (c *call) takeTurn() error {
 	switch hit := c.exchange.Hit; {
 	case hit != nil && hit.Kind == fault.ErrorDuring:
+		if c.request.ProtoMajor > 1 { // there the client's error ends only with this handler
+			hit.Delay = new(min(*hit.Delay, 2*time.Second))
+		}
 		return c.exchange.Hold()
 	case c.entry.Operation.Writes():
 		return c.config.Wire.Faults.Committed(c.open, hit)
@@ -87,15 +95,16 @@ type progress struct {
 
 func (p *progress) Read(b []byte) (int, error) {
 	n, err := p.Reader.Read(b)
-	if p.timer.Stop() {
-		p.timer.Reset(p.limit)
-	}
+	p.timer.Reset(p.limit)
 	return n, err
 }
 
 // rewrite undoes what a ReverseProxy changes by default, since a signature may cover it.
 func (c *call) rewrite(r *httputil.ProxyRequest) {
 	r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = c.upstream.url.Scheme, c.upstream.url.Host, r.In.URL.RawQuery
+	if path, _, _ := strings.Cut(r.In.RequestURI, "?"); strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
+		r.Out.URL.Opaque = path // escaped just as it came
+	}
 	if c.upstream.remote {
 		r.Out.Host = c.upstream.url.Host
 	}

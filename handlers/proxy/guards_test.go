@@ -57,6 +57,13 @@ func TestWhatIsNotForTheUpstreamIsRefused(t *testing.T) {
 	assert.Empty(t, r.addresses())
 }
 
+func TestAPathIsNotEscapedAnew(t *testing.T) {
+	saw := make(chan string, 1)
+	r := start(t, func(_ http.ResponseWriter, r *http.Request) { saw <- r.RequestURI })
+	r.raw("POST /a|b/é%2f HTTP/1.1\r\nHost: localhost\r\n\r\n")
+	assert.Equal(t, "/a|b/é%2f", <-saw)
+}
+
 func TestAnUpstreamThatIsDownSpendsNoFaultAndLeavesNoVerdict(t *testing.T) {
 	r := before(t, nil, proxy.Config{URL: "http://api.localhost:5000"})
 	r.arm(fault.Spec{Operation: "POST /a", Kind: fault.DropAfter})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
@@ -18,7 +19,7 @@ func upstreamFailure(x *Execution) error {
 		return errors.New(e.UpstreamFailure)
 	}
 	outwaited := func(e *journal.Entry) bool {
-		return e.Operation.Inferred && e.Fault == "" && e.Delivery == journal.HungUp
+		return e.Operation.Inferred && e.Fault == "" && e.Delivery == journal.HungUp && !cancelledByFault(e, x.Entries)
 	}
 	if x.Exit.Killed || first(x.Entries, outwaited) == nil {
 		return nil
@@ -32,6 +33,13 @@ func upstreamFailure(x *Execution) error {
 		}
 	}
 	return nil
+}
+
+// cancelledByFault reports whether the client left a request just as a fault ended another, as one does that
+// stops all its work at the first error.
+func cancelledByFault(left *journal.Entry, entries []journal.Entry) bool {
+	const moment = 250 * time.Millisecond
+	return first(entries, func(e *journal.Entry) bool { return e.Fault != "" && left.Ended.Real.Sub(e.Ended.Real).Abs() < moment }) != nil
 }
 
 // ignoredKeys returns the attempts whose work an upstream did a second time under one key. That is no fault of the
@@ -56,11 +64,11 @@ func mayHaveWorked(e *journal.Entry) bool {
 	return e.Operation.Inferred && e.Committed && e.Named == "" && !leavesSameState(e)
 }
 
-// suspicions returns the duplicates that could not be seen, which fail a run under --strict.
+// suspicions returns the warnings that only a spec or the inside of the server could settle. They fail a run under --strict.
 func suspicions(findings []verdict.Finding) []Problem {
 	var suspected []verdict.Finding
 	for _, f := range findings {
-		if f.Rule == "possible-duplicate" && f.Evidence == verdict.Inferred {
+		if (f.Rule == "possible-duplicate" || f.Rule == "retry-after-ignored") && f.Evidence == verdict.Inferred {
 			f.Severity = verdict.Error
 			suspected = append(suspected, f)
 		}

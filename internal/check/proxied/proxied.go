@@ -94,6 +94,9 @@ func (s *sandbox) UnknownRoutes() []check.UnknownRoute { return nil }
 func (s *sandbox) Failed() <-chan struct{}             { return s.port.Failed() }
 
 func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
+	if spec.Kind == fault.ErrorDuring {
+		spec.Delay = new(fault.MaxDelay) // the next write ends it, or the end of the run
+	}
 	return s.wire.Faults.Arm(spec, proxy.Faults(), nil)
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -24,15 +25,38 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 	if strings.EqualFold(document.name, "html") {
 		document = &node{}
 	}
-	id := q.idIn(document, status == http.StatusCreated || slices.Contains(createVerbs, q.verb))
+	rootVerb, _ := splitVerb(document.name) // as in <InitiateUploadResult>
+	id := q.idIn(document, status == http.StatusCreated || slices.Contains(createVerbs, q.verb) || slices.Contains(createVerbs, rootVerb))
 	if id == "" || slices.Contains(q.segments, id) {
 		id = idInLocation(status, header)
 	}
-	if slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id)) || len(id) > longestID {
+	if slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id)) || len(id) > longestID || isRequestID(header, id) {
 		return ""
+	}
+	if secretByForm.MatchString(id) || isCredentialIn(document, id) {
+		return standIn(id)
 	}
 	return id
 }
+
+// isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
+func isCredentialIn(document *node, id string) bool {
+	return id != "" && slices.ContainsFunc(envelopes(document), func(o *node) bool {
+		return slices.ContainsFunc(o.children, func(member *node) bool { return member.value == id && isSecret(member.name) })
+	})
+}
+
+// isRequestID reports whether a header such as X-Request-Id says that the id is the call's own.
+func isRequestID(header http.Header, id string) bool {
+	for name, values := range header {
+		if callHeader.MatchString(name) && slices.Contains(values, id) {
+			return true
+		}
+	}
+	return false
+}
+
+var callHeader = regexp.MustCompile(`(?i)(request|trace|correlation)-?id$`)
 
 func idInLocation(status int, header http.Header) string {
 	link, err := url.Parse(header.Get("Location"))

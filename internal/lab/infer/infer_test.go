@@ -43,7 +43,7 @@ func (s subject) describe(request string) *infer.Request {
 }
 
 func (s subject) enter(request string, status int, location, body string) *journal.Entry {
-	e, header := &journal.Entry{}, http.Header{"Location": {location}}
+	e, header := &journal.Entry{}, http.Header{"Location": {location}, "X-Request-Id": {"call"}}
 	if strings.HasPrefix(body, "data:") {
 		header.Set("Content-Type", "text/event-stream")
 	}
@@ -156,9 +156,11 @@ func TestWhatAResponseNames(t *testing.T) {
 		{"POST / | Action=CreateSecurityGroup", "", `<R><requestId>r</requestId><groupId>g</groupId></R>`, "g"},
 		{"POST / | Action=RunInstances", "", `<R><ownerId>1</ownerId><instancesSet><item><instanceId>i</instanceId></item></instancesSet></R>`, "i"},
 		{"POST / | Action=Publish", "", `<R><ResponseMetadata><RequestId>r</RequestId></ResponseMetadata><Result><MessageId>m</MessageId></Result></R>`, "m"},
+		{"POST /b/k?uploads", "", `<InitiateMultipartUploadResult><Key>k</Key><UploadId>u</UploadId></InitiateMultipartUploadResult>`, "u"},
 		{"POST / | Action=CreateTags", "", `<R><requestId>r</requestId><return>true</return></R>`, ""},
 		{"POST /orders/17/cancel", "/orders/17", `{"id": 17, "customer": {"id": "c"}}`, ""},
 		{"POST /notify", "", `{"requestId": "r", "trace_id": "t", "ref_id": "x", "request": {"id": "r"}}`, ""},
+		{"POST /notify", "", `{"id": "call", "ok": true}`, ""},
 		{"POST /rpc", "", `{"jsonrpc": "2.0", "id": 3, "result": true}`, ""},
 		{"POST /login", "/home", `<html id="page"></html>`, ""},
 	} {
@@ -186,6 +188,14 @@ func TestTheLedgerHasWhatWasMadeAndNotDeleted(t *testing.T) {
 	s.enter("POST / | Action=DeleteVpc&VpcId=vpc-0123456789", 200, "", "")
 	s.enter("POST / | Action=DeleteRole&RoleName=r", 200, "", "")
 	assert.Equal(t, []string{"customer/1"}, s.Existing())
+}
+
+func TestAnIDThatIsACredentialIsHiddenAndStillCounted(t *testing.T) {
+	s := newSubject(t, infer.Hints{})
+	first, second := s.enter("POST /keys", 201, "", `{"id": "HUSH1", "token": "HUSH1"}`), s.enter("POST /keys", 201, "", `{"id": "HUSH2", "token": "HUSH2"}`)
+	assert.NotContains(t, first.Named, "HUSH")
+	s.enter("DELETE /keys/HUSH1", 204, "", "")
+	assert.Equal(t, []string{second.Named}, s.Existing())
 }
 
 func TestCredentialsOfEveryCommonFormAreHidden(t *testing.T) {

@@ -32,9 +32,11 @@ func NewLedger() *Ledger {
 	}
 }
 
+// unique is the length from which a string is taken to mean one thing only.
+const unique = 12
+
 // thing scopes a short id by its noun: order 1 is not customer 1.
 func thing(noun, id string) journal.Effect {
-	const unique = 12
 	effect := journal.Effect{Kind: journal.Resource, Noun: noun, ID: id}
 	if len(id) < unique {
 		effect.Scope = noun
@@ -43,7 +45,7 @@ func thing(noun, id string) journal.Effect {
 }
 
 func (l *Ledger) has(noun, id string) bool {
-	return l.exists.Contains(thing(noun, id).Ref()) || l.Secrets.seen.Contains(id)
+	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.seen.Contains(id)
 }
 
 // Existing returns the [journal.Effect.Ref] of all that was made and not deleted.
@@ -66,7 +68,7 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	}
 	e.Outcome, e.Committed = journal.Executed, true
 	if !q.Operation.Deletes {
-		e.Named = standIn(q.named(status, header, body))
+		e.Named = q.named(status, header, body)
 	}
 
 	l.mu.Lock()
@@ -112,7 +114,10 @@ func (l *Ledger) remove(q *Request) {
 	}
 	for _, value := range values {
 		// To delete the tags of a volume is to name the volume, and to leave it.
-		ref := thing(q.noun, standIn(value)).Ref()
+		ref := thing(q.noun, value).Ref()
+		if hidden := standIn(value); l.exists.Contains(hidden) {
+			ref = hidden
+		}
 		if noun, ok := l.exists.Get(ref); ok && (noun == q.noun || q.method == http.MethodDelete && value == values[0]) {
 			l.exists.Add(ref, "")
 		}

@@ -88,14 +88,8 @@ func (s *Secrets) Hide(text string) string {
 	return text
 }
 
-// standIn returns an id as it is or, if it has the form of a credential, a digest that still tells it from others.
-// It does not go by what has been seen, since that would change an id in the course of a run.
-func standIn(id string) string {
-	if !secretByForm.MatchString(id) {
-		return id
-	}
-	return fmt.Sprintf("%s%.6x", mask, sha256.Sum256([]byte(id)))
-}
+// standIn replaces an id that is a credential too, and still tells it from others.
+func standIn(id string) string { return fmt.Sprintf("%s%.6x", mask, sha256.Sum256([]byte(id))) }
 
 func replaceValues(pattern *regexp.Regexp, text string, with func(value string) string) string {
 	var hidden strings.Builder

@@ -30,11 +30,14 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	if waited+slack >= p.RetryAfter || h.mayBeAnotherWorker(a, p.RetryAfter-slack) {
 		return nil
 	}
-	severity := Error
-	if a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests) {
-		severity = Warning
+	c := accuse(Error, p, a)
+	switch {
+	case a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests):
+		c.severity = Warning
+	case a.Operation.Inferred && p.Fault != "": // the header was a fault's, and nothing says that this API ever sends one
+		c.severity, c.evidence = Warning, Inferred
 	}
-	return accuse(severity, p, a).
+	return c.
 		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+
 			"after %s. A real service throttles such a client for longer.", p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
 		fixedBy("%s", fix)
