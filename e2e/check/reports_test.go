@@ -31,11 +31,12 @@ func reports(t *testing.T, command []string, flags ...string) map[string]string 
 func TestNoReportShowsASecretOfEnv(t *testing.T) {
 	t.Parallel()
 	command := append([]string{"sh", "-c", `printf '\033[%dm%s\033[0m %s\n' 31 "$API_KEY" "$DATABASE"; "$@"`, "hunter2-hunter2"}, client("never-retries")...)
+	command = append([]string{"sh", "-c", `shift; "$@"`, "sh", "--db-password=sword fish"}, command...)
 	all := reports(t, command, "--strict", "--fault=reject",
 		"--env=API_KEY=hunter2-hunter2", "--env=DATABASE=postgres://app:swordfish@localhost/db", "--env=KEY_FILE=id.pem", "--env=API_TOKEN={token}")
 	for format, text := range all {
 		assert.NotContains(t, text, "hunter2", format)
-		assert.NotContains(t, text, "swordfish", format)
+		assert.NotRegexp(t, "sword ?fish", text, format)
 		assert.NotContains(t, text, "[31m", format)
 	}
 	for _, words := range []string{`--env API_KEY="$API_KEY"`, `--env DATABASE="$DATABASE"`, "--env KEY_FILE=id.pem", "--env 'API_TOKEN={token}'", "| *** ***"} {

@@ -99,7 +99,7 @@ func (b *Baseline) usage(operation string) *usage {
 
 // counts reports whether what an operation did in a run can be held against the clean run.
 func (b *Baseline) counts(operation string) bool {
-	return b.usage(operation) != nil && !slices.Contains(b.varying, operation)
+	return b.usage(operation) != nil && !slices.Contains(b.varying, operation) && !b.census.unnamed[operation]
 }
 
 // handleOf returns the id that a client reads to follow the work that a write has started: that of the operation

@@ -15,6 +15,8 @@ type census struct {
 	tallies []*tally
 	// commits is how often each operation took effect.
 	commits map[string]int
+	// unnamed has the operations of which an upstream accepted a request and named nothing. Their ids are incomplete.
+	unnamed map[string]bool
 	// inError are the requests that made a resource which ended in error.
 	inError []*journal.Entry
 }
@@ -35,7 +37,7 @@ type tally struct {
 }
 
 func censusOf(run *Observed) *census {
-	c := &census{commits: map[string]int{}}
+	c := &census{commits: map[string]int{}, unnamed: map[string]bool{}}
 	actions, excused := newActionCounter(), lostRotations(run.Entries)
 	maps.Copy(excused, ignoredKeys(run.Entries))
 	for i := range run.Entries {
@@ -46,6 +48,7 @@ func censusOf(run *Observed) *census {
 		if !e.Committed || workFailed(e) {
 			continue
 		}
+		c.unnamed[e.Operation.ID] = c.unnamed[e.Operation.ID] || mayHaveWorked(e)
 		if c.commits[e.Operation.ID]++; leavesSameState(e) || excused[e] {
 			continue
 		}

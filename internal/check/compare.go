@@ -96,7 +96,7 @@ func (b *Baseline) lossOf(run *Run, c *census) *loss {
 	for _, clean := range b.census.tallies {
 		t := c.tally(clean.thing)
 		switch more := len(t.left) - len(clean.left); {
-		case !b.counts(t.operation):
+		case !b.counts(t.operation), c.unnamed[t.operation]:
 		case more < 0:
 			cost := fmt.Sprintf("%s where the clean run left %d", english.Plural(len(t.left), t.noun, ""), len(clean.left))
 			return &loss{neverDone, t.operation, cost, lastOf(t.by)}

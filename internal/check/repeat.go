@@ -60,11 +60,15 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 	return append(parts, "-- "+o.QuotedCommand())
 }
 
-// QuotedCommand is the command as a shell would take it, with no secret of --env.
+// QuotedCommand is the command as a shell would take it, with a variable in place of each secret.
 func (o *Options) QuotedCommand() string {
 	var words []string
 	for _, word := range o.Command {
-		words = append(words, o.quote(word))
+		word = o.quote(word)
+		if flag := secretFlag.FindStringSubmatch(word); flag != nil && flag[2] != "" && !strings.Contains(word, "$") {
+			word = flag[1] + "=" + shellVariable(strings.ToUpper(strings.TrimLeft(flag[1], "-")))
+		}
+		words = append(words, word)
 	}
 	return strings.Join(words, " ")
 }
@@ -89,6 +93,9 @@ func (o *Options) quote(text string) string {
 	}
 	return shellescape.Quote(masker(shortestGiven, o.sent).Replace(text))
 }
+
+// secretFlag matches an argument such as --password=VALUE, quoted or not.
+var secretFlag = regexp.MustCompile(`^'?(--?(?i:[\w-]*(?:password|secret|token|api-?key)))=(.*)`)
 
 var notInShellName = regexp.MustCompile(`^\d|\W`)
 

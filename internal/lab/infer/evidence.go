@@ -26,17 +26,31 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 		document = &node{}
 	}
 	rootVerb, _ := splitVerb(document.name) // as in <InitiateUploadResult>
-	id := q.idIn(document, status == http.StatusCreated || slices.Contains(createVerbs, q.verb) || slices.Contains(createVerbs, rootVerb))
-	if id == "" || slices.Contains(q.segments, id) {
-		id = idInLocation(status, header)
+	creates := status == http.StatusCreated || slices.Contains(createVerbs, q.verb) || slices.Contains(createVerbs, rootVerb)
+	sure, likely := q.idIn(document, creates)
+	located := q.idInLocation(status, header)
+	candidates := []string{cmp.Or(sure, likely), located}
+	if status == http.StatusCreated { // then Location is the new thing itself
+		candidates = []string{sure, located, likely}
 	}
-	if slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id)) || len(id) > longestID || isRequestID(header, id) {
+	i := slices.IndexFunc(candidates, func(id string) bool { return id != "" && !q.addresses(id) })
+	if i < 0 || len(candidates[i]) > longestID || isRequestID(header, candidates[i]) {
 		return ""
 	}
+	id := candidates[i]
 	if secretByForm.MatchString(id) || isCredentialIn(document, id) {
 		return standIn(id)
 	}
 	return id
+}
+
+// addresses reports whether the id is that of something in the request's path. Under /users/4/orders a short id is
+// an order's, even if it is 4.
+func (q *Request) addresses(id string) bool {
+	if q.addsToCollection && q.method == http.MethodPost && len(id) < unique {
+		return false
+	}
+	return slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id))
 }
 
 // isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
@@ -58,20 +72,33 @@ func isRequestID(header http.Header, id string) bool {
 
 var callHeader = regexp.MustCompile(`(?i)(request|trace|correlation)-?id$`)
 
-func idInLocation(status int, header http.Header) string {
+// idInLocation returns the link's last segment that looks like an id, as in /jobs/17/status.
+func (q *Request) idInLocation(status int, header http.Header) string {
 	link, err := url.Parse(header.Get("Location"))
 	if err != nil || strings.Trim(link.Path, "/") == "" {
 		return ""
 	}
-	if id := path.Base(link.Path); status == http.StatusCreated || looksLikeID(id, false) {
-		return id
+	segments := strings.Split(strings.Trim(link.Path, "/"), "/")
+	for i, segment := range slices.Backward(segments) {
+		if i < len(q.segments) && segment == q.segments[i] {
+			break // the rest is the request's own path
+		}
+		if looksLikeID(segment, false) {
+			return segment
+		}
+	}
+	if last := segments[len(segments)-1]; status == http.StatusCreated && !slices.Contains(q.segments, last) {
+		return last
 	}
 	return ""
 }
 
-// idIn tries the surest signs first.
-func (q *Request) idIn(document *node, creates bool) string {
-	if document.child("jsonrpc") != nil { // its id is the request's
+// idIn returns the id by a sure sign, or else one that may also be of something that the new thing refers to.
+func (q *Request) idIn(document *node, creates bool) (sure, likely string) {
+	if document.kind == array && len(document.children) > 0 && document.children[0].isRPC() {
+		document = document.children[0]
+	}
+	if document.isRPC() {
 		document = cmp.Or(document.child("result"), &node{})
 	}
 	objects := envelopes(document)
@@ -79,7 +106,8 @@ func (q *Request) idIn(document *node, creates bool) string {
 		owner, isID := idOwner(member.name)
 		return isID && (owner == "" || owner == nounOf(words(o.name)))
 	}
-	for _, holds := range []func(o, member *node) bool{
+	const sureSigns = 2
+	for sign, holds := range []func(o, member *node) bool{
 		func(o, member *node) bool { return o == document && own(o, member) },
 		func(o, member *node) bool {
 			return q.identifies(member.name) || q.identifies(o.name+"_id") && own(o, member)
@@ -97,13 +125,21 @@ func (q *Request) idIn(document *node, creates bool) string {
 					found = append(found, member)
 				}
 			}
-			if len(found) > 0 {
-				return slices.MinFunc(found, func(a, b *node) int { return len(a.name) - len(b.name) }).value // "id" before all
+			if len(found) == 0 {
+				continue
 			}
+			id := slices.MinFunc(found, func(a, b *node) int { return len(a.name) - len(b.name) }).value // "id" before all
+			if sign < sureSigns {
+				return id, ""
+			}
+			return "", id
 		}
 	}
-	return ""
+	return "", ""
 }
+
+// isRPC reports whether the object is a message of JSON-RPC, whose id is the call's own.
+func (n *node) isRPC() bool { return n.child("jsonrpc") != nil }
 
 // envelopes returns the document and the objects near its top, the shallowest first. A list's first item takes the list's name.
 func envelopes(document *node) []*node {

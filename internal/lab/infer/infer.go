@@ -111,7 +111,7 @@ func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger) *Request 
 
 var (
 	readVerbs   = []string{"describe", "list", "get", "read", "search", "query", "retrieve", "calculate"}
-	deleteVerbs = []string{"delete", "remove", "destroy", "terminate", "release", "deregister"}
+	deleteVerbs = []string{"delete", "remove", "destroy", "terminate", "release", "deregister", "cancel", "void", "abort"}
 	createVerbs = []string{"create", "initiate", "allocate", "register", "run", "send", "publish"}
 	tokenRoute  = regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`)
 )

@@ -126,6 +126,8 @@ func TestARetryIsRecognisedByContent(t *testing.T) {
 		{"POST /?Signature=1&Timestamp=1&SignatureNonce=1&X-Amz-Date=1", "POST /?Signature=2&Timestamp=2&SignatureNonce=2&X-Amz-Date=2"},
 		{`POST /a | {"timestamp": 1, "sign": "a"}`, `POST /a | {"timestamp": 2, "sign": "b"}`},
 		{"POST /a | <a><b>1</b></a>", "POST /a | <?xml version=\"1.0\"?>\n<a>\n <b>1</b>\n</a>"},
+		{`POST /rpc | {"jsonrpc": "2.0", "id": 1, "method": "m"}`, `POST /rpc | {"jsonrpc": "2.0", "id": 2, "method": "m"}`},
+		{`POST /rpc | [{"jsonrpc": "2.0", "id": 1, "method": "m"}]`, `POST /rpc | [{"jsonrpc": "2.0", "id": 2, "method": "m"}]`},
 		{multipartRequest(t, "1", long), multipartRequest(t, "2", long)},
 	} {
 		assert.True(t, same(pair), "same %d", i)
@@ -162,10 +164,34 @@ func TestWhatAResponseNames(t *testing.T) {
 		{"POST /notify", "", `{"requestId": "r", "trace_id": "t", "ref_id": "x", "request": {"id": "r"}}`, ""},
 		{"POST /notify", "", `{"id": "call", "ok": true}`, ""},
 		{"POST /rpc", "", `{"jsonrpc": "2.0", "id": 3, "result": true}`, ""},
+		{"POST /users/4/orders", "", `{"id": 4}`, "4"},
+		{"POST /users/4/activate", "", `{"id": 4}`, ""},
+		{"POST /rpc", "", `[{"jsonrpc": "2.0", "id": 3, "result": 10}]`, ""},
+		{"POST /rpc", "", `[{"jsonrpc": "2.0", "id": 3, "result": {"id": 10}}]`, "10"},
 		{"POST /login", "/home", `<html id="page"></html>`, ""},
 	} {
 		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 200, c.location, c.body).Named, c.body)
 	}
+}
+
+func TestACreatedResponseNamesWhatItsLocationDoes(t *testing.T) {
+	for _, c := range []struct{ request, location, body, want string }{
+		{"POST /checkout", "/orders/5", `{"number": 5, "customer": {"id": 77}}`, "5"},
+		{"POST /jobs", "/jobs/5/status", "", "5"},
+		{"POST /users/4/notes", "/users/4/notes/first", "", "first"},
+		{"POST /release-notes", "", `{"id": 5}`, "5"},
+	} {
+		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 201, c.location, c.body).Named, c.request)
+	}
+}
+
+func TestAMethodInThePathNamesItsThingAndCancellingUndoesIt(t *testing.T) {
+	s := newSubject(t, infer.Hints{})
+	s.enter("POST /shop.Shop/CreateUser", 200, "", `{"id": 1}`)
+	s.enter("POST /shop.Shop/CreateOrder", 200, "", `{"id": 1}`)
+	assert.ElementsMatch(t, []string{"user/1", "order/1"}, s.Existing())
+	s.enter("POST /orders/1/cancel", 200, "", `{"id": 1}`)
+	assert.Equal(t, []string{"user/1"}, s.Existing())
 }
 
 func TestTheLedgerHasWhatWasMadeAndNotDeleted(t *testing.T) {
@@ -204,6 +230,9 @@ func TestCredentialsOfEveryCommonFormAreHidden(t *testing.T) {
 		`{"config": "{\"password\": \"HUSH\"}"}`, `{"cvc": 4044}`, "user%5Bpassword%5D=HUSH&a=1", "a=1&api_key=HUSH", "X-Amz-Signature=HUSH&X-Amz-Credential=HUSH",
 		`{"url": "https://h/p?sig=HUSH"}`, "next=/p?token=HUSH", `{"url": "https://h/p?a=1\u0026sig=HUSH"}`, "<a><SecretAccessKey>HUSH</SecretAccessKey><keyMaterial>HUSH</keyMaterial></a>",
 		`<login password="HUSH HUSH"/>`, "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\nHUSH\r\n--b--", "postgres://ann:HUSH@db/x",
+		`{"auth": {"client_token": "hvs.HUSH12345678"}}`, `{"password": {"value": "HUSH"}}`, `[{"name": "DB_PASSWORD", "value": "HUSH"}]`,
+		`{"query": "{ login(password: \"HUSH\") }"}`, "db:\n  password: HUSH\n", "code=HUSH567890123456&appid=HUSH", "consumer_key=HUSH&writeKey=HUSH",
+		"/services/T01234567A/B01234567A/HUSH56789012345678901234",
 		"wrong key sk_test_HUSH1234567", "got Bearer HUSH12345678", "eyJHUSH12345.HUSH.HUSH", "-----BEGIN RSA PRIVATE KEY-----\nHUSH", "/bot123456:HUSH-abcdefghijklmnopqrstuvwxyz0123/send",
 	} {
 		assert.NotRegexp(t, "HUSH|4044", infer.NewSecrets().Hide(text))

@@ -88,8 +88,13 @@ func fingerprint(r *http.Request, q *Request, key *node, digest []byte) string {
 // content, unless there is a signature beside it.
 func (n *node) ofEveryAttempt() *node {
 	kept := *n
-	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs.MatchString(plain(c.name)) })
-	if n.kind == form || len(kept.children) < len(n.children) {
+	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs.MatchString(plain(c.name)) || c.name == "id" && n.isRPC() })
+	for i, c := range kept.children {
+		if n.kind == array && c.isRPC() { // a batch
+			kept.children[i] = c.ofEveryAttempt()
+		}
+	}
+	if n.kind == form || len(kept.children) < len(n.children) && !n.isRPC() {
 		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates.MatchString(plain(c.name)) })
 	}
 	return &kept

@@ -67,13 +67,14 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 		return
 	}
 	e.Outcome, e.Committed = journal.Executed, true
-	if !q.Operation.Deletes {
+	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
+	if !deletes {
 		e.Named = q.named(status, header, body)
 	}
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if q.Operation.Deletes {
+	if deletes {
 		l.remove(q)
 	}
 	if e.Named == "" {

@@ -24,6 +24,7 @@ type route struct {
 	// parent is the noun before it in the path. It is the real one where the last segment is a name that was taken for a word.
 	parent             string
 	target, collection string
+	addsToCollection   bool     // the path ends in a plural, such as orders
 	segments           []string // of the path, unescaped
 }
 
@@ -102,13 +103,18 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 		segment, _ = url.PathUnescape(segment) // EscapedPath is always well formed
 		parts := suffixed.FindStringSubmatch(segment)
 		stem, suffix := parts[1], parts[2]
-		if looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
+		if r.addsToCollection = false; looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
 			r.verb, r.collection, r.target = "", seen, seen+"/"+stem
 			pattern += "/{id}" + suffix
 		} else {
-			r.verb, _ = splitVerb(stem)
-			if r.collection = seen + "/" + segment; !slices.Contains(deleteVerbs, r.verb) && r.verb != "create" {
-				r.parent, r.noun = r.noun, nounOf(words(stem))
+			var rest []string
+			r.verb, rest = splitVerb(stem)
+			r.collection = seen + "/" + segment
+			switch noun := nounOf(words(stem)); {
+			case !slices.Contains(deleteVerbs, r.verb) && r.verb != "create":
+				r.parent, r.noun, r.addsToCollection = r.noun, noun, noun != strings.Join(words(stem), " ")
+			case len(rest) > 0: // a method in the path, such as CreateOrder
+				r.parent, r.noun = r.noun, nounOf(rest)
 			}
 			pattern += "/" + segment
 		}

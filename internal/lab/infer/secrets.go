@@ -44,8 +44,8 @@ func (s *Secrets) note(value string) {
 var (
 	// secretName matches a name's words, joined by spaces.
 	secretName = regexp.MustCompile(`secret|passw(or)?d|pass ?phrase|key material$|connection string$|code verifier$|(^| )card number$|` +
-		`(api|access|private|signing|subscription|account|auth|license|master|app|application|functions|encryption|customer) ?keys?( id)?$|` +
-		`(token|signature|credentials?|authorization|authentication|cookie|assertion|sess(ion)? ?id)s?$|(^| )(pass|pwd|pin|otp|cvc|cvv|sig|jwt|auth|bearer|session|hmac)$`)
+		`(api|access|private|signing|subscription|account|auth|license|master|app|application|functions|encryption|customer|consumer|write) ?keys?( id)?$|` +
+		`(token|signature|credentials?|authorization|authentication|cookie|assertion|sess(ion)? ?id)s?$|(^| )(pass|pw|pwd|appid|pin|otp|cvc|cvv|sig|jwt|auth|bearer|session|hmac)$`)
 	harmlessName = regexp.MustCompile(`(client|request|idempotency|next|page|continuation) token$|(max|total|input|output|prompt|completion) tokens$|secret (id|name|arn)$`)
 )
 
@@ -59,18 +59,24 @@ func isSecret(name string) bool {
 
 // Each of these has a name and then a value. They match text and do not parse it, since a body may be cut short.
 var namedValues = []*regexp.Regexp{
-	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*"((?:[^"\\]|\\.?)*)`),                                 // JSON
-	regexp.MustCompile(`\\"([^"\\]{1,100})\\"\s*:\s*\\"([^"\\]*)`),                                    // JSON in a JSON string
-	regexp.MustCompile(`<(?:\w+:)?([\w.-]{1,100})(?:\s[^<>]*)?>(?:<!\[CDATA\[)?([^<]+)`),              // XML
-	regexp.MustCompile(`(?s)\bname="([^"]{1,100})"[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n(.*?)(?:\r?\n--|$)`), // multipart
-	regexp.MustCompile(`([\w.-]{1,100})=["']([^"'<]+)`),                                               // an attribute
-	regexp.MustCompile(`(?:\\u0026)?([\w.%\[\]-]{1,100})=([^&?"'\s<;\\]+)`),                           // a form or a query
+	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*"((?:[^"\\]|\\.?)*)`),                                        // JSON
+	regexp.MustCompile(`\\"([^"\\]{1,100})\\"\s*:\s*\\"([^"\\]*)`),                                           // JSON in a JSON string
+	regexp.MustCompile(`<(?:\w+:)?([\w.-]{1,100})(?:\s[^<>]*)?>(?:<!\[CDATA\[)?([^<]+)`),                     // XML
+	regexp.MustCompile(`(?s)\bname="([^"]{1,100})"[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n(.*?)(?:\r?\n--|$)`),        // multipart
+	regexp.MustCompile(`([\w.-]{1,100})=["']([^"'<]+)`),                                                      // an attribute
+	regexp.MustCompile(`(?:\\u0026)?([\w.%\[\]-]{1,100})=([^&?"'\s<;\\]+)`),                                  // a form or a query
+	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*\{[^{}]*?"value"\s*:\s*"((?:[^"\\]|\\.?)*)`),                 // an object with a value
+	regexp.MustCompile(`(?i)"(?:name|key)"\s*:\s*"([^"\\]{1,100})"\s*,\s*"value"\s*:\s*"((?:[^"\\]|\\.?)*)`), // a name beside its value
+	regexp.MustCompile(`\b(\w{1,100}):\s*\\?"([^"\\]+)`),                                                     // GraphQL
+	regexp.MustCompile(`(?m)^[ \t-]*([\w-]{1,100}): +([^\s"].*)`),                                            // YAML
 }
 
 var (
 	secretList   = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(\[[^\]{]*\]?|\d+)`)
 	secretByForm = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|\b(?:[sr]k_(?:live|test)_|sk-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{8,}|` +
-		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\d{6,}:[\w-]{30,}|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
+		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bhv[sbr]\.[\w-]{8,}|\bT[A-Z0-9]{8,}/B[A-Z0-9]{8,}/\w{20,}|\d{6,}:[\w-]{30,}|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
+	// oauthCode is long, unlike the code of a country or an error.
+	oauthCode   = regexp.MustCompile(`((?:^|[?&])code=)[^&"\s]{16,}`)
 	afterScheme = regexp.MustCompile(`(\b(?:Bearer|Basic) )[\w.~+/=-]{12,}|(://[^/@\s:"]*:)[^/@\s"]+(@)`)
 )
 
@@ -78,6 +84,7 @@ var (
 func (s *Secrets) Hide(text string) string {
 	text = secretByForm.ReplaceAllStringFunc(text, func(secret string) string { s.note(secret); return mask })
 	text = afterScheme.ReplaceAllString(text, "${1}${2}"+mask+"${3}")
+	text = oauthCode.ReplaceAllString(text, "${1}"+mask)
 	for _, pattern := range namedValues {
 		text = replaceValues(pattern, text, func(value string) string { s.note(value); return mask })
 	}
