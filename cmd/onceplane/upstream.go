@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/proxy"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 )
 

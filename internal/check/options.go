@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/proxy"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/internal/suggest"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
-	"github.com/onceplane/onceplane/handlers/proxy"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/check/authority"
 	"github.com/onceplane/onceplane/internal/lab"

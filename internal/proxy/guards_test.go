@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/handlers/proxy"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
