@@ -1,0 +1,83 @@
+//go:build unix
+
+// Package sdks_test runs `onceplane check --upstream` on published clients, unmodified, against servers on loopback.
+package sdks_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+)
+
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
+
+type finding struct{ Rule, Evidence, Message string }
+
+type run struct {
+	Operation, Fault, Outcome string
+	ExitCode                  int `json:"exit_code"`
+	Findings                  []finding
+}
+
+func (r run) rules() []string {
+	var rules []string
+	for _, f := range r.Findings {
+		rules = append(rules, f.Rule)
+	}
+	return rules
+}
+
+// A report is the JSON report of a check, with what it printed.
+type report struct {
+	Clean run
+	Runs  []run
+
+	exit   int
+	output string
+}
+
+// bareEnv keeps the developer's proxies, profiles and credentials from a client.
+func bareEnv(t *testing.T) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+}
+
+// check runs a check that must get as far as its report. It allows more time than [rig.Check], for OpenTofu on a busy machine.
+func check(t *testing.T, upstream string, command []string, flags ...string) report {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Minute)
+	defer cancel()
+	path := filepath.Join(t.TempDir(), "report.json")
+	args := []string{"check", "--upstream", upstream, "--json", path, "--timeout=10m", "--upstream-timeout=10m"}
+	cmd := rig.Command(ctx, slices.Concat(args, flags, []string{"--"}, command)...)
+	cmd.Env = append(bareEnv(t), "GOGC=400")                              // OpenTofu then takes a third less CPU time
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its command
+
+	output, _ := cmd.CombinedOutput() // the exit code says it
+
+	t.Logf("\n%s", output)
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	got := report{exit: cmd.ProcessState.ExitCode(), output: string(output)}
+	require.NoError(t, json.Unmarshal(text, &got))
+	return got
+}
+
+// outcomes lists the scenarios of one operation that ended in each outcome, in order.
+func (r report) outcomes(operation string) map[string]string {
+	all := map[string]string{}
+	for _, run := range r.Runs {
+		if run.Operation == operation {
+			all[run.Outcome] = strings.TrimSpace(all[run.Outcome] + " " + run.Fault)
+		}
+	}
+	return all
+}
