@@ -24,12 +24,12 @@ func layer(t *testing.T, pkg string) int {
 		{"internal/check", "onceplanetest"},
 		{"."},
 		{"internal/server"},
-		{"handlers"},
+		{"handlers", "internal/proxy"},
 		{"internal/lab"},
 		{"resources"},
 		{"resources/core"},
 		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/wire", "internal/lab/verdict"},
-		{"internal/api", "internal/refusal", "internal/suggest", "idempotency", "etag"},
+		{"internal/api", "internal/refusal", "internal/stall", "internal/suggest", "idempotency", "etag"},
 	}
 	for dir := path.Join(".", strings.TrimPrefix(pkg, module)); ; dir = path.Dir(dir) {
 		if i := slices.IndexFunc(layers, func(dirs []string) bool { return slices.Contains(dirs, dir) }); i >= 0 {

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/infer"
+	"github.com/onceplane/onceplane/internal/proxy"
 )
 
 // upstreamFlags put the proxy in front of a server that the user runs.

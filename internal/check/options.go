@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
 

@@ -22,9 +22,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/proxy"
 )
 
 func echo(w http.ResponseWriter, r *http.Request) {

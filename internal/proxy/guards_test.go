@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/proxy"
 )
 
 func TestARemoteUpstreamIsRefusedBeforeAnyConnection(t *testing.T) {

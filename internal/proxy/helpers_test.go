@@ -13,10 +13,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/proxy"
 )
 
 // A dialer notes where the proxy wants to go, and connects it to the test's own server whatever that is.

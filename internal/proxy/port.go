@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/stall"
 )
 
 // PortConfig sets up a [Port]. Only Addr and Wire are needed.
@@ -62,7 +63,7 @@ func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
 	p.open, p.close = context.WithCancel(context.Background())
 	p.fail = sync.OnceFunc(func() { close(p.failed) })
 	p.server = &http.Server{
-		Handler:           gateway.LimitStalls(http.HandlerFunc(p.serve), cmp.Or(cfg.LongestStall, time.Minute)),
+		Handler:           stall.Limit(http.HandlerFunc(p.serve), cmp.Or(cfg.LongestStall, time.Minute)),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelWarn),

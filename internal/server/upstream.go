@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/infer"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 

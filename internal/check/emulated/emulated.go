@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/internal/server"
+	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -39,7 +40,7 @@ func New(o *check.Options) (_ *Target, err error) {
 		// On a connection that it has used before, a transport may resend a request without telling the client.
 		CloseConnections: true,
 		Middleware: func(next http.Handler) http.Handler {
-			return gateway.LimitStalls(t.strays.watch(next), check.LongestStall)
+			return stall.Limit(t.strays.watch(next), check.LongestStall)
 		},
 	}
 	if o.TLS {

@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/check/authority"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/proxy"
 )
 
 // A Target is the upstream of one check.

@@ -1,4 +1,5 @@
-package gateway
+// Package stall gives up on a request's body that has stopped coming. It imports nothing else of this module.
+package stall
 
 import (
 	"io"
@@ -6,8 +7,8 @@ import (
 	"time"
 )
 
-// LimitStalls fails the read of a request's body that brings nothing for so long.
-func LimitStalls(next http.Handler, longest time.Duration) http.Handler {
+// Limit fails the read of a request's body that brings nothing for so long.
+func Limit(next http.Handler, longest time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
 			r = r.WithContext(r.Context()) // a copy, since net/http goes by the type of its own request's body
