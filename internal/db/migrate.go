@@ -38,15 +38,17 @@ func migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, dir strin
 	if err != nil {
 		return err
 	}
-	found, err := provider.GetDBVersion(ctx)
-	if err != nil || found >= formatVersion {
-		return cmp.Or(err, checkVersion(found))
-	}
-	if _, err = provider.Up(ctx); err != nil {
-		// On SQLite nothing keeps another process from getting there first.
-		if found, _ := provider.GetDBVersion(ctx); found == formatVersion {
-			return nil
+	// On SQLite nothing keeps another process from running a migration first. Ours then fails, and we go on from there.
+	var failure error
+	for tried := int64(-1); ; {
+		found, err := provider.GetDBVersion(ctx)
+		if err != nil || found >= formatVersion {
+			return cmp.Or(err, checkVersion(found))
 		}
+		if found == tried {
+			return failure
+		}
+		tried = found
+		_, failure = provider.Up(ctx)
 	}
-	return err
 }
