@@ -28,7 +28,7 @@ func layer(t *testing.T, pkg string) int {
 		{"internal/lab"},
 		{"resources"},
 		{"resources/core"},
-		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/wire", "internal/lab/verdict"},
+		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/wire", "internal/lab/verdict", "internal/lab/contract"},
 		{"internal/api", "internal/refusal", "internal/stall", "internal/suggest", "idempotency", "etag"},
 	}
 	for dir := path.Join(".", strings.TrimPrefix(pkg, module)); ; dir = path.Dir(dir) {

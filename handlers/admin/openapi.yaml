@@ -257,7 +257,7 @@ paths:
       tags: [records]
       x-idempotency: {key: ignored, class: T}
       summary: Clear the journal
-      description: Starts a new verdict. Resources, keys and faults stay.
+      description: Starts a new verdict and a new contract report. Resources, keys and faults stay.
       responses:
         '204': {description: The journal is empty.}
         4XX: {$ref: '#/components/responses/Refused'}
@@ -284,6 +284,25 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Verdict'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/contract:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: getContract
+      tags: [records]
+      summary: Report coverage and violations of the spec
+      description: |
+        Lists each operation of the APIs that were called, and each way in which a request left the spec. It counts all
+        requests since the journal was cleared or the sandbox reset, even those that the journal has lost.
+      responses:
+        '200':
+          description: The report.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Contract'}
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/ServerError'}
 
@@ -587,6 +606,38 @@ components:
         fix: {type: string, description: What to change.}
         ignored: {type: boolean, description: '`ignore` lists it.'}
         evidence: {type: string, description: 'Only on an upstream: `observed` if the traffic shows it, `inferred` if it is only likely.'}
+
+    Contract:
+      description: What the requests covered of the APIs that were called, and where they left the spec.
+      type: object
+      required: [operations, called, coverage, violations]
+      properties:
+        operations: {type: integer, description: How many operations those APIs have.}
+        called: {type: integer, description: How many of them got a request.}
+        coverage:
+          description: A row for each operation, called or not.
+          type: array
+          items:
+            type: object
+            required: [api, operation, calls, statuses]
+            properties:
+              api: {type: string, example: cloud}
+              operation: {type: string, example: createVolume}
+              calls: {type: integer}
+              statuses: {type: array, items: {type: integer}, description: Those that the client was sent.}
+        violations:
+          description: In the order of their first requests. At most 100 are kept for each rule.
+          type: array
+          items:
+            type: object
+            required: [rule, operation, requests, count, message]
+            properties:
+              rule: {type: string, enum: [unknown-route, unknown-parameter, invalid-request, deprecated, invalid-response]}
+              operation: {type: string, description: Empty for an unknown route.}
+              requests: {type: array, items: {type: integer, format: int64}, description: The `seq` of the first 20 requests that had it.}
+              count: {type: integer, description: How many requests had it.}
+              message: {type: string}
+        omitted: {type: integer, description: How many violations were seen beyond the limit.}
 
     Key:
       description: What the server remembers about an idempotency key.

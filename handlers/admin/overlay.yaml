@@ -18,6 +18,11 @@ actions:
     update:
       x-go-type: verdict.Verdict
       x-go-type-import: {path: github.com/onceplane/onceplane/internal/lab/verdict}
+  - description: So has the contract report.
+    target: $.components.schemas.Contract
+    update:
+      x-go-type: contract.Report
+      x-go-type-import: {path: github.com/onceplane/onceplane/internal/lab/contract}
   - description: A message is shown as it is stored.
     target: $.components.schemas.Message
     update:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/oapi-codegen/runtime"
+	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -80,6 +81,9 @@ type Clock struct {
 	Frozen bool      `json:"frozen"`
 	Now    time.Time `json:"now"`
 }
+
+// Contract What the requests covered of the APIs that were called, and where they left the spec.
+type Contract = contract.Report
 
 // Effect One thing that a request did.
 type Effect struct {
@@ -492,6 +496,9 @@ type ServerInterface interface {
 	// AdvanceClock Move the clock forward
 	// (POST /_onceplane/sandboxes/{id}/clock/advance)
 	AdvanceClock(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// GetContract Report coverage and violations of the spec
+	// (GET /_onceplane/sandboxes/{id}/contract)
+	GetContract(w http.ResponseWriter, r *http.Request, id SandboxID)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(w http.ResponseWriter, r *http.Request, id SandboxID)
@@ -563,6 +570,12 @@ func (_ Unimplemented) GetClock(w http.ResponseWriter, r *http.Request, id Sandb
 // AdvanceClock Move the clock forward
 // (POST /_onceplane/sandboxes/{id}/clock/advance)
 func (_ Unimplemented) AdvanceClock(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetContract Report coverage and violations of the spec
+// (GET /_onceplane/sandboxes/{id}/contract)
+func (_ Unimplemented) GetContract(w http.ResponseWriter, r *http.Request, id SandboxID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -796,6 +809,32 @@ func (siw *ServerInterfaceWrapper) AdvanceClock(w http.ResponseWriter, r *http.R
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.AdvanceClock(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetContract operation middleware
+func (siw *ServerInterfaceWrapper) GetContract(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetContract(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1461,6 +1500,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/_onceplane/sandboxes/{id}/clock/advance", wrapper.AdvanceClock)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/contract", wrapper.GetContract)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/faults", wrapper.ListFaults)
 	})
 	r.Group(func(r chi.Router) {
@@ -1622,6 +1664,28 @@ func (response AdvanceClock200JSONResponse) VisitAdvanceClockResponse(w http.Res
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.ClockJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetContractRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type GetContractResponseObject interface {
+	VisitGetContractResponse(w http.ResponseWriter) error
+}
+
+type GetContract200JSONResponse Contract
+
+func (response GetContract200JSONResponse) VisitGetContractResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -1889,6 +1953,9 @@ type StrictServerInterface interface {
 	// AdvanceClock Move the clock forward
 	// (POST /_onceplane/sandboxes/{id}/clock/advance)
 	AdvanceClock(ctx context.Context, request AdvanceClockRequestObject) (AdvanceClockResponseObject, error)
+	// GetContract Report coverage and violations of the spec
+	// (GET /_onceplane/sandboxes/{id}/contract)
+	GetContract(ctx context.Context, request GetContractRequestObject) (GetContractResponseObject, error)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(ctx context.Context, request ListFaultsRequestObject) (ListFaultsResponseObject, error)
@@ -2130,6 +2197,32 @@ func (sh *strictHandler) AdvanceClock(w http.ResponseWriter, r *http.Request, id
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(AdvanceClockResponseObject); ok {
 		if err := validResponse.VisitAdvanceClockResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetContract operation middleware
+func (sh *strictHandler) GetContract(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request GetContractRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetContract(ctx, request.(GetContractRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetContract")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetContractResponseObject); ok {
+		if err := validResponse.VisitGetContractResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

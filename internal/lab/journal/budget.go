@@ -21,7 +21,7 @@ func NewBudget(each, total int) *Budget {
 
 // Open starts an empty journal. Close it to give its memory back.
 func (b *Budget) Open() *Journal {
-	j := &Journal{budget: b, limit: b.each}
+	j := &Journal{budget: b, limit: b.each, counter: newCounter(0)}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.journals[j] = struct{}{}

@@ -124,6 +124,9 @@ type Entry struct {
 	NonceReused    bool
 	StaleTimestamp bool
 
+	// Violations are noted with [Entry.Violate], by whatever has the API's spec.
+	Violations []Violation
+
 	Reach     Reach
 	Outcome   Outcome
 	Status    int // what the server decided; 0 if it never did
@@ -166,6 +169,9 @@ func (e *Entry) size() int {
 	}
 	for _, effect := range e.Effects {
 		n += int(unsafe.Sizeof(effect)) + len(effect.ID)
+	}
+	for _, v := range e.Violations {
+		n += int(unsafe.Sizeof(v)) + len(v.Message)
 	}
 	return n
 }

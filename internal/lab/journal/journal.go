@@ -20,6 +20,7 @@ type Journal struct {
 	bytes    int
 	limit    int
 	missed   string
+	counter  *counter
 	closed   bool
 	changed  chan struct{} // nil until somebody waits
 }
@@ -55,11 +56,11 @@ func (j *Journal) Record(e *Entry) {
 	j.budget.enforce()
 }
 
-// Clear forgets every entry, and that any were missed.
+// Clear forgets every entry, the tally, and that any entries were missed.
 func (j *Journal) Clear() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.entries, j.missed = nil, ""
+	j.entries, j.missed, j.counter = nil, "", newCounter(j.seq)
 	j.resize(-j.bytes)
 	j.notify()
 }

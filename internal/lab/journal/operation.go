@@ -53,6 +53,10 @@ type Operation struct {
 	// WaitsOnlyOn429 says that the API's own SDKs are told to wait only by a 429, so that none reads a 503's Retry-After.
 	WaitsOnlyOn429 bool
 
+	// Grow returns a JSON response with a new member in each object whose schema is known. It is nil if the
+	// operation has no spec.
+	Grow func(status int, body []byte) []byte
+
 	// Witnesses names the reads that show whether this write took effect, besides those of its target and
 	// its collection.
 	Witnesses []string

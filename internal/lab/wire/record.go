@@ -78,6 +78,7 @@ func (x *Exchange) close() {
 		x.noteDecision()
 	}
 	x.noteEnd(x.delivery, x.sent)
+	x.wire.Journal.Count(x.Entry)
 	x.record()
 	if x.closed = true; x.Hit != nil {
 		x.Hit.Done()
