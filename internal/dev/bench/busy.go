@@ -14,14 +14,14 @@ import (
 )
 
 // busy measures how long others wait while one sandbox does the heaviest work, on each kind of storage.
-func busy(ctx context.Context, c *contenders) error {
+func (o *options) busy(ctx context.Context) error {
 	postgres, err := cluster.New()
 	if err != nil {
 		return err
 	}
 	defer postgres.Close()
 	fmt.Printf("\n%-22s %-26s %8s %22s %22s\n", "Busy", "work", "took", "longest for health", "for another sandbox")
-	for _, each := range []contender{c.memory, c.file, c.memory.with("Onceplane, PostgreSQL", "--db="+postgres.URL)} {
+	for _, each := range []contender{o.inMemory(), o.onFile(), o.inMemory().with("Onceplane, PostgreSQL", "--db="+postgres.URL)} {
 		err = errors.Join(err, busyOn(ctx, each))
 	}
 	return err

@@ -1,5 +1,5 @@
-// Command bench measures Onceplane beside Prism, WireMock and a bare chi handler, all on loopback, and
-// prints ratios from that one run. Run it from the repository's root; docs/performance.md has the method.
+// Command bench measures Onceplane beside Prism, WireMock, a bare proxy and its own first release, all on loopback,
+// and prints ratios from that one run. Run it from the repository's root; docs/performance.md has the method.
 package main
 
 import (
@@ -16,13 +16,20 @@ import (
 )
 
 type options struct {
-	Only   []string      `default:"start,rates,scale" enum:"start,rates,scale,scale-file,busy,memory,growth" help:"The parts to run."`
-	Rounds int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
-	Window time.Duration `default:"3s" help:"How long one measurement of a rate lasts."`
-	Warmup time.Duration `default:"60s" help:"How long Prism and WireMock are loaded before they are measured."`
-	Keys   []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
-	Binary string        `type:"existingfile" help:"Measure this build of Onceplane, and build none."`
-	Bare   string        `hidden:"" help:"Serve the bare chi handler at this address."`
+	Only     []string      `default:"start,rates,mixed,proxy,mock" enum:"start,rates,mixed,proxy,mock,scale,scale-file,busy,memory,growth" help:"The parts to run."`
+	Rounds   int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
+	Window   time.Duration `default:"2s" help:"How long one measurement of a rate lasts."`
+	Warmup   time.Duration `default:"40s" help:"How long WireMock is loaded before it is measured. Prism gets half of that."`
+	Keys     []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
+	Binary   string        `type:"existingfile" help:"Measure this build of Onceplane, and build none."`
+	Released string        `type:"existingfile" help:"A build of the first release. The default is to build it from the history."`
+	Specs    string        `env:"ONCEPLANE_TEST_SPECS" help:"A folder with hetzner.json, for the part mock."`
+
+	Bare     string `hidden:"" help:"Serve fixed answers at this address."`
+	Upstream string `hidden:"" help:"With --bare, forward to this URL instead."`
+
+	dir     string // for builds, databases and stubs
+	summary []figure
 }
 
 func main() {
@@ -32,34 +39,36 @@ func main() {
 	kong.Parse(&o, kong.Name("bench")).FatalIfErrorf(o.run(ctx))
 }
 
-func (o *options) run(ctx context.Context) error {
+func (o *options) run(ctx context.Context) (err error) {
 	if o.Bare != "" {
-		return serveBare(ctx, o.Bare)
+		return serveBare(ctx, o.Bare, o.Upstream)
 	}
 	if o.Rounds < 1 || o.Window <= 0 || slices.ContainsFunc(o.Keys, func(n int) bool { return n < smallStore }) {
 		return fmt.Errorf("--rounds and --window must be positive, and --keys at least %d", smallStore)
 	}
-	dir, err := os.MkdirTemp("", "onceplane-bench-")
-	if err != nil {
+	if o.dir, err = os.MkdirTemp("", "onceplane-bench-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	field, err := prepare(ctx, dir, o.Binary, slices.Contains(o.Only, "start") || slices.Contains(o.Only, "rates"))
-	if err != nil {
+	defer os.RemoveAll(o.dir)
+	if err := o.prepare(ctx); err != nil {
 		return err
 	}
-	parts := map[string]func() error{
-		"start":      func() error { return o.start(ctx, field) },
-		"rates":      func() error { return o.rates(ctx, field) },
-		"scale":      func() error { return o.scale(ctx, field.memory) },
-		"scale-file": func() error { return o.scale(ctx, field.file) },
-		"busy":       func() error { return busy(ctx, field) },
-		"memory":     func() error { return memory(ctx, field.memory) },
-		"growth":     func() error { return o.growth(ctx, field.memory) },
+	parts := map[string]func(context.Context) error{
+		"start":      o.start,
+		"rates":      o.rates,
+		"mixed":      o.mixed,
+		"proxy":      o.proxy,
+		"mock":       o.mock,
+		"scale":      func(ctx context.Context) error { return o.scale(ctx, o.inMemory()) },
+		"scale-file": func(ctx context.Context) error { return o.scale(ctx, o.onFile()) },
+		"busy":       o.busy,
+		"memory":     func(ctx context.Context) error { return memory(ctx, o.inMemory()) },
+		"growth":     func(ctx context.Context) error { return o.growth(ctx, o.inMemory()) },
 	}
 	for _, name := range o.Only {
-		err = errors.Join(err, parts[name]())
+		err = errors.Join(err, parts[name](ctx))
 	}
+	o.printSummary()
 	return err
 }
 

@@ -34,7 +34,7 @@ func memory(ctx context.Context, c contender) (err error) {
 func underCap(ctx context.Context, c contender, load func(*sandbox)) error {
 	p, err := contender{c.name, func(port string) []string {
 		return append([]string{"sh", "-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, memoryCap<<10), "sh"}, c.command(port)...)
-	}}.launch(ctx)
+	}, c.create}.launch(ctx)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &process{contender: c, addr: free.Addr().String(), stored: make([]created, 1)}
+	p := &process{contender: c, addr: free.Addr().String()}
 	_, port, _ := net.SplitHostPort(p.addr)
 	if err := free.Close(); err != nil {
 		return nil, err
@@ -46,13 +46,31 @@ func (c contender) launch(ctx context.Context) (*process, error) {
 		return nil, fmt.Errorf("%s: %w", c.name, err)
 	}
 	for ; time.Since(began) < time.Minute && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
-		if err = p.createAll(ctx, p.stored); err == nil {
+		if err = p.connect(c.create.run); err == nil {
 			p.startup = time.Since(began)
 			return p, nil
 		}
 	}
 	p.stop()
 	return nil, fmt.Errorf("%s did not answer: %w\n%s", c.name, errors.Join(err, ctx.Err()), stderr)
+}
+
+func launchAll(ctx context.Context, contenders ...contender) (running []*process, _ error) {
+	for _, c := range contenders {
+		p, err := c.launch(ctx)
+		if err != nil {
+			stopAll(running)
+			return nil, err
+		}
+		running = append(running, p)
+	}
+	return running, nil
+}
+
+func stopAll(running []*process) {
+	for _, p := range running {
+		p.stop()
+	}
 }
 
 func (p *process) stop() {

@@ -10,39 +10,72 @@ import (
 
 const (
 	volumes = "/api/v1/scopes/demo/volume/volumes"
-	headers = " HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer pc_local\r\n"
 	volume  = `{"name": "data", "size_gb": 10}`
 )
 
-// A workload is one kind of request. It is written to the socket as text, to leave the CPU to the server.
+// A workload is what each client does again and again.
 type workload struct {
-	name    string
-	status  int
-	request func(p *process) string
+	name string
+	run  func(*client)
 }
 
 // A created is a create that a server has answered.
-type created struct {
-	key      uuid.UUID
-	volumeID string
-}
+type created struct{ key, volumeID string }
 
-// Onceplane keeps the rows that it has just read at hand, so each kind of read is measured twice: of one row,
-// and of any that the server has stored.
+// A replay and a GET pick at random among all that the server has stored.
 var (
-	create    = workload{"keyed create", http.StatusAccepted, func(*process) string { return post(uuid.New()) }}
-	replayOne = workload{"replay of one key", http.StatusAccepted, func(p *process) string { return post(p.stored[0].key) }}
-	replayAny = workload{"replay of any key", http.StatusAccepted, func(p *process) string { return post(p.pick().key) }}
-	getOne    = workload{"GET of one id", http.StatusOK, func(p *process) string { return get("/" + p.stored[0].volumeID) }}
-	getAny    = workload{"GET of any id", http.StatusOK, func(p *process) string { return get("/" + p.pick().volumeID) }}
-	list      = workload{"page of 50", http.StatusOK, func(*process) string { return get("") }}
+	create       = workload{"keyed create", func(c *client) { c.createVolume(volumes, uuid.NewString()) }}
+	replay       = workload{"replay of any key", func(c *client) { c.createVolume(volumes, c.server.pick().key) }}
+	get          = workload{"GET of any id", func(c *client) { c.get(volumes + "/" + c.server.pick().volumeID) }}
+	list         = workload{"page of 50", func(c *client) { c.get(volumes) }}
+	createAndGet = workload{"create, then GET", func(c *client) { c.get(volumes + "/" + c.createVolume(volumes, uuid.NewString())) }}
+	testCase     = workload{"whole test cases", (*client).runTestCase}
 )
+
+// createNetwork is a create of Hetzner's API, under the base path.
+func createNetwork(base string) workload {
+	return workload{"create of a network", func(c *client) {
+		c.send(http.MethodPost, base+"/networks", "", `{"name": "net", "ip_range": "10.0.0.0/16"}`, http.StatusCreated)
+	}}
+}
 
 func (p *process) pick() created { return p.stored[rand.IntN(len(p.stored))] }
 
-func get(below string) string { return "GET " + volumes + below + headers + "\r\n" }
+func (c *client) createVolume(collection, key string) (id string) {
+	c.send(http.MethodPost, collection, "Idempotency-Key: "+key, volume, http.StatusAccepted)
+	return c.member("resource_id")
+}
 
-func post(key uuid.UUID) string {
-	return fmt.Sprintf("POST %s%sContent-Type: application/json\r\nIdempotency-Key: %s\r\nContent-Length: %d\r\n\r\n%s",
-		volumes, headers, key, len(volume), volume)
+// runTestCase takes three volumes through their life in a sandbox of its own, in 27 requests.
+func (c *client) runTestCase() {
+	c.send(http.MethodPost, "/_onceplane/sandboxes", "", `{"operation_delay_ms": 0}`, http.StatusCreated)
+	sandbox, scope := "/_onceplane/sandboxes/"+c.member("id"), "/api/v1/scopes/"+c.member("project_id")
+	c.token = c.member("token")
+	collection := scope + "/volume/volumes"
+	poll := func() {
+		if c.get(scope + "/operations/" + c.member("id")); c.member("status") != "succeeded" && c.err == nil {
+			c.err = fmt.Errorf("%s has not ended an operation that takes no time: %s", c.server.name, &c.body)
+		}
+	}
+
+	var made [3]created
+	for i := range made {
+		made[i].key = uuid.NewString()
+		made[i].volumeID = c.createVolume(collection, made[i].key)
+		poll()
+	}
+	for _, v := range made {
+		c.get(collection)
+		c.get(collection + "/" + v.volumeID)
+		c.send(http.MethodPatch, collection+"/"+v.volumeID, "If-Match: "+c.header.Get("Etag"), `{"name": "renamed"}`, http.StatusOK)
+		if c.createVolume(collection, v.key) != v.volumeID && c.err == nil {
+			c.err = fmt.Errorf("%s made a second volume for one key", c.server.name)
+		}
+	}
+	for _, v := range made {
+		c.send(http.MethodDelete, collection+"/"+v.volumeID, "Idempotency-Key: "+uuid.NewString(), "", http.StatusAccepted)
+		poll()
+	}
+	c.get(collection)
+	c.send(http.MethodDelete, sandbox, "", "", http.StatusNoContent)
 }
