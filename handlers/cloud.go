@@ -70,7 +70,7 @@ func New(cfg Config) (gateway.Surface, error) {
 }
 
 func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
-	match, err := a.Spec.Match(c.Request, header)
+	match, err := a.Spec.Resolve(c.Request, header, &c.Entry)
 	if err != nil {
 		return err
 	}

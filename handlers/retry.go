@@ -36,7 +36,7 @@ type operation struct {
 
 func operationOf(route *spec.Route) (*operation, error) {
 	op := &operation{
-		Operation:   pipeline.Operation{ID: route.OperationID},
+		Operation:   pipeline.Operation{ID: route.OperationID, Grow: route.Grow},
 		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
 	}
 	if route.Method == http.MethodGet {

@@ -34,6 +34,7 @@ const (
 	StaleRead       Kind = "stale_read"       // a read of a resource that exists gets 404
 	SlowOperations  Kind = "slow_operations"  // the request's operation takes Delay, on the cloud's clock
 	ShortPages      Kind = "short_pages"      // a list gives a page of one item
+	NewFields       Kind = "new_fields"       // each object of the response gains a member that the spec lacks; * covers reads too
 )
 
 // A Fault hits the next requests to an operation. Only Operation and Kind are required.

@@ -122,7 +122,7 @@ func TestEveryKindOfFaultHasAConstant(t *testing.T) {
 		onceplanetest.ErrorAfter, onceplanetest.ErrorDuring, onceplanetest.Hold, onceplanetest.Interrupt,
 		onceplanetest.ProviderTimeout, onceplanetest.FailOperation, onceplanetest.ConcurrentEdit, onceplanetest.Delay,
 		onceplanetest.BadGateway, onceplanetest.Unavailable, onceplanetest.ThrottleDate, onceplanetest.Hang,
-		onceplanetest.Crash, onceplanetest.StaleRead, onceplanetest.SlowOperations, onceplanetest.ShortPages,
+		onceplanetest.Crash, onceplanetest.StaleRead, onceplanetest.SlowOperations, onceplanetest.ShortPages, onceplanetest.NewFields,
 	}
 	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)

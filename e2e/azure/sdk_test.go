@@ -35,6 +35,7 @@ func TestEmailSDKRunsItsWholeFlow(t *testing.T) {
 
 	mails, ids := c.mails(), strings.Fields(output)
 	require.Len(t, mails, 3)
+	assert.Empty(t, c.box.Violations())
 	for i, mail := range mails {
 		assert.Equal(t, outbox.Message{
 			ID: ids[i], Type: outbox.Email, Operation: "sendEmail", CreatedAt: mail.CreatedAt, Delivery: outbox.Captured,
@@ -63,4 +64,5 @@ func TestRoomsSDKRunsItsWholeFlow(t *testing.T) {
 	require.NoError(t, err, output)
 	assert.EqualValues(t, "replayed", c.box.Journal()[1].Outcome)
 	assert.EqualValues(t, "pass", c.box.Verdict().Result)
+	assert.Empty(t, c.box.Violations())
 }

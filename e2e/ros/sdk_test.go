@@ -3,6 +3,7 @@ package ros_test
 import (
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,6 +32,7 @@ func TestAlibabasSDKsRunTheirWholeFlowAndAreRefusedWithAWrongSecret(t *testing.T
 			require.NoError(t, err, "%s", output)
 			assert.Equal(t, 2, a.call("ListStacks", params{"Status.1": "DELETE_COMPLETE"}).ok().TotalCount)
 			assert.Zero(t, a.inCloud())
+			assert.NotContains(t, strings.Join(a.Violations(), "\n"), "unknown-")
 		})
 	}
 }

@@ -174,6 +174,7 @@ paths:
         | `stale_read` | is a read of one resource | 404, although the resource exists |
         | `slow_operations` | is accepted, and its operation takes `delay_ms` | a 202, then a running operation |
         | `short_pages` | is a read of a list | a page of one item |
+        | `new_fields` | is done; `*` covers reads too | a member that the spec lacks, in each object |
       requestBody:
         required: true
         content:

@@ -53,6 +53,8 @@ func Reads(path string) func(*http.Request) bool {
 type Gateway struct {
 	// Surfaces are asked in order.
 	Surfaces []Surface
+	// Unclaimed, if set, is told of a request that none of them claims, before it gets a 404.
+	Unclaimed func(*http.Request)
 	// Exposed lets any Host in. Otherwise only a loopback name gets in, which keeps out a web page that has
 	// pointed its own name at this machine.
 	Exposed bool
@@ -122,6 +124,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			surface.Handler.ServeHTTP(tracked, r)
 			return
 		}
+	}
+	if g.Unclaimed != nil {
+		g.Unclaimed(r)
 	}
 	problem.Write(tracked, refusal.NotFound.Errorf("There is no route %q. The routes are at %s/docs.", refusal.Excerpt(r.URL.Path), visit.BaseURL))
 }

@@ -128,6 +128,9 @@ func (c *Call) meetFault() {
 		return
 	}
 	c.rereadClock() // the wire may have held the request
+	if c.exchange.Hit.Kind == fault.NewFields {
+		c.Body = wire.WithoutNewMember(c.Body)
+	}
 	for _, f := range insideFaults() {
 		if f.Kind == c.exchange.Hit.Kind {
 			c.fault = f

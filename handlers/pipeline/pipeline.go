@@ -26,6 +26,8 @@ type Shared struct {
 	Lab   *lab.Lab
 	// Observe, if set, is told of every request. The operation is empty if the request never named one.
 	Observe func(api, operation, outcome string, status int, took time.Duration)
+	// Strays, if set, learns of the API.
+	Strays *Strays
 }
 
 // Config describes one API.
@@ -61,6 +63,7 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 		op.KeyName, p.keyLayers[op] = op.Dialect.KeyName, layer
 	}
 	p.Lab.Register(cfg.Operations...)
+	p.Strays.add(p)
 	for _, f := range insideFaults() {
 		p.Lab.Offer(f.Row)
 	}

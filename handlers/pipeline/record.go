@@ -30,6 +30,7 @@ func (c *Call) conclude(out *wire.Response) {
 	if !c.handled && c.Outcome != idempotency.Replayed {
 		e.Reach = max(e.Reach, journal.ReachedWire)
 	}
+	c.noteInvalid(out.Status)
 	if c.faultTookHold && !failed {
 		c.finishFault()
 	}

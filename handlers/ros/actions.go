@@ -71,7 +71,7 @@ var defaults = map[string]string{
 func (a *action) refuseUnsupported(in *rpc.Reader, parameters rpc.Parameters) {
 	for _, given := range slices.Sorted(maps.Keys(parameters)) {
 		name, _, _ := strings.Cut(given, ".")
-		if value := in.Text(given); slices.Contains(a.unsupported, name) && value != "" && !strings.EqualFold(value, defaults[name]) {
+		if value := parameters[given]; slices.Contains(a.unsupported, name) && value != "" && !strings.EqualFold(value, defaults[name]) {
 			in.Refuse(template.NotSupported.Errorf("The parameter %s of %s is not supported.", name, a.ID))
 		}
 	}

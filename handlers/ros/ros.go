@@ -9,17 +9,21 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
+	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/orchestration"
+	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
 const (
@@ -51,7 +55,9 @@ type call struct {
 func New(shared pipeline.Shared) (gateway.Surface, error) {
 	a, dialect := &api{Shared: shared, actions: map[string]*action{}}, idempotency.ClientToken()
 	var operations []*pipeline.Operation
+	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for _, action := range actions(&dialect) {
+		action.Grow = spec.GrowerOf(load, action.ID)
 		action.Fingerprint, action.WaitsOnlyOn429 = dialect.Fingerprint, true
 		a.actions[action.ID], operations = action, append(operations, &action.Operation)
 	}
@@ -91,6 +97,8 @@ func (a *api) Resolve(c *pipeline.Call, header http.Header) error {
 	if action != nil {
 		c.Operation = &action.Operation
 		action.locate(&c.Entry, request.Parameters)
+	} else {
+		contract.NoAction(&c.Entry, request.Action, slices.Sorted(maps.Keys(a.actions)))
 	}
 	if err := a.checkFresh(c, request.Request); err != nil {
 		return err
@@ -128,6 +136,10 @@ func (a *api) Validate(c *pipeline.Call) error {
 	in := rpc.NewReader(request.Parameters)
 	action.refuseUnsupported(in, request.Parameters)
 	request.run = action.read(in, region(in))
+	action.noteUnknown(&c.Entry, in)
+	if refused, ok := errors.AsType[*refusal.Error](in.Err()); ok && refused.Code == template.NotSupported {
+		return pipeline.Unsupported{Err: refused}
+	}
 	return in.Err()
 }
 

@@ -110,12 +110,8 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 }
 
 func (d *Document) noRoute(r *http.Request) error {
-	var routes []string
-	for _, route := range d.Routes {
-		routes = append(routes, route.Method+" "+route.Pattern)
-	}
 	hint := ""
-	if nearest := suggest.Route(r.Method, r.URL.Path, routes); nearest != "" {
+	if nearest := suggest.Route(r.Method, r.URL.Path, d.routeNames()); nearest != "" {
 		hint = " The nearest is " + nearest + "."
 	}
 	return refusal.NotFound.Errorf("There is no route %q.%s The routes are at /docs.", refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)), hint)

@@ -72,6 +72,7 @@ func New(api pipeline.API, document string, rows []Row) *Table {
 	t := &Table{api: api, rows: map[string]*Row{}}
 	t.document = sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for i := range rows {
+		rows[i].Grow = spec.GrowerOf(t.document, rows[i].ID)
 		t.rows[rows[i].ID], t.Operations = &rows[i], append(t.Operations, &rows[i].Operation)
 	}
 	return t
@@ -83,7 +84,7 @@ func (t *Table) Resolve(c *pipeline.Call, header http.Header) error {
 	if err != nil {
 		return err
 	}
-	match, err := document.Match(c.Request, header)
+	match, err := document.Resolve(c.Request, header, &c.Entry)
 	if err != nil {
 		return err
 	}

@@ -43,21 +43,24 @@ func (s *Server) open() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	surfaces, err := s.surfaces(database, loadSpec)
+	strays := &pipeline.Strays{}
+	surfaces, err := s.surfaces(database, loadSpec, strays)
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
-	return docs.CloseWhenAsked(&gateway.Gateway{Surfaces: surfaces, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger}), nil
+	return docs.CloseWhenAsked(&gateway.Gateway{
+		Surfaces: surfaces, Unclaimed: strays.Note, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger,
+	}), nil
 }
 
-func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error)) (_ []gateway.Surface, err error) {
+func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error), strays *pipeline.Strays) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, definitions()...)
 	if err != nil {
 		return nil, err
 	}
 	s.Lab = lab.New(s.cloud, s.Config.OperationDelay)
 	counted := metrics.New()
-	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe}
+	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe, Strays: strays}
 
 	document, err := loadSpec()
 	if err != nil {

@@ -95,3 +95,18 @@ func (s *Sandbox) Rules() (rules []string) {
 	}
 	return rules
 }
+
+// Contract is the contract report as it stands.
+func (s *Sandbox) Contract() admin.Contract {
+	s.Admin.T.Helper()
+	return Read[admin.Contract](s.Admin, "/contract")
+}
+
+// Violations are the contract report's, each as "rule on operation: message".
+func (s *Sandbox) Violations() (all []string) {
+	s.Admin.T.Helper()
+	for _, v := range s.Contract().Violations {
+		all = append(all, v.Subject()+": "+v.Message)
+	}
+	return all
+}

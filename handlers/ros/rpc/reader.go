@@ -16,6 +16,7 @@ import (
 // as none.
 type Reader struct {
 	parameters Parameters
+	asked      []string // without a list's .N
 	err        error
 }
 
@@ -37,7 +38,28 @@ func (r *Reader) Err() error { return r.err }
 func (r *Reader) Refuse(err error) { r.err = cmp.Or(r.err, err) }
 
 // Text returns a parameter as it is.
-func (r *Reader) Text(name string) string { return r.parameters[name] }
+func (r *Reader) Text(name string) string {
+	r.ask(name)
+	return r.parameters[name]
+}
+
+func (r *Reader) ask(name string) {
+	if name, _, _ = strings.Cut(name, "."); !slices.Contains(r.asked, name) {
+		r.asked = append(r.asked, name)
+	}
+}
+
+// Asked returns the names that have been asked for, and the other names that the request has. A list counts as
+// one name, without its numbers.
+func (r *Reader) Asked() (asked, others []string) {
+	for given := range r.parameters {
+		if name, _, _ := strings.Cut(given, "."); !slices.Contains(r.asked, name) {
+			others = append(others, name)
+		}
+	}
+	slices.Sort(others)
+	return r.asked, slices.Compact(others)
+}
 
 // Required returns a parameter of 1 to most characters.
 func (r *Reader) Required(name string, most int) string {
@@ -104,6 +126,7 @@ func (r *Reader) Pairs(name, key, value string, most int) (pairs []Pair) {
 // items returns the name.N that are there, in order. It refuses any other parameter that starts like them,
 // which would otherwise be lost in silence.
 func (r *Reader) items(name string, most int, suffixes ...string) []string {
+	r.ask(name)
 	var numbers []int
 	for _, given := range slices.Sorted(maps.Keys(r.parameters)) {
 		rest, listed := strings.CutPrefix(given, name+".")

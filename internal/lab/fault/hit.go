@@ -34,7 +34,7 @@ func (t *Table) Choose(op *journal.Operation) *Hit {
 	defer t.mu.Unlock()
 	var hit *Hit
 	for _, f := range t.faults {
-		named := f.Operation == op.ID || f.Operation == EveryWrite && op.Writes()
+		named := f.Operation == op.ID || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
 		if !named || !f.row.AppliesTo(op) {
 			continue
 		}

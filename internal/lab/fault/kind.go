@@ -31,6 +31,7 @@ const (
 	StaleRead       Kind = "stale_read"
 	SlowOperations  Kind = "slow_operations"
 	ShortPages      Kind = "short_pages"
+	NewFields       Kind = "new_fields"
 )
 
 // A Row says what a kind is called, which settings it takes and which operations it can hit.
@@ -38,6 +39,8 @@ type Row struct {
 	Kind    Kind
 	Summary string
 	Need    Need
+	// Everywhere makes [EveryWrite] stand for the reads too.
+	Everywhere bool
 
 	// Status is the default for the status that the fault answers with; 0 if it takes none.
 	Status int

@@ -21,6 +21,7 @@ type Fault struct {
 // Faults returns the faults that need only the wire, and so work on any server.
 func Faults() []Fault {
 	read := fault.Need{Met: func(op *journal.Operation) bool { return !op.Writes() }, What: "a read"}
+	specified := fault.Need{Met: func(op *journal.Operation) bool { return op.Grow != nil }, What: "an operation that a spec describes"}
 	return []Fault{
 		{Before: reject, Row: fault.Row{Kind: fault.Reject, Status: http.StatusServiceUnavailable, MayThrottle: true,
 			Summary: "Answers with an error; the work never starts."}},
@@ -46,6 +47,8 @@ func Faults() []Fault {
 			Summary: "Commits the work, then sends nothing, so that a test can kill the client."}},
 		{After: staleRead, Row: fault.Row{Kind: fault.StaleRead, Need: read,
 			Summary: "Answers 404 to a read of a resource that exists, as an eventually consistent API does."}},
+		{After: newFields, Row: fault.Row{Kind: fault.NewFields, Need: specified, Everywhere: true,
+			Summary: "Adds a member that the spec lacks to each object of the response. With *, it hits reads too."}},
 	}
 }
 
