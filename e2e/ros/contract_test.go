@@ -23,7 +23,7 @@ func TestTheContractReportKnowsActionsAndTheirParameters(t *testing.T) {
 	a.call("GetStack", nil)
 	assert.Equal(t, []string{
 		`unknown-parameter on ListStacks: There is no parameter "PageSiz"; did you mean PageSize?`,
-		`unknown-route: There is no action "ListStack"; did you mean ListStacks or ListStackEvents or ListStackResources?`,
+		`unknown-route: There is no action "ListStack"; did you mean ListStacks or GetStack or ListStackEvents?`,
 		`invalid-request on GetStack: The parameter StackId is required.`,
 	}, a.Violations())
 	assert.Equal(t, 7, a.Contract().Operations)

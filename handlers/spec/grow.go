@@ -15,7 +15,8 @@ import (
 // Grow is the route's [journal.Operation.Grow].
 func (rt *Route) Grow(status int, body []byte) []byte { return Grow(rt.Responses, status, body) }
 
-// GrowerOf is [Route.Grow] for an operation of a document that is loaded on first use.
+// GrowerOf is [Route.Grow] for an operation of a vendor's API, whose document is loaded on first use. It grows closed
+// objects too: our document closes them to say all that the emulator sends, and the vendor promises no such thing.
 func GrowerOf(load func() (*Document, error), operationID string) func(int, []byte) []byte {
 	return func(status int, body []byte) []byte {
 		document, err := load()
@@ -23,13 +24,17 @@ func GrowerOf(load func() (*Document, error), operationID string) func(int, []by
 			return body
 		}
 		i := slices.IndexFunc(document.Routes, func(rt *Route) bool { return rt.OperationID == operationID })
-		return document.Routes[i].Grow(status, body)
+		return grow(document.Routes[i].Responses, status, body, true)
 	}
 }
 
 // Grow adds [wire.NewMember] to each object of a JSON response that could gain a member in a later version of the
 // API. The response still fits its schema. Anything but JSON is returned as it is.
 func Grow(responses *openapi3.Responses, status int, body []byte) []byte {
+	return grow(responses, status, body, false)
+}
+
+func grow(responses *openapi3.Responses, status int, body []byte, closedToo bool) []byte {
 	response := cmp.Or(responses.Status(status), responses.Default())
 	if response == nil || response.Value == nil {
 		return body
@@ -41,8 +46,8 @@ func Grow(responses *openapi3.Responses, status int, body []byte) []byte {
 		}
 	}
 	var grown bytes.Buffer
-	in := jsontext.NewDecoder(bytes.NewReader(body))
-	if !jsontext.Value(body).IsValid() || root.grow(in, jsontext.NewEncoder(&grown)) != nil {
+	g := grower{jsontext.NewDecoder(bytes.NewReader(body)), jsontext.NewEncoder(&grown), closedToo}
+	if !jsontext.Value(body).IsValid() || g.value(root) != nil {
 		return body
 	}
 	return grown.Bytes()
@@ -76,18 +81,16 @@ func (s shape) item() (of shape) {
 	return of
 }
 
-// canGrow is true of an object with named members. It is false of a map, in which a new member would be data, and
-// where the spec promises that there are no other members. If the value may be either, it is left alone.
+// canGrow is true of an object with named members. It is false of a map, in which a new member would be data. If
+// the value may be either, it is left alone.
 func (s shape) canGrow() bool {
 	return slices.ContainsFunc(s, func(schema *openapi3.Schema) bool { return len(schema.Properties) > 0 }) &&
-		!slices.ContainsFunc(s, isMapOrClosed)
+		!slices.ContainsFunc(s, mayBeMap)
 }
 
-func isMapOrClosed(s *openapi3.Schema) bool {
-	others := s.AdditionalProperties
-	closed := others.Has != nil && !*others.Has || s.MaxProps != nil || len(s.Enum) > 0
-	typedMap := others.Schema != nil && others.Schema.Value != nil && !others.Schema.Value.IsEmpty()
-	return closed || typedMap || slices.ContainsFunc(slices.Concat(s.AnyOf, s.OneOf), isFreeForm)
+func mayBeMap(s *openapi3.Schema) bool {
+	values := s.AdditionalProperties.Schema
+	return values != nil && values.Value != nil && !values.Value.IsEmpty() || slices.ContainsFunc(slices.Concat(s.AnyOf, s.OneOf), isFreeForm)
 }
 
 func isFreeForm(ref *openapi3.SchemaRef) bool {
@@ -95,39 +98,48 @@ func isFreeForm(ref *openapi3.SchemaRef) bool {
 	return s != nil && s.Type.Includes(openapi3.TypeObject) && len(s.Properties)+len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) == 0
 }
 
-// grow copies one value.
-func (s shape) grow(in *jsontext.Decoder, out *jsontext.Encoder) error {
-	kind := in.PeekKind()
+// isClosed reports whether the schema promises that an object has no further members.
+func isClosed(s *openapi3.Schema) bool {
+	open := s.AdditionalProperties.Has
+	return open != nil && !*open || s.MaxProps != nil || len(s.Enum) > 0
+}
+
+// A grower copies JSON, and adds the new member on the way.
+type grower struct {
+	in        *jsontext.Decoder
+	out       *jsontext.Encoder
+	closedToo bool
+}
+
+func (g grower) value(s shape) error {
+	kind := g.in.PeekKind()
 	if len(s) == 0 || kind != '{' && kind != '[' {
-		value, err := in.ReadValue()
-		return cmp.Or(err, out.WriteValue(value))
+		value, err := g.in.ReadValue()
+		return cmp.Or(err, g.out.WriteValue(value))
 	}
-	err := copyToken(in, out)
-	for items := s.item(); err == nil && kind == '[' && in.PeekKind() != ']'; {
-		err = items.grow(in, out)
+	_, err := g.token()
+	for items := s.item(); err == nil && kind == '[' && g.in.PeekKind() != ']'; {
+		err = g.value(items)
 	}
-	for err == nil && kind == '{' && in.PeekKind() != '}' {
-		err = s.growMember(in, out)
+	for err == nil && kind == '{' && g.in.PeekKind() != '}' {
+		var name string
+		if name, err = g.token(); err == nil {
+			err = g.value(s.member(name))
+		}
 	}
-	if err == nil && kind == '{' && s.canGrow() {
-		err = cmp.Or(out.WriteToken(jsontext.String(wire.NewMember)), out.WriteValue(jsontext.Value(wire.NewValue)))
+	if err == nil && kind == '{' && s.canGrow() && (g.closedToo || !slices.ContainsFunc(s, isClosed)) {
+		err = cmp.Or(g.out.WriteToken(jsontext.String(wire.NewMember)), g.out.WriteValue(jsontext.Value(wire.NewValue)))
 	}
-	return cmp.Or(err, copyToken(in, out))
+	if err == nil {
+		_, err = g.token()
+	}
+	return err
 }
 
-func (s shape) growMember(in *jsontext.Decoder, out *jsontext.Encoder) error {
-	token, err := in.ReadToken()
+func (g grower) token() (text string, err error) {
+	token, err := g.in.ReadToken()
 	if err != nil {
-		return err
+		return "", err
 	}
-	name := token.String()
-	return cmp.Or(out.WriteToken(token), s.member(name).grow(in, out))
-}
-
-func copyToken(in *jsontext.Decoder, out *jsontext.Encoder) error {
-	token, err := in.ReadToken()
-	if err != nil {
-		return err
-	}
-	return out.WriteToken(token)
+	return token.String(), g.out.WriteToken(token)
 }
