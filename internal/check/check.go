@@ -1,6 +1,7 @@
 // Package check is the runner behind `onceplane check`. It runs a command against a [Target] with nothing going
 // wrong, to learn which requests it makes. Then it runs it once more for each request and each way in which that
-// can go wrong, and judges every run against the clean one.
+// can go wrong, and judges every run against the clean one. `onceplane probe` uses the same runner and report
+// through another [Method].
 //
 // It prints nothing: package render does. It knows no API: package emulated is the target for our own, and
 // package proxied for the user's.
@@ -10,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -28,15 +28,30 @@ type Progress interface {
 	Ran(*Run)
 }
 
-// Check checks the command. It returns an error if it could not begin; whatever stops it later is the
-// report's Obstacle. When it returns, the command has ended.
+// A Method is what a command does with the runner: `check` arms faults, and `probe` makes experiments.
+type Method interface {
+	// Plan makes the clean runs, and fills in the report's Clean and Runs.
+	Plan(context.Context, *Runner, *Report) error
+	// Make makes one of those runs, and fills in its outcome. With several jobs it is called concurrently.
+	Make(context.Context, *Runner, *Run) error
+	// Untested says what the runs do not cover.
+	Untested(*Report) []string
+}
+
+// Check checks the command under the target's faults. See [Conduct].
 func Check(ctx context.Context, options Options, target Target, progress Progress) (*Report, error) {
+	return Conduct(ctx, options, target, &faulting{offered: target.Faults()}, progress)
+}
+
+// Conduct plans and makes the runs of a method. It returns an error if it could not begin; whatever stops it later
+// is the report's Obstacle. When it returns, the command has ended.
+func Conduct(ctx context.Context, options Options, target Target, method Method, progress Progress) (*Report, error) {
 	if err := errors.Join(options.Validate(), options.resolveNames(target.Operations())); err != nil {
 		return nil, err
 	}
 	report := &Report{Options: options, Started: time.Now()}
-	if err := report.fill(ctx, &runner{&report.Options, target}, progress); ctx.Err() != nil {
-		report.Obstacle = "the check was interrupted"
+	if err := report.fill(ctx, &Runner{&report.Options, target, report}, method, progress); ctx.Err() != nil {
+		report.Obstacle = "the " + options.Name() + " was interrupted"
 	} else if err != nil {
 		report.Obstacle = err.Error()
 	}
@@ -44,42 +59,31 @@ func Check(ctx context.Context, options Options, target Target, progress Progres
 	return report, nil
 }
 
-func (r *Report) fill(ctx context.Context, runner *runner, progress Progress) error {
-	baseline, err := r.runClean(ctx, runner)
-	if err != nil {
-		return err
-	}
-	if r.Runs, err = baseline.Plan(&r.Options, runner.target.Faults()); err != nil {
+func (r *Report) fill(ctx context.Context, runner *Runner, method Method, progress Progress) error {
+	if err := method.Plan(ctx, runner, r); err != nil {
 		return err
 	}
 	progress.Planned(r)
-	defer func() { r.Untested = baseline.untested(r, runner.target.Faults()) }()
+	defer func() { r.Untested = method.Untested(r) }()
 
-	judged := map[*Run]chan struct{}{}
 	for _, run := range r.Runs {
-		judged[run] = make(chan struct{})
+		run.over = make(chan struct{})
 	}
 	var failed atomic.Bool
 	failed.Store(r.Clean.Fails)
 	jobs, ctx := errgroup.WithContext(ctx)
 	jobs.SetLimit(r.Options.Jobs)
 	for _, run := range r.Runs {
-		jobs.Go(func() (err error) {
-			defer close(judged[run])
+		jobs.Go(func() error {
+			defer close(run.over)
 			if ctx.Err() != nil || r.Options.FailFast && failed.Load() {
 				return nil
 			}
 			progress.Running(run)
-			if run.Observed, err = runner.observe(ctx, run, baseline.Resumable, r.timeout(run)); err != nil {
+			if err := method.Make(ctx, runner, run); err != nil {
 				return err
 			}
-			if err := runner.control(ctx, run, r.timeout(run)); err != nil {
-				return err
-			}
-			for _, other := range run.against { // they are earlier in the plan, so each has a job or is over
-				<-judged[other]
-			}
-			if baseline.Judge(run, &r.Options); run.Fails {
+			if run.Fails {
 				failed.Store(true)
 			}
 			run.dropRoutineEntries()
@@ -90,42 +94,11 @@ func (r *Report) fill(ctx context.Context, runner *runner, progress Progress) er
 	return jobs.Wait()
 }
 
+// Wait returns once the run is judged or given up. Only a run that is later in the plan may call it.
+func (run *Run) Wait() { <-run.over }
+
 // timeout is the limit of each execution in a run.
 func (r *Report) timeout(run *Run) time.Duration {
 	const slowestPoller = 30 // an operation of one second may cost a client a whole interval between two polls
 	return cmp.Or(r.Options.Timeout, 5*r.Clean.Exit.Duration+time.Minute+slowestPoller*run.wait)
-}
-
-// runClean makes the two clean runs and the rerun. The report shows the clean run that has more to say.
-func (r *Report) runClean(ctx context.Context, runner *runner) (*Baseline, error) {
-	timeout := cmp.Or(r.Options.Timeout, cleanTimeout)
-	var first, second Run
-	var err error
-	if first.Observed, _, err = runner.observeClean(ctx, timeout, false); err != nil {
-		return nil, err
-	}
-	usable := judgeClean(&first)
-	if r.Clean = first; !usable {
-		r.Options.forUpstream(&first.Problems[len(first.Problems)-1], false)
-		return nil, errors.New(first.Problems[len(first.Problems)-1].Title)
-	}
-
-	var resumable bool
-	if second.Observed, resumable, err = runner.observeClean(ctx, timeout, true); err != nil {
-		return nil, fmt.Errorf("in the second clean run, %w", err)
-	}
-	if !judgeClean(&second) {
-		obstacle := &second.Problems[len(second.Problems)-1]
-		*obstacle = differsWhenRepeated(*obstacle)
-		r.Options.forUpstream(obstacle, true)
-		if !first.Fails {
-			r.Clean = second
-		}
-		return nil, errors.New(obstacle.Title)
-	}
-	if second.Fails && !first.Fails {
-		first, second, r.Clean = second, first, second
-	}
-	r.Resumable = resumable
-	return NewBaseline(&first.Observed, &second.Observed, resumable), nil
 }

@@ -39,6 +39,8 @@ type Options struct {
 
 	// Upstream is the server to check against. With no URL, that is the emulator.
 	Upstream proxy.Config
+	// Probe is nil for a check.
+	Probe *Probing
 
 	Addr, PublicURL string
 	TLS             bool
@@ -62,10 +64,11 @@ func (o *Options) Validate() error {
 	case o.Quick && o.Thorough:
 		return errors.New("--quick and --thorough exclude each other")
 	}
-	known := scenarioNames()
+	known := namesOf(o.Scenarios())
+	flag, noun := o.scenarioFlag()
 	for _, name := range o.Faults {
 		if !slices.Contains(known, name) {
-			return errors.New("--fault: " + suggest.Unknown("scenario", name, known))
+			return errors.New(flag + ": " + suggest.Unknown(noun, name, known))
 		}
 	}
 	for _, variable := range o.Env {
@@ -79,14 +82,18 @@ func (o *Options) Validate() error {
 // resolveNames holds --ignore and --skip against the target's operations. If those are nil, any name may be one.
 func (o *Options) resolveNames(operations []string) (err error) {
 	for _, name := range o.Skip {
-		if known := append(scenarioNames(), operations...); operations != nil && !slices.Contains(known, name) {
+		if known := append(namesOf(o.Scenarios()), operations...); operations != nil && !slices.Contains(known, name) {
 			return errors.New("--skip: " + suggest.Unknown("scenario or operation", name, known))
 		}
 	}
 	if operations != nil {
 		operations = append(slices.Clip(operations), EveryOperation)
 	}
-	if o.ignores, err = verdict.ParseIgnores(o.Ignore, operations, string(Brittle)); err != nil {
+	ownRules := []string{string(Brittle)}
+	if o.Probe != nil {
+		ownRules = namesOf(o.Probe.Experiments)
+	}
+	if o.ignores, err = verdict.ParseIgnores(o.Ignore, operations, ownRules...); err != nil {
 		return fmt.Errorf("--ignore: %w", err)
 	}
 	return nil
@@ -99,6 +106,14 @@ func (o *Options) Hosts() []string {
 		return []string{host, public.Hostname()}
 	}
 	return []string{host}
+}
+
+// scenarioFlag is the flag that picks scenarios, and the subcommand's word for one.
+func (o *Options) scenarioFlag() (flag, noun string) {
+	if o.Probe != nil {
+		return "--experiment", "experiment"
+	}
+	return "--fault", "scenario"
 }
 
 func (o *Options) skips(name string) bool { return slices.Contains(o.Skip, name) }

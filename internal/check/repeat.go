@@ -32,7 +32,9 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 	if run.Operation != EveryOperation {
 		add("--operation", run.Operation)
 	}
-	add("--fault", run.Scenario.Name)
+	flag, _ := o.scenarioFlag()
+	add(flag, run.Scenario.Name)
+	parts = append(parts, o.Probe.flags()...)
 	if run.Among > 1 {
 		add("--occurrence", strconv.Itoa(run.Occurrence))
 	}
@@ -58,6 +60,21 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 		parts = append(parts, "--strict")
 	}
 	return append(parts, "-- "+o.QuotedCommand())
+}
+
+// flags repeats a probe's own, with a variable in place of each value of --other-user.
+func (p *Probing) flags() (parts []string) {
+	if p == nil {
+		return nil
+	}
+	for _, header := range p.OtherUser {
+		name, _, _ := strings.Cut(header, ":")
+		parts = append(parts, "--other-user "+shellescape.Quote(name+": ")+shellVariable("OTHER_"+strings.ToUpper(name)))
+	}
+	if p.Patience != DefaultPatience {
+		parts = append(parts, "--patience "+p.Patience.String())
+	}
+	return parts
 }
 
 // QuotedCommand is the command as a shell would take it, with a variable in place of each secret.

@@ -40,11 +40,15 @@ const (
 	Recovered     Outcome = "recovered"
 	// NotTested is for a run that never made the later request, or the read, that its fault was waiting for.
 	NotTested Outcome = "not tested"
+
+	// A probe's runs have one of these, or are inconclusive.
+	Broken Outcome = "broken"
+	Held   Outcome = "held"
 )
 
 // Outcomes returns them all, worst first.
 func Outcomes() []Outcome {
-	return []Outcome{Unsafe, LostWrite, BrokeOnReplay, Brittle, Inconclusive, GaveUp, Recovered, NotTested}
+	return []Outcome{Broken, Unsafe, LostWrite, BrokeOnReplay, Brittle, Inconclusive, GaveUp, Recovered, Held, NotTested}
 }
 
 // EveryOperation is the Operation of a run that strikes no single request.
@@ -66,14 +70,17 @@ type Run struct {
 	Problems []Problem
 	// Retried says that the client sent the request that the fault struck once more.
 	Retried bool
+	// Sent says, by seq, how a probe came to send each of its requests.
+	Sent map[int64]string
 
-	// neverRetries says that the command also fails when the fault comes before the work. See [runner.control].
+	// neverRetries says that the command also fails when the fault comes before the work. See [Runner.control].
 	neverRetries bool
 
 	faults  []fault.Spec
 	onRead  bool
 	wait    time.Duration // what the scenario asks the command to wait
 	against []*Run        // if the command recovered in all of these and fails here, it is brittle
+	over    chan struct{}
 }
 
 // An Execution is one process of the command, from its start to its end.
@@ -157,6 +164,7 @@ type Problem struct {
 	Title    string  // what went wrong, in the same words wherever the cause is the same
 	Cost     string  // the damage, if there was any: "2 volumes where one was meant"
 	Message  string
+	Cause    string // the mistake that usually leads to it, if only the effect can be seen
 	Fix      string
 	Requests []int64 // the seqs that prove it
 	Culprit  int64   // the seq that did the damage or broke the rule, if one did
@@ -167,6 +175,8 @@ func (r *Report) Result() verdict.Result {
 	switch {
 	case r.Clean.Fails || slices.ContainsFunc(r.Runs, func(run *Run) bool { return run.Fails }):
 		return verdict.Fail
+	case r.Options.Probe != nil:
+		return r.probeResult()
 	case r.Obstacle != "" || len(r.Clean.Problems) > 0 || r.Count(Inconclusive) > 0:
 		return verdict.Inconclusive
 	}

@@ -23,15 +23,16 @@ import (
 // has to wait may poll a great deal.
 const faultyJournal = 64 << 20
 
-// A runner executes the command against the target, and reports what happened without judging it.
-type runner struct {
+// A Runner executes the command against the target, and reports what happened without judging it.
+type Runner struct {
 	options *Options
 	target  Target
+	report  *Report
 }
 
 // observeClean runs the command with no fault. If asked, it then runs it again in the same place, to learn
 // whether it is resumable.
-func (r *runner) observeClean(ctx context.Context, timeout time.Duration, rerun bool) (seen Observed, resumable bool, err error) {
+func (r *Runner) observeClean(ctx context.Context, timeout time.Duration, rerun bool) (seen Observed, resumable bool, err error) {
 	err = r.inFreshPlace(ctx, timeout, func(p *place) (err error) {
 		seen.Execution, err = p.execute(ctx, p.untilOverflow)
 		if r.options.sent = append(r.options.sent, p.Variables().Secrets...); err != nil {
@@ -54,7 +55,7 @@ func (r *runner) observeClean(ctx context.Context, timeout time.Duration, rerun 
 }
 
 // observe runs the command under the run's scenario. A resumable command that fails is run again, as its user would.
-func (r *runner) observe(ctx context.Context, run *Run, resumable bool, timeout time.Duration) (seen Observed, err error) {
+func (r *Runner) observe(ctx context.Context, run *Run, resumable bool, timeout time.Duration) (seen Observed, err error) {
 	err = r.inFreshPlace(ctx, timeout, func(p *place) (err error) {
 		p.Wire().Journal.SetLimit(faultyJournal)
 		var killWhen condition
@@ -86,7 +87,7 @@ func (r *runner) observe(ctx context.Context, run *Run, resumable bool, timeout 
 
 // control tells a delete's retry from a clean-up that happens to delete the same resource. It repeats the run with
 // a fault that looks the same to the client, but does no work, so that a retry gets no 404.
-func (r *runner) control(ctx context.Context, run *Run, timeout time.Duration) error {
+func (r *Runner) control(ctx context.Context, run *Run, timeout time.Duration) error {
 	deleted, refused := ownDeleteRefused(run.leadingToExit())
 	if refused == nil || run.Exit.ExitCode == 0 || run.Scenario.kills() {
 		return nil
@@ -105,10 +106,12 @@ type place struct {
 	Sandbox
 	options *Options
 	command child.Command
+	// settle, if set, waits for what the command has set off and the journal does not show as under way.
+	settle func()
 }
 
 // inFreshPlace makes a place, runs --setup in it, and removes it once use has returned.
-func (r *runner) inFreshPlace(ctx context.Context, timeout time.Duration, use func(*place) error) (err error) {
+func (r *Runner) inFreshPlace(ctx context.Context, timeout time.Duration, use func(*place) error) (err error) {
 	sandbox, err := r.target.Open()
 	if err != nil {
 		return err
@@ -183,6 +186,9 @@ func (p *place) execute(ctx context.Context, killWhen condition) (Execution, err
 	exit, err := child.Run(ctx, command)
 	if err != nil {
 		return Execution{}, err
+	}
+	if p.settle != nil {
+		p.settle()
 	}
 	record, err := drain(ctx, p.Wire())
 	if err != nil {

@@ -115,8 +115,10 @@ func scenarioNamed(name string) Scenario {
 	return all[slices.IndexFunc(all, func(s Scenario) bool { return s.Name == name })]
 }
 
-func scenarioNames() (names []string) {
-	for _, s := range Scenarios() {
+func scenarioNames() []string { return namesOf(Scenarios()) }
+
+func namesOf(scenarios []Scenario) (names []string) {
+	for _, s := range scenarios {
 		names = append(names, s.Name)
 	}
 	return names

@@ -42,7 +42,7 @@ func (o *Options) secrets() (all []string) {
 			}
 		}
 	}
-	return all
+	return append(all, o.Probe.secrets()...)
 }
 
 const (

@@ -65,6 +65,8 @@ func (p *page) cause(r *check.Report, c *cause) {
 	label := span{string(problem.Outcome) + ": ", inkOf(run)}
 	if run == &r.Clean {
 		label = span{"clean run: ", red}
+	} else if run.Outcome == check.Held {
+		label = span{"Warning: ", yellow}
 	}
 	p.paragraph(label, span{problem.Title, bold})
 	if run != &r.Clean {
@@ -80,16 +82,20 @@ func (p *page) cause(r *check.Report, c *cause) {
 		why, _, _ = strings.Cut(why, " Cost: ") // the verdict's own count, which the line above has bettered
 	}
 	p.field("Why", why)
+	if problem.Cause != "" {
+		p.field("Cause", problem.Cause)
+	}
 	p.field("Fix", problem.Fix)
-	if problem.Rule != "" {
+	switch {
+	case problem.Rule != "":
 		p.field("Rule", problem.Rule)
-	} else if problem.Outcome != check.Unsafe {
+	case problem.Outcome != check.Unsafe && len(run.Sent) == 0:
 		p.output(run)
 	}
 	if len(c.others) > 0 {
 		p.field("Also in", english.Plural(len(c.others), "more run", "")+": "+listRuns(c.others))
 	}
-	if run != &r.Clean {
+	if run != &r.Clean && run.Exit.Duration > 0 {
 		p.repeat(r, run)
 	}
 }
@@ -143,7 +149,8 @@ func (p *page) output(run *check.Run) {
 // repeat shows the command that does just this run again, in a form that can be pasted.
 func (p *page) repeat(r *check.Report, run *check.Run) {
 	label, indent := margin("Repeat"), margin("").text
-	text, used := "onceplane check", width(label.text+"onceplane check")
+	text := title(r)
+	used := width(label.text + text)
 	parts := r.Options.Repeat(run)
 	for i, part := range parts {
 		room := p.Width

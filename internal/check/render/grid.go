@@ -21,9 +21,9 @@ type gridRow struct {
 	Cells     []*check.Run
 }
 
-func newGrid(runs []*check.Run) *grid {
-	g := &grid{}
-	g.Scenarios = slices.DeleteFunc(check.Scenarios(), func(s check.Scenario) bool {
+func newGrid(r *check.Report) *grid {
+	g, runs := &grid{}, r.Runs
+	g.Scenarios = slices.DeleteFunc(slices.Clone(r.Options.Scenarios()), func(s check.Scenario) bool {
 		return !slices.ContainsFunc(runs, func(run *check.Run) bool { return run.Scenario.Name == s.Name && run.Operation != check.EveryOperation })
 	})
 	for i, run := range runs {
@@ -57,14 +57,15 @@ func sign(outcome check.Outcome) string {
 	return map[check.Outcome]string{
 		check.Unsafe: "U", check.LostWrite: "L", check.BrokeOnReplay: "R", check.Brittle: "B",
 		check.Inconclusive: "?", check.GaveUp: "g", check.Recovered: ".", check.NotTested: "~", "": "_",
+		check.Broken: "B", check.Held: ".",
 	}[outcome]
 }
 
 const gap = 2
 
 // grid shows the outcomes in words if they fit the width, and otherwise in signs.
-func (p *page) grid(runs []*check.Run) {
-	g := newGrid(runs)
+func (p *page) grid(r *check.Report) {
+	g := newGrid(r)
 	if len(g.Rows) > 0 {
 		if !p.gridOfWords(g) {
 			p.gridOfSigns(g)

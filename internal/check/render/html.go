@@ -39,14 +39,19 @@ func HTML(w io.Writer, r *check.Report) error {
 		Policy:      "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 		Result:      timeline.ResultMark(r.Result()),
 		Command:     r.Options.QuotedCommand(),
+		Title:       title(r),
+		Good:        check.Recovered,
 		Untested:    r.Untested,
 		Started:     r.Started.UTC().Format("2006-01-02 15:04:05 UTC"),
 		Conclusions: conclusions(r),
 	}
+	if r.Options.Probe != nil {
+		v.Good = check.Held
+	}
 	for i, run := range everyRun(r) {
 		v.Runs = append(v.Runs, newHTMLRun(r, run, fmt.Sprint("run", i)))
 	}
-	v.Grid = newGrid(r.Runs)
+	v.Grid = newGrid(r)
 	for _, c := range causes(r) {
 		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
 	}
@@ -56,6 +61,8 @@ func HTML(w io.Writer, r *check.Report) error {
 type htmlReport struct {
 	Style                    template.CSS
 	Policy, Command, Started string
+	Title                    string
+	Good                     check.Outcome
 	Result                   timeline.Mark
 	Conclusions, Untested    []string
 	Grid                     *grid
@@ -90,7 +97,7 @@ func newHTMLRun(r *check.Report, run *check.Run, id string) *htmlRun {
 	if clean {
 		h.Mark = cleanMark(r)
 	} else {
-		h.Repeat = "onceplane check " + strings.Join(r.Options.Repeat(run), " ")
+		h.Repeat = title(r) + " " + strings.Join(r.Options.Repeat(run), " ")
 	}
 	if run.Rerun != nil {
 		h.RerunNote = fmt.Sprintf("After request #%d %s.", run.Rerun.After, strings.Trim(rerunNote(run), "()"))
@@ -109,6 +116,9 @@ func findingsOf(run *check.Run) []verdict.Finding {
 		f := verdict.Finding{
 			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: run.Operation,
 			Requests: p.Requests, Message: p.Message, Fix: p.Fix,
+		}
+		if p.Cause != "" {
+			f.Message += " " + p.Cause
 		}
 		if run.Fails {
 			f.Severity = verdict.Error
@@ -132,7 +142,7 @@ func runMark(run *check.Run) timeline.Mark {
 		return timeline.Mark{Sign: "✕", Word: word(run), Tone: "bad"}
 	case run.Outcome == "", run.Outcome == check.NotTested:
 		return timeline.Mark{Sign: "–", Word: word(run), Tone: "plain"}
-	case run.Outcome == check.Recovered:
+	case run.Outcome == check.Recovered, run.Outcome == check.Held:
 		return timeline.Mark{Sign: "✓", Word: word(run), Tone: "good"}
 	}
 	return timeline.Mark{Sign: "!", Word: word(run), Tone: "warn"}

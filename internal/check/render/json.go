@@ -29,6 +29,9 @@ type jsonRun struct {
 // JSON writes the report for a program to read. It leaves out the runs that were not made, or that
 // never came to their request.
 func JSON(w io.Writer, r *check.Report) error {
+	if r.Options.Probe != nil {
+		return writeJSON(w, newProbeReport(r))
+	}
 	show := func(run *check.Run) *jsonRun {
 		return &jsonRun{
 			Operation: run.Operation, Occurrence: run.Occurrence, Fault: run.Scenario.Name, Outcome: run.Outcome, ExitCode: run.Exit.ExitCode,
@@ -44,6 +47,10 @@ func JSON(w io.Writer, r *check.Report) error {
 			report.Runs = append(report.Runs, show(run))
 		}
 	}
+	return writeJSON(w, report)
+}
+
+func writeJSON[T jsonReport | probeReport](w io.Writer, report T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(report)

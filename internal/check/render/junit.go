@@ -15,7 +15,7 @@ import (
 // JUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
 // that fails is a failure, one that could not be judged an error, and one that was not made is skipped.
 func JUnit(w io.Writer, r *check.Report) error {
-	suite := junit.Testsuite{Name: "onceplane check", Time: seconds(r.Duration)}
+	suite := junit.Testsuite{Name: title(r), Time: seconds(r.Duration)}
 	suite.SetTimestamp(r.Started.UTC())
 	for _, run := range everyRun(r) {
 		test := junit.Testcase{Classname: run.Operation, Name: run.Scenario.Name, Time: seconds(run.Exit.Duration)}
@@ -23,12 +23,16 @@ func JUnit(w io.Writer, r *check.Report) error {
 			test.Name += " on request " + strconv.Itoa(run.Occurrence)
 		}
 		if run == &r.Clean {
-			test.Classname, test.Name = "check", "clean run"
+			test.Classname, test.Name = r.Options.Name(), "clean run"
 		}
 		result := &junit.Result{Message: harmless(headline(run)), Type: string(run.Outcome), Data: story(r, run)}
 		switch {
 		case run.Fails:
 			test.Failure = result
+		case len(run.Problems) > 0 && run.Outcome == check.Held:
+			test.SystemOut = &junit.Output{Data: result.Data}
+		case len(run.Problems) > 0 && r.Options.Probe != nil && run != &r.Clean: // it does not keep a probe from passing
+			test.Skipped = result
 		case len(run.Problems) > 0:
 			test.Error = result
 		case run == &r.Clean && r.Obstacle != "":

@@ -46,7 +46,7 @@ func inkOf(run *check.Run) color.Attribute {
 	switch {
 	case run.Fails:
 		return red
-	case run.Outcome == check.Recovered:
+	case run.Outcome == check.Recovered, run.Outcome == check.Held:
 		return green
 	case run.Outcome == "", run.Outcome == check.NotTested:
 		return faint

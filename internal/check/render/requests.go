@@ -29,7 +29,7 @@ func (p *page) requests(run *check.Run, problem *check.Problem) {
 		}
 		switch hidden := len(problem.Requests) - head - tail; {
 		case hidden <= 1 || i < head || i >= head+hidden || seq == problem.Culprit:
-			p.request(run.Entry(seq), problem)
+			p.request(run.Entry(seq), problem, run.Sent[seq])
 		case i == head:
 			p.line(margin(""), span{fmt.Sprintf("(%d more)", hidden), faint})
 		}
@@ -49,12 +49,13 @@ var uuid = regexp.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 // brief cuts each id of the server's down to its start, which is enough to tell them apart.
 func brief(text string) string { return uuid.ReplaceAllString(text, "$1…") }
 
-func (p *page) request(e *journal.Entry, problem *check.Problem) {
+// request shows one. If a probe has sent it, sent says how.
+func (p *page) request(e *journal.Entry, problem *check.Problem, sent string) {
 	indent := margin("")
 	room := p.Width - width(indent.text)
 	did, mark := span{text: serverDid(e)}, span{}
 	switch {
-	case e.Seq != problem.Culprit:
+	case e.Seq != problem.Culprit, sent != "":
 	case problem.Cost != "":
 		did = span{did.text + "  <- the damage", red}
 	default:
@@ -68,6 +69,10 @@ func (p *page) request(e *journal.Entry, problem *check.Problem) {
 	}
 	if e.IfMatch != "" {
 		p.line(indent, span{text: clip("If-Match: "+e.IfMatch, room)})
+	}
+	if sent != "" {
+		p.probed(e, sent, e.Seq == problem.Culprit)
+		return
 	}
 	p.paragraph(span{indent.text + "server: ", faint}, did)
 	p.paragraph(span{indent.text + "client: ", faint}, span{text: clientSaw(e)})

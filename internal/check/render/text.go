@@ -30,7 +30,11 @@ func Plan(r *check.Report, style Style) string {
 	if len(r.Runs) == 1 {
 		follow = "%d run follows, with one thing going wrong: about %s."
 	}
-	p.paragraph(span{}, span{text: fmt.Sprintf(follow, len(r.Runs), max(time.Second, r.Estimate().Round(time.Second)))})
+	follow = fmt.Sprintf(follow, len(r.Runs), max(time.Second, r.Estimate().Round(time.Second)))
+	if r.Options.Probe != nil {
+		follow = strings.Replace(follow, "one thing going wrong", "one experiment", 1)
+	}
+	p.paragraph(span{}, span{text: follow})
 	p.line()
 	return p.String()
 }
@@ -39,7 +43,7 @@ func Plan(r *check.Report, style Style) string {
 // ends with what it does not cover.
 func Text(r *check.Report, style Style) string {
 	p := &page{Style: style}
-	p.grid(r.Runs)
+	p.grid(r)
 	for _, c := range causes(r) {
 		p.cause(r, c)
 		p.line()
@@ -133,6 +137,9 @@ func notes(r *check.Report) []string {
 	retried, ignored := false, 0
 	for _, run := range everyRun(r) {
 		retried = retried || run.Retried
+		if run.Outcome == check.Broken && !run.Fails {
+			ignored++
+		}
 		for _, f := range run.Findings {
 			if f.Ignored {
 				ignored++
@@ -154,6 +161,8 @@ func notes(r *check.Report) []string {
 	}
 	return all
 }
+
+func title(r *check.Report) string { return "onceplane " + r.Options.Name() }
 
 // everyRun returns the clean run and then the others.
 func everyRun(r *check.Report) []*check.Run { return append([]*check.Run{&r.Clean}, r.Runs...) }
