@@ -25,7 +25,7 @@ type Config struct {
 	URL string
 	// MaxMemory is the size in bytes past which an in-memory database has no room; 0 is no limit.
 	MaxMemory int64
-	// DefaultToken and DefaultDelay are the default sandbox's token and operation delay. They are
+	// DefaultToken and DefaultDelay are the default sandbox's token, and the delay of [Sandbox.ServerDelay]. They are
 	// settings of the process, and are never stored.
 	DefaultToken string
 	DefaultDelay time.Duration
@@ -99,7 +99,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	if cfg.URL == "" {
 		d.cache = &sandboxCache{}
 	}
-	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject}, 0); err != nil {
+	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject, ServerDelay: true}, 0); err != nil {
 		return nil, errors.Join(err, e.close())
 	}
 	return d, nil

@@ -17,13 +17,18 @@ const (
 	DefaultProject = "demo"
 )
 
-// ErrTooManySandboxes is returned by [DB.CreateSandbox].
-var ErrTooManySandboxes = errors.New("the limit on sandboxes has been reached")
+// Errors of [DB.CreateSandbox].
+var (
+	ErrTooManySandboxes = errors.New("the limit on sandboxes has been reached")
+	ErrNameTaken        = errors.New("another sandbox has the name")
+)
 
 // A Sandbox is a reading of one private cloud's row.
 type Sandbox struct {
 	ID      string
 	Project string
+	// Name is unique, or empty.
+	Name string
 	// Token is the owner's credential.
 	Token string
 	// Secret is random and never leaves the server. The secrets that resources hand out derive from it.
@@ -31,13 +36,15 @@ type Sandbox struct {
 	// Epoch counts resets.
 	Epoch int64
 
-	// CreatedAt is in real time. A frozen clock stands there, but for what it is Advanced.
+	// CreatedAt is in real time, and a copy has its source's. A frozen clock stands there, but for what it is Advanced.
 	CreatedAt time.Time
 	Frozen    bool
 	Advanced  time.Duration
 
 	OperationDelay time.Duration
-	Limits         Limits
+	// ServerDelay says that OperationDelay is not stored, and follows [Config.DefaultDelay].
+	ServerDelay bool
+	Limits      Limits
 
 	// Writer names the process whose journal has the sandbox's writes; see [Tx.SetWriter].
 	Writer string
@@ -56,6 +63,14 @@ func (s *Sandbox) Now() time.Time {
 		return s.CreatedAt.Add(s.Advanced)
 	}
 	return realNow().Add(s.Advanced)
+}
+
+// storedDelay is the column operation_delay, which is negative for the server's.
+func (s *Sandbox) storedDelay() int64 {
+	if s.ServerDelay {
+		return -1
+	}
+	return s.OperationDelay.Microseconds()
 }
 
 // realNow has the precision that the database keeps.
@@ -79,6 +94,24 @@ func (d *DB) Sandbox(id string) (*Sandbox, error) {
 		}
 	}
 	return new(*sandbox), nil
+}
+
+// SandboxNamed is [DB.Sandbox] by name.
+func (d *DB) SandboxNamed(name string) (*Sandbox, error) {
+	if name == "" || !IsText(name) {
+		return nil, ErrNoSandbox
+	}
+	var id string
+	if err := d.Survey(func(tx *Tx) (err error) { id, err = idOfName(tx.conn, name); return err }); err != nil {
+		return nil, err
+	}
+	return d.Sandbox(id)
+}
+
+// idOfName is empty if no sandbox has the name. One that is being deleted has given it up.
+func idOfName(c *conn, name string) (id string, err error) {
+	_, err = c.row("SELECT id FROM sandboxes WHERE name = $1 AND emptying <> $2", name, deleting).Scan(&id)
+	return id, err
 }
 
 // SandboxIDs lists all sandboxes, oldest first.
@@ -111,10 +144,10 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 		due                      sql.NullInt64
 	)
 	found, err := c.row(`
-		SELECT project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer, emptying,
+		SELECT name, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer, emptying,
 			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
 		FROM sandboxes WHERE id = $1`, id,
-	).Scan(&s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &due)
+	).Scan(&s.Name, &s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &due)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +160,10 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 		s.nextDue = time.UnixMicro(due.Int64).UTC()
 	}
 	if id == DefaultSandbox {
-		s.Token, s.OperationDelay = d.cfg.DefaultToken, d.cfg.DefaultDelay
+		s.Token = d.cfg.DefaultToken
+	}
+	if s.ServerDelay = delay < 0; s.ServerDelay {
+		s.OperationDelay = d.cfg.DefaultDelay
 	}
 	if err := json.Unmarshal(limits, &s.Limits); err != nil {
 		return nil, err
@@ -143,7 +179,7 @@ func (d *DB) CreateSandbox(s *Sandbox, most int) error {
 		return err
 	}
 	s.Secret, s.CreatedAt = rand.Text(), realNow()
-	// The default sandbox's lock keeps the count true.
+	// The default sandbox's lock keeps the count true, and the names unique.
 	return d.engine.write(DefaultSandbox, func(c *conn) error {
 		var count int
 		if _, err := c.row("SELECT count(*) FROM sandboxes").Scan(&count); err != nil {
@@ -152,10 +188,15 @@ func (d *DB) CreateSandbox(s *Sandbox, most int) error {
 		if most > 0 && count >= most {
 			return fmt.Errorf("%w (%d)", ErrTooManySandboxes, most)
 		}
+		if s.Name != "" {
+			if holder, err := idOfName(c, s.Name); err != nil || holder != "" {
+				return cmp.Or(err, ErrNameTaken)
+			}
+		}
 		return c.exec(`
-			INSERT INTO sandboxes (id, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits)
-			VALUES ($1, $2, $3, $4, 0, $5, $6, 0, $7, $8) ON CONFLICT (id) DO NOTHING`,
-			s.ID, s.Project, s.Token, s.Secret, s.CreatedAt.UnixMicro(), s.Frozen, s.OperationDelay.Microseconds(), string(limits))
+			INSERT INTO sandboxes (id, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, name)
+			VALUES ($1, $2, $3, $4, 0, $5, $6, 0, $7, $8, $9) ON CONFLICT (id) DO NOTHING`,
+			s.ID, s.Project, s.Token, s.Secret, s.CreatedAt.UnixMicro(), s.Frozen, s.storedDelay(), string(limits), s.Name)
 	})
 }
 

@@ -2,6 +2,8 @@
 
 -- +goose Up
 ALTER TABLE sandboxes ADD COLUMN emptying TEXT NOT NULL DEFAULT '';
+ALTER TABLE sandboxes ADD COLUMN name TEXT NOT NULL DEFAULT '';
+UPDATE sandboxes SET operation_delay = -1 WHERE id = 'default';
 
 ALTER TABLE operations ADD COLUMN forget_at BIGINT;
 UPDATE operations SET forget_at = (

@@ -5,6 +5,12 @@
 -- 'resetting' or 'deleting' while the sandbox's rows are being deleted in batches.
 ALTER TABLE sandboxes ADD COLUMN emptying TEXT NOT NULL DEFAULT '';
 
+-- Empty for a sandbox without a name. There are few rows, so it needs no index.
+ALTER TABLE sandboxes ADD COLUMN name TEXT NOT NULL DEFAULT '';
+
+-- A negative delay is the server's. The default sandbox has that until a saved state gives it another.
+UPDATE sandboxes SET operation_delay = -1 WHERE id = 'default';
+
 -- When a finished operation is forgotten, on its sandbox's clock. Those from before get 30 days from now.
 ALTER TABLE operations ADD COLUMN forget_at BIGINT;
 UPDATE operations SET forget_at = (
