@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/notifications"
 )
@@ -52,7 +53,7 @@ func describeResponse(next StrictHandlerFunc, _ string) StrictHandlerFunc {
 					return nil, err
 				}
 			}
-			w.Header().Set("ETag", string(tagOf(tx(ctx).Sandbox, response.Meta())))
+			w.Header().Set("ETag", string(lab.ETag(tx(ctx).Sandbox, response.Meta())))
 		case interface{ location() string }:
 			w.Header().Set("Location", response.location())
 		}

@@ -3,23 +3,17 @@ package handlers
 import (
 	"errors"
 	"net/http"
-	"strconv"
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/lab"
 )
 
 // notModified ends a read with a 304 and this tag.
 type notModified etag.Tag
 
 func (notModified) Error() string { return "not modified" }
-
-// tagOf counts the sandbox in, since a built-in resource has the same id in each, and after a reset.
-func tagOf(sandbox *db.Sandbox, r *api.Resource) etag.Tag {
-	return etag.New(sandbox.Secret+" "+strconv.FormatInt(sandbox.Epoch, 10)+" "+r.ID, r.Version)
-}
 
 // precondition returns the check that the rules run on the request's target, inside the transaction.
 func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, error) {
@@ -33,7 +27,7 @@ func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, 
 	}
 	conditions.Required = required
 	return func(r *api.Resource) error {
-		tag := tagOf(c.Sandbox, r)
+		tag := lab.ETag(c.Sandbox, r)
 		err := conditions.Check(tag)
 		if refusal, ok := errors.AsType[*etag.Error](err); ok && refusal.Status == http.StatusNotModified {
 			return notModified(tag)

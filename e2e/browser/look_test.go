@@ -37,7 +37,7 @@ func (b *tab) look(name string) {
 			assert.Empty(b.t, eval[[]string](b, faintTexts), "%s, %s", name, window.name)
 		}
 		if dir := os.Getenv("ONCEPLANE_TEST_SCREENSHOTS"); dir != "" {
-			picture, err := run(b, chromedp.CaptureScreenshot())
+			picture, err := run(b, chromedp.FullScreenshot(100))
 			require.NoError(b.t, err)
 			require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+"-"+window.name+".png"), picture, 0o600))
 		}
@@ -53,7 +53,7 @@ func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
 	tour := func(state string) {
 		b.visit("/?sandbox=" + sandbox.ID)
 		b.look("start-" + state)
-		for _, page := range []string{"timeline", "state", "operations", "keys", "outbox", "controls"} {
+		for _, page := range []string{"timeline", "state", "operations", "keys", "outbox", "topology", "contract", "find", "controls"} {
 			b.visit("/console/" + sandbox.ID + "/" + page)
 			if page == "outbox" && state == "busy" {
 				b.click(".message summary")
@@ -64,6 +64,8 @@ func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
 	tour("empty")
 	sendWebhook(sandbox)
 	busy(sandbox)
+	sandbox.Cloud.Get(volumes + "?limt=1")
+	sandbox.Cloud.Get("/volume/volumez")
 	sendMail(t, sandbox, "Your order", "It has shipped.", rig.Header("Operation-Id", "0f8fad5b-d9cb-469f-a165-70867728950e"))
 	tour("busy")
 	b.visit("/console/" + sandbox.ID + "/timeline?request=17")

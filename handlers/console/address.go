@@ -18,8 +18,11 @@ func (f *frame) setAddress(address string) {
 }
 
 // At is the address of one of the sandbox's screens, with a query of names and values in turn.
-func (f *frame) At(path string, query ...string) string {
-	return withQuery(f.Root+"/console/"+f.Sandbox.ID+"/"+path, url.Values{}, query)
+func (f *frame) At(path string, query ...string) string { return f.In(f.Sandbox.ID, path, query...) }
+
+// In is [frame.At] for any sandbox.
+func (f *frame) In(sandbox, path string, query ...string) string {
+	return withQuery(f.Root+"/console/"+sandbox+"/"+path, url.Values{}, query)
 }
 
 // Top is the address of the start page or of the specs, which name the chosen sandbox in their query.

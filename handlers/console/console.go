@@ -1,5 +1,5 @@
-// Package console serves the pages in which people watch a sandbox: its timeline, state and controls. They
-// are html/template over internal/lab, the same service that the admin API calls, and they work without
+// Package console serves the pages in which people watch a sandbox: its timeline, state, topology, contract
+// report and controls. They are html/template over internal/lab, the same service that the admin API calls, and they work without
 // their one script, which keeps them up to date.
 package console
 
@@ -27,6 +27,8 @@ var (
 	templateFiles embed.FS
 	//go:embed web/console.css
 	style string
+	//go:embed web/topology.css
+	topologyStyle string
 	//go:embed web/console.js
 	script string
 )
@@ -53,7 +55,7 @@ func New(cfg Config) gateway.Surface {
 	c := &console{Config: cfg, started: time.Now(), templates: sync.OnceValue(parseTemplates)}
 	router := page.NewRouter()
 	router.Get("/console/assets/icon.svg", page.Icon())
-	router.Get("/console/assets/console.css", page.File(page.CSS, page.Theme(), timeline.Style(), style))
+	router.Get("/console/assets/console.css", page.File(page.CSS, page.Theme(), timeline.Style(), style, topologyStyle))
 	router.Get("/console/assets/console.js", page.File(page.JavaScript, script))
 	router.Get("/console", goHome)
 	router.Get("/console/sign-in", goHome)
@@ -63,7 +65,7 @@ func New(cfg Config) gateway.Surface {
 		r.Use(c.guard)
 		r.Get("/", c.show(startScreen()))
 		r.Post("/console/sandboxes", c.createSandbox)
-		for _, s := range append(stateScreens(), timelineScreen(), controlsScreen()) {
+		for _, s := range append(stateScreens(), timelineScreen(), resourceScreen(), topologyScreen(), contractScreen(), findScreen(), controlsScreen()) {
 			r.Get("/console/{sandbox}/"+s.path, c.show(s))
 		}
 		r.Post("/console/{sandbox}/controls", c.control)

@@ -85,7 +85,10 @@ func (a answer) find(pattern string) (found []string) {
 }
 
 func screens() []string {
-	return []string{"/", "/console/default/timeline", "/console/default/state", "/console/default/operations", "/console/default/keys", "/console/default/outbox", controls}
+	return []string{
+		"/", "/console/default/timeline", "/console/default/state", "/console/default/operations", "/console/default/keys", "/console/default/outbox",
+		"/console/default/topology", "/console/default/contract", "/console/default/find?q=small&", "/console/default/resource?id=small&", controls,
+	}
 }
 
 func TestEveryPageHasAStrictPolicyAndCannotBeFramed(t *testing.T) {
@@ -246,7 +249,7 @@ func TestEachListPagesThroughEverythingNewestFirst(t *testing.T) {
 	assert.Equal(t, want, walk("keys", `<code>key-(\d+)`))
 	assert.Equal(t, []string{"7"}, walk("keys?key=key-7", `<code>key-(\d+)`))
 	assert.Equal(t, want, walk("timeline", `<code title="key-(\d+)`))
-	assert.Equal(t, walk("state?type=volume", `resource=([\w-]+)`), walk("operations", `resource=([\w-]+)`))
+	assert.Equal(t, walk("state?type=volume", `resource\?id=([\w-]+)`), walk("operations", `resource\?id=([\w-]+)`))
 }
 
 func TestSandboxesAreMadeAndDeleted(t *testing.T) {

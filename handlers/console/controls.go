@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,14 @@ type controlsView struct {
 
 // Settings names the fields of the form that a kind takes, beyond those that all take.
 func (controlsView) Settings(kind fault.Row) string { return strings.Join(kind.Settings(), " ") }
+
+// Every is what the operation * stands for in a fault of the kind.
+func (f *frame) Every(kind fault.Kind) string {
+	if slices.ContainsFunc(f.console.Lab.Kinds(), func(row fault.Row) bool { return row.Kind == kind && row.Everywhere }) {
+		return "request"
+	}
+	return "write"
+}
 
 // control does what a form's "do" names, and goes to the address in its "back", or else to the controls. If it
 // is refused, the controls say why and keep what was entered.

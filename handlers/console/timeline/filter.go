@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ type Filter struct {
 	// Operation need only be part of the attempt's, and Key must be all of it. Neither minds case.
 	Operation, Key string
 	Outcome        string
-	// Resource is the id of something that the attempt made or addressed.
+	// Resource is the id of something that the attempt made, addressed or named.
 	Resource string
 	// Request is the seq of an attempt, which is then shown open.
 	Request    int64
@@ -54,7 +55,10 @@ func (f *Filter) fits(e *journal.Entry) bool {
 		(f.Resource == "" || concerns(e, f.Resource))
 }
 
+// concerns reports whether the request addressed the resource, made it, or named it in the body of a write.
 func concerns(e *journal.Entry, id string) bool {
-	return strings.Contains(e.Path, id) || strings.HasSuffix(e.Target, id) ||
+	segments := "/" + strings.Trim(id, "/") + "/"
+	return strings.Contains(e.Path+"/", segments) || strings.HasSuffix("/"+e.Target+"/", segments) ||
+		e.Operation.Writes() && bytes.Contains(e.Request.Body, []byte(`"`+id+`"`)) ||
 		slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == id })
 }

@@ -155,8 +155,17 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
   const rows = [...document.querySelectorAll("main summary")];
   const at = rows.indexOf(document.activeElement);
-  const next = { "/": document.querySelector('[aria-keyshortcuts="/"]'), j: rows[at + 1], k: rows[at - 1] }[event.key];
+  const find = document.getElementById("find");
+  const next = { "/": document.querySelector('[aria-keyshortcuts="/"]') ?? find, f: find, j: rows[at + 1], k: rows[at - 1] }[event.key];
   if (!next) return;
   event.preventDefault();
   next.focus();
 });
+
+// A resource that the topology draws in several places lights up in all of them.
+for (const type of ["pointerover", "focusin"]) {
+  document.getElementById("topology")?.addEventListener(type, ({ target, currentTarget }) => {
+    const id = target.closest("[data-node]")?.dataset.node;
+    for (const node of currentTarget.querySelectorAll("[data-node]")) node.classList.toggle("twin", node.dataset.node === id);
+  });
+}

@@ -2,6 +2,7 @@ package journal
 
 // Filter picks entries. A zero field picks all.
 type Filter struct {
+	RequestID string
 	Operation string
 	Key       string
 	Outcome   Outcome
@@ -13,6 +14,7 @@ type Filter struct {
 
 func (f *Filter) picks(e *Entry) bool {
 	return (f.Operation == "" || f.Operation == e.Operation.ID) &&
+		(f.RequestID == "" || f.RequestID == e.RequestID) &&
 		(f.Key == "" || f.Key == e.Key) &&
 		(f.Outcome == "" || f.Outcome == e.Outcome) &&
 		(f.Fault == "" || f.Fault == e.Fault)

@@ -1,0 +1,85 @@
+package console
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+func findScreen() screen { return screen{path: "find", title: "Search", draw: drawFind} }
+
+type findView struct {
+	*frame
+	lab.Found
+	Text      string
+	Sandboxes []*lab.Sandbox
+	Faults    []fault.Fault
+	// Gone says that no resource has the id, and that a request in the journal made or deleted one that did.
+	Gone bool
+}
+
+func drawFind(f *frame) (err error) {
+	f.Source = "" // the page does not update itself, since a search may read all of a sandbox
+	v := findView{frame: f}
+	for _, v.Text = range readings(f.Asked("q")) {
+		if err := v.search(); err != nil {
+			return err
+		}
+		if !v.Nothing() {
+			break
+		}
+	}
+	return render(f, "find.html", v)
+}
+
+// readings are the ways to take a text as it was pasted: as it is, without its quotes, and as a URL that ends in an id.
+func readings(pasted string) []string {
+	bare := strings.Trim(pasted, "\"'`,; \t")
+	all := []string{pasted, bare}
+	if address, err := url.Parse(bare); err == nil && strings.Contains(address.Path, "/") {
+		all = append(all, path.Base(address.Path))
+	}
+	return slices.Compact(all)
+}
+
+func (v *findView) search() (err error) {
+	if v.Text == "" {
+		return nil
+	}
+	if v.Found, err = v.Sandbox.Search(v.Text); err != nil {
+		return err
+	}
+	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
+	v.Gone = len(v.Resources) == 0 && !v.Message && slices.ContainsFunc(v.Sandbox.Journal.Snapshot().Entries, func(e journal.Entry) bool {
+		return slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == v.Text })
+	})
+	if len(v.Text) < 4 { // which starts some sandbox's id by chance
+		return nil
+	}
+	sandboxes, err := v.console.Lab.LatestSandboxes(core.Query{Limit: lab.MaxFound}, v.Text)
+	if err == nil {
+		v.Sandboxes = sandboxes.Items
+	}
+	return err
+}
+
+// Nothing reports whether the search came to nothing.
+func (v findView) Nothing() bool { return !v.Any() && !v.Gone && len(v.Sandboxes)+len(v.Faults) == 0 }
+
+// Full reports whether there may be more resources than are listed.
+func (v findView) Full() bool { return len(v.Resources) == lab.MaxFound }
+
+// Elsewhere names a sandbox that is not the page's own.
+func (v findView) Elsewhere(sandbox string) string {
+	if sandbox == v.Sandbox.ID {
+		return ""
+	}
+	return fmt.Sprintf(" in the sandbox %.8s", sandbox)
+}

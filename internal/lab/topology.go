@@ -1,0 +1,61 @@
+package lab
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// MaxDrawn is how many resources of each type a [Topology] has: the oldest.
+const MaxDrawn = 500
+
+var topologyTypes = []string{"network", "subnet", "router", "instance", "interface", "load_balancer", "volume", "floating_ip"}
+
+// A Topology is the resources that are attached to each other, at one moment and oldest first.
+type Topology struct {
+	Networks      []api.Network
+	Subnets       []api.Subnet
+	Routers       []api.Router
+	Instances     []api.Instance
+	Interfaces    []api.Interface
+	LoadBalancers []api.LoadBalancer
+	Volumes       []api.Volume
+	FloatingIPs   []api.FloatingIP
+	// Cut names the types of which there are more than [MaxDrawn].
+	Cut []string
+}
+
+// Topology reads what the console draws.
+func (s *Sandbox) Topology() (Topology, error) {
+	return survey(s, func(tx *core.Tx) (Topology, error) {
+		var t Topology
+		err := cmp.Or(
+			oldest(tx, &t, "network", &t.Networks), oldest(tx, &t, "subnet", &t.Subnets), oldest(tx, &t, "router", &t.Routers),
+			oldest(tx, &t, "instance", &t.Instances), oldest(tx, &t, "interface", &t.Interfaces),
+			oldest(tx, &t, "load_balancer", &t.LoadBalancers), oldest(tx, &t, "volume", &t.Volumes), oldest(tx, &t, "floating_ip", &t.FloatingIPs),
+		)
+		return t, err
+	})
+}
+
+func oldest[T any](tx *core.Tx, t *Topology, resourceType string, into *[]T) error {
+	var documents []string
+	err := db.Check(tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ''", tx.Sandbox.ID, resourceType).
+		Order("seq").Limit(MaxDrawn+1).Pluck("document", &documents))
+	if len(documents) > MaxDrawn {
+		documents, t.Cut = documents[:MaxDrawn], append(t.Cut, resourceType)
+	}
+	*into = make([]T, len(documents))
+	for i, document := range documents {
+		err = cmp.Or(err, json.Unmarshal([]byte(document), &(*into)[i]))
+	}
+	return err
+}
+
+// InTopology reports whether a [Topology] has resources of the type.
+func InTopology(resourceType string) bool { return slices.Contains(topologyTypes, resourceType) }
