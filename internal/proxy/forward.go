@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func (c *call) forward(out *wire.Response) {
 	}
 	ctx, cancel := context.WithCancelCause(c.open)
 	c.release = func() { cancel(nil) }
-	if !c.entry.Operation.Writes() {
+	if !c.entry.Operation.Writes() || c.transport != nil {
 		context.AfterFunc(c.request.Context(), c.release)
 	}
 	var answered atomic.Bool // after that a stream may pause for as long as it likes
@@ -43,7 +44,7 @@ func (c *call) forward(out *wire.Response) {
 	request := c.request.WithContext(ctx)
 	request.Body, request.ContentLength, request.TransferEncoding = io.NopCloser(watched(c.body.sent())), c.body.size, nil
 	(&httputil.ReverseProxy{
-		Transport: once{c.upstream},
+		Transport: cmp.Or[http.RoundTripper](c.transport, once{c.upstream}),
 		Rewrite:   c.rewrite,
 		ModifyResponse: func(response *http.Response) error {
 			body := response.Body

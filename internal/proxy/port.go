@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
@@ -50,6 +51,8 @@ type Port struct {
 	close    context.CancelFunc
 	failed   chan struct{}
 	fail     func()
+
+	intercept atomic.Pointer[func(*Write)]
 }
 
 // Listen opens a port, which accepts connections by the time that Listen returns.

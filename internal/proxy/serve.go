@@ -37,6 +37,8 @@ type call struct {
 	exchange  *wire.Exchange
 	release   func()  // ends the upstream's request, if there is one
 	stream    *stream // nil unless the response is one
+	// transport is set for a request that the proxy makes up itself. See [Write.Send].
+	transport http.RoundTripper
 }
 
 func (p *Port) serve(w http.ResponseWriter, r *http.Request) {
@@ -52,7 +54,13 @@ func (p *Port) serve(w http.ResponseWriter, r *http.Request) {
 	unread := body.fill(r)
 
 	c := &call{Port: p, request: r, body: body}
-	c.describe()
+	if c.describe(); unread != nil || !c.intercepted(w) {
+		c.pass(w, unread)
+	}
+}
+
+// pass takes the request through the wire. Unread is why its body did not arrive whole, if it did not.
+func (c *call) pass(w http.ResponseWriter, unread error) {
 	defer c.finish(time.Now())
 	answer := c.forward
 	if wait := c.throttle(); unread != nil {
@@ -65,7 +73,7 @@ func (p *Port) serve(w http.ResponseWriter, r *http.Request) {
 			writeError(out, http.StatusTooManyRequests, "The sandbox's rate limit is used up.")
 		}
 	}
-	p.config.Wire.Serve(w, c.exchange, answer)
+	c.config.Wire.Serve(w, c.exchange, answer)
 }
 
 // refusal keeps the port from being a forward proxy, and keeps out a web page that has pointed its own name at this machine.

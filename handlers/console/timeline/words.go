@@ -30,6 +30,8 @@ func outcomeMark(o journal.Outcome) Mark {
 		return Mark{"⊘", "expired", "warn"}
 	case journal.Rejected:
 		return Mark{"○", "rejected", "plain"}
+	case journal.Unseen:
+		return Mark{"?", "not known", "plain"}
 	case journal.Read:
 		return Mark{"◦", "read", "plain"}
 	}

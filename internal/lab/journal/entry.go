@@ -17,6 +17,7 @@ const (
 	Expired  Outcome = "expired"   // the key was refused for its age
 	Rejected Outcome = "rejected"  // refused or stopped, with no effect
 	Read     Outcome = "read"
+	Unseen   Outcome = "unseen" // a probe's request got no response, so nobody knows
 )
 
 // Delivery is what became of the answer.
