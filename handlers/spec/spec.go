@@ -24,8 +24,9 @@ type Document struct {
 	// Routes are in the order of their paths.
 	Routes []*Route
 
-	router *chi.Mux
-	routes map[string]map[string]*Route // by pattern, then method
+	router  *chi.Mux
+	routes  map[string]map[string]*Route // by pattern, then method
+	schemas openapi3.Schemas
 }
 
 // A Route is one operation of a document.
@@ -45,6 +46,9 @@ func Load(text []byte) (*Document, error) {
 		return nil, err
 	}
 	d := &Document{router: chi.NewMux(), routes: map[string]map[string]*Route{}}
+	if parsed.Components != nil {
+		d.schemas = parsed.Components.Schemas
+	}
 	paths := parsed.Paths.Map()
 	for _, pattern := range slices.Sorted(maps.Keys(paths)) {
 		d.router.Get(pattern, http.NotFound) // only ever searched; the method is looked up in routes

@@ -145,3 +145,16 @@ func dropAttachments(tx *core.Tx, i *api.Instance) error {
 	}
 	return network.DetachAll(tx, i.ID)
 }
+
+// checkPrimaryInterface is for a saved state.
+func checkPrimaryInterface(tx *core.Tx, i *api.Instance) error {
+	attached, err := network.Interfaces.Referring(tx, i.ID)
+	if err != nil {
+		return err
+	}
+	primary := slices.DeleteFunc(attached, func(a *api.Interface) bool { return !a.Primary })
+	if i.SubnetID == nil && len(primary) == 0 || len(primary) == 1 && primary[0].SubnetID == core.Deref(i.SubnetID) {
+		return nil
+	}
+	return refusal.Invalidf("subnet_id", "must be the subnet of the instance's one primary interface, or null if it has none")
+}

@@ -1,9 +1,12 @@
 // Package compute is instances and what they are made from. It may import core, volume and network.
 package compute
 
-import "github.com/onceplane/onceplane/resources/core"
+import (
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
 
 // Definitions lists the service's resources, for [core.New].
 func Definitions() []core.Definition {
-	return []core.Definition{Flavors, Images, KeyPairs, Instances, Snapshots}
+	return []core.Definition{Flavors, Images, KeyPairs, core.StateRules[api.Instance]{Restore: checkPrimaryInterface}.For(Instances), Snapshots}
 }

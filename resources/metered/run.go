@@ -2,6 +2,7 @@ package metered
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -140,4 +141,22 @@ func Confirm(tx *core.Tx, tool, id string) (*Run, error) {
 		}
 		return nil
 	})
+}
+
+// verifyRun and restoreCharge are for a saved state.
+func verifyRun(r *Run) error {
+	switch {
+	case r.Status != Running && r.Status != Succeeded && r.Status != Failed && r.Status != core.Errored:
+		return refusal.Invalidf("status", "must be %s, %s or %s", Running, Succeeded, Failed)
+	case len(r.InputDigest) != sha256.Size:
+		return refusal.Invalidf("input_digest", "must be %d bytes in base64", sha256.Size)
+	}
+	return nil
+}
+
+func restoreCharge(tx *core.Tx, c *Charge) error {
+	if r, err := Runs.Find(tx, c.RunID); r != nil || err != nil {
+		return err
+	}
+	return refusal.Invalidf("run_id", "there is no tool run with the id %q", refusal.Excerpt(c.RunID))
 }

@@ -6,5 +6,8 @@ import "github.com/onceplane/onceplane/resources/core"
 
 // Definitions lists the service's resources.
 func Definitions() []core.Definition {
-	return []core.Definition{Runs, Charges, Objects, Leads, LeadEvents, Uploads, ChatMessages}
+	return []core.Definition{
+		core.StateRules[Run]{Verify: verifyRun}.For(Runs), core.StateRules[Charge]{Restore: restoreCharge}.For(Charges),
+		Objects, Leads, LeadEvents, Uploads, ChatMessages,
+	}
 }

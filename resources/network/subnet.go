@@ -25,10 +25,7 @@ func SubnetRef(id string) core.Ref { return core.Ref{Field: "subnet_id", Type: s
 
 // CreateSubnet makes a subnet that overlaps no other of its network.
 func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
-	prefix, wrong := parseRange("cidr", in.CIDR)
-	if wrong == nil && (!prefix.Addr().Is4() || prefix.Bits() < widest || prefix.Bits() > narrowest) {
-		wrong = refusal.Invalidf("cidr", "must be an IPv4 range from /%d to /%d", widest, narrowest)
-	}
+	prefix, wrong := parseSubnetRange(in.CIDR)
 	if err := refusal.Gather(wrong, tx.Require(networkRef(in.NetworkID))); err != nil {
 		return nil, err
 	}
@@ -44,6 +41,14 @@ func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
 	return Subnets.Create(tx, &api.Subnet{
 		Resource: api.Resource{Name: in.Name}, NetworkID: in.NetworkID, CIDR: in.CIDR, GatewayIP: prefix.Addr().Next().String(),
 	})
+}
+
+func parseSubnetRange(text string) (netip.Prefix, error) {
+	prefix, err := parseRange("cidr", text)
+	if err == nil && (!prefix.Addr().Is4() || prefix.Bits() < widest || prefix.Bits() > narrowest) {
+		err = refusal.Invalidf("cidr", "must be an IPv4 range from /%d to /%d", widest, narrowest)
+	}
+	return prefix, err
 }
 
 func parseRange(field, text string) (netip.Prefix, error) {

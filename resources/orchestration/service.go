@@ -15,4 +15,9 @@ const (
 )
 
 // Definitions lists the service's resources, for [core.New].
-func Definitions() []core.Definition { return []core.Definition{stacks, events} }
+func Definitions() []core.Definition {
+	return []core.Definition{
+		core.StateRules[Stack]{Verify: verifyStack, Awaits: (*Stack).awaited}.For(stacks),
+		core.StateRules[Event]{Restore: restoreEvent}.For(events),
+	}
+}

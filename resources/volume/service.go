@@ -1,7 +1,12 @@
 // Package volume is block storage. It may import core, and knows an instance only as a reference.
 package volume
 
-import "github.com/onceplane/onceplane/resources/core"
+import (
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
 
 // Definitions lists the service's resources, for [core.New].
-func Definitions() []core.Definition { return []core.Definition{Volumes, Snapshots} }
+func Definitions() []core.Definition {
+	return []core.Definition{core.StateRules[api.Volume]{Verify: verifyAttachment}.For(Volumes), Snapshots}
+}

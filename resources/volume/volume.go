@@ -124,3 +124,14 @@ func rest(_ *core.Tx, v *api.Volume, _ core.Step) error {
 func refuseAttached(tx *core.Tx, v *api.Volume) error {
 	return tx.RefuseAttached("volume", &v.Resource, core.AttachedTo(core.Deref(v.InstanceID)))
 }
+
+// verifyAttachment is for a saved state. In the other statuses a volume may have an instance or not.
+func verifyAttachment(v *api.Volume) error {
+	switch attached := core.Deref(v.InstanceID) != ""; {
+	case attached && v.Status == available:
+		return refusal.Invalidf("status", "must be %s, since the volume has an instance_id", inUse)
+	case !attached && v.Status == inUse:
+		return refusal.Invalidf("status", "must be %s, since the volume has no instance_id", available)
+	}
+	return nil
+}

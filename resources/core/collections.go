@@ -1,0 +1,43 @@
+package core
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/jinzhu/inflection"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
+)
+
+// CollectionOf is the name of all the resources of a type, such as floating_ips. It is that of their quota, if they have one.
+func (c *Cloud) CollectionOf(resourceType string) string {
+	return cmp.Or(c.definitions[resourceType].storage().quotaName(), inflection.Plural(resourceType))
+}
+
+// Collection returns a page of stored resources, oldest first, with only the fields that all have. The name is a
+// collection's or a type's, with hyphens or underscores, or else the path of a list in a mock.
+func (tx *Tx) Collection(name string, q Query) (*Page[api.Resource], error) {
+	page, err := NewPage[api.Resource](q)
+	if err != nil {
+		return nil, err
+	}
+	query := tx.Gorm().Table("resources").Where("sandbox = ?", tx.Sandbox.ID)
+	if strings.HasPrefix(name, "/") && db.IsText(name) {
+		return page, page.Fill(query.Where("parent = ?", strings.TrimSuffix(name, "/")))
+	}
+	var known []string
+	for _, t := range tx.cloud.types {
+		collection := tx.cloud.CollectionOf(t.Type)
+		if spelt := strings.ToLower(strings.ReplaceAll(name, "-", "_")); spelt == collection || spelt == t.Type {
+			if !tx.cloud.definitions[t.Type].storage().hasParents() {
+				query = query.Where("parent = ''") // every index has the parent before the seq
+			}
+			return page, page.Fill(query.Where("type = ?", t.Type))
+		}
+		known = append(known, collection)
+	}
+	return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("collection", name, known))
+}

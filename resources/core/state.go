@@ -1,0 +1,88 @@
+package core
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/api"
+)
+
+// A State is [Contents] as a saved state has them. Its JSON names are part of the stored format.
+type State struct {
+	// Resources are by type, oldest first.
+	Resources map[string][]jsontext.Value `json:"resources"`
+	// Operations are those that are running, and those whose end a stack has yet to see.
+	Operations []savedOperation `json:"operations"`
+}
+
+// A savedOperation is a [job] and its row. One that is running has a DueAt, and one that has ended a FinishedAt.
+type savedOperation struct {
+	ID           string              `json:"id"`
+	Kind         string              `json:"kind"`
+	ResourceType string              `json:"resource_type"`
+	ResourceID   string              `json:"resource_id"`
+	Action       string              `json:"action"`
+	CreatedAt    time.Time           `json:"created_at"`
+	DueAt        *time.Time          `json:"due_at,omitzero"`
+	Before       string              `json:"before,omitzero"`
+	Args         jsontext.Value      `json:"args,omitzero"`
+	Holds        []string            `json:"holds,omitzero"`
+	FailWith     string              `json:"fail_with,omitzero"`
+	FinishedAt   *time.Time          `json:"finished_at,omitzero"`
+	Error        *api.OperationError `json:"error,omitzero"`
+}
+
+// State returns the contents with no secret, and each resource as this version would store it.
+func (c *Cloud) State(contents *Contents) (state State, err error) {
+	state.Resources = map[string][]jsontext.Value{}
+	for i := range contents.resources {
+		row := &contents.resources[i]
+		r, err := c.decode(row)
+		if err != nil {
+			return state, err
+		}
+		if secret := c.rulesOf(row.kind).secret; secret != nil {
+			*secret(r) = ""
+		}
+		document, err := c.definitions[row.kind].storage().encode(r)
+		if err != nil {
+			return state, err
+		}
+		state.Resources[row.kind] = append(state.Resources[row.kind], document)
+	}
+	for _, row := range contents.operations {
+		var j job
+		if err := json.Unmarshal([]byte(row.document), &j); err != nil {
+			return state, fmt.Errorf("the stored operation %s: %w", row.id, err)
+		}
+		saved := savedOperation{
+			ID: j.ID, Kind: j.Kind, ResourceType: j.ResourceType, ResourceID: j.ResourceID, Action: j.Action, CreatedAt: j.CreatedAt,
+			Before: j.Before, Args: j.Args, Holds: j.Holds, FailWith: j.FailWith, FinishedAt: j.FinishedAt, Error: j.Error,
+		}
+		if row.due.Valid {
+			saved.DueAt = new(time.UnixMicro(row.due.Int64).UTC())
+		}
+		state.Operations = append(state.Operations, saved)
+	}
+	return state, nil
+}
+
+func (o *savedOperation) job() *job {
+	status := api.OperationStatusRunning
+	switch {
+	case o.Error != nil:
+		status = api.OperationStatusFailed
+	case o.FinishedAt != nil:
+		status = api.OperationStatusSucceeded
+	}
+	return &job{
+		Operation: api.Operation{
+			ID: o.ID, Kind: o.Kind, Status: status, ResourceType: o.ResourceType, ResourceID: o.ResourceID,
+			CreatedAt: o.CreatedAt, FinishedAt: o.FinishedAt, Error: o.Error,
+		},
+		Step: Step{Before: o.Before, Args: o.Args}, Action: o.Action, Holds: o.Holds, FailWith: o.FailWith,
+	}
+}

@@ -1,0 +1,124 @@
+package core
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
+)
+
+// latestDue is how far ahead of the clock an operation may be due. The longest delay is a day; the rest allows
+// for the clock of another machine.
+const latestDue = 7 * 24 * time.Hour
+
+// storeOperations writes the operations' rows, and marks their resources as busy.
+func (t *trial) storeOperations() {
+	seen := map[string]bool{}
+	t.eachOperation(func(o *savedOperation) error {
+		if err := refusal.Gather(checkText("id", o.ID, maxIndexed), checkText("kind", o.Kind, maxIndexed)); err != nil {
+			return err
+		}
+		machine := t.cloud.machineOf(o.ResourceType)
+		switch {
+		case seen[o.ID]:
+			return refusal.Invalidf("id", "an earlier operation has this id too")
+		case machine == nil:
+			return refusal.Invalidf("resource_type", "%q is no type of resource that has operations", refusal.Excerpt(o.ResourceType))
+		case (o.DueAt == nil) == (o.FinishedAt == nil), o.DueAt != nil && o.Error != nil:
+			return refusal.Invalidf("due_at", "a running operation has due_at, and one that has ended has finished_at and may have an error")
+		}
+		seen[o.ID] = true
+		j, due := o.job(), sql.NullInt64{}
+		if o.DueAt != nil {
+			if err := t.occupy(machine, o, j); err != nil {
+				return err
+			}
+			due = sql.NullInt64{Int64: o.DueAt.UnixMicro(), Valid: true}
+		}
+		document, err := json.Marshal(j)
+		if err != nil {
+			return err
+		}
+		return t.Exec("INSERT INTO operations (sandbox, id, listed, status, due_at, document) VALUES ($1, $2, $3, $4, $5, $6)",
+			t.Sandbox.ID, j.ID, machine.listed(), string(j.Status), due, string(document))
+	})
+}
+
+// occupy checks a running operation against its resource, and holds what it needs.
+func (t *trial) occupy(machine stateMachine, o *savedOperation, j *job) error {
+	e := t.loaded[o.ResourceID]
+	through, known := machine.through(o.Action)
+	switch {
+	case e == nil || e.kind.typeName() != o.ResourceType:
+		return refusal.Invalidf("resource_id", "there is no %s with the id %q", noun(o.ResourceType), refusal.Excerpt(o.ResourceID))
+	case e.operation != "":
+		return refusal.Invalidf("resource_id", "the operation %s is running on that resource too", e.operation)
+	case !known:
+		return refusal.Invalidf("action", "a %s has no action %q", noun(o.ResourceType), refusal.Excerpt(o.Action))
+	case through != "" && through != e.value.Meta().Status:
+		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", t.places[o.ResourceID], through)
+	case o.DueAt.After(t.Now.Add(latestDue)) || o.DueAt.Unix() < 0:
+		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s", t.Now.Format(time.RFC3339))
+	}
+	for i, id := range o.Holds {
+		if t.places[id] == "" && t.builtins[id] == nil {
+			return refusal.Invalidf(fmt.Sprint("holds.", i), "there is no resource with the id %q", refusal.Excerpt(id))
+		}
+	}
+	e.operation = o.ID
+	return t.link(o.ResourceID, j.held())
+}
+
+// errRehearsed takes a rehearsal back.
+var errRehearsed = errors.New("rehearsed")
+
+// rehearseOperations ends each running operation, as a success and as a failure, and takes that back. Its arguments
+// and the status before it go into its resource only then, and must leave one that passes the same checks.
+func (t *trial) rehearseOperations() {
+	t.eachOperation(func(o *savedOperation) error {
+		if o.DueAt == nil {
+			return nil
+		}
+		for _, failure := range []*api.OperationError{nil, {Code: "rehearsed"}} {
+			err := t.Savepoint(func() error { return cmp.Or(t.rehearse(o.job(), failure), errRehearsed) })
+			switch {
+			case errors.Is(err, db.ErrStorage):
+				return err
+			case !errors.Is(err, errRehearsed):
+				return refusal.Invalidf("", "could not end with these args and this status before it: %s", strings.TrimSuffix(err.Error(), "."))
+			}
+		}
+		return nil
+	})
+}
+
+func (t *trial) rehearse(j *job, failure *api.OperationError) error {
+	return t.cloud.step(t.Tx.Tx, j, nil, func(tx *Tx) error {
+		err := tx.conclude(j, failure)
+		if _, refused := errors.AsType[*refusal.Error](err); refused {
+			return nil // the operation will fail, as any may
+		}
+		e := tx.loaded[j.ResourceID]
+		switch {
+		case err != nil || e == nil:
+			return err
+		case e.value.Meta().ID != j.ResourceID:
+			return errors.New("it would change the resource's id")
+		}
+		if err := t.verify(e); err != nil {
+			return err
+		}
+		if e.operation == "" && t.cloud.machineOf(j.ResourceType).needsOperation(e.value) {
+			return fmt.Errorf("it would leave the status %s", e.value.Meta().Status)
+		}
+		return tx.checkTargets(e.refs)
+	})
+}

@@ -1,0 +1,217 @@
+package core
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
+)
+
+// The bytes of what a row's indexes hold. PostgreSQL takes about 2,700 in one entry.
+const (
+	maxIndexed = 1100
+	maxStatus  = 100
+	maxClaim   = 2600
+)
+
+// readResources decodes each resource, and checks what needs no other.
+func (t *trial) readResources() {
+	for _, definition := range t.cloud.definitions {
+		for _, id := range definition.storage().(restorable).builtinIDs(t.Sandbox) {
+			t.builtins[id] = definition.storage()
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.state.Resources)) {
+		definition, list := t.cloud.definitions[name], "resources."+refusal.Excerpt(name)
+		if definition == nil {
+			t.at(list, func() error {
+				return refusal.Invalidf("", "%s", suggest.Unknown("type of resource", name, slices.Sorted(maps.Keys(t.cloud.definitions))))
+			})
+			continue
+		}
+		for i, document := range t.state.Resources[name] {
+			place := fmt.Sprint(list, ".", i)
+			t.at(place, func() error { return t.readResource(place, definition.storage(), document) })
+		}
+	}
+}
+
+func (t *trial) readResource(place string, kind storage, document jsontext.Value) error {
+	e := &entry{kind: kind, value: kind.blank()}
+	if err := refusal.Decode(document, e.value); err != nil {
+		return err
+	}
+	m := e.value.Meta()
+	m.Version, m.CreatedAt = cmp.Or(m.Version, 1), cmp.Or(m.CreatedAt, t.Now).UTC()
+	m.UpdatedAt = cmp.Or(m.UpdatedAt, m.CreatedAt).UTC()
+	if err := t.verify(e); err != nil {
+		return err
+	}
+	if err := t.checkID(kind, m.ID); err != nil {
+		return err
+	}
+	if secret := t.cloud.rulesOf(kind.typeName()).secret; secret != nil && *secret(e.value) != "" {
+		return refusal.Invalidf("", "holds a secret; leave that empty, since each sandbox makes its own")
+	}
+	if e.parent = kind.parentOf(e.value); t.builtins[m.ID] != nil {
+		e.parent = builtinParent
+	} else if e.parent == builtinParent || len(e.parent) > maxIndexed || !db.IsText(e.parent) {
+		return refusal.Invalidf("", "cannot be listed under %q", refusal.Excerpt(e.parent))
+	}
+	e.refs = kind.refsOf(e.value)
+	t.entries, t.loaded[m.ID], t.places[m.ID] = append(t.entries, e), e, place
+	return nil
+}
+
+// verify holds a resource against its schema and the rules on its own fields, and encodes it.
+func (t *trial) verify(e *entry) (err error) {
+	m := e.value.Meta()
+	whole, err := json.Marshal(e.value, json.Deterministic(true))
+	if err != nil { // a time that has left the years 0 to 9999 on its way to UTC
+		return refusal.Invalidf("", "cannot be stored: %v", errors.Unwrap(err))
+	}
+	if e.document, err = e.kind.encode(e.value); err != nil {
+		return err
+	}
+	if field, _ := difference(whole, e.document); field != "" {
+		return refusal.Invalidf(field, "must be empty, since each is a resource of its own")
+	}
+	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(t.schemas(e.kind.typeName(), e.document)...)); err != nil {
+		return err
+	}
+	switch {
+	case m.Version < 1 || m.Version > 1<<53:
+		return refusal.Invalidf("version", "must be from 1 to 2^53")
+	case len(m.Name) > maxIndexed:
+		return refusal.Invalidf("name", "is over the limit of %d bytes", maxIndexed)
+	}
+	if err := checkText("status", m.Status, maxStatus); err != nil {
+		return err
+	}
+	if verify := t.cloud.rulesOf(e.kind.typeName()).verify; verify != nil {
+		return verify(e.value)
+	}
+	return nil
+}
+
+func checkText(field, text string, most int) error {
+	switch {
+	case text == "":
+		return refusal.Invalidf(field, "is required")
+	case len(text) > most || !db.IsText(text):
+		return refusal.Invalidf(field, "must have at most %d bytes, and no NUL", most)
+	}
+	return nil
+}
+
+// checkID refuses an id that is taken, since a reference names its target by the id alone.
+func (t *trial) checkID(kind storage, id string) error {
+	if other := t.places[id]; other != "" {
+		return refusal.Invalidf("id", "%s has this id too", other)
+	}
+	if other := t.builtins[id]; other != nil && other != kind {
+		return refusal.Invalidf("id", "a built-in %s has this id", noun(other.typeName()))
+	}
+	return nil
+}
+
+// storeResources writes the rows, and refuses a reference to nothing and a claim that is taken.
+func (t *trial) storeResources() {
+	t.eachEntry(func(e *entry) error {
+		m := e.value.Meta()
+		if machine := t.cloud.machineOf(e.kind.typeName()); machine != nil && e.operation == "" && machine.needsOperation(e.value) {
+			return refusal.Invalidf("status", "%s lasts only while an operation runs, and operations has none for this resource", m.Status)
+		}
+		if err := t.checkTargets(e.refs); err != nil {
+			return err
+		}
+		if len(e.kind.claimOf(e.value)) > maxClaim {
+			return refusal.Invalidf("", "has a unique value that is over the limit of %d bytes", maxClaim)
+		}
+		claim, err := t.takeClaim(e)
+		if err != nil {
+			return err
+		}
+		e.stored = true
+		return cmp.Or(
+			t.Exec(`INSERT INTO resources (sandbox, id, type, parent, name, status, claim, operation, document) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+				t.Sandbox.ID, m.ID, e.kind.typeName(), e.parent, []byte(m.Name), m.Status, claim, e.operation, string(e.document)),
+			t.link(m.ID, e.refs))
+	})
+}
+
+// checkTargets is [Tx.Require] for references that were made earlier: their targets may be in any status.
+func (tx *Tx) checkTargets(refs []Ref) error {
+	err := tx.Require(refs...)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.Conflict {
+		return nil
+	}
+	return err
+}
+
+// checkResources runs the rules that look at other resources.
+func (t *trial) checkResources() {
+	counted := map[Ref]bool{}
+	t.eachEntry(func(e *entry) error {
+		kind := e.kind.(restorable)
+		for _, ref := range e.refs {
+			if counted[ref] {
+				continue
+			}
+			counted[ref] = true
+			if err := t.checkMost(e, ref); err != nil {
+				return err
+			}
+		}
+		if err := kind.check(t.Tx, e); err != nil {
+			return err
+		}
+		if restore := t.cloud.rulesOf(e.kind.typeName()).restore; restore != nil {
+			if err := restore(t.Tx, e); err != nil {
+				return err
+			}
+		}
+		derived, err := kind.derived(t.Tx, e)
+		if err != nil {
+			return err
+		}
+		if field, value := difference(e.document, derived); field != "" {
+			return refusal.Invalidf(field, "must be %s, which is what refers to this %s", value, noun(e.kind.typeName()))
+		}
+		return t.keepDefaults(e)
+	})
+}
+
+// keepDefaults stores what [Kind.Check] has filled in.
+func (t *trial) keepDefaults(e *entry) error {
+	document, err := e.kind.encode(e.value)
+	if err != nil || bytes.Equal(document, e.document) {
+		return err
+	}
+	m := e.value.Meta()
+	return t.Exec("UPDATE resources SET name = $1, document = $2 WHERE sandbox = $3 AND id = $4", []byte(m.Name), string(document), t.Sandbox.ID, m.ID)
+}
+
+// difference names a member in which two encodings of a resource differ, and its value in the second.
+func difference(first, second []byte) (field string, value jsontext.Value) {
+	if bytes.Equal(first, second) {
+		return "", nil
+	}
+	var a, b map[string]jsontext.Value
+	_, _ = json.Unmarshal(first, &a), json.Unmarshal(second, &b) // both were encoded from structs
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		if !bytes.Equal(a[name], b[name]) {
+			return name, b[name]
+		}
+	}
+	return "", nil
+}
