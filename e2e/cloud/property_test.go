@@ -42,20 +42,7 @@ var tangled = []string{instances, volumes, subnets, routers, interfaces, floatin
 func TestRandomCallsKeepTheInvariants(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t, "--log-level=warn")
-	var writes []operation
-	for _, op := range operations() {
-		weight := 1
-		if slices.ContainsFunc(tangled, func(c string) bool { return strings.HasPrefix(op.pattern, c) }) {
-			weight = 2
-			if strings.Contains(op.pattern, "/actions/") && !strings.HasPrefix(op.pattern, instances) || strings.HasPrefix(op.OperationID, "create") {
-				weight = 10
-			}
-		}
-		if op.isWrite() {
-			writes = append(writes, slices.Repeat([]operation{op}, weight)...)
-		}
-	}
-
+	writes := weightedWrites()
 	succeeded := map[string]bool{}
 	walk := func(t *testing.T, seed uint64) {
 		p, sandbox := newSandbox(t, server, slow)
@@ -77,6 +64,23 @@ func TestRandomCallsKeepTheInvariants(t *testing.T) {
 			require.True(t, succeeded[deep], "no walk came as far as %s", deep)
 		}
 	})
+}
+
+// weightedWrites has each write as often as a walk should choose it.
+func weightedWrites() (writes []operation) {
+	for _, op := range operations() {
+		weight := 1
+		if slices.ContainsFunc(tangled, func(c string) bool { return strings.HasPrefix(op.pattern, c) }) {
+			weight = 2
+			if strings.Contains(op.pattern, "/actions/") && !strings.HasPrefix(op.pattern, instances) || strings.HasPrefix(op.OperationID, "create") {
+				weight = 10
+			}
+		}
+		if op.isWrite() {
+			writes = append(writes, slices.Repeat([]operation{op}, weight)...)
+		}
+	}
+	return writes
 }
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }

@@ -42,19 +42,28 @@ func TestEveryStoredDatabaseOpensWhole(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			var stored transcript
-			text, err := os.ReadFile(strings.TrimSuffix(path, ".db") + ".json")
-			require.NoError(t, err)
-			require.NoError(t, json.Unmarshal(text, &stored))
+			stored := readTranscript(t, strings.TrimSuffix(path, ".db")+".json")
 			database := filepath.Join(t.TempDir(), "copy.db")
 			copyFile(t, path, database)
 			c := &caller{t: t, server: rig.Serve(t, "--db", database), sandbox: stored.Sandbox}
+			state := c.export()
 
 			c.expect(stored.Exchanges)
 			c.advance(time.Minute)
 			c.expect(stored.Later)
+
+			if loaded := imported(t, c.server, state); len(portable(stored.Exchanges)) > 0 {
+				loaded.expectWorld(stored)
+			}
 		})
 	}
+}
+
+func readTranscript(t *testing.T, path string) (stored transcript) {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &stored))
+	return stored
 }
 
 func copyFile(t *testing.T, from, to string) {

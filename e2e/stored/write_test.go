@@ -33,6 +33,15 @@ func TestWriteAStoredDatabase(t *testing.T) {
 		require.NoFileExists(t, stem+".db", "a stored database is never written again")
 	}
 	server := rig.Serve(t, "--db", database)
+	w := writeWorld(t, server)
+	require.Zero(t, server.Stop(os.Interrupt))
+	require.NoFileExists(t, database+"-wal")
+	copyFile(t, database, stem+".db")
+	w.save(stem + ".json")
+}
+
+// writeWorld makes a sandbox with every kind of resource, and with operations running.
+func writeWorld(t *testing.T, server *rig.Server) *writer {
 	sandbox := server.Sandbox(`{"frozen": true, "operation_delay_ms": 100, "quotas": {"volumes": 50}}`).Sandbox
 	w := &writer{caller: caller{t: t, server: server, sandbox: sandbox}}
 	w.cloud()
@@ -46,14 +55,14 @@ func TestWriteAStoredDatabase(t *testing.T) {
 	for _, r := range w.reads {
 		w.Exchanges = append(w.Exchanges, w.ok(r))
 	}
-
-	require.Zero(t, server.Stop(os.Interrupt))
-	require.NoFileExists(t, database+"-wal")
-	copyFile(t, database, stem+".db")
 	w.Sandbox = sandbox
+	return w
+}
+
+func (w *writer) save(path string) {
 	text, err := json.MarshalIndent(w.transcript, "", " ")
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(stem+".json", append(origin.ReplaceAll(text, []byte("http://localhost")), '\n'), 0o644))
+	require.NoError(w.t, err)
+	require.NoError(w.t, os.WriteFile(path, append(origin.ReplaceAll(text, []byte("http://localhost")), '\n'), 0o644))
 }
 
 type writer struct {

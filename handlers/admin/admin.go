@@ -6,6 +6,7 @@ package admin
 
 import (
 	"bytes"
+	"context"
 	_ "embed" // for the spec
 	"io"
 	"net/http"
@@ -89,18 +90,32 @@ func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	_, body, err := pipeline.ReadBody(r, maxBody)
+	body, err := readBody(match, r)
 	if err != nil {
 		return err
 	}
-	if body, err = match.Validate(r, body); err != nil {
-		return err
-	}
-	r = r.WithContext(r.Context())
+	r = r.WithContext(context.WithValue(r.Context(), bodyKey{}, body))
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	match.Serve(a.generated, w, r)
 	return nil
 }
+
+func readBody(match *spec.Match, r *http.Request) ([]byte, error) {
+	if match.OperationID == "importState" { // the lab checks it, and says more than a schema can
+		_, body, err := pipeline.ReadBody(r, lab.MaxState)
+		return body, err
+	}
+	_, body, err := pipeline.ReadBody(r, maxBody)
+	if err != nil {
+		return nil, err
+	}
+	return match.Validate(r, body)
+}
+
+type bodyKey struct{}
+
+// bodyOf is for an adapter that needs more of a request's body than its generated type keeps.
+func bodyOf(ctx context.Context) []byte { return ctx.Value(bodyKey{}).([]byte) }
 
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	if problem.IsUnexpected(err) {

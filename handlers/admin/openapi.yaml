@@ -46,7 +46,9 @@ paths:
       tags: [sandboxes]
       x-idempotency: {key: ignored, class: N}
       summary: Create a sandbox
-      description: Makes an empty cloud with credentials of its own. A server holds at most 1,000; past that the answer is 409.
+      description: |
+        Makes a cloud with credentials of its own. It is empty, or with `from` a copy of another. A server holds at
+        most 1,000; past that, or if the name is taken, the answer is 409.
       requestBody:
         content:
           application/json:
@@ -93,6 +95,87 @@ paths:
         credentials, clock and settings stay. Requests that were under way, held ones too, commit nothing afterwards.
       responses:
         '200': {$ref: '#/components/responses/Sandbox'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/state:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: exportState
+      tags: [sandboxes]
+      summary: Save the state
+      description: |
+        Gives the sandbox as one document, indented and ordered to be kept in git. It has no credentials, idempotency
+        keys, faults, journal or outbox. If it would be over 64 MiB, the answer is 409.
+      responses:
+        '200':
+          description: The state.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/State'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+    put:
+      operationId: importState
+      tags: [sandboxes]
+      x-idempotency: {key: ignored, class: T}
+      summary: Load a state
+      description: |
+        Resets the sandbox and gives it the document's resources, operations, clock and settings, wholly or not at all.
+        Its name and credentials stay. The document is checked as the API would check it, and a 422 names each
+        mistake's place, such as `resources.volume.3.size_gb`. It may be in UTF-8 or UTF-16, and have up to 64 MiB.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/State'}
+            example: {format: 1, resources: {volume: [{id: data, name: data, status: available, size_gb: 10, type: ssd}]}}
+      responses:
+        '200': {$ref: '#/components/responses/Sandbox'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/collections:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listCollections
+      tags: [sandboxes]
+      summary: Count the resources
+      description: Counts the resources of every API, by type. A built-in flavor or image counts once the sandbox has changed it.
+      responses:
+        '200':
+          description: The collections, empty ones too.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CollectionList'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
+  /_onceplane/sandboxes/{id}/resources:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: listResources
+      tags: [sandboxes]
+      summary: List resources
+      description: Lists one collection, oldest first. Unlike a list of the API itself, it meets no fault and leaves no entry in the journal.
+      parameters:
+        - name: collection
+          in: query
+          required: true
+          description: A collection's name or type, or the path of a list in a mock.
+          schema: {type: string}
+          example: volumes
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: One page of resources.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ResourceList'}
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/ServerError'}
 
@@ -358,7 +441,7 @@ components:
       description: The value of `--admin-token`. A local server needs none.
 
   parameters:
-    SandboxId: {name: id, in: path, required: true, description: The sandbox., schema: {type: string}, example: default}
+    SandboxId: {name: id, in: path, required: true, description: The sandbox's id or name., schema: {type: string}, example: default}
     FaultId: {name: fault_id, in: path, required: true, description: The fault., schema: {type: string}}
     Limit: {name: limit, in: query, description: The most items on the page., schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
     Cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
@@ -399,10 +482,18 @@ components:
 
   schemas:
     Settings:
-      description: How a sandbox behaves. They are fixed when it is made.
+      description: How a sandbox behaves. Once it is made, only loading a state changes them.
       type: object
       additionalProperties: false
       properties:
+        name:
+          description: A unique name, which works wherever the id does. It has up to 100 letters, digits, dots, hyphens and underscores.
+          type: string
+          minLength: 1
+        from:
+          description: The id or name of a sandbox to copy. The settings that are left out are then that sandbox's.
+          type: string
+          minLength: 1
         operation_delay_ms:
           description: How long an operation runs. The default is the server's `--operation-delay`.
           type: integer
@@ -434,6 +525,7 @@ components:
       required: [id, project_id, token, env, operation_delay_ms, frozen, quotas, created_at]
       properties:
         id: {type: string}
+        name: {type: string}
         project_id: {type: string, description: The project in the cloud API's paths.}
         token: {type: string, description: The bearer token for the cloud API.}
         env:
@@ -447,7 +539,61 @@ components:
         frozen: {type: boolean}
         quotas: {$ref: '#/components/schemas/Quotas'}
         rate_limit: {$ref: '#/components/schemas/RateLimit'}
+        created_at: {type: string, format: date-time, description: 'When its clock started. With a copied or loaded state, that is the source''s time.'}
+
+    State:
+      description: What a sandbox holds. Later versions read every earlier format.
+      type: object
+      additionalProperties: false
+      required: [format]
+      properties:
+        format: {type: integer, minimum: 1, maximum: 1, example: 1}
+        settings:
+          type: object
+          additionalProperties: false
+          properties:
+            operation_delay_ms: {type: number, minimum: 0, description: Absent if it is the server's `--operation-delay`.}
+            quotas: {$ref: '#/components/schemas/Quotas'}
+            rate_limit: {$ref: '#/components/schemas/RateLimit'}
+        clock:
+          description: A frozen clock shows `started_at`, and any other the real time. Both are ahead by `advanced_seconds`.
+          type: object
+          additionalProperties: false
+          properties:
+            frozen: {type: boolean}
+            started_at: {type: string, format: date-time}
+            advanced_seconds: {type: number, minimum: 0}
+        resources:
+          description: By type, oldest first. Those of the cloud API are as it shows them.
+          type: object
+          additionalProperties: {type: array, items: {type: object}}
+        operations:
+          description: Those that are running, and those whose end a stack has yet to see.
+          type: array
+          items: {type: object}
+
+    Collection:
+      description: The resources of one type.
+      type: object
+      required: [name, type, service, count]
+      properties:
+        name: {type: string, example: floating_ips}
+        type: {type: string, example: floating_ip, description: As a saved state has it.}
+        service: {type: string, example: network}
+        count: {type: integer, description: 'Up to 1,000.'}
+        more: {type: boolean, description: There are more than `count`.}
+
+    Resource:
+      description: The fields that every resource has.
+      type: object
+      required: [id, name, status, version, created_at, updated_at]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        status: {type: string}
+        version: {type: integer, format: int64}
         created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
 
     Clock:
       description: A sandbox's time.
@@ -704,6 +850,21 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Sandbox'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    CollectionList:
+      description: All collections.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Collection'}}
+
+    ResourceList:
+      description: A page of resources.
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Resource'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
     FaultList:

@@ -28,3 +28,10 @@ actions:
     update:
       x-go-type: outbox.Message
       x-go-type-import: {path: github.com/onceplane/onceplane/resources/outbox}
+  - description: A state goes out and comes in as bytes, so that its layout and its line numbers are kept.
+    target: $.paths['/_onceplane/sandboxes/{id}/state'].put.requestBody
+    remove: true
+  - target: $.paths['/_onceplane/sandboxes/{id}/state'].get.responses['200'].content
+    remove: true
+  - target: $.components.schemas.State
+    remove: true

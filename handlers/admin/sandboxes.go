@@ -5,6 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
@@ -13,7 +15,7 @@ import (
 
 func showSandbox(ctx context.Context, s *lab.Sandbox) Sandbox {
 	shown := Sandbox{
-		ID: s.ID, ProjectID: s.Project, Token: s.Token, Env: s.Env(gateway.VisitFrom(ctx).BaseURL),
+		ID: s.ID, Name: s.Name, ProjectID: s.Project, Token: s.Token, Env: s.Env(gateway.VisitFrom(ctx).BaseURL),
 		OperationDelayMs: s.OperationDelay.Milliseconds(), Frozen: s.Frozen, Quotas: Quotas{}, CreatedAt: s.CreatedAt,
 	}
 	if s.Limits.Quotas != nil {
@@ -42,7 +44,16 @@ func (s server) ListSandboxes(ctx context.Context, r ListSandboxesRequestObject)
 }
 
 func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject) (CreateSandboxResponseObject, error) {
-	settings := lab.Settings{OperationDelay: milliseconds(r.Body.OperationDelayMs), Frozen: r.Body.Frozen, Limits: db.Limits{Quotas: r.Body.Quotas}}
+	given := struct {
+		Frozen bool `json:"frozen"`
+	}{true} // in a copy, false differs from absent
+	if err := json.Unmarshal(bodyOf(ctx), &given); err != nil {
+		return nil, err
+	}
+	settings := lab.Settings{
+		Name: r.Body.Name, From: r.Body.From, OperationDelay: milliseconds(r.Body.OperationDelayMs),
+		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: db.Limits{Quotas: r.Body.Quotas},
+	}
 	if limit := r.Body.RateLimit; limit != nil {
 		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst
 	}

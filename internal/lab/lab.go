@@ -37,6 +37,8 @@ type Lab struct {
 	process      string // tells this process's writes from those of others on the same database
 	budget       *journal.Budget
 	upstream     *Upstream // nil if there is none
+	schemas      core.Schemas
+	parsing      sync.Mutex // held while a saved state is checked
 
 	mu         sync.RWMutex
 	operations []*journal.Operation
@@ -47,7 +49,7 @@ type Lab struct {
 // local is the part of a sandbox that is not in the database.
 type local struct {
 	*wire.Wire
-	limiter *limiter // nil without a rate limit
+	limiter limiter
 	slot    portSlot
 }
 
@@ -107,9 +109,6 @@ func (l *Lab) newLocal(row *db.Sandbox) *local {
 		return part
 	}
 	part := &local{Wire: wire.New(l.budget.Open())}
-	if row.Limits.PerSecond > 0 {
-		part.limiter = newLimiter(row.Limits.PerSecond, row.Limits.Burst)
-	}
 	l.locals[row.ID] = part
 	return part
 }

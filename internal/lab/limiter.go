@@ -6,27 +6,27 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/onceplane/onceplane/internal/db"
 )
 
 // limiter refills by real time plus the advances of the sandbox's clock, so that
-// a client may wait either way, even while that clock is frozen.
+// a client may wait either way, even while that clock is frozen. Its zero value is full.
 type limiter struct {
-	mu      sync.Mutex
-	bucket  *rate.Limiter
-	started time.Time
-	origin  time.Time // what started has become through advances
+	mu       sync.Mutex
+	bucket   *rate.Limiter
+	advanced time.Duration
 }
 
-func newLimiter(perSecond float64, burst int) *limiter {
-	now := time.Now()
-	return &limiter{bucket: rate.NewLimiter(rate.Limit(perSecond), burst), started: now, origin: now.Round(0)}
-}
-
-// take spends a token and returns 0, or returns the whole seconds until there is one.
-func (l *limiter) take() time.Duration {
+// take spends a token and returns 0, or returns the whole seconds until there is one. It is given the limits
+// each time, since an import may change them, through another replica too.
+func (l *limiter) take(limits db.Limits) time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := l.origin.Add(time.Since(l.started))
+	if l.bucket == nil || l.bucket.Limit() != rate.Limit(limits.PerSecond) || l.bucket.Burst() != limits.Burst {
+		l.bucket = rate.NewLimiter(rate.Limit(limits.PerSecond), limits.Burst)
+	}
+	now := time.Now().Add(l.advanced)
 	if l.bucket.AllowN(now, 1) {
 		return 0
 	}
@@ -37,11 +37,11 @@ func (l *limiter) take() time.Duration {
 func (l *limiter) advance(by time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.origin = l.origin.Add(by)
+	l.advanced += by
 }
 
 func (l *limiter) refill() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.bucket = rate.NewLimiter(l.bucket.Limit(), l.bucket.Burst())
+	l.bucket, l.advanced = nil, 0
 }

@@ -1,26 +1,18 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"math"
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 const (
-	maxSandboxes = 1000
-	tenYears     = 3653 * 24 * time.Hour
+	tenYears = 3653 * 24 * time.Hour
 	// maxAdvanced keeps the sum of all advances well inside a time.Duration.
 	maxAdvanced = 10 * tenYears
 )
@@ -33,69 +25,12 @@ type Sandbox struct {
 	lab *Lab
 }
 
-// Settings are those of a new sandbox.
-type Settings struct {
-	// OperationDelay is the server's if it is nil.
-	OperationDelay *time.Duration
-	Frozen         bool
-	// Limits has a Burst of one second's worth if it leaves that out.
-	Limits db.Limits
-}
-
-// Create makes an empty sandbox.
-func (l *Lab) Create(settings Settings) (*Sandbox, error) {
-	if err := l.check(settings); err != nil {
-		return nil, err
-	}
-	id := uuid.NewString()
-	row := &db.Sandbox{
-		ID: id, Project: uuid.NewString(), Token: core.NewToken(id),
-		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &l.defaultDelay), Limits: settings.Limits,
-	}
-	row.Limits.Burst = cmp.Or(row.Limits.Burst, int(math.Ceil(row.Limits.PerSecond)))
-	err := l.cloud.DB.CreateSandbox(row, maxSandboxes+1) // the default one is not counted
-	if errors.Is(err, db.ErrTooManySandboxes) {
-		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
-	}
-	if err != nil {
-		return nil, err
-	}
-	created := l.Of(row)
-	if _, err := created.APIURL(""); err != nil {
-		return nil, errors.Join(err, created.Delete(context.Background()))
-	}
-	return created, nil
-}
-
-// check refuses settings that cannot work. Not every caller comes through the admin API's schema.
-func (l *Lab) check(settings Settings) error {
-	var wrong []api.FieldError
-	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
-	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
-		refuse("operation_delay_ms", "cannot be negative")
-	}
-	limits, known := settings.Limits, l.cloud.QuotaNames()
-	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
-		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
-	}
-	if limits.Burst < 0 {
-		refuse("rate_limit.burst", "cannot be negative")
-	}
-	for _, name := range slices.Sorted(maps.Keys(limits.Quotas)) {
-		switch {
-		case len(wrong) >= 10:
-		case !slices.Contains(known, name):
-			refuse("quotas."+refusal.Excerpt(name), suggest.Unknown("quota", name, known))
-		case limits.Quotas[name] < 0:
-			refuse("quotas."+name, "cannot be negative")
-		}
-	}
-	return refusal.Invalid(wrong...)
-}
-
-// Sandbox returns the sandbox with this id, or a [refusal.NotFound].
+// Sandbox returns the sandbox with this id or name, or a [refusal.NotFound].
 func (l *Lab) Sandbox(id string) (*Sandbox, error) {
 	row, err := l.cloud.DB.Sandbox(id)
+	if errors.Is(err, db.ErrNoSandbox) {
+		row, err = l.cloud.DB.SandboxNamed(id)
+	}
 	if err != nil {
 		return nil, orGone(err, id)
 	}
@@ -193,9 +128,7 @@ func (s *Sandbox) Advance(by time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if s.limiter != nil {
-		s.limiter.advance(by)
-	}
+	s.limiter.advance(by)
 	return s.read(func(*core.Tx) error { return nil })
 }
 
@@ -206,10 +139,10 @@ func (s *Sandbox) read(fn func(*core.Tx) error) error {
 // Throttle counts a request against the rate limit. It returns 0 if the request may go on, and otherwise
 // the whole seconds until one may.
 func (s *Sandbox) Throttle() time.Duration {
-	if s.limiter == nil {
+	if s.Limits.PerSecond == 0 {
 		return 0
 	}
-	return s.limiter.take()
+	return s.limiter.take(s.Limits)
 }
 
 // Reset empties the sandbox, and keeps its credentials, clock and settings. It returns once the requests
@@ -218,11 +151,14 @@ func (s *Sandbox) Reset(ctx context.Context) error {
 	if err := s.write((*db.Tx).Reset); err != nil {
 		return err
 	}
+	return s.forget(ctx)
+}
+
+// forget empties the part of the sandbox that is in this process.
+func (s *Sandbox) forget(ctx context.Context) error {
 	defer s.Journal.Clear()
 	defer s.slot.reset()
-	if s.limiter != nil {
-		s.limiter.refill()
-	}
+	s.limiter.refill()
 	return s.Faults.Reset(ctx)
 }
 

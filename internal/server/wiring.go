@@ -66,6 +66,7 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	if err != nil {
 		return nil, err
 	}
+	s.Lab.SetSchemas(document.CheckResource)
 	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow})
 	if err != nil {
 		return nil, err

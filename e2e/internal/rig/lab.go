@@ -110,3 +110,15 @@ func (s *Sandbox) Violations() (all []string) {
 	}
 	return all
 }
+
+// Export returns the sandbox's saved state.
+func (s *Sandbox) Export() string {
+	s.Admin.T.Helper()
+	return string(s.Admin.Get("/state").Is(http.StatusOK).Body)
+}
+
+// Import loads a state that must be accepted.
+func (s *Sandbox) Import(state string) {
+	s.Admin.T.Helper()
+	s.Admin.Do(http.MethodPut, "/state", state).Is(http.StatusOK)
+}

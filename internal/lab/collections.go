@@ -1,0 +1,14 @@
+package lab
+
+import (
+	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// CollectionOf is [core.Cloud.CollectionOf].
+func (l *Lab) CollectionOf(resourceType string) string { return l.cloud.CollectionOf(resourceType) }
+
+// Collection is [core.Tx.Collection].
+func (s *Sandbox) Collection(name string, q core.Query) (*core.Page[api.Resource], error) {
+	return survey(s, func(tx *core.Tx) (*core.Page[api.Resource], error) { return tx.Collection(name, q) })
+}
