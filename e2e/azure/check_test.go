@@ -52,6 +52,7 @@ func TestCheckPassesTheEmailSDKWithAnOperationID(t *testing.T) {
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered", "error_during": "recovered", "truncate": "gave-up",
 		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered", "fail_operation": "recovered", "slow_operations": "recovered",
+		"new_fields": "recovered",
 	}, outcomes)
 }
 

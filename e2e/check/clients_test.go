@@ -124,6 +124,13 @@ func clients() map[string]func() error {
 			}
 			return err
 		},
+		"leaves-the-spec": func() error {
+			send(http.MethodGet, volumes+"?limt=1", "")
+			send(http.MethodGet, "/volume/"+os.Getenv("API_SECRET"), "")
+			err := keyedCreate().err
+			post(volumes, `{"name": "data"}`, rand.Text())
+			return err
+		},
 		"negative-tests": withNegativeTests,
 		"twelve-and-a-list": func() (err error) {
 			for i := range 12 {
@@ -176,6 +183,7 @@ type answer struct {
 	err    error // also for a status of 400 or more
 	status int
 	header http.Header
+	body   []byte
 
 	ID, Status, Key string
 	ResourceID      string `json:"resource_id"`
@@ -235,11 +243,11 @@ func sendWith(c *http.Client, method, path, body string, header ...string) answe
 	}
 	defer response.Body.Close()
 	a := answer{status: response.StatusCode, header: response.Header}
-	text, err := io.ReadAll(response.Body)
+	a.body, err = io.ReadAll(response.Body)
 	if a.err = err; a.status >= http.StatusBadRequest {
 		a.err = errors.New(response.Status)
 	} else if err == nil {
-		a.err = json.Unmarshal(text, &a)
+		a.err = json.Unmarshal(a.body, &a)
 	}
 	return a
 }

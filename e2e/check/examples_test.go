@@ -17,7 +17,7 @@ func TestTheCorrectExampleRecoversFromEverything(t *testing.T) {
 	t.Parallel()
 	got := check(t, []string{rig.Build(t, "examples/correct")}, "--strict")
 	assert.Zero(t, got.Exit, got.Stdout)
-	assert.Len(t, got.Runs, (8+1)+7+6+3*3+3+1, "each write's own, three for each class, a reject for each read, and slow_operations")
+	assert.Len(t, got.Runs, (8+1)+7+6+3*3+3+2, "each write's own, three for each class, a reject for each read, slow_operations and new_fields")
 	for _, r := range got.Runs {
 		assert.Equal(t, "recovered", r.Outcome)
 		assert.Empty(t, r.Findings)

@@ -1,9 +1,11 @@
 package check_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -14,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/onceplane/onceplane/internal/api"
 )
 
 // flawedClients each have one bug, and a near twin without it. The twin's name ends in "+cured".
@@ -83,6 +87,14 @@ func flawedClients() map[string]func(cured bool) error {
 				operation.err = await(operation)
 			}
 			return cmp.Or(operation.err, post(volumes+"/"+operation.ResourceID+"/actions/extend", `{"size_gb": 20}`, rand.Text()).err)
+		},
+		"decodes-strictly": func(cured bool) error {
+			page := get(volumes + "/" + keyedCreate().ResourceID)
+			decoder := json.NewDecoder(bytes.NewReader(page.body))
+			if !cured {
+				decoder.DisallowUnknownFields()
+			}
+			return decoder.Decode(new(api.Volume))
 		},
 		"cleans-one-page": func(cured bool) error {
 			err := errors.Join(createNamed("a").err, createNamed("b").err)

@@ -23,6 +23,7 @@ func TestEachFlawIsNamedAndItsCurePasses(t *testing.T) {
 		{"early-404-is-failure", "--fault=stale_read", "brittle", "takes an early 404 for a missing resource"},
 		{"does-not-wait", "--fault=slow_operations", "brittle", "does not wait for operations to end"},
 		{"cleans-one-page", "--fault=short_pages", "lost-write", "does not read a list to its end"},
+		{"decodes-strictly", "--fault=new_fields", "brittle", "fails on a member that it does not know"},
 		{"leaves-failed-work", "--fault=fail_operation", "lost-write", "left a failed resource behind"},
 		{"looks-then-creates", "--fault=error_during", "unsafe", "the first attempt may still be running"},
 		{"keeps-its-orphan", "--fault=drop_after", "unsafe", "2 volumes where one was meant"},

@@ -49,7 +49,7 @@ func TestRetryLibraries(t *testing.T) {
 	} {
 		t.Run(c.library+" "+c.key, func(t *testing.T) {
 			t.Parallel()
-			got := check(t, c.command(t, c.key), "--skip=hang,slow_operations")
+			got := check(t, c.command(t, c.key), "--skip=hang,slow_operations,new_fields")
 			// A proxy's page is met as the API's own error is.
 			for _, pair := range [][2]string{{"error_after", "bad_gateway"}, {"reject", "unavailable"}} {
 				for outcome, scenarios := range c.want {

@@ -11,7 +11,7 @@ import (
 const everyKeyedScenario = "drop_before drop_after truncate error_after reject throttle drop_then_throttle error_during"
 
 // noProxy leaves out the scenarios that stand for a proxy or a slow network, one of which takes five seconds.
-const noProxy = "--skip=bad_gateway,unavailable,hang,slow_operations"
+const noProxy = "--skip=bad_gateway,unavailable,hang,slow_operations,new_fields"
 
 func TestEachHabitGetsItsOutcome(t *testing.T) {
 	t.Parallel()
@@ -23,7 +23,7 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		says                []string
 	}{
 		{"one key for all attempts recovers", "careful", "--strict", 0,
-			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang slow_operations"}, nil},
+			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang slow_operations new_fields"}, nil},
 		{"a client that never retries is safe, and is told so", "never-retries", noProxy, 0,
 			outcomes{"gave-up": everyKeyedScenario}, []string{"The client never retries"}},
 		{"giving up fails under --strict", "never-retries", "--strict --fault=reject", 1,

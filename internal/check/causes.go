@@ -23,6 +23,12 @@ var (
 		fix: "Ask for the next page for as long as the answer names one, as with next_cursor. A page that is shorter than " +
 			"the limit need not be the last.",
 	}
+	decodesStrictly = cause{
+		title: "the command fails on a member that it does not know",
+		why:   "Nothing failed in this run. The objects in each response only had one more member, as they will when the API grows.",
+		fix: "Ignore unknown members when you decode a response. Turn off strict decoding, such as Go's DisallowUnknownFields, " +
+			"Jackson's FAIL_ON_UNKNOWN_PROPERTIES or Pydantic's extra=\"forbid\".",
+	}
 	trustsStaleRead = cause{
 		title: "the command takes an early 404 for a missing resource",
 		why:   "The first read of a resource that the command had just made got 404, as on an eventually consistent API.",

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/check/child"
+	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
@@ -90,6 +91,8 @@ type Execution struct {
 	Missed  string          // why the journal is incomplete, if it is
 	// Findings are the verdict's. Judging removes those that the clean run had too, or that it explains.
 	Findings []verdict.Finding
+
+	tally journal.Tally
 }
 
 // Observed is what a run left to judge.
@@ -99,7 +102,8 @@ type Observed struct {
 	// Rerun is nil unless the command was run again.
 	Rerun         *Rerun
 	Remains       Remains
-	UnknownRoutes []UnknownRoute // of a clean run only
+	UnknownRoutes []UnknownRoute   // of a clean run only
+	Contract      *contract.Report // likewise
 }
 
 // A Rerun is the second execution of a run.

@@ -38,6 +38,7 @@ func (r *Runner) observeClean(ctx context.Context, timeout time.Duration, rerun 
 		if r.options.sent = append(r.options.sent, p.Variables().Secrets...); err != nil {
 			return err
 		}
+		seen.Contract = r.contractOf(&seen.Execution, p.Variables().Secrets)
 		for _, unknown := range p.UnknownRoutes() {
 			unknown.Request = masker(shortestGiven, append(r.options.secrets(), p.Variables().Secrets...)).Replace(unknown.Request)
 			seen.UnknownRoutes = append(seen.UnknownRoutes, unknown)
@@ -190,30 +191,32 @@ func (p *place) execute(ctx context.Context, killWhen condition) (Execution, err
 	if p.settle != nil {
 		p.settle()
 	}
-	record, err := drain(ctx, p.Wire())
+	record, tally, err := drain(ctx, p.Wire())
 	if err != nil {
 		return Execution{}, err
 	}
-	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, Findings: verdict.Judge(record, nil, p.options.ignores).Findings}
+	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, tally: tally}
+	done.Findings = verdict.Judge(record, nil, p.options.ignores).Findings
 	done.mask(p.Variables().Secrets, p.options.secrets())
 	return done, upstreamFailure(&done)
 }
 
 // drain lets the work that the command left behind commit, and takes the journal once all has.
-func drain(ctx context.Context, w *wire.Wire) (journal.Snapshot, error) {
+func drain(ctx context.Context, w *wire.Wire) (journal.Snapshot, journal.Tally, error) {
 	for {
 		record := w.Journal.Snapshot()
 		if !slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Working || e.Ended.IsZero() }) {
+			tally := w.Journal.Tally()
 			w.Journal.Clear()
-			return record, w.Faults.Reset(ctx)
+			return record, tally, w.Faults.Reset(ctx)
 		}
 		if err := w.Faults.ReleaseAll(ctx); err != nil {
-			return record, err
+			return record, journal.Tally{}, err
 		}
 		select {
 		case <-w.Journal.Changed(record.Revision):
 		case <-ctx.Done():
-			return record, ctx.Err()
+			return record, journal.Tally{}, ctx.Err()
 		}
 	}
 }

@@ -107,6 +107,8 @@ func Scenarios() []Scenario {
 			Story: "nothing fails, but every operation takes a second"},
 		{Name: "short_pages", faults: always(fault.ShortPages), fits: listsSeveral, reads: each, whole: true, harmless: &doesNotReadOn,
 			Story: "nothing fails, but every page of a list holds one item"},
+		{Name: "new_fields", faults: always(fault.NewFields), fits: handled, writes: each, reads: each, whole: true, harmless: &decodesStrictly,
+			Story: "nothing fails, but the objects in responses have a member that the spec lacks"},
 	}
 }
 

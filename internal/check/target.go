@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
 )
 
@@ -18,6 +19,8 @@ type Target interface {
 	Faults() []fault.Row
 	// Operations names all that it has. It returns nil if they are known only once they are called.
 	Operations() []string
+	// Specified returns those that a spec describes, for the contract report.
+	Specified() []*journal.Operation
 	// Open returns a fresh sandbox, for one run.
 	Open() (Sandbox, error)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/onceplane/onceplane/internal/check/authority"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/internal/server"
 	"github.com/onceplane/onceplane/internal/stall"
@@ -77,6 +78,9 @@ func (t *Target) Operations() (names []string) {
 	}
 	return names
 }
+
+// Specified implements [check.Target].
+func (t *Target) Specified() []*journal.Operation { return t.server.Lab.Operations() }
 
 // Open implements [check.Target].
 func (t *Target) Open() (check.Sandbox, error) {

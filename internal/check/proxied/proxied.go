@@ -71,6 +71,9 @@ func (*Target) Faults() []fault.Row { return proxy.Faults() }
 // Operations implements [check.Target].
 func (*Target) Operations() []string { return nil }
 
+// Specified implements [check.Target].
+func (*Target) Specified() []*journal.Operation { return nil }
+
 // Open implements [check.Target].
 func (t *Target) Open() (check.Sandbox, error) {
 	cfg := t.port

@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/console/timeline"
 	look "github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
@@ -51,6 +52,9 @@ func HTML(w io.Writer, r *check.Report) error {
 	for i, run := range everyRun(r) {
 		v.Runs = append(v.Runs, newHTMLRun(r, run, fmt.Sprint("run", i)))
 	}
+	if v.Contract = specifiedContract(r); v.Contract != nil {
+		v.Coverage = coverage(v.Contract)
+	}
 	v.Grid = newGrid(r)
 	for _, c := range causes(r) {
 		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
@@ -67,6 +71,8 @@ type htmlReport struct {
 	Conclusions, Untested    []string
 	Grid                     *grid
 	Causes                   []htmlCause
+	Contract                 *contract.Report
+	Coverage                 string
 	Runs                     []*htmlRun
 }
 

@@ -5,15 +5,17 @@ import (
 	"io"
 
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
 type jsonReport struct {
-	Result   verdict.Result `json:"result"`
-	Reason   string         `json:"reason,omitempty"`
-	Clean    *jsonRun       `json:"clean,omitempty"`
-	Runs     []*jsonRun     `json:"runs"`
-	Untested []string       `json:"untested"`
+	Result   verdict.Result   `json:"result"`
+	Reason   string           `json:"reason,omitempty"`
+	Clean    *jsonRun         `json:"clean,omitempty"`
+	Runs     []*jsonRun       `json:"runs"`
+	Untested []string         `json:"untested"`
+	Contract *contract.Report `json:"contract,omitempty"`
 }
 
 type jsonRun struct {
@@ -40,7 +42,7 @@ func JSON(w io.Writer, r *check.Report) error {
 	}
 	report := jsonReport{Result: r.Result(), Reason: r.Obstacle, Runs: []*jsonRun{}, Untested: append([]string{}, r.Untested...)}
 	if r.Clean.Exit.Duration > 0 {
-		report.Clean = show(&r.Clean)
+		report.Clean, report.Contract = show(&r.Clean), r.Clean.Contract
 	}
 	for _, run := range r.Runs {
 		if run.Outcome != "" && run.Outcome != check.NotTested {

@@ -98,6 +98,8 @@ func serverDid(e *journal.Entry) string {
 		return "answered with one item at most"
 	case e.Fault == string(fault.StaleRead):
 		return "did not show the new resource yet"
+	case e.Fault == string(fault.NewFields) && !e.Committed:
+		return "answered, with a new member in each object"
 	case e.Incomplete:
 		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
 	case e.Committed && e.Operation.Inferred && len(e.Effects) == 0:

@@ -49,6 +49,7 @@ func Text(r *check.Report, style Style) string {
 		p.line()
 	}
 	p.warnings(r)
+	p.contract(specifiedContract(r))
 	p.summary(r)
 	if r.Result() == verdict.Pass {
 		p.untested(r)

@@ -12,8 +12,8 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
-// struckScenarios are all but the two that strike no single request.
-func struckScenarios() []check.Scenario { return check.Scenarios()[:len(check.Scenarios())-2] }
+// struckScenarios are all but the three that strike no single request.
+func struckScenarios() []check.Scenario { return check.Scenarios()[:len(check.Scenarios())-3] }
 
 // large is a report in which 30 operations fail every scenario for one reason, after 40 attempts each.
 func large() *check.Report {

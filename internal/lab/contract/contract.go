@@ -17,6 +17,8 @@ type Report struct {
 	Violations []Violation `json:"violations"`
 	// Omitted counts the violations beyond the limit.
 	Omitted int `json:"omitted,omitzero"`
+	// Specified is false for an upstream with no spec, which has no violations and only the operations that were called.
+	Specified bool `json:"-"`
 }
 
 // Coverage is what was seen of one operation.
@@ -41,7 +43,7 @@ type Violation struct {
 
 // Of makes the report. Known are the operations of every API that has a spec, in the order of the report's rows.
 func Of(tally journal.Tally, known []*journal.Operation) Report {
-	r := Report{Coverage: cover(tally.Calls, known), Violations: []Violation{}, Omitted: tally.Omitted}
+	r := Report{Coverage: cover(tally.Calls, known), Violations: []Violation{}, Omitted: tally.Omitted, Specified: len(known) > 0}
 	r.Operations = len(r.Coverage)
 	for _, row := range r.Coverage {
 		r.Called += min(row.Calls, 1)
