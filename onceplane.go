@@ -24,6 +24,8 @@ type Config struct {
 	Addr string
 	// DB is a SQLite file's path or a postgres:// URL. Empty means memory.
 	DB string
+	// State is a file from `onceplane state export`. It fills the default sandbox, if that has no resources.
+	State string
 	// OperationDelay is how long an operation runs in the default sandbox, and in others that do not say.
 	OperationDelay time.Duration
 	// Logger gets one line a request, at info.

@@ -49,6 +49,7 @@ type Cloud struct {
 type Option struct {
 	sandbox func(*lab.Settings)
 	server  func(*server.Settings)
+	state   func(*lab.Lab) (*lab.State, error)
 }
 
 // OperationDelay makes operations run for so long. Without it they end before the next read.
@@ -61,7 +62,12 @@ func Frozen() Option { return Option{sandbox: func(s *lab.Settings) { s.Frozen =
 
 // Quota limits the resources in a collection, such as "instances".
 func Quota(collection string, most int) Option {
-	return Option{sandbox: func(s *lab.Settings) { s.Limits.Quotas[collection] = most }}
+	return Option{sandbox: func(s *lab.Settings) {
+		if s.Limits.Quotas == nil {
+			s.Limits.Quotas = map[string]int{}
+		}
+		s.Limits.Quotas[collection] = most
+	}}
 }
 
 // RateLimit answers 429 once requests come faster than perSecond, after a first burst.
@@ -79,11 +85,11 @@ func Start(t TB, options ...Option) *Cloud {
 	logger := slog.New(slog.NewTextHandler(testLog{t}, &slog.HandlerOptions{Level: slog.LevelError}))
 	cfg := server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true}
 	var settings lab.Settings
-	settings.Limits.Quotas = map[string]int{}
 	for _, option := range options {
 		if option.server != nil {
 			option.server(&cfg.Settings)
-		} else {
+		}
+		if option.sandbox != nil {
 			option.sandbox(&settings)
 		}
 	}
@@ -92,6 +98,12 @@ func Start(t TB, options ...Option) *Cloud {
 	t.Cleanup(func() { c.must(running.Close()) })
 
 	c.lab = running.Lab
+	for _, option := range options {
+		if option.state != nil {
+			settings.State, err = option.state(c.lab)
+			c.must(err)
+		}
+	}
 	c.sandbox, err = c.lab.Create(settings)
 	c.must(err)
 	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)

@@ -15,6 +15,7 @@ type checkCommand struct {
 	Quick      bool     `help:"Check one operation of each retry class."`
 	Ignore     []string `placeholder:"RULE[:OPERATION]" help:"Do not fail on this rule of the verdict, or on brittle."`
 	Strict     bool     `help:"Fail a run in which the command gave up, or on an upstream may have made a duplicate or ignored Retry-After."`
+	State      string   `placeholder:"FILE" predictor:"file" help:"Start every run from this saved state."`
 
 	Shared runFlags `embed:""`
 }
@@ -28,6 +29,6 @@ func (*checkCommand) Help() string {
 func (c *checkCommand) Run(ctx context.Context) error {
 	return c.Shared.run(ctx, check.Check, check.Options{
 		Operations: c.Operation, Faults: c.Fault, Skip: c.Skip, Occurrence: c.Occurrence, Thorough: c.Thorough, Quick: c.Quick,
-		Ignore: c.Ignore, Strict: c.Strict,
+		Ignore: c.Ignore, Strict: c.Strict, State: c.State,
 	})
 }

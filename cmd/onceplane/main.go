@@ -33,7 +33,7 @@ func main() {
 		kong.Exit(func(code int) { os.Exit(min(code, 2)) }), // bad usage is 2, not kong's 80
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
-	completion.Register(parser) // answers and exits if a shell is asking
+	completion.Register(parser, completion.WithPredictors(predictors())) // answers and exits if a shell is asking
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
 	parser.FatalIfErrorf(command.Run())

@@ -20,6 +20,7 @@ import (
 type serveCommand struct {
 	Addr           string        `default:"127.0.0.1:8470" help:"Host and port to listen on; port 0 picks a free one."`
 	DB             string        `name:"db" placeholder:"PATH|URL" help:"A SQLite file or a postgres:// URL. The default is memory."`
+	State          string        `placeholder:"FILE" predictor:"file" help:"Fill the default sandbox from a saved state, if it is empty."`
 	OperationDelay time.Duration `default:"1s" help:"Time from a 202 until its operation ends. With 0 it has ended by the next request."`
 	LogLevel       slog.Level    `default:"info" placeholder:"info" help:"One of debug, info, warn and error. Info logs one line a request."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"Text or json."`
@@ -43,7 +44,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	tuneRuntime(ctx)
 	server, err := onceplane.New(onceplane.Config{
-		Addr: c.Addr, DB: c.DB, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
+		Addr: c.Addr, DB: c.DB, State: c.State, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
 		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,
 		MaxMemory: int64(c.MaxMemory), TLSCert: c.TLSCert, TLSKey: c.TLSKey,
 		Upstream: upstream.URL, AllowRemote: upstream.AllowRemote, UpstreamCA: upstream.CAFile, UpstreamTimeout: upstream.Timeout,

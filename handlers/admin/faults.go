@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
 // longestWait bounds wait_for_hits.
@@ -73,4 +74,12 @@ func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (
 	}
 	released, err := sandbox.Release(ctx, r.FaultID)
 	return ReleaseFault200JSONResponse{FaultJSONResponse(showFault(released))}, err
+}
+
+func (s server) GetFaultChoices(_ context.Context, r GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error) {
+	_, err := s.lab.Sandbox(r.ID)
+	return GetFaultChoices200JSONResponse{
+		Operations: each(s.lab.Operations(), func(op *journal.Operation) string { return op.ID }),
+		Kinds:      each(s.lab.Kinds(), func(row fault.Row) string { return string(row.Kind) }),
+	}, err
 }

@@ -269,6 +269,23 @@ paths:
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/ServerError'}
 
+  /_onceplane/sandboxes/{id}/fault-choices:
+    parameters:
+      - {$ref: '#/components/parameters/SandboxId'}
+    get:
+      operationId: getFaultChoices
+      tags: [faults]
+      summary: List what a fault can name
+      description: Lists the operations of every API that has a spec, and the kinds of fault. Tab completion reads it.
+      responses:
+        '200':
+          description: The names.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FaultChoices'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/ServerError'}
+
   /_onceplane/sandboxes/{id}/faults/{fault_id}:
     parameters:
       - {$ref: '#/components/parameters/SandboxId'}
@@ -326,6 +343,7 @@ paths:
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/KeyFilter'}
         - {name: operation, in: query, description: Only requests to this operation., schema: {type: string}}
+        - {name: after, in: query, description: Only requests with a greater `seq`., schema: {type: integer, format: int64, minimum: 0, maximum: 9007199254740992}}
         - {name: outcome, in: query, description: Only requests with this outcome., schema: {$ref: '#/components/schemas/Outcome'}}
         - {name: fault, in: query, description: Only requests that a fault of this kind hit., schema: {type: string}}
       responses:
@@ -866,6 +884,14 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Resource'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    FaultChoices:
+      description: The values that a fault's `operation` and `kind` can have.
+      type: object
+      required: [operations, kinds]
+      properties:
+        operations: {type: array, items: {type: string}}
+        kinds: {type: array, items: {type: string}}
 
     FaultList:
       description: All of a sandbox's faults.

@@ -52,7 +52,7 @@ func (s server) ListJournal(_ context.Context, r ListJournalRequestObject) (List
 	}
 	p := r.Params
 	page, err := sandbox.Entries(core.Query{Limit: p.Limit, Cursor: p.Cursor},
-		journal.Filter{Operation: p.Operation, Key: p.Key, Outcome: journal.Outcome(p.Outcome), Fault: p.Fault})
+		journal.Filter{Operation: p.Operation, Key: p.Key, Outcome: journal.Outcome(p.Outcome), Fault: p.Fault, After: p.After})
 	if err != nil {
 		return nil, err
 	}

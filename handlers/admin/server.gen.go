@@ -213,6 +213,12 @@ type Fault struct {
 	Times      int    `json:"times"`
 }
 
+// FaultChoices The values that a fault's `operation` and `kind` can have.
+type FaultChoices struct {
+	Kinds      []string `json:"kinds"`
+	Operations []string `json:"operations"`
+}
+
 // FaultCreate A fault to arm.
 type FaultCreate struct {
 	// Code For `fail_operation`, the code of the error.
@@ -475,6 +481,9 @@ type ListJournalParams struct {
 	// Operation Only requests to this operation.
 	Operation string `form:"operation,omitempty" json:"operation,omitempty"`
 
+	// After Only requests with a greater `seq`.
+	After int64 `form:"after,omitempty" json:"after,omitempty"`
+
 	// Outcome Only requests with this outcome.
 	Outcome Outcome `form:"outcome,omitempty" json:"outcome,omitempty"`
 
@@ -565,6 +574,9 @@ type ServerInterface interface {
 	// GetContract Report coverage and violations of the spec
 	// (GET /_onceplane/sandboxes/{id}/contract)
 	GetContract(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// GetFaultChoices List what a fault can name
+	// (GET /_onceplane/sandboxes/{id}/fault-choices)
+	GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(w http.ResponseWriter, r *http.Request, id SandboxID)
@@ -657,6 +669,12 @@ func (_ Unimplemented) ListCollections(w http.ResponseWriter, r *http.Request, i
 // GetContract Report coverage and violations of the spec
 // (GET /_onceplane/sandboxes/{id}/contract)
 func (_ Unimplemented) GetContract(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetFaultChoices List what a fault can name
+// (GET /_onceplane/sandboxes/{id}/fault-choices)
+func (_ Unimplemented) GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -969,6 +987,32 @@ func (siw *ServerInterfaceWrapper) GetContract(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// GetFaultChoices operation middleware
+func (siw *ServerInterfaceWrapper) GetFaultChoices(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetFaultChoices(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListFaults operation middleware
 func (siw *ServerInterfaceWrapper) ListFaults(w http.ResponseWriter, r *http.Request) {
 
@@ -1234,6 +1278,19 @@ func (siw *ServerInterfaceWrapper) ListJournal(w http.ResponseWriter, r *http.Re
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "operation"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "operation", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "after" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "after", r.URL.Query(), &params.After, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "after"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "after", Err: err})
 		}
 		return
 	}
@@ -1751,6 +1808,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/contract", wrapper.GetContract)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/fault-choices", wrapper.GetFaultChoices)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/faults", wrapper.ListFaults)
 	})
 	r.Group(func(r chi.Router) {
@@ -1962,6 +2022,28 @@ type GetContractResponseObject interface {
 type GetContract200JSONResponse Contract
 
 func (response GetContract200JSONResponse) VisitGetContractResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetFaultChoicesRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type GetFaultChoicesResponseObject interface {
+	VisitGetFaultChoicesResponse(w http.ResponseWriter) error
+}
+
+type GetFaultChoices200JSONResponse FaultChoices
+
+func (response GetFaultChoices200JSONResponse) VisitGetFaultChoicesResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -2299,6 +2381,9 @@ type StrictServerInterface interface {
 	// GetContract Report coverage and violations of the spec
 	// (GET /_onceplane/sandboxes/{id}/contract)
 	GetContract(ctx context.Context, request GetContractRequestObject) (GetContractResponseObject, error)
+	// GetFaultChoices List what a fault can name
+	// (GET /_onceplane/sandboxes/{id}/fault-choices)
+	GetFaultChoices(ctx context.Context, request GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(ctx context.Context, request ListFaultsRequestObject) (ListFaultsResponseObject, error)
@@ -2601,6 +2686,32 @@ func (sh *strictHandler) GetContract(w http.ResponseWriter, r *http.Request, id 
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetContractResponseObject); ok {
 		if err := validResponse.VisitGetContractResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetFaultChoices operation middleware
+func (sh *strictHandler) GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request GetFaultChoicesRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetFaultChoices(ctx, request.(GetFaultChoicesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetFaultChoices")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetFaultChoicesResponseObject); ok {
+		if err := validResponse.VisitGetFaultChoicesResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

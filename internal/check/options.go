@@ -36,6 +36,7 @@ type Options struct {
 	Timeout  time.Duration // 0 derives it from the clean run
 	Env      []string      // NAME=value, with {url}, {token} and {project}, or {api}, filled in
 	Setup    string        // a shell command that runs before each run
+	State    string        // a file with the state that each run starts from
 
 	// Upstream is the server to check against. With no URL, that is the emulator.
 	Upstream proxy.Config
@@ -61,6 +62,8 @@ func (o *Options) Validate() error {
 		return errors.New("--timeout cannot be negative")
 	case o.Occurrence < 0:
 		return errors.New("--occurrence counts from 1")
+	case o.State != "" && o.Upstream.URL != "":
+		return errors.New("--state cannot fill an upstream; prepare that with --setup")
 	case o.Quick && o.Thorough:
 		return errors.New("--quick and --thorough exclude each other")
 	}

@@ -47,6 +47,7 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 			add("--env", variable)
 		}
 	}
+	add("--state", o.State)
 	add("--setup", o.Setup)
 	add("--addr", o.Addr)
 	add("--public-url", o.PublicURL)

@@ -46,7 +46,7 @@ func (s *Sandbox) Verdict(ignores ...verdict.Ignore) (verdict.Verdict, error) {
 	return verdict.Judge(record, s.Faults.List(), ignores), nil
 }
 
-// Entries returns a page of the journal, masked. The query sets the filter's After and Limit.
+// Entries returns a page of the journal, masked. The query sets the filter's Limit, and may raise its After.
 func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journal.Entry], error) {
 	if err := cmp.Or(s.lab.checkOperation(filter.Operation), s.lab.checkKind(filter.Fault)); err != nil {
 		return nil, err
@@ -55,7 +55,8 @@ func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journ
 	if err != nil {
 		return nil, err
 	}
-	filter.After, filter.Limit = page.Wanted()
+	cursor, limit := page.Wanted()
+	filter.After, filter.Limit = max(filter.After, cursor), limit
 	for _, e := range s.Journal.List(filter) {
 		page.Add(e.Seq, e)
 	}

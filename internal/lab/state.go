@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -107,7 +108,11 @@ func (l *Lab) ParseStateFile(path string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.ParseState(context.Background(), text)
+	state, err := l.ParseState(context.Background(), text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return state, nil
 }
 
 // Load is a [Sandbox.Reset] that leaves the state's resources, operations, clock and settings. It is one transaction.

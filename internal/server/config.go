@@ -35,6 +35,7 @@ type Config struct {
 type Settings struct {
 	Addr                 string
 	DB                   string
+	State                string
 	OperationDelay       time.Duration
 	Logger               *slog.Logger
 	PublicURL            string

@@ -56,6 +56,9 @@ func New(cfg Config) (*Server, error) {
 			return nil, errors.Join(err, listener.Close(), s.cloud.DB.Close())
 		}
 	}
+	if err := s.loadState(); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Lab.Close(context.Background()), s.cloud.DB.Close())
+	}
 	if cfg.Middleware != nil {
 		handler = cfg.Middleware(handler)
 	}

@@ -29,6 +29,7 @@ type Target struct {
 	server    *server.Server
 	url       string               // as the command reaches it
 	authority *authority.Authority // nil without --tls
+	state     *lab.State           // nil without --state
 	strays    strays
 }
 
@@ -53,8 +54,22 @@ func New(o *check.Options) (_ *Target, err error) {
 	if t.server, err = server.New(cfg); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
+	if o.State != "" {
+		if t.state, err = t.settled(o.State); err != nil {
+			return nil, errors.Join(fmt.Errorf("--state: %w", err), t.Close())
+		}
+	}
 	t.url = cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(t.server.URL))
 	return t, nil
+}
+
+// settled reads a state. Its clock and delay would keep a client waiting that polls, so a check uses its own.
+func (t *Target) settled(path string) (*lab.State, error) {
+	state, err := t.server.Lab.ParseStateFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return t.server.Lab.Settled(context.Background(), state)
 }
 
 // Close ends the emulator, and removes the certificate authority.
@@ -84,7 +99,7 @@ func (t *Target) Specified() []*journal.Operation { return t.server.Lab.Operatio
 
 // Open implements [check.Target].
 func (t *Target) Open() (check.Sandbox, error) {
-	created, err := t.server.Lab.Create(lab.Settings{})
+	created, err := t.server.Lab.Create(lab.Settings{State: t.state})
 	if err != nil {
 		return nil, err
 	}
