@@ -1,6 +1,6 @@
 // Package console serves the pages in which people watch a sandbox: its timeline, state, topology, contract
-// report and controls. They are html/template over internal/lab, the same service that the admin API calls, and they work without
-// their one script, which keeps them up to date.
+// report and controls. They are html/template over internal/lab, the same service that the admin API calls, and they
+// work without their one script, which keeps them up to date.
 package console
 
 import (
@@ -69,6 +69,9 @@ func New(cfg Config) gateway.Surface {
 			r.Get("/console/{sandbox}/"+s.path, c.show(s))
 		}
 		r.Post("/console/{sandbox}/controls", c.control)
+		r.Get("/console/{sandbox}/save", c.save)
+		r.Post("/console/{sandbox}/load", c.load)
+		r.Post("/console/{sandbox}/copy", c.copySandbox)
 	})
 	below := gateway.Under("/console")
 	return gateway.Surface{
@@ -86,6 +89,7 @@ func parseTemplates() *template.Template {
 		"clock":   func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 		"status":  statusMark,
 		"shorten": timeline.Shorten,
+		"label":   label,
 		"words":   words,
 	})
 	return template.Must(template.Must(t.Parse(timeline.Templates())).ParseFS(templateFiles, "web/*.html"))

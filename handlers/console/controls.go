@@ -61,8 +61,7 @@ func (c *console) control(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if err := act(r.Context(), f.Sandbox, form); err != nil {
-		f.refuse(err)
-		f.show(controlsWith(form.Values))
+		f.refuseControl(err, form.Values)
 		return
 	}
 	if form.text("do") == "delete" {
@@ -70,6 +69,13 @@ func (c *console) control(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	redirect(w, r, ownPage(form.text("back"), f.Address))
+}
+
+// refuseControl shows the controls with the error, and with what was entered.
+func (f *frame) refuseControl(err error, entered url.Values) {
+	f.refuse(err)
+	f.setAddress("/console/" + f.Sandbox.ID + "/controls")
+	f.show(controlsWith(entered))
 }
 
 func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {

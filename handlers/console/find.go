@@ -60,12 +60,10 @@ func (v *findView) search() (err error) {
 	v.Gone = len(v.Resources) == 0 && !v.Message && slices.ContainsFunc(v.Sandbox.Journal.Snapshot().Entries, func(e journal.Entry) bool {
 		return slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == v.Text })
 	})
-	if len(v.Text) < 4 { // which starts some sandbox's id by chance
-		return nil
-	}
 	sandboxes, err := v.console.Lab.LatestSandboxes(core.Query{Limit: lab.MaxFound}, v.Text)
 	if err == nil {
-		v.Sandboxes = sandboxes.Items
+		// A short text starts some sandbox's id by chance.
+		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *lab.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })
 	}
 	return err
 }

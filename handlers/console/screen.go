@@ -78,7 +78,9 @@ func (f *frame) show(s screen) {
 		f.w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	f.Source = f.Root + f.r.URL.RequestURI()
+	if f.Source = f.Root + f.r.URL.RequestURI(); f.Posted() {
+		f.Source = f.Root + f.Address
+	}
 	if err := s.draw(f); err != nil {
 		f.fail(err)
 	}
@@ -87,8 +89,10 @@ func (f *frame) show(s screen) {
 func (f *frame) findSandbox() (err error) {
 	if f.Sandbox, err = f.console.Lab.Sandbox(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
 		f.chosen = db.DefaultSandbox // so that the links lead to a page that exists
+		return err
 	}
-	return err
+	f.chosen = f.Sandbox.ID // the address may have its name
+	return nil
 }
 
 // Posted reports whether the page is the answer to a form, which a browser would offer to send again.

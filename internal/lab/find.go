@@ -10,7 +10,7 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-// LatestSandboxes returns a page of the sandboxes whose id or project starts with the text, newest first.
+// LatestSandboxes returns a page of the sandboxes whose name, id or project starts with the text, newest first.
 func (l *Lab) LatestSandboxes(q core.Query, text string) (*core.Page[*Sandbox], error) {
 	page, err := core.NewestFirst[*Sandbox](q)
 	if err != nil || !db.IsText(text) {
@@ -21,7 +21,8 @@ func (l *Lab) LatestSandboxes(q core.Query, text string) (*core.Page[*Sandbox], 
 		ID  string
 	}
 	err = l.cloud.DB.Survey(func(tx *db.Tx) error {
-		query := tx.Gorm().Table("sandboxes").Where("? IN (substr(id, 1, ?), substr(project, 1, ?))", strings.ToLower(text), len(text), len(text))
+		query := tx.Gorm().Table("sandboxes").Where("? IN (substr(id, 1, ?), substr(project, 1, ?), lower(substr(name, 1, ?)))",
+			strings.ToLower(text), len(text), len(text), len(text))
 		return db.Check(page.Rest(query).Select("seq, id").Find(&rows))
 	})
 	if err != nil {

@@ -1,0 +1,70 @@
+package browser_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// load picks a file with this text on the controls, and sends it.
+func (b *tab) load(text string) {
+	b.t.Helper()
+	file := filepath.Join(b.t.TempDir(), "world.json")
+	require.NoError(b.t, os.WriteFile(file, []byte(text), 0o600))
+	b.click("#load summary")
+	b.do("pick a file", chromedp.SetUploadFiles(chromedp.CSS("#load input"), []string{file}))
+	b.follow("#load button")
+}
+
+func TestStateIsSavedAndLoadedIntoAnotherSandbox(t *testing.T) {
+	t.Parallel()
+	source, target := newWorld(t), newWorld(t)
+	id := source.volume("data", 10, "")
+	target.volume("old", 1, "")
+	b := source.open(t, "controls")
+	eval[bool](b, `fetch(document.getElementById("save").href).then(async (answer) =>
+		(window.saved = [answer.headers.get("Content-Disposition"), await answer.text()])), true`)
+	b.until("!!window.saved")
+	saved := eval[[]string](b, "window.saved")
+	assert.Equal(t, "attachment; filename="+source.ID[:8]+".json", saved[0])
+
+	b.visit("/console/" + target.ID + "/controls")
+	b.load(strings.Replace(saved[1], `"size_gb": 10`, `"size_gb": "ten"`, 1))
+	b.shows("[role=alert]", "size_gb")
+	b.look("load-refused")
+	assert.Equal(t, "/console/"+target.ID+"/controls", eval[string](b, "location.pathname"), "a reload shows the controls")
+	assert.Contains(t, string(target.Cloud.Get(volumes).Body), `"old"`)
+
+	b.load(saved[1])
+	b.shows("#list tbody tr:not(.shelf)", "data ● available")
+	b.shows("#list td.id", id)
+}
+
+func TestACopyHasItsOwnNameAndTheSourcesResources(t *testing.T) {
+	t.Parallel()
+	source := newWorld(t)
+	source.volume("data", 10, "")
+	name := "copy-of-" + source.ID
+	b := source.open(t, "controls")
+	b.paste("#copy input", "no spaces")
+	b.follow("#copy button")
+	b.shows("[role=alert]", "letters, digits")
+	assert.Equal(t, "no spaces", eval[string](b, `document.querySelector("#copy input").value`))
+
+	b.paste("#copy input", name)
+	b.follow("#copy button")
+	b.shows("#credentials h2", name)
+	assert.NotContains(t, b.texts("#credentials pre")[0], source.ID)
+	b.look("start-named")
+
+	b.visit("/console/" + source.ID + "/state")
+	b.search(name)
+	b.follow("#found a")
+	b.shows("#sandbox", name)
+	b.shows("#list tbody tr:not(.shelf)", "data")
+}

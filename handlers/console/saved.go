@@ -1,0 +1,90 @@
+package console
+
+import (
+	"cmp"
+	"errors"
+	"mime"
+	"net/http"
+
+	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/refusal"
+)
+
+// This file has the buttons that save, load and copy a sandbox.
+
+// save sends the sandbox's state as a file to download.
+func (c *console) save(w http.ResponseWriter, r *http.Request) {
+	f := c.newFrame(w, r)
+	if err := f.findSandbox(); err != nil {
+		f.fail(err)
+		return
+	}
+	text, err := f.Sandbox.Export()
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": label(f.Sandbox) + ".json"}))
+	_, _ = w.Write(text) // the reader may have cancelled the download
+}
+
+// load replaces the sandbox's contents with the uploaded file, and shows them.
+func (c *console) load(w http.ResponseWriter, r *http.Request) {
+	f := c.newFrame(w, r)
+	if err := f.findSandbox(); err != nil {
+		f.fail(err)
+		return
+	}
+	text, err := uploaded(r)
+	if err == nil {
+		err = f.Sandbox.Import(r.Context(), text)
+	}
+	if err != nil {
+		f.refuseControl(err, nil)
+		return
+	}
+	redirect(w, r, "/console/"+f.Sandbox.ID+"/state")
+}
+
+// uploaded reads the one file of a form.
+func uploaded(r *http.Request) ([]byte, error) {
+	noFile := refusal.BadRequest.Errorf("Choose a file of saved state to load.")
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, noFile
+	}
+	file, err := parts.NextPart()
+	if err != nil || file.FileName() == "" {
+		return nil, noFile
+	}
+	text, err := lab.ReadState(file)
+	if _, refused := errors.AsType[*refusal.Error](err); err != nil && !refused {
+		return nil, refusal.BadRequest.Errorf("The file did not arrive whole. Load it again.")
+	}
+	return text, err
+}
+
+// copySandbox makes a copy of the sandbox, and goes to its credentials.
+func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
+	f := c.newFrame(w, r)
+	if err := f.findSandbox(); err != nil {
+		f.fail(err)
+		return
+	}
+	form, err := readForm(w, r)
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	made, err := c.Lab.Create(lab.Settings{From: f.Sandbox.ID, Name: form.text("name")})
+	if err != nil {
+		f.refuseControl(err, form.Values)
+		return
+	}
+	redirect(w, r, "/?sandbox="+made.ID)
+}
+
+// label is what a page calls a sandbox: its name, or else the start of its id.
+func label(s *lab.Sandbox) string { return cmp.Or(s.Name, s.ID[:min(8, len(s.ID))]) }
