@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
@@ -12,10 +13,7 @@ import (
 // its clients. It lasts until ctx ends. GOGC and GOMAXPROCS, where they are set, stand.
 func tuneRuntime(ctx context.Context) {
 	if os.Getenv("GOGC") == "" {
-		// The collector runs each time the heap doubles, which would be every few hundred requests. This
-		// block counts as heap and, as it is never touched, takes no memory itself.
-		ballast := make([]byte, 32<<20)
-		context.AfterFunc(ctx, func() { runtime.KeepAlive(ballast) })
+		spaceCollections(ctx)
 	}
 	if os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) < 4 {
 		// With so few threads, one that is in a system call or has lost its core holds up the database's queue.
@@ -23,4 +21,16 @@ func tuneRuntime(ctx context.Context) {
 	}
 	// Parsing the spec leaves garbage that an idle server would never collect.
 	time.AfterFunc(time.Second, debug.FreeOSMemory)
+}
+
+// spaceCollections lets the heap grow by 32 MiB more from one collection to the next. By default the
+// collector runs each time the heap doubles, which would be every few hundred requests.
+func spaceCollections(ctx context.Context) {
+	const headroom, smallestHeap = 32 << 20, 4 << 20 // Go takes a smaller heap for that
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(100 + 100*headroom/max(smallestHeap, live[0].Value.Uint64())))
+	if ctx.Err() == nil {
+		runtime.AddCleanup(new(*byte), spaceCollections, ctx) // runs after the next collection
+	}
 }

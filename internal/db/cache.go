@@ -2,23 +2,23 @@ package db
 
 import "sync"
 
-// A sandboxCache keeps the committed rows of sandboxes, so that authenticating a request does not wait for
-// the connection. Only an in-memory database has one, as no other process can write to it; a nil cache keeps
-// nothing. It is filled and emptied only by whoever holds the connection, and may be read by anyone.
+// A sandboxCache keeps the committed rows of sandboxes. So a request does not wait for the connection to
+// authenticate, and its transaction does not read the row again. Only an in-memory database has one, as no other
+// process can write to it; a nil cache keeps nothing. It is filled and emptied only by whoever holds the connection.
 type sandboxCache struct {
-	rows sync.Map // id → *Sandbox
+	rows sync.Map // id → *sandboxRow
 }
 
-func (c *sandboxCache) get(id string) *Sandbox {
+func (c *sandboxCache) get(id string) *sandboxRow {
 	if c == nil {
 		return nil
 	}
 	value, _ := c.rows.Load(id)
-	row, _ := value.(*Sandbox)
+	row, _ := value.(*sandboxRow)
 	return row
 }
 
-func (c *sandboxCache) put(row *Sandbox) {
+func (c *sandboxCache) put(row *sandboxRow) {
 	if c != nil {
 		c.rows.Store(row.ID, row)
 	}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"gorm.io/gorm"
@@ -21,8 +22,7 @@ type conn struct {
 	// ctx has a deadline on PostgreSQL, and never ends on SQLite.
 	ctx context.Context
 	// statements is nil on PostgreSQL, whose driver keeps them itself.
-	statements map[string]statement
-	memo       memo
+	statements map[string]*sql.Stmt
 
 	root, session *gorm.DB
 
@@ -33,6 +33,10 @@ type conn struct {
 	broken error
 	// answered is set once a statement has succeeded.
 	answered bool
+	// savepointDue says that nothing has been written in the innermost savepoint, which has not begun.
+	savepointDue bool
+	// writes counts the statements that may have changed a row.
+	writes int64
 	// work is the sum of all that it has done.
 	work Work
 
@@ -54,38 +58,35 @@ func (c *conn) gorm() *gorm.DB {
 	return c.session
 }
 
-// placeholder finds the parameters that prepared wraps in a unary plus, which changes no value. SQLite
+// placeholder finds the parameters that prepare wraps in a unary plus, which changes no value. SQLite
 // compiles a statement again on every run if its plan looked at a bare parameter, as it does for a LIMIT
 // and for a table with a partial index.
 var placeholder = regexp.MustCompile(`\$\d+|\?`)
 
-// harmless matches the statements that change no row. A ROLLBACK does, by taking changes back.
-var harmless = regexp.MustCompile(`^\s*(SELECT|BEGIN|COMMIT|SAVEPOINT|RELEASE|PRAGMA data_version)\b`)
-
-type statement struct {
-	*sql.Stmt
-	harmless bool
-}
-
-// prepared is the first step of running any statement. It returns nil for one that is to run unprepared,
+// prepare is the first step of running any statement. It returns nil for one that is to run unprepared,
 // and that run reports any error in it.
-func (c *conn) prepared(query string) *sql.Stmt {
+func (c *conn) prepare(query string) *sql.Stmt {
 	c.work++
-	s, ok := c.statements[query]
+	statement, ok := c.statements[query]
 	if !ok && c.statements != nil {
 		if len(c.statements) >= maxStatements {
 			c.forgetStatements()
 		}
-		if s.Stmt, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); s.Stmt != nil {
-			s.harmless = harmless.MatchString(query)
-			c.statements[query] = s
+		if statement, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); statement != nil {
+			c.statements[query] = statement
 		}
 	}
-	if !s.harmless {
-		c.memo.forget()
-		c.room -= 4096 // for a page that splits
+	return statement
+}
+
+// admit returns why the query may not run. Any but a SELECT is taken for a write.
+func (c *conn) admit(query string) error {
+	if c.broken != nil || strings.HasPrefix(strings.TrimSpace(query), "SELECT") {
+		return c.broken
 	}
-	return s.Stmt
+	c.writes++
+	c.room -= 4096 // for a page that splits
+	return c.beginSavepoint()
 }
 
 func (c *conn) forgetStatements() {
@@ -100,12 +101,12 @@ func (c *conn) PrepareContext(_ context.Context, query string) (*sql.Stmt, error
 }
 
 func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {
-	if c.broken != nil {
-		return nil, c.broken
+	if err := c.admit(query); err != nil {
+		return nil, err
 	}
 	c.room -= 2 * int64(sizeOf(args)) // text may stand in an index as well as in its row
 	c.work += workOf(args)
-	if statement := c.prepared(query); statement != nil {
+	if statement := c.prepare(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)
 	} else {
 		result, err = c.sql.ExecContext(c.ctx, query, args...)
@@ -114,10 +115,10 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 }
 
 func (c *conn) QueryContext(_ context.Context, query string, args ...any) (rows *sql.Rows, err error) {
-	if c.broken != nil {
-		return nil, c.broken
+	if err := c.admit(query); err != nil {
+		return nil, err
 	}
-	if statement := c.prepared(query); statement != nil {
+	if statement := c.prepare(query); statement != nil {
 		rows, err = statement.QueryContext(c.ctx, args...)
 	} else {
 		rows, err = c.sql.QueryContext(c.ctx, query, args...)
@@ -126,7 +127,8 @@ func (c *conn) QueryContext(_ context.Context, query string, args ...any) (rows 
 }
 
 func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) (row *sql.Row) {
-	if statement := c.prepared(query); statement != nil {
+	_ = c.admit(query) // a row cannot carry the error, but the transaction keeps it
+	if statement := c.prepare(query); statement != nil {
 		row = statement.QueryRowContext(c.ctx, args...)
 	} else {
 		row = c.sql.QueryRowContext(c.ctx, query, args...)
@@ -170,6 +172,5 @@ func (c *conn) checkRoom() error {
 
 func (c *conn) close() error {
 	c.forgetStatements()
-	c.memo.forget()
 	return c.sql.Close()
 }

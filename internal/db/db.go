@@ -169,7 +169,11 @@ func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(*conn) error {
 		case row.emptying == resetting:
 			return errEmptying
 		}
-		sandbox := row.Sandbox
-		return fn(&Tx{conn: c, cache: d.cache, Sandbox: &sandbox, Now: sandbox.Now(), NextDue: row.nextDue})
+		tx := &Tx{conn: c, cache: d.cache, Sandbox: new(row.Sandbox), Now: row.Now()}
+		if row.nextDue.Valid {
+			tx.NextDue = time.UnixMicro(row.nextDue.Int64).UTC()
+		}
+		defer func(before int64) { row.written = c.writes != before }(c.writes)
+		return fn(tx)
 	})
 }

@@ -65,16 +65,14 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	return f, nil
 }
 
-func (f *file) borrow(fn func(*conn) error) error {
+func (f *file) peek(fn func(*conn) error) error {
 	c := <-f.readers
 	defer func() { f.readers <- c }()
 	return c.lend(fn)
 }
 
-func (f *file) peek(fn func(*conn) error) error { return f.borrow(caughtUp(fn)) }
-
 func (f *file) read(_ string, fn func(*conn) error) error {
-	return f.borrow(func(c *conn) error { return c.transact("BEGIN", caughtUp(fn)) })
+	return f.peek(func(c *conn) error { return c.transact("BEGIN", fn) })
 }
 
 func (f *file) write(sandbox string, fn func(*conn) error) error { return f.writer.write(sandbox, fn) }

@@ -75,12 +75,13 @@ func (w *groupWriter) join(lane *sync.Mutex, fn func(*conn) error) (*group, erro
 			w.end()
 		}
 	}()
-	if g.size == 1 {
-		if err := w.conn.catchUp(); err != nil {
-			return g, err
+	return g, w.conn.savepoint(func() error {
+		// Begun now, the savepoint also keeps a read that fails from failing the group.
+		if err := w.conn.beginSavepoint(); err != nil {
+			return err
 		}
-	}
-	return g, w.conn.savepoint(func() error { return fn(w.conn) })
+		return fn(w.conn)
+	})
 }
 
 // end commits the group, unless its transaction is broken.

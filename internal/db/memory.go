@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // memory is SQLite in memory. A second connection would see an empty database, so there is one.
@@ -14,11 +16,13 @@ import (
 type memory struct {
 	*sqlitePool
 	lanes lanes
+	// queued counts the transactions that run or wait.
+	queued atomic.Int32
 
 	mu   sync.Mutex // guards the rest
 	conn *conn
-	// lost is why SQLite gave up the transaction, as it may when it runs out of memory. All that was written
-	// went with it, so nothing more is answered.
+	// lost is why the transaction has ended: it was closed, or SQLite gave it up, as it may when it runs out of
+	// memory. All that was written went with it, so nothing more is answered.
 	lost error
 }
 
@@ -56,10 +60,20 @@ func (m *memory) peek(fn func(*conn) error) error {
 }
 
 func (m *memory) read(sandbox string, fn func(*conn) error) error {
+	m.queued.Add(1)
+	defer m.handOver()
 	lane := m.lanes.of(sandbox)
 	lane.Lock()
 	defer lane.Unlock()
 	return m.peek(fn)
+}
+
+// handOver lets the next transaction start at once, on this thread. Otherwise the connection would stand idle while
+// this request is answered, or until another thread has woken.
+func (m *memory) handOver() {
+	if m.queued.Add(-1) > 0 {
+		runtime.Gosched()
+	}
 }
 
 func (m *memory) write(sandbox string, fn func(*conn) error) error {
@@ -69,5 +83,6 @@ func (m *memory) write(sandbox string, fn func(*conn) error) error {
 func (m *memory) close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.lost = storageError(sql.ErrConnDone)
 	return errors.Join(m.conn.close(), m.pool.Close())
 }

@@ -78,22 +78,20 @@ func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
 func (d *DB) Sandbox(id string) (*Sandbox, error) {
-	sandbox := d.cache.get(id)
-	if sandbox == nil {
-		err := d.engine.peek(func(c *conn) error {
-			row, err := d.sandboxRow(c, id)
-			if err != nil || row.emptying == deleting {
-				return cmp.Or(err, ErrNoSandbox)
-			}
-			sandbox = &row.Sandbox
-			d.cache.put(sandbox)
-			return nil
+	row := d.cache.get(id)
+	if row == nil {
+		err := d.engine.peek(func(c *conn) (err error) {
+			row, err = d.sandboxRow(c, id)
+			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return new(*sandbox), nil
+	if row.emptying == deleting {
+		return nil, ErrNoSandbox
+	}
+	return new(row.Sandbox), nil
 }
 
 // SandboxNamed is [DB.Sandbox] by name.
@@ -125,12 +123,26 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 // A sandboxRow is a sandbox, and when its next operation falls due.
 type sandboxRow struct {
 	Sandbox
-	nextDue  time.Time
 	emptying string
+
+	// These two change in the cache, so they are only for whoever holds the connection.
+	nextDue sql.NullInt64
+	written bool // since nextDue was read
 }
 
-func (d *DB) sandboxRow(c *conn, id string) (*sandboxRow, error) {
-	return recall(c, memoKey{id, Lookup{Table: "sandboxes"}}, func() (*sandboxRow, error) { return d.loadSandbox(c, id) })
+const nextDueQuery = "SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL"
+
+// sandboxRow must come before the transaction's first write, since it keeps what it reads.
+func (d *DB) sandboxRow(c *conn, id string) (row *sandboxRow, err error) {
+	if row = d.cache.get(id); row == nil {
+		if row, err = d.loadSandbox(c, id); err == nil {
+			d.cache.put(row)
+		}
+	} else if row.written {
+		_, err = c.row(nextDueQuery, id).Scan(&row.nextDue)
+		row.written = err != nil
+	}
+	return row, err
 }
 
 func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
@@ -141,13 +153,12 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 		s                        = sandboxRow{Sandbox: Sandbox{ID: id}}
 		created, advanced, delay int64
 		limits                   []byte
-		due                      sql.NullInt64
 	)
 	found, err := c.row(`
 		SELECT name, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer, emptying,
-			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
+			(`+nextDueQuery+`)
 		FROM sandboxes WHERE id = $1`, id,
-	).Scan(&s.Name, &s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &due)
+	).Scan(&s.Name, &s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &s.nextDue)
 	if err != nil {
 		return nil, err
 	}
@@ -156,9 +167,6 @@ func (d *DB) loadSandbox(c *conn, id string) (*sandboxRow, error) {
 	}
 	s.CreatedAt = time.UnixMicro(created).UTC()
 	s.Advanced, s.OperationDelay = time.Duration(advanced)*time.Microsecond, time.Duration(delay)*time.Microsecond
-	if due.Valid {
-		s.nextDue = time.UnixMicro(due.Int64).UTC()
-	}
 	if id == DefaultSandbox {
 		s.Token = d.cfg.DefaultToken
 	}

@@ -58,8 +58,5 @@ func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, err
 	if err := setPragmas(ctx, raw, append([]string{"temp_store = MEMORY"}, pragmas...)...); err != nil {
 		return nil, errors.Join(err, raw.Close())
 	}
-	return &conn{
-		sql: raw, ctx: context.Background(), root: p.root,
-		statements: map[string]statement{}, memo: memo{found: map[memoKey]any{}},
-	}, nil
+	return &conn{sql: raw, ctx: context.Background(), root: p.root, statements: map[string]*sql.Stmt{}}, nil
 }

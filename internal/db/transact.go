@@ -1,6 +1,9 @@
 package db
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+)
 
 // lend runs fn, and leaves the connection fit for the next borrower.
 func (c *conn) lend(fn func(*conn) error) error {
@@ -44,25 +47,42 @@ func (c *conn) rollback() {
 
 // savepoint runs fn, and undoes what it wrote if it fails or panics. If that cannot be done, the whole
 // transaction is gone, and stays broken.
+//
+// The database hears of a savepoint only at its first write. Nested ones that have the same first write share one.
 func (c *conn) savepoint(fn func() error) (err error) {
-	if err := c.exec("SAVEPOINT step"); err != nil {
-		return err
+	if c.broken != nil {
+		return c.broken
 	}
-	undo := true
+	shared, undo := c.savepointDue, true
+	c.savepointDue = true
 	defer func() {
+		if c.savepointDue {
+			c.savepointDue = shared
+			return
+		}
 		cause := c.broken
 		if undo {
 			c.broken = nil
-			_ = c.exec("ROLLBACK TO step") // if it fails, so does the next
+			_ = c.exec("ROLLBACK TO step") // its failure breaks the transaction again
 		}
-		if lost := c.exec("RELEASE step"); lost != nil {
-			if cause != nil {
-				c.broken = cause
-			}
+		if !shared {
+			_ = c.exec("RELEASE step")
+		}
+		if c.broken != nil {
+			c.broken = cmp.Or(cause, c.broken)
 			err = c.broken
 		}
 	}()
 	err = c.result(fn())
 	undo = err != nil
+	return err
+}
+
+func (c *conn) beginSavepoint() (err error) {
+	if c.savepointDue {
+		c.savepointDue = false
+		err = c.exec("SAVEPOINT step")
+		c.savepointDue = err != nil
+	}
 	return err
 }

@@ -43,7 +43,7 @@ type Row struct {
 func (tx *Tx) Row(query string, args ...any) Row { return tx.conn.row(query, args...) }
 
 func (c *conn) row(query string, args ...any) Row {
-	if c.broken != nil {
+	if c.admit(query) != nil {
 		return Row{conn: c}
 	}
 	return Row{conn: c, row: c.QueryRowContext(c.ctx, query, args...)}

@@ -55,24 +55,17 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 	if !db.IsText(id) {
 		return nil, nil
 	}
-	stored, err := db.Recall(tx.Tx, db.Lookup{Table: "resources", Scope: kind.typeName(), ID: id}, func() (r row, err error) {
-		// Given the type as well, PostgreSQL may choose an index that has every resource of that type.
-		var resourceType string
-		r.stored, err = tx.Row("SELECT type, parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2",
-			tx.Sandbox.ID, id).Scan(&resourceType, &r.parent, &r.operation, &r.document)
-		if resourceType != kind.typeName() {
-			return row{}, err
-		}
-		return r, err
-	})
+	// Given the type as well, PostgreSQL may choose an index that has every resource of that type.
+	e, resourceType := &entry{kind: kind}, ""
+	_, err := tx.Row("SELECT type, parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2",
+		tx.Sandbox.ID, id).Scan(&resourceType, &e.parent, &e.operation, &e.document)
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{kind: kind, row: stored}
-	if e.stored {
+	if e.stored = resourceType == kind.typeName(); e.stored {
 		e.value = kind.blank()
 		err = e.reload()
-	} else if e.value, e.parent = kind.builtin(tx.Sandbox, id), builtinParent; e.value == nil {
+	} else if e.value, e.row = kind.builtin(tx.Sandbox, id), (row{parent: builtinParent}); e.value == nil {
 		return nil, nil
 	}
 	if err != nil {

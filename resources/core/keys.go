@@ -1,8 +1,8 @@
 package core
 
 import (
-	"bytes"
 	"context"
+	"errors"
 
 	"gorm.io/gorm"
 
@@ -46,32 +46,16 @@ func (c *Cloud) keyStore() (idempotency.AtomicStore, error) {
 			return c.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx.Gorm()) })
 		},
 	})
-	return recallingStore{store}, err
+	return keyStore{store}, err
 }
 
-// A recallingStore looks keys up through [db.Recall].
-type recallingStore struct{ *gormstore.Store }
+// A keyStore uses the savepoints of [db.Tx], which cost nothing until they are needed.
+type keyStore struct{ *gormstore.Store }
 
-func (s recallingStore) Update(ctx context.Context, fn func(context.Context, idempotency.Tx) error) error {
-	return s.Store.Update(ctx, func(ctx context.Context, keys idempotency.Tx) error {
-		return fn(ctx, recallingTx{keys, TxFrom(ctx).Tx})
-	})
-}
-
-type recallingTx struct {
-	idempotency.Tx
-	in *db.Tx
-}
-
-func (tx recallingTx) Get(id idempotency.ID) (*idempotency.Record, error) {
-	lookup := db.Lookup{Table: "idempotency_keys", Scope: id.Scope, ID: id.Key}
-	shared, err := db.Recall(tx.in, lookup, func() (*idempotency.Record, error) { return tx.Tx.Get(id) })
-	if shared == nil {
-		return nil, err
+func (keyStore) Savepoint(ctx context.Context, fn func() error) error {
+	tx := TxFrom(ctx)
+	if tx == nil {
+		return errors.New("a savepoint needs the context that Update passes on")
 	}
-	record := *shared
-	if answer := record.Response; answer != nil {
-		record.Response = &idempotency.Response{Status: answer.Status, Header: answer.Header.Clone(), Body: bytes.Clone(answer.Body)}
-	}
-	return &record, nil
+	return tx.Savepoint(fn)
 }

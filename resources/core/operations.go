@@ -190,30 +190,22 @@ func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	if !db.IsText(id) {
 		return nil, notFound("operation", id)
 	}
-	type kept struct {
-		job
+	var (
+		listed   bool
 		forgetAt sql.NullInt64
+		document []byte
+		op       api.Operation
+	)
+	_, err := tx.Row("SELECT listed, forget_at, document FROM operations WHERE sandbox = $1 AND id = $2",
+		tx.Sandbox.ID, id).Scan(&listed, &forgetAt, &document)
+	if !listed || forgetAt.Valid && forgetAt.Int64 <= tx.Now.UnixMicro() {
+		return nil, cmp.Or(err, notFound("operation", id))
 	}
-	k, err := db.Recall(tx.Tx, db.Lookup{Table: "operations", ID: id}, func() (*kept, error) {
-		var (
-			k        kept
-			listed   bool
-			document []byte
-		)
-		found, err := tx.Row("SELECT listed, forget_at, document FROM operations WHERE sandbox = $1 AND id = $2",
-			tx.Sandbox.ID, id).Scan(&listed, &k.forgetAt, &document)
-		if !found || !listed {
-			return nil, cmp.Or(err, notFound("operation", id))
-		}
-		return &k, json.Unmarshal(document, &k.job)
-	})
-	if err != nil {
-		return nil, err
+	if err := json.Unmarshal(document, &op); err != nil {
+		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
 	}
-	if k.forgetAt.Valid && k.forgetAt.Int64 <= tx.Now.UnixMicro() {
-		return nil, notFound("operation", id)
-	}
-	return tx.show(&k.job), nil
+	op.URL = tx.Request.OperationsURL + op.ID
+	return &op, nil
 }
 
 // keptOperations selects the sandbox's operations that are not forgotten: the cloud API's, or else the others.
