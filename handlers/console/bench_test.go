@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -35,11 +36,17 @@ func BenchmarkBrowsing(b *testing.B) {
 		{name: "operations_by_status", path: "operations?status=failed"},
 		{name: "keys", path: "keys"},
 		{name: "keys_by_key", path: "keys?key=key-7"},
+		{name: "resource", path: "resource?id={id}"},
+		{name: "find_id", path: "find?q={id}"},
+		{name: "find_nothing", path: "find?q=absent"},
+		{name: "topology", path: "topology"},
+		{name: "contract", path: "contract"},
 	} {
 		b.Run(page.name, func(b *testing.B) {
 			loader := func(s site) func() time.Duration {
 				s.t = b
 				path, version, status := "/console/default/"+page.path, "", http.StatusOK
+				path = strings.ReplaceAll(path, "{id}", s.get("/console/default/state").find(`resource\?id=([\w-]+)`)[0])
 				if page.next {
 					path = second(s, path)
 				}
