@@ -22,26 +22,25 @@ const maxRequestBody = 8 << 30
 // A spool is a request's whole body: in memory if it is small, and otherwise in a temporary file. The proxy needs
 // all of it to recognise a retry, and to forward a request after its client has gone.
 type spool struct {
-	content io.ReaderAt
-	size    int64
-	file    *os.File
+	held []byte // all of it, or else its first [infer.MaxParsed] bytes
+	size int64
+	file *os.File
 }
 
 // fill reads the body. After an error the spool has the part that arrived.
 func (s *spool) fill(r *http.Request) error {
-	if s.content = bytes.NewReader(nil); r.ContentLength > maxRequestBody {
+	if r.ContentLength > maxRequestBody {
 		return &http.MaxBytesError{Limit: maxRequestBody}
 	}
 	body := http.MaxBytesReader(nil, r.Body, maxRequestBody)
 	start, err := io.ReadAll(io.LimitReader(body, infer.MaxParsed))
-	s.content, s.size = bytes.NewReader(start), int64(len(start))
+	s.held, s.size = start, int64(len(start))
 	if err != nil || len(start) < infer.MaxParsed {
 		return err
 	}
 	if s.file, err = os.CreateTemp("", "onceplane-body-"); err != nil {
 		return err
 	}
-	s.content = s.file
 	// With the file's ReadFrom hidden, only an error of the file's own is an [fs.PathError].
 	s.size, err = io.Copy(struct{ io.Writer }{s.file}, io.MultiReader(bytes.NewReader(start), body))
 	return err
@@ -54,14 +53,19 @@ func (s *spool) Close() {
 	}
 }
 
-func (s *spool) sent() io.Reader { return io.NewSectionReader(s.content, 0, s.size) }
+func (s *spool) sent() io.Reader {
+	if s.file == nil {
+		return bytes.NewReader(s.held)
+	}
+	return io.NewSectionReader(s.file, 0, s.size)
+}
 
 func (s *spool) decoded(header http.Header) io.Reader {
 	return io.LimitReader(decode(header, s.sent), maxRequestBody)
 }
 
 // start returns the first part of the body, decompressed, and the size of the whole.
-func (s *spool) start(header http.Header) ([]byte, int64) { return decodeStart(header, s.sent, s.size) }
+func (s *spool) start(header http.Header) ([]byte, int64) { return decodeStart(header, s.held, s.size) }
 
 // decode undoes a Content-Encoding. It gives the bytes as they are if it cannot.
 func decode(header http.Header, open func() io.Reader) io.Reader {
@@ -78,12 +82,16 @@ func decode(header http.Header, open func() io.Reader) io.Reader {
 	return open()
 }
 
-func decodeStart(header http.Header, open func() io.Reader, sent int64) (start []byte, size int64) {
-	start, err := io.ReadAll(io.LimitReader(decode(header, open), infer.MaxParsed))
-	if err == nil && len(start) < infer.MaxParsed && sent < infer.MaxParsed && header.Get("Content-Encoding") != "" {
-		return start, int64(len(start))
+// decodeStart decompresses the start of a body, of which so many bytes were sent, and returns the size of the whole.
+func decodeStart(header http.Header, start []byte, sent int64) (plain []byte, size int64) {
+	if header.Get("Content-Encoding") == "" {
+		return start, sent
 	}
-	return start, max(sent, int64(len(start)))
+	plain, err := io.ReadAll(io.LimitReader(decode(header, func() io.Reader { return bytes.NewReader(start) }), infer.MaxParsed))
+	if err == nil && len(plain) < infer.MaxParsed && sent < infer.MaxParsed {
+		return plain, int64(len(plain))
+	}
+	return plain, max(sent, int64(len(plain)))
 }
 
 func (c *call) refuseBody(out *wire.Response, err error) {

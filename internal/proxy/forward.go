@@ -44,8 +44,9 @@ func (c *call) forward(out *wire.Response) {
 	request := c.request.WithContext(ctx)
 	request.Body, request.ContentLength, request.TransferEncoding = io.NopCloser(watched(c.body.sent())), c.body.size, nil
 	(&httputil.ReverseProxy{
-		Transport: cmp.Or[http.RoundTripper](c.transport, once{c.upstream}),
-		Rewrite:   c.rewrite,
+		Transport:  cmp.Or(c.transport, c.connections),
+		BufferPool: noBuffers{},
+		Rewrite:    c.rewrite,
 		ModifyResponse: func(response *http.Response) error {
 			body := response.Body
 			response.Body = http.NoBody // the wire sends it, when a fault has had its say
@@ -60,6 +61,12 @@ func (c *call) forward(out *wire.Response) {
 		},
 	}).ServeHTTP(wire.NewResponse(http.Header{}), request)
 }
+
+// noBuffers keeps a ReverseProxy from making 32 KiB for a body that it never gets.
+type noBuffers struct{}
+
+func (noBuffers) Get() []byte { return make([]byte, 1) }
+func (noBuffers) Put([]byte)  {}
 
 // takeTurn carries out error_during: it holds the request that the fault has hit, and lets that go ahead of the next write.
 func (c *call) takeTurn() error {
@@ -100,11 +107,17 @@ func (p *progress) Read(b []byte) (int, error) {
 	return n, err
 }
 
+// shortBody is the size up to which a body is written at once, so that its progress needs no watching.
+const shortBody = 4 << 10
+
 // rewrite undoes what a ReverseProxy changes by default, since a signature may cover it.
 func (c *call) rewrite(r *httputil.ProxyRequest) {
 	r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = c.upstream.url.Scheme, c.upstream.url.Host, r.In.URL.RawQuery
 	if path, _, _ := strings.Cut(r.In.RequestURI, "?"); strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
 		r.Out.URL.Opaque = path // escaped just as it came
+	}
+	if c.body.size > 0 && c.body.size <= shortBody {
+		r.Out.Body = io.NopCloser(c.body.sent()) // net/http sees that it is in memory, and sends it with the header
 	}
 	if c.upstream.remote {
 		r.Out.Host = c.upstream.url.Host
@@ -133,6 +146,26 @@ var (
 
 // relink makes the links and cookies in a response's header come back through the proxy.
 func (c *call) relink(header http.Header) {
+	for name, values := range header {
+		for i, value := range values {
+			if name != "Set-Cookie" {
+				values[i] = c.relinked(value)
+				continue
+			}
+			if c.upstream.remote {
+				values[i] = cookieDomain.ReplaceAllString(value, "")
+			}
+			if c.request.TLS == nil && c.upstream.url.Scheme == "https" {
+				values[i] = cookieSecure.ReplaceAllString(values[i], "$1")
+			}
+		}
+	}
+}
+
+func (c *call) relinked(value string) string {
+	if !strings.Contains(value, "://") {
+		return value
+	}
 	own, theirs := "http://"+c.request.Host, c.upstream.url
 	if c.request.TLS != nil {
 		own = "https://" + c.request.Host
@@ -141,19 +174,5 @@ func (c *call) relink(header http.Header) {
 	for _, origin := range []string{theirs.Scheme + "://" + theirs.Host, theirs.Scheme + "://" + c.request.Host} {
 		pairs = append(pairs, origin+"/", own+"/", origin+"?", own+"?")
 	}
-	links := strings.NewReplacer(pairs...)
-	for name, values := range header {
-		for i, value := range values {
-			if name != "Set-Cookie" {
-				values[i] = links.Replace(value)
-				continue
-			}
-			if c.upstream.remote {
-				values[i] = cookieDomain.ReplaceAllString(value, "")
-			}
-			if c.request.TLS == nil && theirs.Scheme == "https" {
-				values[i] = cookieSecure.ReplaceAllString(values[i], "$1")
-			}
-		}
-	}
+	return strings.NewReplacer(pairs...).Replace(value)
 }

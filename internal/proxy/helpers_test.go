@@ -59,6 +59,10 @@ func start(t *testing.T, handler http.HandlerFunc) *rig {
 }
 
 func before(t *testing.T, server net.Listener, cfg proxy.Config) *rig {
+	return listen(t, server, cfg, true)
+}
+
+func listen(t *testing.T, server net.Listener, cfg proxy.Config, closeConnections bool) *rig {
 	r := &rig{t: t, Wire: wire.New(journal.NewBudget(8<<20, 8<<20).Open()), dialer: &dialer{server: server}, client: &http.Client{
 		Transport:     &http.Transport{DisableCompression: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -66,7 +70,7 @@ func before(t *testing.T, server net.Listener, cfg proxy.Config) *rig {
 	cfg.Dial = r.dial
 	upstream, err := proxy.New(cfg)
 	require.NoError(t, err)
-	r.Port, err = upstream.Listen(proxy.PortConfig{Addr: "127.0.0.1:0", Wire: r.Wire, CloseConnections: true})
+	r.Port, err = upstream.Listen(proxy.PortConfig{Addr: "127.0.0.1:0", Wire: r.Wire, CloseConnections: closeConnections})
 	require.NoError(t, err)
 	t.Cleanup(r.Close)
 	return r

@@ -118,7 +118,7 @@ func (w *Write) send(ctx context.Context, label string, r *Request, transport ht
 	request.Method, request.Header = r.Method, r.Header.Clone()
 	request.URL, request.RequestURI = &url.URL{Path: path, RawPath: r.Path, RawQuery: r.Query}, r.Path
 
-	c := &call{Port: w.call.Port, request: request, transport: transport, body: &spool{content: bytes.NewReader(r.Body), size: int64(len(r.Body))}}
+	c := &call{Port: w.call.Port, request: request, transport: transport, body: &spool{held: r.Body, size: int64(len(r.Body))}}
 	c.describe()
 	c.entry.Fault, a = label, &Answer{call: c, Target: c.described.Target}
 	defer func() {
@@ -158,7 +158,7 @@ func (a *Answer) fill(out *wire.Response) bool {
 	}
 	a.Status, a.Header, a.sent, a.Named = out.Status, out.Header(), out.Body, c.entry.Named
 	var size int64
-	a.Body, size = decodeStart(a.Header, func() io.Reader { return bytes.NewReader(a.sent) }, int64(len(a.sent)))
+	a.Body, size = decodeStart(a.Header, a.sent, int64(len(a.sent)))
 	out.Capture = new(c.Secrets.Capture(a.Header, a.Body, size))
 	return true
 }

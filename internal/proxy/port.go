@@ -27,6 +27,7 @@ type PortConfig struct {
 	// AnyHost turns off the check that Host is a loopback name. It is off in any case if Addr is not loopback.
 	AnyHost bool
 	// CloseConnections keeps a client's transport from hiding a dropped connection by sending the request again.
+	// Each request then gets a new connection to the upstream too.
 	CloseConnections bool
 	// LongestStall is how long a request's body may bring nothing. The default is a minute.
 	LongestStall time.Duration
@@ -43,14 +44,15 @@ type Port struct {
 	Origin string
 	*infer.Ledger
 
-	config   PortConfig
-	upstream *Upstream
-	server   *http.Server
-	listener net.Listener
-	open     context.Context // ends when the port closes
-	close    context.CancelFunc
-	failed   chan struct{}
-	fail     func()
+	config      PortConfig
+	upstream    *Upstream
+	connections http.RoundTripper // to the upstream
+	server      *http.Server
+	listener    net.Listener
+	open        context.Context // ends when the port closes
+	close       context.CancelFunc
+	failed      chan struct{}
+	fail        func()
 
 	intercept atomic.Pointer[func(*Write)]
 }
@@ -63,6 +65,9 @@ func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
 	}
 	cfg.Logger, cfg.AnyHost = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), cfg.AnyHost || !gateway.IsLoopback(cfg.Addr)
 	p := &Port{Ledger: infer.NewLedger(), config: cfg, upstream: u, listener: listener, failed: make(chan struct{})}
+	if p.connections = (once{u}); !cfg.CloseConnections {
+		p.connections = &pool{Upstream: u, idle: make(chan idleConn, mostIdle)}
+	}
 	p.open, p.close = context.WithCancel(context.Background())
 	p.fail = sync.OnceFunc(func() { close(p.failed) })
 	p.server = &http.Server{

@@ -33,7 +33,7 @@ func (c *call) receive(out *wire.Response, response *http.Response, watched, bod
 	maps.Copy(out.Header(), header)
 	out.Status, out.Body = response.StatusCode, start
 
-	plain, size := decodeStart(header, func() io.Reader { return bytes.NewReader(start) }, int64(len(start)))
+	plain, size := decodeStart(header, start, int64(len(start)))
 	out.Capture = new(c.Secrets.Capture(header, plain, size))
 	if c.entry.Operation.Writes() {
 		c.Enter(c.described, c.entry, out.Status, header, plain)
@@ -97,7 +97,7 @@ func (c *call) recordStream() {
 		c.noteFailure(s.err)
 	}
 	if c.entry.Status == c.entry.SentStatus && c.entry.Fault != string(fault.StaleRead) {
-		plain, size := decodeStart(s.header, func() io.Reader { return bytes.NewReader(s.start) }, s.size)
+		plain, size := decodeStart(s.header, s.start, s.size)
 		c.entry.Response = c.Secrets.Capture(s.header, plain, size)
 	}
 	c.config.Wire.Journal.Record(c.entry)

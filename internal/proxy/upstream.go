@@ -107,16 +107,3 @@ func (u *Upstream) URL() string { return u.url.String() }
 
 // APIURL is where a client finds the API, given the scheme and host at which it reaches a [Port].
 func (u *Upstream) APIURL(origin string) string { return origin + u.url.EscapedPath() }
-
-// once is a transport with a new connection for each request, which lasts as long as the request's context.
-// An [http.Transport] would send some requests again by itself.
-type once struct{ *Upstream }
-
-func (o once) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn, err := o.transport.NewClientConn(r.Context(), o.url.Scheme, o.address)
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(r.Context(), func() { _ = conn.Close() })
-	return conn.RoundTrip(r)
-}

@@ -38,7 +38,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 		return ""
 	}
 	id := candidates[i]
-	if secretByForm.MatchString(id) || isCredentialIn(document, id) {
+	if mayHaveSecretForm(id) && secretByForm.MatchString(id) || isCredentialIn(document, id) {
 		return standIn(id)
 	}
 	return id

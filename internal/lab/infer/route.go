@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
 	"github.com/jinzhu/inflection"
 )
 
@@ -34,13 +35,13 @@ var (
 )
 
 // words splits a name in any style, such as createVpc or create_vpc, into lower-case words.
-func words(name string) []string {
+var words = remember(func(name string) []string {
 	all := wordPattern.FindAllString(name, 16)
 	for i := range all {
 		all[i] = strings.ToLower(all[i])
 	}
-	return all
-}
+	return slices.Clip(all)
+})
 
 // plain is a name in lower case, with no separators.
 func plain(name string) string {
@@ -63,9 +64,9 @@ func splitVerb(name string) (verb string, rest []string) {
 	return all[0], all[1:]
 }
 
-func nounOf(words []string) string {
-	return cmp.Or(inflection.Singular(strings.Join(words, " ")), "object")
-}
+var singular = remember(inflection.Singular)
+
+func nounOf(words []string) string { return cmp.Or(singular(strings.Join(words, " ")), "object") }
 
 // routeOfAction is for an API in which a parameter or a header names the operation. Otherwise the name is empty.
 func routeOfAction(header http.Header, query, body *node) route {
@@ -101,8 +102,7 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 	var pattern, seen string
 	for segment := range strings.SplitSeq(strings.Trim(escaped, "/"), "/") {
 		segment, _ = url.PathUnescape(segment) // EscapedPath is always well formed
-		parts := suffixed.FindStringSubmatch(segment)
-		stem, suffix := parts[1], parts[2]
+		stem, suffix := splitSuffix(segment)
 		if r.addsToCollection = false; looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
 			r.verb, r.collection, r.target = "", seen, seen+"/"+stem
 			pattern += "/{id}" + suffix
@@ -143,9 +143,19 @@ var (
 	randomLetters = regexp.MustCompile(`^[a-z]+_(?:[a-z]+_)?[a-z]*(?:[A-Z][a-z]*){3,}$|^(?:[a-z]+[-_])?[a-f]{8,}$|[A-Z]{2}[a-z]+[A-Z]{2}|^[A-Z]{16,}$`)
 )
 
-func looksLikeID(segment string, first bool) bool {
-	if fixedWord.MatchString(segment) || first && date.MatchString(segment) { // a date there is the API's version
-		return false
+func splitSuffix(segment string) (stem, suffix string) {
+	if !strings.ContainsAny(segment, ":.") {
+		return segment, ""
 	}
-	return !ordinary.MatchString(segment) || randomLetters.MatchString(segment)
+	parts := suffixed.FindStringSubmatch(segment)
+	return parts[1], parts[2]
 }
+
+// looksLikeID takes a date in a path's first segment for the API's version.
+func looksLikeID(segment string, first bool) bool {
+	return uuid.Validate(segment) == nil || hasFormOfID(segment) && (!first || !date.MatchString(segment))
+}
+
+var hasFormOfID = remember(func(segment string) bool {
+	return !fixedWord.MatchString(segment) && (!ordinary.MatchString(segment) || randomLetters.MatchString(segment))
+})

@@ -25,8 +25,11 @@ func NewSecrets() *Secrets { return &Secrets{newCache[string, struct{}](256)} }
 const mask = "***"
 
 // Seen returns the latest credentials, the longest first.
-func (s *Secrets) Seen() []string {
-	return slices.SortedFunc(slices.Values(s.seen.Keys()), func(a, b string) int { return len(b) - len(a) })
+func (s *Secrets) Seen() []string { return longestFirst(s.seen.Keys()) }
+
+func longestFirst(secrets []string) []string {
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return secrets
 }
 
 // note passes over a value such as "test", which is a common word too.
@@ -42,20 +45,20 @@ func (s *Secrets) note(value string) {
 }
 
 var (
-	// secretName matches a name's words, joined by spaces.
+	// secretName matches a name's words, joined by spaces. A new word needs a sign in [mayNameSecret].
 	secretName = regexp.MustCompile(`secret|passw(or)?d|pass ?phrase|key material$|connection string$|code verifier$|(^| )card number$|` +
 		`(api|access|private|signing|subscription|account|auth|license|master|app|application|functions|encryption|customer|consumer|write) ?keys?( id)?$|` +
 		`(token|signature|credentials?|authorization|authentication|cookie|assertion|sess(ion)? ?id)s?$|(^| )(pass|pw|pwd|appid|pin|otp|cvc|cvv|sig|jwt|auth|bearer|session|hmac)$`)
 	harmlessName = regexp.MustCompile(`(client|request|idempotency|next|page|continuation) token$|(max|total|input|output|prompt|completion) tokens$|secret (id|name|arn)$`)
 )
 
-func isSecret(name string) bool {
+var isSecret = remember(func(name string) bool {
 	if plain, err := url.QueryUnescape(name); err == nil {
 		name = plain
 	}
 	spaced := strings.Join(words(name), " ")
 	return name == "key" || secretName.MatchString(spaced) && !harmlessName.MatchString(spaced) // "Key" is a tag's
-}
+})
 
 // Each of these has a name and then a value. They match text and do not parse it, since a body may be cut short.
 var namedValues = []*regexp.Regexp{
@@ -72,7 +75,8 @@ var namedValues = []*regexp.Regexp{
 }
 
 var (
-	secretList   = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(\[[^\]{]*\]?|\d+)`)
+	secretList = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(\[[^\]{]*\]?|\d+)`)
+	// A new form needs a sign in [mayHaveSecretForm].
 	secretByForm = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|\b(?:[sr]k_(?:live|test)_|sk-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{8,}|` +
 		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bhv[sbr]\.[\w-]{8,}|\bT[A-Z0-9]{8,}/B[A-Z0-9]{8,}/\w{20,}|\d{6,}:[\w-]{30,}|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
 	// oauthCode is long, unlike the code of a country or an error.
@@ -82,14 +86,23 @@ var (
 
 // Hide masks the credentials in a body, a query, a path or a header's value.
 func (s *Secrets) Hide(text string) string {
-	text = secretByForm.ReplaceAllStringFunc(text, func(secret string) string { s.note(secret); return mask })
-	text = afterScheme.ReplaceAllString(text, "${1}${2}"+mask+"${3}")
-	text = oauthCode.ReplaceAllString(text, "${1}"+mask)
-	for _, pattern := range namedValues {
-		text = replaceValues(pattern, text, func(value string) string { s.note(value); return mask })
+	hide := func(secret string) string { s.note(secret); return mask }
+	if mayHaveSecretForm(text) {
+		text = secretByForm.ReplaceAllStringFunc(text, hide)
 	}
-	text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
-	for _, secret := range s.Seen() {
+	if containsAny(text, "Bearer ", "Basic ", "@") {
+		text = afterScheme.ReplaceAllString(text, "${1}${2}"+mask+"${3}")
+	}
+	if strings.Contains(text, "code=") {
+		text = oauthCode.ReplaceAllString(text, "${1}"+mask)
+	}
+	if mayNameSecret(text) {
+		for _, pattern := range namedValues {
+			text = replaceValues(pattern, text, hide)
+		}
+		text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
+	}
+	for _, secret := range longestFirst(slices.DeleteFunc(s.seen.Keys(), func(secret string) bool { return !strings.Contains(text, secret) })) {
 		text = strings.ReplaceAll(text, secret, mask)
 	}
 	return text
