@@ -21,7 +21,7 @@ func layer(t *testing.T, pkg string) int {
 	layers := [][]string{
 		{"e2e", "docs", "examples", "internal/dev"},
 		{"cmd"},
-		{"internal/check", "onceplanetest"},
+		{"internal/check", "internal/remote", "onceplanetest"},
 		{"."},
 		{"internal/server"},
 		{"handlers", "internal/proxy"},

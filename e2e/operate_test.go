@@ -38,7 +38,7 @@ func TestMetricsCountByOperationAndOutcome(t *testing.T) {
 func TestShellsCompleteCommandsAndFlags(t *testing.T) {
 	t.Parallel()
 	for typed, offered := range map[string]string{
-		"onceplane ve": "version", "onceplane serve --oper": "--operation-delay", "onceplane serve --log-format j": "json",
+		"onceplane vers": "version", "onceplane serve --oper": "--operation-delay", "onceplane serve --log-format j": "json",
 	} {
 		cmd := rig.Command(t.Context())
 		cmd.Env = append(cmd.Env, "COMP_LINE="+typed) // as a shell asks

@@ -1,28 +1,47 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/internal/remote"
 )
 
 type envCommand struct {
 	URL        string `default:"http://127.0.0.1:8470" help:"The running server."`
 	New        bool   `env:"-" help:"Make a new sandbox, and print its variables. The default is the sandbox named default."`
+	Name       string `env:"-" placeholder:"NAME" help:"With --new, a name that works wherever the sandbox's id does."`
+	From       string `env:"-" placeholder:"ID" predictor:"sandbox" help:"With --new, the id or name of a sandbox to copy."`
+	Sandbox    string `env:"-" placeholder:"ID" predictor:"sandbox" help:"The id or name of a sandbox that exists."`
+	JSON       bool   `name:"json" env:"-" help:"The same as --format json."`
 	Format     string `env:"-" default:"shell" enum:"shell,dotenv,json" help:"Shell (for eval), dotenv or json."`
 	AdminToken string `placeholder:"TOKEN" help:"The server's admin token, if it has one."`
 }
 
+func (c *envCommand) Validate() error {
+	switch {
+	case !c.New && (c.Name != "" || c.From != ""):
+		return errors.New("--name and --from need --new; for a sandbox that exists, give --sandbox")
+	case c.New && c.Sandbox != "":
+		return errors.New("--new and --sandbox exclude each other; to copy a sandbox, give --new --from")
+	}
+	return nil
+}
+
 func (c *envCommand) Run(ctx context.Context) error {
+	if c.JSON {
+		c.Format = "json"
+	}
 	env, err := c.fetch(ctx)
 	if err != nil {
 		return err
@@ -36,41 +55,13 @@ func (c *envCommand) Run(ctx context.Context) error {
 }
 
 func (c *envCommand) fetch(ctx context.Context) (map[string]string, error) {
-	base := strings.TrimRight(c.URL, "/")
-	if !strings.Contains(base, "://") {
-		base = "http://" + base
-	}
-	method, url := http.MethodGet, base+"/_onceplane/sandboxes/default"
+	server := remote.NewServer(cmp.Or(c.URL, defaultURL), c.AdminToken)
 	if c.New {
-		method, url = http.MethodPost, base+"/_onceplane/sandboxes"
+		sandbox, err := server.Create(ctx, admin.Settings{Name: c.Name, From: c.From})
+		return sandbox.Env, err
 	}
-	request, err := http.NewRequestWithContext(ctx, method, url, nil)
-	if err != nil {
-		return nil, fmt.Errorf("--url: %w", err)
-	}
-	if c.AdminToken != "" {
-		request.Header.Set("Authorization", "Bearer "+c.AdminToken)
-	}
-	response, err := (&http.Client{Timeout: 10 * time.Second}).Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("no server answers; start one with `onceplane serve`, or give --url: %w", err)
-	}
-	defer response.Body.Close()
-
-	var answer struct { // a sandbox or a problem
-		Env    map[string]string `json:"env"`
-		Detail string            `json:"detail"`
-	}
-	err = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&answer)
-	switch {
-	case response.StatusCode == http.StatusUnauthorized:
-		return nil, fmt.Errorf("%s wants its admin token; give it with --admin-token or in ONCEPLANE_ADMIN_TOKEN", base)
-	case answer.Detail != "":
-		return nil, fmt.Errorf("%s answered %d: %q", base, response.StatusCode, answer.Detail)
-	case err != nil || len(answer.Env) == 0:
-		return nil, fmt.Errorf("%s answered %d, but not as Onceplane does", base, response.StatusCode)
-	}
-	return answer.Env, nil
+	sandbox, err := server.Sandbox(cmp.Or(c.Sandbox, "default")).Get(ctx)
+	return sandbox.Env, err
 }
 
 var (

@@ -16,6 +16,14 @@ type commands struct {
 	Serve      serveCommand          `cmd:"" default:"withargs" help:"Run the emulator (the default)."`
 	Env        envCommand            `cmd:"" help:"Print the variables with which a client reaches a sandbox."`
 	Check      checkCommand          `cmd:"" help:"Test whether a client retries safely."`
+	Fault      faultCommand          `cmd:"" group:"On a running server" help:"Arm a fault, or list those that are armed."`
+	Journal    journalCommand        `cmd:"" group:"On a running server" help:"List the requests: what the server did, and what the client got."`
+	Verdict    verdictCommand        `cmd:"" group:"On a running server" help:"Say whether the requests so far were retried safely."`
+	Contract   contractCommand       `cmd:"" group:"On a running server" help:"Report what the requests covered of the spec, and where they left it."`
+	Ls         lsCommand             `cmd:"" group:"On a running server" help:"Count the resources, or list those of one collection."`
+	Advance    advanceCommand        `cmd:"" group:"On a running server" help:"Move a sandbox's clock forward."`
+	Reset      resetCommand          `cmd:"" group:"On a running server" help:"Empty a sandbox."`
+	State      stateCommand          `cmd:"" group:"On a running server" help:"Save a sandbox to a file, or load one."`
 	Spec       specCommand           `cmd:"" help:"Print the cloud API's OpenAPI document."`
 	Health     healthCommand         `cmd:"" help:"Exit 0 if a server answers."`
 	Completion completion.Completion `cmd:"" help:"Print the code that sets up tab completion in bash, zsh or fish."`

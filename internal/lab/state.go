@@ -97,14 +97,19 @@ func ReadState(r io.Reader) ([]byte, error) {
 	return text, err
 }
 
-// ParseStateFile is [Lab.ParseState] for a file.
-func (l *Lab) ParseStateFile(path string) (*State, error) {
+// ReadStateFile is [ReadState] for a file.
+func ReadStateFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := ReadState(file)
+	return ReadState(file)
+}
+
+// ParseStateFile is [Lab.ParseState] for a file.
+func (l *Lab) ParseStateFile(path string) (*State, error) {
+	text, err := ReadStateFile(path)
 	if err != nil {
 		return nil, err
 	}
