@@ -65,7 +65,7 @@ func TestAWorldIsTheSameBytesInEveryDatabase(t *testing.T) {
 			t.Parallel()
 			server := rig.Serve(t, "--db="+database(t))
 			loaded := imported(t, server, state)
-			copied := &caller{t: t, server: server, sandbox: server.Sandbox(`{"from": "` + loaded.sandbox.ID + `"}`).Sandbox}
+			copied := loaded.copied()
 			server.Admin().Do(http.MethodPut, "/default/state", state).Is(http.StatusOK)
 			assert.Equal(t, state, string(server.Admin().Get("/default/state").Body))
 			for _, c := range []*caller{loaded, copied} {

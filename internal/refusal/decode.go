@@ -1,6 +1,7 @@
 package refusal
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"slices"
@@ -8,11 +9,12 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Decode reads valid JSON into a value. A member that the value lacks, or that has another type, is [Invalid].
 func Decode[T any](text []byte, value T) error {
-	err := json.Unmarshal(text, value, json.RejectUnknownMembers(true))
+	err := json.Unmarshal(text, value, json.RejectUnknownMembers(true), wholeNumbers)
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
 		return err
@@ -24,7 +26,21 @@ func Decode[T any](text []byte, value T) error {
 	return Invalidf(field, "must be %s", describe(wrong.GoType))
 }
 
+// wholeNumbers takes 10.0 for 10, as JSON Schema does.
+var wholeNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(wholeNumber[int]), json.UnmarshalFunc(wholeNumber[int64])))
+
+func wholeNumber[T int | int64](text []byte, into *T) error {
+	number := jsontext.Value(bytes.Clone(text))
+	if err := number.Format(jsontext.CanonicalizeRawFloats(true)); err != nil {
+		return err
+	}
+	return json.Unmarshal(number, into)
+}
+
 func describe(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
 		return "a time such as 2030-01-31T12:00:00Z"

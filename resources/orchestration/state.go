@@ -25,6 +25,9 @@ func verifyStack(s *Stack) error {
 		if m == nil || types[m.Type] == nil {
 			return refusal.Invalidf(fmt.Sprintf("members.%d.type", i), "must be a type that a template may have")
 		}
+		if !slices.Contains([]phase{creating, updating, deleting}, m.Phase) {
+			return refusal.Invalidf(fmt.Sprintf("members.%d.phase", i), "must be %s, %s or %s", creating, updating, deleting)
+		}
 	}
 	return refusal.Gather(s.Blueprint.verify("blueprint"), s.Work.Fallback.verify("work.fallback"))
 }
