@@ -16,7 +16,7 @@ import (
 )
 
 type options struct {
-	Only     []string      `default:"start,rates,mixed,proxy,mock" enum:"start,rates,mixed,proxy,mock,scale,scale-file,busy,memory,growth" help:"The parts to run."`
+	Only     []string      `default:"start,rates,mixed,proxy,mock,copy" enum:"start,rates,mixed,proxy,mock,copy,scale,scale-file,busy,memory,growth" help:"The parts to run."`
 	Rounds   int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
 	Window   time.Duration `default:"2s" help:"How long one measurement of a rate lasts."`
 	Warmup   time.Duration `default:"40s" help:"How long WireMock is loaded before it is measured. Prism gets half of that."`
@@ -54,11 +54,14 @@ func (o *options) run(ctx context.Context) (err error) {
 		return err
 	}
 	parts := map[string]func(context.Context) error{
-		"start":      o.start,
-		"rates":      o.rates,
-		"mixed":      o.mixed,
-		"proxy":      o.proxy,
-		"mock":       o.mock,
+		"start": o.start,
+		"rates": o.rates,
+		"mixed": o.mixed,
+		"proxy": o.proxy,
+		"mock":  o.mock,
+		"copy": func(ctx context.Context) error {
+			return errors.Join(o.copying(ctx, o.inMemory()), o.copying(ctx, o.onFile()))
+		},
 		"scale":      func(ctx context.Context) error { return o.scale(ctx, o.inMemory()) },
 		"scale-file": func(ctx context.Context) error { return o.scale(ctx, o.onFile()) },
 		"busy":       o.busy,
