@@ -1,0 +1,202 @@
+// Package schema reads the JSON Schemas of a foreign spec, checks values against them, and makes values that fit.
+// A value is as encoding/json decodes it with UseNumber. Of this module it imports only source and api.
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// The types.
+const (
+	Object  = "object"
+	Array   = "array"
+	String  = "string"
+	Integer = "integer"
+	Number  = "number"
+	Boolean = "boolean"
+)
+
+// A Schema has its allOf and $ref merged in. Nil is the schema of any value, and every method works on it.
+// It does not change once it has been read.
+type Schema struct {
+	// Name is the end of the reference that led to it, if one did.
+	Name   string
+	Format string
+	Enum   []any
+	// Default is nil if there is none.
+	Default                                   any
+	Nullable, ReadOnly, WriteOnly, Deprecated bool
+
+	// Variants are the choices of a oneOf or an anyOf. Each is whole: it has the rest of this schema merged in.
+	Variants  []*Schema
+	exclusive bool   // a value must fit exactly one
+	tag       string // the discriminator's member
+	tags      []string
+
+	types      []string
+	examples   []any
+	properties []*Property
+	byName     map[string]*Property
+	additional *Schema // of the other members
+	open       bool    // the spec says that there are other members
+	closed     bool
+	items      *Schema
+	pattern    *regexp.Regexp
+	bounds
+
+	validators [2]*openapi3.Schema // by [Side]
+	members    func() []*Property
+	sample     func() any
+}
+
+// A Property is a member of an object.
+type Property struct {
+	Name     string
+	Schema   *Schema
+	Required bool
+	folded   string
+}
+
+type bounds struct {
+	minimum, maximum, multipleOf                           *float64
+	aboveMinimum, belowMaximum, unique                     bool
+	minLength, maxLength, minItems, maxItems, fewest, most *float64
+}
+
+func newSchema() *Schema {
+	s := &Schema{byName: map[string]*Property{}}
+	s.members, s.sample = sync.OnceValue(s.gatherMembers), sync.OnceValue(s.firstFittingExample)
+	return s
+}
+
+// Fold gives the same text for names that differ only in letter case and in separators.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// Is reports whether the schema, or a variant of it, is of the type.
+func (s *Schema) Is(kind string) bool {
+	return s != nil && (slices.Contains(s.types, kind) || slices.ContainsFunc(s.Variants, func(v *Schema) bool { return slices.Contains(v.types, kind) }))
+}
+
+// IsScalar reports whether it is of a type that is written as one word.
+func (s *Schema) IsScalar() bool {
+	return s.Is(String) || s.Is(Integer) || s.Is(Number) || s.Is(Boolean)
+}
+
+// Members returns the properties of the schema and of all its variants, each name once.
+func (s *Schema) Members() []*Property {
+	if s == nil {
+		return nil
+	}
+	return s.members()
+}
+
+func (s *Schema) gatherMembers() []*Property {
+	if len(s.Variants) == 0 {
+		return s.properties
+	}
+	var all []*Property
+	seen := map[string]bool{}
+	for _, whole := range s.Variants {
+		for _, p := range whole.properties {
+			if !seen[p.Name] {
+				seen[p.Name], all = true, append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// Member finds one of [Schema.Members] by its name, or else by its folded name.
+func (s *Schema) Member(name string) *Property {
+	var alike *Property
+	folded := Fold(name)
+	for _, p := range s.Members() {
+		if p.Name == name {
+			return p
+		}
+		if p.folded == folded && alike == nil {
+			alike = p
+		}
+	}
+	return alike
+}
+
+// At follows a path of members. It is nil if one is not there.
+func (s *Schema) At(names ...string) *Schema {
+	for _, name := range names {
+		p := s.Member(name)
+		if p == nil {
+			return nil
+		}
+		s = p.Schema
+	}
+	return s
+}
+
+// Items is the schema of an array's items.
+func (s *Schema) Items() *Schema {
+	if s == nil {
+		return nil
+	}
+	for _, v := range s.Variants {
+		if v.items != nil {
+			return v.items
+		}
+	}
+	return s.items
+}
+
+// Others is the schema of the members of an object that are not among [Schema.Members].
+func (s *Schema) Others() *Schema {
+	if s == nil {
+		return nil
+	}
+	return s.additional
+}
+
+// Words are the strings that its enum, or those of its variants, allow.
+func (s *Schema) Words() (words []string) {
+	if s == nil {
+		return nil
+	}
+	for _, whole := range append([]*Schema{s}, s.Variants...) {
+		for _, value := range whole.Enum {
+			if word, ok := value.(string); ok && !slices.Contains(words, word) {
+				words = append(words, word)
+			}
+		}
+	}
+	return words
+}
+
+// Sample is its default, or else its first example, of those that fit it. It is nil if there is none.
+func (s *Schema) Sample() any {
+	if s == nil {
+		return nil
+	}
+	return s.sample()
+}
+
+func (s *Schema) firstFittingExample() any {
+	for _, value := range append([]any{s.Default}, s.examples...) {
+		if value != nil && s.Fits(value) {
+			return value
+		}
+		if value, ok := s.convert(value); ok { // an unquoted number, where the schema wants a string
+			return value
+		}
+	}
+	return nil
+}

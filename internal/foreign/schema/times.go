@@ -1,0 +1,43 @@
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	aboutNow  = regexp.MustCompile(`^(date|time|last)?(created?|creation|updated?|modified|modification|started)(at|on|time|date|timestamp|datetime|utc)?$`)
+	aboutFail = []string{"error", "errors", "lasterror", "errormessage", "errorcode", "failurereason", "failurecode", "failuremessage"}
+)
+
+// isAboutNow is true of the folded name of a member that says when its object was made or changed.
+func isAboutNow(name string) bool {
+	return (strings.Contains(name, "at") || strings.Contains(name, "modifi") || strings.Contains(name, "started")) &&
+		aboutNow.MatchString(name)
+}
+
+func isError(name string) bool { return slices.Contains(aboutFail, name) }
+
+// Time returns the instant as the schema writes times. It reports false for a schema that cannot hold one.
+func (s *Schema) Time(t time.Time) (any, bool) {
+	if s == nil {
+		return nil, false
+	}
+	t = t.UTC()
+	candidates := []any{t.Format(time.RFC3339), t.Format(time.DateOnly), Int(t.Unix())}
+	switch sample := s.Sample(); {
+	case s.Format == "date-time-rfc-2822":
+		candidates[0] = t.Format(time.RFC1123Z)
+	case !s.Is(String) && len(Text(sample)) >= 13:
+		candidates[2] = Int(t.UnixMilli())
+	case !s.Is(String) && sample != nil && len(Text(sample)) < 9: // a count, as in "created": 3
+		return nil, false
+	}
+	i := slices.IndexFunc(candidates, s.Fits)
+	if i < 0 || !s.IsScalar() {
+		return nil, false
+	}
+	return candidates[i], true
+}

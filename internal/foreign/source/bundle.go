@@ -1,0 +1,120 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// bundled is the member at the top that holds the other files, by their paths from the root.
+const bundled = "x-onceplane-files"
+
+// A bundler brings the files that a spec refers to into its tree, and makes every $ref to them a local one.
+type bundler struct {
+	*Document
+	parser  *parser
+	root    *os.Root
+	folder  string // the root's absolute path
+	main    string // from the root
+	files   *Node
+	loaded  map[string]bool
+	refused error
+}
+
+func (d *Document) bundle(p *parser, spec, root string) (err error) {
+	b := &bundler{Document: d, parser: p, files: &Node{Name: bundled, kind: Object}, loaded: map[string]bool{}}
+	if b.folder, err = filepath.Abs(root); err != nil {
+		return err
+	}
+	if b.root, err = os.OpenRoot(root); err != nil {
+		return fmt.Errorf("--spec-root: %w", err)
+	}
+	defer b.root.Close()
+	b.main = b.fromRoot(spec)
+	b.localise(d.Node, b.main)
+	for i := 0; i < len(b.files.children) && b.refused == nil; i++ { // it grows
+		b.localise(b.files.children[i], b.files.children[i].Name)
+	}
+	if len(b.files.children) > 0 {
+		d.children = append(d.children, b.files)
+	}
+	return b.refused
+}
+
+func (b *bundler) fromRoot(file string) string {
+	absolute, _ := filepath.Abs(file) // the working directory was there a moment ago
+	relative, _ := filepath.Rel(b.folder, absolute)
+	return filepath.ToSlash(cmp.Or(relative, absolute))
+}
+
+// remote matches a reference with a scheme or a host.
+var remote = regexp.MustCompile(`^(?:[A-Za-z][\w+.-]+:|//)`)
+
+func (b *bundler) localise(tree *Node, from string) {
+	tree.walk(func(n *Node) {
+		if n.Name != "$ref" || !n.Is(String) || b.refused != nil || remote.MatchString(n.text) {
+			return
+		}
+		name, pointer, _ := strings.Cut(n.text, "#")
+		file := from
+		if name = filepath.FromSlash(strings.ReplaceAll(unescape(name), `\`, "/")); filepath.IsAbs(name) {
+			file = b.fromRoot(name)
+		} else if name != "" {
+			file = b.fromRoot(filepath.Join(b.folder, filepath.Dir(from), name))
+		}
+		if file == b.main {
+			n.text = "#" + pointer
+		} else if b.load(file, n.text, from) {
+			n.text = "#/" + bundled + "/" + url.PathEscape(strings.NewReplacer("~", "~0", "/", "~1").Replace(file)) + pointer
+		}
+	})
+}
+
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// load reports whether the file is in the tree. A $ref to one that is not is a warning, from [link].
+func (b *bundler) load(file, ref, from string) bool {
+	if ok, tried := b.loaded[file]; tried {
+		return ok
+	}
+	b.loaded[file] = false
+	info, err := b.root.Stat(file)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	if err != nil {
+		b.refused = fmt.Errorf("%s: the $ref %.200q cannot be read within %s: %w. If it leads out of that folder, name a wider one with --spec-root",
+			from, ref, b.folder, errors.Unwrap(err))
+		return false
+	}
+	tree, err := b.parse(file)
+	switch {
+	case isOverLimit(err):
+		b.refused = fmt.Errorf("%s: %w", file, err)
+	case err != nil:
+		b.warn("%s: %s", file, strings.TrimPrefix(err.Error(), "yaml: "))
+	default:
+		tree.Name, b.files.children, b.loaded[file] = file, append(b.files.children, tree), true
+	}
+	return b.loaded[file]
+}
+
+func (b *bundler) parse(name string) (*Node, error) {
+	file, err := b.root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return b.parser.parse(file)
+}

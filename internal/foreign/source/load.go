@@ -1,0 +1,76 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Files name a spec. The fields follow the flags.
+type Files struct {
+	Spec string
+	// Root is the folder that a $ref may not leave. The default is the spec's.
+	Root     string
+	Overlays []string
+}
+
+// A Document is a whole spec in one tree.
+type Document struct {
+	*Node
+	// Swagger is set for version 2.0.
+	Swagger  bool
+	Warnings []string
+}
+
+// Load reads the spec and the files that it refers to, and applies the overlays.
+func Load(files Files) (*Document, error) {
+	p := &parser{}
+	root, err := parseFile(p, files.Spec)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{Node: root, Swagger: root.Own("swagger") != nil}
+	if err := d.checkVersion(); err != nil {
+		return nil, fmt.Errorf("%s: %w", files.Spec, err)
+	}
+	if err := d.bundle(p, files.Spec, cmp.Or(files.Root, filepath.Dir(files.Spec))); err != nil {
+		return nil, err
+	}
+	for _, file := range files.Overlays {
+		if err := d.applyOverlay(file); err != nil {
+			return nil, fmt.Errorf("--overlay %s: %w", file, err)
+		}
+	}
+	d.Warnings = append(d.Warnings, link(d.Node)...)
+	return d, nil
+}
+
+func parseFile(p *parser, name string) (*Node, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	root, err := p.parse(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	return root, nil
+}
+
+func (d *Document) checkVersion() error {
+	switch version := cmp.Or(d.Own("openapi"), d.Own("swagger")); {
+	case version == nil:
+		return errors.New(`line 1: this is no OpenAPI document: it has no "openapi" or "swagger" at the top`)
+	case !strings.HasPrefix(version.Text(), map[bool]string{true: "2", false: "3"}[d.Swagger]):
+		return fmt.Errorf("%s is %.40q; Onceplane reads Swagger 2.0 and OpenAPI 3", version.Name, version.Text())
+	}
+	return nil
+}
+
+func (d *Document) warn(format string, args ...any) {
+	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+}
