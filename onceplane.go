@@ -55,7 +55,11 @@ type Config struct {
 	// Reads and Writes correct which of its operations are which, by name, with * as a wildcard. Keys say where it
 	// takes an idempotency key: header:NAME, query:NAME or body:NAME.
 	Reads, Writes, Keys []string
-	// APIAddr is the host and port for the default sandbox's requests to it. The default is 127.0.0.1:8471, or a
+	// Spec is the file of an OpenAPI document. It describes the Upstream or, if there is none, is served as a mock.
+	// SpecRoot is the folder that its references may not leave, by default its own. Overlays are files that correct it.
+	Spec, SpecRoot string
+	Overlays       []string
+	// APIAddr is where the default sandbox has the upstream or the mock. The default is 127.0.0.1:8471, or a
 	// free port if Addr asks for one.
 	APIAddr string
 }
@@ -75,7 +79,7 @@ func New(cfg Config) (*Server, error) {
 // URL is where the server listens, such as http://127.0.0.1:8470.
 func (s *Server) URL() string { return s.running.URL }
 
-// APIURL is where the default sandbox's clients reach the upstream, or empty if there is none.
+// APIURL is where the default sandbox's clients reach the upstream or the mock, or empty if there is neither.
 func (s *Server) APIURL() string { return s.running.APIURL }
 
 // APIToken is the token of the default sandbox, whose project is demo.

@@ -15,6 +15,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/iam"
 	"github.com/onceplane/onceplane/resources/notifications"
@@ -66,7 +67,7 @@ func New(cfg Config) (gateway.Surface, error) {
 	a.generated = spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound}))
 
 	handler, err := pipeline.New(cfg.Shared, pipeline.Config{Name: "cloud", API: a, Operations: all, MaxBody: maxBody})
-	return gateway.Surface{Claims: gateway.Under(scopes), Handler: allowOrigins(cfg.CORSOrigins)(handler)}, err
+	return gateway.Surface{Claims: gateway.Under(scopes), Handler: origins.Allow(cfg.CORSOrigins)(handler)}, err
 }
 
 func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {

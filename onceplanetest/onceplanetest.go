@@ -35,7 +35,7 @@ type Cloud struct {
 	URL string
 	// Project and Token are for the cloud API. ProjectURL is where its paths start, such as /volume/volumes.
 	Project, Token, ProjectURL string
-	// APIURL is where a client reaches the [Upstream]. It is empty without one.
+	// APIURL is where a client reaches the [Upstream], or the mock of the [Spec]. It is empty without either.
 	APIURL string
 	// Env has the variables that `onceplane env` prints, the other APIs' credentials among them.
 	Env map[string]string

@@ -23,7 +23,7 @@ type checkCommand struct {
 func (*checkCommand) Help() string {
 	return "Runs the command against an emulator of its own, first with nothing going wrong, then again for each request and each " +
 		"way in which that request can go wrong. The command finds the emulator through ONCEPLANE_URL, ONCEPLANE_PROJECT " +
-		"and ONCEPLANE_TOKEN. With --upstream it runs against your own server, through a proxy at ONCEPLANE_API_URL.\n\nExits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
+		"and ONCEPLANE_TOKEN. With --upstream it runs against your own server, through a proxy at ONCEPLANE_API_URL. With --spec alone it runs against a mock there.\n\nExits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
 }
 
 func (c *checkCommand) Run(ctx context.Context) error {

@@ -24,16 +24,16 @@ type runFlags struct {
 	FailFast  bool          `help:"Stop after the first run that fails."`
 	Jobs      int           `default:"1" help:"Runs at a time. Raise it only if they share no files."`
 	Timeout   time.Duration `help:"Limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
-	Env       []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in, or with --upstream {api}."`
+	Env       []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in, and with --upstream or --spec {api}."`
 	Setup     string        `placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
 	TLS       bool          `name:"tls" help:"Serve HTTPS, under a certificate authority that is made for these runs."`
-	Addr      string        `placeholder:"HOST:PORT" help:"Where the emulator or the proxy listens. The default is a free port on 127.0.0.1."`
+	Addr      string        `placeholder:"HOST:PORT" help:"Where the emulator, the mock or the proxy listens. The default is a free port on 127.0.0.1."`
 	PublicURL string        `placeholder:"URL" help:"Where the command reaches it, as from a container."`
 	JUnit     string        `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
 	JSON      string        `name:"json" placeholder:"FILE" help:"Write a JSON report."`
 	HTML      string        `name:"html" placeholder:"FILE" help:"Write a report for people: one file, with the timeline of each run."`
 
-	Proxy upstreamFlags `embed:"" group:"Your own API"`
+	Proxy userAPIFlags `embed:"" group:"Your own API"`
 
 	Command []string `arg:"" optional:"" passthrough:"partial" help:"The command to run, and its arguments, after --."`
 }
@@ -87,7 +87,10 @@ func (c *runFlags) report(ctx context.Context, conduct conductor, options check.
 	if err := files.save(report); err != nil {
 		return "", err
 	}
-	finished, err := showRuns(ctx, conduct, options)
+	var finished *check.Report
+	if options.Spec, err = c.Proxy.spec(); err == nil {
+		finished, err = showRuns(ctx, conduct, options)
+	}
 	if err != nil {
 		report.Obstacle = err.Error()
 		return "", errors.Join(err, files.save(report))

@@ -33,8 +33,8 @@ type serveCommand struct {
 	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
 	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 
-	Proxy   upstreamFlags `embed:"" group:"Your own API"`
-	APIAddr string        `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"The default sandbox's port for the upstream. The default is 127.0.0.1:8471."`
+	Proxy   userAPIFlags `embed:"" group:"Your own API"`
+	APIAddr string       `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"The default sandbox's port for the upstream or the mock. The default is 127.0.0.1:8471."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -49,6 +49,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		MaxMemory: int64(c.MaxMemory), TLSCert: c.TLSCert, TLSKey: c.TLSKey,
 		Upstream: upstream.URL, AllowRemote: upstream.AllowRemote, UpstreamCA: upstream.CAFile, UpstreamTimeout: upstream.Timeout,
 		Reads: upstream.Reads, Writes: upstream.Writes, Keys: upstream.Keys, APIAddr: c.APIAddr,
+		Spec: c.Proxy.Spec, SpecRoot: c.Proxy.Corrections.SpecRoot, Overlays: c.Proxy.Corrections.Overlay,
 	})
 	if err != nil {
 		return err
@@ -81,8 +82,12 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	if server.AdminToken() != c.AdminToken {
 		more = "\n  admin    " + server.AdminToken()
 	}
-	if server.APIURL() != "" {
+	switch {
+	case c.Proxy.Upstream != "":
 		more += "\n  upstream " + server.APIURL() + " forwards to " + c.Proxy.Upstream
+	case c.Proxy.Spec != "":
+		return fmt.Sprintf("onceplane listening on %s\n\n  mock     %s serves %s\n  console  %s/\n  spec     %[4]s/docs%s\n\n",
+			server.URL(), server.APIURL(), c.Proxy.Spec, base, more)
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 

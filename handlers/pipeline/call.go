@@ -40,6 +40,9 @@ type API interface {
 	Fail(w http.ResponseWriter, c *Call, err error)
 }
 
+// A foreignAPI is an [API] whose credentials are not ours, so the journal does not know them by itself.
+type foreignAPI interface{ Secrets(*Call) wire.Secrets }
+
 // A Class is how a write may be retried.
 type Class = journal.Class
 

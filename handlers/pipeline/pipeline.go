@@ -89,6 +89,9 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.Entry.Operation, c.Entry.Principal = cmp.Or(c.Operation, p.unrouted), c.Principal
 	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
 	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
+	if api, ok := p.API.(foreignAPI); ok {
+		c.exchange.Secrets = api.Secrets(c)
+	}
 	if refused != nil {
 		c.Entry.Reach = journal.ReachedNothing
 	}

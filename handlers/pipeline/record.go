@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"log/slog"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -56,7 +57,8 @@ func costOf(effect core.Effect) (journal.Effect, bool) {
 	noun := strings.ReplaceAll(effect.Type, "_", " ")
 	switch effect.Verb {
 	case core.Created:
-		return journal.Effect{Kind: journal.Resource, Noun: noun, ID: effect.ID}, true
+		list, id := path.Split(effect.ID) // a mock's ids are paths
+		return journal.Effect{Kind: journal.Resource, Noun: noun, ID: id, Scope: strings.TrimSuffix(list, "/")}, true
 	case core.Acted, core.Deleted:
 		return journal.Effect{Kind: journal.Action, Noun: noun + " action", ID: effect.ID}, true
 	case core.Sent:

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -51,8 +52,8 @@ func NewBaseline(clean, again *Observed, resumable bool) *Baseline {
 	}
 	lastRead := map[string]int64{} // by the id that was read
 	for i := range clean.Entries {
-		if e := &clean.Entries[i]; !e.Operation.Writes() && e.Target != "" && e.Succeeded() {
-			lastRead[path.Base(e.Target)] = e.Seq
+		for _, id := range idsRead(&clean.Entries[i]) {
+			lastRead[id] = clean.Entries[i].Seq
 		}
 	}
 	usages, unread := map[string]*usage{}, map[string]bool{}
@@ -105,6 +106,9 @@ func (b *Baseline) counts(operation string) bool {
 // handleOf returns the id that a client reads to follow the work that a write has started: that of the operation
 // which its response links to or, where an API has no such thing, that of the resource.
 func handleOf(e *journal.Entry) string {
+	if e.Operation.Foreign { // there a read of the resource need not be a wait for it
+		return e.Handle
+	}
 	for _, header := range []string{"Operation-Location", "Location"} {
 		if link, err := url.Parse(e.Response.Get(header)); err == nil && link.Path != "" && e.Status == http.StatusAccepted {
 			return path.Base(link.Path)
@@ -114,6 +118,21 @@ func handleOf(e *journal.Entry) string {
 		return made[0]
 	}
 	return path.Base(e.Target)
+}
+
+// idsRead returns the id that a read asks for or, for a list, the values that it is filtered by.
+func idsRead(e *journal.Entry) (ids []string) {
+	switch {
+	case e.Operation.Writes() || !e.Succeeded():
+		return nil
+	case e.Target != "":
+		return []string{path.Base(e.Target)}
+	}
+	query, _ := url.ParseQuery(e.Query) // what it can read of it
+	for _, values := range query {
+		ids = append(ids, strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' })...)
+	}
+	return ids
 }
 
 func resourcesMade(e *journal.Entry) (ids []string) {

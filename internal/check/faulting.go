@@ -50,7 +50,7 @@ func (r *Report) runClean(ctx context.Context, runner *Runner) (*Baseline, error
 	}
 	usable := judgeClean(&first)
 	if r.Clean = first; !usable {
-		r.Options.forUpstream(&first.Problems[len(first.Problems)-1], false)
+		r.Options.forUserAPI(&first.Problems[len(first.Problems)-1], false)
 		return nil, errors.New(first.Problems[len(first.Problems)-1].Title)
 	}
 
@@ -61,7 +61,7 @@ func (r *Report) runClean(ctx context.Context, runner *Runner) (*Baseline, error
 	if !judgeClean(&second) {
 		obstacle := &second.Problems[len(second.Problems)-1]
 		*obstacle = differsWhenRepeated(*obstacle)
-		r.Options.forUpstream(obstacle, true)
+		r.Options.forUserAPI(obstacle, true)
 		if !first.Fails {
 			r.Clean = second
 		}

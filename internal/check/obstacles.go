@@ -17,6 +17,7 @@ const pointItHere = "Point the client at the emulator. The command's environment
 	"command's own arguments needs sh -c '…' around it."
 
 const (
+	hasNoPath       = "ONCEPLANE_URL has no path of its own."
 	checkAWrite     = "Check a command that creates, changes or deletes something."
 	tryItInASandbox = "Make it exit 0 in an empty sandbox first. `onceplane serve` and `onceplane env` give it one to try."
 )
@@ -44,7 +45,7 @@ func unknownRoute(clean *Run) Problem {
 	return Problem{
 		Title:   "the command asked for a path that does not exist",
 		Message: fmt.Sprintf("The API has no route for %s. The command exited %d.", series(requests), clean.Exit.ExitCode),
-		Fix:     "Correct the path, or the base URL that the client puts in front of it. ONCEPLANE_URL has no path of its own.",
+		Fix:     "Correct the path, or the base URL that the client puts in front of it. " + hasNoPath,
 	}
 }
 

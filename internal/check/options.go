@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -10,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/port"
 	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
@@ -40,6 +43,8 @@ type Options struct {
 
 	// Upstream is the server to check against. With no URL, that is the emulator.
 	Upstream proxy.Config
+	// Spec describes the upstream. With no upstream, the check runs against its mock. It may be nil.
+	Spec *foreign.Spec
 	// Probe is nil for a check.
 	Probe *Probing
 
@@ -100,6 +105,18 @@ func (o *Options) resolveNames(operations []string) (err error) {
 		return fmt.Errorf("--ignore: %w", err)
 	}
 	return nil
+}
+
+// Port is where each run has the user's API: the upstream, or the mock.
+func (o *Options) Port() (port.Config, error) {
+	cfg := port.Config{Addr: cmp.Or(o.Addr, "127.0.0.1:0"), AnyHost: o.PublicURL != "", CloseConnections: true, LongestStall: LongestStall, Logger: o.Logger}
+	switch _, number, err := net.SplitHostPort(cfg.Addr); {
+	case err != nil:
+		return cfg, fmt.Errorf("--addr %q must be HOST:PORT, such as 127.0.0.1:8471", o.Addr)
+	case number != "0" && o.Jobs > 1:
+		return cfg, errors.New("with --upstream or --spec each run needs a port of its own, so a fixed port in --addr needs --jobs 1")
+	}
+	return cfg, nil
 }
 
 // Hosts returns the names by which the command may reach the target. The target refuses flags that are malformed.

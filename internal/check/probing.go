@@ -89,7 +89,7 @@ func (r *Runner) Observe(ctx context.Context, run *Run, prepare Preparation) err
 		return err
 	}
 	obstacle := &run.Problems[len(run.Problems)-1]
-	o.forUpstream(obstacle, false)
+	o.forUserAPI(obstacle, false)
 	return errors.New(obstacle.Title)
 }
 

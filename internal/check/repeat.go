@@ -26,6 +26,11 @@ func (o *Options) Repeat(run *Run) (parts []string) {
 	if o.Upstream.Timeout > 0 {
 		add("--upstream-timeout", o.Upstream.Timeout.String())
 	}
+	if o.Spec != nil {
+		add("--spec", o.Spec.Files.Spec)
+		add("--spec-root", o.Spec.Files.Root)
+		add("--overlay", o.Spec.Files.Overlays...)
+	}
 	add("--read", o.Upstream.Reads...)
 	add("--write", o.Upstream.Writes...)
 	add("--key", o.Upstream.Keys...)

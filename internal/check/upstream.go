@@ -79,18 +79,24 @@ func suspicions(findings []verdict.Finding) []Problem {
 const (
 	pointItAtTheProxy = "Point the client at the proxy. The command's environment has ONCEPLANE_API_URL, which is new in every run. " +
 		"If the client reads another name, set it as in --env 'BASE_URL={api}'. A $VARIABLE in the command's own arguments needs sh -c '…' around it."
+	nameTheWrite     = " If one of these requests does, name it with --write."
 	emptyTheUpstream = "The upstream still has what the first run made. Empty it before each run with --setup, which gets its " +
 		"address in $ONCEPLANE_UPSTREAM_URL. "
 )
 
-// forUpstream rewords the obstacle of a clean run, whose advice is for the emulator.
-func (o *Options) forUpstream(p *Problem, repeated bool) {
+// forUserAPI rewords the obstacle of a clean run, whose advice is for the emulator.
+func (o *Options) forUserAPI(p *Problem, repeated bool) {
+	if o.Upstream.URL == "" && o.Spec != nil {
+		p.Message = strings.ReplaceAll(p.Message, "the emulator with this run's credentials", "the mock")
+		p.Fix = strings.NewReplacer(pointItHere, strings.Replace(pointItAtTheProxy, "proxy", "mock", 1), checkAWrite, checkAWrite+nameTheWrite,
+			hasNoPath, "ONCEPLANE_API_URL ends in the path of the spec's first server.", "onceplane serve`", "onceplane serve --spec`").Replace(p.Fix)
+	}
 	if o.Upstream.URL == "" {
 		return
 	}
 	p.Message = strings.NewReplacer("the emulator with this run's credentials", "the proxy", ", with a new sandbox,", ",").Replace(p.Message)
 	p.Fix = strings.NewReplacer(pointItHere, pointItAtTheProxy, tryItInASandbox, "Make it exit 0 against the upstream itself first.",
-		checkAWrite, checkAWrite+" If one of these requests does, name it with --write.").Replace(p.Fix)
+		checkAWrite, checkAWrite+nameTheWrite).Replace(p.Fix)
 	if repeated && o.Setup == "" {
 		p.Fix = emptyTheUpstream + p.Fix
 	}

@@ -36,7 +36,7 @@ type Lab struct {
 	defaultDelay time.Duration
 	process      string // tells this process's writes from those of others on the same database
 	budget       *journal.Budget
-	upstream     *Upstream // nil if there is none
+	userAPI      *UserAPI // nil if there is none
 	schemas      core.Schemas
 	parsing      sync.Mutex // held while a saved state is checked
 
@@ -144,7 +144,7 @@ func (l *Lab) Sweep(ctx context.Context) error {
 	return err
 }
 
-// Close ends every held request without running it, and closes the ports to the upstream, so that the server can drain.
+// Close ends every held request without running it, and closes the ports to the user's API, so that the server can drain.
 func (l *Lab) Close(ctx context.Context) (err error) {
 	for _, part := range l.allLocals() {
 		err = errors.Join(err, part.Faults.Close(ctx))

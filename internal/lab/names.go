@@ -19,7 +19,7 @@ func (l *Lab) operationNames() (names []string) {
 
 // ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
 func (l *Lab) ParseIgnores(values []string) ([]verdict.Ignore, error) {
-	if l.upstream != nil {
+	if l.hasUpstream() {
 		return verdict.ParseIgnores(values, nil)
 	}
 	return verdict.ParseIgnores(values, l.operationNames())

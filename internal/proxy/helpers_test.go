@@ -16,6 +16,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/port"
 	"github.com/onceplane/onceplane/internal/proxy"
 )
 
@@ -70,7 +71,7 @@ func listen(t *testing.T, server net.Listener, cfg proxy.Config, closeConnection
 	cfg.Dial = r.dial
 	upstream, err := proxy.New(cfg)
 	require.NoError(t, err)
-	r.Port, err = upstream.Listen(proxy.PortConfig{Addr: "127.0.0.1:0", Wire: r.Wire, CloseConnections: closeConnections})
+	r.Port, err = upstream.Listen(proxy.PortConfig{Config: port.Config{Addr: "127.0.0.1:0", CloseConnections: closeConnections}, Wire: r.Wire})
 	require.NoError(t, err)
 	t.Cleanup(r.Close)
 	return r

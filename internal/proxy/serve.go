@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/lab/journal"
@@ -32,6 +32,7 @@ type call struct {
 	*Port
 	request   *http.Request
 	body      *spool
+	match     *foreign.Match // nil unless a spec has the request's operation
 	described *infer.Request
 	entry     *journal.Entry
 	exchange  *wire.Exchange
@@ -41,10 +42,7 @@ type call struct {
 	transport http.RoundTripper
 }
 
-func (p *Port) serve(w http.ResponseWriter, r *http.Request) {
-	if p.config.CloseConnections && r.ProtoMajor == 1 {
-		w.Header().Set("Connection", "close")
-	}
+func (p *Port) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if status, why := p.refusal(r); status != 0 {
 		writeError(w, status, why)
 		return
@@ -70,7 +68,7 @@ func (c *call) pass(w http.ResponseWriter, unread error) {
 		c.entry.Reach = journal.ReachedNothing
 		answer = func(out *wire.Response) {
 			out.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
-			writeError(out, http.StatusTooManyRequests, "The sandbox's rate limit is used up.")
+			c.writeFailure(out, http.StatusTooManyRequests, "The sandbox's rate limit is used up.")
 		}
 	}
 	c.config.Wire.Serve(w, c.exchange, answer)
@@ -79,11 +77,10 @@ func (c *call) pass(w http.ResponseWriter, unread error) {
 // refusal keeps the port from being a forward proxy, and keeps out a web page that has pointed its own name at this machine.
 func (p *Port) refusal(r *http.Request) (status int, why string) {
 	const hint = " Use this address as the API's base URL, and not as HTTP_PROXY."
-	_, port, _ := net.SplitHostPort(p.listener.Addr().String())
 	switch {
 	case r.Method == http.MethodConnect:
 		return http.StatusMethodNotAllowed, "Onceplane opens no tunnel." + hint
-	case r.URL.Host != "" && (!gateway.IsLoopback(r.URL.Host) || r.URL.Port() != port), r.URL.Opaque != "":
+	case r.URL.Host != "" && (!gateway.IsLoopback(r.URL.Host) || r.URL.Port() != p.Number), r.URL.Opaque != "":
 		return http.StatusForbidden, "Onceplane forwards only to its upstream." + hint
 	case !p.config.AnyHost && !gateway.IsLoopback(r.Host):
 		return http.StatusForbidden, "The Host is not a loopback name. Use localhost or 127.0.0.1."
@@ -91,19 +88,18 @@ func (p *Port) refusal(r *http.Request) (status int, why string) {
 	return 0, ""
 }
 
-// describe starts the entry. The wire gets a copy of the request, with no credential in its URL.
+// describe starts the entry.
 func (c *call) describe() {
-	r, hide := c.request, c.Secrets.Hide
+	r := c.request
 	start, size := c.body.start(r.Header)
 	sent := c.Secrets.Capture(r.Header, start, size) // first, so that its credentials are known
-	q := c.upstream.api.Describe(r, c.body.decoded(r.Header), c.Ledger)
+	c.match = c.upstream.match(r)
+	q := c.upstream.api.Describe(r, c.body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))
 	c.described, c.entry = q, &journal.Entry{
 		RequestID: uuid.NewString(), Operation: q.Operation, Key: q.Key, Fingerprint: q.Fingerprint, Request: sent,
+		Target: q.Target, Collection: q.Collection,
 	}
-	shown := r.Clone(r.Context())
-	shown.URL.RawQuery, shown.URL.Path = hide(journal.Clip(r.URL.RawQuery)), hide(journal.Clip(r.URL.Path))
-	c.entry.Target, c.entry.Collection = hide(journal.Clip(q.Target)), hide(journal.Clip(q.Collection))
-	c.exchange = &wire.Exchange{Request: shown, Entry: c.entry, Server: c}
+	c.exchange = &wire.Exchange{Request: r, Entry: c.entry, Server: c, Secrets: c.Secrets}
 }
 
 func (c *call) throttle() time.Duration {
@@ -142,7 +138,7 @@ func (c *call) Now() time.Time {
 }
 
 // Fail implements [wire.Server].
-func (c *call) Fail(out *wire.Response, f wire.Failure) { writeError(out, f.Status, f.Detail) }
+func (c *call) Fail(out *wire.Response, f wire.Failure) { c.writeFailure(out, f.Status, f.Detail) }
 
 // writeError puts the words in the two places where most clients look, since the API's own shape is not known.
 func writeError(w http.ResponseWriter, status int, message string) {

@@ -17,7 +17,9 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/infer"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
 // Config names an upstream. Its fields follow the flags.
@@ -29,6 +31,8 @@ type Config struct {
 	// Timeout is how long the upstream may keep a request waiting with no progress. The default is [DefaultTimeout].
 	Timeout time.Duration
 	infer.Hints
+	// Spec, if set, says what would otherwise be inferred.
+	Spec *foreign.Spec
 	// Dial opens every connection that the proxy makes. The default is a [net.Dialer].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
@@ -44,6 +48,11 @@ type Upstream struct {
 	timeout   time.Duration
 	transport *http.Transport
 	api       *infer.API
+	spec      *foreign.Spec // may be nil
+	known     map[*foreign.Operation]*infer.Declared
+
+	// Operations are the spec's.
+	Operations []*journal.Operation
 }
 
 // New checks the configuration. It looks up no name and opens no connection.
@@ -63,6 +72,7 @@ func New(cfg Config) (*Upstream, error) {
 	if u.api, err = infer.New(cfg.Hints); err != nil {
 		return nil, err
 	}
+	u.learn(cfg.Spec)
 	host := target.Hostname()
 	if !u.remote && net.ParseIP(host) == nil {
 		host = "localhost" // a resolver might ask the network for a name under it

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/foreign"
+	"github.com/onceplane/onceplane/internal/port"
 )
 
 // Config sets up a server.
@@ -28,6 +30,17 @@ type Config struct {
 	Certificate *tls.Certificate
 	// Middleware, if set, stands in front of the gateway.
 	Middleware func(http.Handler) http.Handler
+	// LoadedSpec stands in for Spec, SpecRoot and Overlays.
+	LoadedSpec *foreign.Spec
+	// ForRuns, if set, is the port of every sandbox for the user's API. The default sandbox then has none.
+	ForRuns *RunPort
+}
+
+// A RunPort is where each run of a check finds the mock.
+type RunPort struct {
+	port.Config
+	// PublicURL, if set, is where the command reaches it.
+	PublicURL string
 }
 
 // Settings are onceplane.Config, which documents the fields. The root package converts one to the other, so the
@@ -49,6 +62,8 @@ type Settings struct {
 	UpstreamCA           string
 	UpstreamTimeout      time.Duration
 	Reads, Writes, Keys  []string
+	Spec, SpecRoot       string
+	Overlays             []string
 	APIAddr              string
 }
 

@@ -13,8 +13,12 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/handlers/webhook"
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/mock"
+	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -22,14 +26,18 @@ import (
 type Server struct {
 	Config Config // with the defaults filled in
 	URL    string
-	APIURL string // the default sandbox's; empty with no upstream
+	APIURL string // the default sandbox's; empty with no API of the user's
 	Lab    *lab.Lab
+	Mock   *mock.Mock // nil if there is none
 
-	cloud    *core.Cloud
-	http     *http.Server
-	stop     context.CancelFunc // ends the workers
-	workers  sync.WaitGroup
-	shutdown func() error
+	cloudSpec func() (*spec.Document, error)
+	spec      *foreign.Spec   // the user's; may be nil
+	upstream  *proxy.Upstream // may be nil
+	cloud     *core.Cloud
+	http      *http.Server
+	stop      context.CancelFunc // ends the workers
+	workers   sync.WaitGroup
+	shutdown  func() error
 }
 
 // New starts a server, which accepts connections by the time that New returns.
@@ -37,26 +45,24 @@ func New(cfg Config) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
-	upstream, err := cfg.newUpstream()
-	if err != nil {
+	s := &Server{Config: cfg, cloudSpec: loading(cfg.CloudSpec)}
+	if err := s.prepareUserAPI(); err != nil {
 		return nil, err
 	}
 	// The port comes first, so that a second server on it never touches the database.
-	listener, url, err := listen(&cfg)
+	listener, url, err := listen(&s.Config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Config: cfg, URL: url}
+	s.URL = url
 	handler, err := s.open()
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	if upstream != nil {
-		if err := s.attach(upstream); err != nil {
-			return nil, errors.Join(err, listener.Close(), s.cloud.DB.Close())
-		}
+	if err = s.loadState(); err == nil {
+		err = s.openDefaultPort()
 	}
-	if err := s.loadState(); err != nil {
+	if err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Lab.Close(context.Background()), s.cloud.DB.Close())
 	}
 	if cfg.Middleware != nil {
@@ -92,6 +98,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 			s.Config.Logger.Error("stopped accepting connections", "error", err)
 		}
 	})
+	s.workers.Go(s.warnOfSpec)
 	s.workers.Go(func() { s.sweep(ctx) })
 	s.workers.Go(func() { webhook.Deliver(ctx, s.cloud, s.Config.WebhookAllow, s.Config.Logger) })
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/billing"
 	"github.com/onceplane/onceplane/resources/communication"
 	"github.com/onceplane/onceplane/resources/compute"
@@ -32,11 +33,15 @@ import (
 	"github.com/onceplane/onceplane/resources/volume"
 )
 
+// loading starts to load the cloud API's spec, while the rest of the start goes on.
+func loading(text string) func() (*spec.Document, error) {
+	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(text)) })
+	go load() //nolint:errcheck // the caller reads it
+	return load
+}
+
 // open opens the database and puts the surfaces together.
 func (s *Server) open() (http.Handler, error) {
-	loadSpec := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(s.Config.CloudSpec)) })
-	go loadSpec() //nolint:errcheck // read below; it loads while the database opens
-
 	database, err := db.Open(context.Background(), db.Config{
 		URL: s.Config.DB, MaxMemory: s.Config.MaxMemory, DefaultToken: s.Config.APIToken, DefaultDelay: s.Config.OperationDelay,
 	})
@@ -44,7 +49,7 @@ func (s *Server) open() (http.Handler, error) {
 		return nil, err
 	}
 	strays := &pipeline.Strays{}
-	surfaces, err := s.surfaces(database, loadSpec, strays)
+	surfaces, err := s.surfaces(database, strays)
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
@@ -53,7 +58,7 @@ func (s *Server) open() (http.Handler, error) {
 	}), nil
 }
 
-func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, error), strays *pipeline.Strays) (_ []gateway.Surface, err error) {
+func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway.Surface, err error) {
 	s.cloud, err = core.New(database, definitions()...)
 	if err != nil {
 		return nil, err
@@ -62,7 +67,10 @@ func (s *Server) surfaces(database *db.DB, loadSpec func() (*spec.Document, erro
 	counted := metrics.New()
 	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe, Strays: strays}
 
-	document, err := loadSpec()
+	if err := s.attachUserAPI(shared); err != nil {
+		return nil, err
+	}
+	document, err := s.cloudSpec()
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +112,7 @@ func definitions() []core.Definition {
 		core.InService("compute", compute.Definitions()),
 		core.InService("iam", iam.Definitions()),
 		core.InService("metered", metered.Definitions()),
+		core.InService("mock", objects.Definitions()),
 		core.InService("network", network.Definitions()),
 		core.InService("notifications", notifications.Definitions()),
 		core.InService("orchestration", orchestration.Definitions()),

@@ -1,4 +1,4 @@
-// Package emulated is the [check.Target] for Onceplane's own APIs: an emulator in this process, with a sandbox for each run.
+// Package emulated is the [check.Target] for Onceplane's own APIs and for the mock of a spec: an emulator in this process, with a sandbox for each run.
 package emulated
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,10 +16,13 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/check/authority"
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/mock"
+	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/internal/server"
 	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/resources/core"
@@ -31,11 +35,12 @@ type Target struct {
 	authority *authority.Authority // nil without --tls
 	state     *lab.State           // nil without --state
 	strays    strays
+	spec      *foreign.Spec // nil unless the check is of its mock
 }
 
 // New starts an emulator in memory. Call Close to end it.
 func New(o *check.Options) (_ *Target, err error) {
-	t := &Target{}
+	t := &Target{spec: o.Spec}
 	cfg := server.Config{
 		Settings:  server.Settings{Addr: o.Addr, PublicURL: o.PublicURL, Logger: o.Logger},
 		CloudSpec: onceplane.Spec(),
@@ -44,6 +49,12 @@ func New(o *check.Options) (_ *Target, err error) {
 		Middleware: func(next http.Handler) http.Handler {
 			return stall.Limit(t.strays.watch(next), check.LongestStall)
 		},
+	}
+	if o.Spec != nil { // --addr and --public-url are then the mock's
+		cfg.Addr, cfg.PublicURL, cfg.LoadedSpec, cfg.ForRuns = "", "", o.Spec, &server.RunPort{PublicURL: strings.TrimRight(o.PublicURL, "/")}
+		if cfg.ForRuns.Config, err = o.Port(); err != nil {
+			return nil, err
+		}
 	}
 	if o.TLS {
 		if t.authority, err = authority.New(o.Hosts()...); err != nil {
@@ -59,7 +70,7 @@ func New(o *check.Options) (_ *Target, err error) {
 			return nil, errors.Join(fmt.Errorf("--state: %w", err), t.Close())
 		}
 	}
-	t.url = cmp.Or(strings.TrimRight(o.PublicURL, "/"), gateway.Reachable(t.server.URL))
+	t.url = cmp.Or(strings.TrimRight(cfg.PublicURL, "/"), gateway.Reachable(t.server.URL))
 	return t, nil
 }
 
@@ -103,29 +114,53 @@ func (t *Target) Open() (check.Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sandbox{created, t}, nil
+	port, err := created.Port()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err), created.Delete(context.Background()))
+	}
+	return &sandbox{created, port, t}, nil
 }
 
 type sandbox struct {
 	own    *lab.Sandbox
+	mock   *lab.Port // may be nil
 	target *Target
 }
 
 func (s *sandbox) Wire() *wire.Wire                         { return s.own.Wire }
 func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
-func (s *sandbox) UnknownRoutes() []check.UnknownRoute      { return s.target.strays.take() }
 func (s *sandbox) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
+
+func (s *sandbox) UnknownRoutes() []check.UnknownRoute {
+	unknown := s.target.strays.take()
+	for _, e := range s.own.Journal.Snapshot().Entries {
+		if e.Operation.API != mock.API || e.Operation.ID != "" || e.Status != http.StatusNotFound && e.Status != http.StatusMethodNotAllowed {
+			continue
+		}
+		if route := (check.UnknownRoute{Request: e.Method + " " + e.Path, Nearest: s.target.spec.Nearest(e.Method, e.Path)}); !slices.Contains(unknown, route) {
+			unknown = append(unknown, route)
+		}
+		if len(unknown) >= mostStrays {
+			break
+		}
+	}
+	return unknown
+}
 
 func (s *sandbox) Variables() check.Variables {
 	env, credentials := s.own.Env(s.target.url), core.CredentialsOf(s.own.Sandbox)
 	if s.target.authority != nil {
 		maps.Copy(env, s.target.authority.Env())
 	}
-	return check.Variables{
+	v := check.Variables{
 		Env:          env,
 		Placeholders: map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project},
 		Secrets:      []string{credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey},
 	}
+	if s.mock != nil {
+		v.Placeholders["{api}"], v.Secrets = env["ONCEPLANE_API_URL"], append(v.Secrets, s.mock.Secrets()...)
+	}
+	return v
 }
 
 // The statuses of a ROS stack that is gone, and of one that was left half made.
@@ -142,7 +177,7 @@ func (s *sandbox) Remains() (check.Remains, error) {
 	remains := check.Remains{}
 	for id, status := range statuses {
 		switch status {
-		case deletedStack:
+		case deletedStack, objects.Removed:
 		case core.Errored, failedStack:
 			remains[id] = check.InError
 		default:

@@ -4,10 +4,8 @@ package proxied
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
@@ -32,21 +30,16 @@ type Target struct {
 // New checks the options, and makes no connection. Call Close when the check is over.
 func New(o *check.Options) (*Target, error) {
 	cfg := o.Upstream
-	if o.Timeout > 0 {
+	if cfg.Spec = o.Spec; o.Timeout > 0 {
 		cfg.Timeout = cmp.Or(cfg.Timeout, min(o.Timeout, proxy.DefaultTimeout))
 	}
 	upstream, err := proxy.New(cfg)
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{upstream: upstream, publicURL: strings.TrimRight(o.PublicURL, "/"), budget: lab.NewBudget(), port: proxy.PortConfig{
-		Addr: cmp.Or(o.Addr, "127.0.0.1:0"), AnyHost: o.PublicURL != "", CloseConnections: true, LongestStall: check.LongestStall, Logger: o.Logger,
-	}}
-	switch _, port, err := net.SplitHostPort(t.port.Addr); {
-	case err != nil:
-		return nil, fmt.Errorf("--addr %q must be HOST:PORT, such as 127.0.0.1:8471", o.Addr)
-	case port != "0" && o.Jobs > 1:
-		return nil, errors.New("with --upstream each run needs a port of its own, so a fixed port in --addr needs --jobs 1")
+	t := &Target{upstream: upstream, publicURL: strings.TrimRight(o.PublicURL, "/"), budget: lab.NewBudget()}
+	if t.port.Config, err = o.Port(); err != nil {
+		return nil, err
 	}
 	if o.TLS {
 		if t.authority, err = authority.New(o.Hosts()...); err != nil {
@@ -72,7 +65,7 @@ func (*Target) Faults() []fault.Row { return proxy.Faults() }
 func (*Target) Operations() []string { return nil }
 
 // Specified implements [check.Target].
-func (*Target) Specified() []*journal.Operation { return nil }
+func (t *Target) Specified() []*journal.Operation { return t.upstream.Operations }
 
 // Open implements [check.Target].
 func (t *Target) Open() (check.Sandbox, error) {

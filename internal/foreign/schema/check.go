@@ -59,10 +59,10 @@ func (s *Schema) build(side Side) {
 		}
 		v.Enum = append(v.Enum, value)
 	}
-	switch {
-	case s.Format == "date" || s.Format == "date-time":
+	switch s.Format {
+	case "date", "date-time":
 		v.Format = s.Format
-	case s.Format == "uuid":
+	case "uuid":
 		v.Pattern = uuidPattern
 	}
 	if s.pattern != nil {

@@ -17,7 +17,7 @@ type Filler struct {
 	steps int
 }
 
-// Absent, as a given value, leaves a member out, or makes it null or empty if it is required.
+// Absent is a given value that leaves a member out, or makes it null or empty if it is required.
 type Absent struct{}
 
 // Whole marks a given value as complete: a member that it lacks is added only if it is required.
@@ -45,6 +45,14 @@ func (f *Filler) Fill(s *Schema, given, example any) any {
 	f.steps = 0
 	value, _ := f.fill(s, material{given: given, has: given != nil, example: example}, true)
 	return value
+}
+
+// Member makes one member of a response, as Fill would. It reports false if Fill would leave it out.
+func (f *Filler) Member(p *Property, example any) (any, bool) {
+	if IsError(p.folded) || !p.belongsIn(Response) {
+		return nil, false
+	}
+	return f.fill(p.Schema, material{example: example, depth: 1, name: p.folded}, p.Required)
 }
 
 // fill reports false if there is nothing to make the value from, and it is not needed.
@@ -87,7 +95,7 @@ func (f *Filler) fromSamples(s *Schema, m material) (any, bool) {
 	if s == nil {
 		return m.example, m.example != nil
 	}
-	if f.Side == Response && isAboutNow(m.name) {
+	if f.Side == Response && IsAboutNow(m.name) {
 		if now, ok := s.Time(f.Now); ok {
 			return now, true
 		}
@@ -234,7 +242,7 @@ func (f *Filler) object(s *Schema, m material) Members {
 		if from.given, from.has = given[p.Name]; !from.has {
 			from.given, from.has = strangers[p.folded]
 		}
-		if !from.has && f.Side == Response && isError(p.folded) {
+		if !from.has && f.Side == Response && IsError(p.folded) {
 			from.given, from.has = Absent{}, true
 		}
 		if !p.belongsIn(f.Side) && (f.Side == Request || !p.Required) {

@@ -133,6 +133,19 @@ func (s *Schema) Member(name string) *Property {
 	return alike
 }
 
+// Has reports whether one of [Schema.Members] has this very name.
+func (s *Schema) Has(name string) bool {
+	return s != nil && (s.byName[name] != nil || slices.ContainsFunc(s.Variants, func(v *Schema) bool { return v.byName[name] != nil }))
+}
+
+// Example is its first, whether or not that fits. It is nil if there is none.
+func (s *Schema) Example() any {
+	if s == nil || len(s.examples) == 0 {
+		return nil
+	}
+	return s.examples[0]
+}
+
 // At follows a path of members. It is nil if one is not there.
 func (s *Schema) At(names ...string) *Schema {
 	for _, name := range names {
@@ -199,4 +212,25 @@ func (s *Schema) firstFittingExample() any {
 		}
 	}
 	return nil
+}
+
+// Word returns the one of [Schema.Words] that is the first of the wanted ones, which are folded. It may be empty.
+func (s *Schema) Word(wanted []string) string {
+	values := s.Words()
+	for _, word := range wanted {
+		if i := slices.IndexFunc(values, func(value string) bool { return Fold(value) == word }); i >= 0 {
+			return values[i]
+		}
+	}
+	return ""
+}
+
+// IsNarrow reports whether it asks more of a value than that it is a string.
+func (s *Schema) IsNarrow() bool {
+	return s != nil && (s.pattern != nil || s.Format == "uuid" || s.Is(Integer) && !s.Is(String))
+}
+
+// StartsAtZero reports whether a count, such as a page's number, does.
+func (s *Schema) StartsAtZero() bool {
+	return s != nil && (Text(s.Default) == "0" || s.Default == nil && s.minimum != nil && *s.minimum == 0 && !s.aboveMinimum)
 }

@@ -12,13 +12,14 @@ var (
 	aboutFail = []string{"error", "errors", "lasterror", "errormessage", "errorcode", "failurereason", "failurecode", "failuremessage"}
 )
 
-// isAboutNow is true of the folded name of a member that says when its object was made or changed.
-func isAboutNow(name string) bool {
+// IsAboutNow is true of the folded name of a member that says when its object was made or changed.
+func IsAboutNow(name string) bool {
 	return (strings.Contains(name, "at") || strings.Contains(name, "modifi") || strings.Contains(name, "started")) &&
 		aboutNow.MatchString(name)
 }
 
-func isError(name string) bool { return slices.Contains(aboutFail, name) }
+// IsError is true of the folded name of a member that a success does not have.
+func IsError(name string) bool { return slices.Contains(aboutFail, name) }
 
 // Time returns the instant as the schema writes times. It reports false for a schema that cannot hold one.
 func (s *Schema) Time(t time.Time) (any, bool) {

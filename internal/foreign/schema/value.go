@@ -159,3 +159,21 @@ func numbered(members Members) (items []any, isList bool) {
 	}
 	return items, true
 }
+
+// AsInt reports false for any other value.
+func AsInt(value any) (int64, bool) {
+	number, _ := value.(json.Number)
+	n, err := number.Int64()
+	return n, err == nil
+}
+
+// Depth is how deep lists and objects nest in a value.
+func Depth(value any) (depth int) {
+	for _, item := range AsList(value) {
+		depth = max(depth, 1+Depth(item))
+	}
+	for _, member := range AsObject(value) {
+		depth = max(depth, 1+Depth(member))
+	}
+	return depth
+}

@@ -24,7 +24,10 @@ func (f *Filler) choose(s *Schema, m material, build func(*Schema, material) (an
 			value = maps.Clone(AsObject(value))
 			AsObject(value)[s.tag] = s.tags[i]
 		}
-		if !s.exclusive || m.whole && m.given != nil || s.fitsOnce(value, f.Side) {
+		if !s.exclusive {
+			return f.withOtherVariants(s, m, value), true
+		}
+		if m.whole && m.given != nil || s.fitsOnce(value, f.Side) {
 			return value, true
 		}
 		if !found {
@@ -35,6 +38,27 @@ func (f *Filler) choose(s *Schema, m material, build func(*Schema, material) (an
 		}
 	}
 	return first, found
+}
+
+// withOtherVariants adds the given members that only another choice of an anyOf has, if the value still fits then.
+func (f *Filler) withOtherVariants(s *Schema, m material, value any) any {
+	made := AsObject(value)
+	if made == nil || AsObject(m.given) == nil {
+		return value
+	}
+	more := maps.Clone(made)
+	for _, p := range s.Members() {
+		_, has := made[p.Name]
+		if given := AsObject(m.given)[p.Name]; !has && given != nil && p.belongsIn(f.Side) {
+			if member, ok := f.fill(p.Schema, material{given: given, has: true, whole: true, depth: m.depth + 1}, false); ok {
+				more[p.Name] = member
+			}
+		}
+	}
+	if len(more) == len(made) || !s.fits(more, f.Side) {
+		return value
+	}
+	return more
 }
 
 func (s *Schema) fitsOnce(value any, side Side) bool {

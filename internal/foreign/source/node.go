@@ -120,7 +120,7 @@ func (n *Node) True() bool { return n.Text() == "true" }
 
 // Float returns nil unless the node is a number, quoted or not.
 func (n *Node) Float() *float64 {
-	if _, isNumber := jsonNumber(n.Text()); !isNumber {
+	if !isJSONNumber(n.Text()) {
 		return nil
 	}
 	f, err := strconv.ParseFloat(n.Text(), 64)
@@ -130,9 +130,9 @@ func (n *Node) Float() *float64 {
 	return &f
 }
 
-func jsonNumber(text string) (json.Number, bool) {
+func isJSONNumber(text string) bool {
 	value := jsontext.Value(text)
-	return json.Number(text), value.Kind() == '0' && value.IsValid()
+	return value.Kind() == '0' && value.IsValid()
 }
 
 // Value returns the node as encoding/json would decode it with UseNumber. It follows only a $ref at the top.
@@ -195,4 +195,13 @@ func (n *Node) walk(visit func(*Node)) {
 	for _, child := range n.children {
 		child.walk(visit)
 	}
+}
+
+// ObjectSchema is the schema of an object whose properties are these Swagger 2.0 parameters.
+func ObjectSchema(parameters []*Node) *Node {
+	properties := &Node{Name: "properties", kind: Object}
+	for _, p := range parameters {
+		properties.children = append(properties.children, &Node{Name: p.Get("name").Text(), kind: Object, children: p.Members()})
+	}
+	return &Node{kind: Object, children: []*Node{properties}}
 }

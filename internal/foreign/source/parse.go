@@ -183,7 +183,7 @@ func fromScalar(y *yaml.Node) *Node {
 		return &Node{kind: Bool, text: strconv.FormatBool(truth)}
 	case "!!int", "!!float":
 		var f float64
-		if _, isJSON := jsonNumber(y.Value); isJSON {
+		if isJSONNumber(y.Value) {
 			return &Node{kind: Number, text: y.Value}
 		} else if y.Decode(&f) == nil && !math.IsInf(f, 0) && !math.IsNaN(f) {
 			return &Node{kind: Number, text: strconv.FormatFloat(f, 'f', -1, 64)}

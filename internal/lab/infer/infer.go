@@ -16,6 +16,9 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
+// UpstreamAPI is an upstream's name in the journal.
+const UpstreamAPI = "upstream"
+
 // Hints are the user's corrections to what would be inferred.
 type Hints struct {
 	// Reads and Writes are names of operations, with * as a wildcard. A name that matches both is a write.
@@ -27,7 +30,7 @@ type Hints struct {
 // An API describes the requests to one server. It is safe for concurrent use.
 type API struct {
 	reads, writes *regexp.Regexp
-	keys          []place
+	keys          []Place
 	operations    *lru.Cache[variant, *journal.Operation]
 }
 
@@ -39,15 +42,27 @@ type variant struct {
 
 // New checks the hints.
 func New(hints Hints) (*API, error) {
-	a := &API{reads: wildcards(hints.Reads), writes: wildcards(hints.Writes), operations: newCache[variant, *journal.Operation](remembered)}
+	a := &API{reads: Wildcards(hints.Reads), writes: Wildcards(hints.Writes), operations: newCache[variant, *journal.Operation](remembered)}
 	for _, text := range hints.Keys {
-		in, name, _ := strings.Cut(text, ":")
-		if !slices.Contains([]string{inHeader, inQuery, inBody}, in) || strings.TrimSpace(name) == "" {
-			return nil, fmt.Errorf("--key %q must be header:NAME, query:NAME or body:NAME, such as header:X-Request-Key", text)
+		place, err := ParsePlace(text)
+		if err != nil {
+			return nil, fmt.Errorf("--key %w", err)
 		}
-		a.keys = append(a.keys, place{in, strings.TrimSpace(name)})
+		a.keys = append(a.keys, place)
 	}
 	return a, nil
+}
+
+// Keys are the places that the hints name.
+func (a *API) Keys() []Place { return a.keys }
+
+// Corrected reports whether the hints say what the operation is, and if so whether it is a read.
+func (a *API) Corrected(name string) (reads, corrected bool) {
+	if a.writes.MatchString(name) {
+		return false, true
+	}
+	reads = a.reads.MatchString(name)
+	return reads, reads
 }
 
 // remembered bounds each table that grows with the traffic. A journal overflows long before.
@@ -58,7 +73,8 @@ func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	return cache
 }
 
-func wildcards(patterns []string) *regexp.Regexp {
+// Wildcards matches a whole name by any of the patterns, in which * stands for any text.
+func Wildcards(patterns []string) *regexp.Regexp {
 	var all []string
 	for _, pattern := range patterns {
 		all = append(all, strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "")), `\*`, ".*"))
@@ -80,15 +96,27 @@ type Request struct {
 	query, body *node
 }
 
+// Declared is what a spec says of a request. It replaces what would be inferred.
+type Declared struct {
+	Operation *journal.Operation
+	// Key is the zero value if the operation takes none. A key that is sent is then none.
+	Key Place
+}
+
 // Describe reads a request, whose body is given decompressed. The ledger knows which segments of a path are
-// ids, or credentials.
-func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger) *Request {
+// ids, or credentials. Declared is nil if no spec has the request's operation.
+func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared *Declared) *Request {
 	content, digest := parseBody(r.Header.Get("Content-Type"), body)
 	q := &Request{method: r.Method, query: parseForm(r.URL.RawQuery), body: content}
 	if q.route = routeOfAction(r.Header, q.query, q.body); q.name == "" {
 		q.route = routeOfPath(r.Method, r.URL.EscapedPath(), known)
 	}
 	q.Target, q.Collection = q.target, q.collection
+	if declared != nil {
+		key := declared.Key.find(r.Header, q)
+		q.Operation, q.Key, q.Fingerprint = declared.Operation, journal.Clip(key.text()), fingerprint(r, q, key, digest)
+		return q
+	}
 
 	v := variant{name: q.name}
 	var key *node
@@ -100,7 +128,7 @@ func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger) *Request 
 	}
 	q.Fingerprint = fingerprint(r, q, key, digest)
 	q.Operation = &journal.Operation{
-		API: "upstream", ID: v.name, Class: v.class, KeyName: v.keyName, Inferred: true,
+		API: UpstreamAPI, ID: v.name, Class: v.class, KeyName: v.keyName, Foreign: true, Inferred: true,
 		Deletes: v.class != journal.ClassRead && (r.Method == http.MethodDelete || slices.Contains(deleteVerbs, q.verb)),
 	}
 	if same, ok, _ := a.operations.PeekOrAdd(v, q.Operation); ok {
@@ -116,14 +144,26 @@ var (
 	tokenRoute  = regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`)
 )
 
+// Words splits a name in any style, such as createVpc or create_vpc, into lower-case words. The caller must not change them.
+func Words(name string) []string { return words(name) }
+
+// SoundsLikeRead reports whether a name starts with a verb that only reads.
+func SoundsLikeRead(name string) bool {
+	verb, _ := splitVerb(name)
+	return slices.Contains(readVerbs, verb)
+}
+
+// IsTokenRoute reports whether a path is one at which OAuth servers give tokens.
+func IsTokenRoute(path string) bool { return tokenRoute.MatchString(path) }
+
 func (a *API) isRead(q *Request) bool {
-	switch {
-	case a.writes.MatchString(q.name):
-		return false
-	case a.reads.MatchString(q.name), q.method == http.MethodGet, q.method == http.MethodHead, q.method == http.MethodOptions:
+	if reads, corrected := a.Corrected(q.name); corrected {
+		return reads
+	}
+	if q.method == http.MethodGet || q.method == http.MethodHead || q.method == http.MethodOptions {
 		return true
 	}
-	asksForToken := q.body.child("grant_type") != nil || q.query.child("grant_type") != nil || tokenRoute.MatchString(q.name)
+	asksForToken := q.body.child("grant_type") != nil || q.query.child("grant_type") != nil || IsTokenRoute(q.name)
 	return asksForToken || slices.Contains(readVerbs, q.verb)
 }
 

@@ -39,7 +39,7 @@ func (s subject) describe(request string) *infer.Request {
 			r.Header.Set(name, value)
 		}
 	}
-	return s.Describe(r, r.Body, s.Ledger)
+	return s.Describe(r, r.Body, s.Ledger, nil)
 }
 
 func (s subject) enter(request string, status int, location, body string) *journal.Entry {

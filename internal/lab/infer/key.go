@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -14,14 +15,53 @@ import (
 
 // This file finds a request's key, and tells whether two requests are the same but for it.
 
-// A place is where a request may carry its key.
-type place struct{ in, name string }
+// A Place is where a request may carry its key.
+type Place struct{ In, Name string }
 
+// What a [Place] can be in.
 const (
-	inHeader = "header"
-	inQuery  = "query"
-	inBody   = "body"
+	InHeader = "header"
+	InQuery  = "query"
+	InBody   = "body"
 )
+
+// ParsePlace reads what [Place.String] writes.
+func ParsePlace(text string) (Place, error) {
+	in, name, _ := strings.Cut(text, ":")
+	if !slices.Contains([]string{InHeader, InQuery, InBody}, in) || strings.TrimSpace(name) == "" {
+		return Place{}, fmt.Errorf("%.100q must be header:NAME, query:NAME or body:NAME, such as header:X-Request-Key", text)
+	}
+	return Place{in, strings.TrimSpace(name)}, nil
+}
+
+func (p Place) String() string { return p.In + ":" + p.Name }
+
+// find returns nil if the request has nothing there.
+func (p Place) find(header http.Header, q *Request) (found *node) {
+	switch name := http.CanonicalHeaderKey(p.Name); p.In {
+	case InHeader:
+		found = &node{name: name, value: strings.Join(header[name], ", ")}
+	case InQuery:
+		found = q.query.child(p.Name)
+	case InBody:
+		found = q.body.at(p.Name)
+	}
+	if found.text() == "" {
+		return nil
+	}
+	return found
+}
+
+// Identify returns the key that a request has at the place, which may be the zero one, and its fingerprint.
+func Identify(r *http.Request, body []byte, at Place) (key, digested string) {
+	content, digest := parseBody(r.Header.Get("Content-Type"), bytes.NewReader(body))
+	q := &Request{query: parseForm(r.URL.RawQuery), body: content}
+	found := at.find(r.Header, q)
+	return found.text(), fingerprint(r, q, found, digest)
+}
+
+// IsKeyName reports whether a name is a well-known one of an idempotency key.
+func IsKeyName(name string) bool { return slices.Contains(keyNames, plain(name)) }
 
 // keyNames are the well-known ones, as [plain] writes them.
 var keyNames = []string{
@@ -31,17 +71,14 @@ var keyNames = []string{
 
 // findKey returns nil if the request has none.
 func (a *API) findKey(header http.Header, q *Request) *node {
+	for _, place := range a.keys {
+		if found := place.find(header, q); found != nil {
+			return found
+		}
+	}
 	headers := &node{}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		headers.children = append(headers.children, &node{name: name, value: strings.Join(header[name], ", ")})
-	}
-	for _, p := range a.keys {
-		found := map[string]*node{
-			inHeader: headers.child(http.CanonicalHeaderKey(p.name)), inQuery: q.query.child(p.name), inBody: q.body.at(p.name),
-		}[p.in]
-		if found.text() != "" {
-			return found
-		}
 	}
 	all := slices.Concat(headers.children, q.query.children, q.body.children)
 	for _, name := range keyNames {

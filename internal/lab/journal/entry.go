@@ -134,6 +134,8 @@ type Entry struct {
 	Committed bool
 	Effects   []Effect
 	Work      string // the id of the operation that it started, if it is Committed
+	// Handle is the id that a client of the mock reads to follow that operation, if there is one.
+	Handle string
 	// Named is the id that an upstream's response gave for what the write made, whether or not it was new.
 	Named string
 	// UpstreamFailure says why an upstream gave no proper response. The request then proves nothing.
@@ -164,7 +166,7 @@ func (e *Entry) size() int {
 	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
 	for _, s := range [...]string{
 		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
-		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work, e.Named, e.UpstreamFailure,
+		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work, e.Handle, e.Named, e.UpstreamFailure,
 	} {
 		n += len(s)
 	}

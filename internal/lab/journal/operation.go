@@ -27,7 +27,7 @@ const (
 type Operation struct {
 	// API is the name of the API that has it.
 	API string
-	// ID is its name in the spec, in faults and in the journal. It is unique across APIs, and empty for a request
+	// ID is its name in the spec, in faults and in the journal. It is unique across our own APIs, and empty for a request
 	// that named no operation.
 	ID    string
 	Class Class
@@ -40,8 +40,10 @@ type Operation struct {
 	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
 	Fingerprint func(r *http.Request, body []byte) string
 
-	// Inferred says that all this was read off a request to an upstream, and that no spec vouches for it. The
-	// class is then that of one request, and only the responses show what a retry did.
+	// Foreign says that the API is someone else's, behind the mock or the proxy. So its rules are known only in part.
+	Foreign bool
+	// Inferred says that the server is an upstream, so only its responses show what a retry did. With no spec, all
+	// this was read off one request.
 	Inferred bool
 
 	Creates  bool // makes a new resource

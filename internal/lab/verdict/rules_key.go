@@ -20,8 +20,8 @@ func keyReused(h *history, a *attempt) *charge {
 	for _, key := range a.keyIDs() {
 		earlier := h.byKey[key][:position(h.byKey[key], a)]
 		took := func(b *attempt) bool { return remembered || !b.refused() && !b.redirected() }
-		// On an upstream a key may belong to its operation: some APIs cancel a payment by that payment's key.
-		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.Inferred || b.Operation.ID == a.Operation.ID) }
+		// In a foreign API a key may belong to its operation: some APIs cancel a payment by that payment's key.
+		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.Foreign || b.Operation.ID == a.Operation.ID) }
 		severity, i := Error, slices.IndexFunc(earlier, clashes)
 		if i < 0 {
 			severity, i = Warning, slices.IndexFunc(earlier, took)

@@ -25,6 +25,9 @@ type Exchange struct {
 	// Server is nil for a handler that knows nothing of the wire.
 	Server Server
 
+	// Secrets, if set, hide credentials before the journal gets them.
+	Secrets Secrets
+
 	// Hit is the armed fault that has been set aside for this request, or nil. If it is none of [Faults], the
 	// server has offered it, and carries it out with the methods of the exchange.
 	Hit *fault.Hit
@@ -45,6 +48,12 @@ type Server interface {
 	Now() time.Time
 	// Fail writes an error of the wire's in the API's own shape.
 	Fail(*Response, Failure)
+}
+
+// Secrets know the credentials of an API that is not ours.
+type Secrets interface {
+	Hide(text string) string
+	Capture(header http.Header, body []byte, size int64) journal.Capture
 }
 
 // A Failure is an error that the wire gives in the server's name.

@@ -31,11 +31,11 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 
 	e, r := x.Entry, x.Request
 	e.Started, e.Working = x.now(), true
-	e.Method, e.Path, e.Query = journal.Clip(r.Method), journal.Clip(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), journal.Clip(r.URL.RawQuery)
-	e.Target, e.Collection = journal.Clip(e.Target), journal.Clip(e.Collection)
 	if e.IfMatch = journal.Clip(strings.Join(r.Header["If-Match"], ", ")); e.Request.Headers == nil {
-		e.Request = journal.NewCapture(r.Header, x.Body)
+		e.Request = x.capture(r.Header, x.Body) // first, so that its credentials are known
 	}
+	e.Method, e.Path, e.Query = journal.Clip(r.Method), x.shown(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), x.shown(r.URL.RawQuery)
+	e.Target, e.Collection = x.shown(e.Target), x.shown(e.Collection)
 	switch op := e.Operation; {
 	case e.Fingerprint != "":
 	case op.Fingerprint != nil:
@@ -47,6 +47,20 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 		x.noteKey()
 	}
 	x.record()
+}
+
+func (x *Exchange) shown(text string) string {
+	if text = journal.Clip(text); x.Secrets == nil {
+		return text
+	}
+	return x.Secrets.Hide(text)
+}
+
+func (x *Exchange) capture(header http.Header, body []byte) journal.Capture {
+	if x.Secrets == nil {
+		return journal.NewCapture(header, body)
+	}
+	return x.Secrets.Capture(header, body, int64(len(body)))
 }
 
 // noteKey notes the key as the key layer will find it, for a request that may never get that far.
@@ -61,6 +75,9 @@ func (x *Exchange) noteKey() {
 		return
 	}
 	key, narrow, refused := dialect.Identify(x.Request, x.Body)
+	if e.Operation.Foreign { // the mock keeps each operation's keys apart, and the real API may not
+		narrow = ""
+	}
 	invalid := refused != nil && refused.Outcome != idempotency.KeyMissing
 	// A key that the server has found is the second, unless it is the one that is wrong.
 	if invalid || key.Value != "" && !e.KeyInvalid {
@@ -97,7 +114,11 @@ func (x *Exchange) closeAfterPanic() {
 func (x *Exchange) noteDecision() {
 	e := x.Entry
 	if e.Working = false; x.own != nil {
-		e.Status, e.Response = x.own.Status, x.own.capture()
+		if e.Status = x.own.Status; x.own.Capture != nil {
+			e.Response = *x.own.Capture
+		} else {
+			e.Response = x.capture(x.own.header, x.own.Body)
+		}
 	}
 	switch {
 	case e.Outcome != "":

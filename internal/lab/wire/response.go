@@ -78,13 +78,6 @@ func (f flushing) Write(p []byte) (int, error) {
 	return n, cmp.Or(err, http.NewResponseController(f.w).Flush())
 }
 
-func (r *Response) capture() journal.Capture {
-	if r.Capture != nil {
-		return *r.Capture
-	}
-	return journal.NewCapture(r.header, r.Body)
-}
-
 // flushStart is sendStart for a handler that is not about to return.
 func (r *Response) flushStart(w http.ResponseWriter, n int) {
 	r.sendStart(w, n)

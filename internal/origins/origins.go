@@ -1,4 +1,5 @@
-package handlers
+// Package origins says which web pages may call an emulated API (CORS).
+package origins
 
 import (
 	"net/http"
@@ -9,12 +10,13 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 )
 
-func allowOrigins(origins []string) func(http.Handler) http.Handler {
+// Allow lets these origins in. None means the loopback ones.
+func Allow(origins []string) func(http.Handler) http.Handler {
 	options := cors.Options{
 		AllowedOrigins: origins,
 		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
 		AllowedHeaders: []string{"*"}, // SDKs add headers of their own, and no cookie is involved
-		ExposedHeaders: []string{"Allow", "ETag", "Location", "Retry-After", "WWW-Authenticate", "X-Request-Id"},
+		ExposedHeaders: []string{"Allow", "ETag", "Link", "Location", "Retry-After", "WWW-Authenticate", "X-Request-Id"},
 		MaxAge:         600,
 	}
 	if len(origins) == 0 {

@@ -23,3 +23,9 @@ func UpstreamReads(names ...string) Option {
 func UpstreamWrites(names ...string) Option {
 	return Option{server: func(s *server.Settings) { s.Writes = append(s.Writes, names...) }}
 }
+
+// Spec serves a mock of the OpenAPI document in a file, at the cloud's APIURL. Beside [Upstream] it describes that
+// server instead. The overlays are files that correct the document. A [Fault] names an operation by its operationId.
+func Spec(file string, overlays ...string) Option {
+	return Option{server: func(s *server.Settings) { s.Spec, s.Overlays = file, overlays }}
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+
+	"github.com/onceplane/onceplane/internal/foreign/inspect"
+)
+
+type inspectCommand struct {
+	File      string   `arg:"" predictor:"file" help:"A Swagger 2.0 or OpenAPI 3 document, in JSON or YAML."`
+	JSON      bool     `name:"json" env:"-" help:"Print JSON."`
+	Operation []string `env:"-" sep:"none" placeholder:"NAME" help:"Show all that was understood of these operations. * is a wildcard."`
+
+	Corrections correctionFlags `embed:""`
+}
+
+func (*inspectCommand) Help() string { return "Exits 0, or 2 if the file is no spec." }
+
+func (c *inspectCommand) Run() error {
+	spec, err := c.Corrections.load(c.File)
+	switch {
+	case err != nil:
+	case c.JSON:
+		err = inspect.JSON(os.Stdout, spec)
+	case len(c.Operation) > 0:
+		err = inspect.Details(os.Stdout, spec, c.Operation)
+	default:
+		err = inspect.Overview(os.Stdout, spec)
+	}
+	if err != nil {
+		return exitError{err, 2}
+	}
+	return nil
+}

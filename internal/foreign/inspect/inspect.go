@@ -1,0 +1,87 @@
+// Package inspect writes what `onceplane inspect` prints: what was understood of a spec, and why.
+package inspect
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/foreign"
+)
+
+type report struct {
+	Operations []operation `json:"operations"`
+	Warnings   []string    `json:"warnings"`
+}
+
+type operation struct {
+	Name   string       `json:"name"`
+	Method string       `json:"method"`
+	Path   string       `json:"path"`
+	Role   foreign.Role `json:"role"`
+	Key    *string      `json:"key"`
+	Why    string       `json:"why"`
+}
+
+// JSON writes every operation, and the warnings.
+func JSON(w io.Writer, spec *foreign.Spec) error {
+	r := report{Warnings: spec.AllWarnings()}
+	for _, op := range spec.Operations {
+		row := operation{Name: op.Name, Method: op.Method, Path: op.Path, Role: op.Role, Why: op.Why}
+		if op.Key != nil {
+			row.Key = new(op.Key.String())
+		}
+		r.Operations = append(r.Operations, row)
+	}
+	if err := json.MarshalWrite(w, r, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w)
+	return err
+}
+
+// Printable keeps a spec's text from steering the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// A page is text that is being written.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) {
+	p.WriteString(strings.TrimRight(Printable(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// table aligns the columns. A cell past the widest pushes only its own row.
+func (p *page) table(rows [][]string) {
+	const widest = 56
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			if len(cell) <= widest {
+				widths[i] = max(widths[i], len(cell))
+			}
+		}
+	}
+	for _, row := range rows {
+		var text strings.Builder
+		for i, cell := range row {
+			text.WriteString(fmt.Sprintf("  %-*s", widths[i], cell))
+		}
+		p.line("%s", text.String())
+	}
+}
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, p.String())
+	return err
+}

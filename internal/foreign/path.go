@@ -1,0 +1,54 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+)
+
+// A step is a word or a parameter of a path. /{name}:cancel has two, and the .json of /{id}.json is in none.
+type step struct{ word, parameter string }
+
+type path []step
+
+// key is the same for two paths that differ only in the names of their parameters.
+func (p path) key() string {
+	var text strings.Builder
+	for _, s := range p {
+		text.WriteString("/" + s.word)
+	}
+	return text.String()
+}
+
+func (p path) String() string {
+	var text strings.Builder
+	for _, s := range p {
+		if text.WriteString("/" + s.word); s.word == "" {
+			text.WriteString("{" + s.parameter + "}")
+		}
+	}
+	return text.String()
+}
+
+func (p path) endsInParameter() bool { return len(p) > 0 && p[len(p)-1].word == "" }
+
+func (p path) startsWith(prefix path) bool {
+	return len(p) >= len(prefix) && p[:len(prefix)].key() == prefix.key()
+}
+
+// scope is the path up to its last parameter.
+func (p path) scope() path {
+	for len(p) > 0 && !p.endsInParameter() {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// lastWord is empty for a path that has none.
+func (p path) lastWord() string {
+	for _, s := range slices.Backward(p) {
+		if s.word != "" {
+			return s.word
+		}
+	}
+	return ""
+}

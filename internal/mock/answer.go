@@ -1,0 +1,135 @@
+package mock
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/foreign"
+	"github.com/onceplane/onceplane/internal/foreign/schema"
+)
+
+// An answer is a success as it is put together. What it does not say comes from the spec's examples.
+type answer struct {
+	response *foreign.Response
+	header   http.Header
+	body     any
+}
+
+// put sets the value at a place in the body.
+func (a *answer) put(at []string, value any) { a.body = with(a.body, at, value) }
+
+// with returns a copy of the value with one more member, at any depth.
+func with(into any, at []string, value any) any {
+	if len(at) == 0 {
+		return value
+	}
+	if whole, ok := into.(schema.Whole); ok {
+		return schema.Whole{Value: with(whole.Value, at, value)}
+	}
+	members := schema.Members{}
+	maps.Copy(members, schema.AsObject(into))
+	members[at[0]] = with(members[at[0]], at[1:], value)
+	return members
+}
+
+// linkMembers are those in which a record of work has its own URL.
+var linkMembers = []string{"url", "href", "self", "selfLink"}
+
+// view is an object as a response shows it: with nothing added that the next read would lack.
+func (x *exchange) view(it *item) any {
+	if !it.of.Home.Tracks {
+		return schema.Whole{Value: it.members}
+	}
+	members := maps.Clone(it.members)
+	for _, name := range linkMembers {
+		if old, has := schema.Lookup(members, name); !has || schema.AsObject(old) == nil {
+			set(members, name, x.urlOf(it))
+		}
+	}
+	return schema.Whole{Value: members}
+}
+
+func (x *exchange) urlOf(it *item) string { return x.base + it.ID + it.of.Home.Suffix }
+
+// locate offers a header with the object's URL, if that can be read.
+func (x *exchange) locate(header string, it *item) {
+	if it.of.Home.First(foreign.Get) != nil || x.response.Header(header) != nil {
+		x.header.Set(header, x.urlOf(it))
+	}
+}
+
+// show answers about an object, which may be nil. A response that has no place for it gets the request's values.
+func (x *exchange) show(it *item) {
+	r := x.response
+	if it != nil && r.HasObject {
+		x.put(r.Object, x.view(it))
+		x.header.Set("ETag", string(x.tag(it)))
+		return
+	}
+	if !r.Schema.Is(schema.Object) {
+		return
+	}
+	given := schema.Members{}
+	for p, value := range x.Values {
+		if p.In == "path" {
+			given[p.Name] = value
+		}
+	}
+	if x.Role.Writes() {
+		if id := r.Schema.Member("id"); id != nil && id.Schema.IsScalar() {
+			given["id"] = id.Schema.UniqueLike(x.random, schema.AsObject(r.ExampleAt(nil))["id"])
+		}
+		maps.Copy(given, x.given())
+	}
+	if it != nil && it.id() != nil {
+		given[it.of.Noun+"_id"] = it.id()
+	}
+	maps.DeleteFunc(given, func(name string, _ any) bool { return r.Schema.Member(name) == nil })
+	x.put(nil, given)
+}
+
+func (x *exchange) send(w http.ResponseWriter) {
+	r := x.response
+	for _, name := range []string{"Location", "Operation-Location"} {
+		if r.Header(name) == nil && (name != "Location" || r.Status != http.StatusCreated && r.Status != http.StatusAccepted) {
+			x.header.Del(name)
+		}
+	}
+	for _, h := range r.Headers {
+		switch {
+		case x.header.Get(h.Name) != "" || strings.HasPrefix(h.Name, "Content-") || h.Name == "Transfer-Encoding":
+		case h.Name == "Location" && r.Status >= http.StatusMultipleChoices: // an example would lead away from the mock
+			x.header.Set(h.Name, x.base+"/")
+		case h.Required:
+			x.header.Set(h.Name, schema.Text(x.filler.Fill(h.Schema, nil, h.Example)))
+		}
+	}
+	maps.Copy(w.Header(), x.header)
+	if r.MediaType == "" || r.Status == http.StatusNoContent || r.Status == http.StatusResetContent {
+		w.WriteHeader(r.Status)
+		return
+	}
+	w.Header().Set("Content-Type", r.MediaType)
+	w.Header().Set("Content-Security-Policy", "sandbox") // a spec may say that it is HTML
+	w.WriteHeader(r.Status)
+	_, _ = w.Write(encode(r, x.filler.Fill(r.Schema, x.body, r.Example))) // it is a buffer
+}
+
+func encode(r *foreign.Response, value any) []byte {
+	text, isText := value.(string)
+	switch {
+	case foreign.IsJSON(r.MediaType):
+		return schema.Encode(value)
+	case isText:
+		return []byte(text)
+	case r.MediaType == "text/event-stream":
+		return fmt.Appendf(nil, "data: %s\n\n", schema.Encode(value))
+	case strings.HasSuffix(r.MediaType, "xml"):
+		return []byte("<response/>")
+	case r.Schema == nil:
+		return nil
+	}
+	return schema.Encode(value)
+}

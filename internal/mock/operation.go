@@ -1,0 +1,52 @@
+package mock
+
+import (
+	"slices"
+
+	"github.com/onceplane/onceplane/internal/foreign"
+	"github.com/onceplane/onceplane/internal/lab/journal"
+)
+
+// An operation is one of the spec's, as the journal, the faults and the verdict know it.
+type operation struct {
+	described *journal.Operation
+	// withID stands in for an unkeyed create whose request gives the id. A retry of that makes no second object.
+	withID *journal.Operation
+}
+
+// readsByHome names the operations that show each collection's objects.
+func readsByHome(spec *foreign.Spec) map[*foreign.Collection][]string {
+	reads := map[*foreign.Collection][]string{}
+	for _, op := range spec.Operations {
+		if op.Collection != nil && !op.Role.Writes() {
+			reads[op.Collection.Home] = append(reads[op.Collection.Home], op.Name)
+		}
+	}
+	return reads
+}
+
+func (m *Mock) describe(op *foreign.Operation, reads map[*foreign.Collection][]string) *operation {
+	described := op.Describe(API)
+	described.Editable = op.IfMatch != nil && op.Role.Writes() && len(op.Chain) > 0
+	described.Paged = op.Paging.Cursor != nil
+	var made []*foreign.Collection
+	if op.Role == foreign.Create {
+		made = append(made, op.Collection.Home)
+	}
+	for _, mention := range op.Made().Mentions {
+		made = append(made, mention.Of)
+	}
+	for _, c := range made {
+		described.Witnesses = slices.Concat(described.Witnesses, reads[c])
+		described.Async = described.Async || c.Lifecycle != nil && c.Lifecycle.Failed != ""
+	}
+	if op.Key != nil {
+		described.Dialect = new(m.dialect(op))
+	}
+	if op.Role != foreign.Create || described.Class != journal.ClassRepeats {
+		return &operation{described: described}
+	}
+	withID := *described
+	withID.Class = journal.ClassReplace
+	return &operation{described, &withID}
+}
