@@ -21,7 +21,7 @@ func layer(t *testing.T, pkg string) int {
 	layers := [][]string{
 		{"e2e", "docs", "examples", "internal/dev"},
 		{"cmd"},
-		{"internal/check", "internal/remote", "onceplanetest"},
+		{"internal/check", "internal/probe", "internal/remote", "onceplanetest"},
 		{"."},
 		{"internal/server"},
 		{"handlers", "internal/proxy", "internal/mock", "internal/port", "internal/origins"},

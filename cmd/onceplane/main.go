@@ -16,6 +16,7 @@ type commands struct {
 	Serve      serveCommand          `cmd:"" default:"withargs" help:"Run the emulator (the default)."`
 	Env        envCommand            `cmd:"" help:"Print the variables with which a client reaches a sandbox."`
 	Check      checkCommand          `cmd:"" help:"Test whether a client retries safely."`
+	Probe      probeCommand          `cmd:"" help:"Test whether a server keeps the promises of its idempotency keys and ETags."`
 	Inspect    inspectCommand        `cmd:"" help:"Show what a mock of an OpenAPI document would do, and which writes a retry can duplicate."`
 	Fault      faultCommand          `cmd:"" group:"On a running server" help:"Arm a fault, or list those that are armed."`
 	Journal    journalCommand        `cmd:"" group:"On a running server" help:"List the requests: what the server did, and what the client got."`

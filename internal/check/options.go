@@ -59,6 +59,10 @@ type Options struct {
 // Validate says what is wrong with the options, as far as that is known before the target has started.
 func (o *Options) Validate() error {
 	switch {
+	case o.Probe != nil && o.Upstream.URL == "":
+		return errors.New("name the server to probe, as in: onceplane probe --upstream http://127.0.0.1:3000 -- npm test")
+	case o.Probe != nil && len(o.Command) == 0:
+		return errors.New("name a command that sends the server requests after --, as in: onceplane probe --upstream URL -- npm test")
 	case len(o.Command) == 0:
 		return errors.New("name the command to check after --, as in: onceplane check -- ./my-client")
 	case o.Jobs < 1 || o.Jobs > maxJobs:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 )
 
@@ -45,6 +46,25 @@ func (o *Options) Ignores(rule, operation string) bool {
 	return verdict.Ignores(o.ignores, rule, operation)
 }
 
+// Hide masks the credentials in a text that quotes the server.
+func (o *Options) Hide(text string) string {
+	return masker(shortestGiven, slices.Concat(o.secrets(), o.sent)).Replace(text)
+}
+
+// hideOtherUser masks the headers of --other-user, whose values may be too short to look for in other places.
+func (p *Probing) hideOtherUser(entries []journal.Entry) {
+	for _, line := range p.OtherUser {
+		name, _, _ := strings.Cut(line, ":")
+		for i := range entries {
+			for j, header := range entries[i].Request.Headers {
+				if strings.EqualFold(header.Name, strings.TrimSpace(name)) {
+					entries[i].Request.Headers[j].Value = "***"
+				}
+			}
+		}
+	}
+}
+
 // secrets returns the values of --other-user, and the parts of them that a server may repeat alone.
 func (p *Probing) secrets() (all []string) {
 	if p == nil {
@@ -80,6 +100,7 @@ func (r *Runner) Observe(ctx context.Context, run *Run, prepare Preparation) err
 		}
 		p.settle = prepare(p.Sandbox)
 		run.Execution, err = p.execute(ctx, p.untilOverflow)
+		o.Probe.hideOtherUser(run.Entries)
 		if run.Findings = nil; clean {
 			o.sent = slices.Concat(p.Variables().Secrets, o.Probe.secrets())
 		}

@@ -88,6 +88,7 @@ type sandbox struct {
 func (s *sandbox) Wire() *wire.Wire                    { return s.wire }
 func (s *sandbox) UnknownRoutes() []check.UnknownRoute { return nil }
 func (s *sandbox) Failed() <-chan struct{}             { return s.port.Failed() }
+func (s *sandbox) Intercept(take func(*proxy.Write))   { s.port.Intercept(take) }
 
 func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
 	if spec.Kind == fault.ErrorDuring {

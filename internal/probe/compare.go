@@ -1,0 +1,102 @@
+package probe
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"strings"
+)
+
+// This file tells whether two responses are about the same thing. In doubt it does not know.
+
+type likeness int
+
+const (
+	unknown likeness = iota
+	same
+	different
+)
+
+// compare holds two successes under one key against each other. It may send requests to settle that.
+func (t *trial) compare(a, b *answer) likeness {
+	if a.Named == "" && b.Named == "" && !t.subject.marked {
+		t.subject.mark, t.subject.marked = t.findMark(a), true
+	}
+	switch t.nameByMark(a, b); {
+	case a.Named == "" || b.Named == "":
+		return unknown
+	case a.Named == b.Named:
+		return same
+	case a.is(http.StatusAccepted) != b.is(http.StatusAccepted), a.placeOf(a.Named) != b.placeOf(b.Named):
+		// One may name a job and the other its result, or one has lost its Location.
+		if a.refersTo(b.Named) || b.refersTo(a.Named) {
+			return same
+		}
+		return unknown
+	}
+	// What they name may be each response's own id. Then another id stays under one key, and changes with the key.
+	shared, others := a.ids(), b.ids()
+	maps.DeleteFunc(shared, func(path, id string) bool { return others[path] != id || a.to.mentions(id) && len(id) > len("9999") })
+	if len(shared) == 0 {
+		return different
+	}
+	control := t.controlOf(a.to)
+	if !control.accepted() {
+		return unknown
+	}
+	for path, id := range control.ids() {
+		if shared[path] != "" && shared[path] != id {
+			return same
+		}
+	}
+	return different
+}
+
+// leavesSameState reports whether two successes that name nothing still show that the second did no harm.
+func leavesSameState(a, b *answer) bool {
+	if a.to.Method != http.MethodPatch {
+		return a.to.needsNoKey() && a.Named == b.Named
+	}
+	if tag := a.Header.Get("ETag"); strings.HasPrefix(tag, `"`) && tag == b.Header.Get("ETag") {
+		return true
+	}
+	return a.refersTo(a.Target[strings.LastIndex(a.Target, "/")+1:]) && maps.Equal(a.values, b.values)
+}
+
+// timeLike matches a value that two responses share by chance, if they come within the same second.
+var timeLike = regexp.MustCompile(`\d\d:\d\d:\d\d|^1\d{9}(\d{3})?(\.\d+)?$`)
+
+// isReplayOf reports whether a response has all that the first one and a true replay of it have in common, and no
+// more than they. That leaves out whatever the server adds afresh to a replay.
+func (t *trial) isReplayOf(first, other *answer) bool {
+	if !other.accepted() || first.Named != "" && !other.refersTo(first.Named) && !sharesID(first, other) {
+		return false
+	}
+	again := t.persist("the first request again, to see what a replay looks like", first.to, (*answer).busy)
+	if !again.accepted() {
+		again = first
+	} else if t.compare(first, again) == different {
+		return false // the server replays nothing
+	}
+	for path, text := range first.values {
+		if kept, ok := again.values[path]; ok && kept == text && !timeLike.MatchString(text) && other.values[path] != text {
+			return false
+		}
+	}
+	for path := range other.values {
+		_, inFirst := first.values[path]
+		if _, inReplay := again.values[path]; !inFirst && !inReplay {
+			return false
+		}
+	}
+	return other.is(first.Status, again.Status)
+}
+
+func sharesID(a, b *answer) bool {
+	for path, id := range a.ids() {
+		if b.values[path] == id {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,49 @@
+package probe
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+)
+
+// This file finds a value that does the job of an id under another name, such as a booking's reference.
+
+const longestMark = 80
+
+// noMark matches the names of measurements, which may repeat by chance, and of credentials, which a report must not quote.
+var noMark = regexp.MustCompile(`(?i)time|took|elapsed|duration|latency|ms$|token|key|auth|secret|passw|session`)
+
+// findMark returns the path of a value that is another under each new key, and stays under an old one. It is nil if there is none.
+func (t *trial) findMark(like *answer) *string {
+	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(like.values)), func(path string) bool {
+		text := like.values[path]
+		return text == "" || len(text) > longestMark || timeLike.MatchString(text) || noMark.MatchString(path) || like.to.mentions(text) && len(text) > len("9999")
+	})
+	if like.to.Method != http.MethodPost {
+		return nil
+	}
+	seen := []*answer{like}
+	for round := 0; round < 2 && len(paths) > 0; round++ { // one could be chance
+		fresh := t.send(underFreshKey, like.to.withFreshKey())
+		seen = append(seen, fresh)
+		again := t.persist("that request again, to see what a replay keeps", seen[1].to, (*answer).busy)
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			return !fresh.accepted() || again.values[path] != seen[1].values[path] ||
+				len(where(seen, func(a *answer) bool { return a.values[path] == fresh.values[path] })) > 1
+		})
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return &paths[0]
+}
+
+// nameByMark gives the mark's value to those of the successes that name nothing.
+func (t *trial) nameByMark(answers ...*answer) {
+	for _, a := range answers {
+		if mark := t.subject.mark; mark != nil && a.Named == "" && a.accepted() && len(a.values[*mark]) <= longestMark {
+			a.Named = a.values[*mark]
+		}
+	}
+}
