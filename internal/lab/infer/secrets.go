@@ -60,18 +60,31 @@ var isSecret = remember(func(name string) bool {
 	return name == "key" || secretName.MatchString(spaced) && !harmlessName.MatchString(spaced) // "Key" is a tag's
 })
 
-// Each of these has a name and then a value. They match text and do not parse it, since a body may be cut short.
-var namedValues = []*regexp.Regexp{
-	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*"((?:[^"\\]|\\.?)*)`),                                        // JSON
-	regexp.MustCompile(`\\"([^"\\]{1,100})\\"\s*:\s*\\"([^"\\]*)`),                                           // JSON in a JSON string
-	regexp.MustCompile(`<(?:\w+:)?([\w.-]{1,100})(?:\s[^<>]*)?>(?:<!\[CDATA\[)?([^<]+)`),                     // XML
-	regexp.MustCompile(`(?s)\bname="([^"]{1,100})"[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n(.*?)(?:\r?\n--|$)`),        // multipart
-	regexp.MustCompile(`([\w.-]{1,100})=["']([^"'<]+)`),                                                      // an attribute
-	regexp.MustCompile(`(?:\\u0026)?([\w.%\[\]-]{1,100})=([^&?"'\s<;\\]+)`),                                  // a form or a query
-	regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*\{[^{}]*?"value"\s*:\s*"((?:[^"\\]|\\.?)*)`),                 // an object with a value
-	regexp.MustCompile(`(?i)"(?:name|key)"\s*:\s*"([^"\\]{1,100})"\s*,\s*"value"\s*:\s*"((?:[^"\\]|\\.?)*)`), // a name beside its value
-	regexp.MustCompile(`\b(\w{1,100}):\s*\\?"([^"\\]+)`),                                                     // GraphQL
-	regexp.MustCompile(`(?m)^[ \t-]*([\w-]{1,100}): +([^\s"].*)`),                                            // YAML
+// Each of these patterns has a name and then a value. They match text and do not parse it, since a body may be cut short.
+var namedValues = []struct {
+	sign    func(text string) bool
+	pattern *regexp.Regexp
+}{
+	// JSON
+	{hasSecretMember, regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*"((?:[^"\\]|\\.?)*)`)},
+	// JSON in a JSON string
+	{hasSecretMemberAnd(`\"`), regexp.MustCompile(`\\"([^"\\]{1,100})\\"\s*:\s*\\"([^"\\]*)`)},
+	// XML
+	{mayNameSecretAnd("<"), regexp.MustCompile(`<(?:\w+:)?([\w.-]{1,100})(?:\s[^<>]*)?>(?:<!\[CDATA\[)?([^<]+)`)},
+	// multipart
+	{mayNameSecretAnd(`name="`), regexp.MustCompile(`(?s)\bname="([^"]{1,100})"[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n(.*?)(?:\r?\n--|$)`)},
+	// an attribute
+	{mayNameSecretAnd(`="`, "='"), regexp.MustCompile(`([\w.-]{1,100})=["']([^"'<]+)`)},
+	// a form or a query
+	{mayNameSecretAnd("="), regexp.MustCompile(`(?:\\u0026)?([\w.%\[\]-]{1,100})=([^&?"'\s<;\\]+)`)},
+	// an object with a value
+	{hasSecretMemberAnd(`"value"`), regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*\{[^{}]*?"value"\s*:\s*"((?:[^"\\]|\\.?)*)`)},
+	// a name beside its value
+	{mayHaveNameBesideValue, regexp.MustCompile(`(?i)"(?:name|key)"\s*:\s*"([^"\\]{1,100})"\s*,\s*"value"\s*:\s*"((?:[^"\\]|\\.?)*)`)},
+	// GraphQL
+	{mayHaveBareName, regexp.MustCompile(`\b(\w{1,100}):\s*\\?"([^"\\]+)`)},
+	// YAML
+	{mayHaveBareName, regexp.MustCompile(`(?m)^[ \t-]*([\w-]{1,100}): +([^\s"].*)`)},
 }
 
 var (
@@ -96,10 +109,12 @@ func (s *Secrets) Hide(text string) string {
 	if strings.Contains(text, "code=") {
 		text = oauthCode.ReplaceAllString(text, "${1}"+mask)
 	}
-	if mayNameSecret(text) {
-		for _, pattern := range namedValues {
-			text = replaceValues(pattern, text, hide)
+	for _, named := range namedValues {
+		if named.sign(text) {
+			text = replaceValues(named.pattern, text, hide)
 		}
+	}
+	if hasSecretMember(text) {
 		text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
 	}
 	for _, secret := range longestFirst(slices.DeleteFunc(s.seen.Keys(), func(secret string) bool { return !strings.Contains(text, secret) })) {

@@ -24,6 +24,26 @@ func TestEveryMatchOfAPatternHasItsSign(t *testing.T) {
 	}
 }
 
+func TestNoSignKeepsAPatternFromASecretThatItWouldFind(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	names := []string{"password", "key", "a.key", "x:api_key", "pin", "%70wd", "colour"}
+	for _, named := range namedValues {
+		parsed, err := syntax.Parse(named.pattern.String(), syntax.Perl)
+		require.NoError(t, err)
+		found := 0
+		for range 2000 {
+			text := matchOf(parsed, random)
+			at := named.pattern.FindStringSubmatchIndex(text)
+			text = text[:at[2]] + names[random.IntN(len(names))] + text[at[3]:]
+			if replaceValues(named.pattern, text, func(string) string { return mask }) != text {
+				require.True(t, named.sign(text), "%s in %q", named.pattern, text)
+				found++
+			}
+		}
+		require.Greater(t, found, 100, named.pattern)
+	}
+}
+
 // matchOf returns one of the short texts that a pattern matches.
 func matchOf(pattern *syntax.Regexp, random *rand.Rand) string {
 	switch pattern.Op {
@@ -32,6 +52,8 @@ func matchOf(pattern *syntax.Regexp, random *rand.Rand) string {
 	case syntax.OpCharClass:
 		ends := pattern.Rune[random.IntN(len(pattern.Rune)/2)*2:]
 		return string(ends[0] + random.Int32N(ends[1]-ends[0]+1))
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return "a"
 	case syntax.OpAlternate:
 		return matchOf(pattern.Sub[random.IntN(len(pattern.Sub))], random)
 	case syntax.OpQuest, syntax.OpStar:
