@@ -10,7 +10,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -138,6 +140,26 @@ func TestAValueThatIsNotCalledAnIDCanNameWhatWasMade(t *testing.T) {
 		assert.Equal(t, broken, got.with("broken"), got.Stdout)
 		assert.Empty(t, got.with("inconclusive"), got.Stdout)
 	}
+}
+
+// The work of earlier requests keeps appearing, so the list grows by one or two items from each read to the next.
+func TestAListThatLagsAccusesNoOne(t *testing.T) {
+	t.Parallel()
+	queued := func(w http.ResponseWriter, _ *http.Request, n int, _ string) {
+		w.WriteHeader(http.StatusAccepted)
+		fmt.Fprintf(w, `{"id": "job_%d"}`, n)
+	}
+	var reads atomic.Int64
+	routes := http.NewServeMux()
+	routes.Handle("POST /", (&shop{present: queued}).handler())
+	routes.HandleFunc("GET /orders", func(w http.ResponseWriter, _ *http.Request) {
+		n := reads.Add(1)
+		fmt.Fprintf(w, `[%s"old"]`, strings.Repeat(`"order",`, int(n+(n+1)/3)))
+	})
+
+	got := probe(t, serve(t, routes), order, "--experiment=replay,race,disconnect")
+
+	assert.Equal(t, []string{"disconnect", "race", "replay"}, got.with("held"), got.Stdout)
 }
 
 func TestAServerMayRefuseAnotherUsersKey(t *testing.T) {

@@ -3,6 +3,8 @@ package probe_test
 import (
 	"cmp"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -111,4 +113,53 @@ func TestARaceOfFiveMillisecondsIsFound(t *testing.T) {
 		t.Logf("%s: %d of 20", experiment, found)
 		assert.GreaterOrEqual(t, found, 19, experiment)
 	}
+}
+
+// Here a control request under a new key is refused too, so the probe has to look further.
+func TestFlawsAreFoundWhereNamesMustBeUnique(t *testing.T) {
+	testenv.Slow(t)
+	const script = `for path in /orders /invoices; do keyed $path -d "name=book-${ONCEPLANE_RUN_DIR##*-}"; done`
+	for f, broken := range map[flaw][]string{
+		"": nil, blocksOnHangUp: {"disconnect"}, releasesOnHangUp: {"disconnect"}, ignoresUser: {"other-user"}, ignoresRoute: {"other-operation"},
+	} {
+		t.Run(string(f), func(t *testing.T) {
+			t.Parallel()
+			server := &shop{flaw: f, work: slowWork, busy: http.StatusConflict, uniqueBodies: true}
+
+			got := probe(t, server.start(t), script, bob, "--quick", "--patience=2s")
+
+			assert.Equal(t, broken, got.with("broken"), got.Stdout)
+			assert.Empty(t, got.with("inconclusive"), got.Stdout)
+		})
+	}
+}
+
+func TestALoserThatReleasesTheKeyIsFound(t *testing.T) {
+	t.Parallel()
+	server := &shop{flaw: loserReleases, work: slowWork, busy: http.StatusConflict}
+
+	got := probe(t, server.start(t), order, "--experiment=replay,race")
+
+	assert.Contains(t, got.prose(), "broken: a key is forgotten after a race")
+}
+
+func TestASpecNamesTheOperationAndItsKey(t *testing.T) {
+	t.Parallel()
+	spec := filepath.Join(t.TempDir(), "shop.yaml")
+	require.NoError(t, os.WriteFile(spec, []byte(`
+openapi: 3.0.3
+info: {title: Shop, version: "1"}
+paths:
+  /orders:
+    post:
+      operationId: createOrder
+      parameters: [{name: Idempotency-Key, in: header, schema: {type: string}}]
+      responses: {"201": {description: made}}
+`), 0o600))
+
+	got := probe(t, (&shop{flaw: keysByBody}).start(t), order, "--spec", spec, "--operation=createOrder", "--experiment=replay,mismatch")
+
+	assert.Equal(t, []string{"replay"}, got.with("held"), got.Stdout)
+	assert.Equal(t, []string{"mismatch"}, got.with("broken"))
+	assert.Contains(t, got.prose(), "--spec "+spec)
 }

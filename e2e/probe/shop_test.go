@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,7 @@ const (
 	callsNextOnRepeat flaw = "replays, and still runs the handler"
 	hidesRace         flaw = "lets racers run, and gives all the first response"
 	checksThenSets    flaw = "checks, then sets"
+	loserReleases     flaw = "lets a racer that lost release the key"
 	failsInRace       flaw = "fails in a race"
 	keysByBody        flaw = "looks up by key and body"
 	ignoresBody       flaw = "does not compare the body"
@@ -45,6 +47,7 @@ type shop struct {
 	stamps         bool // each response has its own request id and time
 	keysPerRoute   bool
 	undoesOnHangUp bool
+	uniqueBodies   bool // a user cannot order the same twice
 	staleStatus    int
 	// present writes the response to a create. The default is 201 with JSON.
 	present func(w http.ResponseWriter, r *http.Request, n int, body string)
@@ -59,6 +62,7 @@ type shop struct {
 
 type record struct {
 	fingerprint string
+	released    atomic.Bool
 	done        chan struct{}
 	response    *httptest.ResponseRecorder // nil if the key was released
 }
@@ -139,7 +143,7 @@ func (s *shop) once(w http.ResponseWriter, r *http.Request) {
 		s.create(response, r, body)
 	}
 	s.mu.Lock()
-	if hungUp && (s.flaw == releasesOnHangUp || s.undoesOnHangUp) {
+	if hungUp && (s.flaw == releasesOnHangUp || s.undoesOnHangUp) || own.released.Load() {
 		delete(s.records, key)
 	} else if winner := s.records[key]; winner != nil && s.flaw == hidesRace {
 		response = winner.response
@@ -163,6 +167,7 @@ func (s *shop) repeat(w http.ResponseWriter, r *http.Request, earlier *record, f
 			http.Error(w, "duplicate key value violates unique constraint", http.StatusInternalServerError)
 			return
 		} else if s.busy != 0 {
+			earlier.released.Store(s.flaw == loserReleases)
 			http.Error(w, "later", s.busy)
 			return
 		}
@@ -194,6 +199,10 @@ func (s *shop) create(w http.ResponseWriter, r *http.Request, body string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	place := userOf(r) + r.URL.Path
+	if s.uniqueBodies && strings.Contains(strings.Join(s.items[place], ""), strconv.Quote(body)) {
+		http.Error(w, "that name is taken", http.StatusConflict)
+		return
+	}
 	n := len(s.items[place]) + 1
 	item := fmt.Sprintf(`{"id": %d, "asked": %q}`, n, body)
 	if s.items[place] = append(s.items[place], item); s.present != nil {

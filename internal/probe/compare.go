@@ -9,6 +9,9 @@ import (
 
 // This file tells whether two responses are about the same thing. In doubt it does not know.
 
+// longestCounter is the length up to which two ids, or an id and another value, may be equal by chance.
+const longestCounter = len("9999")
+
 type likeness int
 
 const (
@@ -36,7 +39,7 @@ func (t *trial) compare(a, b *answer) likeness {
 	}
 	// What they name may be each response's own id. Then another id stays under one key, and changes with the key.
 	shared, others := a.ids(), b.ids()
-	maps.DeleteFunc(shared, func(path, id string) bool { return others[path] != id || a.to.mentions(id) && len(id) > len("9999") })
+	maps.DeleteFunc(shared, func(path, id string) bool { return others[path] != id || a.to.mentions(id) && len(id) > longestCounter })
 	if len(shared) == 0 {
 		return different
 	}
@@ -99,4 +102,31 @@ func sharesID(a, b *answer) bool {
 		}
 	}
 	return false
+}
+
+var (
+	explanationName = regexp.MustCompile(`(?i)(^|[/_])(error|message|detail|title|code|type|reason)$|^$`)
+	anyDigit        = regexp.MustCompile(`\d`) // as in a request's id, or a time
+)
+
+// forItsKey reports whether a refusal was for the request's key: under a new key it works, or is refused for another reason.
+func forItsKey(refusal, control *answer) bool {
+	if control.failed() || control.throttled() {
+		return false
+	}
+	for path, text := range control.values {
+		if other, ok := refusal.values[path]; ok && other != text && explanationName.MatchString(path) && !anyDigit.MatchString(text) {
+			return true
+		}
+	}
+	return control.Status != refusal.Status
+}
+
+// stillBlocked reports whether the key is why the command's request keeps getting this answer.
+func (t *trial) stillBlocked(last *answer) bool {
+	if !forItsKey(last, t.control()) {
+		return false
+	}
+	// A rate limit may have run out just in time for the new key.
+	return !last.throttled() || t.send("the retry again", t.own).throttled() && forItsKey(last, t.send(underFreshKey, t.own.withFreshKey()))
 }

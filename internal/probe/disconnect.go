@@ -8,9 +8,17 @@ import (
 	"github.com/onceplane/onceplane/internal/check"
 )
 
+// disconnect hangs up as the work begins. If the server takes the request more than once, it also hangs up halfway.
 func disconnect(t *trial) *finding {
+	if problem := hangUpAndRetry(t, min(t.subject.took()/4, 5*time.Millisecond)); problem != nil || !t.control().accepted() {
+		return problem
+	}
+	return t.anew(1, func(t *trial) *finding { return hangUpAndRetry(t, t.subject.took()/2) })
+}
+
+func hangUpAndRetry(t *trial, pause time.Duration) *finding {
 	before := t.list("the collection, before")
-	lost, began := t.hangUp("the command's request; the probe then hung up", t.own), time.Now()
+	lost, began := t.hangUp(pause), time.Now()
 	done := min(2*t.subject.took()+100*time.Millisecond, t.options.Probe.Patience) // by when the first attempt is over
 	if t.outcomeOf("race") == check.Broken {
 		t.sleep(done) // a retry during the first attempt would only find that flaw again
@@ -23,7 +31,7 @@ func disconnect(t *trial) *finding {
 		t.reply = retry
 	}
 	if !retry.accepted() {
-		return t.retryRefused(lost, retry)
+		return t.retryRefused(before, lost, retry)
 	}
 	if before != nil {
 		t.sleep(done - time.Since(began))
@@ -46,17 +54,18 @@ func disconnect(t *trial) *finding {
 	return t.onlyOneRan(retry, nil)
 }
 
-func (t *trial) retryRefused(lost, retry *answer) *finding {
+func (t *trial) retryRefused(before, lost, retry *answer) *finding {
 	patience := t.options.Probe.Patience
 	if doubt := t.notTheKey(lost, retry); doubt != nil {
 		return doubt
 	}
-	switch {
+	switch c := t.count(before, retry); {
 	case retry.busy() && 2*t.subject.took() > patience:
 		return tooSlow.because("The write takes %s, so it may still have been running when #%d got %s.", check.Round(t.subject.took()), retry.Seq, retry).on(lost, retry)
 	case t.stillBlocked(retry), retry.busy() && !retry.throttled() && aboutProgress.Match(retry.Body):
-	case retry.failed(), retry.throttled():
-		return unwell(retry).on(lost, retry)
+	case c.made > 0 && !retry.throttled() && retry.Status != 0:
+		return runsAfterHangUp.because("The probe hung up on request #%d, and the list shows that its work was done. Its retry, #%d, got %s, "+
+			"just as a request with a new key does.", lost.Seq, retry.Seq, retry).on(lost, retry)
 	default:
 		return refused(retry).on(lost, retry)
 	}
@@ -64,7 +73,7 @@ func (t *trial) retryRefused(lost, retry *answer) *finding {
 		t.reply = t.control()
 	}
 	if !retry.busy() && retry.Status != 0 {
-		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, although the same request works under a new key.",
+		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, which the same request does not get under a new key.",
 			lost.Seq, retry.Seq, retry).on(lost, retry)
 	}
 	return staysBlocked.because("The probe hung up on request #%d, and retried for %s. The last retry, #%d, still got %s.",

@@ -29,7 +29,7 @@ var (
 	serverUnwell    = unsure("the server failed, or limited the rate", "Look for the cause in the server's log. Turn its rate limit off for the probe.")
 	notRepeatable   = unsure("the request cannot be sent twice, or changed", "Probe a server on which signatures and one-time tokens are turned off.")
 	notAccepted     = unsure("the server refused the command's own request", sameEveryRun)
-	notReplayed     = unsure("the server gave no replay to compare with", "Make the experiment replay, which shows why.")
+	notReplayed     = unsure("the server gave no replay to compare with", "If the experiment replay holds, see whether a request that loses a race overwrites the stored response.")
 	fixedKey        = unsure("the command uses the same key in every run", "Let it make a new key each time, or empty the server with --setup.")
 	neverCame       = unsure("the command did not make the write again", sameEveryRun)
 	timedOut        = unsure("the command timed out", "If it is only slow, raise --timeout.")
@@ -42,6 +42,9 @@ func sameFlaw(experiment string) *finding {
 }
 
 func refused(a *answer) *finding {
+	if a.failed() || a.throttled() {
+		return unwell(a).on(a)
+	}
 	return notAccepted.because("The clean run's write was accepted. This time request #%d got %s.", a.Seq, a).on(a)
 }
 

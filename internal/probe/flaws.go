@@ -22,6 +22,9 @@ var (
 	bothRan = flaw("racing requests with one key both ran",
 		"The server looks the key up, does the work, and only then stores the key. A second request gets in between.",
 		"Claim the key before the work, in one atomic step, such as an INSERT under a unique index. Let the other requests wait, or answer them 409.")
+	losesKey = flaw("a key is forgotten after a race",
+		"A request that loses the race releases the key on its way out, although the key is the winner's.",
+		"Let only the request that has claimed a key release it.")
 	raceFails = flaw("a racing request got a server error",
 		"Two requests claim the key at once, and nothing handles the error of the one that loses, such as a unique violation.",
 		"Take a lost claim to mean that the request is still running. Wait for its response, or answer 409.")

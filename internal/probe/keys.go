@@ -40,15 +40,21 @@ func (t *trial) replayFailed(first, second *answer) *finding {
 		return doubt
 	}
 	switch {
-	case second.Status < http.StatusBadRequest && !second.failed(), second.refersTo(first.Named):
+	case second.Status < http.StatusBadRequest && !second.failed():
 		return pointsToFirst.because("Request #%d got %s. That is no replay of #%d, but it may tell a client all that it needs.", second.Seq, second, first.Seq).on(first, second)
 	case second.busy() && first.is(http.StatusAccepted):
 		return tooSlow.because("Request #%d got 202, and its work may still have been going on when #%d got %s.", first.Seq, second.Seq, second).on(first, second)
-	case (second.failed() || second.throttled()) && !t.stillBlocked(second):
+	case (second.failed() || second.throttled()) && !t.stillBlocked(second) && (second.throttled() || !t.takesAnother()):
 		return unwell(second).on(first, second)
 	}
 	return replayFails.because("Request #%d succeeded. The same request with the same key, #%d, got %s. A client whose first response was lost "+
 		"takes that for a failure, although the work is done.", first.Seq, second.Seq, second).on(first, second)
+}
+
+// takesAnother reports whether the server is well enough for a request like the command's, with another value.
+func (t *trial) takesAnother() bool {
+	changes := t.own.changes()
+	return len(changes) > 0 && t.send("a new key, with "+changes[0].String(), t.own.with(changes[0], 1).withFreshKey()).accepted()
 }
 
 // notTheKey explains a refusal of a copy that says nothing of how the server treats keys, or returns nil.
@@ -62,21 +68,14 @@ func (t *trial) notTheKey(first, again *answer) *finding {
 	return nil
 }
 
-// race tries again under new keys, since a busy machine may let a narrow race slip. Those rounds count only if they find a flaw.
 func race(t *trial) *finding {
-	problem := t.raceOnce()
-	own, reply := t.own, t.reply
-	defer func() { t.own, t.reply = own, reply }()
-	for round, last := 1, problem; round < rounds && last == nil; round++ {
-		t.own = own.withFreshKey()
-		if last = t.raceOnce(); last.broken() {
-			return last
-		}
+	if problem := raceOnce(t); problem != nil {
+		return problem
 	}
-	return problem
+	return t.anew(rounds-1, raceOnce)
 }
 
-func (t *trial) raceOnce() *finding {
+func raceOnce(t *trial) *finding {
 	before := t.list("the collection, before")
 	answers := t.together("one of 8 copies at once", slices.Repeat([]request{t.own}, copies))
 	accepted, failed := where(answers, (*answer).accepted), where(answers, (*answer).failed)
@@ -127,14 +126,14 @@ func (t *trial) onlyOneRan(winner *answer, answers []*answer) *finding {
 	if turnedAway := where(answers, (*answer).unauthentic); len(turnedAway) == len(answers)-1 {
 		return signature(turnedAway[0]).on(winner, turnedAway[0])
 	}
-	if t.outcomeOf("replay") == check.Held {
-		return nil
-	}
 	again := t.persist("the same request, after the race", t.own, (*answer).busy)
 	if !again.accepted() {
 		return cmp.Or(t.notTheKey(winner, again), noReplay(again).on(winner, again))
 	}
 	switch likeness := t.compare(winner, again); {
+	case likeness == different && t.outcomeOf("replay") == check.Held:
+		return losesKey.because("Request #%d won a race, and named %q. The same request with the same key, #%d, came later and named %q.",
+			winner.Seq, winner.Named, again.Seq, again.Named).on(winner, again)
 	case likeness == different && !t.own.needsNoKey():
 		return ranAgain(winner, again)
 	case likeness != same && !leavesSameState(winner, again):
@@ -164,7 +163,7 @@ func mismatch(t *trial) *finding {
 		}
 		// The new value may be what was refused. It is not, if a new key gets further.
 		switch control := t.send("a new key, with "+c.String(), changed.withFreshKey()); {
-		case control.accepted(), aboutKey.Match(second.Body) && !aboutKey.Match(control.Body):
+		case forItsKey(second, control), aboutKey.Match(second.Body) && !aboutKey.Match(control.Body):
 			return nil
 		case second.unauthentic():
 			return signature(second).on(first, second)

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -27,10 +28,28 @@ func (t *trial) count(before, accepted *answer) (c tally) {
 		return c
 	}
 	c.after = t.list("the collection, after")
-	if c.made = t.added(before, c.after, accepted); c.made > 1 && t.control().accepted() {
-		c.usual = t.added(c.after, t.list("the collection, after a request that came alone"), t.control())
+	if c.made = t.added(before, c.after, accepted); c.made <= 1 || !t.control().accepted() {
+		return c
+	}
+	last := t.list("the collection, after a request that came alone")
+	if c.usual = t.added(c.after, last, t.control()); c.usual == 0 || !showsAtOnce(c.after, last, t.control()) {
+		return tally{} // the list lags, so its new items may be those of earlier requests
 	}
 	return c
+}
+
+// showsAtOnce reports whether the list has what a request made, as soon as that was answered.
+func showsAtOnce(before, after, made *answer) bool {
+	if made.Named == "" && !made.is(http.StatusAccepted) {
+		return true // there is nothing to look for, but the work is done
+	}
+	isNew := func(id string) bool {
+		has := func(f fields.Field) bool {
+			return f.Text == id && (idName.MatchString(f.Name) || len(id) > longestCounter)
+		}
+		return id != "" && slices.ContainsFunc(after.fields, has) && !slices.ContainsFunc(before.fields, has)
+	}
+	return slices.ContainsFunc(append(slices.Collect(maps.Values(made.ids())), made.Named), isNew)
 }
 
 // list reads the collection that the command's request adds to. It returns nil if there seems to be none.

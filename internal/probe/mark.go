@@ -18,7 +18,7 @@ var noMark = regexp.MustCompile(`(?i)time|took|elapsed|duration|latency|ms$|toke
 func (t *trial) findMark(like *answer) *string {
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(like.values)), func(path string) bool {
 		text := like.values[path]
-		return text == "" || len(text) > longestMark || timeLike.MatchString(text) || noMark.MatchString(path) || like.to.mentions(text) && len(text) > len("9999")
+		return text == "" || len(text) > longestMark || timeLike.MatchString(text) || noMark.MatchString(path) || like.to.mentions(text) && len(text) > longestCounter
 	})
 	if like.to.Method != http.MethodPost {
 		return nil

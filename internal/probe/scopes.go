@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 )
@@ -46,7 +47,14 @@ func otherOperation(t *trial) *finding {
 	if own.accepted() {
 		t.reply = own
 	}
-	return t.confirm(first, borrowed, own, replaysOtherOperation.because("Request #%d, %s, had the key of #%d, %s. It got the response to #%[3]d, "+
+	borrow := func(r request) request {
+		next := t.own.withKeyOf(r).clone()
+		if bytes.Equal(borrowed.to.Plain().Body, first.to.Plain().Body) { // the server may compare the bodies, and only them
+			next.Body = r.Plain().Body
+		}
+		return next
+	}
+	return t.confirm(first, borrowed, own, borrow, replaysOtherOperation.because("Request #%d, %s, had the key of #%d, %s. It got the response to #%[3]d, "+
 		"so its sender believes in work that was not done.", borrowed.Seq, t.port.Operation.ID, first.Seq, t.run.Operation))
 }
 
@@ -70,7 +78,8 @@ func otherUser(t *trial) *finding {
 	if !first.accepted() {
 		return refused(first)
 	}
-	theirs := t.own.withHeader(t.otherUser)
+	borrow := func(r request) request { return r.withHeader(t.otherUser) }
+	theirs := borrow(t.own)
 	borrowed := t.send("the same request, from the other user", theirs)
 	toLogin := borrowed.is(http.StatusFound, http.StatusSeeOther) && borrowed.Named == "" && borrowed.values["Location"] != first.values["Location"]
 	switch {
@@ -83,7 +92,7 @@ func otherUser(t *trial) *finding {
 		return nil
 	}
 	own := t.send("the other user's request, with a key of its own", theirs.withFreshKey())
-	problem := t.confirm(first, borrowed, own, replaysOtherUser.because("Request #%d came from another user, with the key of #%d. It got the response to #%[2]d. "+
+	problem := t.confirm(first, borrowed, own, borrow, replaysOtherUser.because("Request #%d came from another user, with the key of #%d. It got the response to #%[2]d. "+
 		"Whoever guesses or shares a key reads someone else's data.", borrowed.Seq, first.Seq))
 	if problem != nil && !replaces {
 		return sameUser.because("The request has no such header as --other-user gives, so the server may have taken #%d for the first user's.", borrowed.Seq).on(first, borrowed)
@@ -107,22 +116,28 @@ func (t *trial) isAUser(got *answer) bool {
 // confirm rules out chance, once a request with a borrowed key has got what looks like the first one's response. Two
 // users can each have an order 1, and so can two collections. The request under its own key has moved one such
 // counter on, so a second pair of requests cannot agree by chance.
-func (t *trial) confirm(first, borrowed, own *answer, found *finding) *finding {
+func (t *trial) confirm(first, borrowed, own *answer, borrow func(request) request, found *finding) *finding {
 	second := t.send("the first request, under a new key", first.to.withFreshKey())
+	if changes := first.to.changes(); !second.accepted() && len(changes) > 0 { // a name may have to be unique
+		note := "the first request, under a new key and with " + changes[0].String()
+		if second = t.send(note, first.to.with(changes[0], 1).withFreshKey()); !own.accepted() { // then this counter has to move
+			second = t.send(note, first.to.with(changes[0], 2).withFreshKey())
+		}
+	}
 	if second.accepted() && !t.isReplayOf(first, second) {
-		again := t.send("the second request, with that new key", borrowed.to.withKeyOf(second.to))
+		again := t.send("the second request, with that new key", borrow(second.to))
 		switch {
 		case again.failed(), again.throttled():
 			return unwell(again).on(second, again)
 		case !t.isReplayOf(second, again):
 			return nil
-		case first.Named != "" && first.to.mentions(first.Named) && len(first.Named) > len("9999"):
+		case first.Named != "" && first.to.mentions(first.Named) && len(first.Named) > longestCounter:
 			return indistinct(first, borrowed) // the id comes from the key
 		}
 		return found.on(first, borrowed)
 	}
 	const long = 12 // such an id is no counter's
-	if own.accepted() && (len(first.Named) >= long && !own.refersTo(first.Named) || !sameShape(borrowed, own)) {
+	if own.accepted() && (len(first.Named) >= long && !own.refersTo(first.Named) || !sameShape(borrowed, own)) || own.is(http.StatusUnauthorized) {
 		return found.on(first, borrowed)
 	}
 	return indistinct(first, borrowed)

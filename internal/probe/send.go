@@ -124,7 +124,6 @@ func (t *trial) together(note string, requests []request) (answers []*answer) {
 	return slices.SortedFunc(slices.Values(answers), func(a, b *answer) int { return cmp.Compare(a.Seq, b.Seq) })
 }
 
-// hangUp waits just long enough for the server to begin the work.
-func (t *trial) hangUp(note string, r request) *answer {
-	return t.record(note, r, t.port.HangUp(t.ctx, t.experiment.name, r.Request, min(t.subject.took()/4, 5*time.Millisecond)))
+func (t *trial) hangUp(pause time.Duration) *answer {
+	return t.record("the command's request; the probe then hung up", t.own, t.port.HangUp(t.ctx, t.experiment.name, t.own.Request, pause))
 }

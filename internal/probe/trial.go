@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"net/http"
 	"sync"
 	"time"
 
@@ -165,6 +164,19 @@ func (t *trial) conclude(problem *finding) *finding {
 	return problem
 }
 
+// anew repeats an experiment that has held, under new keys, since luck in timing may have hidden a flaw. It returns only a flaw.
+func (t *trial) anew(times int, run func(*trial) *finding) (problem *finding) {
+	own, reply := t.own, t.reply
+	defer func() { t.own, t.reply = own, reply }()
+	for ; times > 0 && problem == nil; times-- {
+		t.own = own.withFreshKey()
+		if problem = run(t); problem.broken() {
+			return problem
+		}
+	}
+	return nil
+}
+
 // settle waits for an experiment that has outlasted the command, and lets no other begin.
 func (t *trial) settle() {
 	t.mu.Lock()
@@ -185,16 +197,4 @@ func (t *trial) result() *finding {
 		return neverCame.because("This time the command exited %d without %s.", run.Exit.ExitCode, t.subject.next.Operation.ID)
 	}
 	return neverCame.because("This time the command exited %d without %s.", t.run.Exit.ExitCode, t.run.Operation)
-}
-
-// stillBlocked says that the request was refused for a reason that lies in its key: each time, a new key works.
-func (t *trial) stillBlocked(last *answer) bool {
-	if !t.control().accepted() {
-		return false
-	}
-	if !last.is(http.StatusTooManyRequests) {
-		return true
-	}
-	// A rate limit may have run out just in time for the new key.
-	return !t.send("the retry again", t.own).accepted() && t.send(underFreshKey, t.own.withFreshKey()).accepted()
 }

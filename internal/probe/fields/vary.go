@@ -45,9 +45,9 @@ func (f Field) Variant(n int) string {
 var (
 	freeText = regexp.MustCompile(`(?i)(name|title|description|note|comment|memo|text|message|label|subject|summary|content|body|reason)s?$`)
 	// checked matches what a server looks up, or acts on outside.
-	checked = regexp.MustCompile(`(^|[a-z])Ids?$|(?i:(^|[_-])ids?$|(uuid|type|kind|status|state|currency|country|region|zone|method|mode|code|url|mail|phone)s?$|^(to|from|op|path)$)`)
+	checked = regexp.MustCompile(`(^|[a-z])Ids?$|(?i:(^|[_-])ids?$|(uuid|type|kind|status|state|currency|country|region|zone|method|mode|format|code|url|mail|phone)s?$|^(to|from|op|path)$)`)
 	// fixed matches what says who is calling, or what is asked of which version.
-	fixed = regexp.MustCompile(`(?i)(token|secret|password|signature|nonce|timestamp|api.?key|access.?key.*|version|etag|idempotency.*)$|^(action|jsonrpc|sig|key|format)$|^x-amz-`)
+	fixed = regexp.MustCompile(`(?i)(token|secret|password|signature|nonce|timestamp|api.?key|access.?key.*|version|etag|idempotency.*)$|^(action|jsonrpc|sig|key)$|^x-amz-`)
 )
 
 // Changeable returns the fields that are part of what a request asks for, with those first that a server most
