@@ -2,6 +2,7 @@ package mock_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -27,7 +28,7 @@ var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 func generate(op *foreign.Operation, ids []string, members schema.Members, random *rand.Rand) (path, body string, headers []string) {
 	filler := schema.Filler{Side: schema.Request, Now: time.Now(), Seed: random.Uint64()}
 	n := 0
-	path = placeholder.ReplaceAllStringFunc(op.Path, func(string) string { n++; return url.PathEscape(ids[n-1]) })
+	path = placeholder.ReplaceAllStringFunc(op.Path, func(string) string { n++; return url.PathEscape(cmp.Or(ids[n-1], "1")) })
 	path, fixed, _ := strings.Cut(path, "?")
 	query, _ := url.ParseQuery(fixed)
 	for _, p := range op.Parameters {

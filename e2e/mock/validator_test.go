@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,6 +53,12 @@ func (v *validator) translate(value any, names bool) {
 	}
 	if ref, ok := s["$ref"].(string); ok && v.at(ref) == nil {
 		delete(s, "$ref")
+	}
+	if ref := schema.Text(schema.AsObject(s["properties"])["$ref"]); ref != "" {
+		s["properties"] = v.at(ref)
+	}
+	if required := schema.AsList(s["required"]); required != nil {
+		s["required"] = slices.Compact(slices.SortedFunc(slices.Values(required), func(a, b any) int { return strings.Compare(schema.Text(a), schema.Text(b)) }))
 	}
 	if pattern, ok := s["pattern"].(string); ok {
 		if _, err := regexp.Compile(pattern); err != nil {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jinzhu/inflection"
-
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 )
 
@@ -20,12 +18,6 @@ var (
 	holderNames = []string{"data", "result", "item", "value", "object", "resource", "response", "payload"}
 	listNames   = []string{"data", "items", "results", "result", "value", "values", "records", "entries", "list", "content", "resources", "elements", "objects"}
 )
-
-// namesThe reports whether a member is named for the noun, as ssh_key is for a key and group for a customer group.
-func namesThe(member, noun string) bool {
-	member, noun = schema.Fold(inflection.Singular(member)), schema.Fold(noun)
-	return len(member) > 2 && (strings.HasSuffix(member, noun) || strings.HasSuffix(noun, member))
-}
 
 // contents are the members that are not asides.
 func contents(s *schema.Schema, noun string) []*schema.Property {
@@ -69,7 +61,7 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 	}
 	lists := slices.DeleteFunc(slices.Clone(all), func(p *schema.Property) bool { return !p.Schema.Is(schema.Array) })
 	for _, fits := range []func(*schema.Property) bool{
-		func(p *schema.Property) bool { return schema.Fold(inflection.Singular(p.Name)) == schema.Fold(noun) },
+		func(p *schema.Property) bool { return schema.Fold(singular(p.Name)) == schema.Fold(noun) },
 		func(p *schema.Property) bool { return namesThe(p.Name, noun) || isOneOf(p.Name, listNames) },
 		func(p *schema.Property) bool {
 			return p.Schema.Items().Is(schema.Object) && (expected || len(lists) == 1 && len(others) == 0)

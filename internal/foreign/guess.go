@@ -1,12 +1,9 @@
 package foreign
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
-
-	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/lab/infer"
@@ -101,7 +98,7 @@ func (v *survey) guessOnItem(op *Operation) guess {
 		op.Upserts = !makers || op.Lists(http.StatusCreated) || op.says("upsert", "create") || !op.Lists(http.StatusNotFound) && !op.says("update", "replace", "modify", "edit", "change")
 	case http.MethodPost:
 		if !makers && v.operation(http.MethodPut, op.steps) == nil {
-			if v.operation(http.MethodGet, op.steps) == nil && v.operation(http.MethodDelete, op.steps) == nil {
+			if v.operation(http.MethodGet, op.steps) == nil && v.operation(http.MethodDelete, op.steps) == nil && !op.says("update") {
 				return guess{role: Action, why: "it is a POST to a path that cannot be read or deleted"}
 			}
 			if !op.says("update", "modify", "edit") {
@@ -179,11 +176,4 @@ func makesOne(op *Operation) bool {
 		return false
 	}
 	return idMember(answer.At(holder...), noun, "") != "" && (op.Success.Status == http.StatusCreated || op.says(makingVerbs...) || len(op.steps.scope()) == 0)
-}
-
-func isPlural(word string) bool { return inflection.Singular(word) != word }
-
-// nounOf is what one item of a list is called: "order", "security group".
-func nounOf(list path) string {
-	return cmp.Or(inflection.Singular(strings.Join(infer.Words(list.lastWord()), " ")), "object")
 }

@@ -11,7 +11,9 @@ import (
 
 // findHomes finds, among collections of one noun, those that are views of another.
 func findHomes(alike []*Collection) {
-	slices.SortStableFunc(alike, func(a, b *Collection) int { return cmp.Or(a.Scope-b.Scope, a.Depth-b.Depth) })
+	slices.SortStableFunc(alike, func(a, b *Collection) int {
+		return cmp.Or(a.Scope-b.Scope, a.Depth-b.Depth, b.count(Create)-a.count(Create), b.count(Get)-a.count(Get))
+	})
 	for i, c := range alike {
 		for _, home := range alike[:i] {
 			if home.Home == home && c.Home == c && c.isViewOf(home) {
@@ -21,7 +23,18 @@ func findHomes(alike []*Collection) {
 	}
 }
 
+func (c *Collection) count(role Role) int { return map[bool]int{true: 1}[c.First(role) != nil] }
+
+// isTwinOf is true of /snapshots beside /snapshot, where only the latter has a create.
+func (c *Collection) isTwinOf(home *Collection) bool {
+	return c.Depth > 0 && c.Depth == home.Depth && c.steps.startsWith(home.steps[:c.Depth-1]) && !c.steps.endsInParameter() && !home.steps.endsInParameter() &&
+		len(c.IDs) == 1 && len(home.IDs) == 1 && c.First(Create) == nil && home.First(Create) != nil
+}
+
 func (c *Collection) isViewOf(home *Collection) bool {
+	if c.isTwinOf(home) {
+		return true
+	}
 	if c.Singleton || home.Singleton || len(c.IDs) != 1 || len(home.IDs) != 1 || home.First(Get) == nil || !c.steps.startsWith(home.steps.scope()) {
 		return false
 	}

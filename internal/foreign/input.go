@@ -44,7 +44,7 @@ func (c *Collection) FilteredBy(parameter string) *schema.Property {
 	if p := c.Home.Item.Member(name); p != nil {
 		return p
 	}
-	if p := c.Home.Item.Member(inflection.Singular(name)); p != nil && isPlural(name) {
+	if p := c.Home.Item.Member(singular(name)); p != nil && isPlural(name) {
 		return p
 	}
 	if p := c.Home.Item.Member(inflection.Plural(nameSuffix.ReplaceAllString(name, ""))); p != nil && p.Schema.Is(schema.Array) {

@@ -96,7 +96,7 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 			names = append([]string{words[len(words)-3]}, names...)
 		}
 	}
-	if len(names) == 2 && names[1] == "id" && strings.HasSuffix(schema.Fold(noun), words[0]) && item.Member("id") != nil {
+	if last := noun[strings.LastIndex(noun, " ")+1:]; len(words) > 1 && words[len(words)-1] == "id" && slices.Contains(words, last) && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}
 	names = append(names, "id", "uuid", "sid", "uid", "guid", noun+"id", noun+"uuid")

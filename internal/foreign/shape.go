@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/jinzhu/inflection"
-
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 )
 
@@ -89,7 +87,7 @@ func (r *Response) findOwn(op *Operation, c *Collection) {
 	if !r.HasObject && op.Role != Read && !isWork(found, at) {
 		r.HasObject = op.Role != Action && (len(at) == 0 || isOneOf(at[0], holderNames)) || overlap(found, c.Item) > 0.5
 	}
-	if list, lists := findList(r.Schema, c.Noun, false); lists && op.Role == Create && isSameKind(r.Schema.At(list...).Items(), c.Item) {
+	if list, lists := findList(r.Schema, c.Noun, true); lists && op.Role == Create && isSameKind(r.Schema.At(list...).Items(), c.Item) {
 		r.List, r.HasList, r.HasObject = list, true, r.HasObject && len(at) > 0
 	}
 }
@@ -133,7 +131,7 @@ func (v *survey) mentioned(op *Operation, s *schema.Schema, at []string) (neares
 		if c.Home != c || len(c.IDs) != 1 || c.IDs[0].Member == "" || !s.Has(c.IDs[0].Member) || op.Collection != nil && c == op.Collection.Home {
 			continue
 		}
-		named := len(at) > 0 && c.Tracks && schema.Fold(inflection.Singular(at[len(at)-1])) == schema.Fold(c.Noun)
+		named := len(at) > 0 && c.Tracks && schema.Fold(singular(at[len(at)-1])) == schema.Fold(c.Noun)
 		isAbove := slices.ContainsFunc(op.Chain, func(above *Collection) bool { return above.Home == c })
 		if (named || isSameKind(s, c.Item)) && !isAbove && c.First(Get) != nil && reach.startsWith(c.steps.scope()) && (nearest == nil || c.Scope > nearest.Scope) {
 			nearest = c

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/foreign"
@@ -62,32 +63,59 @@ func (x *exchange) locate(header string, it *item) {
 
 // show answers about an object, which may be nil. A response that has no place for it gets the request's values.
 func (x *exchange) show(it *item) {
-	r := x.response
-	if it != nil && r.HasObject {
+	switch r := x.response; {
+	case it != nil && r.HasObject && r.Schema.At(r.Object...).IsScalar() && it.id() != nil:
+		x.put(r.Object, it.id())
+	case it != nil && r.HasObject:
 		x.put(r.Object, x.view(it))
 		x.header.Set("ETag", string(x.tag(it)))
-		return
+		for name, id := range idsIn(r.Schema.At(r.Object...), it) {
+			if it.of.Home.Item.Member(name) == nil {
+				x.put(append(slices.Clone(r.Object), name), id)
+			}
+		}
+	case r.Schema.Is(schema.Object):
+		x.put(nil, x.echo(it))
 	}
-	if !r.Schema.Is(schema.Object) {
-		return
+}
+
+// idsIn returns the members by which a response may name an object that it does not show, such as order_id.
+func idsIn(s *schema.Schema, it *item) schema.Members {
+	members := schema.Members{}
+	if it == nil || it.id() == nil || s == it.of.Home.Item {
+		return members
 	}
-	given := schema.Members{}
+	for _, name := range []string{it.of.Noun + "id", it.of.Noun + it.of.IDs[len(it.of.IDs)-1].Member} {
+		if p := s.Member(name); p != nil {
+			members[p.Name] = it.id()
+		}
+		if p := s.Member(name + "s"); p != nil {
+			members[p.Name] = []any{it.id()}
+		}
+	}
+	return members
+}
+
+// echo is what a response repeats of the request. It has an id of its own, unless it is a create's.
+func (x *exchange) echo(it *item) schema.Members {
+	s, given := x.response.Schema, schema.Members{}
 	for p, value := range x.Values {
 		if p.In == "path" {
 			given[p.Name] = value
 		}
 	}
 	if x.Role.Writes() {
-		if id := r.Schema.Member("id"); id != nil && id.Schema.IsScalar() {
-			given["id"] = id.Schema.UniqueLike(x.random, schema.AsObject(r.ExampleAt(nil))["id"])
+		if id := s.At("id"); id.IsScalar() {
+			given["id"] = id.UniqueLike(x.random, schema.AsObject(x.response.ExampleAt(nil))["id"])
 		}
 		maps.Copy(given, x.given())
 	}
-	if it != nil && it.id() != nil {
-		given[it.of.Noun+"_id"] = it.id()
+	if x.Role == foreign.Create && it.id() != nil {
+		given["id"], given["ids"] = it.id(), []any{it.id()}
 	}
-	maps.DeleteFunc(given, func(name string, _ any) bool { return r.Schema.Member(name) == nil })
-	x.put(nil, given)
+	maps.Copy(given, idsIn(s, it))
+	maps.DeleteFunc(given, func(name string, _ any) bool { return s.Member(name) == nil })
+	return given
 }
 
 func (x *exchange) send(w http.ResponseWriter) {

@@ -112,14 +112,13 @@ func (x *exchange) examples(c *foreign.Collection, paths []string) (items []*ite
 		all = []any{c.Home.Example}
 	}
 	for i, example := range all {
-		if c.Home.Item.IsScalar() && !c.Home.Item.Is(schema.Object) {
-			example = schema.Members{"id": x.filler.Fill(c.Home.Item, example, nil)}
-		}
 		it := x.imagine(c, paths, nil, example)
-		it.ID = join(it.List, c.ExampleIDs(it.members, i)...)
-		if c.Home.Item.IsScalar() && !c.Home.Item.Is(schema.Object) {
-			it.members = schema.AsObject(example)
+		if c.Home.Item.IsScalar() && !c.Home.Item.Is(schema.Object) { // the list has only ids
+			it.members = schema.Members{"id": x.filler.Fill(c.Home.Item, example, nil)}
 		}
+		ids := c.ExampleIDs(it.members, i)
+		setIDs(c, it.members, ids)
+		it.ID = join(it.List, ids...)
 		if !slices.ContainsFunc(items, func(other *item) bool { return other.ID == it.ID }) {
 			items = append(items, it)
 		}

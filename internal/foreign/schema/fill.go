@@ -87,7 +87,7 @@ func (f *Filler) fill(s *Schema, m material, needed bool) (any, bool) {
 }
 
 func (s *Schema) takesNull() bool {
-	return s != nil && s.Nullable && (s.Enum == nil || slices.Contains(s.Enum, nil))
+	return s != nil && s.Nullable && !s.nullIsDoubtful && (s.Enum == nil || slices.Contains(s.Enum, nil))
 }
 
 // fromSamples makes the value from the clock, the default or an example.

@@ -132,8 +132,10 @@ func (r *Reader) merge(c conjunction) *Schema {
 	s := newSchema()
 	s.Name, s.Nullable = c.name, c.nullable
 	r.known[id], r.unbuilt, r.steps = s, append(r.unbuilt, s), r.steps+10 // first, since it may contain itself
-	for _, n := range c.parts {
+	for i, n := range c.parts {
+		typed, nullable := s.types != nil || slices.ContainsFunc(c.parts[:i], func(part *source.Node) bool { return len(choiceLists(part)) > 0 }), s.Nullable
 		r.readKeywords(s, n)
+		s.nullIsDoubtful = s.nullIsDoubtful || typed && !nullable && s.Nullable
 	}
 	r.readChildren(s, c.parts)
 	s.inferType()

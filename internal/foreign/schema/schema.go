@@ -32,6 +32,9 @@ type Schema struct {
 	Default                                   any
 	Nullable, ReadOnly, WriteOnly, Deprecated bool
 
+	// nullIsDoubtful says that one part of an allOf takes null and an earlier one does not. Null is then accepted, and never sent.
+	nullIsDoubtful bool
+
 	// Variants are the choices of a oneOf or an anyOf. Each is whole: it has the rest of this schema merged in.
 	Variants  []*Schema
 	exclusive bool   // a value must fit exactly one
