@@ -76,7 +76,7 @@ func (v *validator) translate(value any, names bool) {
 	if s["nullable"] == true || s["x-nullable"] == true {
 		rest := schema.Members{}
 		for name, member := range s {
-			if name != "properties" && name != "items" { // which a reference may point into, and which null passes anyway
+			if name != "properties" && name != "additionalProperties" && name != "items" { // which a reference may point into, and which null passes anyway
 				rest[name] = member
 				delete(s, name)
 			}

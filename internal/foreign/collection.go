@@ -41,6 +41,7 @@ type Collection struct {
 	Creatable, Tracks, AlwaysExists bool
 
 	steps path
+	mentioned bool // a write's response tells of its items
 }
 
 // An ID is a path parameter that names an item, and the item's member that has its value. Either may be empty.
@@ -64,7 +65,7 @@ func (c *Collection) First(role Role) *Operation {
 func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 
 // IsCatalogue reports whether it starts with its examples, since no request can fill it.
-func (c *Collection) IsCatalogue() bool { return !c.Home.Creatable && !c.Home.Tracks && !c.Singleton }
+func (c *Collection) IsCatalogue() bool { return !c.Home.Creatable && !(c.Home.Tracks && c.Home.mentioned) && !c.Singleton }
 
 func (v *survey) collection(at path, singleton bool) *Collection {
 	c := v.collections[at.key()]
@@ -100,6 +101,13 @@ func (v *survey) describeCollections() {
 		v.findShapes(op)
 		op.findPaging()
 		op.findWrappers()
+	}
+	listed := map[*Collection]bool{}
+	for _, c := range v.Collections {
+		listed[c.Home] = listed[c.Home] || c.First(List) != nil || c.First(Delete) != nil
+	}
+	for _, c := range v.Collections { // nothing makes its items, and no client could learn an example's id
+		c.AlwaysExists = c.AlwaysExists || c.IsCatalogue() && !listed[c.Home] && !c.Home.mentioned
 	}
 }
 

@@ -84,6 +84,15 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 	return nil, false
 }
 
+// findListOfOne is for an API that puts even one object in a list, as in {"Accounts": [{…}]}.
+func findListOfOne(s *schema.Schema, noun string) (at []string, found bool) {
+	if idMember(s.At(findObject(s, noun)...), noun, "") != "" {
+		return nil, false
+	}
+	at, found = findList(s, noun, false)
+	return at, found && idMember(s.At(at...).Items(), noun, "") != "" && (len(at) == 0 || namesThe(at[len(at)-1], noun))
+}
+
 func (op *Operation) correctedEnvelope(guessed []string) []string {
 	if op.fix.Envelope == nil {
 		return guessed

@@ -103,7 +103,7 @@ func wordError(s *schema.Schema, name string, p api.Problem, example any, depth 
 
 func wordScalar(s *schema.Schema, name string, p api.Problem, example any) any {
 	switch name {
-	case "message", "detail", "description", "errordescription", "errormessage", "msg", "error", "issue":
+	case "message", "detail", "description", "errordescription", "errormessage", "msg", "error", "issue", "reason":
 		if words := s.Words(); words != nil {
 			return nearestWord(words, p)
 		}

@@ -154,7 +154,7 @@ func (v *survey) guessWrite(op *Operation) guess {
 	case op.Method == http.MethodDelete:
 	case isList && post && (v.hasItems[at.key()] || !op.Lists(http.StatusNoContent) && op.Success.Schema != nil || op.says(makingVerbs...)):
 		return guess{role: Create, at: at, why: "it is a POST to a collection"}
-	case isList && !post && v.hasItems[at.key()] && op.Input().Member("id") != nil:
+	case isList && !post && v.hasItems[at.key()] && op.Input().At("id") != nil && (!op.Input().At("id").ReadOnly || v.operation(op.Method, append(slices.Clone(at), step{})) == nil):
 		return guess{role: Update, at: at, why: "it is a " + op.Method + " to a collection, with the item's id in its body"}
 	case !isList && v.isSingleton(at):
 		return guess{role: Update, at: at, singleton: true, why: "it is a write to a singleton"}

@@ -17,7 +17,9 @@ func findHomes(alike []*Collection) {
 	for i, c := range alike {
 		for _, home := range alike[:i] {
 			if home.Home == home && c.Home == c && c.isViewOf(home) {
-				c.Home = home
+				if c.Home = home; c.IDs[0].Parameter == "" {
+					c.IDs[0].Member = home.IDs[0].Member
+				}
 			}
 		}
 	}
@@ -40,7 +42,7 @@ func (c *Collection) isViewOf(home *Collection) bool {
 	}
 	create, member := c.First(Create), home.IDs[0].Member
 	switch {
-	case !isSameKind(c.Item, home.Item) || c.IDs[0].Member != member:
+	case !isSameKind(c.Item, home.Item) || c.IDs[0].Member != member && c.IDs[0].Parameter != "":
 		return false
 	case create == nil:
 		return c.Scope > home.Scope || c.First(Get) != nil && c.First(Update) == nil || len(c.Operations) == 1 && isOneOf(c.Noun, workNouns)

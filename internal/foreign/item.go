@@ -49,6 +49,9 @@ func (c *Collection) itemIn(op *Operation) (item *schema.Schema, example any) {
 		}
 		return r.Schema.At(at...).Items(), example
 	}
+	if at, isInList := findListOfOne(r.Schema, c.Noun); isInList && op.fix.Envelope == nil {
+		return r.Schema.At(at...).Items(), append(schema.AsList(r.ExampleAt(at)), nil)[0]
+	}
 	at := op.correctedEnvelope(findObject(r.Schema, c.Noun))
 	return r.Schema.At(at...), r.ExampleAt(at)
 }
@@ -99,9 +102,9 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 	if last := noun[strings.LastIndex(noun, " ")+1:]; len(words) > 1 && words[len(words)-1] == "id" && slices.Contains(words, last) && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}
-	names = append(names, "id", "uuid", "sid", "uid", "guid", noun+"id", noun+"uuid")
+	names = append(names, "id", "uuid", "sid", "uid", "guid", "gid", noun+"id", noun+"uuid")
 	if parameter != "" {
-		names = append(names, "slug", "key", "name", noun+"name", "code")
+		names = append(names, "slug", "key", "name", noun+"name", "code", "label", "login", "username", "handle")
 	}
 	for _, name := range names {
 		if p := item.Member(name); p != nil && (p.Schema == nil || p.Schema.IsScalar() && !p.Schema.Is(schema.Boolean)) {

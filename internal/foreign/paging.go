@@ -21,7 +21,7 @@ func (p *Paging) Has(name string) bool {
 }
 
 func (op *Operation) findPaging() {
-	if !op.Success.HasList || op.Role.Writes() {
+	if !op.ListsObjects() {
 		return
 	}
 	all := slices.DeleteFunc(slices.Clone(op.Parameters), func(p *Parameter) bool { return p.In != "query" })
@@ -86,7 +86,7 @@ var facts = func() map[string]Fact {
 	for fact, names := range map[Fact]string{
 		HasMore:   "hasmore more hasnext hasnextpage istruncated truncated moreresults",
 		Total:     "total count totalcount totalentries totalitems totalresults totalrecords totalelements totalsize @odata.count",
-		Pages:     "pages totalpages lastpage pagecount numpages last lastpageurl",
+		Pages:     "pages totalpages lastpage pagecount numpages last lastpageurl islast islastpage",
 		ThisPage:  "page currentpage pagenumber self url uri",
 		FirstPage: "first firstpage firstpageurl firstpageuri",
 		PageSize:  "perpage pagesize limit maxresults size",

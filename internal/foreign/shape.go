@@ -87,8 +87,10 @@ func (r *Response) findOwn(op *Operation, c *Collection) {
 	if !r.HasObject && op.Role != Read && !isWork(found, at) {
 		r.HasObject = op.Role != Action && (len(at) == 0 || isOneOf(at[0], holderNames)) || overlap(found, c.Item) > 0.5
 	}
-	if list, lists := findList(r.Schema, c.Noun, true); lists && op.Role == Create && isSameKind(r.Schema.At(list...).Items(), c.Item) {
-		r.List, r.HasList, r.HasObject = list, true, r.HasObject && len(at) > 0
+	if list, lists := findList(r.Schema, c.Noun, true); lists && isSameKind(r.Schema.At(list...).Items(), c.Item) && !isSameKind(r.Schema, c.Item) {
+		if op.Role == Create || op.Collection != nil && len(at) == 0 && op.fix.Envelope == nil {
+			r.List, r.HasList, r.HasObject = list, true, r.HasObject && len(at) > 0
+		}
 	}
 }
 
@@ -108,6 +110,7 @@ func (v *survey) findMentions(op *Operation, r *Response, s *schema.Schema, at [
 		one = s.Items()
 	}
 	if c := v.mentioned(op, one, at); c != nil && (c.Tracks || !inList && op.Method == http.MethodPost) {
+		c.mentioned = true
 		r.Mentions, r.HasObject = append(r.Mentions, Mention{at, inList, c}), r.HasObject && !isOwn
 		return
 	}
@@ -138,4 +141,9 @@ func (v *survey) mentioned(op *Operation, s *schema.Schema, at []string) (neares
 		}
 	}
 	return nearest
+}
+
+// ListsObjects is true of a list, and of a search.
+func (op *Operation) ListsObjects() bool {
+	return op.Success.HasList && op.Collection != nil && (op.Role == List || op.Role == Read)
 }

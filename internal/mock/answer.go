@@ -74,6 +74,8 @@ func (x *exchange) show(it *item) {
 				x.put(append(slices.Clone(r.Object), name), id)
 			}
 		}
+	case it != nil && r.HasList:
+		x.put(r.List, []any{x.view(it)})
 	case r.Schema.Is(schema.Object):
 		x.put(nil, x.echo(it))
 	}

@@ -82,7 +82,7 @@ func (x *exchange) act() error {
 		return x.delete()
 	case x.Role == foreign.Action:
 		return x.perform()
-	case x.Success.HasList && x.Collection != nil:
+	case x.ListsObjects():
 		return x.list()
 	default:
 		x.show(x.subject)

@@ -142,6 +142,6 @@ func (x *exchange) neighbour(p *page, fact foreign.Fact) *way {
 	if ask(by.Page, strconv.Itoa(w.number)); by.Page == nil && w.cursor == "" {
 		ask(by.Offset, strconv.Itoa(w.offset))
 	}
-	w.url = x.call.BaseURL + x.call.Request.URL.EscapedPath() + "?" + query.Encode()
+	w.url = strings.TrimSuffix(x.call.BaseURL+x.call.Request.URL.EscapedPath()+"?"+query.Encode(), "?")
 	return w
 }

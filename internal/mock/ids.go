@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,6 +27,9 @@ func (q *request) pickedIDs(c *foreign.Collection, given schema.Members) (ids []
 			if value, _ := schema.Lookup(given, name); text == "" && name != "" && q.MaySend(name) {
 				text = schema.Text(value)
 			}
+		}
+		if id.Member == "" && q.MaySend("metadata") {
+			text = cmp.Or(text, schema.Text(schema.AsObject(given["metadata"])[id.Parameter]))
 		}
 		if text == "" || text == "0" { // what a client sends that cannot leave it out
 			return nil

@@ -88,7 +88,7 @@ func (x *exchange) walk() (err error) {
 }
 
 func (x *exchange) takeSubject(c *foreign.Collection, paths []string, it *item) error {
-	canBeSeen := c.Home.Creatable || c.Home.First(foreign.Get) != nil || c.Home.First(foreign.List) != nil && len(c.Examples) > 0
+	canBeSeen := c.Home.Creatable || c.Home.First(foreign.Get) != nil || c.Home.First(foreign.List) != nil && c.IDs != nil && c.Home.IDs[0].Member != ""
 	switch {
 	case it != nil, x.Role == foreign.Create, x.Upserts:
 		x.subject = it

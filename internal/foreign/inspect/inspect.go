@@ -63,7 +63,7 @@ func (p *page) line(format string, args ...any) {
 
 // table aligns the columns. A cell past the widest pushes only its own row.
 func (p *page) table(rows [][]string) {
-	const widest = 56
+	const widest = 72
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {

@@ -59,13 +59,17 @@ func notes(c *foreign.Collection) (all []string) {
 		all = append(all, "a singleton")
 	case c.Home != c:
 		return []string{"part of " + c.Home.Path}
+	case c.AlwaysExists:
+		all = append(all, "any id exists")
 	case c.IsCatalogue():
 		all = append(all, "starts with its examples")
 	}
+	var members []string
 	for _, id := range c.IDs {
-		if id.Member != "" && id.Member != "id" {
-			all = append(all, "the id is "+id.Member)
-		}
+		members = append(members, cmp.Or(id.Member, id.Parameter))
+	}
+	if id := strings.Join(members, " and "); id != "" && id != "id" {
+		all = append(all, "the id is "+id)
 	}
 	if cycle := c.Lifecycle; cycle != nil && !c.Singleton && !c.IsCatalogue() {
 		all = append(all, fmt.Sprintf("%s goes from %s to %s", cycle.Member, cycle.Pending, cycle.Done))
