@@ -86,8 +86,7 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	case c.Proxy.Upstream != "":
 		more += "\n  upstream " + server.APIURL() + " forwards to " + c.Proxy.Upstream
 	case c.Proxy.Spec != "":
-		return fmt.Sprintf("onceplane listening on %s\n\n  mock     %s serves %s\n  console  %s/\n  spec     %[4]s/docs%s\n\n",
-			server.URL(), server.APIURL(), c.Proxy.Spec, base, more)
+		more += "\n  mock     " + server.APIURL() + " serves " + c.Proxy.Spec
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 
