@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/jinzhu/inflection"
-
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 )
@@ -23,7 +21,7 @@ func singular(word string) string {
 	case regular.MatchString(word):
 		return strings.TrimSuffix(word, "s")
 	}
-	return inflection.Singular(word)
+	return infer.Singular(word)
 }
 
 func isPlural(word string) bool { return singular(word) != word }

@@ -34,6 +34,7 @@ type entry struct {
 	row
 	kind  storage
 	value resource
+	name  string
 	refs  []Ref
 	claim string
 
@@ -71,7 +72,7 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the stored %s %s: %w", kind.typeName(), id, err)
 	}
-	e.refs, e.claim = kind.refsOf(e.value), kind.claimOf(e.value)
+	e.name, e.refs, e.claim = e.value.Meta().Name, kind.refsOf(e.value), kind.claimOf(e.value)
 	tx.loaded[id] = e
 	return e, nil
 }
@@ -119,10 +120,14 @@ func (tx *Tx) store(e *entry) error {
 	if e.document, err = e.kind.encode(e.value); err != nil {
 		return err
 	}
-	if e.stored {
+	switch {
+	case e.stored && m.Name == e.name: // SQLite rewrites the index of each column that is set, changed or not
+		err = tx.Exec("UPDATE resources SET status = $1, claim = $2, operation = $3, document = $4 WHERE sandbox = $5 AND id = $6",
+			m.Status, claim, e.operation, string(e.document), tx.Sandbox.ID, m.ID)
+	case e.stored:
 		err = tx.Exec("UPDATE resources SET name = $1, status = $2, claim = $3, operation = $4, document = $5 WHERE sandbox = $6 AND id = $7",
 			[]byte(m.Name), m.Status, claim, e.operation, string(e.document), tx.Sandbox.ID, m.ID)
-	} else {
+	default:
 		if e.fresh {
 			e.parent = e.kind.parentOf(e.value)
 		}
@@ -133,7 +138,7 @@ func (tx *Tx) store(e *entry) error {
 	if err != nil {
 		return err
 	}
-	e.stored = true
+	e.stored, e.name = true, m.Name
 	return tx.relink(e, e.kind.refsOf(e.value))
 }
 

@@ -66,6 +66,9 @@ func splitVerb(name string) (verb string, rest []string) {
 
 var singular = remember(inflection.Singular)
 
+// Singular is [inflection.Singular], which tries some hundred patterns on a word, with its results kept.
+func Singular(word string) string { return singular(word) }
+
 func nounOf(words []string) string { return cmp.Or(singular(strings.Join(words, " ")), "object") }
 
 // routeOfAction is for an API in which a parameter or a header names the operation. Otherwise the name is empty.
