@@ -14,7 +14,7 @@ const copied = 1000
 
 // copying compares a copy of a sandbox with making its resources through the API. They are volumes, which take one
 // request each and need no polling.
-func (o *options) copying(ctx context.Context, c contender) error {
+func (o *options) copying(ctx context.Context, c contender, where string) error {
 	p, err := c.launch(ctx)
 	if err != nil {
 		return err
@@ -41,8 +41,7 @@ func (o *options) copying(ctx context.Context, c contender) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%s: 1,000 volumes are made in %.0f ms, and copied in %.1f ms\n", c.name, median(making), median(copying))
-	o.summary = append(o.summary, figure{"Making 1,000 resources ÷ copying them: " + c.name, fmt.Sprintf("%.0f", median(making)/median(copying)), "20 or more"})
+	o.noteTime("Copying 1,000 volumes "+where+" ÷ making them", median(copying), median(making), 20)
 	return nil
 }
 

@@ -60,7 +60,7 @@ func (o *options) run(ctx context.Context) (err error) {
 		"proxy": o.proxy,
 		"mock":  o.mock,
 		"copy": func(ctx context.Context) error {
-			return errors.Join(o.copying(ctx, o.inMemory()), o.copying(ctx, o.onFile()))
+			return errors.Join(o.copying(ctx, o.inMemory(), "in memory"), o.copying(ctx, o.onFile(), "on a file"))
 		},
 		"scale":      func(ctx context.Context) error { return o.scale(ctx, o.inMemory()) },
 		"scale-file": func(ctx context.Context) error { return o.scale(ctx, o.onFile()) },

@@ -44,15 +44,15 @@ func (o *options) rates(ctx context.Context) error {
 		return err
 	}
 	o.noteRate("Keyed creates in memory ÷ Prism on a one-operation spec", creates[0], creates[3], 2)
-	o.noteRate("Keyed creates on a file ÷ the same", creates[1], creates[3], 1)
-	o.summary = append(o.summary, figure{"Keyed creates in memory ÷ WireMock's stub", ratio(creates[0], creates[2]), "none"})
+	o.noteRate("The same on a file", creates[1], creates[3], 1)
+	o.noteRate("Keyed creates in memory ÷ WireMock's stub", creates[0], creates[2], 0)
 	for _, w := range []workload{get, replay} {
 		reads, err := o.compare(ctx, w, memory, file, wireMock)
 		if err != nil {
 			return err
 		}
 		o.noteRate("A "+w.name+" in memory ÷ WireMock's stub", reads[0], reads[2], 0.7)
-		o.summary = append(o.summary, figure{"The same on a file", ratio(reads[1], reads[2]), "none"})
+		o.noteRate("The same on a file", reads[1], reads[2], 0)
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (o *options) mock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.noteStart("The mock's start ÷ Prism's, on Hetzner's spec", starts[0], starts[1], 5)
+	o.noteTime("The mock's start ÷ Prism's, on Hetzner's spec", starts[0].millis, starts[1].millis, 5)
 
 	running, err := launchAll(ctx, contenders...)
 	if err != nil {

@@ -19,7 +19,7 @@ func (o *options) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.noteStart("Start ÷ Prism's, on the built-in API", starts[0], starts[1], 20)
+	o.noteTime("Start ÷ Prism's, on the built-in API", starts[0].millis, starts[1].millis, 20)
 	o.noteMemory("Memory when idle", starts[0].megabytes, 50)
 
 	p, err := o.inMemory().launch(ctx)

@@ -3,22 +3,32 @@ package main
 import "fmt"
 
 // A figure is a row of the table with which a run ends.
-type figure struct{ name, value, target string }
+type figure struct {
+	name, ours, theirs, ratio string
+	target                    string // empty if it has none
+	missed                    bool
+}
 
-func ratio(ours, theirs speed) string { return fmt.Sprintf("%.2f", ours.perSecond/theirs.perSecond) }
-
-// noteRate adds the ratio of two rates, whose target is a lower bound.
+// noteRate adds the ratio of two rates. Its target is a lower bound, or 0 for none.
 func (o *options) noteRate(name string, ours, theirs speed, target float64) {
-	o.summary = append(o.summary, figure{name, ratio(ours, theirs), fmt.Sprint(target, " or more")})
+	ratio := ours.perSecond / theirs.perSecond
+	f := figure{name: name, ours: fmt.Sprintf("%.0f/s", ours.perSecond), theirs: fmt.Sprintf("%.0f/s", theirs.perSecond), ratio: fmt.Sprintf("%.2f", ratio)}
+	if target > 0 {
+		f.target, f.missed = fmt.Sprint(target, " or more"), ratio < target
+	}
+	o.summary = append(o.summary, f)
 }
 
-// noteStart adds the ratio of two times to start, whose target is 1/parts.
-func (o *options) noteStart(name string, ours, theirs start, parts int) {
-	o.summary = append(o.summary, figure{name, fmt.Sprintf("1/%.1f", theirs.millis/ours.millis), fmt.Sprintf("1/%d or less", parts)})
+// noteTime adds the ratio of two times in milliseconds, whose target is 1/parts.
+func (o *options) noteTime(name string, ours, theirs, parts float64) {
+	o.summary = append(o.summary, figure{
+		name, fmt.Sprintf("%.0f ms", ours), fmt.Sprintf("%.0f ms", theirs), fmt.Sprintf("1/%.0f", theirs/ours),
+		fmt.Sprint("1/", parts, " or less"), theirs/ours < parts,
+	})
 }
 
-func (o *options) noteMemory(name string, megabytes float64, target int) {
-	o.summary = append(o.summary, figure{name, fmt.Sprintf("%.0f MB", megabytes), fmt.Sprint(target, " MB or less")})
+func (o *options) noteMemory(name string, megabytes, target float64) {
+	o.summary = append(o.summary, figure{name: name, ours: fmt.Sprintf("%.0f MB", megabytes), target: fmt.Sprint(target, " MB or less"), missed: megabytes > target})
 }
 
 // printSummary writes Markdown, as docs/performance.md has it.
@@ -26,8 +36,11 @@ func (o *options) printSummary() {
 	if o.summary == nil {
 		return
 	}
-	fmt.Print("\n| Measure | Result | Target |\n|---|---|---|\n")
+	fmt.Print("\n| Measure | Onceplane | The other | Ratio | Target |\n|---|---|---|---|---|\n")
 	for _, f := range o.summary {
-		fmt.Printf("| %s | %s | %s |\n", f.name, f.value, f.target)
+		if f.missed {
+			f.target += ": **missed**"
+		}
+		fmt.Printf("| %s | %s | %s | %s | %s |\n", f.name, f.ours, f.theirs, f.ratio, f.target)
 	}
 }

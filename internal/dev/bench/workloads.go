@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -48,10 +49,8 @@ func (c *client) createVolume(collection, key string) (id string) {
 
 // runTestCase takes three volumes through their life in a sandbox of its own, in 27 requests.
 func (c *client) runTestCase() {
-	c.send(http.MethodPost, "/_onceplane/sandboxes", "", `{"operation_delay_ms": 0}`, http.StatusCreated)
-	sandbox, scope := "/_onceplane/sandboxes/"+c.member("id"), "/api/v1/scopes/"+c.member("project_id")
-	c.token = c.member("token")
-	collection := scope + "/volume/volumes"
+	id, collection := c.newSandbox(`{"operation_delay_ms": 0}`)
+	sandbox, scope := "/_onceplane/sandboxes/"+id, strings.TrimSuffix(collection, "/volume/volumes")
 	poll := func() {
 		if c.get(scope + "/operations/" + c.member("id")); c.member("status") != "succeeded" && c.err == nil {
 			c.err = fmt.Errorf("%s has not ended an operation that takes no time: %s", c.server.name, &c.body)
