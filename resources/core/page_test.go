@@ -73,6 +73,20 @@ func TestFiltersApplyToBuiltInsAndRowsAlike(t *testing.T) {
 	}
 }
 
+func TestTheFilterByNameFollowsEachRename(t *testing.T) {
+	w, _ := shelved(t)
+	for _, names := range [][]string{{"x"}, {"x"}, {"y", "x"}, {"y", "y"}} {
+		must(w, func(tx *core.Tx) (s *shelf, err error) {
+			for _, name := range names {
+				s, err = w.shelves.Patch(tx, "c", []byte(`{"name": "`+name+`"}`))
+			}
+			return s, err
+		})
+		ids, _ := w.page(core.Query{Name: names[len(names)-1]})
+		assert.Equal(t, []string{"c"}, ids, names)
+	}
+}
+
 // FuzzCursor needs no database: any cursor is refused, or leads to the rest of the list and then ends.
 func FuzzCursor(f *testing.F) {
 	for _, seed := range []string{"", "cgAAAAAAAAAC", "cv__________", "cn__________", "coAAAAAAAAAA", "cgAAAAAAAAAC=", "2", "\xff"} {

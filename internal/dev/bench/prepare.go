@@ -19,8 +19,12 @@ var nodeModules = filepath.Join("internal", "dev", "bench", "node_modules")
 func (o *options) prepare(ctx context.Context) error {
 	if o.Binary == "" {
 		o.Binary = filepath.Join(o.dir, "onceplane")
-		if err := run(ctx, "go", "build", "-o", o.Binary, "./cmd/onceplane"); err != nil {
+		if err := run(ctx, "go", "build", "-o", o.Binary+".linked", "./cmd/onceplane"); err != nil {
 			return fmt.Errorf("run this from the repository's root: %w", err)
+		}
+		// Users run a copy. Of a file fresh from the linker, Linux may count pages as resident that are never read.
+		if err := run(ctx, "cp", o.Binary+".linked", o.Binary); err != nil {
+			return err
 		}
 	}
 	if o.Released == "" && o.runs("mixed") {
