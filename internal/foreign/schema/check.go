@@ -129,7 +129,7 @@ func (s *Schema) fits(value any, side Side) bool {
 // Check returns nil if the value fits, and otherwise the first flaw. Its field is a dotted path, which is empty for the value itself.
 func (s *Schema) Check(value any, side Side) *api.FieldError {
 	if side == Request {
-		value = s.withoutIdleNulls(value)
+		value = s.asMeant(value)
 	}
 	return s.check(value, side, nil)
 }
@@ -170,22 +170,27 @@ func (s *Schema) descend(value any, step string) (child *Schema, inner any, ok b
 	return s.additional, inner, ok
 }
 
-// withoutIdleNulls drops each null that stands for a member that need not be there.
-func (s *Schema) withoutIdleNulls(value any) any {
+// asMeant drops each null that stands for a member that need not be there. It also quotes a number that stands for
+// "an id or a name": specs call that a string, and their own SDKs send the id as it is.
+func (s *Schema) asMeant(value any) any {
 	switch value := value.(type) {
+	case json.Number:
+		if s != nil && s.idOrName && !s.fits(value, Request) {
+			return value.String()
+		}
 	case []any:
 		items := make([]any, len(value))
 		for i, item := range value {
-			items[i] = s.Items().withoutIdleNulls(item)
+			items[i] = s.Items().asMeant(item)
 		}
 		return items
 	case map[string]any:
 		members := make(map[string]any, len(value))
 		for name, member := range value {
 			if p := s.Member(name); p == nil && member != nil {
-				members[name] = s.Others().withoutIdleNulls(member)
+				members[name] = s.Others().asMeant(member)
 			} else if p != nil && (member != nil || p.Required && p.belongsIn(Request)) {
-				members[name] = p.Schema.withoutIdleNulls(member)
+				members[name] = p.Schema.asMeant(member)
 			}
 		}
 		return members

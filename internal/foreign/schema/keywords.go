@@ -2,7 +2,9 @@ package schema
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/onceplane/onceplane/internal/foreign/source"
 )
@@ -27,6 +29,8 @@ func (r *Reader) readKeywords(s *Schema, n *source.Node) {
 			s.WriteOnly = s.WriteOnly || m.True()
 		case "deprecated":
 			s.Deprecated = s.Deprecated || m.True()
+		case "description":
+			s.idOrName = s.idOrName || saysIDOrName(m.Text())
 		case "default":
 			if s.Default == nil {
 				s.Default = m.Value()
@@ -42,6 +46,12 @@ func (r *Reader) readKeywords(s *Schema, n *source.Node) {
 			s.readBound(m)
 		}
 	}
+}
+
+var idOrName = regexp.MustCompile(`(?i)\b(id or (the |its )?(name|slug)|(name|slug) or (the |its )?id)\b`)
+
+func saysIDOrName(description string) bool {
+	return strings.Contains(description, " or ") && idOrName.MatchString(description) // the first is much the quicker
 }
 
 func (s *Schema) readType(m *source.Node) {

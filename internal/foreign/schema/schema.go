@@ -50,6 +50,7 @@ type Schema struct {
 	closed     bool
 	items      *Schema
 	pattern    *regexp.Regexp
+	idOrName   bool // it is described so, whatever its type
 	bounds
 
 	validators [2]*openapi3.Schema // by [Side]
