@@ -133,7 +133,7 @@ func (v *survey) findChain(op *Operation) {
 		if c == nil || c.ItemDepth() > len(op.steps) || slices.ContainsFunc(op.steps[i:c.ItemDepth()], func(s step) bool { return s.word != "" }) {
 			continue
 		}
-		if !c.Singleton || c == op.Collection || op.Role == Action && i == len(op.steps)-1 {
+		if !c.Singleton || c == op.Collection || op.Role == Action && i == len(op.steps.beforeVerb()) {
 			op.Chain = append(op.Chain, c)
 		}
 	}

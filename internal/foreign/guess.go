@@ -129,7 +129,7 @@ func (v *survey) isSingleton(at path) bool {
 		if op.Method == http.MethodGet || !op.steps.startsWith(at) {
 			return false
 		}
-		acts := len(op.steps) == len(at)+1 && op.Method == http.MethodPost && len(v.byPath[op.steps.key()]) == 1 && !op.steps.endsInParameter()
+		acts := len(op.steps.beforeVerb()) == len(at) && len(op.steps) > len(at) && op.Method == http.MethodPost && len(v.byPath[op.steps.key()]) == 1 && !op.steps.endsInParameter()
 		return len(op.steps) == len(at) && op.Method != http.MethodDelete || acts && !v.hasItems[op.steps.key()]
 	})
 }

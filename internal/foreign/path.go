@@ -52,3 +52,11 @@ func (p path) lastWord() string {
 	}
 	return ""
 }
+
+// beforeVerb is what an action's path acts on: /key, for /key/rotate and for /key/actions/rotate.
+func (p path) beforeVerb() path {
+	if p = p[:max(0, len(p)-1)]; len(p) > 1 && p[len(p)-1].word == "actions" {
+		return p[:len(p)-1]
+	}
+	return p
+}
