@@ -120,6 +120,8 @@ func wordScalar(s *schema.Schema, name string, p api.Problem, example any) any {
 			return nearestWord(words, p)
 		case s.Is(schema.Integer), s.Is(schema.Number):
 			return schema.Int(p.Status)
+		case p.Status == http.StatusTooManyRequests: // few APIs call it by its title, and some SDKs retry by the code
+			return errorWords[p.Status][0]
 		}
 		return strings.Join(infer.Words(p.Title), "_")
 	case "field", "param", "parameter", "pointer", "property":

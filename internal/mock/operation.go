@@ -1,10 +1,13 @@
 package mock
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/foreign"
+	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/lab/wire"
 )
 
 // An operation is one of the spec's, as the journal, the faults and the verdict know it.
@@ -28,6 +31,7 @@ func readsByHome(spec *foreign.Spec) map[*foreign.Collection][]string {
 func (m *Mock) describe(op *foreign.Operation, reads map[*foreign.Collection][]string) *operation {
 	described := op.Describe(API)
 	described.Editable = op.IfMatch != nil && op.Role.Writes() && len(op.Chain) > 0
+	described.Grow = func(status int, body []byte) []byte { return grow(op.Declared(status), body) }
 	described.Paged = op.Paging.Cursor != nil
 	var made []*foreign.Collection
 	if op.Role == foreign.Create {
@@ -49,4 +53,14 @@ func (m *Mock) describe(op *foreign.Operation, reads map[*foreign.Collection][]s
 	withID := *described
 	withID.Class = journal.ClassReplace
 	return &operation{described, &withID}
+}
+
+// grow is what the fault new_fields does to a response, which may be nil.
+func grow(r *foreign.Response, body []byte) []byte {
+	value, err := schema.Decode(body)
+	if r == nil || err != nil || !foreign.IsJSON(r.MediaType) {
+		return body
+	}
+	r.Schema.Grow(value, wire.NewMember, json.RawMessage(wire.NewValue))
+	return schema.Encode(value)
 }
