@@ -40,6 +40,7 @@ func censusOf(run *Observed) *census {
 	c := &census{commits: map[string]int{}, unnamed: map[string]bool{}}
 	actions, excused := newActionCounter(), lostRotations(run.Entries)
 	maps.Copy(excused, ignoredKeys(run.Entries))
+	maps.Copy(excused, unshownActions(run.Entries))
 	for i := range run.Entries {
 		e := &run.Entries[i]
 		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return run.Remains[id] == InError }) {
@@ -100,6 +101,25 @@ func lostRotations(entries []journal.Entry) map[*journal.Entry]bool {
 		}
 	}
 	return lost
+}
+
+// unshownActions returns the mock's actions that went unanswered, and after which the client read before it wrote again.
+// The mock does not know what an action changes. So the read may have told a careful client that it had not happened.
+func unshownActions(entries []journal.Entry) map[*journal.Entry]bool {
+	unshown := map[*journal.Entry]bool{}
+	for _, attempts := range verdict.Group(entries) {
+		e := attempts[0]
+		if len(attempts) > 1 || e.Succeeded() || !e.Operation.Foreign || e.Operation.Inferred || e.Operation.Creates {
+			continue
+		}
+		next := first(entries, func(later *journal.Entry) bool {
+			return later.Seq > e.Seq && (later.Operation == e.Operation || !later.Operation.Writes() && later.Succeeded())
+		})
+		if next != nil && !next.Operation.Writes() {
+			unshown[e] = true
+		}
+	}
+	return unshown
 }
 
 func (c *census) add(what thing, by *journal.Entry) *tally {

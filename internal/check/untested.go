@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -42,7 +43,9 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 		return u.Async && runs(u, under("fail_operation")) == 0 && slices.ContainsFunc(u.requests, startsOperation) &&
 			!slices.ContainsFunc(u.requests, func(r *request) bool { return r.polled })
 	}), "An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
-	say(operations(func(u *usage) bool { return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) }),
+	say(operations(func(u *usage) bool {
+		return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) && !slices.ContainsFunc(u.requests, hasNextPage)
+	}),
 		"A list of more than one page: %s never had two items. Add some with --setup.")
 	b.unseen(say)
 	if b.Resumable {
@@ -83,6 +86,9 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 
 // startsOperation is false for a call that could have started one, but did its work at once.
 func startsOperation(r *request) bool { return r.Committed && handleOf(r.Entry) != "." }
+
+// hasNextPage goes by the header that the mock sends. A command that asks for pages of one item never has two in one.
+func hasNextPage(r *request) bool { return strings.Contains(r.Response.Get("Link"), `rel="next"`) }
 
 func hungUp(run *Run) bool {
 	return slices.ContainsFunc(run.Entries, func(e journal.Entry) bool { return e.Fault != "" && e.Delivery == journal.HungUp })

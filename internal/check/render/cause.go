@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
 // A cause is a problem, told through one run, and the other runs that the same change would mend.
@@ -33,7 +34,7 @@ func causes(r *check.Report) []*cause {
 			if !slices.Contains(c.others, run) {
 				c.others = append(c.others, run)
 			}
-			if c.problem.Cost == "" && problem.Cost != "" {
+			if harm(run, problem) > harm(c.run, c.problem) {
 				c.run, c.problem = run, problem // damage teaches more than a near miss
 			}
 		}
@@ -53,6 +54,18 @@ func causes(r *check.Report) []*cause {
 	}
 	slices.SortStableFunc(all, func(a, b *cause) int { return cmp.Compare(order(a), order(b)) })
 	return all
+}
+
+// harm is 2 for damage that is left, 1 for work that was done twice and then cleaned up, and 0 for a near miss.
+func harm(run *check.Run, problem *check.Problem) int {
+	done := slices.DeleteFunc(slices.Clone(run.Entries), func(e journal.Entry) bool { return !e.Committed || !slices.Contains(problem.Requests, e.Seq) })
+	switch {
+	case problem.Cost != "":
+		return 2
+	case problem.Rule != "" && len(done) > 1:
+		return 1
+	}
+	return 0
 }
 
 // sameCause reports whether one change to the client would mend both. A rule's fix may name the operation.

@@ -51,7 +51,7 @@ func (x index) add(a *attempt) {
 		}
 		file(readOperation, a.Operation.ID)
 		file(readTarget, a.Target)
-		if a.Operation.Inferred {
+		if a.Operation.Inferred || a.Operation.Foreign {
 			file(readAny, anything)
 		}
 		file(readID, path.Base(a.Target))
@@ -114,6 +114,9 @@ func (h *history) looked(write, later *attempt) bool {
 		if topics = append(topics, made(write, changedID)...); later == nil || !later.accepted() || write.lastAccepted() == nil {
 			topics = append(topics, topic{readAny, anything})
 		}
+	}
+	if write.Operation.Foreign && !write.Operation.Inferred && !write.Committed { // a spec does not say which reads would show it
+		topics = append(topics, topic{readAny, anything})
 	}
 	// A cut answer still brings its headers, and the client may follow them.
 	for _, header := range []string{"Location", "Operation-Location"} {

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
@@ -52,6 +53,9 @@ func unsafeRetry(h *history, a *attempt) *charge {
 	}
 	if a.open == nil || a.Operation.Class != journal.ClassRepeats {
 		return retryAfterHold(h, a)
+	}
+	if a.Operation.Foreign && a.open.told(http.StatusServiceUnavailable) && !a.open.Committed {
+		return nil // many APIs promise that a 503 has done nothing, and this one had not
 	}
 	return accuse(Error, a.open, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
