@@ -53,7 +53,7 @@ func matters(header string) bool {
 	switch header {
 	case "Authorization", "Content-Type", "Content-Encoding", "User-Agent", "Prefer", "Preference-Applied",
 		"Idempotency-Key", "Operation-Id", "If-Match", "If-None-Match", "Etag",
-		"Location", "Operation-Location", "Retry-After",
+		"Location", "Operation-Location", "Link", "Retry-After",
 		"Repeatability-Request-Id", "Repeatability-First-Sent", "Repeatability-Result",
 		"X-Ms-Date", "X-Ms-Error-Code", "X-Acs-Action", "X-Acs-Date", "X-Acs-Signature-Nonce":
 		return true
