@@ -30,6 +30,9 @@ type settings struct {
 	Sandbox     string            `json:"sandbox"`
 	Project     string            `json:"project"`
 	Credentials *core.Credentials `json:"credentials"`
+	// UserSpec is the name of the user's spec, if that is among Specs. UserAPI is nil unless it is the one shown.
+	UserSpec string   `json:"userSpec"`
+	UserAPI  *userAPI `json:"userAPI"`
 }
 
 func (s settings) JSON() (string, error) {
@@ -53,16 +56,30 @@ func (cfg Config) browser() http.HandlerFunc {
 	parse := sync.OnceValue(func() *template.Template { return template.Must(template.New("docs").Parse(pageText)) })
 	return func(w http.ResponseWriter, r *http.Request) {
 		name := r.URL.Query().Get("api")
-		i := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return s.Name == name || name == "" })
+		specs, err := cfg.specsFor(r, name)
+		if err != nil {
+			fail(w, r, err)
+			return
+		}
+		i := slices.IndexFunc(specs, func(s Spec) bool { return s.Name == name || name == "" })
 		if i < 0 {
 			problem.Write(w, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
 			return
 		}
-		s := settings{Root: page.Root(r), Specs: cfg.Specs, Shown: cfg.Specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
+		s := settings{Root: page.Root(r), Specs: specs, Shown: specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
 		for _, op := range cfg.Operations() {
-			s.Classes[op.ID] = cmp.Or(op.Class, "read")
+			if !op.Foreign {
+				s.Classes[op.ID] = cmp.Or(op.Class, "read")
+			}
 		}
-		switch sandbox, err := cfg.sandbox(r); {
+		if i := slices.IndexFunc(specs, cfg.isUsers); i >= 0 {
+			s.UserSpec = specs[i].Name
+		}
+		sandbox, err := cfg.sandbox(r)
+		if err == nil && cfg.isUsers(s.Shown) {
+			s.UserAPI, err = cfg.describeUserAPI(r, sandbox)
+		}
+		switch {
 		case err != nil:
 			fail(w, r, err)
 			return

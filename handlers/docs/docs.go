@@ -1,9 +1,10 @@
-// Package docs serves the specs, and Swagger UI to browse them, all from the binary. None of it needs a token.
+// Package docs serves the specs, and Swagger UI to browse them, all from the binary. Only the user's own spec needs a token.
 package docs
 
 import (
 	_ "embed" // for the page
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/swaggest/swgui/v5/static"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
@@ -26,10 +28,14 @@ var (
 	formScript string
 	//go:embed web/outcome.js
 	outcomeScript string
+	//go:embed web/relay.js
+	relayScript string
 	//go:embed web/retry.js
 	retryScript string
 	//go:embed web/sign.js
 	signScript string
+	//go:embed web/user_spec.js
+	userSpecScript string
 )
 
 // A Spec is one API's OpenAPI document.
@@ -39,13 +45,16 @@ type Spec struct {
 	Title string `json:"title"`
 	// Summary says in a line what the API is.
 	Summary string `json:"-"`
-	YAML    string `json:"-"`
+	// YAML is empty for the one that stands for [Config.UserSpec], which is served only as JSON.
+	YAML string `json:"-"`
 }
 
 // Config sets up the pages.
 type Config struct {
-	// Specs are in the selector's order. The first is also /openapi.yaml and /openapi.json.
+	// Specs are in the selector's order. The first that has YAML is also /openapi.yaml and /openapi.json.
 	Specs []Spec
+	// UserSpec is that of the API on the sandboxes' own ports, or nil. It needs Sandbox.
+	UserSpec *foreign.Spec
 	// Operations gives the retry classes by which the server really works. A write that is not among them
 	// names its own, as the class of its x-idempotency.
 	Operations func() []*journal.Operation
@@ -62,12 +71,18 @@ type Config struct {
 // New returns the spec browser and the specs' own routes.
 func New(cfg Config) gateway.Surface {
 	router := page.NewRouter()
+	first := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return !cfg.isUsers(s) })
 	for i, spec := range cfg.Specs {
+		if cfg.isUsers(spec) {
+			router.Get("/docs/"+spec.Name+".json", cfg.serveUserSpec())
+			router.Post("/docs/execute", cfg.relay)
+			continue
+		}
 		text := servedAt(spec.YAML, cfg.PublicURL)
 		asYAML, asJSON := serveYAML(text), serveJSON(text)
 		router.Get("/docs/"+spec.Name+".yaml", asYAML)
 		router.Get("/docs/"+spec.Name+".json", asJSON)
-		if i == 0 {
+		if i == first {
 			router.Get("/openapi.yaml", asYAML)
 			router.Get("/openapi.json", asJSON)
 		}
@@ -80,8 +95,10 @@ func New(cfg Config) gateway.Surface {
 	router.Get("/docs/assets/docs.js", page.File(page.JavaScript, script))
 	router.Get("/docs/assets/form.js", page.File(page.JavaScript, formScript))
 	router.Get("/docs/assets/outcome.js", page.File(page.JavaScript, outcomeScript))
+	router.Get("/docs/assets/relay.js", page.File(page.JavaScript, relayScript))
 	router.Get("/docs/assets/retry.js", page.File(page.JavaScript, retryScript))
 	router.Get("/docs/assets/sign.js", page.File(page.JavaScript, signScript))
+	router.Get("/docs/assets/user_spec.js", page.File(page.JavaScript, userSpecScript))
 	swagger := swaggerFiles()
 	router.Get("/docs/assets/swagger-ui.css", swagger)
 	router.Get("/docs/assets/swagger-ui-bundle.js", swagger)

@@ -91,6 +91,14 @@ func ConnContext(ctx context.Context, _ net.Conn) context.Context {
 // VisitFrom returns the visit of a request that came through the gateway.
 func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visit) }
 
+// RequestID is a new id, unless the request has been through a gateway already. Then it keeps the one that it has.
+func RequestID(ctx context.Context) string {
+	if visit, ok := ctx.Value(visitKey{}).(*Visit); ok {
+		return visit.ID
+	}
+	return uuid.NewString()
+}
+
 // Note adds to the request's line in the log. Never note a secret.
 func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
 
@@ -101,7 +109,7 @@ func (v *Visit) LogAtDebug() { v.debug = true }
 func (v *Visit) LogError(cause error) { v.cause = cause }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	visit := &Visit{ID: uuid.NewString(), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
+	visit := &Visit{ID: RequestID(r.Context()), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
 	if used, ok := r.Context().Value(connKey{}).(*atomic.Bool); ok {
 		visit.Reused = used.Swap(true)
 	}

@@ -116,5 +116,8 @@ func (r *Response) Header(name string) *Parameter {
 	return nil
 }
 
+// Base is the path that comes before its own: the spec's BasePath, unless it has a server of its own.
+func (op *Operation) Base() string { return op.base }
+
 // Verb is what an action does: the last word of its path.
 func (op *Operation) Verb() string { return op.steps.lastWord() }

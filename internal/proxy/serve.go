@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/fault"
@@ -96,7 +94,7 @@ func (c *call) describe() {
 	c.match = c.upstream.match(r)
 	q := c.upstream.api.Describe(r, c.body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))
 	c.described, c.entry = q, &journal.Entry{
-		RequestID: uuid.NewString(), Operation: q.Operation, Key: q.Key, Fingerprint: q.Fingerprint, Request: sent,
+		RequestID: gateway.RequestID(r.Context()), Operation: q.Operation, Key: q.Key, Fingerprint: q.Fingerprint, Request: sent,
 		Target: q.Target, Collection: q.Collection,
 	}
 	c.exchange = &wire.Exchange{Request: r, Entry: c.entry, Server: c, Secrets: c.Secrets}

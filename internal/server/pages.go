@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -16,17 +17,25 @@ import (
 )
 
 func (s *Server) specs() []docs.Spec {
-	return []docs.Spec{
+	var users []docs.Spec
+	if s.spec != nil {
+		summary := "Your spec, served by the mock"
+		if s.upstream != nil {
+			summary = "Your spec, for the upstream"
+		}
+		users = []docs.Spec{{Name: "yours", Title: fmt.Sprintf("%.40s", strings.TrimSuffix(s.spec.Title, " API")), Summary: summary}}
+	}
+	return append(users, []docs.Spec{
 		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
 		{Name: "admin", Title: "Admin", YAML: admin.Spec(), Summary: "Sandboxes, clocks, faults, the journal and the verdict"},
 		{Name: "azure", Title: "Azure", YAML: azure.Spec(), Summary: "Email and Rooms, with repeatable requests"},
 		{Name: "ros", Title: "ROS", YAML: ros.Spec(), Summary: "Alibaba's stacks, with ClientToken"},
 		{Name: "grem", Title: "GREM", YAML: grem.Spec(), Summary: "A metered API, where each run is charged"},
-	}
+	}...)
 }
 
 func (s *Server) docs() gateway.Surface {
-	return docs.New(docs.Config{Specs: s.specs(), Operations: s.Lab.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.spec, Operations: s.Lab.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
 }
 
 // sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.

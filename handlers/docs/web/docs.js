@@ -1,16 +1,21 @@
 // Starts Swagger UI on the chosen spec, and searches all of them.
 import { formPlugin } from "./form.js";
 import { outcomePlugin, sendOnce } from "./outcome.js";
+import { relayTo } from "./relay.js";
 import { retryPlugin } from "./retry.js";
 import { authorize, signer } from "./sign.js";
+import { methods, prepare, textPlugin } from "./user_spec.js";
 
-const { root, specs, shown, classes, sandbox, project, credentials } = JSON.parse(document.body.dataset.settings);
+const { root, specs, shown, classes, sandbox, project, credentials, userSpec, userAPI } = JSON.parse(document.body.dataset.settings);
 const search = document.getElementById("search");
 const found = document.getElementById("found");
 
 const documents = new Map();
 function load(name) {
-  if (!documents.has(name)) documents.set(name, fetch(`${root}/docs/${name}.json`).then((answer) => answer.json()));
+  if (!documents.has(name)) {
+    const loading = fetch(`${root}/docs/${name}.json`).then((answer) => answer.json());
+    documents.set(name, name === userSpec ? loading.then((spec) => prepare(spec, userAPI)) : loading);
+  }
   return documents.get(name);
 }
 
@@ -22,7 +27,7 @@ function matches(phrase, ...texts) {
 
 function count(spec, phrase) {
   return Object.entries(spec.paths).flatMap(([path, item]) =>
-    Object.entries(item).filter(([method, op]) => op.operationId && matches(phrase, method, path, op.operationId, op.summary)),
+    Object.entries(item).filter(([method, op]) => methods.includes(method) && op && matches(phrase, method, path, op.operationId, op.summary)),
   ).length;
 }
 
@@ -76,12 +81,20 @@ const schemaPlugin = ({ React }) => ({
 
 const sign = signer(shown.name, credentials);
 
+const relay = relayTo(`${root}/docs/execute?${new URLSearchParams({ sandbox })}`);
+
+function intercept(request) {
+  if (!request.loadSpec) return sign({ ...request, userFetch: userAPI ? relay : sendOnce });
+  if (userAPI) throw new Error("A URL in the spec is never fetched.");
+  return request;
+}
+
 const ui = SwaggerUIBundle({
   domNode: document.getElementById("spec"),
-  // The YAML has the paths in their author's order, which the JSON has lost.
-  url: `${root}/docs/${shown.name}.yaml`,
+  // Our YAML has the paths in their author's order, which our JSON has lost.
+  ...(userAPI ? { spec: await load(shown.name) } : { url: `${root}/docs/${shown.name}.yaml` }),
   plugins: [
-    searchPlugin, introPlugin, addressPlugin, schemaPlugin, formPlugin, retryPlugin(classes),
+    searchPlugin, introPlugin, userAPI ? textPlugin : addressPlugin, schemaPlugin, formPlugin, retryPlugin(userAPI ? {} : classes),
     outcomePlugin({ root, sandbox, journalled: credentials !== null && shown.name !== "admin" }),
   ],
   validatorUrl: null,
@@ -91,7 +104,7 @@ const ui = SwaggerUIBundle({
   tryItOutEnabled: true,
   defaultModelsExpandDepth: 0,
   syntaxHighlight: false,
-  requestInterceptor: (request) => (request.loadSpec ? request : sign({ ...request, userFetch: sendOnce })),
+  requestInterceptor: intercept,
   onComplete() {
     authorize(ui, shown.name, credentials);
     search.value ||= new URLSearchParams(location.search).get("q") ?? "";

@@ -1,4 +1,5 @@
 // Says what became of an Execute, since a replay looks just like the first answer.
+import { entryHeader } from "./relay.js";
 
 const meanings = {
   executed: { tone: "good", label: "● executed", text: "The server did the work." },
@@ -24,7 +25,7 @@ export const outcomePlugin = ({ root, sandbox, journalled }) => ({ React }) => {
       h("span", { className: `mark ${tone}` }, label), text, h("a", { href }, "See it on the timeline"));
 
   const withOutcome = (Response) => (props) => {
-    const id = props.response.getIn(["headers", "x-request-id"]);
+    const id = props.response.getIn(["headers", entryHeader]) ?? props.response.getIn(["headers", "x-request-id"]);
     const [entry, setEntry] = React.useState({});
     React.useEffect(() => {
       if (!journalled || !id) return;
@@ -34,7 +35,8 @@ export const outcomePlugin = ({ root, sandbox, journalled }) => ({ React }) => {
     }, [id]);
     if (!props.response.get("status")) return note(meanings.lost, timeline);
     const meaning = entry.id === id && meanings[entry.outcome];
-    return h(React.Fragment, null, meaning && note(meaning, `${timeline}?request=${entry.seq}`), h(Response, props));
+    const response = props.response.deleteIn(["headers", entryHeader]);
+    return h(React.Fragment, null, meaning && note(meaning, `${timeline}?request=${entry.seq}`), h(Response, { ...props, response }));
   };
 
   return { wrapComponents: { liveResponse: withOutcome } };

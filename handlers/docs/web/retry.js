@@ -49,10 +49,12 @@ export const retryPlugin = (classes) => ({ React, specSelectors }) => {
   const withKey = (Execute) => (props) => {
     const { path, method, operation, specActions } = props;
     const takesKey = ["R", "O", "U"].includes(classOf(path, method));
-    const parts = (operation.get("parameters")?.toArray() ?? []).filter((p) => takesKey && fresh.has(p.get("name")?.toLowerCase()));
+    const named = read(path, method, "x-idempotency", "parameter"); // only the user's spec has it
+    const makers = named ? new Map([...fresh].filter(([name]) => name === firstSent)).set(named.toLowerCase(), uuid) : fresh;
+    const parts = (operation.get("parameters")?.toArray() ?? []).filter((p) => takesKey && makers.has(p.get("name")?.toLowerCase()));
     const renew = () => {
       offered.add(`${method} ${path}`);
-      for (const part of parts) specActions.changeParamByIdentity([path, method], part, fresh.get(part.get("name").toLowerCase())(), false);
+      for (const part of parts) specActions.changeParamByIdentity([path, method], part, makers.get(part.get("name").toLowerCase())(), false);
     };
     React.useEffect(() => {
       if (parts.length > 0 && !offered.has(`${method} ${path}`)) renew();
