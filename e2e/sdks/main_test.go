@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package sdks_test runs `onceplane check --upstream` on published clients, unmodified, against servers on loopback.
+// Package sdks_test runs published clients, unmodified, against servers on loopback and against the mocks of their specs.
 package sdks_test
 
 import (
@@ -50,13 +50,18 @@ func bareEnv(t *testing.T) []string {
 	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
 }
 
-// check runs a check that must get as far as its report. It allows more time than [rig.Check], for OpenTofu on a busy machine.
 func check(t *testing.T, upstream string, command []string, flags ...string) report {
+	t.Helper()
+	return checkWith(t, command, append([]string{"--upstream", upstream, "--upstream-timeout=10m"}, flags...)...)
+}
+
+// checkWith runs a check that must get as far as its report. It allows more time than [rig.Check], for OpenTofu on a busy machine.
+func checkWith(t *testing.T, command []string, flags ...string) report {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Minute)
 	defer cancel()
 	path := filepath.Join(t.TempDir(), "report.json")
-	args := []string{"check", "--upstream", upstream, "--json", path, "--timeout=10m", "--upstream-timeout=10m"}
+	args := []string{"check", "--json", path, "--timeout=10m"}
 	cmd := rig.Command(ctx, slices.Concat(args, flags, []string{"--"}, command)...)
 	cmd.Env = append(bareEnv(t), "GOGC=400")                              // OpenTofu then takes a third less CPU time
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its command

@@ -1,5 +1,5 @@
-// Command goclients makes one thing with a published Go SDK, and reads it back. Each SDK keeps its default retry
-// settings. This is a module of its own, so that the SDKs stay out of the main go.mod.
+// Command goclients makes one thing with a published Go SDK and reads it back, or does a whole job. Each SDK keeps
+// its default retry settings. This is a module of its own, so that the SDKs stay out of the main go.mod.
 package main
 
 import (
@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"log"
 	"os"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
@@ -21,10 +22,12 @@ func main() {
 		"stripe-go":     createCustomer,
 		"hcloud-go":     createFloatingIP,
 		"godo":          createDroplet,
+		"hcloud-go-job": provisionServers,
+		"godo-job":      provisionDroplets,
 	}
 	api := os.Getenv("ONCEPLANE_API_URL")
 	if api == "" || len(os.Args) != 2 || clients[os.Args[1]] == nil {
-		log.Fatal("usage: onceplane check --upstream URL -- goclients aws-sdk-go-v2|stripe-go|hcloud-go|godo")
+		log.Fatal("usage: onceplane check --upstream URL -- goclients aws-sdk-go-v2|stripe-go|hcloud-go|godo|hcloud-go-job|godo-job")
 	}
 	// The name tells the server which run made a thing.
 	name := rand.Text()
@@ -61,7 +64,7 @@ func createCustomer(ctx context.Context, api, name string) error {
 }
 
 func createFloatingIP(ctx context.Context, api, name string) error {
-	client := hcloud.NewClient(hcloud.WithEndpoint(api+"/v1"), hcloud.WithToken("made-up"))
+	client := hcloud.NewClient(hcloud.WithEndpoint(withVersion(api)), hcloud.WithToken("made-up"))
 	created, _, err := client.FloatingIP.Create(ctx, hcloud.FloatingIPCreateOpts{
 		Type: hcloud.FloatingIPTypeIPv4, HomeLocation: &hcloud.Location{Name: "fsn1"}, Description: &name,
 	})
@@ -86,3 +89,6 @@ func createDroplet(ctx context.Context, api, name string) error {
 	_, _, err = client.Droplets.Get(ctx, droplet.ID)
 	return err
 }
+
+// withVersion adds the path that a spec's server has, and an upstream's URL may lack.
+func withVersion(api string) string { return strings.TrimSuffix(api, "/v1") + "/v1" }
