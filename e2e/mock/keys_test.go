@@ -32,8 +32,8 @@ func TestADeclaredKeyHasTheIETFRules(t *testing.T) {
 
 func TestAKeyInTheBodyBelongsToItsOperation(t *testing.T) {
 	t.Parallel()
-	c, sandbox := open(t, shop)
-	c.do("POST", "/orders", `{"item": "tea"}`, "Idempotency-Key", "a").is(201)
+	c, sandbox := open(t, shop, "--key", "body:idempotency_key")
+	c.do("POST", "/orders", `{"item": "tea", "idempotency_key": "a"}`).is(201)
 	rig.Together(8, func(int) { _, _ = c.try("POST", "/payments", `{"idempotency_key": "a", "amount": 5}`) })
 	assert.Len(t, c.get("/payments").each("id"), 1)
 	assert.Contains(t, sandbox.Rules(), "key-reused")

@@ -107,7 +107,7 @@ func TestAFlawCostsOnlyWhatItTouches(t *testing.T) {
 		"a $ref to nothing": {"A: {$ref: '#/none'}", "points at nothing"},
 		"a missing file":    {"A: {$ref: none.yaml}", "none.yaml"},
 		"a URL":             {"A: {$ref: '" + remote.URL + "/a.yaml'}", "never fetched"},
-		"a circle":          {"A: {$ref: '#/components/schemas/B'}\nB: {$ref: '#/components/schemas/A'}", "circ"},
+		"a circle":          {"A: {$ref: '#/components/schemas/B'}\nB: {$ref: '#/components/schemas/A'}", "only to itself"},
 		"requires itself":   {"A: {required: [a, b], properties: {a: {$ref: '#/components/schemas/A'}, b: {$ref: '#/components/schemas/A'}}}", ""},
 		"extends itself":    {"A: {allOf: [{$ref: '#/components/schemas/A'}], oneOf: [{$ref: '#/components/schemas/A'}, {type: string}]}", ""},
 		"lists itself":      {"A: {type: array, minItems: 1000000, items: {$ref: '#/components/schemas/A'}}", ""},
@@ -141,7 +141,7 @@ func TestAFileThatIsNoSpecIsRefusedByNameAndLine(t *testing.T) {
 		"bare.yaml":    {"openapi: 3.0.0", "no operation"},
 		"aliases.yaml": {"openapi: 3.0.0\nx0: &x0 [a]\n" + repeat(60, "x%[2]d: &x%[2]d [*x%[1]d, *x%[1]d]\n"), "limit|more than"},
 		"circle.yaml":  {"openapi: 3.0.0\npaths: &a {x: *a}", "line 2"},
-		"deep.json":    {`{"openapi": "3.0.0", "x": ` + strings.Repeat("[", 100_000), "deep"},
+		"deep.json":    {`{"openapi": "3.0.0", "x": ` + strings.Repeat("[", 100_000), "deep|depth"},
 	} {
 		cases[write(t, dir, name, c[0])] = c[1]
 	}

@@ -35,7 +35,7 @@ func newItem(c *foreign.Collection, paths, ids []string, members schema.Members)
 	o := &objects.Object{Resource: api.Resource{ID: join(list, ids...)}, List: list, Under: paths[c.Scope]}
 	if c.Singleton {
 		o.ID = "/" + strings.TrimPrefix(list, "/")
-		o.List = strings.TrimSuffix(path.Dir(o.ID), "/") + "/" // which no list has for its path
+		o.List = strings.TrimSuffix(path.Dir(o.ID), "/") + "/"
 	}
 	return &item{Object: o, of: c, members: members}
 }

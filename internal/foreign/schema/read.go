@@ -120,7 +120,7 @@ func (r *Reader) merge(c conjunction) *Schema {
 	if len(c.parts) == 0 || r.steps > mostSteps {
 		return nil
 	}
-	if r.steps += len(c.parts); r.steps > mostSteps {
+	if r.steps += len(c.parts) * (1 + len(c.decided) + len(c.parts)/16); r.steps > mostSteps {
 		r.Warnings = append(r.Warnings, "the schemas have too many combinations of oneOf and allOf; the rest stand for any value")
 		return nil
 	}

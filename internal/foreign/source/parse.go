@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,9 +62,19 @@ func (p *parser) parse(file io.Reader) (*Node, error) {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, err
+		return nil, cmp.Or(jsonError(text), err)
 	}
 	return p.fromYAML(&document, 0)
+}
+
+// jsonError is nil unless the text was meant to be JSON. The YAML parser would name the line where the object starts.
+func jsonError(text []byte) error {
+	err := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)).SkipValue()
+	broken, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:broken.ByteOffset], []byte("\n")), broken.Err)
 }
 
 func (p *parser) count(text string, depth int) error {

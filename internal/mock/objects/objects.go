@@ -30,7 +30,7 @@ const Removed = "removed"
 // An Object has its path for its id, escaped and without the spec's base. Its JSON names are part of the stored format.
 type Object struct {
 	api.Resource
-	// List is the path of the list that holds it.
+	// List is the path of the list that holds it. That of a singleton ends in a slash, so no list shows it.
 	List string `json:"list"`
 	// Under is the path of the object under which it was made, or that it is about. That need not exist.
 	Under string `json:"under,omitzero"`
@@ -133,7 +133,7 @@ func (o *Object) checkSize() error {
 // verify checks an object of a saved state.
 func (o *Object) verify() error {
 	switch {
-	case !strings.HasPrefix(o.ID, "/") || !strings.HasPrefix(o.ID, o.List+"/"):
+	case !strings.HasPrefix(o.ID, "/") || !strings.HasPrefix(o.ID, strings.TrimSuffix(o.List, "/")+"/"):
 		return refusal.Invalidf("id", "must be a path under the list %q", refusal.Excerpt(o.List))
 	case o.Value.Kind() != '{' || len(o.Value) > MaxValue:
 		return refusal.Invalidf("value", "must be a JSON object of at most 1 MiB")
