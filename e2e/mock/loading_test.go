@@ -113,6 +113,7 @@ func TestAFlawCostsOnlyWhatItTouches(t *testing.T) {
 		"lists itself":      {"A: {type: array, minItems: 1000000, items: {$ref: '#/components/schemas/A'}}", ""},
 		"exploding members": {first + repeat(60, "S%[1]d: {required: [a, b], properties: {a: "+ref+", b: "+ref+"}}\n") + "S60: {type: string, minLength: 9999999}", ""},
 		"exploding choices": {first + repeat(60, "S%[1]d: {allOf: ["+ref+"], oneOf: [{required: [a%[1]d]}, {required: [b%[1]d]}]}\n") + "S60: {}", "too many"},
+		"a long chain":      {first + repeat(6000, "S%[1]d: {items: "+ref+"}\n") + "S6000: {}", "too many levels"},
 		"exploding pattern": {"A: {type: string, pattern: '^(((a{99}){9})+b*){1}$'}", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,6 +141,8 @@ func TestAFileThatIsNoSpecIsRefusedByNameAndLine(t *testing.T) {
 		"old.yaml":     {"swagger: '1.2'", "Swagger 2.0"},
 		"bare.yaml":    {"openapi: 3.0.0", "no operation"},
 		"aliases.yaml": {"openapi: 3.0.0\nx0: &x0 [a]\n" + repeat(60, "x%[2]d: &x%[2]d [*x%[1]d, *x%[1]d]\n"), "limit|more than"},
+		"paths.yaml":   {"openapi: 3.0.0\nx: {get: {}, put: {}}\npaths:\n" + repeat(10_001, "  /%d/%d: {$ref: '#/x'}\n"), "20,000 operations"},
+		"long.yaml":    {"openapi: 3.0.0\npaths: {/" + strings.Repeat("a/", 300) + ": {get: {}}}", "left out"},
 		"circle.yaml":  {"openapi: 3.0.0\npaths: &a {x: *a}", "line 2"},
 		"deep.json":    {`{"openapi": "3.0.0", "x": ` + strings.Repeat("[", 100_000), "deep|depth"},
 	} {

@@ -40,7 +40,7 @@ type Collection struct {
 	// stands for work under way, as an action or a job does. AlwaysExists lets any id pass for an item's.
 	Creatable, Tracks, AlwaysExists bool
 
-	steps path
+	steps     path
 	mentioned bool // a write's response tells of its items
 }
 
@@ -65,7 +65,9 @@ func (c *Collection) First(role Role) *Operation {
 func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 
 // IsCatalogue reports whether it starts with its examples, since no request can fill it.
-func (c *Collection) IsCatalogue() bool { return !c.Home.Creatable && !(c.Home.Tracks && c.Home.mentioned) && !c.Singleton }
+func (c *Collection) IsCatalogue() bool {
+	return !c.Home.Creatable && !(c.Home.Tracks && c.Home.mentioned) && !c.Singleton
+}
 
 func (v *survey) collection(at path, singleton bool) *Collection {
 	c := v.collections[at.key()]

@@ -125,8 +125,8 @@ func (v *survey) isSingleton(at path) bool {
 	if get == nil || !get.Success.Schema.Is(schema.Object) {
 		return false
 	}
-	return slices.ContainsFunc(v.Operations, func(op *Operation) bool {
-		if op.Method == http.MethodGet || !op.steps.startsWith(at) {
+	return slices.ContainsFunc(v.under[at.key()], func(op *Operation) bool {
+		if op.Method == http.MethodGet {
 			return false
 		}
 		acts := len(op.steps.beforeVerb()) == len(at) && len(op.steps) > len(at) && op.Method == http.MethodPost && len(v.byPath[op.steps.key()]) == 1 && !op.steps.endsInParameter()

@@ -70,7 +70,7 @@ func (v *survey) findIDs(c *Collection) {
 		return
 	}
 	parameters := []string{""}
-	for _, op := range slices.Backward(slices.Concat(c.Operations, v.Operations)) { // so that its own have the last word
+	for _, op := range slices.Backward(slices.Concat(c.Operations, v.under[c.steps.key()])) { // so that its own have the last word
 		if len(op.steps) > c.Depth && op.steps[c.Depth].word == "" && op.steps.startsWith(c.steps) {
 			parameters = []string{op.steps[c.Depth].parameter}
 			for i := c.Depth + 1; op.Collection == c && i < len(op.steps) && op.steps[i].word == ""; i++ {

@@ -32,7 +32,7 @@ func (p path) String() string {
 func (p path) endsInParameter() bool { return len(p) > 0 && p[len(p)-1].word == "" }
 
 func (p path) startsWith(prefix path) bool {
-	return len(p) >= len(prefix) && p[:len(prefix)].key() == prefix.key()
+	return len(p) >= len(prefix) && slices.EqualFunc(p[:len(prefix)], prefix, func(a, b step) bool { return a.word == b.word })
 }
 
 // scope is the path up to its last parameter.

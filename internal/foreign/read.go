@@ -2,6 +2,7 @@ package foreign
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -17,16 +18,45 @@ import (
 
 var methods = []string{"get", "put", "post", "delete", "patch", "head", "options"}
 
-func (s *Spec) readOperations() {
+// The limits of a spec. References let a small file pass them.
+const (
+	mostOperations = 20_000
+	mostParts      = 500_000 // the parameters, bodies, responses and headers of all operations
+	// An operation past one of these is left out.
+	mostOwnParts = 1000
+	longestPath  = 500
+)
+
+// partsOf counts what is read of an operation.
+func partsOf(item, n *source.Node) int {
+	parts := len(item.Get("parameters").Items()) + len(n.Get("parameters").Items()) + len(n.Get("requestBody", "content").Members())
+	for _, response := range n.Get("responses").Members() {
+		if parts += 1 + len(response.Get("headers").Members()); parts > mostOwnParts {
+			break
+		}
+	}
+	return parts
+}
+
+func (s *Spec) readOperations() error {
 	base, found := serverPath(s.document.Get("servers"))
 	if s.document.Swagger {
 		base, found = cleanBase(s.document.Get("basePath").Text()), true
 	}
 	s.BasePath = base
-	names := map[string]bool{}
+	names, read, parts := map[string]bool{}, 0, 0
 	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
 		for _, n := range item.Members() {
 			if !slices.Contains(methods, n.Name) || !n.Is(source.Object) || strings.HasPrefix(item.Name, "x-") {
+				continue
+			}
+			size := partsOf(item, n)
+			if read, parts = read+1, parts+size; read > mostOperations || parts > mostParts {
+				return errors.New("the spec is over the limit of 20,000 operations, with 500,000 parameters and responses in all")
+			}
+			if size > mostOwnParts || len(item.Name) > longestPath {
+				s.Warnings = append(s.Warnings, fmt.Sprintf("%s %.100s is left out: the limits are a path of %d bytes, and %d parameters and responses",
+					strings.ToUpper(n.Name), item.Name, longestPath, mostOwnParts))
 				continue
 			}
 			own, hasOwn := serverPath(cmp.Or(n.Get("servers"), item.Get("servers")))
@@ -46,6 +76,7 @@ func (s *Spec) readOperations() {
 			}
 		}
 	}
+	return nil
 }
 
 func (s *Spec) readOperation(item, n *source.Node, base string) *Operation {

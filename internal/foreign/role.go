@@ -30,22 +30,24 @@ type survey struct {
 	*Spec
 	corrections *infer.API
 	byPath      map[string][]*Operation // by [path.key]
+	under       map[string][]*Operation // the same, for every path that theirs starts with
 	hasItems    map[string]bool         // the paths that go on with a parameter
 	collections map[string]*Collection
 }
 
 func (s *Spec) findRoles(corrections *infer.API) error {
-	v := &survey{s, corrections, map[string][]*Operation{}, map[string]bool{}, map[string]*Collection{}}
+	v := &survey{s, corrections, map[string][]*Operation{}, map[string][]*Operation{}, map[string]bool{}, map[string]*Collection{}}
 	for _, op := range s.Operations {
 		if err := op.readCorrection(); err != nil {
 			return fmt.Errorf("%s: %w", op.Name, err)
 		}
 		v.byPath[op.steps.key()] = append(v.byPath[op.steps.key()], op)
-		for i, step := range op.steps {
-			if step.word == "" {
-				v.hasItems[op.steps[:i].key()] = true
-			}
+		start := ""
+		for _, step := range op.steps {
+			v.under[start], v.hasItems[start] = append(v.under[start], op), v.hasItems[start] || step.word == ""
+			start += "/" + step.word
 		}
+		v.under[start] = append(v.under[start], op)
 	}
 	for _, op := range s.Operations {
 		if err := v.assign(op); err != nil {

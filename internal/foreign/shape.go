@@ -131,12 +131,12 @@ func (v *survey) mentioned(op *Operation, s *schema.Schema, at []string) (neares
 		reach = append(slices.Clone(reach), make(path, len(op.Collection.IDs))...)
 	}
 	for _, c := range v.Collections {
-		if c.Home != c || len(c.IDs) != 1 || c.IDs[0].Member == "" || !s.Has(c.IDs[0].Member) || op.Collection != nil && c == op.Collection.Home {
+		if c.Home != c || len(c.IDs) != 1 || c.IDs[0].Member == "" || !reach.startsWith(c.steps.scope()) || !s.Has(c.IDs[0].Member) || op.Collection != nil && c == op.Collection.Home {
 			continue
 		}
 		named := len(at) > 0 && c.Tracks && schema.Fold(singular(at[len(at)-1])) == schema.Fold(c.Noun)
 		isAbove := slices.ContainsFunc(op.Chain, func(above *Collection) bool { return above.Home == c })
-		if (named || isSameKind(s, c.Item)) && !isAbove && c.First(Get) != nil && reach.startsWith(c.steps.scope()) && (nearest == nil || c.Scope > nearest.Scope) {
+		if (named || isSameKind(s, c.Item)) && !isAbove && c.First(Get) != nil && (nearest == nil || c.Scope > nearest.Scope) {
 			nearest = c
 		}
 	}

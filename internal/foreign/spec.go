@@ -48,7 +48,10 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 		Files: files, Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
 		document: document, schemas: schema.NewReader(),
 	}
-	if s.readOperations(); len(s.Operations) == 0 {
+	if err := s.readOperations(); err != nil {
+		return nil, fmt.Errorf("%s: %w", files.Spec, err)
+	}
+	if len(s.Operations) == 0 {
 		return nil, fmt.Errorf(`%s: the spec has no operation under "paths"%s`, files.Spec, because(s.Warnings))
 	}
 	if err := s.findRoles(corrections); err != nil {

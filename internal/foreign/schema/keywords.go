@@ -78,8 +78,12 @@ func (s *Schema) readType(m *source.Node) {
 
 func (s *Schema) readEnum(values []*source.Node) {
 	var enum []any
+	allowed := map[string]bool{}
+	for _, value := range s.Enum {
+		allowed[Text(value)] = true
+	}
 	for _, n := range values {
-		if value := n.Value(); s.Enum == nil || slices.ContainsFunc(s.Enum, func(other any) bool { return Text(other) == Text(value) }) {
+		if value := n.Value(); s.Enum == nil || allowed[Text(value)] {
 			enum = append(enum, value)
 		}
 	}

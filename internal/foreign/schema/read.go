@@ -14,6 +14,11 @@ import (
 // mostSteps bounds the work of merging, in parts. Each oneOf in an allOf multiplies the variants, so a small spec can ask for very many.
 const mostSteps = 2_000_000
 
+// longestChain is how many schemas may lead from one to the next before any is met again.
+const longestChain = 5000
+
+const tooComplex = "the schemas have too many levels, or too many combinations of oneOf and allOf; the rest stand for any value"
+
 // A Reader reads the schemas of one document. It is not safe for concurrent use; what it returns is.
 type Reader struct {
 	Warnings []string
@@ -23,6 +28,7 @@ type Reader struct {
 	patterns map[string]*regexp.Regexp
 	unbuilt  []*Schema // have no validators yet
 	steps    int
+	depth    int // of the schemas that are being read
 }
 
 // NewReader returns one that has read nothing.
@@ -120,10 +126,12 @@ func (r *Reader) merge(c conjunction) *Schema {
 	if len(c.parts) == 0 || r.steps > mostSteps {
 		return nil
 	}
-	if r.steps += len(c.parts) * (1 + len(c.decided) + len(c.parts)/16); r.steps > mostSteps {
-		r.Warnings = append(r.Warnings, "the schemas have too many combinations of oneOf and allOf; the rest stand for any value")
+	if r.steps += len(c.parts) * (1 + len(c.decided) + len(c.parts)/16); r.steps > mostSteps || r.depth == longestChain {
+		r.Warnings, r.steps = append(r.Warnings, tooComplex), mostSteps+1
 		return nil
 	}
+	r.depth++
+	defer func() { r.depth-- }()
 	id := r.identity(c)
 	if s := r.known[id]; s != nil {
 		s.Name = cmp.Or(s.Name, c.name)

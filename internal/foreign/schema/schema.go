@@ -124,6 +124,9 @@ func (s *Schema) gatherMembers() []*Property {
 
 // Member finds one of [Schema.Members] by its name, or else by its folded name.
 func (s *Schema) Member(name string) *Property {
+	if s != nil && s.Variants == nil && s.byName[name] != nil {
+		return s.byName[name]
+	}
 	var alike *Property
 	folded := Fold(name)
 	for _, p := range s.Members() {
@@ -188,10 +191,11 @@ func (s *Schema) Words() (words []string) {
 	if s == nil {
 		return nil
 	}
+	seen := map[string]bool{}
 	for _, whole := range append([]*Schema{s}, s.Variants...) {
 		for _, value := range whole.Enum {
-			if word, ok := value.(string); ok && !slices.Contains(words, word) {
-				words = append(words, word)
+			if word, ok := value.(string); ok && !seen[word] {
+				words, seen[word] = append(words, word), true
 			}
 		}
 	}
