@@ -36,6 +36,8 @@ func TestTheUsersSpecIsShownAsTextAndExecuteReachesItsMock(t *testing.T) {
 	b.click(".intro summary")
 	b.shows(".intro .description", `Sends parcels. <img src="/bait/html"> !logo <script>document.title = "ran"</script>`)
 	b.shows(".intro .description strong", "parcels")
+	b.shows(".intro .description", "post Parcels by post. A long story.")
+	assert.Equal(t, []string{"Parcels by post."}, b.texts(".opblock-tag p"))
 	b.click(".btn.authorize")
 	b.shows(".auth-container h4", "login (http, Bearer)", "openid (http, Bearer)")
 	b.click(".close-modal")
@@ -59,6 +61,10 @@ func TestTheUsersSpecIsShownAsTextAndExecuteReachesItsMock(t *testing.T) {
 		b.shows(".outcome .mark", "lost")
 		assert.Len(t, b.execute(sandbox), before+2, "the browser resends nothing by itself")
 	}
+	b.try("buyStamps")
+	entries := b.execute(sandbox)
+	assert.Equal(t, "price=1.10&colour=red&colour=blue", entries[len(entries)-1].Request.Body)
+	b.shows(liveStatus, "204")
 	assert.NotContains(t, server.Log(), "bait")
 
 	b.visit("/")

@@ -5,6 +5,7 @@ info:
   version: 1.0
   description: Sends **parcels**. <img src="/bait/html"> ![logo](/bait/markdown) <script>document.title = "ran"</script>
 servers: [{url: "https://parcels.invalid/v2"}]
+tags: [{name: post, description: "Parcels by post.\n\nA long story."}]
 security: [{login: []}, {openid: []}]
 paths:
   /parcels:
@@ -15,6 +16,19 @@ paths:
     get:
       operationId: getParcel
       responses: {"200": {$ref: "#/components/responses/Parcel"}}
+  /stamps:
+    post:
+      operationId: buyStamps
+      requestBody:
+        content:
+          application/x-www-form-urlencoded:
+            encoding: {colour: {style: form, explode: true}}
+            schema:
+              type: object
+              properties:
+                price: {type: string, example: "1.10"}
+                colour: {type: array, items: {type: string}, example: [red, blue]}
+      responses: {"204": {description: They are bought.}}
   /label:
     get:
       operationId: getLabel
@@ -22,6 +36,7 @@ paths:
 x-operations:
   send:
     operationId: sendParcel
+    tags: [post]
     description: Give a <b>weight</b>, as in `<grams>`. ![scales](https://parcels.invalid/scales.png)
     x-idempotency: {key: "header:Parcel-Token"}
     requestBody:

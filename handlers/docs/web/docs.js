@@ -47,7 +47,7 @@ const introPlugin = ({ React }) => ({
   wrapComponents: {
     InfoContainer: (Info) => (props) =>
       React.createElement("details", { className: "intro" },
-        React.createElement("summary", null, `About the ${shown.title} API`),
+        React.createElement("summary", null, userAPI ? "About this API" : `About the ${shown.title} API`),
         React.createElement(Info, props)),
   },
   components: { ServersContainer: () => null },

@@ -1,16 +1,21 @@
-// Makes Swagger UI's forms, which ROS takes, send what the reader has typed and nothing else.
+// Makes Swagger UI's forms, which ROS and some users' APIs take, send what the reader has typed and nothing else.
 
 const formType = "application/x-www-form-urlencoded";
 
 // Swagger UI parses each field of a form as JSON if it can, so 1.10 would go out as 1.1. Quoted, it stays text.
 function quoted(request) {
   if (request.requestContentType !== formType) return request;
-  const fields = Object.entries(request.requestBody ?? {}).map(([name, value]) => [name, JSON.stringify(String(value))]);
+  const typeOf = (name) => request.operation?.getIn(["requestBody", "content", formType, "schema", "properties", name, "type"]);
+  const fields = Object.entries(request.requestBody ?? {}).map(([name, value]) =>
+    [name, ["array", "object"].includes(typeOf(name)) ? value : JSON.stringify(String(value))]);
   return { ...request, requestBody: Object.fromEntries(fields) };
 }
 
 // Swagger UI would fill each field with "string" or 0, at first and after Reset. Here only examples are filled in.
-const exampleOf = (schema) => String(schema.get("example", ""));
+function exampleOf(schema) {
+  const example = schema.get("example", "");
+  return typeof example === "object" ? JSON.stringify(example) : String(example);
+}
 
 export const formPlugin = ({ React, fn: { buildRequest, execute } }) => ({
   fn: {

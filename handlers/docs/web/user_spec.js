@@ -64,6 +64,17 @@ function described(spec, item, written, { class: letter, keyIn, keyName, url }) 
   return op;
 }
 
+// A tag's description heads its operations, so only its first paragraph stays there. The whole joins the introduction.
+function shortenTags(spec) {
+  spec.tags = Object.values(spec.tags ?? []).map((tag) => resolved(spec, tag)).filter(isObject);
+  for (const tag of spec.tags) {
+    const [first, more] = String(tag.description ?? "").trim().split(/\n\s*\n/);
+    if (!more) continue;
+    spec.info = { ...spec.info, description: `${spec.info?.description ?? ""}\n\n# ${tag.name}\n\n${tag.description}` };
+    tag.description = first;
+  }
+}
+
 // prepare changes the spec, and returns it. The api is a userAPI of user_spec.go, or null if the spec is only searched.
 export function prepare(spec, api) {
   disarm(spec, spec);
@@ -83,6 +94,7 @@ export function prepare(spec, api) {
     Object.assign(spec, { openapi: is30 ? "3.0.3" : "3.1.0", servers: [{ url: url.href.replace(/\/$/, "") }], components: spec.components ?? {} });
   }
   takeTokens(spec);
+  shortenTags(spec);
   return spec;
 }
 
