@@ -39,10 +39,14 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 	}
 	say(b.varying, "Whether there are duplicates of %s: the two clean runs differed in how often that took effect, so its count is "+
 		"no evidence. Make the command do the same in every run.")
-	say(operations(func(u *usage) bool {
+	unwatched := func(u *usage) bool {
 		return u.Async && runs(u, under("fail_operation")) == 0 && slices.ContainsFunc(u.requests, startsOperation) &&
 			!slices.ContainsFunc(u.requests, func(r *request) bool { return r.polled })
-	}), "An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
+	}
+	say(operations(func(u *usage) bool { return unwatched(u) && !u.Foreign }),
+		"An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
+	say(operations(func(u *usage) bool { return unwatched(u) && u.Foreign }),
+		"An operation that fails later: the check cannot tell whether the command waits for the work of %s. If it should, try --fault fail_operation.")
 	say(operations(func(u *usage) bool {
 		return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) && !slices.ContainsFunc(u.requests, hasNextPage)
 	}),
