@@ -72,6 +72,7 @@ func TestInstallsFromAGitURL(t *testing.T) {
 		server := serve(t, filepath.Join(bin, "onceplane"), "--db", file)
 		answers = append(answers, server.Client().Post("/volume/volumes", `{"name": "data", "size_gb": 1}`, key).Operation().ID)
 		assert.Zero(t, server.Stop(os.Interrupt))
+		tryEachJob(t, filepath.Join(bin, "onceplane"))
 	}
 	assert.Equal(t, answers[0], answers[1], "each build reads the other's file")
 }

@@ -31,6 +31,7 @@ func TestReleaseArchiveHoldsAWorkingBinary(t *testing.T) {
 	assert.Equal(t, "onceplane v0.1.0", sh(t, dir, "./onceplane version"))
 	assert.FileExists(t, filepath.Join(dir, "README.md"))
 	assert.Zero(t, serve(t, filepath.Join(dir, "onceplane")).Client().Count("/volume/volumes"))
+	tryEachJob(t, filepath.Join(dir, "onceplane"))
 }
 
 // The image has nothing but the static binary and /data. As root, this test has no more either.

@@ -47,6 +47,15 @@ func TestAFormsFieldsGoWhereTheNamesMatch(t *testing.T) {
 	assert.JSONEq(t, fmt.Sprintf(`{"sid": %q, "order_id": %s, "body_text": "a & b", "pinned": true}`, note.at("sid"), order[len("/orders/"):]), note.text)
 }
 
+func TestANameMayStandInPlaceOfAnID(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, shop)
+	order := c.order("tea")
+	note := c.do("POST", order+"/notes", "UniqueName=first", "Content-Type", form).is(200)
+	assert.Equal(t, note.text, c.get(order+"/notes/first").is(200).text)
+	c.get(order + "/notes/second").is(404)
+}
+
 func TestADeleteTakesWhatIsNested(t *testing.T) {
 	t.Parallel()
 	c, sandbox := open(t, shop)

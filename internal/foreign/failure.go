@@ -79,6 +79,7 @@ func DescribeError(s *schema.Schema, p api.Problem) any { return wordError(s, "e
 
 // wordError gives each member what its name asks for. It returns nil where it has nothing to say.
 func wordError(s *schema.Schema, name string, p api.Problem, example any, depth int) any {
+	s = nearestVariant(s, p)
 	nests := isOneOf(name, []string{"error", "errors", "details", "detail", "fields", "violations", "fielderrors", "invalidparams"})
 	switch {
 	case s.Is(schema.Array) && nests && depth < 5:
@@ -136,31 +137,4 @@ func wordScalar(s *schema.Schema, name string, p api.Problem, example any) any {
 		return false
 	}
 	return nil
-}
-
-// errorWords are what APIs call each status, the commonest first.
-var errorWords = map[int][]string{
-	400: {"bad_request", "invalid_request", "invalid_input", "validation", "invalid"},
-	404: {"not_found", "invalid_request"},
-	409: {"conflict", "invalid_request"},
-	412: {"precondition_failed", "version_mismatch", "conflict"},
-	422: {"unprocessable_entity", "idempotency_key_reused", "validation", "invalid_request", "invalid"},
-	429: {"rate_limit_exceeded", "rate_limit", "too_many"},
-	500: {"internal_server_error", "internal", "server_error", "api_error"},
-	502: {"bad_gateway", "unavailable", "server_error", "api_error"},
-	503: {"service_unavailable", "unavailable", "server_error", "api_error"},
-	504: {"gateway_timeout", "timeout", "server_error", "api_error"},
-}
-
-// nearestWord picks the value of an enum that says what the status does.
-func nearestWord(values []string, p api.Problem) string {
-	wanted := slices.Concat(errorWords[p.Status], errorWords[p.Status/100*100])
-	for _, word := range wanted {
-		for _, matches := range []func(value, word string) bool{strings.EqualFold, strings.Contains} {
-			if i := slices.IndexFunc(values, func(value string) bool { return matches(schema.Fold(value), schema.Fold(word)) }); i >= 0 {
-				return values[i]
-			}
-		}
-	}
-	return values[0]
 }

@@ -160,6 +160,8 @@ func (v *survey) guessWrite(op *Operation) guess {
 		return guess{role: Update, at: at, singleton: true, why: "it is a write to a singleton"}
 	case post && isOneOf(last, []string{"create", "new"}) && len(parent) > 0 && !parent.endsInParameter():
 		return guess{role: Create, at: parent, why: "it is a POST to a collection's /" + last}
+	case post && op.Input().Items().Is(schema.Object) && len(parent) > 0 && v.hasItems[parent.key()] && strings.Contains(strings.ToLower(last), "create"):
+		return guess{role: Create, at: parent, why: "it is a POST of a list to a collection's /" + last}
 	case post && isOneOf(last, []string{"delete", "update"}) && parent.endsInParameter():
 		return guess{role: Role(strings.ToLower(last)), at: v.listOf(parent), why: "it is a POST to an item's /" + last}
 	case post && !isList && isPlural(last) && makesOne(op):

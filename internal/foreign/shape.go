@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/foreign/schema"
+	"github.com/onceplane/onceplane/internal/lab/infer"
 )
 
 // A Shape says where a successful response has the stored objects. A place is a path of members, which is empty
@@ -64,12 +65,26 @@ func (v *survey) findShapes(op *Operation) {
 
 // findSearch lets a read such as POST /customers/search list what is stored beside it.
 func (v *survey) findSearch(op *Operation) {
-	c := v.collections[op.steps[:max(0, len(op.steps)-1)].key()]
-	if c == nil || c.Singleton || op.steps.endsInParameter() {
+	if len(op.steps) == 0 || op.steps.endsInParameter() {
 		return
 	}
-	if at, lists := findList(op.Success.Schema, c.Noun, true); lists && isSameKind(op.Success.Schema.At(at...).Items(), c.Item) {
-		op.Collection, op.Why = c, op.Why+"; it searches "+c.Path
+	parent := op.steps[:len(op.steps)-1]
+	candidates := []*Collection{v.collections[parent.key()]}
+	if candidates[0] == nil && len(parent) > 0 && infer.SoundsLikeRead(op.steps.lastWord()) { // as /catalog/search is beside /catalog/objects
+		for _, other := range v.under[parent.key()] {
+			if other.Role == Create && other.Collection.Depth == len(op.steps) && other.Collection.Scope <= len(parent) {
+				candidates = append(candidates, other.Collection)
+			}
+		}
+	}
+	for _, c := range candidates {
+		if c == nil || c.Singleton {
+			continue
+		}
+		if at, lists := findList(op.Success.Schema, c.Noun, true); lists && isSameKind(op.Success.Schema.At(at...).Items(), c.Item) {
+			op.Collection, op.Why = c, op.Why+"; it searches "+c.Path
+			return
+		}
 	}
 }
 

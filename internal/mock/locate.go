@@ -132,7 +132,7 @@ func (x *exchange) find(c *foreign.Collection, paths, ids []string) (*item, erro
 	list := listIn(paths, c)
 	id := join(list, ids...)
 	stored, err := objects.Kind.Find(x.tx, id)
-	if stored == nil && err == nil && len(ids) == 1 && x.Role != foreign.Create && takesName(c) {
+	if stored == nil && err == nil && len(ids) == 1 && (x.Role != foreign.Create || c != x.Collection) && takesName(c) {
 		stored, err = objects.Named(x.tx, list, ids[0])
 	}
 	switch {

@@ -79,7 +79,7 @@ paths:
       requestBody:
         content:
           application/x-www-form-urlencoded:
-            schema: {type: object, properties: {BodyText: {type: string}, Pinned: {type: boolean}}}
+            schema: {type: object, properties: {BodyText: {type: string}, UniqueName: {type: string}, Pinned: {type: boolean}}}
       responses: &note
         "200":
           description: The note
@@ -101,7 +101,7 @@ paths:
                   next_cursor: {type: string, example: more}
                   has_more: {type: boolean}
   /orders/{order_id}/notes/{sid}:
-    get: {operationId: getNote, responses: *note}
+    get: {operationId: getNote, parameters: [{name: sid, in: path, schema: {type: string}}], responses: *note}
   /jobs/{id}:
     get:
       operationId: getJob
