@@ -76,8 +76,10 @@ func TestAnOverlayCorrectsAGuess(t *testing.T) {
 	assert.Contains(t, rig.Run(t, "inspect", shop, "--overlay", file, "--operation", "estimatePayment").Stdout, "read, since x-onceplane says so")
 
 	c := defaultClient(t, rig.Serve(t, "--spec", shop, "--overlay", file))
-	assert.Equal(t, c.do("POST", "/payments/estimates", "").text, c.do("POST", "/payments/estimates", "").text)
-	assert.Equal(t, c.do("POST", "/exports?once=1", "").text, c.do("POST", "/exports?once=1", "").text)
+	for _, path := range []string{"/payments/estimates", "/exports?once=1"} {
+		first := c.do("POST", path, "")
+		assert.Equal(t, first.text, c.do("POST", path, "").text, path)
+	}
 	assert.Equal(t, "huge", c.get("/sizes/huge").is(200).at("slug"))
 	assert.Equal(t, "cancelled", c.get(c.order("tea")).at("order.state"))
 }

@@ -66,7 +66,7 @@ func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 
 // IsCatalogue reports whether it starts with its examples, since no request can fill it.
 func (c *Collection) IsCatalogue() bool {
-	return !c.Home.Creatable && !(c.Home.Tracks && c.Home.mentioned) && !c.Singleton
+	return !c.Home.Creatable && (!c.Home.Tracks || !c.Home.mentioned) && !c.Singleton
 }
 
 func (v *survey) collection(at path, singleton bool) *Collection {

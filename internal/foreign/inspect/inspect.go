@@ -75,7 +75,7 @@ func (p *page) table(rows [][]string) {
 	for _, row := range rows {
 		var text strings.Builder
 		for i, cell := range row {
-			text.WriteString(fmt.Sprintf("  %-*s", widths[i], cell))
+			fmt.Fprintf(&text, "  %-*s", widths[i], cell)
 		}
 		p.line("%s", text.String())
 	}
