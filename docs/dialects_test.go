@@ -48,8 +48,11 @@ func TestEveryRuleOfEveryDialectNamesATestThatExists(t *testing.T) {
 	require.NoError(t, err)
 	sections, declared := strings.Split(string(page), "\n## "), declaredTests(t, "../idempotency", "../e2e")
 
+	sideBySide := rows(sections[1])
+	require.NotEmpty(t, sideBySide)
+
 	tested := map[string][]string{} // by section, its rules
-	for _, section := range sections[1:] {
+	for _, section := range sections[2:] {
 		title, _, _ := strings.Cut(section, "\n")
 		for _, row := range rows(section)[1:] {
 			require.Len(t, row, 2)
@@ -59,7 +62,6 @@ func TestEveryRuleOfEveryDialectNamesATestThatExists(t *testing.T) {
 			}
 		}
 	}
-	sideBySide := rows(sections[0])
 	for _, dialect := range []string{"Platform", "Metered", "Repeatable", "ClientToken"} {
 		for _, row := range sideBySide[1:] {
 			assert.Contains(t, tested[dialect], row[0], dialect)
