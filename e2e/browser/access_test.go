@@ -47,13 +47,13 @@ func TestSigningInKeepsTheTokenOutOfAddressesLogsAndScripts(t *testing.T) {
 	b.follow(".sign-in button")
 	b.shows(".problem", "not this server's admin token")
 	b.signIn()
-	b.shows("h1", "Keys")
+	b.shows("h1", "Idempotency keys")
 
 	server.Client().Post(volumes, aVolume, rig.Key("k-1"))
 	b.shows("tbody tr", "k-1")
 	assert.NotContains(t, eval[string](b, "location.href + document.cookie + document.documentElement.outerHTML")+server.Log(), adminToken)
 	b.back() // to the refusal, whose form must not be sent again
-	b.shows("h1", "Keys")
+	b.shows("h1", "Idempotency keys")
 
 	cookie := b.cookie()
 	copied := rig.Header("Cookie", cookie.Name+"="+cookie.Value)

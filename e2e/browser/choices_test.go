@@ -62,7 +62,7 @@ func TestOneSandboxIsFoundAmongMany(t *testing.T) {
 		b.shows("#sandbox", made[0].ID[:8])
 	}
 	b.paste("[name=find]", "%")
-	b.shows("#sandboxes tbody tr", "No sandbox fits")
+	b.shows("#sandboxes tbody tr", "No sandbox matches")
 }
 
 func TestAnOpenRowStaysThroughLiveUpdates(t *testing.T) {
@@ -82,7 +82,7 @@ func TestAnOpenRowStaysThroughLiveUpdates(t *testing.T) {
 	b.shows("details[open] summary", "#2")
 
 	b.paste("[name=operation]", "createNetwork")
-	b.shows("#requests", "No request in the journal fits")
+	b.shows("#requests", "No request in the journal matches")
 }
 
 func TestARowThatMatchesTheFilterIsNeverFolded(t *testing.T) {

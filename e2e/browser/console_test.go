@@ -98,7 +98,7 @@ func TestAHeldRequestIsFoundAndReleasedOnTheTimeline(t *testing.T) {
 	b.look("timeline-held")
 	b.follow("[value=release]")
 	require.NoError(t, <-answered)
-	b.shows("#requests", "No request in the journal fits")
+	b.shows("#requests", "No request in the journal matches")
 	assert.Equal(t, "held", eval[string](b, valueOf("[name=outcome]")))
 	b.follow("#matched a")
 	b.shows(attempts, "executed 202", "executed 202")

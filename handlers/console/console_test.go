@@ -189,7 +189,7 @@ func TestBadInputIsRefusedByName(t *testing.T) {
 	} {
 		assert.Regexp(t, want, fmt.Sprint(a.status, " ", strings.Join(a.find(`role="alert">.*?</b> (.*)</p>`), "")))
 	}
-	assert.Contains(t, s.get(controls).body, "None is armed")
+	assert.Contains(t, s.get(controls).body, "No fault is armed")
 }
 
 func TestUnknownRoutesAndMethodsAreProblems(t *testing.T) {

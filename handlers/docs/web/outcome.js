@@ -3,11 +3,11 @@ import { entryHeader } from "./relay.js";
 
 const meanings = {
   executed: { tone: "good", label: "● executed", text: "The server did the work." },
-  replayed: { tone: "cool", label: "↻ replayed", text: "This is the first attempt's answer, and nothing new was done." },
-  in_flight: { tone: "warn", label: "◐ in flight", text: "An earlier attempt still holds the key." },
-  mismatch: { tone: "bad", label: "≠ mismatched", text: "The key belongs to a different request. Take a new key." },
-  expired: { tone: "warn", label: "⊘ expired", text: "The key is too old. Take a new key." },
-  lost: { tone: "bad", label: "✕ lost", text: "No whole answer came, so the work may or may not have been done. The browser has not sent it again." },
+  replayed: { tone: "cool", label: "↻ replayed", text: "This is the first attempt's response, and nothing new was done." },
+  in_flight: { tone: "warn", label: "◐ in flight", text: "An earlier attempt with this key is still running." },
+  mismatch: { tone: "bad", label: "≠ mismatched", text: "The key belongs to a different request. Press New key." },
+  expired: { tone: "warn", label: "⊘ expired", text: "The key is too old. Press New key." },
+  lost: { tone: "bad", label: "✕ lost", text: "No complete response arrived, so the work may or may not have been done. The browser has not sent it again." },
 };
 
 // sendOnce is fetch on a connection that no other request has used. When a used one closes with no answer, a

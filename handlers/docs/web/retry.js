@@ -4,9 +4,9 @@ const badges = {
   R: { tone: "good", label: "key required", advice: "Retry with the same key." },
   O: { tone: "cool", label: "key optional", advice: "Send a key, and retry with the same one." },
   U: { tone: "cool", label: "UUID key", advice: "Send a UUID as the key, and retry with the same one." },
-  M: { tone: "fault", label: "If-Match", advice: "Retry with the same If-Match, and read after a 412." },
+  M: { tone: "fault", label: "If-Match", advice: "Retry with the same If-Match, and read the resource after a 412." },
   T: { tone: "plain", label: "safe to repeat", advice: "It takes no key, and a repeat leaves the same state." },
-  N: { tone: "warn", label: "runs every time", advice: "No key protects it. Read before you send it again." },
+  N: { tone: "warn", label: "runs every time", advice: "No key protects it. Check whether it worked before you send it again." },
   read: { tone: "plain", label: "only reads", advice: "It changes nothing, whatever its method." },
 };
 
@@ -63,7 +63,7 @@ export const retryPlugin = (classes) => ({ React, specSelectors }) => {
     return h(React.Fragment, null,
       h(Execute, props),
       h("button", { type: "button", className: "btn new-key", onClick: renew }, "New key"),
-      h("span", { className: "key-note faint" }, "The key is kept, so Execute again is a retry. Take a new key for a new request."));
+      h("span", { className: "key-note faint" }, "The key stays the same, so a second Execute is a retry. Press New key for a new request."));
   };
 
   // An id is dated when it is first sent, and keeps that date for its retries. A date that the reader typed stays.
