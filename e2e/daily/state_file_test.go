@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -107,6 +108,7 @@ func TestAnOversizedStateIsRefused(t *testing.T) {
 	huge := `{"format": 1}` + strings.Repeat(" ", lab.MaxState)
 
 	assert.Contains(t, s.refuses("state", "import", writeFile(t, huge)), "64 MiB")
+	s.Admin.HTTP.Transport = &http.Transport{ExpectContinueTimeout: time.Minute, DisableKeepAlives: true}
 	refused := s.Admin.Do(http.MethodPut, "/state", huge, rig.Header("Expect", "100-continue"))
 	assert.Contains(t, string(refused.Is(http.StatusRequestEntityTooLarge).Body), "64 MiB")
 	assert.Equal(t, 1, s.Cloud.Count(volumes))

@@ -80,6 +80,7 @@ func sweep(t *testing.T, file string) {
 	assert.GreaterOrEqual(t, passed*100, len(spec.Operations)*95)
 	assert.GreaterOrEqual(t, succeeded*100, len(spec.Operations)*85)
 	assert.GreaterOrEqual(t, lived*100, collections*90)
+	survivesSaving(t, server.URL())
 }
 
 func count(counts bool) int { return map[bool]int{true: 1}[counts] }

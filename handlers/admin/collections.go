@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -13,11 +14,19 @@ func (s server) ListCollections(_ context.Context, r ListCollectionsRequestObjec
 		return nil, err
 	}
 	tallies, err := sandbox.Tallies()
-	return ListCollections200JSONResponse{Items: each(tallies, func(t core.Tally) Collection {
+	if err != nil {
+		return nil, err
+	}
+	all := each(tallies, func(t core.Tally) Collection {
 		return Collection{
 			Name: s.lab.CollectionOf(t.Type), Type: t.Type, Service: t.Service, Count: min(t.Count, core.MaxTally), More: t.Count > core.MaxTally,
 		}
-	})}, err
+	})
+	lists, err := sandbox.MockLists()
+	for _, list := range lists {
+		all = append(all, Collection{Name: list.Path, Type: objects.Kind.Type, Service: "mock", Count: min(list.Count, core.MaxTally), More: list.Count > core.MaxTally})
+	}
+	return ListCollections200JSONResponse{Items: all}, err
 }
 
 func (s server) ListResources(_ context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {

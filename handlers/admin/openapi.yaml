@@ -143,7 +143,7 @@ paths:
       operationId: listCollections
       tags: [sandboxes]
       summary: Count the resources
-      description: Counts the resources of every API, by type. A built-in flavor or image counts once the sandbox has changed it.
+      description: Counts the resources of every API, by type. A built-in flavor or image counts once the sandbox has changed it. Each list of a mock that has objects follows, by its path.
       responses:
         '200':
           description: The collections, empty ones too.
@@ -165,7 +165,7 @@ paths:
         - name: collection
           in: query
           required: true
-          description: A collection's name or type, or the path of a list in a mock.
+          description: A collection's name or type, or the path or last word of a list in a mock.
           schema: {type: string}
           example: volumes
         - {$ref: '#/components/parameters/Limit'}

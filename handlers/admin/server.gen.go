@@ -523,7 +523,7 @@ type ListOutboxParamsType string
 
 // ListResourcesParams defines parameters for ListResources.
 type ListResourcesParams struct {
-	// Collection A collection's name or type, or the path of a list in a mock.
+	// Collection A collection's name or type, or the path or last word of a list in a mock.
 	Collection string `form:"collection" json:"collection"`
 
 	// Limit The most items on the page.

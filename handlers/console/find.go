@@ -21,8 +21,8 @@ type findView struct {
 	Text      string
 	Sandboxes []*lab.Sandbox
 	Faults    []fault.Fault
-	// Gone says that no resource has the id, and that a request in the journal made or deleted one that did.
-	Gone bool
+	// Gone is the whole id of a resource that a request in the journal made or deleted, if no resource has the id now.
+	Gone string
 }
 
 func drawFind(f *frame) (err error) {
@@ -44,7 +44,7 @@ func readings(pasted string) []string {
 	bare := strings.Trim(pasted, "\"'`,; \t")
 	all := []string{pasted, bare}
 	if address, err := url.Parse(bare); err == nil && strings.Contains(address.Path, "/") {
-		all = append(all, path.Base(address.Path))
+		all = append(all, path.Base(address.Path), strings.TrimSuffix(path.Base(address.Path), ".json"))
 	}
 	return slices.Compact(all)
 }
@@ -57,9 +57,9 @@ func (v *findView) search() (err error) {
 		return err
 	}
 	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
-	v.Gone = len(v.Resources) == 0 && !v.Message && slices.ContainsFunc(v.Sandbox.Journal.Snapshot().Entries, func(e journal.Entry) bool {
-		return slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == v.Text })
-	})
+	if len(v.Resources) == 0 && !v.Message {
+		v.Gone = effectNamed(v.Sandbox.Journal.Snapshot().Entries, v.Text)
+	}
 	sandboxes, err := v.console.Lab.LatestSandboxes(core.Query{Limit: lab.MaxFound}, v.Text)
 	if err == nil {
 		// A short text starts some sandbox's id by chance.
@@ -68,8 +68,21 @@ func (v *findView) search() (err error) {
 	return err
 }
 
+func effectNamed(entries []journal.Entry, id string) (whole string) {
+	for i := range entries {
+		for _, effect := range entries[i].Effects {
+			if whole := effect.Ref(); whole == id || effect.ID == id || strings.HasPrefix(whole, "/") && lab.OwnID(whole) == id {
+				return whole
+			}
+		}
+	}
+	return ""
+}
+
 // Nothing reports whether the search came to nothing.
-func (v findView) Nothing() bool { return !v.Any() && !v.Gone && len(v.Sandboxes)+len(v.Faults) == 0 }
+func (v findView) Nothing() bool {
+	return !v.Any() && v.Gone == "" && len(v.Sandboxes)+len(v.Faults) == 0
+}
 
 // Full reports whether there may be more resources than are listed.
 func (v findView) Full() bool { return len(v.Resources) == lab.MaxFound }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -58,7 +59,7 @@ func drawResource(f *frame) error {
 		return refusal.NotFound.Errorf("This sandbox has no resource with the id %q, and no request in its journal names one.", refusal.Excerpt(id))
 	}
 	if detail.Inspected != nil {
-		f.Title, v.Fields = refusal.Excerpt(detail.Name)+" · "+words(detail.Type), fieldsOf(detail.Document, detail.Bulk)
+		f.Title, v.Fields = refusal.Excerpt(cmp.Or(detail.Name, id))+" · "+words(detail.Noun), fieldsOf(detail.Document, detail.Bulk)
 		if !slices.Contains(untagged, detail.Service) {
 			v.ETag = string(lab.ETag(f.Sandbox.Sandbox, &detail.Resource))
 		}
@@ -120,7 +121,7 @@ func (v resourceView) Links(id, heading string, links []lab.Link) linkList {
 
 // Drawn is the id under which the topology has the resource, or empty.
 func (v resourceView) Drawn() string {
-	if v.Inspected == nil || !lab.InTopology(v.Type) {
+	if v.Inspected == nil || v.Undrawn {
 		return ""
 	}
 	if i := slices.IndexFunc(v.RefersTo, func(l lab.Link) bool { return l.Type == "instance" }); v.Type == "interface" && i >= 0 {

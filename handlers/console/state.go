@@ -157,7 +157,7 @@ func statusMark(status string) timeline.Mark {
 		return timeline.Mark{Sign: "✕", Word: status, Tone: "bad"}
 	case has("progress", "flight", "blocked"), strings.HasSuffix(word, "ing") && word != "running":
 		return timeline.Mark{Sign: "◐", Word: status, Tone: "warn"}
-	case has("stopped", "paused", "suspended", "expired", "abandoned", "delete", "rollback", "captured"):
+	case word == "off", has("stopped", "inactive", "disabled", "cancel", "paused", "suspended", "expired", "abandoned", "delete", "rollback", "captured"):
 		return timeline.Mark{Sign: "○", Word: status, Tone: "plain"}
 	}
 	return timeline.Mark{Sign: "●", Word: status, Tone: "good"}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"github.com/dustin/go-humanize/english"
+	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/handlers/console/topology"
 	"github.com/onceplane/onceplane/internal/lab"
@@ -17,6 +18,8 @@ type topologyView struct {
 	// Cut names the types of which only the first Most are drawn.
 	Cut  string
 	Most int
+	// MoreObjects says that the mock has more than are drawn.
+	MoreObjects bool
 }
 
 func drawTopology(f *frame) error {
@@ -27,7 +30,7 @@ func drawTopology(f *frame) error {
 	for i, resourceType := range t.Cut {
 		t.Cut[i] = english.PluralWord(2, words(resourceType), "")
 	}
-	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), lab.MaxDrawn})
+	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), lab.MaxDrawn, t.MoreObjects})
 }
 
 // A placed node is one with the address of its page.
@@ -36,6 +39,9 @@ type placed struct {
 	View *topologyView
 	Href string
 }
+
+// Plural is the heading of a group.
+func (topologyView) Plural(resourceType string) string { return inflection.Plural(words(resourceType)) }
 
 // Place prepares a node for the template "node".
 func (v topologyView) Place(n *topology.Node) placed {

@@ -115,7 +115,7 @@ func (op *Operation) NamesItem() bool {
 // Describe returns the operation as the journal, the faults and the verdict know it.
 func (op *Operation) Describe(api string) *journal.Operation {
 	described := &journal.Operation{
-		API: api, ID: op.Name, Class: op.Class(), Foreign: true,
+		API: api, ID: op.Name, Class: op.Class(), Foreign: true, Grow: op.grow,
 		Creates: op.Role == Create, Deletes: op.Role == Delete || op.Role == Action && op.Method == http.MethodDelete,
 	}
 	if op.Key != nil {

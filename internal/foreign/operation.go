@@ -71,6 +71,8 @@ type Response struct {
 	Example   any
 	Headers   []*Parameter
 	Shape
+
+	mediaTypes []string // all that it may have
 }
 
 func (op *Operation) firstOf(statuses ...string) *Response {

@@ -154,12 +154,16 @@ func (s *Spec) readResponse(op, n *source.Node) *Response {
 	}
 	if n.Get("schema") != nil {
 		types := s.swaggerTypes(op, "produces")
+		r.mediaTypes = types
 		r.MediaType = types[max(0, slices.IndexFunc(types, IsJSON))]
 		r.Schema, r.Example = s.schemas.Read(n.Get("schema")), n.Get("examples", r.MediaType).Value()
 	}
 	if contents := n.Get("content").Members(); len(contents) > 0 {
 		content := contents[max(0, slices.IndexFunc(contents, func(c *source.Node) bool { return IsJSON(mediaTypeOf(c.Name)) }))]
 		r.MediaType, r.Schema, r.Example = mediaTypeOf(content.Name), s.schemas.Read(content.Get("schema")), exampleOf(content)
+	}
+	for _, content := range n.Get("content").Members() {
+		r.mediaTypes = append(r.mediaTypes, mediaTypeOf(content.Name))
 	}
 	if strings.Contains(r.MediaType, "*") {
 		r.MediaType = map[bool]string{true: "application/octet-stream", false: jsonType}[r.Schema != nil && r.Schema.Format == "binary"]

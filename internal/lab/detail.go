@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -39,6 +40,10 @@ type Link struct {
 type Detail struct {
 	// Inspected is nil if there is no such resource. One that has been deleted still has its Operations.
 	*core.Inspected
+	// Noun is its type or, for one of the mock's objects, what the spec calls it.
+	Noun string
+	// Undrawn says that a [Topology] never has it.
+	Undrawn              bool
 	RefersTo, ReferredBy []Link
 	// Operations are newest first.
 	Operations []api.Operation
@@ -56,6 +61,11 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 		if d.Inspected, err = tx.Inspect(id); d.Inspected == nil || err != nil {
 			return d, err
 		}
+		if d.Type == objects.Kind.Type {
+			err = s.lab.completeObject(tx, &d)
+			return d, err
+		}
+		d.Noun, d.Undrawn = d.Type, !slices.Contains(topologyTypes, d.Type)
 		if d.ReferredBy, err = referrers(tx, id); err != nil {
 			return d, err
 		}

@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -52,7 +54,7 @@ func (s *Sandbox) Search(text string) (Found, error) {
 	if !mayBeID(text) {
 		return Found{}, nil
 	}
-	found, err := survey(s, func(tx *core.Tx) (Found, error) { return searchIn(tx, text) })
+	found, err := survey(s, func(tx *core.Tx) (Found, error) { return s.lab.searchIn(tx, text) })
 	found.addRequests(s.ID, s.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	found.addRequests(s.ID, s.Journal, journal.Filter{Key: text})
 	if err != nil || found.Any() {
@@ -62,7 +64,7 @@ func (s *Sandbox) Search(text string) (Found, error) {
 		found.addRequests(id, part.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	}
 	return found, s.lab.cloud.DB.Survey(func(tx *db.Tx) error {
-		return found.addByID(tx, text, tx.Gorm().Table("sandboxes").Select("id"))
+		return s.lab.addByID(&found, tx, text, tx.Gorm().Table("sandboxes").Select("id"))
 	})
 }
 
@@ -71,25 +73,37 @@ func (f Found) Any() bool {
 	return len(f.Resources)+len(f.Operations)+len(f.Requests) > 0 || f.Key || f.Message
 }
 
-func searchIn(tx *core.Tx, text string) (found Found, err error) {
-	own := func() *gorm.DB { return tx.Gorm().Table("resources").Where("sandbox = ?", tx.Sandbox.ID) }
-	if err := found.addByID(tx.Tx, text, tx.Gorm().Table("sandboxes").Select("id").Where("id = ?", tx.Sandbox.ID)); err != nil {
+func (l *Lab) searchIn(tx *core.Tx, text string) (found Found, err error) {
+	own := func() *gorm.DB {
+		return tx.Gorm().Table("resources").Where("sandbox = ? AND type <> ?", tx.Sandbox.ID, objects.Kind.Type)
+	}
+	mocked := func() *gorm.DB { return storedObjects(tx.Tx, tx.Sandbox.ID) }
+	if err := l.addByID(&found, tx.Tx, text, tx.Gorm().Table("sandboxes").Select("id").Where("id = ?", tx.Sandbox.ID)); err != nil {
 		return found, err
 	}
 	if builtin, err := tx.Inspect(text); err != nil {
 		return found, err
-	} else if builtin != nil && len(found.Resources) == 0 {
+	} else if builtin != nil && builtin.Type != objects.Kind.Type && len(found.Resources) == 0 {
 		found.Resources = []Brief{{tx.Sandbox.ID, builtin.Type, builtin.ID, builtin.Name, builtin.Status}}
 	}
 	if found.Any() {
 		return found, nil
 	}
 	queries := []*gorm.DB{own().Where("name = ?", []byte(text))}
+	ofObjects := []*gorm.DB{mocked().Where("name = ?", []byte(text))}
 	if len(text) >= shortestStart {
 		queries = append(queries, own().Where("id"+like, literally(strings.ToLower(text))+"%"))
+		start := "%/" + literally(url.PathEscape(text)) + "%"
+		ofObjects = append(ofObjects, mocked().Where("id"+like+" AND id NOT"+like, start, start+"/%"))
 	}
 	if _, err := netip.ParseAddr(text); err == nil {
 		queries = append(queries, own().Where("type IN ? AND document"+like, topologyTypes, containing(quoted(text))))
+		ofObjects = append(ofObjects, mocked().Where("document"+like, containing(quoted(text))))
+	}
+	for _, query := range ofObjects {
+		if err := l.addFoundObjects(&found, query); err != nil {
+			return found, err
+		}
 	}
 	for _, query := range queries {
 		if err := found.addResources(query); err != nil {
@@ -106,7 +120,8 @@ func searchIn(tx *core.Tx, text string) (found Found, err error) {
 }
 
 // addByID adds the resources and operations that have the id, as it is or in lower case, in the given sandboxes.
-func (f *Found) addByID(tx *db.Tx, id string, sandboxes *gorm.DB) error {
+// One of the mock's objects is found by its path, and by the end of that.
+func (l *Lab) addByID(f *Found, tx *db.Tx, id string, sandboxes *gorm.DB) error {
 	in := func(table string) *gorm.DB {
 		return tx.Gorm().Table(table).Where("sandbox IN (?) AND id IN ?", sandboxes, []string{id, strings.ToLower(id)})
 	}
@@ -117,16 +132,29 @@ func (f *Found) addByID(tx *db.Tx, id string, sandboxes *gorm.DB) error {
 		err = cmp.Or(err, json.Unmarshal([]byte(row.Document), &op.Operation))
 		f.Operations = append(f.Operations, op)
 	}
-	return cmp.Or(err, f.addResources(in("resources")))
+	return cmp.Or(err, f.addResources(in("resources").Where("type <> ?", objects.Kind.Type)),
+		l.addFoundObjects(f, storedObjects(tx, sandboxes).Where("id = ? OR id"+like, id, "%/"+literally(url.PathEscape(id)))))
+}
+
+func (l *Lab) addFoundObjects(f *Found, query *gorm.DB) error {
+	all, _, err := l.readObjects(query.Order("seq DESC"), MaxFound)
+	for _, o := range all {
+		f.add(o.brief)
+	}
+	return err
+}
+
+func (f *Found) add(brief Brief) {
+	if len(f.Resources) < MaxFound && !slices.Contains(f.Resources, brief) {
+		f.Resources = append(f.Resources, brief)
+	}
 }
 
 func (f *Found) addResources(query *gorm.DB) error {
 	var briefs []Brief
 	err := db.Check(query.Select(briefColumns).Order("seq DESC").Limit(MaxFound).Find(&briefs))
 	for _, brief := range briefs {
-		if len(f.Resources) < MaxFound && !slices.Contains(f.Resources, brief) {
-			f.Resources = append(f.Resources, brief)
-		}
+		f.add(brief)
 	}
 	return err
 }

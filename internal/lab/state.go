@@ -78,7 +78,7 @@ func (l *Lab) ParseState(ctx context.Context, text []byte) (_ *State, err error)
 		state.setup, err = l.setup(file)
 	}
 	if err == nil {
-		state.contents, err = l.cloud.Try(ctx, file.State, &state.setup, l.schemas)
+		state.contents, err = l.cloud.Try(ctx, file.State, &state.setup, l.checkStored)
 	}
 	if err != nil {
 		return nil, withLines(err, text)

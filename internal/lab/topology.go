@@ -2,7 +2,6 @@ package lab
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -13,6 +12,9 @@ import (
 
 // MaxDrawn is how many resources of each type a [Topology] has: the oldest.
 const MaxDrawn = 500
+
+// MaxObjectsDrawn is the same for all the objects of the mock.
+const MaxObjectsDrawn = 2000
 
 var topologyTypes = []string{"network", "subnet", "router", "instance", "interface", "load_balancer", "volume", "floating_ip"}
 
@@ -28,6 +30,10 @@ type Topology struct {
 	FloatingIPs   []api.FloatingIP
 	// Cut names the types of which there are more than [MaxDrawn].
 	Cut []string
+
+	// Objects are the mock's. MoreObjects says that they are not all.
+	Objects     []Object
+	MoreObjects bool
 }
 
 // Topology reads what the console draws.
@@ -38,6 +44,7 @@ func (s *Sandbox) Topology() (Topology, error) {
 			oldest(tx, &t, "network", &t.Networks), oldest(tx, &t, "subnet", &t.Subnets), oldest(tx, &t, "router", &t.Routers),
 			oldest(tx, &t, "instance", &t.Instances), oldest(tx, &t, "interface", &t.Interfaces),
 			oldest(tx, &t, "load_balancer", &t.LoadBalancers), oldest(tx, &t, "volume", &t.Volumes), oldest(tx, &t, "floating_ip", &t.FloatingIPs),
+			s.lab.addObjects(tx, &t),
 		)
 		return t, err
 	})
@@ -56,6 +63,3 @@ func oldest[T any](tx *core.Tx, t *Topology, resourceType string, into *[]T) err
 	}
 	return err
 }
-
-// InTopology reports whether a [Topology] has resources of the type.
-func InTopology(resourceType string) bool { return slices.Contains(topologyTypes, resourceType) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -16,6 +17,8 @@ type UserAPI struct {
 	UpstreamKinds []fault.Row
 	// Declared are the operations that a spec gives an upstream.
 	Declared []*journal.Operation
+	// Mocked is the spec of the mock. It is nil for an upstream.
+	Mocked *foreign.Spec
 	// Open is called once for a sandbox, unless it fails.
 	Open func(*Sandbox) (*Port, error)
 }

@@ -103,6 +103,7 @@ func (s steps) Resolve(c *pipeline.Call, header http.Header) error {
 		contract.NoRoute(&c.Entry, r.Method, s.Secrets(c).Hide(journal.Clip(r.URL.Path)), s.spec.Nearest(r.Method, r.URL.Path))
 		return s.spec.NoMatch(r, header)
 	}
+	s.spec.NoteUse(&c.Entry, match, r, s.Secrets(c).Hide)
 	q, op := &request{Match: match, steps: match.Steps()}, s.operations[match.Operation]
 	q.Input, q.invalid = match.Read(r, wire.WithoutNewMember(c.Body))
 	if c.State, c.Operation = q, op.described; op.withID != nil && q.picksID() {

@@ -41,6 +41,7 @@ func (c *call) forward(out *wire.Response) {
 	defer answered.Store(true)
 	watched := func(r io.Reader) io.Reader { return &progress{r, silence, c.upstream.timeout} }
 
+	c.dropNewMember()
 	request := c.request.WithContext(ctx)
 	request.Body, request.ContentLength, request.TransferEncoding = io.NopCloser(watched(c.body.sent())), c.body.size, nil
 	(&httputil.ReverseProxy{

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/fault"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/lab/journal"
@@ -23,7 +24,7 @@ func (c *call) receive(out *wire.Response, response *http.Response, watched, bod
 	if response.StatusCode < http.StatusOK || response.StatusCode > 599 {
 		return fmt.Errorf("it answered with the status %d", response.StatusCode)
 	}
-	start, whole, err := readStart(response, watched, c.entry.Operation.Writes())
+	start, whole, err := readStart(response, watched, c.entry.Operation.Writes() || c.grows())
 	if err != nil {
 		return err
 	}
@@ -34,12 +35,16 @@ func (c *call) receive(out *wire.Response, response *http.Response, watched, bod
 	out.Status, out.Body = response.StatusCode, start
 
 	plain, size := decodeStart(header, start, int64(len(start)))
+	c.noteResponse(out, plain, whole && size == int64(len(plain)))
 	out.Capture = new(c.Secrets.Capture(header, plain, size))
 	if c.entry.Operation.Writes() {
 		c.Enter(c.described, c.entry, out.Status, header, plain)
 	}
 	if !whole {
-		c.stream = &stream{body: body, header: header, start: slices.Clip(start), size: int64(len(start))}
+		c.stream = &stream{body: body, header: header, start: slices.Clip(start), size: int64(len(start)), keep: 2 * journal.MaxBody}
+		if c.match != nil && foreign.IsJSON(mediaTypeOf(header)) {
+			c.stream.keep = infer.MaxParsed
+		}
 		out.Rest = c.stream
 		context.AfterFunc(c.request.Context(), c.release)
 	}
@@ -75,16 +80,18 @@ type stream struct {
 	body   io.Reader
 	header http.Header
 	start  []byte
+	keep   int // how long start may get
 	size   int64
+	ended  bool
 	err    error // the upstream's, if it broke off
 }
 
 func (s *stream) Read(p []byte) (int, error) {
 	n, err := s.body.Read(p)
-	if s.size += int64(n); len(s.start) < 2*journal.MaxBody {
+	if s.size += int64(n); len(s.start) < s.keep {
 		s.start = append(s.start, p[:n]...)
 	}
-	if !errors.Is(err, io.EOF) {
+	if s.ended = errors.Is(err, io.EOF); !s.ended {
 		s.err = err
 	}
 	return n, err
@@ -100,5 +107,6 @@ func (c *call) recordStream() {
 		plain, size := decodeStart(s.header, s.start, s.size)
 		c.entry.Response = c.Secrets.Capture(s.header, plain, size)
 	}
+	c.noteStream()
 	c.config.Wire.Journal.Record(c.entry)
 }

@@ -98,6 +98,7 @@ func (c *call) describe() {
 		Target: q.Target, Collection: q.Collection,
 	}
 	c.exchange = &wire.Exchange{Request: r, Entry: c.entry, Server: c, Secrets: c.Secrets}
+	c.noteRequest(start, size)
 }
 
 func (c *call) throttle() time.Duration {

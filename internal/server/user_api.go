@@ -71,7 +71,7 @@ func (s *Server) attachUserAPI(shared pipeline.Shared) (err error) {
 	case s.upstream != nil:
 		s.Lab.SetUserAPI(lab.UserAPI{UpstreamKinds: proxy.Faults(), Declared: s.upstream.Operations, Open: s.opening(s.openProxy)})
 	case s.spec != nil:
-		s.Lab.SetUserAPI(lab.UserAPI{Open: s.opening(s.openMock)})
+		s.Lab.SetUserAPI(lab.UserAPI{Mocked: s.spec, Open: s.opening(s.openMock)})
 		s.Mock, err = mock.New(shared, s.spec)
 	}
 	return err

@@ -7,7 +7,6 @@ import (
 	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
@@ -18,16 +17,13 @@ func (c *Cloud) CollectionOf(resourceType string) string {
 }
 
 // Collection returns a page of stored resources, oldest first, with only the fields that all have. The name is a
-// collection's or a type's, with hyphens or underscores, or else the path of a list in a mock.
+// collection's or a type's, with hyphens or underscores.
 func (tx *Tx) Collection(name string, q Query) (*Page[api.Resource], error) {
 	page, err := NewPage[api.Resource](q)
 	if err != nil {
 		return nil, err
 	}
 	query := tx.Gorm().Table("resources").Where("sandbox = ?", tx.Sandbox.ID)
-	if strings.HasPrefix(name, "/") && db.IsText(name) {
-		return page, page.Fill(query.Where("parent = ?", strings.TrimSuffix(name, "/")))
-	}
 	var known []string
 	for _, t := range tx.cloud.types {
 		collection := tx.cloud.CollectionOf(t.Type)

@@ -2,8 +2,10 @@ package timeline
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
@@ -59,6 +61,15 @@ func (f *Filter) fits(e *journal.Entry) bool {
 func concerns(e *journal.Entry, id string) bool {
 	segments := "/" + strings.Trim(id, "/") + "/"
 	return strings.Contains(e.Path+"/", segments) || strings.HasSuffix("/"+e.Target+"/", segments) ||
-		e.Operation.Writes() && bytes.Contains(e.Request.Body, []byte(`"`+id+`"`)) ||
-		slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == id })
+		e.Operation.Writes() && names(e.Request.Body, path.Base(id)) ||
+		slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == id || effect.Ref() == id })
+}
+
+// names reports whether JSON or a form has the id as a value. A short one counts only in quotes, or any 1 would.
+func names(body []byte, id string) bool {
+	if len(id) < 4 || !bytes.Contains(body, []byte(id)) {
+		return bytes.Contains(body, []byte(`"`+id+`"`))
+	}
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`":,[]{}=&`, r) }
+	return slices.Contains(strings.FieldsFunc(string(body), separates), id)
 }

@@ -24,6 +24,8 @@ type Node struct {
 	Note string
 	// Again says that the resource has its first place elsewhere in the picture.
 	Again bool
+	// Wide says that it holds too much for one column.
+	Wide bool
 	// Routers join a subnet to others. Attached is all else that the node holds.
 	Routers, Attached []*Node
 }
@@ -33,6 +35,10 @@ type Picture struct {
 	Networks []*Node
 	// Loose are attached to no network.
 	Loose []*Node
+	// Groups have the mock's objects.
+	Groups []Group
+	// Repeats says that something is drawn more than once.
+	Repeats bool
 	// Rows say the same in words.
 	Rows []Row
 }
@@ -67,6 +73,7 @@ func Draw(t lab.Topology) Picture {
 	for i, volume := range t.Volumes {
 		d.attach(core.Deref(volume.InstanceID), "volume", &t.Volumes[i].Resource, fmt.Sprint(volume.SizeGB, " GB"))
 	}
+	d.objects(t.Objects)
 	return d.finish()
 }
 
@@ -80,7 +87,7 @@ type drawing struct {
 
 func (d *drawing) node(resourceType string, r *api.Resource, note string) *Node {
 	n := &Node{Type: resourceType, ID: r.ID, Name: r.Name, Status: r.Status, Note: note, Again: d.first[r.ID] != nil}
-	if !n.Again {
+	if d.Repeats = d.Repeats || n.Again; !n.Again {
 		d.first[r.ID], d.drawn = n, append(d.drawn, n)
 	}
 	return n
@@ -170,9 +177,4 @@ func (p Picture) Legend() (legend []Count) {
 		legend[i].Count++
 	}
 	return legend
-}
-
-// Repeats reports whether any resource is drawn more than once.
-func (p Picture) Repeats() bool {
-	return slices.ContainsFunc(p.Rows, func(row Row) bool { return len(row.To) > 1 })
 }

@@ -39,6 +39,9 @@ func (s *Schema) ref(side Side) *openapi3.SchemaRef {
 	return &openapi3.SchemaRef{Value: s.validators[side]}
 }
 
+// OfResponse is the schema in kin-openapi's terms. The caller must not change it.
+func (s *Schema) OfResponse() *openapi3.SchemaRef { return s.ref(Response) }
+
 const uuidPattern = `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`
 
 func (s *Schema) build(side Side) {

@@ -72,13 +72,14 @@ func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 		rows = append(rows, Coverage{op.API, op.ID, calls.Count, append([]int{}, calls.Statuses...)})
 		delete(unlisted, key{op.API, op.ID})
 	}
+	specified := map[string]bool{}
 	for _, op := range known {
-		if called[op.API] {
+		if specified[op.API] = true; called[op.API] {
 			add(op)
 		}
 	}
 	for _, calls := range all { // an API with no spec has only the operations that were called
-		if op := calls.Operation; unlisted[key{op.API, op.ID}].Count > 0 {
+		if op := calls.Operation; !specified[op.API] && unlisted[key{op.API, op.ID}].Count > 0 {
 			add(op)
 		}
 	}

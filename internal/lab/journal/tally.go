@@ -106,6 +106,18 @@ func (j *Journal) Count(e *Entry) {
 	}
 }
 
+// CountLate adds the violations that were found after [Journal.Count], at the end of a streamed response.
+func (j *Journal) CountLate(e *Entry, late []Violation) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if e.Seq <= j.counter.after {
+		return
+	}
+	for _, v := range late {
+		j.counter.violation(e, v)
+	}
+}
+
 func (c *counter) call(e *Entry) {
 	key := operationKey{e.Operation.API, e.Operation.ID}
 	i, seen := c.calls[key]
@@ -125,6 +137,9 @@ func (c *counter) call(e *Entry) {
 
 func (c *counter) violation(e *Entry, v Violation) {
 	key := violationKey{v, e.Operation.ID}
+	if v.Rule == UnknownRoute { // the proxy has made up a name for it
+		key.operation = ""
+	}
 	i, seen := c.violations[key]
 	if !seen {
 		if c.ofRule[v.Rule] == mostViolationsOfRule {

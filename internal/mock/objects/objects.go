@@ -3,6 +3,7 @@
 package objects
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -70,7 +71,7 @@ func newKind() *core.Machine[Object] {
 
 // Definitions are for [core.New].
 func Definitions() []core.Definition {
-	return []core.Definition{core.StateRules[Object]{Verify: (*Object).verify}.For(Kind)}
+	return []core.Definition{core.StateRules[Object]{Verify: (*Object).verify, Restore: checkOwner}.For(Kind)}
 }
 
 func (o *Object) end(succeeded bool) error {
@@ -139,8 +140,16 @@ func (o *Object) verify() error {
 		return refusal.Invalidf("value", "must be a JSON object of at most 1 MiB")
 	case o.Ending != nil && (o.Ending.Done.Kind() != '{' || o.Ending.Failed.Kind() != '{'):
 		return refusal.Invalidf("ending", "must have the objects done and failed")
-	case o.Owner == o.ID:
-		return refusal.Invalidf("owner", "cannot be the object itself")
 	}
 	return nil
+}
+
+// checkOwner keeps out a ring of owners, whose delete would never end.
+func checkOwner(tx *core.Tx, o *Object) error {
+	own, ownErr := Position(tx, o.ID)
+	owner, err := Position(tx, o.Owner)
+	if err = cmp.Or(ownErr, err); err == nil && owner >= own {
+		return refusal.Invalidf("owner", "must come earlier in the file than what it owns")
+	}
+	return err
 }
