@@ -56,7 +56,7 @@ func TestAClientsMistakesAreTheSameOnAMockAndOnAnUpstream(t *testing.T) {
 		u.api.Get("/servers?limit=5&ids=1&ids=2&labels[team]=db&auth=hunter2hunter2")
 		u.api.Get("/servers?ids[]=1")
 		u.api.Get("/servers/1")
-		assert.Contains(t, u.exits(0, "contract"), "3 of 9 operations called, 0 violations")
+		assert.Contains(t, u.exits(0, "contract"), "3 of 11 operations called, 0 violations")
 
 		u.api.Get("/servers?limt=5").Is(http.StatusOK)
 		u.api.Get("/servers?order=name").Is(http.StatusOK)
@@ -74,7 +74,7 @@ func TestAClientsMistakesAreTheSameOnAMockAndOnAnUpstream(t *testing.T) {
 			`invalid-request on createServer: Idempotency-Key: is required.`,
 			`deprecated on rebootServer: The operation is deprecated.`,
 		}, u.Violations())
-		assert.Contains(t, u.exits(1, "contract"), "4 of 9 operations called, 7 violations")
+		assert.Contains(t, u.exits(1, "contract"), "4 of 11 operations called, 7 violations")
 	}
 }
 

@@ -44,6 +44,7 @@ func TestAMocksWorldIsSavedCopiedAndGoesOn(t *testing.T) {
 	source := newUser(t, rig.Serve(t, "--db=", "--spec", hosting), `{"frozen": true, "operation_delay_ms": 1000}`)
 	web := source.make("/servers", `{"name": "<web> 東京", "cores": 2, "labels": {"team": "db"}}`)
 	source.make(web+"/backups", `{"name": "nightly"}`)
+	source.api.Do(http.MethodPatch, "/account", `{"company": "Example"}`).Is(http.StatusOK)
 	source.exits(0, "advance", "1s")
 	late := source.make("/servers", `{"name": "late"}`)
 	state, list := source.exits(0, "state", "export"), string(source.api.Get("/servers").Body)
@@ -67,10 +68,25 @@ func TestAMocksWorldIsSavedCopiedAndGoesOn(t *testing.T) {
 
 				assert.Len(t, u.rows("ls", "backups"), 2)
 				u.api.Do(http.MethodDelete, web, "").Is(http.StatusNoContent)
-				assert.Equal(t, []string{"COLLECTION SERVICE COUNT", "mock_objects mock 1", "/servers mock 1"}, u.rows("ls"), "the backup goes with its server")
+				assert.Equal(t, []string{"COLLECTION SERVICE COUNT", "mock_objects mock 2", "/servers mock 1"}, u.rows("ls"), "the backup goes with its server")
 			}
 		})
 	}
+}
+
+// The file is never written again: later versions must load it.
+func TestAMocksSavedStateOfFormat1Loads(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, rig.Serve(t, "--spec", hosting), "")
+	u.Import(readFile(t, "testdata/hosting.state.json"))
+	type server struct{ Name, Status string }
+	servers := func() []server { return rig.Read[struct{ Servers []server }](u.api, "/servers").Servers }
+
+	assert.Equal(t, []server{{"web", "running"}, {"late", "starting"}}, servers())
+	assert.JSONEq(t, `{"company": "Example"}`, string(u.api.Get("/account").Body))
+	assert.Contains(t, u.exits(0, "ls", "backups"), "nightly")
+	u.exits(0, "advance", "1s")
+	assert.Equal(t, []server{{"web", "running"}, {"late", "running"}}, servers())
 }
 
 const aServer = `{"format": 1, "resources": {"mock_object": [
@@ -111,7 +127,7 @@ func TestACheckAndAGoTestStartAMockFromAState(t *testing.T) {
 		script := `curl -sf -X POST $ONCEPLANE_API_URL/servers/7/reboot && curl -sf $ONCEPLANE_API_URL/servers/7 | grep -q ` + grep
 		result, report := rig.Check[struct{ Runs []struct{ Outcome string } }](t, []string{"sh", "-c", script}, "--spec", hosting, "--state", path, "--fault=new_fields")
 		assert.Equal(t, []struct{ Outcome string }{{outcome}}, report.Runs)
-		assert.Contains(t, result.Stdout, "called 2 of 9 operations, and had 1 violation")
+		assert.Contains(t, result.Stdout, "called 2 of 11 operations, and had 1 violation")
 	}
 }
 

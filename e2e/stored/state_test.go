@@ -80,7 +80,7 @@ func TestAWorldIsTheSameBytesInEveryDatabase(t *testing.T) {
 func requireEveryType(t *testing.T, w *writer, state string) {
 	var saved struct{ Resources map[string]json.RawMessage }
 	require.NoError(t, json.Unmarshal([]byte(state), &saved))
-	have := append(slices.Collect(maps.Keys(saved.Resources)), "flavor") // no API changes one
+	have := append(slices.Collect(maps.Keys(saved.Resources)), "flavor", "mock_object") // no API changes the one, and e2e/daily saves the other
 	var all []string
 	for _, collection := range rig.Read[admin.CollectionList](w.server.Admin(), "/"+w.sandbox.ID+"/collections").Items {
 		all = append(all, collection.Type)

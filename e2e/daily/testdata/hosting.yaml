@@ -51,6 +51,12 @@ paths:
       operationId: addNetwork
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Network'}}}}
       responses: {'201': {description: The network., content: {application/json: {schema: {$ref: '#/components/schemas/Network'}}}}}
+  /account:
+    get: {operationId: getAccount, responses: {'200': {$ref: '#/components/responses/Account'}}}
+    patch:
+      operationId: updateAccount
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Account'}}}}
+      responses: {'200': {$ref: '#/components/responses/Account'}}
 components:
   securitySchemes:
     key: {type: apiKey, in: query, name: auth}
@@ -58,7 +64,12 @@ components:
     Id: {name: id, in: path, required: true, schema: {type: integer}}
   responses:
     Server: {description: The server., content: {application/json: {schema: {$ref: '#/components/schemas/Server'}}}}
+    Account: {description: The account., content: {application/json: {schema: {$ref: '#/components/schemas/Account'}}}}
   schemas:
+    Account:
+      type: object
+      properties:
+        company: {type: string}
     Server:
       type: object
       required: [id, name]

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -58,9 +57,6 @@ func Start(t testing.TB, cmd *exec.Cmd) *Server {
 	return s
 }
 
-// A greeting ends in a curl command, unless it is that of a mock.
-var wholeGreeting = regexp.MustCompile(`(?s) -d |\n  mock .*\n\n`)
-
 func (s *Server) start(cmd *exec.Cmd) error {
 	log, err := os.Create(s.logPath)
 	if err != nil {
@@ -77,7 +73,7 @@ func (s *Server) start(cmd *exec.Cmd) error {
 	}
 	s.Cmd = cmd
 
-	for lines := bufio.NewScanner(stdout); !wholeGreeting.MatchString(s.Greeting) && lines.Scan(); {
+	for lines := bufio.NewScanner(stdout); !strings.Contains(s.Greeting, " -d ") && lines.Scan(); {
 		s.Greeting += lines.Text() + "\n"
 	}
 	first, _, _ := strings.Cut(s.Greeting, "\n")
