@@ -20,10 +20,11 @@ var resourceID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$`)
 // floating_ip. The fields that FloatingIpCreate has must pass that too, since only a request's schema has their limits.
 // It passes a resource of a type that the document lacks.
 func (d *Document) CheckResource(resourceType string, document []byte) []api.FieldError {
-	var name string
-	for word := range strings.SplitSeq(resourceType, "_") {
-		name += strings.ToUpper(word[:1]) + word[1:]
+	words := strings.Split(resourceType, "_")
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
 	}
+	name := strings.Join(words, "")
 	schema := d.schemas[name]
 	if schema == nil {
 		return nil

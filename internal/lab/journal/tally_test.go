@@ -36,7 +36,7 @@ func TestTheTallyIsBoundedAndOneRuleHidesNoOther(t *testing.T) {
 	j := roomy()
 	for i := range 1500 {
 		op := &journal.Operation{ID: strconv.Itoa(i), Foreign: true, Inferred: true}
-		complete(j, &journal.Entry{Operation: op}, journal.UnknownRoute, strings.Repeat("x", 4*kib))
+		complete(j, &journal.Entry{Operation: op}, journal.InvalidRequest, strings.Repeat("x", 4*kib))
 	}
 	complete(j, &journal.Entry{Operation: read}, journal.Deprecated, "Old.")
 
