@@ -29,7 +29,7 @@ func layer(t *testing.T, pkg string) int {
 		{"resources", "internal/mock/objects"},
 		{"resources/core"},
 		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/wire", "internal/lab/verdict", "internal/lab/contract"},
-		{"internal/api", "internal/refusal", "internal/stall", "internal/suggest", "idempotency", "etag"},
+		{"internal/api", "internal/refusal", "internal/stall", "internal/suggest", "internal/visible", "idempotency", "etag"},
 	}
 	for dir := path.Join(".", strings.TrimPrefix(pkg, module)); ; dir = path.Dir(dir) {
 		if i := slices.IndexFunc(layers, func(dirs []string) bool { return slices.Contains(dirs, dir) }); i >= 0 {

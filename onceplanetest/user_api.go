@@ -8,13 +8,13 @@ func Upstream(url string) Option {
 	return Option{server: func(s *server.Settings) { s.Upstream = url }}
 }
 
-// UpstreamKey says where the upstream takes its idempotency key, if that has no well-known name: header:NAME,
+// UpstreamKey says where the upstream or the mock takes its idempotency key, if that has no well-known name: header:NAME,
 // query:NAME or body:NAME.
 func UpstreamKey(place string) Option {
 	return Option{server: func(s *server.Settings) { s.Keys = append(s.Keys, place) }}
 }
 
-// UpstreamReads makes reads of the upstream's operations with these names, in which * is a wildcard.
+// UpstreamReads makes reads of the upstream's or the mock's operations with these names. * is a wildcard.
 func UpstreamReads(names ...string) Option {
 	return Option{server: func(s *server.Settings) { s.Reads = append(s.Reads, names...) }}
 }

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/foreign/inspect"
 	"github.com/onceplane/onceplane/internal/foreign/source"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/proxy"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // userAPIFlags name an API of the user's: a server to forward to, a spec, or both.
@@ -63,7 +63,7 @@ func (f *userAPIFlags) spec() (*foreign.Spec, error) {
 		return nil, err
 	}
 	if summary := spec.Summary(); summary != "" {
-		fmt.Fprintln(os.Stderr, "onceplane: warning:", inspect.Printable(summary))
+		fmt.Fprintln(os.Stderr, "onceplane: warning:", visible.Text(summary))
 	}
 	return spec, nil
 }

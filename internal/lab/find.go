@@ -2,9 +2,9 @@ package lab
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 	"strings"
+
+	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
@@ -16,31 +16,9 @@ func (l *Lab) LatestSandboxes(q core.Query, text string) (*core.Page[*Sandbox], 
 	if err != nil || !db.IsText(text) {
 		return page, err
 	}
-	var rows []struct {
-		Seq int64
-		ID  string
-	}
-	err = l.cloud.DB.Survey(func(tx *db.Tx) error {
-		query := tx.Gorm().Table("sandboxes").Where("? IN (substr(id, 1, ?), substr(project, 1, ?), lower(substr(name, 1, ?)))",
-			strings.ToLower(text), len(text), len(text), len(text))
-		return db.Check(page.Rest(query).Select("seq, id").Find(&rows))
+	return l.fill(page, func(all *gorm.DB) *gorm.DB {
+		return all.Where("? IN (substr(id, 1, ?), substr(project, 1, ?), lower(substr(name, 1, ?)))", strings.ToLower(text), len(text), len(text), len(text))
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, listed := range rows {
-		row, err := l.cloud.DB.Sandbox(listed.ID)
-		switch {
-		case errors.Is(err, db.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
-			page.Add(listed.Seq, nil)
-		case err != nil:
-			return nil, err
-		default:
-			page.Add(listed.Seq, l.Of(row))
-		}
-	}
-	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
-	return page, nil
 }
 
 // SpellingOfKey returns the key that differs from the text only in case, if the text itself is none. It reads

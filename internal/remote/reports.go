@@ -9,13 +9,13 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/check/render"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // VerdictText has the result on its first line, and then each finding with its fix.
 func VerdictText(v admin.Verdict) string {
 	var text strings.Builder
-	text.WriteString(render.Harmless(strings.ToUpper(string(v.Result))) + "\n")
+	text.WriteString(visible.Text(strings.ToUpper(string(v.Result))) + "\n")
 	for _, f := range v.Findings {
 		if f.Ignored {
 			f.Severity = "ignored"
@@ -55,9 +55,9 @@ func ContractText(c admin.Contract, uncalledToo bool) string {
 }
 
 func section(heading string, paragraphs ...string) string {
-	lines := []string{"\n" + render.Harmless(heading)}
+	lines := []string{"\n" + visible.Text(heading)}
 	for _, paragraph := range paragraphs {
-		lines = append(lines, strings.Split(wordwrap.WrapString(render.Harmless(paragraph), 78), "\n")...)
+		lines = append(lines, strings.Split(wordwrap.WrapString(visible.Text(paragraph), 78), "\n")...)
 	}
 	return strings.Join(lines, "\n  ") + "\n"
 }

@@ -18,8 +18,8 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/check/render"
 	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // How long a server may take to answer. A write may load a state or end many operations.
@@ -89,11 +89,11 @@ func (s *Server) refusal(status int, answer []byte) error {
 	case err != nil || problem.Detail == "":
 		return fmt.Errorf("%s answered %d, but not as Onceplane does", s.base, status)
 	case len(problem.Errors) < 2:
-		return errors.New(render.Harmless(problem.Detail))
+		return errors.New(visible.Text(problem.Detail))
 	}
 	var lines []string
 	for _, wrong := range problem.Errors {
-		lines = append(lines, render.Harmless(wrong.Field+": "+wrong.Message))
+		lines = append(lines, visible.Text(wrong.Field+": "+wrong.Message))
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }

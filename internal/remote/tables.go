@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/check/render"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // table lines up rows under their headings. A cell is never empty, so that awk finds the columns.
@@ -27,7 +27,7 @@ func table(rows [][]string) string {
 }
 
 func cell(value string) string {
-	return cmp.Or(strings.ReplaceAll(render.Harmless(value), "\t", `\t`), "-")
+	return cmp.Or(strings.ReplaceAll(visible.Text(value), "\t", `\t`), "-")
 }
 
 // FaultTable shows faults.

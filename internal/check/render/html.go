@@ -16,6 +16,7 @@ import (
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 var (
@@ -109,7 +110,7 @@ func newHTMLRun(r *check.Report, run *check.Run, id string) *htmlRun {
 		h.RerunNote = fmt.Sprintf("After request #%d %s.", run.Rerun.After, strings.Trim(rerunNote(run), "()"))
 	}
 	for _, line := range outputLines(run.Exit.Output) {
-		h.Output += harmless(line) + "\n"
+		h.Output += visible.Text(line) + "\n"
 	}
 	h.Timeline = timeline.Build(run.Entries, findingsOf(run), timeline.Options{Anchor: id + "-", OpenFindings: true})
 	return h

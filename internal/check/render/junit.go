@@ -10,6 +10,7 @@ import (
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // JUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
@@ -25,7 +26,7 @@ func JUnit(w io.Writer, r *check.Report) error {
 		if run == &r.Clean {
 			test.Classname, test.Name = r.Options.Name(), "clean run"
 		}
-		result := &junit.Result{Message: harmless(headline(run)), Type: string(run.Outcome), Data: story(r, run)}
+		result := &junit.Result{Message: visible.Text(headline(run)), Type: string(run.Outcome), Data: story(r, run)}
 		switch {
 		case run.Fails:
 			test.Failure = result
@@ -36,7 +37,7 @@ func JUnit(w io.Writer, r *check.Report) error {
 		case len(run.Problems) > 0:
 			test.Error = result
 		case run == &r.Clean && r.Obstacle != "":
-			test.Error = &junit.Result{Message: harmless(r.Obstacle)}
+			test.Error = &junit.Result{Message: visible.Text(r.Obstacle)}
 		case run != &r.Clean && run.Outcome == "", run.Outcome == check.NotTested:
 			test.Skipped = &junit.Result{Message: word(run)}
 		}

@@ -6,15 +6,14 @@ package render
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/fatih/color"
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // Style is what the text may count on.
@@ -62,7 +61,7 @@ type page struct {
 
 func (p *page) line(spans ...span) {
 	for _, s := range spans {
-		text := harmless(s.text)
+		text := visible.Text(s.text)
 		if p.Colour && s.ink != plain {
 			ink := color.New(s.ink)
 			ink.EnableColor()
@@ -76,7 +75,7 @@ func (p *page) line(spans ...span) {
 // paragraph wraps text to the right of a label, which sets the indent of every line.
 func (p *page) paragraph(label span, text span) {
 	indent := width(label.text)
-	for line := range strings.SplitSeq(wordwrap.WrapString(harmless(text.text), uint(max(20, p.Width-indent))), "\n") {
+	for line := range strings.SplitSeq(wordwrap.WrapString(visible.Text(text.text), uint(max(20, p.Width-indent))), "\n") {
 		p.line(label, span{line, text.ink})
 		label = span{text: strings.Repeat(" ", indent)}
 	}
@@ -86,22 +85,6 @@ func (p *page) paragraph(label span, text span) {
 func (p *page) field(name, text string) { p.paragraph(margin(name), span{text: text}) }
 
 func margin(name string) span { return span{"  " + pad(name, 8), bold} }
-
-// harmless spells out, as Go would in a string, whatever is not a visible character, a space or a tab. That
-// covers control characters, invalid UTF-8, changes of writing direction, and all that XML forbids.
-func harmless(text string) string {
-	var b strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if char := text[:size]; r == '\t' || unicode.IsGraphic(r) && utf8.ValidString(char) {
-			b.WriteString(char)
-		} else {
-			b.WriteString(strings.Trim(strconv.Quote(char), `"`))
-		}
-		text = text[size:]
-	}
-	return b.String()
-}
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`)
 
@@ -117,7 +100,7 @@ func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, 
 
 // clip shortens text to the given width by cutting out its middle.
 func clip(text string, to int) string {
-	runes, to := []rune(harmless(text)), max(to, 8)
+	runes, to := []rune(visible.Text(text)), max(to, 8)
 	if len(runes) <= to {
 		return string(runes)
 	}

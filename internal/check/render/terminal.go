@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 const (
@@ -121,10 +122,10 @@ func (t *Terminal) progress() string {
 		filled := barWidth * t.ran / len(t.report.Runs)
 		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s", pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
 	}
-	if runes := []rune(harmless(text)); len(runes) >= t.style.Width { // a line that wraps cannot be erased
+	if runes := []rune(visible.Text(text)); len(runes) >= t.style.Width { // a line that wraps cannot be erased
 		return string(runes[:max(0, t.style.Width-2)]) + "…"
 	}
-	return harmless(text)
+	return visible.Text(text)
 }
 
 // timeLeft scales the estimate of the remaining runs by how the estimates of the others turned out.

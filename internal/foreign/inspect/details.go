@@ -11,6 +11,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 // Details writes all that was understood of the operations with these names, in which * is a wildcard.
@@ -27,7 +28,7 @@ func Details(w io.Writer, spec *foreign.Spec, names []string) error {
 			}
 		}
 		if p.Len() == before {
-			return errors.New("--operation: " + Printable(suggest.Unknown("operation", name, known)))
+			return errors.New("--operation: " + visible.Text(suggest.Unknown("operation", name, known)))
 		}
 	}
 	return p.writeTo(w)

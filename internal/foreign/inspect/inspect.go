@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/foreign"
+	"github.com/onceplane/onceplane/internal/visible"
 )
 
 type report struct {
@@ -44,21 +44,11 @@ func JSON(w io.Writer, spec *foreign.Spec) error {
 	return err
 }
 
-// Printable keeps a spec's text from steering the terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
 // A page is text that is being written.
 type page struct{ strings.Builder }
 
 func (p *page) line(format string, args ...any) {
-	p.WriteString(strings.TrimRight(Printable(fmt.Sprintf(format, args...)), " ") + "\n")
+	p.WriteString(strings.TrimRight(visible.Text(fmt.Sprintf(format, args...)), " ") + "\n")
 }
 
 // table aligns the columns. A cell past the widest pushes only its own row.

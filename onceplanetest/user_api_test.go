@@ -1,9 +1,12 @@
 package onceplanetest_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -52,4 +55,44 @@ func TestAClientOfAnUpstreamIsJudged(t *testing.T) {
 	patient := start(onceplanetest.Fault{Kind: onceplanetest.Unavailable, RetryAfter: time.Minute})
 	order(patient, `{}`)
 	patient.RequirePass() // it waited on the cloud's clock
+}
+
+func TestAClientOfASpecIsJudged(t *testing.T) {
+	spec := filepath.Join(t.TempDir(), "jobs.yaml")
+	require.NoError(t, os.WriteFile(spec, []byte(`
+openapi: 3.0.3
+paths:
+  /jobs:
+    post: {operationId: startJob, responses: &job {200: {content: {application/json: {schema: {properties: {id: {type: integer}, status: {enum: [queued, done]}}}}}}}}
+  /jobs/{id}: {get: {responses: *job}}
+  /jobs/ping: {post: {operationId: ping}}
+  /jobs/search: {post: {operationId: searchJobs}}
+`), 0o600))
+	cloud := onceplanetest.Start(t, onceplanetest.Spec(spec), onceplanetest.OperationDelay(time.Hour),
+		onceplanetest.UpstreamReads("ping"), onceplanetest.UpstreamWrites("search*"))
+	call := func(method, path string) (job struct {
+		ID     int
+		Status string
+	}) {
+		r, err := http.NewRequestWithContext(t.Context(), method, cloud.APIURL+path, nil)
+		require.NoError(t, err)
+		response, err := http.DefaultClient.Do(r)
+		require.NoError(t, err)
+		defer response.Body.Close()
+		_ = json.NewDecoder(response.Body).Decode(&job) // some have no body
+		return job
+	}
+
+	job := fmt.Sprint("/jobs/", call("POST", "/jobs").ID)
+	assert.Equal(t, "queued", call("GET", job).Status)
+	cloud.Advance(time.Hour)
+	assert.Equal(t, "done", call("GET", job).Status)
+
+	for _, c := range [][2]string{{"ping", "/jobs/ping"}, {"searchJobs", "/jobs/search"}} {
+		cloud.Arm(onceplanetest.Fault{Operation: c[0], Kind: onceplanetest.ErrorAfter})
+		call("POST", c[1])
+		call("POST", c[1])
+	}
+	require.Equal(t, onceplanetest.Fail, cloud.Verdict().Result)
+	cloud.RequirePass("unsafe-retry:searchJobs")
 }
