@@ -21,7 +21,7 @@ var (
 func createOrder(w http.ResponseWriter, r *http.Request) {
 	key := r.Header.Get("Authorization") + " " + r.Header.Get("Idempotency-Key")
 	response, seen := responses.Load(key) // check…
-	if !seen {
+	if !seen || r.Header.Get("Idempotency-Key") == "" {
 		time.Sleep(5 * time.Millisecond) // the database
 		response = fmt.Sprintf(`{"id": "ord_%d"}`, orders.Add(1))
 		responses.Store(key, response) // …then set
