@@ -14,13 +14,13 @@ type faultCommand struct {
 	Kind      string `arg:"" optional:"" predictor:"kind" help:"What goes wrong, such as drop_after, error_after, reject or hold."`
 
 	Times      *int           `env:"-" placeholder:"N" help:"How many requests to hit. The default is 1."`
-	Skip       int            `env:"-" placeholder:"N" help:"How many requests to let by first."`
+	Skip       int            `env:"-" placeholder:"N" help:"How many requests to let through first."`
 	Status     int            `env:"-" placeholder:"CODE" help:"The status of an injected error."`
-	RetryAfter *int           `env:"-" placeholder:"SECONDS" help:"What an injected error has in Retry-After."`
+	RetryAfter *int           `env:"-" placeholder:"SECONDS" help:"The Retry-After of an injected error."`
 	Delay      *time.Duration `env:"-" placeholder:"2s" help:"How long a slow fault lasts."`
 	Code       string         `env:"-" placeholder:"CODE" help:"The error code of a failed operation."`
-	Release    bool           `env:"-" help:"Let all held requests go on."`
-	Clear      bool           `env:"-" help:"Disarm all faults."`
+	Release    bool           `env:"-" help:"Let all requests that a fault holds continue."`
+	Clear      bool           `env:"-" help:"Remove all faults."`
 
 	Remote remoteFlags `embed:""`
 }

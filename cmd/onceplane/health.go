@@ -16,7 +16,7 @@ import (
 // healthCommand reads the variables of serve, so that in a container it finds its own server. They come before
 // ONCEPLANE_URL, which is for clients.
 type healthCommand struct {
-	URL     string `env:"-" placeholder:"URL" help:"The server to probe. The default is the one at --addr, else $$ONCEPLANE_URL, else http://127.0.0.1:8470."`
+	URL     string `env:"-" placeholder:"URL" help:"The server to ask. The default is the one at --addr, else $$ONCEPLANE_URL, else http://127.0.0.1:8470."`
 	Addr    string `placeholder:"HOST:PORT" help:"Where the server listens, as for serve."`
 	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"If set, as for serve, the server at --addr speaks HTTPS."`
 }

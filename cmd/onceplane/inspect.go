@@ -9,12 +9,12 @@ import (
 type inspectCommand struct {
 	File      string   `arg:"" predictor:"file" help:"A Swagger 2.0 or OpenAPI 3 document, in JSON or YAML."`
 	JSON      bool     `name:"json" env:"-" help:"Print JSON."`
-	Operation []string `env:"-" sep:"none" placeholder:"NAME" help:"Show all that was understood of these operations. * is a wildcard."`
+	Operation []string `env:"-" sep:"none" placeholder:"NAME" help:"Show in detail how these operations were understood. * is a wildcard."`
 
 	Corrections correctionFlags `embed:""`
 }
 
-func (*inspectCommand) Help() string { return "Exits 0, or 2 if the file is no spec." }
+func (*inspectCommand) Help() string { return "Exits 0, or 2 if the file is not a spec." }
 
 func (c *inspectCommand) Run() error {
 	spec, err := c.Corrections.load(c.File)

@@ -16,18 +16,18 @@ type commands struct {
 	Serve      serveCommand          `cmd:"" default:"withargs" help:"Run the emulator (the default)."`
 	Env        envCommand            `cmd:"" help:"Print the variables with which a client reaches a sandbox."`
 	Check      checkCommand          `cmd:"" help:"Test whether a client retries safely."`
-	Probe      probeCommand          `cmd:"" help:"Test whether a server keeps the promises of its idempotency keys and ETags."`
+	Probe      probeCommand          `cmd:"" help:"Test whether a server handles idempotency keys and ETags correctly."`
 	Inspect    inspectCommand        `cmd:"" help:"Show what a mock of an OpenAPI document would do, and which writes a retry can duplicate."`
-	Fault      faultCommand          `cmd:"" group:"On a running server" help:"Arm a fault, or list those that are armed."`
+	Fault      faultCommand          `cmd:"" group:"On a running server" help:"Make the next requests to an operation fail, or list the faults."`
 	Journal    journalCommand        `cmd:"" group:"On a running server" help:"List the requests: what the server did, and what the client got."`
 	Verdict    verdictCommand        `cmd:"" group:"On a running server" help:"Say whether the requests so far were retried safely."`
-	Contract   contractCommand       `cmd:"" group:"On a running server" help:"Report what the requests covered of the spec, and where they left it."`
+	Contract   contractCommand       `cmd:"" group:"On a running server" help:"Report which operations were called, and which requests violated the spec."`
 	Ls         lsCommand             `cmd:"" group:"On a running server" help:"Count the resources, or list those of one collection."`
 	Advance    advanceCommand        `cmd:"" group:"On a running server" help:"Move a sandbox's clock forward."`
 	Reset      resetCommand          `cmd:"" group:"On a running server" help:"Empty a sandbox."`
 	State      stateCommand          `cmd:"" group:"On a running server" help:"Save a sandbox to a file, or load one."`
 	Spec       specCommand           `cmd:"" help:"Print the cloud API's OpenAPI document."`
-	Health     healthCommand         `cmd:"" help:"Exit 0 if a server answers."`
+	Health     healthCommand         `cmd:"" help:"Exit 0 if a server is up."`
 	Completion completion.Completion `cmd:"" help:"Print the code that sets up tab completion in bash, zsh or fish."`
 	Version    versionCommand        `cmd:"" help:"Print the version."`
 }

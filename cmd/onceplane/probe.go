@@ -11,13 +11,13 @@ import (
 
 type probeCommand struct {
 	Operation  []string      `placeholder:"NAME" help:"Probe only these operations, such as 'POST /orders'."`
-	Experiment []string      `placeholder:"NAME" help:"Make only these experiments, such as race."`
+	Experiment []string      `placeholder:"NAME" help:"Run only these experiments, such as race."`
 	Skip       []string      `placeholder:"NAME" help:"Leave out this experiment or operation."`
 	Occurrence int           `placeholder:"N" help:"Probe only the Nth request of each operation."`
 	Thorough   bool          `help:"Probe every request, and not only the first of each operation."`
-	Quick      bool          `help:"Make each experiment on one operation only."`
+	Quick      bool          `help:"Run each experiment on one operation only."`
 	OtherUser  []string      `sep:"none" placeholder:"'HEADER: VALUE'" help:"A second user's credential, for the experiment other-user. Reports mask it."`
-	Patience   time.Duration `default:"10s" help:"How long a key may stay blocked."`
+	Patience   time.Duration `default:"10s" help:"How long the server may keep refusing a key as still in use."`
 	Ignore     []string      `placeholder:"EXPERIMENT[:OPERATION]" help:"Do not fail when this experiment is broken."`
 	Strict     bool          `help:"Fail on a warning too."`
 

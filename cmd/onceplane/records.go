@@ -13,7 +13,7 @@ import (
 )
 
 type journalCommand struct {
-	Follow    bool   `short:"f" env:"-" help:"Go on to print each request as it ends, until interrupted. With --json, one a line."`
+	Follow    bool   `short:"f" env:"-" help:"Keep printing each request as it ends. With --json, print one on each line."`
 	Operation string `env:"-" placeholder:"NAME" predictor:"operation" help:"Only requests to this operation."`
 	Key       string `env:"-" placeholder:"KEY" help:"Only requests with this idempotency key."`
 	Clear     bool   `env:"-" help:"Empty the journal, to start a new verdict. Resources, keys and faults stay."`
@@ -67,7 +67,7 @@ type verdictCommand struct {
 }
 
 func (*verdictCommand) Help() string {
-	return "Judges the requests in the journal. Exits 0 for a pass, 1 for a fail, and 2 if it is inconclusive or the server cannot be asked."
+	return "Judges the requests in the journal. Exits 0 for a pass, 1 for a fail, and 2 if it is inconclusive or the server cannot be reached."
 }
 
 func (c *verdictCommand) Run(ctx context.Context) error {
@@ -89,8 +89,8 @@ type contractCommand struct {
 }
 
 func (*contractCommand) Help() string {
-	return "Lists the operations that were called, and each way in which a request left the spec. " +
-		"Exits 0 if there is no violation, 1 if there is one, and 2 if the server cannot be asked."
+	return "Lists the operations that were called, and each way in which a request violated the spec. " +
+		"Exits 0 if there is no violation, 1 if there is one, and 2 if the server cannot be reached."
 }
 
 func (c *contractCommand) Run(ctx context.Context) error {

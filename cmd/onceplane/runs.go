@@ -22,16 +22,16 @@ import (
 // runFlags are those that check and probe share.
 type runFlags struct {
 	FailFast  bool          `help:"Stop after the first run that fails."`
-	Jobs      int           `default:"1" help:"Runs at a time. Raise it only if they share no files."`
-	Timeout   time.Duration `help:"Limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
-	Env       []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command, with {url}, {token} and {project} filled in, and with --upstream or --spec {api}."`
+	Jobs      int           `default:"1" help:"How many runs go in parallel. Raise it only if they share no files."`
+	Timeout   time.Duration `help:"The time limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
+	Env       []string      `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command. {url}, {token} and {project} are filled in. With --upstream or --spec, so is {api}."`
 	Setup     string        `placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
-	TLS       bool          `name:"tls" help:"Serve HTTPS, under a certificate authority that is made for these runs."`
+	TLS       bool          `name:"tls" help:"Serve HTTPS, with a temporary certificate authority."`
 	Addr      string        `placeholder:"HOST:PORT" help:"Where the emulator, the mock or the proxy listens. The default is a free port on 127.0.0.1."`
-	PublicURL string        `placeholder:"URL" help:"Where the command reaches it, as from a container."`
+	PublicURL string        `placeholder:"URL" help:"The URL at which the command reaches --addr, if it runs in a container."`
 	JUnit     string        `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
 	JSON      string        `name:"json" placeholder:"FILE" help:"Write a JSON report."`
-	HTML      string        `name:"html" placeholder:"FILE" help:"Write a report for people: one file, with the timeline of each run."`
+	HTML      string        `name:"html" placeholder:"FILE" help:"Write an HTML report, with the timeline of each run."`
 
 	Proxy userAPIFlags `embed:"" group:"Your own API"`
 

@@ -21,20 +21,20 @@ type serveCommand struct {
 	Addr           string        `default:"127.0.0.1:8470" help:"Host and port to listen on; port 0 picks a free one."`
 	DB             string        `name:"db" placeholder:"PATH|URL" help:"A SQLite file or a postgres:// URL. The default is memory."`
 	State          string        `placeholder:"FILE" predictor:"file" help:"Fill the default sandbox from a saved state, if it is empty."`
-	OperationDelay time.Duration `default:"1s" help:"Time from a 202 until its operation ends. With 0 it has ended by the next request."`
+	OperationDelay time.Duration `default:"1s" help:"How long an asynchronous operation takes. With 0 it has ended by the next request."`
 	LogLevel       slog.Level    `default:"info" placeholder:"info" help:"One of debug, info, warn and error. Info logs one line a request."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"Text or json."`
-	PublicURL      string        `placeholder:"URL" help:"Base of absolute URLs, behind a proxy."`
+	PublicURL      string        `placeholder:"URL" help:"The base URL of links in responses, if a reverse proxy is in front."`
 	CORSOrigin     []string      `name:"cors-origin" placeholder:"ORIGIN" help:"Origins that may call the cloud API from a browser. The default is loopback."`
-	AdminToken     string        `placeholder:"TOKEN" help:"Guards the admin API and the console."`
-	APIToken       string        `name:"api-token" placeholder:"TOKEN" help:"The default sandbox's token. The default is pc_local, or a random one on an exposed server."`
-	WebhookAllow   []string      `placeholder:"HOST:PORT" help:"Where webhooks are really delivered."`
+	AdminToken     string        `placeholder:"TOKEN" help:"Require this token for the admin API, the console and the metrics."`
+	APIToken       string        `name:"api-token" placeholder:"TOKEN" help:"The default sandbox's token. The default is pc_local, or a random one if other machines can reach the server."`
+	WebhookAllow   []string      `placeholder:"HOST:PORT" help:"Deliver webhooks to these receivers. Others are only recorded."`
 	MaxMemory      byteSize      `default:"1GiB" help:"Size past which an in-memory database refuses new writes."`
 	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
 	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 
 	Proxy   userAPIFlags `embed:"" group:"Your own API"`
-	APIAddr string       `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"The default sandbox's port for the upstream or the mock. The default is 127.0.0.1:8471."`
+	APIAddr string       `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"Where the default sandbox serves the proxy or the mock. The default is 127.0.0.1:8471."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {

@@ -18,7 +18,7 @@ type userAPIFlags struct {
 	Upstream        string        `placeholder:"URL" help:"A server of your own to forward to. The client finds it at ONCEPLANE_API_URL."`
 	AllowRemote     bool          `env:"-" help:"Allow an upstream on another machine. Faults cause duplicates there, so use a test account."`
 	UpstreamCA      string        `name:"upstream-ca" placeholder:"FILE" help:"Trust these PEM certificates for an HTTPS upstream."`
-	UpstreamTimeout time.Duration `placeholder:"30s" help:"How long the upstream may stay silent."`
+	UpstreamTimeout time.Duration `placeholder:"30s" help:"How long to wait for an upstream that sends nothing."`
 	Spec            string        `placeholder:"FILE" predictor:"file" help:"An OpenAPI document. With no --upstream, a mock of it is served at ONCEPLANE_API_URL."`
 
 	Corrections correctionFlags `embed:""`
@@ -26,7 +26,7 @@ type userAPIFlags struct {
 
 // correctionFlags correct what Onceplane would guess of the user's API.
 type correctionFlags struct {
-	SpecRoot string   `placeholder:"DIR" help:"The folder that the spec's $$ref may not leave. The default is the spec's own."`
+	SpecRoot string   `placeholder:"DIR" help:"Allow a $$ref to any file in this folder. The default is the spec's own folder."`
 	Overlay  []string `env:"-" sep:"none" placeholder:"FILE" predictor:"file" help:"An OpenAPI Overlay that corrects the spec."`
 	Read     []string `env:"-" placeholder:"NAME" help:"Treat these operations as reads. * is a wildcard."`
 	Write    []string `env:"-" placeholder:"NAME" help:"Treat these operations as writes. * is a wildcard."`

@@ -141,5 +141,5 @@ func TestAFindingNamesTheKeyThatIsAtFault(t *testing.T) {
 	assert.Contains(t, message(), "The Repeatability-Request-ID of")
 	c.Post(send, aMail, name, once()).Is(202)
 	c.Post(send, strings.Replace(aMail, "@", "2@", 1), name, once()).Is(400)
-	assert.Contains(t, message(), "under one Operation-Id")
+	assert.Contains(t, message(), "with one Operation-Id")
 }

@@ -12,7 +12,7 @@ func TestEachFlawIsNamedAndItsCurePasses(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ client, flags, outcome, says string }{
 		{"new-key-later", "--fault=drop_after", "unsafe", "the 2nd createVolume under drop_after"},
-		{"polls-once", "--operation=getOperation", "brittle", "retries writes, and dies on a read"},
+		{"polls-once", "--operation=getOperation", "brittle", "retries writes, but not reads"},
 		{"parses-every-error", "--fault=bad_gateway", "brittle", "not after a proxy's error page"},
 		{"parses-every-error", "--fault=unavailable", "brittle", "It recovers under reject"},
 		{"reads-only-seconds", "--fault=throttle_date", "brittle", "not when Retry-After is a date"},
@@ -20,10 +20,10 @@ func TestEachFlawIsNamedAndItsCurePasses(t *testing.T) {
 		{"uses-up-its-body", "--fault=drop_after", "unsafe", "body-lost-on-retry"},
 		{"announces-its-body", "--fault=drop_before", "unsafe", "got 0 bytes of the body, and no more client: got 400"},
 		{"404-is-failure", "--operation=deleteVolume --fault=drop_after", "brittle", "failure for a delete that it did"},
-		{"early-404-is-failure", "--fault=stale_read", "brittle", "takes an early 404 for a missing resource"},
+		{"early-404-is-failure", "--fault=stale_read", "brittle", "treats an early 404 as a missing resource"},
 		{"does-not-wait", "--fault=slow_operations", "brittle", "does not wait for operations to end"},
 		{"cleans-one-page", "--fault=short_pages", "lost-write", "does not read a list to its end"},
-		{"decodes-strictly", "--fault=new_fields", "brittle", "fails on a member that it does not know"},
+		{"decodes-strictly", "--fault=new_fields", "brittle", "fails on a field that it does not know"},
 		{"leaves-failed-work", "--fault=fail_operation", "lost-write", "left a failed resource behind"},
 		{"looks-then-creates", "--fault=error_during", "unsafe", "the first attempt may still be running"},
 		{"keeps-its-orphan", "--fault=drop_after", "unsafe", "2 volumes where one was meant"},
@@ -80,7 +80,7 @@ func TestAPassSaysWhatWasNotTested(t *testing.T) {
 	_, ending, _ := strings.Cut(got.prose(), "What was not tested")
 	for _, words := range []string{
 		"never polls the operation of createVolume", "listBuckets never had two items", "it is not resumable",
-		"createVolume beyond the tenth", "waited the whole 5 s",
+		"createVolume after the tenth", "waited the whole 5 s",
 	} {
 		assert.Contains(t, ending, words)
 		assert.Contains(t, strings.Join(got.Untested, " "), words)

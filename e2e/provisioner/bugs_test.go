@@ -57,7 +57,7 @@ func bugs() []bug {
 		name: "send-retried", report: "https://github.com/anthropics/anthropic-sdk-java/issues/370",
 		story: "The HTTP client retried a send that had landed and that takes no key, so the message came twice.",
 		run:   cell{"sendChannelTest", "drop_after"}, outcome: "unsafe", rule: "unsafe-retry",
-		words: "a call that runs every time was retried blindly",
+		words: "a call that is not idempotent was retried blindly",
 	}, {
 		name: "etag-cached", report: "https://github.com/odata2ts/odata2ts/pull/525",
 		story: "A 412 left the ETag in the client's cache, so every later write sent it again.",
@@ -72,7 +72,7 @@ func bugs() []bug {
 		name: "poll-not-retried", report: "https://github.com/megaport/terraform-provider-megaport/pull/392",
 		story: "One transient error while polling ended the wait for a resource that was being made.",
 		run:   cell{"getOperation", "reject"}, outcome: "brittle",
-		words: "retries writes, and dies on a read",
+		words: "retries writes, but not reads",
 	}, {
 		name: "volume-not-awaited", report: "https://github.com/fog/fog/pull/1758",
 		story: "A new volume was attached at once, which failed wherever volumes took a few seconds to make.",
@@ -100,7 +100,7 @@ func bugs() []bug {
 		name: "saved-after-wait", report: "https://github.com/hetznercloud/terraform-provider-hcloud/pull/1257",
 		story: "A resource got into the state only once all of its creation was over, so a stop before then left it unknown.",
 		run:   cell{"createInstance", "crash"}, outcome: "unsafe",
-		words: "Save the new id as soon as the answer has it",
+		words: "Save the new id as soon as the response has it",
 	}, {
 		name: "failure-saved-as-done", report: "https://github.com/iterative/terraform-provider-iterative/pull/381",
 		story: "A failed apply left its resource in the state, and later runs had no effect.",

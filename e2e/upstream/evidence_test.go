@@ -77,7 +77,7 @@ patient call /invoices/$id -X DELETE`
 	assert.Subset(t, faults["POST /invoices"], []string{"drop_before", "drop_after", "truncate", "error_after", "throttle", "error_during"})
 	assert.Contains(t, faults["DELETE /invoices/{id}"], "drop_after")
 	assert.Equal(t, []string{"reject"}, faults["POST /orders/search"], "it is a read")
-	assert.Contains(t, strings.Join(got.Untested, "\n"), "need the inside of the server: concurrent_edit, fail_operation")
+	assert.Contains(t, strings.Join(got.Untested, "\n"), "need control of the server itself: concurrent_edit, fail_operation")
 }
 
 func TestTheEmulatorAsAnUpstreamGetsTheVerdictThatItGivesItself(t *testing.T) {

@@ -19,18 +19,18 @@ var (
 	}
 	doesNotReadOn = cause{
 		title: "the command does not read a list to its end",
-		why:   "Nothing failed in this run. Every page only held one item, as a server may choose, and named the next page.",
-		fix: "Ask for the next page for as long as the answer names one, as with next_cursor. A page that is shorter than " +
+		why:   "Nothing failed in this run. Every page only held one item, as a server may choose, and pointed to the next page.",
+		fix: "Ask for the next page for as long as the response points to one, as with next_cursor. A page that is shorter than " +
 			"the limit need not be the last.",
 	}
 	decodesStrictly = cause{
-		title: "the command fails on a member that it does not know",
-		why:   "Nothing failed in this run. The objects in each response only had one more member, as they will when the API grows.",
-		fix: "Ignore unknown members when you decode a response. Turn off strict decoding, such as Go's DisallowUnknownFields, " +
+		title: "the command fails on a field that it does not know",
+		why:   "Nothing failed in this run. The objects in each response only had one more field, as they will when the API grows.",
+		fix: "Ignore unknown fields when you decode a response. Turn off strict decoding, such as Go's DisallowUnknownFields, " +
 			"Jackson's FAIL_ON_UNKNOWN_PROPERTIES or Pydantic's extra=\"forbid\".",
 	}
 	trustsStaleRead = cause{
-		title: "the command takes an early 404 for a missing resource",
+		title: "the command treats an early 404 as a missing resource",
 		why:   "The first read of a resource that the command had just made got 404, as on an eventually consistent API.",
 		fix:   "For a short time after a create, treat a 404 for the new resource as \"not yet\", and read it again.",
 	}
@@ -50,7 +50,7 @@ func failedWithoutFault(run *Run, struck []*journal.Entry) *Problem {
 
 func diedOnRead(run *Run, struck []*journal.Entry) *Problem {
 	return &Problem{
-		Outcome: Brittle, Title: "the command retries writes, and dies on a read", Requests: seqs(struck),
+		Outcome: Brittle, Title: "the command retries writes, but not reads", Requests: seqs(struck),
 		Message: fmt.Sprintf("Request #%d, a read, got 503, and the command exited %d. It recovers from the same 503 on every "+
 			"write. A read is always safe to send again.", struck[0].Seq, run.Exit.ExitCode),
 		Fix: "Send reads through the same retry loop as writes, and polls too. A poll that fails says nothing of the operation.",
@@ -60,7 +60,7 @@ func diedOnRead(run *Run, struck []*journal.Entry) *Problem {
 func failedAfterOwnDelete(run *Run, deleted, refused *journal.Entry) *Problem {
 	return &Problem{
 		Outcome: Brittle, Title: "the command reports failure for a delete that it did", Requests: []int64{deleted.Seq, refused.Seq},
-		Message: fmt.Sprintf("Request #%d deleted the resource, but the client never heard so. Its retry, #%d, got 404 because "+
+		Message: fmt.Sprintf("Request #%d deleted the resource, but the client never got that response. Its retry, #%d, got 404 because "+
 			"of that, and the command exited %d.", deleted.Seq, refused.Seq, run.Exit.ExitCode),
 		Fix: "Treat a 404 for the retry of a delete as success: the resource is gone, which is what was wanted.",
 	}

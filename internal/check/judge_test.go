@@ -60,7 +60,7 @@ func TestAClientThatGaveUpOnAHeldKeyIsNotToldToRetry(t *testing.T) {
 	run.Exit.ExitCode = 1
 	baselineOf(did(value)).Judge(run, &check.Options{Strict: true})
 	require.Equal(t, check.GaveUp, run.Outcome)
-	assert.Contains(t, run.Problems[0].Fix, "Look for the result first")
+	assert.Contains(t, run.Problems[0].Fix, "Check for the result first")
 }
 
 func TestTwinsOfOneRequestDoNotExcuseANewKeyOnAnother(t *testing.T) {

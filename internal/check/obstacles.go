@@ -114,7 +114,7 @@ func differsWhenRepeated(p Problem) Problem {
 func neverFired(run *Run) Problem {
 	return Problem{
 		Outcome: Inconclusive, Title: "the fault never fired", Requests: lastFew(run.Entries), Fix: sentence(keepStateInRunDir),
-		Message: fmt.Sprintf("This time the command exited %d without a %s that the fault could strike.", run.Exit.ExitCode, run.Operation),
+		Message: fmt.Sprintf("This time the command exited %d without a %s that the fault could hit.", run.Exit.ExitCode, run.Operation),
 	}
 }
 

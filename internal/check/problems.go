@@ -89,7 +89,7 @@ func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Proble
 			"see whether the call took effect, and send it again only if it did not."
 		if op.TakesKey() {
 			p.Fix = fmt.Sprintf("Save the request's %s in your state before you send it, and send the saved one when you resume. "+
-				"Save the new id as soon as the answer has it, and not only once the resource is ready. Keep both when a read "+
+				"Save the new id as soon as the response has it, and not only once the resource is ready. Keep both when a read "+
 				"fails: only a 404 says that the resource is gone.", op.KeyName)
 		}
 	case run.onRead:
@@ -105,7 +105,7 @@ func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Proble
 		if op.TakesKey() {
 			p.Fix = fmt.Sprintf("Retry only the request that failed, and send it unchanged. Make its body (with any generated "+
 				"name or time) and one random %s before the first attempt, outside the retry loop. The server then does the "+
-				"work once and gives each retry the first answer.", op.KeyName)
+				"work once and gives each retry the first response.", op.KeyName)
 		}
 		if struck[0].Fault == string(fault.ErrorDuring) {
 			p.Message += " A read cannot rule that out, since the first attempt may still be running."
@@ -129,7 +129,7 @@ func sameRequest(a, b *journal.Entry) bool { return a.Path == b.Path && a.Finger
 
 func whyRerun(run *Run, struck []*journal.Entry) string {
 	if run.Rerun.First.Killed {
-		return fmt.Sprintf("The command was killed while it waited for the answer to request #%d, and was run again.", struck[0].Seq)
+		return fmt.Sprintf("The command was killed while it waited for the response to request #%d, and was run again.", struck[0].Seq)
 	}
 	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", run.Exit.ExitCode, struck[0].Seq)
 }
@@ -159,12 +159,12 @@ func lostWrite(run *Run, struck []*journal.Entry, lost *loss) Problem {
 	case run.Rerun != nil:
 		p.Title = "running the command again did not finish the work"
 		p.Message = whyRerun(run, struck) + " The second run exited 0, but did not leave what the clean run leaves." + believes
-		p.Fix = "Mark a step as done only once it has succeeded. When you resume, do not take a resource for complete because it " +
+		p.Fix = "Mark a step as done only once it has succeeded. When you resume, do not assume that a resource is complete because it " +
 			"exists: check its status, and do the steps that follow it."
 	case lost.kind == leftBehind:
 		p.Title = "the command left a resource behind"
 		p.Message = fmt.Sprintf("After request #%d went wrong, the command did not delete all that it deletes in the clean run.", struck[0].Seq)
-		p.Fix = "Retry a create under its key until you have its id, so that you can delete it. Exit with an error if cleaning up fails."
+		p.Fix = "Retry a create with its key until you have its id, so that you can delete it. Exit with an error if cleaning up fails."
 	case run.onRead:
 		p.Fix = "A read that fails is not an empty list, a missing resource or a finished operation. Retry it, or exit with an error."
 	case workFailed(struck[0]):
@@ -178,10 +178,10 @@ func lostWrite(run *Run, struck []*journal.Entry, lost *loss) Problem {
 func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Problem {
 	p := Problem{
 		Outcome: BrokeOnReplay, Title: "the command failed after a retry that had worked", Requests: seqs(struck),
-		Message: fmt.Sprintf("The server recognised request #%d as a retry, and gave it the stored answer to the first "+
+		Message: fmt.Sprintf("The server recognised request #%d as a retry, and gave it the stored response to the first "+
 			"attempt: a %d. The work was done, once, but the command then exited %d.", replay.Seq, replay.SentStatus, run.Exit.ExitCode),
-		Fix: "Use the answer to a retry as you would the first attempt's. Take what you need from its body, or read the resource: " +
-			"a stored answer may lack headers that the first one had.",
+		Fix: "Use the response to a retry as you would the first attempt's. Take what you need from its body, or read the resource: " +
+			"a stored response may lack headers that the first one had.",
 	}
 	var missing []string
 	for _, h := range struck[0].Response.Headers {
@@ -198,9 +198,9 @@ func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Pro
 func gaveUp(run *Run, struck []*journal.Entry) Problem {
 	p := Problem{
 		Outcome: GaveUp, Title: "the command gave up", Requests: seqs(struck),
-		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. That is safe, and fails only under --strict.",
+		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. That is safe, and fails only with --strict.",
 			run.Exit.ExitCode, struck[0].Seq),
-		Fix: "After a lost answer, a 5xx, a 429 or a 412, read to see whether the write took effect, and send it again if it did not.",
+		Fix: "After a lost response, a 5xx, a 429 or a 412, read to see whether the write took effect, and send it again if it did not.",
 	}
 	switch op := struck[0].Operation; {
 	case run.onRead:
@@ -208,11 +208,11 @@ func gaveUp(run *Run, struck []*journal.Entry) Problem {
 	case run.Scenario.kills():
 		p.Fix = "Let a run pick up after one that was killed: take over its lock, and accept what it has made already."
 	case struck[0].KeyHeld:
-		p.Fix = fmt.Sprintf("After a %d from this call the work may be done, and the key does not protect a later retry. Look for "+
+		p.Fix = fmt.Sprintf("After a %d from this call the work may be done, and the key does not protect a later retry. Check for "+
 			"the result first, and ask again only if it is not there.", struck[0].SentStatus)
 	case op.TakesKey():
-		p.Fix = fmt.Sprintf("Retry with the same %s, waiting longer each time, after a lost or cut answer, a 5xx, a 429, "+
-			"or an answer that says that the first attempt is still running.", op.KeyName)
+		p.Fix = fmt.Sprintf("Retry with the same %s, waiting longer each time, after a lost or cut response, a 5xx, a 429, "+
+			"or a response that says that the first attempt is still running.", op.KeyName)
 	}
 	return p
 }

@@ -61,9 +61,9 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 	}
 	say(operations(func(u *usage) bool {
 		return u.Writes() && len(u.requests) > 1+mostLater && !o.Thorough && runs(u, under("drop_after")) > 0
-	}), "The requests of %s beyond the tenth, but for the last. Try --thorough.")
+	}), "The requests of %s after the tenth, except the last. Try --thorough.")
 	say(operations(func(u *usage) bool { return runs(u, func(run *Run) bool { return run.Outcome == NotTested }) > 0 }),
-		"Some requests of %s: a run never came to the one that it was to strike. Make the command do the same in every run.")
+		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
 	if hung := slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !under("hang")(run) || run.Outcome == "" }); len(hung) > 0 &&
 		!slices.ContainsFunc(hung, hungUp) {
 		all = append(all, "A timeout: under hang the command waited the whole 5 s. Give it a shorter timeout for the check, if it has one at all.")
@@ -84,7 +84,7 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 		}
 	}
 	say(optional, "The scenarios that do not run by default: %s. Name them with --fault.")
-	say(missing, "The scenarios that need the inside of the server: %s.")
+	say(missing, "The scenarios that need control of the server itself: %s.")
 	return all
 }
 

@@ -114,7 +114,7 @@ func (b *Baseline) unseen(say func(names []string, format string)) {
 			unnamed = append(unnamed, op.ID)
 		}
 	}
-	say(unnamed, "Whether the upstream does %s twice: its responses name nothing new, so a duplicate cannot be seen. "+
+	say(unnamed, "Whether the upstream does %s twice: its responses hold no new id, so a duplicate cannot be seen. "+
 		"--strict fails a retry of it that has no key.")
 	say(unmatched, "The writes that only one clean run made: %s. Use the same names in every run, and empty the upstream with --setup.")
 }

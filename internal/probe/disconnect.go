@@ -73,7 +73,7 @@ func (t *trial) retryRefused(before, lost, retry *answer) *finding {
 		t.reply = t.control()
 	}
 	if !retry.busy() && retry.Status != 0 {
-		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, which the same request does not get under a new key.",
+		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, which the same request does not get with a new key.",
 			lost.Seq, retry.Seq, retry).on(lost, retry)
 	}
 	return staysBlocked.because("The probe hung up on request #%d, and retried for %s. The last retry, #%d, still got %s.",

@@ -11,7 +11,7 @@ func unsure(title, fix string) wording {
 const sameEveryRun = "Make the command work in every run: use new names, or empty the server with --setup."
 
 var (
-	hidden          = unsure("another flaw hides what the experiment looks for", "Mend that flaw, and probe again.")
+	hidden          = unsure("another flaw hides what the experiment looks for", "Fix that flaw, and probe again.")
 	alone           = unsure("there is no second write to try the key on", "Let the command make two different writes, each with a key.")
 	oneUser         = unsure("there is no other user", "Give a second user's credential, as in --other-user 'Authorization: Bearer TOKEN'.")
 	sameUser        = unsure("--other-user does not change the user", "Name the header in which the command sends its credential, with another user's value.")
@@ -20,7 +20,7 @@ var (
 	tagStands       = unsure("the tag did not move", "Send the new ETag in the response to each write, and to a GET of the resource.")
 	nothingToChange = unsure("the request has no value to change", "Let the command send a JSON, XML or form body with a name or a number in it.")
 	valueRefused    = unsure("the server refused the changed value", "Let the request have a value that may be anything, such as a name or a description.")
-	namesNothing    = unsure("the responses name nothing", "Let the response say what was made, with an id in its body or a Location header.")
+	namesNothing    = unsure("the responses hold no id", "Let the response say what was made, with an id in its body or a Location header.")
 	tooAlike        = unsure("a replay and a new response look the same", "Let each response have the id of what was made.")
 	listUnclear     = unsure("the list does not show how often the request ran", sameEveryRun)
 	pointsToFirst   = unsure("a repeat is pointed to the first result, and not given it", "Make sure that your clients take this response for a success.")

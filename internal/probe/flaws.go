@@ -59,6 +59,6 @@ var (
 )
 
 func ranAgain(first, second *answer) *finding {
-	return ignoresKey.because("Request #%d named %q. The same request with the same key, #%d, named %q. So each retry makes a duplicate.",
+	return ignoresKey.because("Request #%d returned %q. The same request with the same key, #%d, returned %q. So each retry makes a duplicate.",
 		first.Seq, first.Named, second.Seq, second.Named).on(first, second)
 }

@@ -100,7 +100,7 @@ func raceOnce(t *trial) *finding {
 		case likeness == different && t.own.needsNoKey():
 			return keyNotNeeded(first, other)
 		case likeness == different:
-			return bothRan.because("Eight copies of one request came at once, with one key. Request #%d named %q, and #%d named %q.",
+			return bothRan.because("Eight copies of one request came at once, with one key. Request #%d returned %q, and #%d returned %q.",
 				first.Seq, first.Named, other.Seq, other.Named).on(first, other)
 		case likeness == unknown && !leavesSameState(first, other):
 			doubt = unnamed(first, other)
@@ -132,7 +132,7 @@ func (t *trial) onlyOneRan(winner *answer, answers []*answer) *finding {
 	}
 	switch likeness := t.compare(winner, again); {
 	case likeness == different && t.outcomeOf("replay") == check.Held:
-		return losesKey.because("Request #%d won a race, and named %q. The same request with the same key, #%d, came later and named %q.",
+		return losesKey.because("Request #%d won a race, and returned %q. The same request with the same key, #%d, came later and returned %q.",
 			winner.Seq, winner.Named, again.Seq, again.Named).on(winner, again)
 	case likeness == different && !t.own.needsNoKey():
 		return ranAgain(winner, again)
@@ -183,6 +183,6 @@ func (t *trial) mismatchAccepted(first, second *answer, c change) *finding {
 	case likeness == unknown:
 		return unnamed(first, second)
 	}
-	return runsOtherBody.because("Request #%d named %q. Request #%d had the same key, with %s, and named %q.",
+	return runsOtherBody.because("Request #%d returned %q. Request #%d had the same key, with %s, and returned %q.",
 		first.Seq, first.Named, second.Seq, c, second.Named).on(first, second)
 }

@@ -117,9 +117,9 @@ func (t *trial) isAUser(got *answer) bool {
 // users can each have an order 1, and so can two collections. The request under its own key has moved one such
 // counter on, so a second pair of requests cannot agree by chance.
 func (t *trial) confirm(first, borrowed, own *answer, borrow func(request) request, found *finding) *finding {
-	second := t.send("the first request, under a new key", first.to.withFreshKey())
+	second := t.send("the first request, with a new key", first.to.withFreshKey())
 	if changes := first.to.changes(); !second.accepted() && len(changes) > 0 { // a name may have to be unique
-		note := "the first request, under a new key and with " + changes[0].String()
+		note := "the first request, with a new key and " + changes[0].String()
 		if second = t.send(note, first.to.with(changes[0], 1).withFreshKey()); !own.accepted() { // then this counter has to move
 			second = t.send(note, first.to.with(changes[0], 2).withFreshKey())
 		}

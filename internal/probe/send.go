@@ -19,7 +19,7 @@ const (
 	// mostRetries is how often a request is sent again within --patience.
 	mostRetries = 12
 
-	underFreshKey = "the same request under a new key"
+	underFreshKey = "the same request with a new key"
 )
 
 func (t *trial) record(note string, r request, got *proxy.Answer) *answer {

@@ -28,7 +28,7 @@ func response(e *journal.Entry) string {
 	}
 	text := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
 	if e.Named != "" {
-		text += ", naming " + e.Named
+		text += ", id " + e.Named
 	}
 	if tag := e.Response.Get("Etag"); tag != "" && e.IfMatch != "" {
 		text += ", with ETag: " + clip(tag, 80)

@@ -95,26 +95,26 @@ func serverDid(e *journal.Entry) string {
 	case e.Fault == string(fault.FailOperation):
 		return "accepted it, and the work then failed"
 	case e.Fault == string(fault.ShortPages):
-		return "answered with one item at most"
+		return "returned one item at most"
 	case e.Fault == string(fault.StaleRead):
 		return "did not show the new resource yet"
 	case e.Fault == string(fault.NewFields) && !e.Committed:
-		return "answered, with a new member in each object"
+		return "responded, with a new field in each object"
 	case e.Incomplete:
 		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
 	case e.Committed && e.Operation.Inferred && len(e.Effects) == 0:
-		return strings.TrimSuffix("accepted it, and named "+e.Named, ", and named ")
+		return strings.TrimSuffix("accepted it, and returned id "+e.Named, ", and returned id ")
 	case e.Committed:
 		return effects(e)
 	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && !injected(e):
 		return strings.TrimSuffix("refused it: "+clip(brief(explanation(e.Response.Body)), 240), ": ")
 	}
 	return cmp.Or(map[journal.Outcome]string{
-		journal.Replayed: "knew the key, and repeated its first answer",
-		journal.InFlight: "was still at work under that key",
+		journal.Replayed: "knew the key, and repeated its first response",
+		journal.InFlight: "was still running a request with that key",
 		journal.Mismatch: "refused it: the key belongs to another request",
 		journal.Expired:  "refused it: the key had expired",
-		journal.Read:     "answered",
+		journal.Read:     "responded",
 	}[e.Outcome], "did nothing")
 }
 
@@ -158,15 +158,15 @@ func clientSaw(e *journal.Entry) string {
 	}
 	switch {
 	case e.Fault == string(fault.Crash):
-		return "was killed before the answer"
+		return "was killed before the response"
 	case e.Fault == string(fault.Hang) && e.Delivery == journal.Dropped:
 		return "waited, and then lost the connection"
 	case e.RetryAfterDate:
 		return status + ", with Retry-After: " + e.Response.Get("Retry-After")
 	case e.Delivery == journal.Dropped:
-		return "lost the connection, with no answer"
+		return "lost the connection, with no response"
 	case e.Delivery == journal.HungUp:
-		return "hung up before the answer"
+		return "hung up before the response"
 	case e.Delivery == journal.Truncated:
 		return status + ", but only half of the body"
 	case e.RetryAfter > 0:

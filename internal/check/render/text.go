@@ -150,7 +150,7 @@ func notes(r *check.Report) []string {
 	if r.Count(check.GaveUp) > 0 {
 		note := "In a run that gave up, the command exited with an error and did nothing twice."
 		if !retried {
-			note = "The client never retries: one bad answer ends its work. It does nothing twice."
+			note = "The client never retries: one bad response ends its work. It does nothing twice."
 		}
 		if !r.Options.Strict {
 			note += " --strict makes giving up a failure, and shows the requests."

@@ -8,17 +8,17 @@ import (
 // The rule in this file finds a client that has used up its request's body in the first attempt.
 
 func bodyLostOnRetry(h *history, a *attempt) *charge {
-	const fix = "A stream can be read only once. Keep the body as bytes, or make or rewind the stream anew, for every attempt. " +
+	const fix = "A stream can be read only once. Keep the body as bytes, or reopen or rewind the stream, for every attempt. " +
 		"The key is right: keep it."
 	if first := h.bodyLostFrom(a); first != nil {
 		return accuse(Error, first, a).
-			saying("Request %v %s. The client retried it as %v under the same %s, but with %d of the body's %d bytes. "+
+			saying("Request %v %s. The client retried it as %v with the same %s, but with %d of the body's %d bytes. "+
 				"Such a retry can never succeed.", first, fate(first), a, a.keyName(), a.Request.Size, first.Request.Size).
 			fixedBy(fix)
 	}
 	if retries := h.bodilessRetries(a); len(retries) > 0 {
 		return accuse(Error, append(retries, a)...).
-			saying("Request %v %s. Every retry under the same %s, from %v on, announced a body and then sent none of it. "+
+			saying("Request %v %s. Every retry with the same %s, from %v on, announced a body and then sent none of it. "+
 				"Such a retry can never succeed.", a, fate(a), a.keyName(), retries[0]).
 			fixedBy(fix)
 	}

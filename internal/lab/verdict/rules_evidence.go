@@ -44,7 +44,7 @@ func (a *attempt) lastAccepted() *attempt {
 	return a
 }
 
-const unprotectedFix = "If the API takes an idempotency key, send the same one with every attempt; if it has a name of its own, " +
+const unprotectedFix = "If the API takes an idempotency key, send the same one with every attempt; if the key has an unusual name, " +
 	"give that with --key. Otherwise turn off automatic retries for %s. When its outcome is unknown, read to see whether it took " +
 	"effect, and send it again only if it did not."
 
@@ -66,7 +66,7 @@ func suspectedDuplicate(a *attempt) *charge {
 	}
 	c := accuse(Warning, first, a).
 		saying("Request %v %s, and the client sent %s again as %v with no idempotency key. The upstream accepted both. "+
-			"Its responses name nothing new, so they do not show whether the work was done twice.", first, fate(first), a.Operation.ID, a).
+			"Its responses hold no new id, so they do not show whether the work was done twice.", first, fate(first), a.Operation.ID, a).
 		fixedBy(unprotectedFix+" If a repeat does no harm, use --ignore.", a.Operation.ID)
 	c.evidence = Inferred
 	return c
@@ -91,16 +91,16 @@ func (c *charge) withEvidence(a *attempt) *charge {
 	first := a.acceptedBefore()
 	if first != nil && a.madeAnother(first) {
 		c.proof = append(c.proof, first)
-		return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v under a "+
+		return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a "+
 			"new %s (%s, where %v had %s). %s %v",
 			first, fate(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), bothIDs(first, a), cost{a.request})
 	}
 	c.evidence = Inferred
-	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v under a new "+
-		"%s (%s, where %v had %s). A server that goes by the key takes that for a separate request.",
+	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a new "+
+		"%s (%s, where %v had %s). A server that honours keys treats that as a separate request.",
 		a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
 }
 
 func bothIDs(a, b *attempt) string {
-	return fmt.Sprintf("The upstream accepted both, and named two different things: %q and %q.", a.Named, b.Named)
+	return fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a.Named, b.Named)
 }

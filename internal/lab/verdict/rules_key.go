@@ -28,7 +28,7 @@ func keyReused(h *history, a *attempt) *charge {
 		}
 		if i >= 0 {
 			return accuse(severity, earlier[i], a).
-				saying("Requests %v (%s) and %v (%s) ask for different things under one %s, %s. %s",
+				saying("Requests %v (%s) and %v (%s) ask for different things with one %s, %s. %s",
 					earlier[i], earlier[i].Operation.ID, a, a.Operation.ID, key.name, quote(key.key), shadowed(a)).
 				fixedBy(freshKeyFix, key.name)
 		}
@@ -57,7 +57,7 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 	}
 	return accuse(Error, first, change, a).
 		saying("Request %v succeeded, and %v (%s) then changed the same resource. Request %v asks for the first thing "+
-			"anew, but under its old %s, %s. %s",
+			"again, but with its old %s, %s. %s",
 			first, change, change.Operation.ID, a, a.keyName(), quote(a.Key), shadowed(a)).
 		fixedBy(freshKeyFix, a.keyName())
 }
@@ -67,7 +67,7 @@ func keyRepeated(h *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, a.use.success, a).
-		saying("Request %v succeeded, and the client had its answer. It then sent the same request under the same %s as %v. "+
+		saying("Request %v succeeded, and the client had its response. It then sent the same request with the same %s as %v. "+
 			"If it meant to have the work done twice, it was done only once.", a.use.success, a.keyName(), a).
 		fixedBy(freshKeyFix, a.keyName())
 }
@@ -77,7 +77,7 @@ func keyMissing(_ *history, a *attempt) *charge {
 		return nil
 	}
 	c := accuse(Warning, a).
-		saying("Request %v has no %s. Had its answer been lost, the client could not have sent it again without the "+
+		saying("Request %v has no %s. Had its response been lost, the client could not have sent it again without the "+
 			"risk of doing the work twice.", a, a.keyName())
 	if a.Operation.Class == journal.ClassRequired {
 		c = accuse(Error, a).saying("Request %v has no %s, and %s does not run without one.", a, a.keyName(), a.Operation.ID)
@@ -130,7 +130,7 @@ func firstSentChanged(_ *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Error, first, a).
-		saying("Request %v retries %v under the same %s, but its Repeatability-First-Sent is %s where the first had %s. "+
+		saying("Request %v retries %v with the same %s, but its Repeatability-First-Sent is %s where the first had %s. "+
 			"The server takes the two headers together, so it no longer sees the same request.",
 			a, first, a.keyName(), quote(a.FirstSent), quote(first.FirstSent)).
 		fixedBy("Set Repeatability-First-Sent once, together with the request's id, and send both unchanged with every attempt.")

@@ -81,7 +81,7 @@ func retriedFinalError(h *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, p, a).
-		saying("Request %v was refused with %d, which a retry does not cure. The client sent it again unchanged as %v.", p, p.SentStatus, a).
+		saying("Request %v was refused with %d, which is not retryable. The client sent it again unchanged as %v.", p, p.SentStatus, a).
 		fixedBy("Retry a 4xx only if it is a 429 or says that it can be retried. Report any other, or correct the request first.")
 }
 
@@ -95,7 +95,7 @@ func corrected(refused, retry *attempt) bool {
 }
 
 func signatureReplayed(_ *history, a *attempt) *charge {
-	const fix = "Sign every attempt afresh, with a new nonce and the current time. Only the ClientToken stays the same."
+	const fix = "Sign every attempt again, with a new nonce and the current time. Only the ClientToken stays the same."
 	switch {
 	case a.NonceReused:
 		proof := []*attempt{a}

@@ -11,7 +11,7 @@ import (
 
 const oneKeyFix = "Make one random %s (a UUID) for each thing that you mean to do, before the first attempt and " +
 	"outside the retry loop, and send that same value with every attempt. The server then does the work once and " +
-	"gives each retry the first answer."
+	"gives each retry the first response."
 
 // duplicateSeverity is milder on the methods that leave the same state when
 // repeated (RFC 9110 §9.2.2), and on a merge patch, which does too.
@@ -32,7 +32,7 @@ func keyChangedOnRetry(_ *history, a *attempt) *charge {
 	}
 	return c.
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
-			"under a new %s (%s, where %v had %s), and the server took that for a separate request. %v",
+			"with a new %s (%s, where %v had %s), and the server treated that as a separate request. %v",
 			a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
 
@@ -77,7 +77,7 @@ func retryAfterHold(h *history, a *attempt) *charge {
 	}
 	return accuse(Error, first, a).
 		saying("Request %v %s although its work was done, and its key was blocked for a while. The client sent it again "+
-			"as %v after the block had ended, without looking whether the work was there, and it ran again. %v",
+			"as %v after the block had ended, without checking whether the work was there, and it ran again. %v",
 			first, fate(first), a, cost{a.request}).
 		fixedBy("After a %d from %s the key no longer protects you. Read %s first, and send the request again only if "+
 			"its result is not there.", first.Status, a.Operation.ID, whereToLook(a))
@@ -116,6 +116,6 @@ func gaveUp(h *history, a *attempt) *charge {
 	return accuse(Warning, a).
 		saying("Request %v %s, and the client did not try again, although its %s made that safe. It %s.",
 			a, fate(a), a.keyName(), truth(a.request)).
-		fixedBy("Retry with the same %s, waiting longer each time, after a lost answer, a 5xx, a 429, or an answer that "+
+		fixedBy("Retry with the same %s, waiting longer each time, after a lost response, a 5xx, a 429, or a response that "+
 			"says that the request is still running or can be retried.", a.keyName())
 }

@@ -20,11 +20,11 @@ func (a *attempt) String() string { return fmt.Sprintf("#%d", a.Seq) }
 func fate(a *attempt) string {
 	switch {
 	case a.Delivery == journal.Dropped:
-		return "lost its connection before any answer"
+		return "lost its connection before any response"
 	case a.Delivery == journal.Truncated:
-		return "got only part of its answer"
+		return "got only part of its response"
 	case a.Delivery == journal.HungUp:
-		return "had no answer yet when the client hung up"
+		return "had no response yet when the client hung up"
 	case a.Outcome == journal.InFlight:
 		return "was told that an earlier attempt was still running"
 	}
@@ -52,7 +52,7 @@ func truth(r *request) string {
 func shadowed(a *attempt) string {
 	switch {
 	case a.Outcome == journal.Replayed:
-		return fmt.Sprintf("The server gave %v the earlier answer and did nothing, so the client believes in work that was not done.", a)
+		return fmt.Sprintf("The server gave %v the earlier response and did nothing, so the client believes in work that was not done.", a)
 	case a.Committed && a.Operation.Inferred:
 		return fmt.Sprintf("The upstream accepted %v.", a)
 	case a.Committed:
