@@ -32,6 +32,8 @@ type Collection struct {
 	// Examples are what a list shows if no operation creates an item.
 	Examples  []any
 	Lifecycle *Lifecycle
+	// TagMember is the member in which an item repeats its ETag. It is empty if there is none.
+	TagMember string
 
 	// Home is the collection that holds the objects. That is this one, unless this is a view of part of another,
 	// as /servers/{id}/actions is of /actions.
@@ -84,6 +86,9 @@ func (v *survey) describeCollections() {
 		c.findItem()
 		v.findIDs(c)
 		c.Lifecycle = findLifecycle(c.Item)
+		if p := cmp.Or(c.Item.Member("etag"), c.Item.Member("@odata.etag")); p != nil && p.Schema.Is(schema.String) {
+			c.TagMember = p.Name
+		}
 		c.applyCorrections()
 	}
 	byNoun := map[string][]*Collection{}

@@ -101,7 +101,9 @@ func (op *Operation) Class() journal.Class {
 		return journal.ClassOptional
 	case op.IfMatch != nil && op.IfMatch.Required:
 		return journal.ClassConditional
-	case journal.IdempotentMethod(op.Method) || op.Role == Update || op.Role == Delete || op.Role == Create && op.NamesItem():
+	case op.Role == Create && !op.NamesItem(): // whatever its method
+		return journal.ClassRepeats
+	case journal.IdempotentMethod(op.Method) || op.Role != Action:
 		return journal.ClassReplace
 	}
 	return journal.ClassRepeats

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,10 +25,7 @@ func (op *Operation) findPaging() {
 	if !op.ListsObjects() {
 		return
 	}
-	all := slices.DeleteFunc(slices.Clone(op.Parameters), func(p *Parameter) bool { return p.In != "query" })
-	for _, p := range op.Input().Members() { // a search has them in its body
-		all = append(all, &Parameter{Name: p.Name, In: "body", Schema: p.Schema})
-	}
+	all := op.pagingCandidates()
 	find := func(names string, ofType func(*schema.Schema) bool) *Parameter {
 		for name := range strings.FieldsSeq(names) {
 			for _, p := range all {
@@ -42,18 +40,60 @@ func (op *Operation) findPaging() {
 	text := func(s *schema.Schema) bool {
 		return !s.Is(schema.Integer) && !s.Is(schema.Number) && (s == nil || !strings.HasPrefix(s.Format, "date"))
 	}
+	isNumber := func(s *schema.Schema) bool { return !text(s) && !s.Is(schema.String) }
 	p := &op.Paging
 	p.Size = find("perpage pagesize limit maxresults pagelimit maxitems maxpagesize size count top first", anyType)
-	p.Cursor = find("cursor pagetoken nexttoken nextpagetoken continuationtoken pagecursor startcursor nextcursor skiptoken nextpage", anyType)
+	p.Cursor = find("cursor pagetoken nexttoken nextpagetoken continuationtoken pagecursor startcursor nextcursor skiptoken nextpage "+cursorNames, anyType)
 	if p.Cursor == nil {
-		p.Cursor = find("startingafter afterid after marker pageafter sinceid", text)
+		p.Cursor = cmp.Or(find("startingafter afterid after marker pageafter sinceid", text), find("startingafter afterid sinceid", isNumber))
 		p.ByID = p.Cursor != nil && op.Collection.IDs != nil && op.Collection.IDs[0].Member != ""
 	}
 	if p.Page = find("page pagenumber pagenum pageno pageindex", anyType); p.Cursor == nil && p.Page != nil && p.Page.Schema.Is(schema.String) && !hasDigits(p.Page.Schema.Sample()) {
 		p.Cursor, p.Page = p.Page, nil
 	}
-	p.Offset = find("offset pageoffset skip startindex startat start", func(s *schema.Schema) bool { return !text(s) && !s.Is(schema.String) })
+	p.Offset = cmp.Or(find("offset pageoffset skip startindex startat start", isNumber), find("offset", func(s *schema.Schema) bool { return hasDigits(s.Sample()) }))
+	if p.Cursor == nil && p.Offset == nil && p.Page == nil {
+		p.Cursor = find("offset", func(s *schema.Schema) bool { return s.Is(schema.String) })
+	}
 	p.Order = find("order sortorder direction", func(s *schema.Schema) bool { return s.Word([]string{"desc"}) != "" })
+}
+
+// cursorNames are the same in a request and in the response that leads to it.
+const cursorNames = "pagekey nextpagekey nextkey paginationkey paginationtoken pagingtoken nextpagecursor aftercursor continuation continue"
+
+// pagingCandidates are the query's parameters, and the members of a search's body. An object such as page or
+// pageable stands for its members, which are sent as page[size] and as size.
+func (op *Operation) pagingCandidates() (all []*Parameter) {
+	for _, p := range op.Parameters {
+		switch {
+		case p.In != "query":
+		case len(p.Schema.Members()) == 0:
+			all = append(all, p)
+		case strings.HasPrefix(strings.ToLower(p.Name), "pag"):
+			for _, member := range p.Schema.Members() {
+				name := member.Name
+				if p.Name == "page" {
+					name = p.Name + "[" + name + "]"
+				}
+				all = append(all, &Parameter{Name: name, In: p.In, Schema: member.Schema})
+			}
+		}
+	}
+	for _, p := range op.Input().Members() {
+		all = append(all, &Parameter{Name: p.Name, In: "body", Schema: p.Schema})
+	}
+	return all
+}
+
+// Fact is what a member of the list's envelope says. Some names say something only beside such parameters.
+func (p *Paging) Fact(member string) Fact {
+	switch {
+	case member == "number" && p.Page != nil:
+		return ThisPage
+	case PageFact(member) == Offset && p.Cursor != nil && p.Cursor.Name == member:
+		return Next
+	}
+	return PageFact(member)
 }
 
 var notALetter = regexp.MustCompile(`[^a-z]`)
@@ -89,10 +129,10 @@ var facts = func() map[string]Fact {
 		Pages:     "pages totalpages lastpage pagecount numpages last lastpageurl islast islastpage",
 		ThisPage:  "page currentpage pagenumber self url uri",
 		FirstPage: "first firstpage firstpageurl firstpageuri",
-		PageSize:  "perpage pagesize limit maxresults size",
+		PageSize:  "perpage itemsperpage pagesize limit maxresults size",
 		Offset:    "offset skip startindex startat",
 		Next: "next nextpage cursor nextcursor endcursor nexttoken pagetoken nextpagetoken continuationtoken after marker nextmarker nextoffset " +
-			"nextpageurl nextpageuri nexturl nextlink nextpagelink @odata.nextlink",
+			"nextpageurl nextpageuri nexturl nextlink nextpagelink @odata.nextlink " + cursorNames,
 		Previous: "prev previous previouspage prevpage previouspageurl previouspageuri prevcursor previouscursor before",
 		FirstID:  "firstid", LastID: "lastid", ListName: "key",
 	} {

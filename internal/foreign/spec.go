@@ -31,6 +31,7 @@ type Spec struct {
 
 	document    *source.Document
 	schemas     *schema.Reader
+	apiKeys     []infer.Place
 	commonError *Response // the one that most operations declare, or nil
 }
 
@@ -63,6 +64,7 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 		}
 	}
 	s.addTokens()
+	s.findAPIKeys()
 	s.findCommonError()
 	s.Warnings = append(s.Warnings, s.schemas.Warnings...)
 	return s, nil
@@ -116,7 +118,7 @@ func cleanBase(path string) string {
 
 // addTokens gives a route to each token URL that has none. A client may have put it under the base path, or not.
 func (s *Spec) addTokens() {
-	for _, scheme := range slices.Concat(s.document.Get("components", "securitySchemes").Members(), s.document.Get("securityDefinitions").Members()) {
+	for _, scheme := range s.securitySchemes() {
 		for _, flow := range append([]*source.Node{scheme}, scheme.Get("flows").Members()...) {
 			for _, name := range []string{"tokenUrl", "refreshUrl"} {
 				if address, err := url.Parse(flow.Get(name).Text()); err == nil && cleanBase(address.Path) != "" {

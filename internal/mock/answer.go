@@ -40,12 +40,16 @@ var linkMembers = []string{"url", "href", "self", "selfLink"}
 
 // view is an object as a response shows it: with nothing added that the next read would lack.
 func (x *exchange) view(it *item) any {
-	if !it.of.Home.Tracks {
+	home := it.of.Home
+	if !home.Tracks && home.TagMember == "" {
 		return schema.Whole{Value: it.members}
 	}
 	members := maps.Clone(it.members)
+	if home.TagMember != "" {
+		members[home.TagMember] = string(x.tag(it))
+	}
 	for _, name := range linkMembers {
-		if old, has := schema.Lookup(members, name); !has || schema.AsObject(old) == nil {
+		if old, has := schema.Lookup(members, name); home.Tracks && (!has || schema.AsObject(old) == nil) {
 			set(members, name, x.urlOf(it))
 		}
 	}
@@ -63,12 +67,14 @@ func (x *exchange) locate(header string, it *item) {
 
 // show answers about an object, which may be nil. A response that has no place for it gets the request's values.
 func (x *exchange) show(it *item) {
+	if it != nil && (x.response.HasObject || x.IfMatch != nil || x.response.Header("ETag") != nil) {
+		x.header.Set("ETag", string(x.tag(it)))
+	}
 	switch r := x.response; {
 	case it != nil && r.HasObject && r.Schema.At(r.Object...).IsScalar() && it.id() != nil:
 		x.put(r.Object, it.id())
 	case it != nil && r.HasObject:
 		x.put(r.Object, x.view(it))
-		x.header.Set("ETag", string(x.tag(it)))
 		for name, id := range idsIn(r.Schema.At(r.Object...), it) {
 			if it.of.Home.Item.Member(name) == nil {
 				x.put(append(slices.Clone(r.Object), name), id)

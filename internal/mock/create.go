@@ -21,6 +21,12 @@ func (x *exchange) create() error {
 	if x.subject == nil {
 		x.response = x.Made()
 	}
+	if len(each) == 0 {
+		if x.response.HasList {
+			x.put(x.response.List, []any{})
+		}
+		return nil
+	}
 	var made []any
 	for _, given := range each {
 		it, err := x.createOne(given)
@@ -45,6 +51,9 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 	switch {
 	case x.NamesItem():
 		ids, existing = x.steps[c.Depth:c.ItemDepth()], x.subject
+		if existing == nil {
+			err = x.checkPathIDs()
+		}
 	case ids == nil:
 		ids, err = x.freshIDs(c, listIn(x.paths, c), given)
 	default:

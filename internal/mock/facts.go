@@ -31,7 +31,7 @@ func (x *exchange) facts(p *page, s *schema.Schema, at []string) schema.Members 
 	const deepest = 3
 	members := schema.Members{}
 	for _, m := range s.Members() {
-		fact, place := foreign.PageFact(m.Name), append(slices.Clone(at), m.Name)
+		fact, place := x.Paging.Fact(m.Name), append(slices.Clone(at), m.Name)
 		switch isLink := m.Schema.Has("href"); {
 		case slices.Equal(place, x.response.List):
 		case isLink && fact != "":
@@ -70,7 +70,7 @@ func (x *exchange) tell(p *page, fact foreign.Fact, m *schema.Property, place []
 	case foreign.PageSize:
 		return schema.Int(p.size)
 	case foreign.Offset:
-		return schema.Int(p.Skip)
+		return schema.Int(p.origin + p.Skip)
 	case foreign.ListName:
 		return strings.Join(x.response.List, ".")
 	case foreign.FirstID, foreign.LastID:
@@ -85,12 +85,12 @@ func (x *exchange) tell(p *page, fact foreign.Fact, m *schema.Property, place []
 		return nothing(m.Schema)
 	case m.Schema.Is(schema.String) && (isLink(m, place) || other.cursor == "" && x.Paging.Cursor == nil && !strings.Contains(strings.ToLower(m.Name), "page")):
 		return other.url
-	case other.cursor != "" && !strings.HasSuffix(schema.Fold(m.Name), "offset") && (m.Schema.Is(schema.String) || x.Paging.Page == nil):
+	case other.cursor != "" && (x.Paging.Offset == nil || !strings.HasSuffix(schema.Fold(m.Name), "offset")) && (m.Schema.Is(schema.String) || x.Paging.Page == nil):
 		return other.cursor
 	case fact == foreign.Pages && !strings.Contains(strings.ToLower(m.Name), "last"):
 		return schema.Int(other.number - p.first + 1)
 	case x.Paging.Page == nil && fact != foreign.ThisPage:
-		return schema.Int(other.offset)
+		return schema.Int(p.origin + other.offset)
 	default:
 		return schema.Int(other.number)
 	}
@@ -140,7 +140,7 @@ func (x *exchange) neighbour(p *page, fact foreign.Fact) *way {
 	}
 	ask(by.Cursor, w.cursor)
 	if ask(by.Page, strconv.Itoa(w.number)); by.Page == nil && w.cursor == "" {
-		ask(by.Offset, strconv.Itoa(w.offset))
+		ask(by.Offset, strconv.Itoa(p.origin+w.offset))
 	}
 	w.url = strings.TrimSuffix(x.call.BaseURL+x.call.Request.URL.EscapedPath()+"?"+query.Encode(), "?")
 	return w

@@ -39,14 +39,14 @@ func (q *request) given() schema.Members {
 }
 
 // givenEach returns the values of each object that a create makes. A request may ask for several, by a list of
-// objects or of names.
+// objects or of names. An empty list, with nothing beside it, asks for none.
 func (q *request) givenEach() (all []schema.Members) {
 	shared, several := q.given(), schema.AsList(q.Body)
 	if q.Several != "" && shared[q.Several] != nil {
 		several = schema.AsList(shared[q.Several])
 		delete(shared, q.Several)
 	}
-	if len(several) == 0 {
+	if several == nil || len(several) == 0 && len(shared) > 0 {
 		return []schema.Members{shared}
 	}
 	for _, one := range several {

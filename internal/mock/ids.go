@@ -39,6 +39,19 @@ func (q *request) pickedIDs(c *foreign.Collection, given schema.Members) (ids []
 	return ids
 }
 
+// checkPathIDs is for a path that names a new object. Elsewhere an id that is malformed is one that is not found.
+func (q *request) checkPathIDs() error {
+	for p, value := range q.Values {
+		if p.In != "path" || !slices.ContainsFunc(q.Collection.IDs, func(id foreign.ID) bool { return id.Parameter == p.Name }) {
+			continue
+		}
+		if flaw := p.Schema.Check(value, schema.Request); flaw != nil {
+			return refusal.Invalidf(p.Name, "%s", flaw.Message)
+		}
+	}
+	return nil
+}
+
 // freshIDs draws ids that no object of the list has.
 func (x *exchange) freshIDs(c *foreign.Collection, list string, given schema.Members) ([]string, error) {
 	const tries = 100

@@ -156,7 +156,11 @@ func (x *exchange) filters() (tests []func(*item) bool) {
 			continue
 		}
 		tests = append(tests, func(it *item) bool {
-			return slices.ContainsFunc(texts(it.members[member.Name]), func(has string) bool { return slices.Contains(wanted, has) })
+			value := it.members[member.Name]
+			if value == nil && member.Schema.Is(schema.Boolean) { // a flag that the mock left out
+				value = false
+			}
+			return slices.ContainsFunc(texts(value), func(has string) bool { return slices.Contains(wanted, has) })
 		})
 	}
 	return tests

@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/foreign/schema"
+	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
@@ -153,9 +155,17 @@ func (x *exchange) find(c *foreign.Collection, paths, ids []string) (*item, erro
 }
 
 // takesName reports whether a name may stand in a path in place of the id. Where the id is a number it may not.
+// Nor may it where the client picks the id, or one object's name would hide that another's id is free.
 func takesName(c *foreign.Collection) bool {
+	id := c.IDs[0]
+	picked := id.Member != "" && !strings.HasSuffix(schema.Fold(id.Member), "id") || slices.ContainsFunc(c.Operations, func(op *foreign.Operation) bool {
+		return op.Role == foreign.Create && op.NamesItem() || op.Upserts && op.Lists(http.StatusCreated)
+	})
+	if picked && !slices.Contains(infer.Words(id.Parameter), "or") {
+		return false
+	}
 	for _, op := range c.Operations {
-		if p := op.Parameter("path", c.IDs[0].Parameter); p != nil {
+		if p := op.Parameter("path", id.Parameter); p != nil {
 			return p.Schema.Is(schema.String) && p.Schema.Fits("a-name")
 		}
 	}

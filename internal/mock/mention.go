@@ -13,6 +13,9 @@ import (
 // makeMentioned stores the other objects that the response tells of, such as the action that a create has started,
 // so that the client can read them.
 func (x *exchange) makeMentioned() error {
+	if x.Role == foreign.Create && x.subject == nil { // an empty batch
+		return nil
+	}
 	paths := x.paths
 	if x.subject != nil && x.Role == foreign.Create && !x.NamesItem() {
 		for range x.Collection.IDs {

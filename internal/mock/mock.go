@@ -68,6 +68,7 @@ func (m *Mock) For(sandbox string, secrets *infer.Secrets) gateway.Surface {
 	return gateway.Surface{
 		Claims: func(*http.Request) bool { return true },
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			m.spec.NoteCredentials(r, secrets)
 			m.pipeline.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitorKey{}, visitor{sandbox, secrets})))
 		}),
 	}

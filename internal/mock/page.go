@@ -30,7 +30,9 @@ type page struct {
 	size int
 	// first is the number of the first page, and number that of this one.
 	first, number int
-	byCursor      bool
+	// origin is the offset of the list's first item.
+	origin   int
+	byCursor bool
 
 	items []listed
 	bytes int
@@ -54,6 +56,10 @@ func (x *exchange) sent(p *foreign.Parameter) any {
 	value := x.Values[p]
 	if p.In == infer.InBody {
 		value = schema.AsObject(x.Body)[p.Name]
+	} else if value == nil && x.call.Request.URL.RawQuery != "" && x.Parameter(p.In, p.Name) == nil { // a member of a parameter
+		if text := x.call.Request.URL.Query().Get(p.Name); text != "" {
+			value = text
+		}
 	}
 	if value == nil && p.Schema != nil {
 		return p.Schema.Default
@@ -84,10 +90,13 @@ func (x *exchange) askedPage() (*page, error) {
 	if by.Page != nil && by.Page.Schema.StartsAtZero() {
 		p.first = 0
 	}
+	if by.Offset != nil && by.Offset.Schema.StartsAtOne() {
+		p.origin = 1
+	}
 	p.number, p.Descending = max(p.first, x.number(by.Page, p.first)), strings.EqualFold(schema.Text(x.sent(by.Order)), "desc")
 	var err error
 	if p.After, err = x.positionOf(schema.Text(x.sent(by.Cursor))); p.After == 0 {
-		p.Skip = x.number(by.Offset, 0) + (p.number-p.first)*p.size
+		p.Skip = max(0, x.number(by.Offset, 0)-p.origin) + (p.number-p.first)*p.size
 	}
 	return p, err
 }

@@ -21,16 +21,18 @@ var (
 )
 
 // begin makes a new object's status say "under way", and returns how it will end. It returns nil if the collection
-// has no such status, or if the request has set it.
+// has no such status, or if the request has set it and may.
 func (x *exchange) begin(c *foreign.Collection, given schema.Members) *objects.Ending {
 	cycle := c.Lifecycle
 	if cycle == nil {
 		return nil
 	}
-	if status, _ := schema.Lookup(given, cycle.Member); status != nil {
-		return nil
+	if status, _ := schema.Lookup(given, cycle.Member); schema.Text(status) != "" {
+		if s := c.Item.At(cycle.Member); s == nil || !s.ReadOnly || x.MaySend(cycle.Member) {
+			return nil
+		}
 	}
-	given[cycle.Member] = cycle.Pending
+	set(given, cycle.Member, cycle.Pending)
 	done := schema.Members{cycle.Member: cycle.Done}
 	for _, p := range members(c.Item, endTimes) {
 		if end, ok := p.Schema.Time(x.tx.Now.Add(x.tx.Sandbox.OperationDelay)); ok {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/mock/objects"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -17,7 +18,9 @@ func (x *exchange) update() (err error) {
 	it, members := x.subject, schema.Members(nil)
 	switch patch := schema.AsList(x.Body); {
 	case len(patch) > 0 && schema.AsObject(patch[0])["op"] != nil:
-		members, err = patched(it.members, patch)
+		if members, err = patched(it.members, patch); err == nil {
+			err = checkPatched(it, members)
+		}
 	case x.Method == http.MethodPut:
 		members = replaced(it.members, x.given())
 	default:
@@ -34,9 +37,20 @@ func (x *exchange) update() (err error) {
 	return nil
 }
 
+// checkPatched refuses a JSON Patch with a value that the object cannot hold, since a spec does not type those values.
+// A member that is missing is no flaw: the mock may have left it out.
+func checkPatched(it *item, members schema.Members) error {
+	s := it.of.Home.Item
+	if flaw := s.Check(members, schema.Request); flaw != nil && flaw.Message != "is required" && s.Check(it.members, schema.Request) == nil {
+		return refusal.Invalid(*flaw)
+	}
+	return nil
+}
+
 // change stores an object's new members. They keep its ids, and fit its schema.
 func (x *exchange) change(it *item, changed schema.Members) error {
 	s := it.of.Home.Item
+	changed = s.KeepRequired(it.members, changed)
 	for _, id := range it.of.IDs {
 		if old, has := it.members[id.Member]; has {
 			set(changed, id.Member, old)

@@ -90,6 +90,7 @@ func (p *Port) refusal(r *http.Request) (status int, why string) {
 func (c *call) describe() {
 	r := c.request
 	start, size := c.body.start(r.Header)
+	c.upstream.spec.NoteCredentials(r, c.Secrets)
 	sent := c.Secrets.Capture(r.Header, start, size) // first, so that its credentials are known
 	c.match = c.upstream.match(r)
 	q := c.upstream.api.Describe(r, c.body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))

@@ -238,6 +238,11 @@ func (s *Schema) IsNarrow() bool {
 	return s != nil && (s.pattern != nil || s.Format == "uuid" || s.Is(Integer) && !s.Is(String))
 }
 
+// StartsAtOne reports whether a count, such as an offset, does.
+func (s *Schema) StartsAtOne() bool {
+	return s != nil && (Text(s.Default) == "1" || s.Default == nil && s.minimum != nil && *s.minimum == 1 && !s.aboveMinimum)
+}
+
 // StartsAtZero reports whether a count, such as a page's number, does.
 func (s *Schema) StartsAtZero() bool {
 	return s != nil && (Text(s.Default) == "0" || s.Default == nil && s.minimum != nil && *s.minimum == 0 && !s.aboveMinimum)

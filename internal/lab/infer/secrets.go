@@ -32,6 +32,9 @@ func longestFirst(secrets []string) []string {
 	return secrets
 }
 
+// Note remembers a credential that has no telling name or form.
+func (s *Secrets) Note(value string) { s.note(value) }
+
 // note passes over a value such as "test", which is a common word too.
 func (s *Secrets) note(value string) {
 	const shortest = 8
