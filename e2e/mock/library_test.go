@@ -140,3 +140,40 @@ func TestTheJournalHasNoCredentialThatTheSpecNames(t *testing.T) {
 	assert.Contains(t, shown, "card=***")
 	assert.False(t, strings.Contains(shown, "first%2Fcredential") || strings.Contains(shown, `\"second-credential`), shown)
 }
+
+func TestAnEnvelopeOfASuccessSaysSo(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, library)
+	assert.JSONEq(t, `{"ok": true}`, c.do("POST", c.book(`{"title": "Dune", "subtitle": null}`)+"/renew", "").is(200).text)
+}
+
+func TestAClientsOwnNamesStayAsTheyAre(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, library)
+	assert.Equal(t, "0", c.do("POST", "/readers", `{"username": "0"}`).is(201).at("username"))
+	c.do("PUT", "/cards/a", `{"a_b": 1}`).is(200)
+	assert.JSONEq(t, `{"a_b": 1, "AB": 2}`, c.do("PUT", "/cards/a", `{"a_b": 1, "AB": 2}`).is(200).text)
+}
+
+func TestCheckTellsWhetherATagOrANameProtectsARetry(t *testing.T) {
+	t.Parallel()
+	const prelude = `
+		send() { get "$@" -H 'Content-Type: application/json'; }
+		renew() { get /books/1/renew -X POST -H "If-Match: $1" || get /books/1/renew -X POST -H "If-Match: $1" || get /books/1; }
+		tag=$(send /books/1 -X PUT -d '{}' -i | tr -d '\r' | sed -n 's/^Etag: //p')
+		`
+	for _, c := range []struct{ operation, script, want string }{
+		{"renewBook", `renew "$tag"`, "recovered"},
+		{"renewBook", `renew '*'`, "unsafe"},
+		{"addReader", `send /readers -d '{"username": "a"}' || send /readers -d '{"username": "a"}'`, "recovered"},
+		{"addReader", `send /readers -d '{"username": "a"}' || send /readers -d '{"username": "b"}'`, "unsafe"},
+		{"putCard", `send /cards/a -X PUT -d '{}' || send /cards/a -X PUT -d '{}'`, "recovered"},
+		{"putCard", `send /cards/a -X PUT -d '{}' || send /cards/b -X PUT -d '{}'`, "unsafe"},
+	} {
+		t.Run(c.operation+" "+c.want, func(t *testing.T) {
+			t.Parallel()
+			got := runCheck(t, shopper(t, prelude+c.script), "--spec="+library, "--fault=drop_after", "--operation="+c.operation)
+			assert.Equal(t, map[string]string{c.operation + " drop_after": c.want}, got.outcomes())
+		})
+	}
+}

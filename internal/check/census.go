@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/lab/fault"
@@ -50,7 +51,7 @@ func censusOf(run *Observed) *census {
 			continue
 		}
 		c.unnamed[e.Operation.ID] = c.unnamed[e.Operation.ID] || mayHaveWorked(e)
-		if c.commits[e.Operation.ID]++; leavesSameState(e) || excused[e] {
+		if c.commits[e.Operation.ID]++; leavesSameState(e) && !madeUnderOwnName(e) || excused[e] {
 			continue
 		}
 		for _, effect := range e.Effects {
@@ -158,6 +159,13 @@ func (c *census) differences(other *census) (operations []string) {
 }
 
 func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOperation) }
+
+// madeUnderOwnName is true of a request that made an object in the mock, under an id of the client's choosing. The same
+// request makes no second one, but a retry that picks a new id does.
+func madeUnderOwnName(e *journal.Entry) bool {
+	op := e.Operation
+	return op.Foreign && !op.Inferred && (op.Creates || e.Method == http.MethodPut) && len(resourcesMade(e)) > 0
+}
 
 // leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), of a merge patch, and of what an RPC
 // API has in their place.

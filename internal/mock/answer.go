@@ -142,6 +142,7 @@ func (x *exchange) send(w http.ResponseWriter) {
 			x.header.Set(h.Name, schema.Text(x.filler.Fill(h.Schema, nil, h.Example)))
 		}
 	}
+	x.saySuccess()
 	maps.Copy(w.Header(), x.header)
 	if r.MediaType == "" || r.Status == http.StatusNoContent || r.Status == http.StatusResetContent {
 		w.WriteHeader(r.Status)
@@ -151,6 +152,22 @@ func (x *exchange) send(w http.ResponseWriter) {
 	w.Header().Set("Content-Security-Policy", "sandbox") // a spec may say that it is HTML
 	w.WriteHeader(r.Status)
 	_, _ = w.Write(encode(r, x.filler.Fill(r.Schema, x.body, r.Example))) // it is a buffer
+}
+
+// saySuccess sets the flag by which an envelope says that all went well. A stored object's own members stay as they are.
+func (x *exchange) saySuccess() {
+	if _, whole := x.body.(schema.Whole); whole {
+		return
+	}
+	for _, p := range x.response.Schema.Members() {
+		if isSuccessFlag(p) {
+			x.put([]string{p.Name}, true)
+		}
+	}
+}
+
+func isSuccessFlag(p *schema.Property) bool {
+	return (strings.EqualFold(p.Name, "success") || strings.EqualFold(p.Name, "ok")) && p.Schema.Is(schema.Boolean)
 }
 
 func encode(r *foreign.Response, value any) []byte {

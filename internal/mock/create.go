@@ -66,7 +66,7 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 		return nil, refusal.Conflict.Errorf("There is a %s with the id %q already.", c.Noun, refusal.Excerpt(ids[len(ids)-1]))
 	case existing != nil:
 		x.record(core.Updated, c.Noun, existing.ID)
-		return existing, x.change(existing, replaced(existing.members, given))
+		return existing, x.change(existing, replaced(c.Home.Item, existing.members, given))
 	}
 	if c.Home.Tracks && len(x.above) > 0 {
 		maps.Copy(given, about(x.above[len(x.above)-1]))

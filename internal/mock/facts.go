@@ -42,7 +42,7 @@ func (x *exchange) facts(p *page, s *schema.Schema, at []string) schema.Members 
 			members[m.Name] = x.facts(p, m.Schema, place)
 		case fact != "":
 			members[m.Name] = x.tell(p, fact, m, place)
-		case m.Name == "success" || m.Name == "ok":
+		case isSuccessFlag(m):
 			members[m.Name] = true
 		case m.Schema != nil && len(m.Schema.Enum) == 1:
 			members[m.Name] = m.Schema.Enum[0]

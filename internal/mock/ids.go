@@ -24,14 +24,14 @@ func (q *request) pickedIDs(c *foreign.Collection, given schema.Members) (ids []
 	for _, id := range c.IDs {
 		text := ""
 		for _, name := range []string{id.Member, id.Parameter} {
-			if value, _ := schema.Lookup(given, name); text == "" && name != "" && q.MaySend(name) {
+			if value, _ := schema.Lookup(given, name); text == "" && name != "" && q.MaySend(name) && value != schema.Int(0) { // 0 is what a client sends that cannot leave it out
 				text = schema.Text(value)
 			}
 		}
 		if id.Member == "" && q.MaySend("metadata") {
 			text = cmp.Or(text, schema.Text(schema.AsObject(given["metadata"])[id.Parameter]))
 		}
-		if text == "" || text == "0" { // what a client sends that cannot leave it out
+		if text == "" {
 			return nil
 		}
 		ids = append(ids, text)

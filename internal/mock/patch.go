@@ -18,22 +18,22 @@ import (
 // This file has the three ways in which a request changes an object's members. Each returns a copy.
 
 // replaced keeps the members that the request leaves out, since most of those are the server's.
-func replaced(old, given schema.Members) schema.Members {
+func replaced(s *schema.Schema, old, given schema.Members) schema.Members {
 	members := maps.Clone(old)
 	for name, value := range given {
-		members[spellingIn(old, name)] = value
+		members[spellingIn(s, name)] = value
 	}
 	return members
 }
 
 // merged applies a merge patch (RFC 7396) whose names may be spelt in another way than the object's.
-func merged(old, patch schema.Members) schema.Members {
+func merged(s *schema.Schema, old, patch schema.Members) schema.Members {
 	members := maps.Clone(old)
 	if members == nil {
 		members = schema.Members{}
 	}
 	for name, value := range patch {
-		switch name = spellingIn(old, name); {
+		switch name = spellingIn(s, name); {
 		case value == nil:
 			delete(members, name)
 		case schema.AsObject(value) != nil:
@@ -55,13 +55,10 @@ func mergedExactly(old, patch schema.Members) any {
 	return value
 }
 
-func spellingIn(members schema.Members, name string) string {
-	if _, has := members[name]; !has {
-		for _, other := range slices.Sorted(maps.Keys(members)) {
-			if schema.Fold(other) == schema.Fold(name) {
-				return other
-			}
-		}
+// spellingIn is a member's name as the schema has it. Any other name stays, since in a map two spellings are two keys.
+func spellingIn(s *schema.Schema, name string) string {
+	if p := s.Member(name); p != nil {
+		return p.Name
 	}
 	return name
 }

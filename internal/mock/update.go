@@ -22,9 +22,9 @@ func (x *exchange) update() (err error) {
 			err = checkPatched(it, members)
 		}
 	case x.Method == http.MethodPut:
-		members = replaced(it.members, x.given())
+		members = replaced(it.of.Home.Item, it.members, x.given())
 	default:
-		members = merged(it.members, x.given())
+		members = merged(it.of.Home.Item, it.members, x.given())
 	}
 	if err != nil {
 		return err

@@ -31,8 +31,19 @@ paths:
       responses: {201: {content: {application/json: {schema: {$ref: "#/components/schemas/Book"}}}}}
     delete:
       responses: {204: {}}
+  /books/{id}/renew:
+    post:
+      operationId: renewBook
+      parameters: [{name: If-Match, in: header, schema: {type: string}}]
+      responses: {200: {content: {application/json: {schema: {required: [ok], properties: {ok: {type: boolean}}}}}}}
+  /cards/{key}:
+    put:
+      operationId: putCard
+      requestBody: {content: {application/json: {schema: {type: object}}}}
+      responses: {200: {content: {application/json: {schema: {type: object}}}}}
   /readers:
     post:
+      operationId: addReader
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Reader"}}}}
       responses: {201: {content: {application/json: {schema: {$ref: "#/components/schemas/Reader"}}}}}
     get:

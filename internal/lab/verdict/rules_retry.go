@@ -37,7 +37,7 @@ func keyChangedOnRetry(_ *history, a *attempt) *charge {
 }
 
 func retryWithoutKey(_ *history, a *attempt) *charge {
-	if a.open == nil || a.use != nil || !a.Operation.TakesKey() {
+	if a.open == nil || a.use != nil || !a.Operation.TakesKey() || guardedByTag(a) {
 		return nil
 	}
 	return accuse(duplicateSeverity(a), a.open, a).
@@ -47,12 +47,21 @@ func retryWithoutKey(_ *history, a *attempt) *charge {
 		fixedBy(oneKeyFix, a.keyName())
 }
 
+// guardedByTag is true of a retry to the mock with the tag of the open attempt, which that attempt moved if it worked.
+func guardedByTag(a *attempt) bool {
+	op := a.Operation
+	return op.Foreign && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.open.IfMatch
+}
+
 func unsafeRetry(h *history, a *attempt) *charge {
 	if a.Operation.Inferred {
 		return observedDuplicate(a)
 	}
 	if a.open == nil || a.Operation.Class != journal.ClassRepeats {
 		return retryAfterHold(h, a)
+	}
+	if guardedByTag(a) {
+		return nil
 	}
 	if a.Operation.Foreign && a.open.told(http.StatusServiceUnavailable) && !a.open.Committed {
 		return nil // many APIs promise that a 503 has done nothing, and this one had not
