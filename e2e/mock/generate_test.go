@@ -58,8 +58,11 @@ func generate(op *foreign.Operation, ids []string, members schema.Members, rando
 		if len(members) > 0 {
 			given = members
 		}
-		contentType := ""
-		body, contentType = encodeBody(b.MediaType, filler.Fill(b.Schema, given, b.Example))
+		value, contentType := filler.Fill(b.Schema, given, b.Example), ""
+		if op.Role == foreign.Create {
+			value = withOneAtLeast(&filler, b.Schema, value, op.Several)
+		}
+		body, contentType = encodeBody(b.MediaType, value)
 		headers = append(headers, "Content-Type", contentType)
 	}
 	return path + "?" + query.Encode(), body, headers
@@ -99,4 +102,15 @@ func addFields(form url.Values, name string, value any) {
 			form.Add(name, string(schema.Encode(item)))
 		}
 	}
+}
+
+// withOneAtLeast gives an item to an empty batch, which would create nothing. The batch is the body, or its member several.
+func withOneAtLeast(filler *schema.Filler, s *schema.Schema, body any, several string) any {
+	if members := schema.AsObject(body); members[several] != nil {
+		members[several] = withOneAtLeast(filler, s.At(several), members[several], "")
+	}
+	if items := schema.AsList(body); items != nil && len(items) == 0 {
+		return []any{filler.Fill(s.Items(), nil, nil)}
+	}
+	return body
 }
