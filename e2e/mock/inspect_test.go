@@ -49,7 +49,7 @@ func TestInspectShowsTheRolesAndWhatARetryCanDuplicate(t *testing.T) {
 		"putShelf": "create", "getShelf": "get", "listSizes": "list", "getSize": "get", "deleteSize": "delete", "getSettings": "get", "updateSettings": "update",
 	}, inspect(t, shop).roles())
 
-	_, table, _ := strings.Cut(rig.Run(t, "inspect", shop).Stdout, "A retry can duplicate 4 of the 11 writes")
+	_, table, _ := strings.Cut(rig.Run(t, "inspect", shop).Stdout, "since they take no key: 4 of 11")
 	assert.Regexp(t, `action +POST /orders/\{order_id\}/cancel +cancelOrder`, table)
 	assert.NotRegexp(t, "createOrder|createPayment|putShelf", table)
 	assert.Contains(t, rig.Run(t, "inspect", shop, "--operation", "estimate*").Stdout, "create, since it is a POST to a plural")

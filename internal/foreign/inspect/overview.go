@@ -134,10 +134,10 @@ func (p *page) duplicates(spec *foreign.Spec) {
 	writes = slices.DeleteFunc(writes, func(op *foreign.Operation) bool { return op.Class() != journal.ClassRepeats })
 	p.line("")
 	if len(writes) == 0 {
-		p.line("A retry can duplicate none of the %s.", english.Plural(total, "write", ""))
+		p.line("A retry can duplicate no write.")
 		return
 	}
-	p.line("A retry can duplicate %d of the %s, which take no key", len(writes), english.Plural(total, "write", ""))
+	p.line("Writes that a retry can duplicate, since they take no key: %d of %d", len(writes), total)
 	slices.SortStableFunc(writes, func(a, b *foreign.Operation) int { return strings.Compare(a.Path, b.Path) })
 	shared := sharedSegments(spec.Operations)
 	areas, groups := grouped(writes, func(op *foreign.Operation) string {
