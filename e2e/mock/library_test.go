@@ -41,6 +41,7 @@ func TestAValueThatCannotBeStoredIsRefused(t *testing.T) {
 	c, _ := open(t, library)
 	book := c.book(`{"title": "Dune", "subtitle": null, "pages": 400}`)
 	assert.Contains(t, c.do("PATCH", book, `[{"op": "replace", "path": "/pages", "value": "many"}]`, "Content-Type", jsonPatch).is(400).text, "pages")
+	c.do("PATCH", book, `{"pages": "many"}`, "Content-Type", mergePatch).is(400)
 	assert.Equal(t, "400", c.get(book).at("pages"))
 	c.do("PUT", "/books/dune", `{"title": "Dune"}`).is(400)
 }
@@ -176,4 +177,13 @@ func TestCheckTellsWhetherATagOrANameProtectsARetry(t *testing.T) {
 			assert.Equal(t, map[string]string{c.operation + " drop_after": c.want}, got.outcomes())
 		})
 	}
+}
+
+func TestTuplesAndMembersByPattern(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, library)
+	made := c.do("POST", "/shelves", `{"counts": {"en": 3}}`).is(201)
+	assert.Equal(t, "3", made.at("counts.en"))
+	assert.Contains(t, made.text, `"place":[0,"left"]`)
+	c.do("POST", "/shelves", `{"counts": {"en": "three"}}`).is(400)
 }

@@ -2,10 +2,12 @@ package mock
 
 import (
 	"maps"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -18,13 +20,14 @@ func (x *exchange) update() (err error) {
 	it, members := x.subject, schema.Members(nil)
 	switch patch := schema.AsList(x.Body); {
 	case len(patch) > 0 && schema.AsObject(patch[0])["op"] != nil:
-		if members, err = patched(it.members, patch); err == nil {
-			err = checkPatched(it, members)
-		}
+		members, err = patched(it.members, patch)
 	case x.Method == http.MethodPut:
 		members = replaced(it.of.Home.Item, it.members, x.given())
 	default:
 		members = merged(it.of.Home.Item, it.members, x.given())
+	}
+	if err == nil && x.isUntyped() {
+		err = checkChanged(it, members)
 	}
 	if err != nil {
 		return err
@@ -37,10 +40,16 @@ func (x *exchange) update() (err error) {
 	return nil
 }
 
-// checkPatched refuses a JSON Patch with a value that the object cannot hold, since a spec does not type those values.
-// A member that is missing is no flaw: the mock may have left it out.
-func checkPatched(it *item, members schema.Members) error {
+// isUntyped is true of JSON whose values the spec gives no types, as in a JSON Patch or a body that is any object.
+func (x *exchange) isUntyped() bool {
+	mediaType, _, _ := mime.ParseMediaType(x.call.Request.Header.Get("Content-Type")) // empty if there is none
+	return schema.AsList(x.Body) != nil || foreign.IsJSON(mediaType) && len(x.Operation.Input().Members()) == 0
+}
+
+// checkChanged refuses a value that the object cannot hold. A member that is missing is no flaw: the mock may have left it out.
+func checkChanged(it *item, members schema.Members) error {
 	s := it.of.Home.Item
+	members = s.KeepRequired(it.members, members)
 	if flaw := s.Check(members, schema.Request); flaw != nil && flaw.Message != "is required" && s.Check(it.members, schema.Request) == nil {
 		return refusal.Invalid(*flaw)
 	}

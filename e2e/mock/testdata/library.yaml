@@ -104,6 +104,19 @@ paths:
                 properties:
                   data: {type: array, items: {properties: {id: {type: integer}}}}
                   links: {properties: {next: {type: string}}}
+  /shelves:
+    post:
+      requestBody: {content: {application/json: {schema: {properties: {counts: {$ref: "#/components/schemas/Counts"}}}}}}
+      responses:
+        201:
+          content:
+            application/json:
+              schema:
+                required: [place]
+                properties:
+                  id: {type: integer}
+                  place: {type: array, minItems: 2, prefixItems: [{type: integer}, {const: left}], items: {type: boolean}}
+                  counts: {$ref: "#/components/schemas/Counts"}
   /rooms:
     get:
       parameters:
@@ -150,6 +163,7 @@ components:
       properties:
         username: {type: string}
         name: {type: string}
+    Counts: {type: object, patternProperties: {"^[a-z]{2}$": {type: integer}}, additionalProperties: false}
     Loan:
       properties:
         id: {type: string, readOnly: true}

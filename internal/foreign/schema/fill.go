@@ -208,14 +208,15 @@ func (f *Filler) array(s *Schema, m material) (any, bool) {
 	if examples := AsList(m.example); len(examples) > 0 {
 		example = examples[0]
 	}
-	for _, item := range given {
+	for i, item := range given {
+		of := s.itemAt(i)
 		from := material{given: item, has: true, example: example, whole: m.whole, depth: m.depth + 1}
 		if whole, ok := item.(Whole); ok {
 			from.given, from.whole, from.example = whole.Value, true, nil
 		}
-		if s.items == nil || item == nil && s.items.takesNull() {
+		if of == nil || item == nil && of.takesNull() {
 			items = append(items, plain(item))
-		} else if value, ok := f.shape(s.items, from); ok && item != nil {
+		} else if value, ok := f.shape(of, from); ok && item != nil {
 			items = append(items, value)
 		}
 	}

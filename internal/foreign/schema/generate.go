@@ -48,7 +48,7 @@ func (f *Filler) generate(s *Schema, m material) any {
 func (f *Filler) generateArray(s *Schema, m material) []any {
 	items := []any{}
 	for i := 0; i < min(count(s.minItems), longest) && m.depth < deepest && f.steps < mostFillings; i++ {
-		item, _ := f.fill(s.items, material{whole: m.whole, depth: m.depth + 1}, true)
+		item, _ := f.fill(s.itemAt(i), material{whole: m.whole, depth: m.depth + 1}, true)
 		if i > 0 && s.unique && s.items.IsScalar() {
 			item = s.items.Unique(rand.New(rand.NewPCG(f.Seed, uint64(i))))
 			if len(s.items.Enum) > i {

@@ -174,11 +174,39 @@ func (r *Reader) readChildren(s *Schema, parts []*source.Node) {
 		}
 	}
 	s.items, s.additional = r.read(items...), r.read(others...)
+	for _, n := range parts {
+		r.readTuple(s, n)
+		r.readPatternMembers(s, n)
+	}
 	for _, p := range s.properties {
 		if p.Schema = r.read(nodes[p.Name]...); nodes[p.Name] == nil {
 			p.Schema = s.additional
 		}
 	}
+}
+
+// readTuple reads prefixItems, or the list under items that older drafts have in its place.
+func (r *Reader) readTuple(s *Schema, n *source.Node) {
+	positions := cmp.Or(n.Own("prefixItems"), n.Own("items")).Items()
+	if len(positions) == 0 || s.tuple != nil {
+		return
+	}
+	for _, position := range positions {
+		s.tuple = append(s.tuple, r.read(position))
+	}
+	s.items = nil // it is about the rest only
+}
+
+// readPatternMembers takes an object with patternProperties for a map. The patterns are not enforced.
+func (r *Reader) readPatternMembers(s *Schema, n *source.Node) {
+	patterns := n.Own("patternProperties").Members()
+	if len(patterns) == 0 {
+		return
+	}
+	if s.additional = nil; s.closed && len(patterns) == 1 {
+		s.additional = r.read(patterns[0])
+	}
+	s.closed, s.open = false, true
 }
 
 // readVariants decides the first open list of choices in each way. A variant's own variants are taken up, so that none has any.

@@ -49,6 +49,7 @@ type Schema struct {
 	open       bool    // the spec says that there are other members
 	closed     bool
 	items      *Schema
+	tuple      []*Schema // of the first items, by position. It shapes what is made, and is not enforced
 	pattern    *regexp.Regexp
 	idOrName   bool // it is described so, whatever its type
 	bounds
@@ -174,6 +175,13 @@ func (s *Schema) Items() *Schema {
 		if v.items != nil {
 			return v.items
 		}
+	}
+	return s.items
+}
+
+func (s *Schema) itemAt(i int) *Schema {
+	if i < len(s.tuple) {
+		return s.tuple[i]
 	}
 	return s.items
 }
