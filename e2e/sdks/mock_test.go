@@ -27,6 +27,8 @@ type job struct {
 	list, poll string
 	// create starts work that the job waits for. If that fails, the job must print failure.
 	create, failure string
+	// violations are where the SDK strays from the spec.
+	violations []string
 
 	// A check strikes the operation under the scenario, and must give the outcome and say the words.
 	operation, scenario, outcome, says string
@@ -40,6 +42,10 @@ var jobs = []job{
 			listed web-1 running web
 			listed web-2 running web
 			gone true`,
+		violations: []string{
+			`unknown-parameter on get_multiple_actions: There is no parameter "page"; use one of id.`,
+			`unknown-parameter on get_multiple_actions: There is no parameter "sort"; use one of id.`,
+		},
 		create: "create_server", failure: "An injected fault made this operation fail.",
 		operation: "create_network", scenario: "bad_gateway", outcome: "unsafe", says: "Cost 2 networks where one was meant."},
 	{sdk: "godo", spec: "digitalocean.tar.gz", list: "droplets_list", poll: "actions_get",
@@ -105,7 +111,7 @@ func TestJobsAgainstTheMock(t *testing.T) {
 
 		require.NoError(t, err, output)
 		assert.Equal(t, oneLine(j.prints), output)
-		assert.Empty(t, sandbox.Violations())
+		assert.ElementsMatch(t, j.violations, sandbox.Violations())
 		assert.Empty(t, sandbox.Errors())
 		pages, polls, mostPolls := 0, map[string]int{}, 0
 		for _, e := range sandbox.Journal() {
