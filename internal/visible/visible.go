@@ -23,4 +23,3 @@ func Text(text string) string {
 	}
 	return b.String()
 }
-

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"time"
 
 	"github.com/digitalocean/godo"
@@ -107,7 +108,9 @@ func provisionDroplets(ctx context.Context, api, _ string) error {
 	return nil
 }
 
-func isMissing(response *godo.Response) bool { return response != nil && response.StatusCode == 404 }
+func isMissing(response *godo.Response) bool {
+	return response != nil && response.StatusCode == http.StatusNotFound
+}
 
 // allDroplets pages as godo's manual says to.
 func allDroplets(ctx context.Context, client *godo.Client) (all []godo.Droplet, _ error) {
