@@ -44,7 +44,7 @@ func insideFaults() []insideFault {
 		{beforeWork: hold, Row: fault.Row{Kind: fault.Hold, Need: write, Waits: true, Delay: fault.MaxDelay,
 			Summary: "Keeps the key in flight until released or until the delay is over, then does the work."}},
 		{beforeWork: interrupt, Row: fault.Row{Kind: fault.Interrupt, Need: write,
-			Summary: "Claims the key and dies: no effect, and the key stays blocked for a time."}},
+			Summary: "Acts as a server crash: nothing is done, and the key stays blocked for a time."}},
 		{beforeWork: editTarget, Row: fault.Row{Kind: fault.ConcurrentEdit, Need: editable,
 			Summary: "Someone else changes the resource just before the request."}},
 		{aroundHandler: failOperation, Row: fault.Row{Kind: fault.FailOperation, Need: async, Code: "injected_failure",
@@ -52,7 +52,7 @@ func insideFaults() []insideFault {
 		{aroundHandler: endKeyAsTimedOut, afterCommit: answerTimeout, Row: fault.Row{Kind: fault.ProviderTimeout, Need: metered,
 			Summary: "Does and charges the work, but answers 502 provider_error."}},
 		{aroundHandler: slowOperation, Row: fault.Row{Kind: fault.SlowOperations, Need: async, Waits: true, Delay: time.Second,
-			Summary: "Accepts the request; its operation or job takes the delay, whatever the sandbox's is."}},
+			Summary: "Accepts the request; its operation or job takes as long as the delay."}},
 		{aroundHandler: shortPage, Row: fault.Row{Kind: fault.ShortPages, Need: paged,
 			Summary: "Gives a page of one item, whatever its limit says."}},
 	}

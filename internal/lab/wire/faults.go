@@ -48,7 +48,7 @@ func Faults() []Fault {
 		{After: staleRead, Row: fault.Row{Kind: fault.StaleRead, Need: read,
 			Summary: "Answers 404 to a read of a resource that exists, as an eventually consistent API does."}},
 		{After: newFields, Row: fault.Row{Kind: fault.NewFields, Need: specified, Everywhere: true,
-			Summary: "Adds a member that the spec lacks to each object of the response. With *, it hits reads too."}},
+			Summary: "Adds a field that the spec lacks to each object of the response. With *, it hits reads too."}},
 	}
 }
 
