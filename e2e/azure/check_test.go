@@ -28,7 +28,7 @@ func TestCheckPassesTheRoomsSDK(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered",
-		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered",
+		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered", "new_fields": "recovered",
 		"truncate": "gave-up", "error_during": "gave-up", // the SDK retries neither a cut body nor a 409
 	}, outcomes)
 }

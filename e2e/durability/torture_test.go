@@ -59,7 +59,6 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	t.Parallel()
 	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
 	broken := buildWith(t, "../../internal/db/conn.go", strings.NewReplacer(
-		"import (", `import ("strings";`,
 		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {
 			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT step")
 		}

@@ -48,7 +48,7 @@ func New(l *lab.Lab, token string) gateway.Surface {
 	a := &adminAPI{
 		token:     token,
 		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
-		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})),
+		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{BaseRouter: server{l}.addedRoutes(), ErrorHandlerFunc: unbound})),
 	}
 	return gateway.Surface{Claims: gateway.Under("/_onceplane/sandboxes"), Handler: SameOrigin(a)}
 }

@@ -5,6 +5,7 @@ compatibility:
   always-prefix-enum-values: true
 output-options:
   overlay: {path: overlay.yaml}
+  skip-prune: true
   skip-enum-validate: true
   prefer-skip-optional-pointer: true
   name-normalizer: ToCamelCaseWithInitialisms

@@ -1,21 +1,19 @@
 package admin
 
 import (
-	"context"
+	"net/http"
+	"strconv"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-func (s server) ListCollections(_ context.Context, r ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (s server) listCollections(sandbox *lab.Sandbox, _ *http.Request) (CollectionList, error) {
 	tallies, err := sandbox.Tallies()
 	if err != nil {
-		return nil, err
+		return CollectionList{}, err
 	}
 	all := each(tallies, func(t core.Tally) Collection {
 		return Collection{
@@ -26,19 +24,17 @@ func (s server) ListCollections(_ context.Context, r ListCollectionsRequestObjec
 	for _, list := range lists {
 		all = append(all, Collection{Name: list.Path, Type: objects.Kind.Type, Service: "mock", Count: min(list.Count, core.MaxTally), More: list.Count > core.MaxTally})
 	}
-	return ListCollections200JSONResponse{Items: all}, err
+	return CollectionList{Items: all}, err
 }
 
-func (s server) ListResources(_ context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+func listResources(sandbox *lab.Sandbox, r *http.Request) (ResourceList, error) {
+	query := r.URL.Query()
+	limit, _ := strconv.Atoi(query.Get("limit")) // 0 if there is none
+	page, err := sandbox.Collection(query.Get("collection"), core.Query{Limit: limit, Cursor: query.Get("cursor")})
 	if err != nil {
-		return nil, err
+		return ResourceList{}, err
 	}
-	page, err := sandbox.Collection(r.Params.Collection, core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
-	if err != nil {
-		return nil, err
-	}
-	return ListResources200JSONResponse{Items: each(page.Items, showResource), NextCursor: page.NextCursor}, nil
+	return ResourceList{Items: each(page.Items, showResource), NextCursor: page.NextCursor}, nil
 }
 
 func showResource(r api.Resource) Resource {

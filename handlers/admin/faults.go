@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/lab"
@@ -76,10 +77,9 @@ func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (
 	return ReleaseFault200JSONResponse{FaultJSONResponse(showFault(released))}, err
 }
 
-func (s server) GetFaultChoices(_ context.Context, r GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error) {
-	_, err := s.lab.Sandbox(r.ID)
-	return GetFaultChoices200JSONResponse{
+func (s server) getFaultChoices(*lab.Sandbox, *http.Request) (FaultChoices, error) {
+	return FaultChoices{
 		Operations: each(s.lab.Operations(), func(op *journal.Operation) string { return op.ID }),
 		Kinds:      each(s.lab.Kinds(), func(row fault.Row) string { return string(row.Kind) }),
-	}, err
+	}, nil
 }

@@ -5,6 +5,10 @@ actions:
   - description: One function renders every error.
     target: $.paths.*.*.responses['4XX','5XX']
     remove: true
+  - target: $.components.responses['Refused','ServerError']
+    remove: true
+  - target: $.components.schemas.Problem
+    remove: true
   - description: Zero and absent differ in these.
     target: $.components.schemas['Settings','FaultCreate','Fault'].properties['operation_delay_ms','retry_after','delay_ms']
     update: {x-go-type-skip-optional-pointer: false}
@@ -28,10 +32,9 @@ actions:
     update:
       x-go-type: outbox.Message
       x-go-type-import: {path: github.com/onceplane/onceplane/resources/outbox}
+  - description: The generated interfaces are released, and may gain no method. added.go routes these.
+    target: $.paths.*[?(@.operationId == 'exportState' || @.operationId == 'importState' || @.operationId == 'getContract' || @.operationId == 'getFaultChoices' || @.operationId == 'listCollections' || @.operationId == 'listResources')]
+    remove: true
   - description: A state goes out and comes in as bytes, so that its layout and its line numbers are kept.
-    target: $.paths['/_onceplane/sandboxes/{id}/state'].put.requestBody
-    remove: true
-  - target: $.paths['/_onceplane/sandboxes/{id}/state'].get.responses['200'].content
-    remove: true
-  - target: $.components.schemas.State
+    target: $.components.schemas.State
     remove: true
