@@ -25,6 +25,7 @@ type client struct {
 	box         *rig.Sandbox
 	root, cloud *rig.Client
 	grem, admin *rig.Client
+	mocked      *rig.Client // nil until [client.mock] is called
 
 	// again and done are the state of a [repeated] probe.
 	again func(i int) *rig.Answer

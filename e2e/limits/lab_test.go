@@ -33,6 +33,13 @@ var labProbes = map[string]probe{
 		own := rig.Serve(c.t).Admin()
 		return func(int) *rig.Answer { return own.Post("", "") }
 	}),
+	"Name of a sandbox": func(c *client, n int) *rig.Answer {
+		return c.root.Post("/_onceplane/sandboxes", `{"name": "`+c.box.ID+letters(n-len(c.box.ID))+`"}`)
+	},
+	"Nesting of a saved state": func(c *client, n int) *rig.Answer {
+		const around = `{"format": 1, "resources": {"mock_object": [{"id": "/a/b", "list": "/a", "status": "active", "value": {"x": %s}}]}}`
+		return c.admin.Do(http.MethodPut, "/state", fmt.Sprintf(around, nested(n-5)))
+	},
 	"operation_delay_ms": func(c *client, n int) *rig.Answer {
 		return c.root.Post("/_onceplane/sandboxes", fmt.Sprintf(`{"operation_delay_ms": %d}`, n))
 	},

@@ -81,6 +81,7 @@ func TestEachLimitCanBeReachedAndOneMoreIsRefusedByName(t *testing.T) {
 	rows, probed := limits(t), map[string]bool{}
 	for where, probes := range map[string]map[string]probe{
 		"Server": serverProbes, "Cloud": cloudProbes, "Azure": azureProbes, "GREM": gremProbes, "ROS": rosProbes, "Lab": labProbes,
+		"Mock": mockProbes,
 	} {
 		for what, try := range probes {
 			name := where + ": " + what

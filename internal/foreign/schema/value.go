@@ -169,6 +169,9 @@ func AsInt(value any) (int64, bool) {
 
 // Depth is how deep lists and objects nest in a value.
 func Depth(value any) (depth int) {
+	if AsList(value) != nil || AsObject(value) != nil {
+		depth = 1
+	}
 	for _, item := range AsList(value) {
 		depth = max(depth, 1+Depth(item))
 	}
