@@ -3,11 +3,9 @@ package mock
 import (
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/lab"
@@ -96,13 +94,12 @@ func (x *exchange) record(verb core.Verb, noun, id string) {
 	x.effects = append(x.effects, core.Effect{Verb: verb, Type: noun, ID: id})
 }
 
-// tag is empty for an object that does not exist. It counts in when the object was made, since a client may use an id again.
+// tag is empty for an object that does not exist.
 func (x *exchange) tag(it *item) etag.Tag {
 	if it == nil {
 		return ""
 	}
-	identity := api.Resource{ID: it.ID + " " + strconv.FormatInt(it.CreatedAt.UnixMilli(), 10), Version: it.Version}
-	return lab.ETag(x.tx.Sandbox, &identity)
+	return lab.ETag(x.tx.Sandbox, &it.Resource)
 }
 
 // checkPrecondition heeds If-Match and If-None-Match only where the spec declares one, as it does a key.
