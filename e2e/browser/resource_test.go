@@ -22,12 +22,12 @@ func (b *tab) search(text string) {
 
 func TestOneSearchAndOneClickShowAResourceItsAttachmentsAndItsRequests(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w, other := twoWorlds(t)
 	web := w.instance("web", w.subnet("app", w.network("backend"), "10.0.1.0/24"))
 	w.volume("data", 10, web)
 	tag := w.Cloud.Get("/compute/instances/" + web).ETag()
 
-	b := newWorld(t).open(t, "timeline") // another sandbox's
+	b := other.open(t, "timeline")
 	b.press("f")
 	assert.Equal(t, "find", eval[string](b, "document.activeElement.id"))
 	b.search(web)

@@ -23,7 +23,7 @@ func (b *tab) load(text string) {
 
 func TestStateIsSavedAndLoadedIntoAnotherSandbox(t *testing.T) {
 	t.Parallel()
-	source, target := newWorld(t), newWorld(t)
+	source, target := twoWorlds(t)
 	id := source.volume("data", 10, "")
 	target.volume("old", 1, "")
 	b := source.open(t, "controls")

@@ -15,8 +15,15 @@ type world struct {
 	url string
 }
 
-func newWorld(t *testing.T) world {
+func newWorld(t *testing.T) world { return worldOn(rig.Shared(t)) }
+
+// twoWorlds are on one server. On PostgreSQL two calls of newWorld would start two.
+func twoWorlds(t *testing.T) (first, second world) {
 	server := rig.Shared(t)
+	return worldOn(server), worldOn(server)
+}
+
+func worldOn(server *rig.Server) world {
 	return world{server.Sandbox(`{"operation_delay_ms": 0}`), server.URL}
 }
 
