@@ -20,7 +20,7 @@ info:
     | **T** | `key: ignored`, `if-match: optional` | tags | send it again |
     | **N** | `key: ignored` | rotate and send | read first: it runs every time |
 
-    Make a key once for each request, outside the retry loop. A repeat gets the first answer's status and body, but
+    Make a key once for each request, outside the retry loop. A repeat gets the first response's status and body, but
     not its `Location` or `ETag`. While the first attempt runs, a repeat gets a retryable 409 `key_in_flight`; a
     different request under the same key gets 409 `key_mismatch`. A key lives for 24 hours, and `after-expiry` says
     what a repeat gets from then until the seventh day.
@@ -166,7 +166,7 @@ paths:
       description: |
         Makes an image of the project's own from an instance snapshot. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -226,7 +226,7 @@ paths:
         Deletes one of the project's own images. One that an instance uses is refused as `in_use`, and one from the
         catalogue as `invalid_state`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the image is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -321,7 +321,7 @@ paths:
       description: |
         Stores a public key for instances to be created with.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         makes a second one.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -386,7 +386,7 @@ paths:
       description: |
         Deletes a key pair. Instances that were created with it keep its id.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets 404.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -442,7 +442,7 @@ paths:
         Creates an instance, which goes from `creating` to `running`. With a `subnet_id` it gets a primary interface,
         which has the subnet's lowest free address and the instance's security groups.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -542,7 +542,7 @@ paths:
         Deletes an instance in any state, unless it is locked. Its primary interface goes with it. Its volumes and
         other interfaces are detached and kept.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the instance is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -613,7 +613,7 @@ paths:
       description: |
         Takes a `stopped` instance through `starting` to `running`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -649,7 +649,7 @@ paths:
       description: |
         Takes an instance that is `running` or in `error` through `stopping` to `stopped`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -686,7 +686,7 @@ paths:
         Takes a `running` instance through `rebooting` and back. A hard reboot also works when it is `stopped`,
         `paused`, `suspended` or in `error`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         reboots it again.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -722,7 +722,7 @@ paths:
       description: |
         Takes a `running` instance through `pausing` to `paused`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -758,7 +758,7 @@ paths:
       description: |
         Takes a `paused` instance through `starting` to `running`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -794,7 +794,7 @@ paths:
       description: |
         Takes a `running` instance through `suspending` to `suspended`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -830,7 +830,7 @@ paths:
       description: |
         Takes a `suspended` instance through `starting` to `running`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -867,7 +867,7 @@ paths:
         Changes the flavor of a `running` or `stopped` instance, which passes through `resizing` and returns to its
         state.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         resizes it again.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -904,7 +904,7 @@ paths:
         Reinstalls an instance that is `running`, `stopped` or in `error` from an image. It passes through
         `rebuilding` and ends `running`, or `stopped` if it was.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         rebuilds it again.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -941,7 +941,7 @@ paths:
         Locks an instance in any stable state. It then refuses every action but `lock` and `unlock`, and cannot be
         deleted.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         accepted and leaves it locked.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -977,7 +977,7 @@ paths:
       description: |
         Lifts the lock of an instance.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         accepted and leaves it unlocked.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1038,7 +1038,7 @@ paths:
         Captures an instance's disk, from which an image can then be made. It goes from `creating` to `active`, and
         outlives the instance.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1097,7 +1097,7 @@ paths:
       description: |
         Deletes an instance snapshot. Images that were made from it stay.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the instance snapshot is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1192,7 +1192,7 @@ paths:
       description: |
         Creates an empty volume, which goes from `creating` to `available`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1290,7 +1290,7 @@ paths:
       description: |
         Deletes a volume. One that is attached or has snapshots is refused as `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the volume is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1362,7 +1362,7 @@ paths:
         Takes an `available` volume through `attaching` to `in_use`. It is reserved for the instance as soon as the
         request is accepted.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1398,7 +1398,7 @@ paths:
       description: |
         Takes a volume that is `in_use` through `detaching` to `available`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1434,7 +1434,7 @@ paths:
       description: |
         Grows a volume that is `available` or `in_use`. It passes through `extending` and returns to its state.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused, as the volume is busy or has that size already.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1471,7 +1471,7 @@ paths:
         Makes a new volume of the same size and type from one that is `available` or `in_use`. The operation's
         `resource_id` is the new volume.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1529,7 +1529,7 @@ paths:
       description: |
         Captures a volume, which cannot be deleted while the snapshot exists. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1588,7 +1588,7 @@ paths:
       description: |
         Deletes a volume snapshot. Volumes that were restored from it stay.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the volume snapshot is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1619,7 +1619,7 @@ paths:
       description: |
         Makes a new volume with the snapshot's size and type. The operation's `resource_id` is the new volume.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1677,7 +1677,7 @@ paths:
       description: |
         Creates a network with no subnets. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1775,7 +1775,7 @@ paths:
       description: |
         Deletes a network. One that has subnets is refused as `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the network is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1831,7 +1831,7 @@ paths:
         Gives a network a range of addresses. One that overlaps another subnet of the network is refused as
         `already_exists`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -1929,7 +1929,7 @@ paths:
       description: |
         Deletes a subnet. One that has interfaces, a router or a load balancer is refused as `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the subnet is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -1984,7 +1984,7 @@ paths:
       description: |
         Creates a router with no subnets. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -2082,7 +2082,7 @@ paths:
       description: |
         Deletes a router. One that has subnets is refused as `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the router is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2114,7 +2114,7 @@ paths:
         Connects a subnet, which is reserved as soon as the request is accepted. A subnet has at most one router, and
         a router's subnets cannot overlap.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the subnet has a router.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2150,7 +2150,7 @@ paths:
       description: |
         Disconnects a subnet. It is refused as `in_use` while an interface in that subnet has a floating IP.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2211,7 +2211,7 @@ paths:
         Creates an interface with the address given, or else the subnet's lowest free one. An address that is taken is
         refused as `already_exists`, and a full subnet as `quota_exceeded`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -2310,7 +2310,7 @@ paths:
         Deletes an interface, frees its address and disassociates its floating IP. One that is attached is refused as
         `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the interface is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2341,7 +2341,7 @@ paths:
       description: |
         Attaches a free interface to an instance, for which it is reserved as soon as the request is accepted.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2377,7 +2377,7 @@ paths:
       description: |
         Takes an interface off its instance. An instance's primary interface cannot be detached.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2437,7 +2437,7 @@ paths:
       description: |
         Creates a security group with no rules. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -2535,7 +2535,7 @@ paths:
       description: |
         Deletes a security group and its rules. One that an instance or an interface has is refused as `in_use`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the security group is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2592,7 +2592,7 @@ paths:
         Adds a rule to a group. One that matches the same traffic as another is refused as `already_exists`.
         `If-Match` is compared with the group's tag.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused as `already_exists`.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2660,7 +2660,7 @@ paths:
       description: |
         Takes a rule out of its group at once.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets 404.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2715,7 +2715,7 @@ paths:
       description: |
         Takes the project's lowest free address in 198.18.0.0/15. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -2774,7 +2774,7 @@ paths:
       description: |
         Applies a merge patch, which can change the name. Null names it after its address.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         applies the patch again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2813,7 +2813,7 @@ paths:
       description: |
         Deletes a floating IP, associated or not, and frees its address.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the floating IP is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2845,7 +2845,7 @@ paths:
         Points a free floating IP at an interface that has none. The interface's subnet needs a router with
         `external_gateway`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2881,7 +2881,7 @@ paths:
       description: |
         Takes a floating IP off its interface. It keeps its address.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat is
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat is
         refused with 409, as the state has changed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -2941,7 +2941,7 @@ paths:
       description: |
         Creates a load balancer on the subnet's lowest free address. It goes from `creating` to `active`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -3000,7 +3000,7 @@ paths:
       description: |
         Applies a merge patch of the name and the listeners. Members have a route of their own.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         applies the patch again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3039,7 +3039,7 @@ paths:
       description: |
         Deletes a load balancer and frees its address.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the load balancer is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3070,7 +3070,7 @@ paths:
       description: |
         Replaces the whole list of members. It works while an operation is running.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         sets the same members again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3137,7 +3137,7 @@ paths:
         Creates a bucket, which goes from `creating` to `active`. A name that another bucket has is refused as
         `already_exists`.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -3196,7 +3196,7 @@ paths:
       description: |
         Applies a merge patch, which can change the name to one that no other bucket has.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         applies the patch again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3235,7 +3235,7 @@ paths:
       description: |
         Deletes a bucket. Its name is free again once it is gone.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the bucket is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3294,7 +3294,7 @@ paths:
       description: |
         Replaces the key with a new one and raises its `version`.
 
-        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the key and compare its
+        **Retry:** keys are ignored, and a repeat runs again. After a lost response, read the key and compare its
         `version` before you rotate again.
       x-idempotency: {key: ignored}
       requestBody:
@@ -3354,9 +3354,9 @@ paths:
       tags: [notifications]
       summary: Create a channel
       description: |
-        Creates a channel. Only this answer, its replays and `rotate-secret` show the signing secret.
+        Creates a channel. Only this response, its replays and `rotate-secret` show the signing secret.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         makes a second one.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3421,7 +3421,7 @@ paths:
       description: |
         Applies a merge patch of the name and the target. The type never changes.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         applies the patch again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3460,7 +3460,7 @@ paths:
       description: |
         Deletes a channel. Messages that it has sent stay in the outbox, and are still delivered.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets 404.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3492,7 +3492,7 @@ paths:
         Replaces the signing secret and raises `secret_version`. Only the new secret verifies what is sent from now
         on.
 
-        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        **Retry:** keys are ignored, and a repeat runs again. After a lost response, read the channel and compare its
         `secret_version` before you rotate again.
       x-idempotency: {key: ignored}
       requestBody:
@@ -3531,7 +3531,7 @@ paths:
         Puts a `channel.test` event or a test mail in the sandbox's outbox and raises `messages_sent`. A webhook is
         signed as Standard Webhooks, and is delivered if the server's `--webhook-allow` lists its host.
 
-        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        **Retry:** keys are ignored, and a repeat runs again. After a lost response, read the channel and compare its
         `messages_sent` before you send again.
       x-idempotency: {key: ignored}
       requestBody:
@@ -3571,7 +3571,7 @@ paths:
         `messages_sent`. A webhook is signed as Standard Webhooks, and is delivered if the server's `--webhook-allow`
         lists its host.
 
-        **Retry:** keys are ignored, and a repeat runs again. After a lost answer, read the channel and compare its
+        **Retry:** keys are ignored, and a repeat runs again. After a lost response, read the channel and compare its
         `messages_sent` before you send again.
       x-idempotency: {key: ignored}
       requestBody:
@@ -3633,7 +3633,7 @@ paths:
       description: |
         Creates a role, which goes from `creating` to `active`. The caller must have each of its permissions.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -3693,7 +3693,7 @@ paths:
         Applies a merge patch, which holds for all who have the role from their next request. The caller must have
         each permission that it adds. A built-in role is refused as `invalid_state`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         applies the patch again, over any change made in between.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3733,7 +3733,7 @@ paths:
         Deletes a role. One that a token or an assignment has is refused as `in_use`, and a built-in one as
         `invalid_state`.
 
-        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first answer. Without one, a repeat
+        **Retry:** with an `Idempotency-Key`, a repeat within 24 hours gets the first response. Without one, a repeat
         gets the running operation, and 404 once the role is gone.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -3788,7 +3788,7 @@ paths:
       description: |
         Creates a user. An email address or a name that another user has is refused as `already_exists`.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat is refused as `already_exists`.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -3853,7 +3853,7 @@ paths:
       description: |
         Applies a merge patch, which can change the name. Null names the user after the email address.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat applies the patch again, over any change made in between.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -3892,7 +3892,7 @@ paths:
       description: |
         Deletes a user and the user's role assignments.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -3947,7 +3947,7 @@ paths:
       description: |
         Invites someone to the project, with a mail that lands in the sandbox's outbox. It grants nothing.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat makes a second invitation and sends a second mail.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4012,7 +4012,7 @@ paths:
       description: |
         Withdraws an invitation. Its mail stays in the outbox.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4067,7 +4067,7 @@ paths:
       description: |
         Creates a principal for a program. It may do nothing until it is assigned a role.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat makes a second one.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4132,7 +4132,7 @@ paths:
       description: |
         Deletes a service account with its role assignments and its keys, which stop working at once.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4187,9 +4187,9 @@ paths:
       summary: Create a service account key
       description: |
         Creates a bearer token that authenticates as the service account, whose permissions the caller must all have.
-        Only this answer and its replays show the `secret`. `If-Match` is compared with the account's tag.
+        Only this response and its replays show the `secret`. `If-Match` is compared with the account's tag.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat makes a second key.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4257,7 +4257,7 @@ paths:
       description: |
         Deletes a key, which stops working at once.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4311,9 +4311,9 @@ paths:
       summary: Create an API token
       description: |
         Creates a bearer token that is a principal of its own. It has the role given, whose permissions the caller
-        must all have, or else a copy of the caller's permissions. Only this answer and its replays show the `secret`.
+        must all have, or else a copy of the caller's permissions. Only this response and its replays show the `secret`.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat makes a second one.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4378,7 +4378,7 @@ paths:
       description: |
         Deletes a token and its role assignments. It stops working at once.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4434,7 +4434,7 @@ paths:
         Gives a role to a user, a service account or an API token. The caller must have each of the role's
         permissions.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat is refused as `already_exists`.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4499,7 +4499,7 @@ paths:
       description: |
         Takes a role away, from the next request on.
 
-        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first answer.
+        **Retry:** with an `Idempotency-Key`, which must be a UUID, a repeat within 7 days gets the first response.
         Without one, a repeat gets 404.
       x-idempotency: {key: optional, format: uuid, after-expiry: replay}
       parameters:
@@ -4555,7 +4555,7 @@ paths:
         Commits the project to instances of a flavor for a term. It goes from `creating` to `active`, and can be
         neither changed nor deleted.
 
-        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first answer and makes nothing
+        **Retry:** `Idempotency-Key` is required. A repeat under the same key gets the first response and makes nothing
         new. After 24 hours the key is refused as `key_expired`.
       x-idempotency: {key: required, after-expiry: reject}
       parameters:
@@ -4777,10 +4777,10 @@ components:
     ETag:
       description: >-
         The resource's strong entity tag, which changes with every write and every change of state. A replay does not
-        have it, since the resource may have changed since the first answer.
+        have it, since the resource may have changed since the first response.
       schema: {type: string}
     Location:
-      description: The operation's `url`. A replay has no header of the first answer, so read the URL from the body.
+      description: The operation's `url`. A replay has no header of the first response, so read the URL from the body.
       schema: {type: string}
     RetryAfter:
       description: The seconds to wait before a retry.
@@ -4936,7 +4936,7 @@ components:
           description: Which conflict it is.
           enum: [key_in_flight, resource_busy, key_mismatch, key_expired, invalid_state, in_use, already_exists, quota_exceeded]
         retryable: {type: boolean, description: Whether the same request may succeed later and is safe to send again.}
-        request_id: {type: string, description: The `X-Request-Id` of the answer that first carried this error.}
+        request_id: {type: string, description: The `X-Request-Id` of the response that first carried this error.}
         errors:
           type: array
           items: {$ref: '#/components/schemas/FieldError'}

@@ -14,7 +14,7 @@ type Conditions struct {
 	read             bool
 }
 
-// An Error is a precondition's answer in place of the request's own.
+// An Error is a precondition's response in place of the request's own.
 type Error struct {
 	// Status is 304, 400, 412 or 428. A 304 is sent with the ETag and no body.
 	Status int

@@ -10,7 +10,7 @@ import (
 	"github.com/onceplane/onceplane/resources/notifications"
 )
 
-// server has the adapters. Each passes the request to its rule and names the type of the answer.
+// server has the adapters. Each passes the request to its rule and names the type of the response.
 type server struct{ webhookAllow notifications.AllowList }
 
 func tx(ctx context.Context) *core.Tx { return core.TxFrom(ctx) }

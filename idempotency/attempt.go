@@ -30,7 +30,7 @@ type attempt struct {
 	began      bool    // the prelude or the handler has been called
 	ending     Ending  // chosen by End
 	declined   bool    // the prelude failed, and said that it had done nothing
-	overflowed bool    // the answer is too large to store
+	overflowed bool    // the response is too large to store
 
 	outcome Outcome
 	answer  *Response
@@ -40,7 +40,7 @@ type attempt struct {
 // errUndo rolls back the effect of a handler that failed.
 var errUndo = errors.New("the handler answered with an error")
 
-// run leaves an answer and its outcome in a, or refuses.
+// run leaves a response and its outcome in a, or refuses.
 func (a *attempt) run() *Refusal {
 	prelude, _ := a.r.Context().Value(preludeKey{}).(Prelude)
 	switch {
@@ -101,7 +101,7 @@ func (a *attempt) handleInside(ctx context.Context) error {
 		a.handle(ctx, newRecorder(a.w, a.MaxResponse))
 		switch {
 		case a.overflowed:
-			return fmt.Errorf("the answer is over Config.MaxResponse, %d bytes", a.MaxResponse)
+			return fmt.Errorf("the response is over Config.MaxResponse, %d bytes", a.MaxResponse)
 		case a.answer.Status >= http.StatusBadRequest:
 			return errUndo
 		}

@@ -106,7 +106,7 @@ func rpcRequestID(header http.Header) string {
 	return cmp.Or(header.Get("X-Request-Id"), uuid.NewString())
 }
 
-// renewRequestID leaves alone an answer that is not a JSON object with a RequestId.
+// renewRequestID leaves alone a response that is not a JSON object with a RequestId.
 func renewRequestID(_ *http.Request, answer *Response, outcome Outcome) {
 	var reply map[string]jsontext.Value
 	if outcome != Replayed || json.Unmarshal(answer.Body, &reply) != nil || reply["RequestId"] == nil {

@@ -28,20 +28,20 @@ type Dialect struct {
 	// Narrow, if set, divides [Config.Scope] further, by path for example.
 	Narrow func(r *http.Request) string
 	// Fingerprint digests what must be equal for a request to count as a repeat. If it is nil,
-	// requests are not compared and any request under a key gets the first answer.
+	// requests are not compared and any request under a key gets the first response.
 	Fingerprint func(r *http.Request, body []byte) string
 	// FormerFingerprint, if set, is what Fingerprint was in an earlier release of the server. A request also
 	// counts as a repeat if this matches its key's record, so that the keys stored before the change still replay.
 	FormerFingerprint func(r *http.Request, body []byte) string
 
-	// Ending says what becomes of the key after this answer, unless the handler called [End].
+	// Ending says what becomes of the key after this response, unless the handler called [End].
 	Ending func(answer *Response) Ending
 	// ReplayHeaders are stored and replayed, besides Content-Type and Content-Encoding. Cookies and
 	// headers that describe the connection never are.
 	ReplayHeaders []string
-	// Annotate, if set, may change every answer just before it is sent. The stored one is unaffected.
+	// Annotate, if set, may change every response just before it is sent. The stored one is unaffected.
 	Annotate func(r *http.Request, answer *Response, outcome Outcome)
-	// Refuse writes the answer to a request that the layer turns away.
+	// Refuse writes the response to a request that the layer turns away.
 	Refuse func(w http.ResponseWriter, r *http.Request, why *Refusal)
 
 	// OwnerDied is how long a key stays blocked after an attempt whose outcome is unknown.

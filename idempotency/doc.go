@@ -1,5 +1,5 @@
 // Package idempotency is net/http middleware that makes a write safe to retry: of the requests that
-// carry one key, one runs and the others get its answer.
+// carry one key, one runs and the others get its response.
 //
 // There is one state machine. What differs between APIs (where the key is, which answers are kept,
 // how a refusal looks) is a [Dialect], a plain value that a route picks and may adjust.
@@ -13,11 +13,11 @@
 //   - G3. Other work runs under a claim, whose owner keeps renewing a short lease. A retry may take the
 //     key only after both that lease and [Dialect.OwnerDied] have run out, and from then on whatever the
 //     first owner tries to commit is refused.
-//   - G4. The dialect derives an [Ending] from the answer, unless the handler calls [End]. When work
-//     outside a transaction panics, or its answer cannot be stored, the key stays blocked.
+//   - G4. The dialect derives an [Ending] from the response, unless the handler calls [End]. When work
+//     outside a transaction panics, or its response cannot be stored, the key stays blocked.
 //   - G5. The layer takes a key only once it has the whole body, and then sees the request through
 //     whether or not the client stays.
-//   - G6. A [Receipt] lets an attempt withdraw its stored answer later.
+//   - G6. A [Receipt] lets an attempt withdraw its stored response later.
 //   - G7. No [Config.Scope] sees another's keys. Check credentials, permissions and rate limits in front
 //     of the layer, or it will store those refusals.
 //   - G8. A store that fails gives [Unavailable] if the handler had not begun, and [Unknown] if it had.

@@ -9,7 +9,7 @@ import (
 // IETF returns the dialect of draft-ietf-httpapi-idempotency-key-header.
 //
 // A POST or PATCH without the Idempotency-Key header is 400, one whose key is still running 409, and one
-// with another payload 422, each as application/problem+json whose type links to the draft. Every answer
+// with another payload 422, each as application/problem+json whose type links to the draft. Every response
 // is replayed, success or error. Clear Required on a route where the key is optional.
 //
 // The draft leaves the rest to the server: here a key lives for 24 hours, a dead owner blocks it for 2

@@ -20,7 +20,7 @@ type Config struct {
 	Dialect Dialect
 	Store   Store
 	// Scope names whose keys these are, usually the authenticated caller. Requests of one scope can
-	// get each other's answers, so a constant is safe only where all callers may see all answers.
+	// get each other's responses, so a constant is safe only where all callers may see all responses.
 	Scope func(r *http.Request) string
 
 	// Atomic runs the handler inside the store's transaction, with or without a key, and undoes what
@@ -40,11 +40,11 @@ type Config struct {
 
 	// MaxBody limits a request's body, before and after decompression. The default is 1 MiB.
 	MaxBody int64
-	// MaxResponse limits a stored answer's body. The default is 4 MiB. A larger answer is sent but not
+	// MaxResponse limits a stored response's body. The default is 4 MiB. A larger response is sent but not
 	// stored, and its key is held until it is forgotten; with Atomic it is undone and refused instead.
 	MaxResponse int64
 
-	// Observe, if set, is told each request's outcome before the answer is sent. The error is the
+	// Observe, if set, is told each request's outcome before the response is sent. The error is the
 	// refusal's cause, if there is one: log it for [Unavailable] and [Unknown].
 	Observe func(r *http.Request, outcome Outcome, err error)
 }
@@ -142,7 +142,7 @@ func (a *attempt) send(answer *Response, outcome Outcome, err error) {
 		a.Observe(a.r, outcome, err)
 	}
 	if a.Dialect.Annotate != nil {
-		if outcome == Replayed { // like any other answer, it has the headers that were set in front of the layer
+		if outcome == Replayed { // like any other response, it has the headers that were set in front of the layer
 			header := a.w.Header().Clone()
 			maps.Copy(header, answer.Header)
 			answer.Header = header

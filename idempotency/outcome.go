@@ -8,11 +8,11 @@ import (
 // An Outcome is what the layer did with a request.
 type Outcome string
 
-// Outcomes in which the client gets the handler's answer.
+// Outcomes in which the client gets the handler's response.
 const (
 	Executed    Outcome = "executed"    // the handler ran under a key
 	Unprotected Outcome = "unprotected" // the handler ran, and there was no key
-	Replayed    Outcome = "replayed"    // the stored answer was sent
+	Replayed    Outcome = "replayed"    // the stored response was sent
 )
 
 // Outcomes in which [Dialect.Refuse] answers. The handler has not run, unless a comment says so.
@@ -89,7 +89,7 @@ type Ending string
 
 // The three ways in which an attempt ends.
 const (
-	Complete Ending = "complete" // store the answer for replay
+	Complete Ending = "complete" // store the response for replay
 	Release  Ending = "release"  // free the key, so that a retry runs
 	Hold     Ending = "hold"     // the outcome is unknown: block the key for Dialect.OwnerDied
 )

@@ -9,8 +9,8 @@ import (
 // Platform returns the dialect of Onceplane's cloud API.
 //
 // The key is the Idempotency-Key header of a POST, PUT, PATCH or DELETE, and lives for 24 hours. A
-// replay has the first answer's status and body and none of its headers but the content's type and
-// encoding. An answer that a client is meant to retry, or to mend and resend, is not stored. Refusals
+// replay has the first response's status and body and none of its headers but the content's type and
+// encoding. A response that a client is meant to retry, or to mend and resend, is not stored. Refusals
 // are application/problem+json, and repeat the response's X-Request-Id if it has one.
 //
 // Requests are compared by [Fingerprint], query included, since a write of your own may take one. The cloud

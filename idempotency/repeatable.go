@@ -17,8 +17,8 @@ const (
 // error shape of Azure Communication Services.
 //
 // The key is the GUID in Repeatability-Request-ID of a POST, PUT, PATCH or DELETE, and lives for five
-// minutes from Repeatability-First-Sent. Any answer below 500 is replayed, with its Location and
-// Operation-Location. Each answer to a request with either header has a Repeatability-Result, and
+// minutes from Repeatability-First-Sent. Any response below 500 is replayed, with its Location and
+// Operation-Location. Each response to a request with either header has a Repeatability-Result, and
 // "rejected" promises that the handler did not run for it.
 func Repeatable() Dialect {
 	return Dialect{

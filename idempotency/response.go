@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// A Response is a whole answer, held in memory.
+// A Response is a whole response, held in memory.
 type Response struct {
 	Status int
 	Header http.Header
@@ -18,7 +18,7 @@ func (a *Response) clone() *Response {
 	return &Response{Status: a.Status, Header: a.Header.Clone(), Body: bytes.Clone(a.Body)}
 }
 
-// forReplay returns the part of the answer that is stored. Outer is the header as the middleware in front
+// forReplay returns the part of the response that is stored. Outer is the header as the middleware in front
 // of the layer has set it.
 func (a *Response) forReplay(allowed []string, outer http.Header) *Response {
 	kept := &Response{Status: a.Status, Header: http.Header{}, Body: a.Body}
@@ -38,20 +38,20 @@ func (a *Response) forReplay(allowed []string, outer http.Header) *Response {
 	return kept
 }
 
-// send writes the answer. A failed write means that the client is gone, which changes nothing (G5).
+// send writes the response. A failed write means that the client is gone, which changes nothing (G5).
 func (a *Response) send(w http.ResponseWriter) {
 	maps.Copy(w.Header(), a.Header)
 	w.WriteHeader(a.Status)
 	_, _ = w.Write(a.Body)
 }
 
-// A recorder holds an answer back until its key's record is safe.
+// A recorder holds a response back until its key's record is safe.
 type recorder struct {
 	outer  http.Header // as it was set in front of the layer
 	header http.Header
 	answer Response // its Status is 0 until the final header has been written
 	limit  int64
-	// spill, if set, sends the answer so far when it outgrows the limit, and returns where the rest goes.
+	// spill, if set, sends the response so far when it outgrows the limit, and returns where the rest goes.
 	spill      func(*Response) http.ResponseWriter
 	rest       http.ResponseWriter
 	overflowed bool
@@ -63,7 +63,7 @@ func newRecorder(w http.ResponseWriter, limit int64) *recorder {
 
 func (rec *recorder) Header() http.Header { return rec.header }
 
-// WriteHeader drops informational answers: the final one is still to come (RFC 9110 §15.2).
+// WriteHeader drops informational responses: the final one is still to come (RFC 9110 §15.2).
 func (rec *recorder) WriteHeader(status int) {
 	if rec.answer.Status != 0 || status < http.StatusOK {
 		return

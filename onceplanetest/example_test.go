@@ -23,7 +23,7 @@ func createVolume(cloud *onceplanetest.Cloud, key func() string) (status int) {
 	return 0
 }
 
-// The first answer is lost. A client that keeps its key gets it again.
+// The first response is lost. A client that keeps its key gets it again.
 func Example() {
 	t := new(fakeT) // in a test, its *testing.T
 	defer t.end()

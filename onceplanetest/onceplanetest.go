@@ -77,7 +77,7 @@ func RateLimit(perSecond float64, burst int) Option {
 
 // Start returns a cloud that ends with the test. Clouds share nothing, so tests may run in parallel.
 //
-// The server closes each connection after its answer. Otherwise Go's transport would itself resend a keyed
+// The server closes each connection after its response. Otherwise Go's transport would itself resend a keyed
 // request whose connection drops, and the code under test would never see the fault.
 func Start(t TB, options ...Option) *Cloud {
 	t.Helper()

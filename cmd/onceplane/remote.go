@@ -23,7 +23,7 @@ func (f *remoteFlags) sandbox() *remote.Sandbox {
 	return remote.NewServer(cmp.Or(f.URL, defaultURL), f.AdminToken).Sandbox(cmp.Or(f.Sandbox, "default"))
 }
 
-// show prints a call's answer as JSON or as text. If the call failed it returns that, as [trouble].
+// show prints a call's response as JSON or as text. If the call failed it returns that, as [trouble].
 func show[T any](f *remoteFlags, answer T, err error, text func(T) string) error {
 	switch {
 	case err != nil:
@@ -38,7 +38,7 @@ func show[T any](f *remoteFlags, answer T, err error, text func(T) string) error
 	return trouble(err)
 }
 
-// saying is the text of an answer that has nothing to tell but its success.
+// saying is the text of a response that has nothing to tell but its success.
 func saying[T any](sentence string) func(T) string { return func(T) string { return sentence + "\n" } }
 
 // trouble makes an error exit 2, since 1 is a verdict's or a contract's.

@@ -78,7 +78,7 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	default:
 		token, authorization = "as given in --api-token", `'Authorization: Bearer YOUR_TOKEN'`
 	}
-	more := ""
+	more, invitation := "", "Send this twice"
 	if server.AdminToken() != c.AdminToken {
 		more = "\n  admin    " + server.AdminToken()
 	}
@@ -88,6 +88,9 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	case c.Proxy.Spec != "":
 		more += "\n  mock     " + server.APIURL() + " serves " + c.Proxy.Spec
 	}
+	if api := server.APIURL(); c.Proxy.Upstream != "" || c.Proxy.Spec != "" {
+		invitation = "Point your client at " + api + ". Then `onceplane verdict` judges its requests.\n\nThe built-in cloud runs too. " + invitation
+	}
 	return fmt.Sprintf(`onceplane listening on %s
 
   console  %s/
@@ -95,13 +98,13 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
   project  demo
   token    %s%s
 
-Send this twice, and there is one volume:
+%s, and there is one volume:
 
   curl %s \
     -H %s -H 'Content-Type: application/json' \
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
-`, server.URL(), base, base, token, more, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+`, server.URL(), base, base, token, more, invitation, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

@@ -52,7 +52,7 @@ func TestServeGivesEachSandboxAPortAndAVerdict(t *testing.T) {
 	shop := newShop(t)
 	server := rig.Serve(t, "--upstream", shop.URL)
 	usual, own := admin[sandbox](t, server, "GET", "/default", ""), admin[sandbox](t, server, "POST", "", "{}")
-	assert.Contains(t, server.Greeting, usual.api())
+	assert.Contains(t, server.Greeting, "Point your client at "+usual.api())
 	require.NotEqual(t, usual.api(), own.api())
 
 	admin[struct{}](t, server, "POST", "/"+own.ID+"/faults", `{"operation": "POST /orders", "kind": "drop_after"}`)

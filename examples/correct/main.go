@@ -1,4 +1,4 @@
-// Correct is a client whose writes each happen once, whatever becomes of their answers. It makes one write
+// Correct is a client whose writes each happen once, whatever becomes of their responses. It makes one write
 // of each of the three kinds that need different care. To see it recover from every fault:
 //
 //	onceplane check --strict -- go run ./examples/correct
@@ -28,9 +28,9 @@ func main() {
 }
 
 // createVolume shows a write that takes a key. The key is made once and sent with every attempt, so the
-// server does the work once and gives each retry the first answer.
+// server does the work once and gives each retry the first response.
 func createVolume(name string) (id string, err error) {
-	// The answer's Location header names the operation too, but a repeated answer has only the body.
+	// The response's Location header names the operation too, but a repeated response has only the body.
 	var operation struct {
 		ID         string `json:"id"`
 		Status     string `json:"status"`

@@ -36,10 +36,10 @@ func retry(attempt func() error) error {
 type request struct {
 	method, path, body string
 	key, ifMatch       string // sent if they are set
-	etag               string // of the last answer
+	etag               string // of the last response
 }
 
-// send makes one attempt, and decodes the answer into result.
+// send makes one attempt, and decodes the response into result.
 func (r *request) send(result any) error {
 	url := os.Getenv("ONCEPLANE_URL") + "/api/v1/scopes/" + os.Getenv("ONCEPLANE_PROJECT") + r.path
 	req, err := http.NewRequest(r.method, url, strings.NewReader(r.body))
@@ -65,7 +65,7 @@ func (r *request) send(result any) error {
 		return refusal(response)
 	}
 	if err := json.NewDecoder(response.Body).Decode(result); err != nil {
-		return setback{error: err} // the answer was cut short
+		return setback{error: err} // the response was cut short
 	}
 	r.etag = response.Header.Get("ETag")
 	return nil

@@ -54,7 +54,7 @@ func New(l *lab.Lab, token string) gateway.Surface {
 }
 
 // SameOrigin keeps other sites' pages from using a visitor's browser against next: it refuses their writes
-// and forbids framing. With no CORS header they cannot read an answer either.
+// and forbids framing. With no CORS header they cannot read a response either.
 func SameOrigin(next http.Handler) http.Handler {
 	protection := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -48,7 +48,7 @@ paths:
       summary: Create a sandbox
       description: |
         Makes a cloud with credentials of its own. It is empty, or with `from` a copy of another. A server holds at
-        most 1,000; past that, or if the name is taken, the answer is 409.
+        most 1,000; past that, or if the name is taken, the response is 409.
       requestBody:
         content:
           application/json:
@@ -107,7 +107,7 @@ paths:
       summary: Save the state
       description: |
         Gives the sandbox as one document, indented and ordered to be kept in git. It has no credentials, idempotency
-        keys, faults, journal or outbox. If it would be over 64 MiB, the answer is 409.
+        keys, faults, journal or outbox. If it would be over 64 MiB, the response is 409.
       responses:
         '200':
           description: The state.
@@ -244,12 +244,12 @@ paths:
         | `truncate` | commits | the headers and half of the body |
         | `error_after` | commits | `status`, 500 by default |
         | `error_during` | commits after `delay_ms`, with the key in flight until then | `status` at once, 504 by default |
-        | `hold` | runs once released or after `delay_ms`, with the key in flight until then | a slow answer |
+        | `hold` | runs once released or after `delay_ms`, with the key in flight until then | a slow response |
         | `interrupt` | stops dead once it has the key | a closed connection, then a blocked key |
         | `provider_timeout` | is done, and a tool is charged (GREM only) | 502 `provider_error` |
         | `fail_operation` | is accepted, and fails with `code` when due | a 202, then a failed operation |
         | `concurrent_edit` | finds the resource just changed by someone else | 412, if it sent `If-Match` |
-        | `delay` | starts after `delay_ms` | a slow answer |
+        | `delay` | starts after `delay_ms` | a slow response |
         | `bad_gateway` | commits | 502 with an HTML page |
         | `unavailable` | never starts | 503 with an HTML page, and `Retry-After` |
         | `throttle_date` | never starts | 429 whose `Retry-After` is a date |
@@ -729,7 +729,7 @@ components:
       required: [delivery]
       properties:
         delivery:
-          description: The whole answer; nothing; half of it; or the client had left.
+          description: The whole response; nothing; half of it; or the client had left.
           type: string
           enum: [delivered, dropped, truncated, hung_up]
         status: {type: integer}
@@ -815,12 +815,12 @@ components:
         fingerprint: {type: string}
         state:
           description: |
-            `in_flight` while its request runs, and `completed` once the answer is stored. If the request dies or its
+            `in_flight` while its request runs, and `completed` once the response is stored. If the request dies or its
             outcome is unknown, `blocked` until `blocked_until` and then `abandoned`, when a retry runs. `expired` from `expires_at`.
           type: string
           enum: [in_flight, completed, blocked, abandoned, expired]
-        status: {type: integer, description: Of the stored answer.}
-        body: {type: string, description: 'The start of the stored answer, with secrets masked.'}
+        status: {type: integer, description: Of the stored response.}
+        body: {type: string, description: 'The start of the stored response, with secrets masked.'}
         created_at: {type: string, format: date-time}
         blocked_until: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}

@@ -281,7 +281,7 @@ type FindingSeverity string
 type Key struct {
 	BlockedUntil time.Time `json:"blocked_until,omitempty,omitzero"`
 
-	// Body The start of the stored answer, with secrets masked.
+	// Body The start of the stored response, with secrets masked.
 	Body        string    `json:"body,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	ExpiresAt   time.Time `json:"expires_at"`
@@ -294,15 +294,15 @@ type Key struct {
 	// Scope Whose key it is.
 	Scope string `json:"scope"`
 
-	// State `in_flight` while its request runs, and `completed` once the answer is stored. If the request dies or its
+	// State `in_flight` while its request runs, and `completed` once the response is stored. If the request dies or its
 	// outcome is unknown, `blocked` until `blocked_until` and then `abandoned`, when a retry runs. `expired` from `expires_at`.
 	State KeyState `json:"state"`
 
-	// Status Of the stored answer.
+	// Status Of the stored response.
 	Status int `json:"status,omitempty"`
 }
 
-// KeyState `in_flight` while its request runs, and `completed` once the answer is stored. If the request dies or its
+// KeyState `in_flight` while its request runs, and `completed` once the response is stored. If the request dies or its
 // outcome is unknown, `blocked` until `blocked_until` and then `abandoned`, when a retry runs. `expired` from `expires_at`.
 type KeyState string
 
@@ -403,12 +403,12 @@ type SandboxList struct {
 
 // Sent What the client was sent. It is absent while the client waits.
 type Sent struct {
-	// Delivery The whole answer; nothing; half of it; or the client had left.
+	// Delivery The whole response; nothing; half of it; or the client had left.
 	Delivery SentDelivery `json:"delivery"`
 	Status   int          `json:"status,omitempty"`
 }
 
-// SentDelivery The whole answer; nothing; half of it; or the client had left.
+// SentDelivery The whole response; nothing; half of it; or the client had left.
 type SentDelivery string
 
 // Settings How a sandbox behaves. Once it is made, only loading a state changes them.

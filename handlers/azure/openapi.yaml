@@ -13,7 +13,7 @@ info:
 
     | A repeat | Status | `Repeatability-Result` |
     |---|---|---|
-    | after a 2xx or 4xx | the first answer | `accepted` |
+    | after a 2xx or 4xx | the first response | `accepted` |
     | after a 5xx | runs again | `accepted` |
     | while the first attempt runs | 409 | `accepted` |
     | with another body, query or date | 400 | `rejected` |
@@ -240,7 +240,7 @@ components:
       schema: {type: string}
   headers:
     Result:
-      description: On every answer to a write with a repeatability header. `rejected` promises that this attempt did nothing.
+      description: On every response to a write with a repeatability header. `rejected` promises that this attempt did nothing.
       schema: {type: string, enum: [accepted, rejected]}
   responses:
     Error:

@@ -95,7 +95,7 @@ func (f *frame) findSandbox() (err error) {
 	return nil
 }
 
-// Posted reports whether the page is the answer to a form, which a browser would offer to send again.
+// Posted reports whether the page is the response to a form, which a browser would offer to send again.
 func (f *frame) Posted() bool { return f.r.Method == http.MethodPost }
 
 // version changes whenever the screen may have. It is taken before the screen is drawn, so a change in

@@ -69,7 +69,7 @@ func (v startView) Env() string {
 
 func isOwnVariable(name string) bool { return strings.HasPrefix(name, "ONCEPLANE_") }
 
-// Curl is a keyed create in the sandbox, which retries if its answer is lost. A key lives for a day, so this one
+// Curl is a keyed create in the sandbox, which retries if its response is lost. A key lives for a day, so this one
 // has the date on the sandbox's clock, and has never expired when it is shown.
 func (f *frame) Curl() string {
 	return fmt.Sprintf(`curl --retry 2 --retry-all-errors \

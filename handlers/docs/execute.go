@@ -11,7 +11,7 @@ import (
 )
 
 // CloseWhenAsked closes the connection after a request that says "Onceplane-Connection: close", as each Execute
-// does. A script may not set Connection itself, and a browser silently resends a request that loses its answer
+// does. A script may not set Connection itself, and a browser silently resends a request that loses its response
 // on a connection that has been used before.
 func CloseWhenAsked(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -22,7 +22,7 @@ func CloseWhenAsked(next http.Handler) http.Handler {
 	})
 }
 
-// outcome tells the page what the journal says of a request, since no answer says that it is a replay.
+// outcome tells the page what the journal says of a request, since no response says that it is a replay.
 func (cfg Config) outcome(w http.ResponseWriter, r *http.Request) {
 	gateway.VisitFrom(r.Context()).LogAtDebug()
 	sandbox, err := cfg.sandbox(r)

@@ -1,5 +1,5 @@
 // Package gateway is the front door of the server: it gives a request its id, checks its Host, hands it
-// to the surface that claims it, limits how long its answer waits to be read, and logs it. Of the other
+// to the surface that claims it, limits how long its response waits to be read, and logs it. Of the other
 // handlers it imports only problem.
 package gateway
 

@@ -9,12 +9,12 @@ import (
 	"time"
 )
 
-// A client that does not read keeps its answer in memory. The limits are on each write and not on the whole
+// A client that does not read keeps its response in memory. The limits are on each write and not on the whole
 // answer, so a handler may wait, or stream, for as long as it likes.
 const (
 	// sendTimeout is how long a client has to take one write.
 	sendTimeout = 60 * time.Second
-	// maxUnsent is how many bytes of all answers may wait. Past it, those that have waited longest are cut off.
+	// maxUnsent is how many bytes of all responses may wait. Past it, those that have waited longest are cut off.
 	maxUnsent = 128 << 20
 	// smallWrite is the most that is not counted: about what a connection costs anyway.
 	smallWrite = 32 << 10

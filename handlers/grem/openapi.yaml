@@ -10,11 +10,11 @@ info:
     ## Retrying a write
 
     Send one `Idempotency-Key` with every attempt. It is private to the path and lives for 24 hours. Bodies are not
-    compared, so a different request under a used key gets the first one's answer.
+    compared, so a different request under a used key gets the first one's response.
 
     | The first attempt | A repeat |
     |---|---|
-    | succeeded | gets that answer, and is not charged |
+    | succeeded | gets that response, and is not charged |
     | failed, or never arrived | runs |
     | is still running, also behind a 504 or 524 | gets 409 `idempotency_conflict` |
     | got 502 `provider_error` | gets 409 for 15 minutes, then runs again, and a tool is charged again: read the list first |

@@ -35,7 +35,7 @@ func New() *Metrics {
 		}, []string{"api", "operation", "outcome", "status"}),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "onceplane_request_duration_seconds",
-			Help:    "Time from a request's arrival until its answer was ready.",
+			Help:    "Time from a request's arrival until its response was ready.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 8),
 		}, []string{"api", "operation"}),
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-// maxDiscard is how much of an oversized body is read and thrown away. Many clients read no answer until
+// maxDiscard is how much of an oversized body is read and thrown away. Many clients read no response until
 // they have sent it all, and would take a closed connection for a network fault, and retry.
 const maxDiscard = 32 << 20
 

@@ -80,7 +80,7 @@ paths:
         Makes the stack match a template: adds and changes resources, then deletes those that are no longer in it. If
         adding or changing fails, the stack is rolled back. An update that changes nothing is `NotSupported`.
 
-        A retry with the same `ClientToken` gets the first answer. One without gets `ActionInProgress` while the update
+        A retry with the same `ClientToken` gets the first response. One without gets `ActionInProgress` while the update
         runs, and that `NotSupported` once it has completed.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
@@ -142,7 +142,7 @@ paths:
       tags: [stacks]
       summary: Read a stack
       description: |
-        Gives the status, parameters and outputs. A `ClientToken` is accepted, and the answer is never a replay.
+        Gives the status, parameters and outputs. A `ClientToken` is accepted, and the response is never a replay.
       parameters:
         - {name: Action, in: query, description: 'For V1. With V3 it is the header `x-acs-action`.', schema: {type: string, enum: [GetStack], default: GetStack}}
         - $ref: '#/components/parameters/RegionId'
@@ -345,11 +345,11 @@ components:
 
   schemas:
     Reply:
-      description: What every answer has.
+      description: What every response has.
       type: object
       required: [RequestId]
       properties:
-        RequestId: {type: string, description: 'New in every answer, a replay too, and equal to its `X-Request-Id`.'}
+        RequestId: {type: string, description: 'New in every response, a replay too, and equal to its `X-Request-Id`.'}
 
     Error:
       description: Only an error has a `Code`.
@@ -430,7 +430,7 @@ components:
               default: Disabled
 
     StackIdReply:
-      description: The answer to a create or an update.
+      description: The response to a create or an update.
       type: object
       additionalProperties: false
       required: [RequestId, StackId]

@@ -17,7 +17,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-// maxFields bounds the errors of one answer.
+// maxFields bounds the errors of one response.
 const maxFields = 100
 
 // explain turns the validator's errors into one for each field. The root is a parameter's name, or empty

@@ -137,7 +137,7 @@ func (c *courier) post(ctx context.Context, sandbox *db.Sandbox, m *outbox.Messa
 	return nil
 }
 
-// A refusal is a receiver's answer other than a 2xx. Standard Webhooks asks a sender to stop at a 410, and
+// A refusal is a receiver's response other than a 2xx. Standard Webhooks asks a sender to stop at a 410, and
 // to heed Retry-After.
 type refusal struct {
 	status     int

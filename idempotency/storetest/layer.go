@@ -31,7 +31,7 @@ func post(ctx context.Context, handler http.Handler) *httptest.ResponseRecorder 
 	return w
 }
 
-// stampede posts many times at once. Each request must get the one answer, or be told to wait for it.
+// stampede posts many times at once. Each request must get the one response, or be told to wait for it.
 func stampede(t *testing.T, handler http.Handler, answer string) {
 	var group sync.WaitGroup
 	for range 32 {

@@ -760,7 +760,7 @@ type Problem struct {
 	// Reason Which conflict it is.
 	Reason string `json:"reason,omitempty"`
 
-	// RequestID The `X-Request-Id` of the answer that first carried this error.
+	// RequestID The `X-Request-Id` of the response that first carried this error.
 	RequestID string `json:"request_id"`
 
 	// Retryable Whether the same request may succeed later and is safe to send again.

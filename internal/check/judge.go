@@ -162,7 +162,7 @@ func (b *Baseline) known(f *verdict.Finding) bool {
 }
 
 // refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
-// was made, and a client that needs only the status of a cut answer has nothing to retry.
+// was made, and a client that needs only the status of a cut response has nothing to retry.
 func refuted(f *verdict.Finding, struck *journal.Entry) bool {
 	return f.Rule == "possible-duplicate" && f.Evidence == "" || f.Rule == "gave-up" && struck.Delivery == journal.Truncated
 }

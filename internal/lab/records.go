@@ -79,7 +79,7 @@ const (
 type Key struct {
 	Key, Scope, Request, Fingerprint string
 	State                            KeyState
-	// Status and Body are the stored answer's, if there is one. The body is cut short and masked.
+	// Status and Body are the stored response's, if there is one. The body is cut short and masked.
 	Status int
 	Body   string
 	// BlockedUntil is set while the key is blocked.

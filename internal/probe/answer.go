@@ -14,7 +14,7 @@ import (
 	"github.com/onceplane/onceplane/internal/proxy"
 )
 
-// An answer is the upstream's response to one of a trial's requests.
+// A response is the upstream's response to one of a trial's requests.
 type answer struct {
 	*proxy.Answer
 	to     request

@@ -122,7 +122,7 @@ func forItsKey(refusal, control *answer) bool {
 	return control.Status != refusal.Status
 }
 
-// stillBlocked reports whether the key is why the command's request keeps getting this answer.
+// stillBlocked reports whether the key is why the command's request keeps getting this response.
 func (t *trial) stillBlocked(last *answer) bool {
 	if !forItsKey(last, t.control()) {
 		return false

@@ -97,7 +97,7 @@ func (it item) identity() (id string) {
 	return id
 }
 
-// added counts the items that are new in a list, and that the request which got this answer may have made.
+// added counts the items that are new in a list, and that the request which got this response may have made.
 func (t *trial) added(before, after, made *answer) (n int) {
 	if after == nil {
 		return 0

@@ -50,7 +50,7 @@ func (t *trial) sendOnce(note string, r request, limit time.Duration) *answer {
 // send waits out a rate limit.
 func (t *trial) send(note string, r request) *answer { return t.persist(note, r, (*answer).throttled) }
 
-// persist sends the request until its answer is no reason to wait, or --patience is over.
+// persist sends the request until its response is no reason to wait, or --patience is over.
 func (t *trial) persist(note string, r request, wait func(*answer) bool) *answer {
 	patience := t.options.Probe.Patience
 	deadline, pause := time.Now().Add(patience), 25*time.Millisecond
@@ -91,7 +91,7 @@ func (t *trial) sleep(d time.Duration) bool {
 	}
 }
 
-// first sends the command's own request, whose answer the command is to get.
+// first sends the command's own request, whose response the command is to get.
 func (t *trial) first() *answer {
 	began, sent := time.Now(), len(t.run.Sent)
 	if t.reply = t.send("the command's request", t.own); len(t.run.Sent) == sent+1 {
@@ -100,7 +100,7 @@ func (t *trial) first() *answer {
 	return t.reply
 }
 
-// control sends the command's request under a new key, once, to see what the key has to do with an answer.
+// control sends the command's request under a new key, once, to see what the key has to do with a response.
 func (t *trial) control() *answer { return t.controlOf(t.own) }
 
 func (t *trial) controlOf(r request) *answer {
@@ -110,7 +110,7 @@ func (t *trial) controlOf(r request) *answer {
 	return t.controls[r]
 }
 
-// together returns the answers in the order of the journal.
+// together returns the responses in the order of the journal.
 func (t *trial) together(note string, requests []request) (answers []*answer) {
 	ctx, cancel := t.context(len(requests))
 	defer cancel()

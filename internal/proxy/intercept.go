@@ -89,7 +89,7 @@ func (r *Request) Plain() *Request {
 // Abandoned reports whether the client has hung up.
 func (w *Write) Abandoned() bool { return w.call.request.Context().Err() != nil }
 
-// Reply gives the client the answer. If the upstream gave none, it has failed, as when it fails any other request.
+// Reply gives the client the response. If the upstream gave none, it has failed, as when it fails any other request.
 func (w *Write) Reply(a *Answer) {
 	if a.Status != 0 {
 		maps.Copy(w.client.Header(), a.Header)

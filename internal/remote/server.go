@@ -1,4 +1,4 @@
-// Package remote calls a running server's admin API for the commands, and writes its answers as tables. It may
+// Package remote calls a running server's admin API for the commands, and writes its responses as tables. It may
 // import the admin API's types and internal/check/render.
 package remote
 
@@ -50,7 +50,7 @@ func (s *Server) Sandboxes(ctx context.Context) ([]admin.Sandbox, error) {
 	return all[admin.Sandbox](ctx, s, "", url.Values{})
 }
 
-// send returns the body of an answer that is a success. The path is relative to that of the sandboxes.
+// send returns the body of a response that is a success. The path is relative to that of the sandboxes.
 func (s *Server) send(ctx context.Context, method, path string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.base+"/_onceplane/sandboxes"+path, bytes.NewReader(body))
 	if err != nil {
@@ -74,7 +74,7 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) ([]
 	answer, err := io.ReadAll(io.LimitReader(response.Body, lab.MaxState+1))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the answer of %s broke off: %w", s.base, err)
+		return nil, fmt.Errorf("the response of %s broke off: %w", s.base, err)
 	case response.StatusCode == http.StatusNoContent, response.StatusCode < http.StatusMultipleChoices && json.Valid(answer):
 		return answer, nil
 	}
@@ -106,7 +106,7 @@ func call[T any](ctx context.Context, s *Server, method, path string, body []byt
 	return decode[T](s, answer)
 }
 
-// decode refuses an answer that lacks a member which every T has. Else any server's JSON would be a clean report.
+// decode refuses a response that lacks a member which every T has. Else any server's JSON would be a clean report.
 func decode[T any](s *Server, answer []byte) (value T, err error) {
 	var wanted, got map[string]json.RawMessage
 	empty, err := json.Marshal(value)

@@ -23,7 +23,7 @@ type Config struct {
 	Settings
 	// CloudSpec is onceplane.Spec(). Only the root package can embed that file.
 	CloudSpec string
-	// CloseConnections makes every answer say "Connection: close". A client's transport then cannot hide a
+	// CloseConnections makes every response say "Connection: close". A client's transport then cannot hide a
 	// dropped connection by silently sending the request again.
 	CloseConnections bool
 	// Certificate makes the server speak HTTPS with a key that is in no file.

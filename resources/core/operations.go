@@ -19,7 +19,7 @@ import (
 const heldField = "(operation)"
 
 // operationLife is how long an operation is kept once it is found to have ended, on the sandbox's clock. It
-// outlasts every key whose answer may name it. It does not count from when the operation was due, so whoever
+// outlasts every key whose response may name it. It does not count from when the operation was due, so whoever
 // ends one by a long advance of the clock can still read it.
 const operationLife = 30 * 24 * time.Hour
 

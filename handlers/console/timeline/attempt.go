@@ -47,7 +47,7 @@ type Side struct {
 	Note   string
 }
 
-// A Message is a request or an answer, masked. One that never was has no Line.
+// A Message is a request or a response, masked. One that never was has no Line.
 type Message struct {
 	Line    string
 	Headers []journal.Header

@@ -10,7 +10,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
-// Lost is the outcome of an attempt whose answer did not reach the client, whatever the server did.
+// Lost is the outcome of an attempt whose response did not reach the client, whatever the server did.
 const Lost = "lost"
 
 // held is the outcome of an attempt that a fault is holding now.

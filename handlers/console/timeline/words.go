@@ -59,7 +59,7 @@ func ruleMark(f *verdict.Finding) Mark {
 	return Mark{"!", f.Rule, "warn"}
 }
 
-// isLost reports whether the client was left without the server's own answer: it got none, part of one, or
+// isLost reports whether the client was left without the server's own response: it got none, part of one, or
 // a fault's in its place.
 func isLost(e *journal.Entry) bool {
 	if e.Delivery != journal.Delivered {
@@ -68,7 +68,7 @@ func isLost(e *journal.Entry) bool {
 	return e.Working || e.Status != 0 && e.Status != e.SentStatus || e.Committed && e.SentStatus >= 500
 }
 
-// isHeld reports whether a fault is keeping the work or the answer back.
+// isHeld reports whether a fault is keeping the work or the response back.
 func isHeld(e *journal.Entry) bool { return e.Fault != "" && (e.Working || e.Delivery == "") }
 
 func serverSide(e *journal.Entry) Side {

@@ -22,7 +22,7 @@ type process struct {
 	contender
 	addr string
 	cmd  *exec.Cmd
-	// startup is the time from its start to its answer to a first create.
+	// startup is the time from its start to its response to a first create.
 	startup time.Duration
 	stored  []created
 }

@@ -29,7 +29,7 @@ type sandbox struct {
 	err  error
 }
 
-// A reply is what the parts need of any answer.
+// A reply is what the parts need of any response.
 type reply struct {
 	ResourceID string `json:"resource_id"`
 	StackID    string `json:"StackId"`

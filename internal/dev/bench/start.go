@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A start is the time to a first answer, and the resident memory once the server is idle.
+// A start is the time to a first response, and the resident memory once the server is idle.
 type start struct{ millis, megabytes float64 }
 
 // settleTime is how long a server is left alone before its memory is read.
@@ -45,7 +45,7 @@ func (o *options) start(ctx context.Context) error {
 
 // compareStarts prints and returns each contender's median start.
 func (o *options) compareStarts(ctx context.Context, title string, contenders ...contender) (starts []start, _ error) {
-	fmt.Printf("\n%-28s %14s %14s\n", title, "first answer", "idle")
+	fmt.Printf("\n%-28s %14s %14s\n", title, "first response", "idle")
 	for _, each := range contenders {
 		var millis, megabytes []float64
 		for range o.Rounds {

@@ -27,7 +27,7 @@ const (
 		`"source_volume_id":null,"tags":{},"type":"standard"}`
 )
 
-// oneOperation is the spec on which Prism is fastest: the create alone, with a small schema and a fixed answer.
+// oneOperation is the spec on which Prism is fastest: the create alone, with a small schema and a fixed response.
 const oneOperation = `{"openapi": "3.0.3", "info": {"title": "One operation", "version": "1"}, "paths": {"` + volumes + `": {"post": {
 	"requestBody": {"required": true, "content": {"application/json": {"schema": {
 		"type": "object", "required": ["name", "size_gb"], "properties": {"name": {"type": "string"}, "size_gb": {"type": "integer"}}}}}},
@@ -42,7 +42,7 @@ func writeStubs(dir string) error {
 	return errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "stubs.json"), []byte(stubs), 0o600))
 }
 
-// serveBare is net/http with no work behind it: fixed answers or, with an upstream, a reverse proxy.
+// serveBare is net/http with no work behind it: fixed responses or, with an upstream, a reverse proxy.
 func serveBare(ctx context.Context, addr, upstream string) error {
 	server := &http.Server{Addr: addr, Handler: http.HandlerFunc(answerBare), ReadHeaderTimeout: time.Minute}
 	if upstream != "" {

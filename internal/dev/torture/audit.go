@@ -22,7 +22,7 @@ type Write struct {
 	// Volume is a name that no other create uses.
 	Volume string
 	Delete bool
-	// Answers are all the definite answers that the key got.
+	// Answers are all the definite responses that the key got.
 	Answers            []Answer
 	Retried, Recovered bool
 

@@ -20,7 +20,7 @@ import (
 type fleet struct {
 	binary, database, token string
 	replicas                []replica
-	// answered gets each definite answer for which someone is waiting.
+	// answered gets each definite response for which someone is waiting.
 	answered chan struct{}
 	began    time.Time
 }

@@ -16,7 +16,7 @@ type State struct {
 	Description string `json:"description"`
 }
 
-// An Access is a read or a conditional update of a shared volume, from its first attempt to its definite answer.
+// An Access is a read or a conditional update of a shared volume, from its first attempt to its definite response.
 type Access struct {
 	Volume       string
 	Call, Return int64

@@ -19,7 +19,7 @@ type request struct {
 	key, ifMatch       string
 }
 
-// A reply is a request's definite answer.
+// A reply is a request's definite response.
 type reply struct {
 	Answer
 	header http.Header
@@ -27,7 +27,7 @@ type reply struct {
 	retried bool
 }
 
-// send repeats a request unchanged, each time to any replica, until its answer is definite. That leaves out
+// send repeats a request unchanged, each time to any replica, until its response is definite. That leaves out
 // only a 503: no other 5xx is excused by a kill, so the audit gets to see it.
 func (f *fleet) send(ctx context.Context, q request) (*reply, error) {
 	for retried := false; ; {
@@ -72,7 +72,7 @@ func (f *fleet) attempt(ctx context.Context, base string, q request) (*reply, er
 	return &reply{Answer: Answer{Status: response.StatusCode, Body: string(body)}, header: response.Header}, err
 }
 
-// operation is the zero value if the answer is not one.
+// operation is the zero value if the response is not one.
 func (a Answer) operation() (op api.Operation) {
 	if a.Status == http.StatusAccepted {
 		_ = json.Unmarshal([]byte(a.Body), &op)

@@ -99,7 +99,7 @@ func (r *run) execute(ctx context.Context) (*Report, error) {
 	return &r.report, nil
 }
 
-// underLoad runs the clients until the kills are over, and each has had a definite answer to its last request.
+// underLoad runs the clients until the kills are over, and each has had a definite response to its last request.
 func (r *run) underLoad(ctx context.Context, shared []string) ([]*client, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	working, finish := context.WithCancel(ctx)

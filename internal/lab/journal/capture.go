@@ -16,7 +16,7 @@ const MaxBody = 8 << 10
 // Header is one header line.
 type Header struct{ Name, Value string }
 
-// Capture is the part of a request or an answer that the journal keeps.
+// Capture is the part of a request or a response that the journal keeps.
 type Capture struct {
 	Headers []Header
 	Body    []byte // at most MaxBody

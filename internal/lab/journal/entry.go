@@ -11,7 +11,7 @@ type Outcome string
 // The outcomes. An entry has none while the server is still deciding.
 const (
 	Executed Outcome = "executed"  // the handler ran and succeeded
-	Replayed Outcome = "replayed"  // the key's stored answer was given again
+	Replayed Outcome = "replayed"  // the key's stored response was given again
 	InFlight Outcome = "in_flight" // an earlier request still holds the key
 	Mismatch Outcome = "mismatch"  // the key belongs to another request
 	Expired  Outcome = "expired"   // the key was refused for its age
@@ -20,7 +20,7 @@ const (
 	Unseen   Outcome = "unseen" // a probe's request got no response, so nobody knows
 )
 
-// Delivery is what became of the answer.
+// Delivery is what became of the response.
 type Delivery string
 
 // The deliveries. An entry has none while the client is still waiting.
@@ -28,7 +28,7 @@ const (
 	Delivered Delivery = "delivered"
 	Dropped   Delivery = "dropped"   // the server closed the connection without answering
 	Truncated Delivery = "truncated" // the server closed it partway through the body
-	HungUp    Delivery = "hung_up"   // the client left before the answer
+	HungUp    Delivery = "hung_up"   // the client left before the response
 )
 
 // Reach is how far into the server a request got, which says what faults could hit it.
@@ -85,7 +85,7 @@ func (m Moment) Since(earlier Moment) time.Duration {
 	return max(m.Real.Sub(earlier.Real), m.Clock.Sub(earlier.Clock))
 }
 
-// Entry is one request and its answer, in terms that fit every API.
+// Entry is one request and its response, in terms that fit every API.
 type Entry struct {
 	Seq       int64 // order of arrival; never used twice in one journal
 	RequestID string
@@ -113,7 +113,7 @@ type Entry struct {
 	KeyName    string // set where the key came some other way than Operation.KeyName
 	KeyScope   string // keys in two scopes never meet
 	KeyInvalid bool   // refused or dropped for its syntax
-	KeyHeld    bool   // the answer left the key blocked for a time, after which it runs again
+	KeyHeld    bool   // the response left the key blocked for a time, after which it runs again
 	FirstSent  string
 	IfMatch    string
 	// SecondKey is a further key of the principal's, which protects the request just as Key does.
@@ -153,7 +153,7 @@ type Entry struct {
 	ConnectionReused bool
 
 	Request Capture
-	// Response is the server's own answer, whether or not it arrived; where a
+	// Response is the server's own response, whether or not it arrived; where a
 	// fault answered before the server had one, it is the fault's.
 	Response Capture
 }

@@ -22,7 +22,7 @@ type attempt struct {
 	retried bool     // a later attempt retries this one
 	// open is the unknown outcome that was still open when this attempt started.
 	open *attempt
-	// doubt is the unknown outcome that this attempt's answer leaves unsettled.
+	// doubt is the unknown outcome that this attempt's response leaves unsettled.
 	doubt *attempt
 }
 
@@ -55,13 +55,13 @@ type keyUse struct {
 	ran      *attempt // the first that took effect
 }
 
-// unknown reports whether the client cannot tell from the answer if the work was done.
+// unknown reports whether the client cannot tell from the response if the work was done.
 func (a *attempt) unknown() bool {
 	return !a.Ended.IsZero() &&
 		(a.Delivery != journal.Delivered || a.SentStatus >= 500 || a.Outcome == journal.InFlight)
 }
 
-// told reports whether the client received a whole answer with this status.
+// told reports whether the client received a whole response with this status.
 func (a *attempt) told(status int) bool {
 	return a.Delivery == journal.Delivered && a.SentStatus == status
 }

@@ -118,7 +118,7 @@ func (h *history) looked(write, later *attempt) bool {
 	if write.Operation.Foreign && !write.Operation.Inferred && !write.Committed { // a spec does not say which reads would show it
 		topics = append(topics, topic{readAny, anything})
 	}
-	// A cut answer still brings its headers, and the client may follow them.
+	// A cut response still brings its headers, and the client may follow them.
 	for _, header := range []string{"Location", "Operation-Location"} {
 		if link, err := url.Parse(write.Response.Get(header)); err == nil {
 			topics = append(topics, topic{readID, path.Base(link.Path)})
