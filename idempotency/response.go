@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// A Response is a whole response, held in memory.
+// A Response is a status, a header and a whole body, held in memory.
 type Response struct {
 	Status int
 	Header http.Header

@@ -88,7 +88,7 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
 	case c.Proxy.Spec != "":
 		more += "\n  mock     " + server.APIURL() + " serves " + c.Proxy.Spec
 	}
-	if api := server.APIURL(); c.Proxy.Upstream != "" || c.Proxy.Spec != "" {
+	if api := server.APIURL(); api != "" {
 		invitation = "Point your client at " + api + ". Then `onceplane verdict` judges its requests.\n\nThe built-in cloud runs too. " + invitation
 	}
 	return fmt.Sprintf(`onceplane listening on %s

@@ -10,7 +10,7 @@ import (
 )
 
 // A client that does not read keeps its response in memory. The limits are on each write and not on the whole
-// answer, so a handler may wait, or stream, for as long as it likes.
+// response, so a handler may wait, or stream, for as long as it likes.
 const (
 	// sendTimeout is how long a client has to take one write.
 	sendTimeout = 60 * time.Second

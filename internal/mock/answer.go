@@ -11,7 +11,7 @@ import (
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 )
 
-// A response is a success as it is put together. What it does not say comes from the spec's examples.
+// An answer is a success as it is put together. What it does not say comes from the spec's examples.
 type answer struct {
 	response *foreign.Response
 	header   http.Header

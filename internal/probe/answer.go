@@ -14,7 +14,7 @@ import (
 	"github.com/onceplane/onceplane/internal/proxy"
 )
 
-// A response is the upstream's response to one of a trial's requests.
+// An answer is the upstream's response to one of a trial's requests.
 type answer struct {
 	*proxy.Answer
 	to     request

@@ -91,7 +91,7 @@ func Invalidf(field, format string, args ...any) error {
 	return Invalid(api.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
-// Gather makes one response of several checks: all their wrong fields at once, or else the first error.
+// Gather makes one error of several checks: all their wrong fields at once, or else the first error.
 func Gather(results ...error) error {
 	var (
 		fields []api.FieldError

@@ -1,4 +1,4 @@
-// Package suggest words the response to a misspelt name. It imports nothing else
+// Package suggest words the message for a misspelt name. It imports nothing else
 // of this module.
 package suggest
 
