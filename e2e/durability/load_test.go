@@ -37,6 +37,7 @@ func TestTenTimesTheLoadLeavesNoGoroutineAndNoMemoryBehind(t *testing.T) {
 			// The pool of connections to PostgreSQL has a cleaner once it has been used.
 			idle := runtime.NumGoroutine() + 1
 
+			rig.Together(80, func(int) { work(t, server.URL()) }) // opens all of that pool, which takes a mebibyte itself
 			var heaps []int64
 			for _, clients := range []int{16, 160} {
 				rig.Together(clients, func(int) { work(t, server.URL()) })

@@ -3,6 +3,7 @@ package db_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/sqldb"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/dev/testenv"
 )
 
@@ -26,27 +29,31 @@ func onShared(t *testing.T, test func(t *testing.T, url string)) {
 	t.Run("postgres", func(t *testing.T) { t.Parallel(); test(t, testenv.Postgres(t)) })
 }
 
-func onEach(t *testing.T, test func(*testing.T, store)) {
+func onSQL(t *testing.T, test func(*testing.T, notebook)) {
 	onShared(t, func(t *testing.T, url string) { test(t, open(t, db.Config{URL: url})) })
+}
+
+func onEach(t *testing.T, test func(*testing.T, notebook)) {
+	onSQL(t, test)
 	t.Run("memory", func(t *testing.T) { t.Parallel(); test(t, open(t, db.Config{})) })
 }
 
-// A store is a database with one of its sandboxes. It keeps notes, as rows of the outbox.
-type store struct {
+// A notebook is a database with one of its sandboxes. It keeps notes, as rows of the outbox.
+type notebook struct {
 	*db.DB
 	t       testing.TB
 	sandbox *db.Sandbox
 }
 
-func open(t testing.TB, cfg db.Config) store {
+func open(t testing.TB, cfg db.Config) notebook {
 	t.Helper()
 	d, err := db.Open(t.Context(), cfg)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = d.Close() }) // the test may have closed it
-	return store{DB: d, t: t}.in(db.DefaultSandbox)
+	return notebook{DB: d, t: t}.in(db.DefaultSandbox)
 }
 
-func (s store) in(id string) store {
+func (s notebook) in(id string) notebook {
 	s.t.Helper()
 	require.NoError(s.t, s.CreateSandbox(&db.Sandbox{ID: id}, 0))
 	var err error
@@ -55,22 +62,26 @@ func (s store) in(id string) store {
 	return s
 }
 
-func (s store) write(fn func(*db.Tx) error) error { return s.Write(s.sandbox, fn) }
+func (s notebook) write(fn func(*db.Tx) error) error { return s.Write(s.sandbox, fn) }
 
-func (s store) add(text string) error {
+func (s notebook) add(text string) error {
 	return s.write(func(tx *db.Tx) error { return note(tx, text) })
 }
 
-func (s store) notes() (texts []string) {
+func (s notebook) notes() (texts []string) {
 	s.t.Helper()
 	require.NoError(s.t, s.Read(s.sandbox, func(tx *db.Tx) error {
-		return db.Check(tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID).Order("seq").Pluck("document", &texts))
+		documents, err := tx.Store.MessageDocuments(store.Window{}, nil)
+		for _, document := range documents {
+			texts = append(texts, string(document.JSON))
+		}
+		return err
 	}))
 	return texts
 }
 
 // hold begins a write of a note, which stays open until finish.
-func (s store) hold(text string) (finish func() error) {
+func (s notebook) hold(text string) (finish func() error) {
 	inside, release, result := make(chan struct{}), make(chan struct{}), make(chan error, 1)
 	go func() {
 		result <- s.write(func(tx *db.Tx) error {
@@ -91,8 +102,11 @@ func (s store) hold(text string) (finish func() error) {
 }
 
 func note(tx *db.Tx, text string) error {
-	return tx.Exec("INSERT INTO outbox (sandbox, document) VALUES ($1, $2)", tx.Sandbox.ID, text)
+	return tx.Store.AddMessage(store.Message{Document: []byte(text)}, math.MaxInt32)
 }
+
+// raw is for a test of the databases that run SQL.
+func raw(tx *db.Tx) *sqldb.Tx { return tx.Store.(*sqldb.Tx) }
 
 // together runs n calls at once, and returns their errors.
 func together(n int, fn func(i int) error) []error {
@@ -106,12 +120,15 @@ func together(n int, fn func(i int) error) []error {
 }
 
 func TestAWriteThatFailsOrPanicsLeavesNothingAndSparesItsNeighbours(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onEach(t, func(t *testing.T, s notebook) {
 		endings := []func(*db.Tx) error{
 			func(*db.Tx) error { return nil },
 			func(*db.Tx) error { return errRefused },
 			func(*db.Tx) error { panic(errRefused) },
-			func(tx *db.Tx) error { return tx.Exec("INSERT INTO outbox (sandbox) VALUES (NULL)") },
+			func(tx *db.Tx) error {
+				twice := store.Ref{Target: "a", Source: "b"}
+				return errors.Join(tx.Store.AddRef(twice), tx.Store.AddRef(twice))
+			},
 		}
 		errs := together(120, func(i int) (err error) {
 			defer func() {
@@ -135,18 +152,18 @@ func TestAWriteThatFailsOrPanicsLeavesNothingAndSparesItsNeighbours(t *testing.T
 func TestAFailedStatementFailsTheWriteHoweverItsErrorIsTreated(t *testing.T) {
 	const overflow = "SELECT abs(-9223372036854775807 - 1)" // fails when it runs, not when it is prepared
 	failures := map[string]func(*db.Tx) error{
-		"exec, ignored": func(tx *db.Tx) error { _ = tx.Exec("DELETE FROM nowhere"); return nil },
-		"row, ignored":  func(tx *db.Tx) error { _, _ = tx.Row(overflow).Scan(new(int64)); return nil },
-		"gorm, ignored": func(tx *db.Tx) error { _ = db.Check(tx.Gorm().Raw(overflow).Scan(new(int64))); return nil },
+		"exec, ignored": func(tx *db.Tx) error { _ = raw(tx).Exec("DELETE FROM nowhere"); return nil },
+		"row, ignored":  func(tx *db.Tx) error { _, _ = raw(tx).Row(overflow).Scan(new(int64)); return nil },
+		"gorm, ignored": func(tx *db.Tx) error { _ = raw(tx).Gorm().Raw(overflow).Scan(new(int64)); return nil },
 		"exec, then more": func(tx *db.Tx) error {
-			_ = tx.Exec("DELETE FROM nowhere")
+			_ = raw(tx).Exec("DELETE FROM nowhere")
 			return note(tx, "after")
 		},
 		"the driver's own error": func(tx *db.Tx) error {
-			return tx.Gorm().Statement.ConnPool.QueryRowContext(t.Context(), overflow).Scan(new(int64))
+			return raw(tx).Gorm().Statement.ConnPool.QueryRowContext(t.Context(), overflow).Scan(new(int64))
 		},
 	}
-	onEach(t, func(t *testing.T, s store) {
+	onSQL(t, func(t *testing.T, s notebook) {
 		for name, fail := range failures {
 			err := s.write(func(tx *db.Tx) error { return errors.Join(note(tx, name), fail(tx)) })
 			assert.ErrorIs(t, err, db.ErrStorage, name)
@@ -157,7 +174,7 @@ func TestAFailedStatementFailsTheWriteHoweverItsErrorIsTreated(t *testing.T) {
 }
 
 func TestASavepointUndoesOnlyItsOwnWork(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onEach(t, func(t *testing.T, s notebook) {
 		require.NoError(t, s.write(func(tx *db.Tx) error {
 			return tx.Savepoint(func() error {
 				before := note(tx, "before")
@@ -170,16 +187,16 @@ func TestASavepointUndoesOnlyItsOwnWork(t *testing.T) {
 }
 
 func TestEveryDriverKeepsBytesAndTextAsTheyWere(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onSQL(t, func(t *testing.T, s notebook) {
 		require.NoError(t, s.write(func(tx *db.Tx) error {
 			for _, nonce := range [][]byte{{}, {0}, {0xff, 0, 'a'}} {
-				require.NoError(t, tx.Exec("INSERT INTO nonces VALUES ($1, $2, $3)", "Том ' 東京", nonce, int64(1)<<62))
+				require.NoError(t, raw(tx).Exec("INSERT INTO nonces VALUES ($1, $2, $3)", "Том ' 東京", nonce, int64(1)<<62))
 				var (
 					text  string
 					bytes []byte
 					n     int64
 				)
-				found, err := tx.Row("SELECT sandbox, nonce, expires_at FROM nonces WHERE nonce >= $1 AND nonce <= $1", nonce).Scan(&text, &bytes, &n)
+				found, err := raw(tx).Row("SELECT sandbox, nonce, expires_at FROM nonces WHERE nonce >= $1 AND nonce <= $1", nonce).Scan(&text, &bytes, &n)
 				require.NoError(t, err)
 				require.True(t, found)
 				assert.Equal(t, "Том ' 東京", text)
@@ -192,11 +209,11 @@ func TestEveryDriverKeepsBytesAndTextAsTheyWere(t *testing.T) {
 }
 
 func TestMoreStatementsThanTheCacheHoldsStillRun(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onSQL(t, func(t *testing.T, s notebook) {
 		require.NoError(t, s.write(func(tx *db.Tx) error {
 			for want := range 600 {
 				var got int
-				_, err := tx.Row(fmt.Sprint("SELECT ", want)).Scan(&got)
+				_, err := raw(tx).Row(fmt.Sprint("SELECT ", want)).Scan(&got)
 				require.NoError(t, err)
 				require.Equal(t, want, got)
 			}
@@ -207,7 +224,7 @@ func TestMoreStatementsThanTheCacheHoldsStillRun(t *testing.T) {
 }
 
 func TestARequestFromBeforeAResetCommitsNothingAfterIt(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onEach(t, func(t *testing.T, s notebook) {
 		other := s.in("other")
 		require.NoError(t, errors.Join(s.add("old"), other.add("kept")))
 		errs := together(30, func(i int) error {
@@ -227,7 +244,7 @@ func TestARequestFromBeforeAResetCommitsNothingAfterIt(t *testing.T) {
 }
 
 func TestAClosedDatabaseFailsAndDoesNotBlock(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onEach(t, func(t *testing.T, s notebook) {
 		require.NoError(t, s.Ping())
 		require.NoError(t, s.Close())
 		for range 2 {
@@ -262,14 +279,14 @@ func TestServersThatStartTogetherAllGetOneSchema(t *testing.T) {
 
 func TestTheWritesOfTwoServersAreSerial(t *testing.T) {
 	onShared(t, func(t *testing.T, url string) {
-		servers := []store{open(t, db.Config{URL: url}), open(t, db.Config{URL: url})}
+		servers := []notebook{open(t, db.Config{URL: url}), open(t, db.Config{URL: url})}
 		require.NoError(t, errors.Join(together(100, func(i int) error {
 			return servers[i%2].write(func(tx *db.Tx) error { return tx.Advance(time.Second) })
 		})...))
 		assert.Equal(t, 100*time.Second, servers[0].in(db.DefaultSandbox).sandbox.Advanced)
 
 		errs := together(20, func(i int) error { return servers[i%2].CreateSandbox(&db.Sandbox{ID: fmt.Sprint(i)}, 5) })
-		require.ErrorIs(t, errors.Join(errs...), db.ErrTooManySandboxes)
+		require.ErrorIs(t, errors.Join(errs...), store.ErrTooManySandboxes)
 		ids, err := servers[0].SandboxIDs()
 		require.NoError(t, err)
 		assert.Len(t, ids, 5)
@@ -282,7 +299,7 @@ func TestAReadSeesOneViewWhileOthersWrite(t *testing.T) {
 		require.NoError(t, reader.Read(reader.sandbox, func(tx *db.Tx) error {
 			require.NoError(t, writer.add("meanwhile"))
 			var count int
-			_, err := tx.Row("SELECT count(*) FROM outbox").Scan(&count)
+			_, err := raw(tx).Row("SELECT count(*) FROM outbox").Scan(&count)
 			assert.Zero(t, count)
 			return err
 		}))

@@ -121,7 +121,7 @@ func TestAFullFileKeepsExactlyTheWritesThatItAcknowledged(t *testing.T) {
 	t.Parallel()
 	s := open(t, db.Config{URL: inFile(t)})
 	limit := func(pages int) {
-		require.NoError(t, s.write(func(tx *db.Tx) error { return tx.Exec(fmt.Sprint("PRAGMA max_page_count = ", pages)) }))
+		require.NoError(t, s.write(func(tx *db.Tx) error { return raw(tx).Exec(fmt.Sprint("PRAGMA max_page_count = ", pages)) }))
 	}
 	limit(100)
 	errs := together(200, func(i int) error {
@@ -168,7 +168,7 @@ func TestAFileIsPrivateAndSyncsEveryCommit(t *testing.T) {
 	path := inFile(t)
 	var synchronous int
 	require.NoError(t, open(t, db.Config{URL: path}).write(func(tx *db.Tx) error {
-		_, err := tx.Row("PRAGMA synchronous").Scan(&synchronous)
+		_, err := raw(tx).Row("PRAGMA synchronous").Scan(&synchronous)
 		return err
 	}))
 	assert.Equal(t, 2, synchronous, "FULL")

@@ -14,7 +14,7 @@ import (
 )
 
 func TestASandboxDoesNotWaitBehindAllThatAnotherHasQueued(t *testing.T) {
-	onEach(t, func(t *testing.T, busy store) {
+	onEach(t, func(t *testing.T, busy notebook) {
 		const queued = 200
 		var (
 			other         = busy.in("other")

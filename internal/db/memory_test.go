@@ -12,35 +12,38 @@ import (
 	"github.com/onceplane/onceplane/internal/db"
 )
 
-func TestMemoryShowsASandboxAsItWasLastCommitted(t *testing.T) {
-	t.Parallel()
-	database, err := db.Open(t.Context(), db.Config{})
-	require.NoError(t, err)
-	defer database.Close()
-	sandbox, err := database.Sandbox(db.DefaultSandbox)
-	require.NoError(t, err)
-	due := time.UnixMicro(5).UTC()
-	change := func(tx *db.Tx) error {
-		return errors.Join(tx.Advance(time.Hour), tx.Exec(`INSERT INTO operations (sandbox, id, listed, status, due_at, document)
-			VALUES ('default', 'a', true, 'running', $1, '{}')`, due.UnixMicro()))
-	}
-	shows := func(advanced time.Duration, nextDue time.Time) {
-		t.Helper()
-		row, err := database.Sandbox(db.DefaultSandbox)
-		require.NoError(t, err)
-		assert.Equal(t, advanced, row.Advanced)
-		require.NoError(t, database.Read(sandbox, func(tx *db.Tx) error {
-			assert.Equal(t, nextDue, tx.NextDue)
-			return nil
-		}))
-	}
+func TestASandboxShowsAsItWasLastCommitted(t *testing.T) {
+	onEach(t, func(t *testing.T, s notebook) {
+		shows := func(advanced time.Duration) {
+			t.Helper()
+			row, err := s.Sandbox(db.DefaultSandbox)
+			require.NoError(t, err)
+			assert.Equal(t, advanced, row.Advanced)
+		}
+		advance := func(ending error) error {
+			return s.write(func(tx *db.Tx) error {
+				defer shows(0)
+				return errors.Join(tx.Advance(time.Hour+time.Nanosecond), ending)
+			})
+		}
 
-	require.Error(t, database.Write(sandbox, func(tx *db.Tx) error { return errors.Join(change(tx), errors.New("undo")) }))
-	shows(0, time.Time{})
-	require.NoError(t, database.Write(sandbox, change))
-	shows(time.Hour, due)
-	require.NoError(t, database.Write(sandbox, func(tx *db.Tx) error { return tx.Exec("UPDATE operations SET due_at = NULL") }))
-	shows(time.Hour, time.Time{})
+		require.ErrorIs(t, advance(errRefused), errRefused)
+		shows(0)
+		require.NoError(t, advance(nil))
+		shows(time.Hour)
+	})
+}
+
+func TestInMemoryNoSandboxWaitsForAnother(t *testing.T) {
+	t.Parallel()
+	s := open(t, db.Config{})
+	finish := s.hold("held")
+
+	other := s.in("other")
+	require.NoError(t, other.add("meanwhile"))
+
+	assert.Equal(t, []string{"meanwhile"}, other.notes())
+	require.NoError(t, finish())
 }
 
 func TestAFullMemoryDatabaseSaysSoUntilItIsReset(t *testing.T) {
@@ -59,15 +62,20 @@ func TestAFullMemoryDatabaseSaysSoUntilItIsReset(t *testing.T) {
 	assert.NoError(t, s.in(db.DefaultSandbox).write(fill))
 }
 
-func TestAMemoryDatabaseThatLostItsRowsDoesNotPassForEmpty(t *testing.T) {
+func TestRoomComesBackFromWhatIsUndoneOrDeleted(t *testing.T) {
 	t.Parallel()
-	s := open(t, db.Config{})
-	require.NoError(t, s.add("lost"))
+	s := open(t, db.Config{MaxMemory: 1 << 20})
+	overfill := func(tx *db.Tx) error {
+		return errors.Join(note(tx, strings.Repeat("x", 1<<20)), tx.CheckRoom())
+	}
+	require.ErrorIs(t, s.write(overfill), db.ErrFull, "its own writes count")
+	require.NoError(t, s.write((*db.Tx).CheckRoom))
 
-	// This ends the whole transaction, as running out of memory may.
-	cause := s.write(func(tx *db.Tx) error { return tx.Exec("INSERT OR ROLLBACK INTO outbox (sandbox) VALUES (NULL)") })
-
-	require.ErrorContains(t, cause, "NOT NULL")
-	assert.Equal(t, cause, s.Ping())
-	assert.Equal(t, cause, s.add("after"))
+	other := s.in("other")
+	require.NoError(t, other.add(strings.Repeat("x", 1<<20)))
+	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), db.ErrFull, "all sandboxes share the room")
+	require.ErrorIs(t, other.write(func(tx *db.Tx) error { return errors.Join(tx.DeleteSandbox(), errRefused) }), errRefused)
+	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), db.ErrFull)
+	require.NoError(t, other.write((*db.Tx).DeleteSandbox))
+	assert.NoError(t, s.write((*db.Tx).CheckRoom))
 }

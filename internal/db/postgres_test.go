@@ -77,7 +77,7 @@ func TestConnectionsThatTheServerHasEndedCostNoFailure(t *testing.T) {
 		var inside sync.WaitGroup
 		inside.Add(8)
 		require.NoError(t, errors.Join(together(8, func(int) error {
-			return s.Survey(func(*db.Tx) error { inside.Done(); inside.Wait(); return nil })
+			return s.Read(s.sandbox, func(*db.Tx) error { inside.Done(); inside.Wait(); return nil })
 		})...))
 		testenv.Exec(t, address, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = '"+name+"'")
 		require.NoError(t, use())

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // nest writes notes and opens savepoints at random. It returns the notes that stay unless its caller is undone.
@@ -33,7 +34,7 @@ func nest(t *testing.T, tx *db.Tx, random *rand.Rand, depth int) (kept []string)
 }
 
 func TestNestedSavepointsKeepJustWhatSucceeded(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onEach(t, func(t *testing.T, s notebook) {
 		random := rand.New(rand.NewPCG(1, 2))
 		var kept []string
 		for i := range 60 {
@@ -50,13 +51,13 @@ func TestNestedSavepointsKeepJustWhatSucceeded(t *testing.T) {
 }
 
 func TestAReadThatFailsBeforeAnyWriteSparesItsNeighbours(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
+	onSQL(t, func(t *testing.T, s notebook) {
 		errs := together(100, func(i int) error {
 			if i%2 == 0 {
 				return s.add("note")
 			}
 			return s.write(func(tx *db.Tx) error {
-				_, _ = tx.Row("SELECT nothing FROM nowhere").Scan(new(int))
+				_, _ = raw(tx).Row("SELECT nothing FROM nowhere").Scan(new(int))
 				return nil
 			})
 		})
@@ -68,20 +69,20 @@ func TestAReadThatFailsBeforeAnyWriteSparesItsNeighbours(t *testing.T) {
 }
 
 func TestNextDueFollowsWhatWasCommitted(t *testing.T) {
-	onEach(t, func(t *testing.T, s store) {
-		const insert = "INSERT INTO operations (sandbox, id, listed, status, due_at, document) VALUES ($1, $2, TRUE, 'running', $3, '{}')"
+	onEach(t, func(t *testing.T, s notebook) {
+		operation := func(id string, due int64) store.Operation {
+			return store.Operation{ID: id, Running: true, At: due, Document: []byte("{}")}
+		}
 		isDueAt := func(want time.Time) {
 			t.Helper()
-			for range 2 { // the second may come from the cache
-				require.NoError(t, s.Read(s.sandbox, func(tx *db.Tx) error { assert.Equal(t, want, tx.NextDue); return nil }))
-			}
+			require.NoError(t, s.Read(s.sandbox, func(tx *db.Tx) error { assert.Equal(t, want, tx.NextDue); return nil }))
 		}
 		isDueAt(time.Time{})
-		require.NoError(t, s.write(func(tx *db.Tx) error { return tx.Exec(insert, tx.Sandbox.ID, "a", 20) }))
+		require.NoError(t, s.write(func(tx *db.Tx) error { return tx.Store.AddOperation(operation("a", 20)) }))
 		isDueAt(time.UnixMicro(20).UTC())
-		require.ErrorIs(t, s.write(func(tx *db.Tx) error { return errors.Join(tx.Exec(insert, tx.Sandbox.ID, "b", 10), errRefused) }), errRefused)
+		require.ErrorIs(t, s.write(func(tx *db.Tx) error { return errors.Join(tx.Store.AddOperation(operation("b", 10)), errRefused) }), errRefused)
 		isDueAt(time.UnixMicro(20).UTC())
-		require.NoError(t, s.write(func(tx *db.Tx) error { return tx.Exec("UPDATE operations SET due_at = NULL") }))
+		require.NoError(t, s.write(func(tx *db.Tx) error { return tx.Store.UpdateOperation(store.Operation{ID: "a"}) }))
 		isDueAt(time.Time{})
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
@@ -55,9 +56,9 @@ func (l *Lab) Create(settings Settings) (_ *Sandbox, err error) {
 		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &l.defaultDelay), Limits: withBurst(settings.Limits),
 	}
 	switch err := l.cloud.DB.CreateSandbox(row, maxSandboxes+1); { // the default one is not counted
-	case errors.Is(err, db.ErrTooManySandboxes):
+	case errors.Is(err, store.ErrTooManySandboxes):
 		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
-	case errors.Is(err, db.ErrNameTaken):
+	case errors.Is(err, store.ErrNameTaken):
 		return nil, refusal.AlreadyExists.Errorf("A sandbox has the name %q already. Choose another, or delete that one.", settings.Name)
 	case err != nil:
 		return nil, err

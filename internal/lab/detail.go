@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -27,7 +28,9 @@ const (
 // A Brief is what it takes to name a resource and link to it.
 type Brief struct{ Sandbox, Type, ID, Name, Status string }
 
-const briefColumns = "sandbox, type, id, name, status"
+func briefIn(tx *db.Tx, row store.Brief) Brief {
+	return Brief{tx.Sandbox.ID, row.Type, row.ID, row.Name, row.Status}
+}
 
 // A Link is a resource at the other end of a reference.
 type Link struct {
@@ -74,15 +77,6 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 	})
 }
 
-// containing is the argument of like for a text anywhere.
-func containing(text string) string { return "%" + literally(text) + "%" }
-
-const like = " LIKE ? ESCAPE '!'"
-
-func literally(text string) string {
-	return strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(text)
-}
-
 func quoted(text string) string {
 	inJSON, _ := jsontext.AppendQuote(nil, text) // it mends what is not UTF-8
 	return string(inJSON)
@@ -91,14 +85,13 @@ func quoted(text string) string {
 func operationsOn(tx *core.Tx, id string) ([]api.Operation, error) {
 	var all []api.Operation
 	for _, listed := range []bool{true, false} { // the index keeps the cloud API's apart from the others
-		latest := tx.Gorm().Table("operations").Select("seq, document").Order("seq DESC").Limit(latestOperations).
-			Where("sandbox = ? AND listed = ? AND (forget_at IS NULL OR forget_at > ?)", tx.Sandbox.ID, listed, tx.Now.UnixMicro())
-		var documents []string
-		err := db.Check(tx.Gorm().Table("(?) AS latest", latest).Where("document"+like, containing(`"resource_id":`+quoted(id))).
-			Order("seq DESC").Limit(mostOperations).Pluck("document", &documents))
+		documents, err := tx.Store.OperationDocuments(store.OperationQuery{
+			Window: store.Window{Descending: true, Limit: mostOperations}, Listed: listed, Now: tx.Now,
+			DocumentLike: store.Containing(`"resource_id":` + quoted(id)), Among: latestOperations,
+		})
 		for _, document := range documents {
 			var op api.Operation
-			if err = cmp.Or(err, json.Unmarshal([]byte(document), &op)); op.ResourceID == id { // SQLite's LIKE ignores case
+			if err = cmp.Or(err, json.Unmarshal(document.JSON, &op)); op.ResourceID == id { // the text may be in its arguments
 				all = append(all, op)
 			}
 		}
@@ -111,22 +104,26 @@ func operationsOn(tx *core.Tx, id string) ([]api.Operation, error) {
 
 // referrers returns what has a reference to the resource, and what is listed under it.
 func referrers(tx *core.Tx, id string) (links []Link, err error) {
-	err = db.Check(tx.Gorm().Raw(`
-		SELECT r.sandbox, r.type, r.id, r.name, r.status, some_refs.field
-		FROM (SELECT source, field FROM refs WHERE sandbox = ? AND target = ? LIMIT ?) AS some_refs CROSS JOIN resources r
-		WHERE r.sandbox = ? AND r.id = some_refs.source ORDER BY r.type, r.seq`, tx.Sandbox.ID, id, MaxLinks, tx.Sandbox.ID).Scan(&links))
+	sources, err := tx.Store.Referrers(store.RefQuery{Target: id, Among: MaxLinks})
 	if err != nil {
 		return nil, err
 	}
-	var children []Brief
-	err = db.Check(tx.Gorm().Table("resources").Select(briefColumns).Limit(MaxLinks).
-		Where("sandbox = ? AND type IN ? AND parent = ?", tx.Sandbox.ID, tx.Types(), id).Find(&children))
-	for _, child := range children {
-		if len(links) < MaxLinks && !linksTo(links, child.ID) {
-			links = append(links, Link{Brief: child})
+	for _, source := range sources {
+		links = append(links, Link{briefIn(tx.Tx, source.Brief), source.Field})
+	}
+	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.Type, b.Type) })
+	for _, resourceType := range tx.Types() {
+		children, err := tx.Store.Briefs(store.ListOf(resourceType, id).In(store.Window{Limit: MaxLinks}))
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range children {
+			if len(links) < MaxLinks && !linksTo(links, child.ID) {
+				links = append(links, Link{Brief: briefIn(tx.Tx, child)})
+			}
 		}
 	}
-	return links, err
+	return links, nil
 }
 
 func linksTo(links []Link, id string) bool {
@@ -141,13 +138,12 @@ func (d *Detail) targets(tx *core.Tx) (links []Link, err error) {
 		named[ref.ID] = ref.Field
 	}
 	named[d.Parent] = ""
-	var stored []Brief
-	err = db.Check(tx.Gorm().Table("resources").Select(briefColumns).Order("type, seq").
-		Where("sandbox = ? AND id IN ?", tx.Sandbox.ID, slices.Collect(maps.Keys(named))).Find(&stored))
+	stored, err := tx.Store.Briefs(store.ResourceQuery{IDs: slices.Collect(maps.Keys(named))})
+	slices.SortStableFunc(stored, func(a, b store.Brief) int { return cmp.Compare(a.Type, b.Type) })
 	for _, target := range stored {
 		isRef := slices.ContainsFunc(d.Refs, func(ref core.Ref) bool { return ref.ID == target.ID })
 		if isRef || target.ID != d.ID && !linksTo(d.ReferredBy, target.ID) {
-			links = append(links, Link{target, named[target.ID]})
+			links = append(links, Link{briefIn(tx.Tx, target), named[target.ID]})
 		}
 	}
 	for _, ref := range d.Refs {

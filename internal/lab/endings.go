@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -31,20 +30,15 @@ func (s *Sandbox) Endings(entries []journal.Entry, ids []string) (map[string]End
 		}
 	}
 	return survey(s, func(tx *core.Tx) (map[string]Ending, error) {
-		var rows []struct {
-			Listed   bool
-			Document []byte
-		}
-		query := tx.Gorm().Table("operations").Where("sandbox = ? AND id IN ?", s.ID, ids)
-		if err := db.Check(query.Select("listed, document").Find(&rows)); err != nil {
-			return nil, err
-		}
 		endings := map[string]Ending{}
-		for _, row := range rows {
+		for _, id := range ids {
 			var op api.Operation
-			err := json.Unmarshal(row.Document, &op)
+			row, found, err := tx.Store.Operation(id)
+			if found {
+				err = json.Unmarshal(row.Document, &op)
+			}
 			switch {
-			case err != nil:
+			case err != nil || !found:
 			case op.Error != nil:
 				endings[op.ID] = Ending{Failure: op.Error.Code}
 			case op.FinishedAt == nil:
@@ -62,11 +56,10 @@ func (s *Sandbox) Endings(entries []journal.Entry, ids []string) (map[string]End
 
 // endingOfSteps is for a stack, whose work goes on after its first operation. Only its status tells how that ends.
 func endingOfSteps(tx *core.Tx, id string) (Ending, error) {
-	var status, operation string
-	_, err := tx.Row("SELECT status, operation FROM resources WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&status, &operation)
-	ending := Ending{Running: operation != ""}
-	if strings.Contains(status, "FAILED") || strings.Contains(status, "ROLLBACK") {
-		ending.Failure = status
+	row, _, err := tx.Store.Resource(id)
+	ending := Ending{Running: row.Operation != ""}
+	if strings.Contains(row.Status, "FAILED") || strings.Contains(row.Status, "ROLLBACK") {
+		ending.Failure = row.Status
 	}
 	return ending, err
 }

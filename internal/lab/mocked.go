@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/mock/objects"
@@ -84,9 +85,12 @@ type MockList struct {
 // MockLists returns the first [core.MaxTally] by their paths.
 func (s *Sandbox) MockLists() ([]MockList, error) {
 	return survey(s, func(tx *core.Tx) (lists []MockList, err error) {
-		var list MockList
-		err = tx.Each("SELECT parent, count(*) FROM resources WHERE sandbox = $1 AND type = $2 AND status <> $3 AND parent NOT LIKE '%/' GROUP BY parent ORDER BY parent LIMIT $4",
-			[]any{tx.Sandbox.ID, objects.Kind.Type, objects.Removed, core.MaxTally}, []any{&list.Path, &list.Count}, func() { lists = append(lists, list) })
+		query := storedObjects()
+		query.ParentNotLike = store.Pattern{"", "/"} // that of a singleton
+		counts, err := tx.Store.CountByParent(query, core.MaxTally)
+		for _, c := range counts {
+			lists = append(lists, MockList{c.Parent, c.Count})
+		}
 		return lists, err
 	})
 }
@@ -94,7 +98,7 @@ func (s *Sandbox) MockLists() ([]MockList, error) {
 // mockCollection returns nil if the name is none of the mock's. It is a list's path, with or without the spec's base,
 // or its last word, which stands for every list that ends so. So a mock's volumes hide our own, which volume still names.
 func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.Page[api.Resource], error) {
-	spec, query := s.lab.mocked(), storedObjects(tx.Tx, tx.Sandbox.ID)
+	spec, query := s.lab.mocked(), storedObjects()
 	endsInName := func(c *foreign.Collection) bool { return !c.Singleton && path.Base(c.Home.Tail) == name }
 	switch list := strings.TrimSuffix(name, "/"); {
 	case name == s.lab.CollectionOf(objects.Kind.Type):
@@ -107,15 +111,15 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 		if spec.HomesOf(list) == nil {
 			return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("list in the spec", name, spec.Lists()))
 		}
-		query = query.Where("parent = ?", list)
+		query.Parent = &list
 	case slices.ContainsFunc(spec.Collections, endsInName):
-		query = query.Where("parent"+like, "%/"+literally(name))
+		query.ParentLike = store.Pattern{"", "/" + name}
 	default:
 		return nil, nil
 	}
 	stored, err := core.NewPage[objects.Object](q)
 	if err == nil {
-		err = stored.Fill(query)
+		err = stored.Take(tx.Store.ResourceDocuments(query.In(stored.Window())))
 	}
 	if err != nil {
 		return nil, err

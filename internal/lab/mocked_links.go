@@ -11,9 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/foreign/schema"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
@@ -36,30 +36,27 @@ type object struct {
 	values map[string]string
 }
 
-// storedObjects takes a sandbox's id, or a query of ids.
-func storedObjects[S string | *gorm.DB](tx *db.Tx, sandboxes S) *gorm.DB {
-	return tx.Gorm().Table("resources").Where("sandbox IN (?) AND type = ? AND status <> ?", sandboxes, objects.Kind.Type, objects.Removed)
+// storedObjects picks those that have not been deleted.
+func storedObjects() store.ResourceQuery {
+	return store.ResourceQuery{Type: objects.Kind.Type, NotStatus: objects.Removed}
 }
 
-// readObjects returns the first so many of an ordered query, or fewer if they are large, and whether there are more.
-func (l *Lab) readObjects(query *gorm.DB, most int) (all []object, more bool, err error) {
-	query = query.Session(&gorm.Session{})
-	var sizes []int
-	if err := db.Check(query.Select("octet_length(document)").Limit(most + 1).Scan(&sizes)); err != nil || len(sizes) == 0 {
-		return nil, false, err
+func objectsWithIDs(ids ...string) store.ResourceQuery {
+	query := storedObjects()
+	query.IDs = ids
+	return query
+}
+
+// readObjects returns the first so many of a query, or fewer if they are large, and whether there are more.
+func (l *Lab) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
+	query.Limit, query.MostBytes = most+1, mostRead
+	rows, err := tx.Store.ResourceDocuments(query)
+	for size := 0; len(all) < min(most, len(rows)) && size < mostRead; {
+		document, o := rows[len(all)].JSON, new(objects.Object)
+		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
+		all = append(all, object{o, l.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
 	}
-	count := 0
-	for size := 0; count < min(most, len(sizes)) && size < mostRead; count++ {
-		size += sizes[count]
-	}
-	var rows []struct{ Sandbox, Document string }
-	err = db.Check(query.Select("sandbox, document").Limit(count).Find(&rows))
-	for _, row := range rows {
-		o := new(objects.Object)
-		err = cmp.Or(err, json.Unmarshal([]byte(row.Document), o))
-		all = append(all, object{o, l.briefOf(row.Sandbox, o), valuesIn(o.Value)})
-	}
-	return all, count < len(sizes), err
+	return all, len(all) < len(rows), err
 }
 
 func valuesIn(value []byte) map[string]string {
@@ -103,8 +100,7 @@ func (o object) refersTo(target object) (field string, refers bool) {
 
 // completeObject makes a detail of the object as its API has it.
 func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
-	own := func() *gorm.DB { return storedObjects(tx.Tx, tx.Sandbox.ID).Order("seq") }
-	found, _, err := l.readObjects(own().Where("id = ?", d.ID), 1)
+	found, _, err := l.readObjects(tx.Tx, objectsWithIDs(d.ID), 1)
 	if found == nil || err != nil {
 		d.Inspected = nil // it stands for an example that has been deleted
 		return err
@@ -112,20 +108,22 @@ func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
 	o := found[0]
 	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, l.isWork(o)
 
-	ids, id := []string{o.Under, o.Owner}, ""
-	err = tx.Each("SELECT id FROM resources WHERE sandbox = $1 AND type = $2", []any{tx.Sandbox.ID, objects.Kind.Type}, []any{&id}, func() {
-		if o.values[OwnID(id)] != "" && len(ids) < mostValues {
-			ids = append(ids, id)
+	ids := []string{o.Under, o.Owner}
+	all, err := tx.Store.Briefs(storedObjects())
+	for _, other := range all {
+		if o.values[OwnID(other.ID)] != "" && len(ids) < mostValues {
+			ids = append(ids, other.ID)
 		}
-	})
-	targets, _, targetErr := l.readObjects(own().Where("id IN ?", ids), mostValues)
+	}
+	targets, _, targetErr := l.readObjects(tx.Tx, objectsWithIDs(ids...), mostValues)
 	for _, target := range targets {
 		if field, refers := o.refersTo(target); refers && len(d.RefersTo) < MaxLinks {
 			d.RefersTo = append(d.RefersTo, Link{target.brief, field})
 		}
 	}
-	naming := own().Where("document"+like+" OR document"+like, containing(quoted(o.ID)), containing(strings.Trim(quoted(OwnID(o.ID)), `"`)))
-	sources, _, sourceErr := l.readObjects(naming, MaxObjectsDrawn)
+	naming := storedObjects()
+	naming.DocumentLike = []store.Pattern{store.Containing(quoted(o.ID)), store.Containing(strings.Trim(quoted(OwnID(o.ID)), `"`))}
+	sources, _, sourceErr := l.readObjects(tx.Tx, naming, MaxObjectsDrawn)
 	for _, source := range sources {
 		if field, refers := source.refersTo(o); refers && len(d.ReferredBy) < MaxLinks {
 			d.ReferredBy = append(d.ReferredBy, Link{source.brief, field})
@@ -148,7 +146,7 @@ type Object struct {
 }
 
 func (l *Lab) addObjects(tx *core.Tx, t *Topology) error {
-	all, more, err := l.readObjects(storedObjects(tx.Tx, tx.Sandbox.ID).Order("seq"), MaxObjectsDrawn)
+	all, more, err := l.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
 	t.MoreObjects, all = more, slices.DeleteFunc(all, l.isWork)
 	byID, byOwnID := map[string]object{}, map[string][]object{}
 	for _, o := range all {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
 	"github.com/onceplane/onceplane/resources/core"
@@ -86,13 +87,6 @@ type Key struct {
 	CreatedAt, BlockedUntil, ExpiresAt time.Time
 }
 
-type keyRow struct {
-	Seq, CreatedAt, BlockedUntil, ExpiresAt, LeaseUntil int64
-	Key, Scope, Request, Fingerprint                    string
-	Status                                              int
-	Body                                                []byte
-}
-
 // Keys returns a page of the keys that are not yet forgotten; if only is set, of those with that value.
 func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
 	page, err := core.NewPage[Key](q)
@@ -103,28 +97,16 @@ func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
 }
 
 func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
-	if !db.IsText(only) {
-		return nil
-	}
 	return s.read(func(tx *core.Tx) error {
-		query := tx.Gorm().Table("idempotency_keys").Where("(forget_at > ? OR lease_until > ?)", tx.Now.UnixMicro(), time.Now().UnixMicro())
-		if only == "" {
-			query = query.Where("tenant = ?", s.ID)
-		} else {
-			// Given the tenant here, SQLite would walk all of its keys in order to spare itself a sort.
-			query = query.Where("seq IN (SELECT seq FROM idempotency_keys WHERE tenant = ? AND key = ?)", s.ID, only)
-		}
-		var rows []keyRow
-		err := db.Check(page.Rest(query).Select(`seq, key, scope, request, fingerprint, status, substr(body, 1, ?) AS body,
-			created_at, blocked_until, expires_at, lease_until`, journal.MaxBody).Find(&rows))
+		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
 		for i := range rows {
-			page.Add(rows[i].Seq, rows[i].at(tx.Now))
+			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now))
 		}
 		return err
 	})
 }
 
-func (r *keyRow) at(now time.Time) Key {
+func keyAt(r *store.ListedKey, now time.Time) Key {
 	k := Key{
 		Key: r.Key, Scope: r.Scope, Request: r.Request, Fingerprint: r.Fingerprint, Status: r.Status, Body: journal.Mask(string(r.Body)),
 		CreatedAt: time.UnixMicro(r.CreatedAt).UTC(), ExpiresAt: time.UnixMicro(r.ExpiresAt).UTC(),

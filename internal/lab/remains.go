@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -24,8 +24,7 @@ func (s *Sandbox) FinishOperations(step time.Duration) error {
 // Statuses returns the status of every stored resource, by its id.
 func (s *Sandbox) Statuses() (map[string]string, error) {
 	return survey(s, func(tx *core.Tx) (map[string]string, error) {
-		var rows []struct{ ID, Status string }
-		err := db.Check(tx.Gorm().Table("resources").Where("sandbox = ?", s.ID).Select("id, status").Find(&rows))
+		rows, err := tx.Store.Briefs(store.ResourceQuery{})
 		statuses := make(map[string]string, len(rows))
 		for _, row := range rows {
 			statuses[row.ID] = row.Status

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"gorm.io/gorm"
-
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -52,18 +51,12 @@ func (l *Lab) Sandboxes(q core.Query) (*core.Page[*Sandbox], error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.fill(page, func(all *gorm.DB) *gorm.DB { return all })
+	return l.fill(page, "")
 }
 
-// fill adds to the page the sandboxes that narrow leaves.
-func (l *Lab) fill(page *core.Page[*Sandbox], narrow func(*gorm.DB) *gorm.DB) (*core.Page[*Sandbox], error) {
-	var rows []struct {
-		Seq int64
-		ID  string
-	}
-	err := l.cloud.DB.Survey(func(tx *db.Tx) error {
-		return db.Check(page.Rest(narrow(tx.Gorm().Table("sandboxes"))).Select("seq, id").Find(&rows))
-	})
+// fill adds to the page the sandboxes whose id, project or name starts so.
+func (l *Lab) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
+	rows, err := l.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
 	if err != nil {
 		return nil, err
 	}

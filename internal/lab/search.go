@@ -2,16 +2,17 @@ package lab
 
 import (
 	"cmp"
+	"errors"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/mock/objects"
 	"github.com/onceplane/onceplane/resources/core"
@@ -25,7 +26,7 @@ const (
 	longestID     = 4 << 10
 )
 
-func mayBeID(text string) bool { return text != "" && len(text) <= longestID && db.IsText(text) }
+func mayBeID(text string) bool { return text != "" && len(text) <= longestID && store.IsText(text) }
 
 // Found is what a text names.
 type Found struct {
@@ -63,9 +64,22 @@ func (s *Sandbox) Search(text string) (Found, error) {
 	for id, part := range s.lab.allLocals() {
 		found.addRequests(id, part.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	}
-	return found, s.lab.cloud.DB.Survey(func(tx *db.Tx) error {
-		return s.lab.addByID(&found, tx, text, tx.Gorm().Table("sandboxes").Select("id"))
-	})
+	return found, s.lab.addFromAnywhere(&found, text)
+}
+
+// addFromAnywhere is addByID in every sandbox.
+func (l *Lab) addFromAnywhere(f *Found, id string) error {
+	holders, err := l.cloud.DB.Store.SandboxesHolding(spellings(id), objectsKnownAs(id), MaxFound)
+	for _, holder := range holders {
+		row, failure := l.cloud.DB.Sandbox(holder)
+		if failure == nil {
+			failure = l.cloud.DB.Read(row, func(tx *db.Tx) error { return l.addByID(f, tx, id) })
+		}
+		if !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
+			err = cmp.Or(err, failure)
+		}
+	}
+	return err
 }
 
 // Any reports whether anything was found.
@@ -74,11 +88,7 @@ func (f Found) Any() bool {
 }
 
 func (l *Lab) searchIn(tx *core.Tx, text string) (found Found, err error) {
-	own := func() *gorm.DB {
-		return tx.Gorm().Table("resources").Where("sandbox = ? AND type <> ?", tx.Sandbox.ID, objects.Kind.Type)
-	}
-	mocked := func() *gorm.DB { return storedObjects(tx.Tx, tx.Sandbox.ID) }
-	if err := l.addByID(&found, tx.Tx, text, tx.Gorm().Table("sandboxes").Select("id").Where("id = ?", tx.Sandbox.ID)); err != nil {
+	if err := l.addByID(&found, tx.Tx, text); err != nil {
 		return found, err
 	}
 	if builtin, err := tx.Inspect(text); err != nil {
@@ -89,55 +99,79 @@ func (l *Lab) searchIn(tx *core.Tx, text string) (found Found, err error) {
 	if found.Any() {
 		return found, nil
 	}
-	queries := []*gorm.DB{own().Where("name = ?", []byte(text))}
-	ofObjects := []*gorm.DB{mocked().Where("name = ?", []byte(text))}
+	own, mocked := looseQueries(text)
+	for _, query := range mocked {
+		if err := l.addFoundObjects(&found, tx.Tx, query); err != nil {
+			return found, err
+		}
+	}
+	for _, query := range own {
+		if err := found.addResources(tx.Tx, query); err != nil {
+			return found, err
+		}
+	}
+	one := store.Window{Limit: 1}
+	keys, keyErr := tx.Store.ListKeys(store.KeyQuery{Window: one, Key: text})
+	messages, err := tx.Store.MessageDocuments(one, store.Pattern{`{"id":` + quoted(text), ""})
+	found.Key, found.Message = len(keys) > 0, len(messages) > 0
+	return found, cmp.Or(keyErr, err)
+}
+
+// looseQueries find our own resources, and the mock's objects, by a name, the start of an id or an IP address.
+func looseQueries(text string) (own, mocked []store.ResourceQuery) {
+	mockedBy := func(q store.ResourceQuery) {
+		q.Type, q.NotStatus = objects.Kind.Type, objects.Removed
+		mocked = append(mocked, q)
+	}
+	named := []store.Pattern{{text}}
+	own = append(own, store.ResourceQuery{Names: named})
+	mockedBy(store.ResourceQuery{Names: named})
 	if len(text) >= shortestStart {
-		queries = append(queries, own().Where("id"+like, literally(strings.ToLower(text))+"%"))
-		start := "%/" + literally(url.PathEscape(text)) + "%"
-		ofObjects = append(ofObjects, mocked().Where("id"+like+" AND id NOT"+like, start, start+"/%"))
+		own = append(own, store.ResourceQuery{IDLike: []store.Pattern{{strings.ToLower(text), ""}}})
+		start := "/" + url.PathEscape(text)
+		mockedBy(store.ResourceQuery{IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""}})
 	}
 	if _, err := netip.ParseAddr(text); err == nil {
-		queries = append(queries, own().Where("type IN ? AND document"+like, topologyTypes, containing(quoted(text))))
-		ofObjects = append(ofObjects, mocked().Where("document"+like, containing(quoted(text))))
-	}
-	for _, query := range ofObjects {
-		if err := l.addFoundObjects(&found, query); err != nil {
-			return found, err
+		holding := []store.Pattern{store.Containing(quoted(text))}
+		for _, resourceType := range topologyTypes {
+			own = append(own, store.ResourceQuery{Type: resourceType, DocumentLike: holding})
 		}
+		mockedBy(store.ResourceQuery{DocumentLike: holding})
 	}
-	for _, query := range queries {
-		if err := found.addResources(query); err != nil {
-			return found, err
-		}
-	}
-	var one int
-	found.Key, err = tx.Row("SELECT 1 FROM idempotency_keys WHERE tenant = $1 AND key = $2 LIMIT 1", tx.Sandbox.ID, text).Scan(&one)
-	if err == nil {
-		found.Message, err = tx.Row("SELECT 1 FROM outbox WHERE sandbox = $1 AND document LIKE $2 ESCAPE '!' LIMIT 1",
-			tx.Sandbox.ID, literally(`{"id":`+quoted(text))+"%").Scan(&one)
-	}
-	return found, err
+	return own, mocked
 }
 
-// addByID adds the resources and operations that have the id, as it is or in lower case, in the given sandboxes.
-// One of the mock's objects is found by its path, and by the end of that.
-func (l *Lab) addByID(f *Found, tx *db.Tx, id string, sandboxes *gorm.DB) error {
-	in := func(table string) *gorm.DB {
-		return tx.Gorm().Table(table).Where("sandbox IN (?) AND id IN ?", sandboxes, []string{id, strings.ToLower(id)})
+// spellings are an id as it is, and in lower case.
+func spellings(id string) []string { return slices.Compact([]string{id, strings.ToLower(id)}) }
+
+// objectsKnownAs finds one of the mock's objects by its path, and by the end of that.
+func objectsKnownAs(id string) store.ResourceQuery {
+	query := storedObjects()
+	for _, spelt := range spellings(id) {
+		query.IDLike = append(query.IDLike, store.Pattern{spelt}, store.Pattern{"", "/" + url.PathEscape(spelt)})
 	}
-	var rows []struct{ Sandbox, Document string }
-	err := db.Check(in("operations").Select("sandbox, document").Limit(MaxFound).Find(&rows))
-	for _, row := range rows {
-		op := FoundOperation{Sandbox: row.Sandbox}
-		err = cmp.Or(err, json.Unmarshal([]byte(row.Document), &op.Operation))
-		f.Operations = append(f.Operations, op)
-	}
-	return cmp.Or(err, f.addResources(in("resources").Where("type <> ?", objects.Kind.Type)),
-		l.addFoundObjects(f, storedObjects(tx, sandboxes).Where("id = ? OR id"+like, id, "%/"+literally(url.PathEscape(id)))))
+	return query
 }
 
-func (l *Lab) addFoundObjects(f *Found, query *gorm.DB) error {
-	all, _, err := l.readObjects(query.Order("seq DESC"), MaxFound)
+// addByID adds the sandbox's resources, objects and operations that have the id.
+func (l *Lab) addByID(f *Found, tx *db.Tx, id string) error {
+	for _, spelt := range spellings(id) {
+		row, found, err := tx.Store.Operation(spelt)
+		if found {
+			op := FoundOperation{Sandbox: tx.Sandbox.ID}
+			err = json.Unmarshal(row.Document, &op.Operation)
+			f.Operations = append(f.Operations, op)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return cmp.Or(f.addResources(tx, store.ResourceQuery{IDs: spellings(id)}), l.addFoundObjects(f, tx, objectsKnownAs(id)))
+}
+
+func (l *Lab) addFoundObjects(f *Found, tx *db.Tx, query store.ResourceQuery) error {
+	query.Descending = true
+	all, _, err := l.readObjects(tx, query, MaxFound)
 	for _, o := range all {
 		f.add(o.brief)
 	}
@@ -150,11 +184,11 @@ func (f *Found) add(brief Brief) {
 	}
 }
 
-func (f *Found) addResources(query *gorm.DB) error {
-	var briefs []Brief
-	err := db.Check(query.Select(briefColumns).Order("seq DESC").Limit(MaxFound).Find(&briefs))
-	for _, brief := range briefs {
-		f.add(brief)
+func (f *Found) addResources(tx *db.Tx, query store.ResourceQuery) error {
+	query.NotType = objects.Kind.Type
+	rows, err := tx.Store.Briefs(query.In(store.Window{Descending: true, Limit: MaxFound}))
+	for _, row := range rows {
+		f.add(briefIn(tx, row))
 	}
 	return err
 }

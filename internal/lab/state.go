@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -131,8 +132,8 @@ func (s *Sandbox) Load(ctx context.Context, state *State) error {
 // LoadIfEmpty is [Sandbox.Load], unless the sandbox has a resource.
 func (s *Sandbox) LoadIfEmpty(state *State) (loaded bool, err error) {
 	err = s.write(func(tx *db.Tx) error {
-		found, err := tx.Row("SELECT 1 FROM resources WHERE sandbox = $1 LIMIT 1", s.ID).Scan(new(int))
-		if loaded = !found; found || err != nil {
+		count, err := tx.Store.CountResources(store.ResourceQuery{Window: store.Window{Limit: 1}})
+		if loaded = count == 0; !loaded || err != nil {
 			return err
 		}
 		return s.fill(tx, state)

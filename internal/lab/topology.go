@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -51,15 +51,13 @@ func (s *Sandbox) Topology() (Topology, error) {
 }
 
 func oldest[T any](tx *core.Tx, t *Topology, resourceType string, into *[]T) error {
-	var documents []string
-	err := db.Check(tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ''", tx.Sandbox.ID, resourceType).
-		Order("seq").Limit(MaxDrawn+1).Pluck("document", &documents))
+	documents, err := tx.Store.ResourceDocuments(store.ListOf(resourceType, "").In(store.Window{Limit: MaxDrawn + 1}))
 	if len(documents) > MaxDrawn {
 		documents, t.Cut = documents[:MaxDrawn], append(t.Cut, resourceType)
 	}
 	*into = make([]T, len(documents))
 	for i, document := range documents {
-		err = cmp.Or(err, json.Unmarshal([]byte(document), &(*into)[i]))
+		err = cmp.Or(err, json.Unmarshal(document.JSON, &(*into)[i]))
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/foreign"
 	"github.com/onceplane/onceplane/internal/lab/infer"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -45,7 +45,7 @@ func (m *Mock) dialect(op *foreign.Operation) idempotency.Dialect {
 func foundKey(r *http.Request, _ []byte) (idempotency.Key, error) {
 	const longest = 255
 	q := pipeline.CallFrom(r.Context()).State.(*request)
-	if len(q.key) > longest || !db.IsText(q.key) {
+	if len(q.key) > longest || !store.IsText(q.key) {
 		return idempotency.Key{}, fmt.Errorf("%s must be text of at most %d bytes", q.Key.Name, longest)
 	}
 	return idempotency.Key{Value: q.key}, nil

@@ -3,7 +3,7 @@ package core
 import (
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // GetIn is [Kind.Get] for a resource that is addressed under its [Kind.Parent]. Under any other it is not found.
@@ -29,17 +29,16 @@ func (k *Kind[T]) DeleteIn(tx *Tx, parent, id string) error {
 // AllIn returns copies of all the resources under a parent, oldest first, for its [Kind.Gather]. A [Ref.Most]
 // must bound them.
 func (k *Kind[T]) AllIn(tx *Tx, parent string) ([]T, error) {
-	var documents []string
-	query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, k.Type, parent)
-	if err := db.Check(query.Order("seq").Pluck("document", &documents)); err != nil {
+	documents, err := tx.Store.ResourceDocuments(store.ListOf(k.Type, parent))
+	if err != nil {
 		return nil, err
 	}
 	all := make([]T, len(documents))
 	for i, document := range documents {
-		if err := json.Unmarshal([]byte(document), &all[i]); err != nil {
+		if err := json.Unmarshal(document.JSON, &all[i]); err != nil {
 			return nil, err
 		}
-		tx.gathered += len(document)
+		tx.gathered += len(document.JSON)
 	}
 	return all, nil
 }

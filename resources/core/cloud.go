@@ -46,9 +46,8 @@ func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
 			c.quotas[kind.quotaName()] = kind
 		}
 	}
-	var err error
-	c.Keys, err = c.keyStore()
-	return c, err
+	c.Keys = keyStore{c}
+	return c, nil
 }
 
 // Read runs fn on the sandbox as it is now, after settling whatever is due. It must not write.

@@ -7,6 +7,7 @@ import (
 	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
@@ -23,17 +24,21 @@ func (tx *Tx) Collection(name string, q Query) (*Page[api.Resource], error) {
 	if err != nil {
 		return nil, err
 	}
-	query := tx.Gorm().Table("resources").Where("sandbox = ?", tx.Sandbox.ID)
 	var known []string
 	for _, t := range tx.cloud.types {
 		collection := tx.cloud.CollectionOf(t.Type)
 		if spelt := strings.ToLower(strings.ReplaceAll(name, "-", "_")); spelt == collection || spelt == t.Type {
-			if !tx.cloud.definitions[t.Type].storage().hasParents() {
-				query = query.Where("parent = ''") // every index has the parent before the seq
-			}
-			return page, page.Fill(query.Where("type = ?", t.Type))
+			return page, page.Take(tx.Store.ResourceDocuments(allOf(tx.cloud.definitions[t.Type].storage()).In(page.Window())))
 		}
 		known = append(known, collection)
 	}
 	return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("collection", name, known))
+}
+
+// allOf picks the stored resources of a kind, under any parent.
+func allOf(kind storage) store.ResourceQuery {
+	if kind.hasParents() {
+		return store.ResourceQuery{Type: kind.typeName()}
+	}
+	return store.ListOf(kind.typeName(), "") // which an index has in order
 }

@@ -1,7 +1,10 @@
 package core
 
 import (
+	"gorm.io/gorm"
+
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -78,3 +81,23 @@ func Excerpt(s string) string { return refusal.Excerpt(s) }
 //
 // Deprecated: use Substep.
 func (tx *Tx) Apart(fn func(*Tx) error) error { return tx.Substep(fn) }
+
+// Rest narrows a query on a table with a seq column to the rows that the page may still take.
+//
+// Deprecated: the server uses [Page.Window].
+func (p *Page[T]) Rest(query *gorm.DB) *gorm.DB {
+	query = query.Limit(p.Window().Limit)
+	if p.falling {
+		return query.Where("seq < ?", p.last).Order("seq DESC")
+	}
+	return query.Where("seq > ?", p.last).Order("seq")
+}
+
+// Fill adds the rows of a query on a table with seq and document columns.
+//
+// Deprecated: the server uses [Page.Take].
+func (p *Page[T]) Fill(query *gorm.DB) error {
+	var rows []store.Document
+	err := p.Rest(query).Select("seq, document AS json").Find(&rows).Error
+	return p.Take(rows, err)
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // builtinParent is the parent of a built-in resource's row, which keeps it out of the query for a page.
@@ -53,17 +53,12 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 		}
 		return e, nil
 	}
-	if !db.IsText(id) {
-		return nil, nil
-	}
-	// Given the type as well, PostgreSQL may choose an index that has every resource of that type.
-	e, resourceType := &entry{kind: kind}, ""
-	_, err := tx.Row("SELECT type, parent, operation, document FROM resources WHERE sandbox = $1 AND id = $2",
-		tx.Sandbox.ID, id).Scan(&resourceType, &e.parent, &e.operation, &e.document)
+	stored, _, err := tx.Store.Resource(id)
 	if err != nil {
 		return nil, err
 	}
-	if e.stored = resourceType == kind.typeName(); e.stored {
+	e := &entry{kind: kind, row: row{parent: stored.Parent, operation: stored.Operation, document: stored.Document}}
+	if e.stored = stored.Type == kind.typeName(); e.stored {
 		e.value = kind.blank()
 		err = e.reload()
 	} else if e.value, e.row = kind.builtin(tx.Sandbox, id), (row{parent: builtinParent}); e.value == nil {
@@ -113,33 +108,34 @@ func (tx *Tx) store(e *entry) error {
 	if e.carried {
 		return nil
 	}
-	claim, err := tx.takeClaim(e)
+	err := tx.takeClaim(e)
 	if err != nil {
 		return err
 	}
 	if e.document, err = e.kind.encode(e.value); err != nil {
 		return err
 	}
-	switch {
-	case e.stored && m.Name == e.name: // SQLite rewrites the index of each column that is set, changed or not
-		err = tx.Exec("UPDATE resources SET status = $1, claim = $2, operation = $3, document = $4 WHERE sandbox = $5 AND id = $6",
-			m.Status, claim, e.operation, string(e.document), tx.Sandbox.ID, m.ID)
-	case e.stored:
-		err = tx.Exec("UPDATE resources SET name = $1, status = $2, claim = $3, operation = $4, document = $5 WHERE sandbox = $6 AND id = $7",
-			[]byte(m.Name), m.Status, claim, e.operation, string(e.document), tx.Sandbox.ID, m.ID)
-	default:
+	if e.stored {
+		err = tx.Store.UpdateResource(e.asRow(), m.Name != e.name)
+	} else {
 		if e.fresh {
 			e.parent = e.kind.parentOf(e.value)
 		}
-		err = tx.Exec(`INSERT INTO resources (sandbox, id, type, parent, name, status, claim, operation, document)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-			tx.Sandbox.ID, m.ID, e.kind.typeName(), e.parent, []byte(m.Name), m.Status, claim, e.operation, string(e.document))
+		err = tx.Store.AddResource(e.asRow())
 	}
 	if err != nil {
 		return err
 	}
 	e.stored, e.name = true, m.Name
 	return tx.relink(e, e.kind.refsOf(e.value))
+}
+
+func (e *entry) asRow() store.Resource {
+	m := e.value.Meta()
+	return store.Resource{
+		Brief: store.Brief{ID: m.ID, Type: e.kind.typeName(), Parent: e.parent, Name: m.Name, Status: m.Status},
+		Claim: e.claim, Operation: e.operation, Document: e.document,
+	}
 }
 
 func (tx *Tx) recordWrite(e *entry) error {
@@ -165,7 +161,7 @@ func (tx *Tx) recordWrite(e *entry) error {
 
 func (tx *Tx) remove(e *entry) error {
 	id := e.value.Meta().ID
-	if err := tx.Exec("DELETE FROM resources WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id); err != nil {
+	if err := tx.Store.DeleteResource(id); err != nil {
 		return err
 	}
 	tx.loaded[id] = nil

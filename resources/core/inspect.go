@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 )
 
 // An Inspected resource is one of any type, for people to look at.
@@ -28,16 +27,12 @@ type inspectable interface {
 
 // Inspect returns the resource with this id, whatever its type, or nil if there is none.
 func (tx *Tx) Inspect(id string) (*Inspected, error) {
-	if !db.IsText(id) {
-		return nil, nil
-	}
-	var storedAs string
-	stored, err := tx.Row("SELECT type FROM resources WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&storedAs)
+	row, stored, err := tx.Store.Resource(id)
 	if err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(tx.cloud.types, func(t Tally) bool {
-		return t.Type == storedAs || !stored && tx.cloud.definitions[t.Type].storage().builtin(tx.Sandbox, id) != nil
+		return t.Type == row.Type || !stored && tx.cloud.definitions[t.Type].storage().builtin(tx.Sandbox, id) != nil
 	})
 	if i < 0 {
 		return nil, nil

@@ -3,12 +3,11 @@ package core
 import (
 	"context"
 	"errors"
-
-	"gorm.io/gorm"
+	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/idempotency/gormstore"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 type (
@@ -32,25 +31,39 @@ func TxFrom(ctx context.Context) *Tx {
 	return tx
 }
 
-func (c *Cloud) keyStore() (idempotency.AtomicStore, error) {
-	store, err := gormstore.New(gormstore.Config{
-		Tenant: func(ctx context.Context) string { return TxFrom(ctx).Sandbox.ID },
-		Transact: func(ctx context.Context, fn func(context.Context, *gorm.DB) error) error {
-			if tx := TxFrom(ctx); tx != nil {
-				return fn(ctx, tx.Gorm())
-			}
-			sandbox, ok := ctx.Value(sandboxKey{}).(*db.Sandbox)
-			if !ok {
-				return db.ErrNoSandbox
-			}
-			return c.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx.Gorm()) })
-		},
-	})
-	return keyStore{store}, err
+// A keyStore is [Cloud.Keys].
+type keyStore struct{ cloud *Cloud }
+
+// within runs fn in the transaction in ctx, or else in a new one.
+func (s keyStore) within(ctx context.Context, fn func(context.Context, *Tx) error) error {
+	if tx := TxFrom(ctx); tx != nil {
+		return fn(ctx, tx)
+	}
+	sandbox, ok := ctx.Value(sandboxKey{}).(*db.Sandbox)
+	if !ok {
+		return db.ErrNoSandbox
+	}
+	return s.cloud.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx) })
 }
 
-// A keyStore uses the savepoints of [db.Tx], which cost nothing until they are needed.
-type keyStore struct{ *gormstore.Store }
+func (s keyStore) Update(ctx context.Context, fn func(context.Context, idempotency.Tx) error) error {
+	return s.within(ctx, func(ctx context.Context, tx *Tx) error { return tx.Store.UpdateKeys(ctx, fn) })
+}
+
+func (s keyStore) Sweep(ctx context.Context, now time.Time) (total int, err error) {
+	err = store.InBatches(func() (bool, error) {
+		var swept int
+		err := s.within(ctx, func(_ context.Context, tx *Tx) (err error) {
+			swept, err = tx.Store.SweepKeys(now)
+			return err
+		})
+		if err == nil {
+			total += swept
+		}
+		return swept < store.BatchRows, err
+	})
+	return total, err
+}
 
 func (keyStore) Savepoint(ctx context.Context, fn func() error) error {
 	tx := TxFrom(ctx)

@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"context"
+	"math"
 	"path/filepath"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/idempotency/storetest"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/dev/testenv"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -53,10 +55,16 @@ func keysOn(t *testing.T, url string) storetest.Atomic {
 	return storetest.Atomic{
 		Store: sandboxKeys{cloud.Keys, sandbox},
 		Write: func(ctx context.Context, row string) error {
-			return core.TxFrom(ctx).Exec("INSERT INTO outbox (sandbox, document) VALUES ($1, $2)", sandbox.ID, row)
+			return core.TxFrom(ctx).Store.AddMessage(store.Message{Document: []byte(row)}, math.MaxInt32)
 		},
 		Rows: func() (rows []string, err error) {
-			err = database.Survey(func(tx *db.Tx) error { return db.Check(tx.Gorm().Table("outbox").Pluck("document", &rows)) })
+			err = database.Read(sandbox, func(tx *db.Tx) error {
+				documents, err := tx.Store.MessageDocuments(store.Window{}, nil)
+				for _, document := range documents {
+					rows = append(rows, string(document.JSON))
+				}
+				return err
+			})
 			return rows, err
 		},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -271,9 +272,11 @@ func (k *Kind[T]) Remove(tx *Tx, r *T) error {
 
 // Count is how many of these resources the sandbox has made.
 func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
-	_, err = tx.Row("SELECT count(*) FROM resources WHERE sandbox = $1 AND type = $2 AND parent <> $3",
-		tx.Sandbox.ID, k.Type, builtinParent).Scan(&count)
-	return count, err
+	if count, err = tx.Store.CountResources(store.ResourceQuery{Type: k.Type}); err != nil || k.Builtin == nil {
+		return count, err
+	}
+	builtin, err := tx.Store.CountResources(store.ListOf(k.Type, builtinParent))
+	return count - builtin, err
 }
 
 func (k *Kind[T]) storage() storage { return k }

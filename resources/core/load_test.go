@@ -13,6 +13,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -25,13 +26,15 @@ func (w *world) createBoxes(count int) {
 	})
 }
 
-// count runs a count on what is stored, and settles nothing.
-func (w *world) count(rows string) (n int) {
-	require.NoError(w.t, w.cloud.DB.Read(w.sandbox, func(tx *db.Tx) error {
-		_, err := tx.Row("SELECT count(*) FROM " + rows).Scan(&n)
-		return err
+// stored counts the active resources, and the operations that have not been swept. It settles nothing.
+func (w *world) stored() (active, operations int) {
+	require.NoError(w.t, w.cloud.DB.Read(w.sandbox, func(tx *db.Tx) (err error) {
+		all, listErr := tx.Store.OperationDocuments(store.OperationQuery{Listed: true})
+		active, err = tx.Store.CountResources(store.ResourceQuery{Statuses: []string{core.Active}})
+		operations = len(all)
+		return errors.Join(listErr, err)
 	}))
-	return n
+	return active, operations
 }
 
 func TestABacklogIsSettledBeforeTheRequestAndKeptIfThatFails(t *testing.T) {
@@ -46,20 +49,19 @@ func TestABacklogIsSettledBeforeTheRequestAndKeptIfThatFails(t *testing.T) {
 		return errors.New(last.Status)
 	}), core.Active)
 
-	assert.Equal(t, 400, w.count("resources WHERE status = 'active'"))
+	active, _ := w.stored()
+	assert.Equal(t, 400, active)
 }
 
 // unfinishedFor makes a box's seal take so many batches, and calls each in every one.
 func (w *world) unfinishedFor(batches int, each func(*core.Tx, *box)) {
-	w.finish = func(tx *core.Tx, b *box) (err error) {
+	w.finish = func(tx *core.Tx, b *box) error {
 		each(tx, b)
 		if batches--; batches <= 0 {
 			return nil
 		}
-		for budget := tx.Budget(); !budget.Spent() && err == nil; {
-			_, err = tx.Row("SELECT $1", strings.Repeat(" ", 1<<20)).Scan(new([]byte))
-		}
-		return errors.Join(err, core.ErrUnfinished)
+		tx.AddWork(store.BatchWork)
+		return core.ErrUnfinished
 	}
 }
 
@@ -128,7 +130,8 @@ func TestAnOperationIsKeptFor30DaysFromWhenItIsFoundEnded(t *testing.T) {
 		assert.Equal(t, running.ID, page.Items[0].ID)
 	}
 	require.NoError(t, w.cloud.Sweep(t.Context()))
-	assert.Equal(t, 1, w.count("operations"))
+	_, operations := w.stored()
+	assert.Equal(t, 1, operations)
 }
 
 func TestAPageEndsAtItsSizeAndItsCursorLosesNothing(t *testing.T) {
@@ -173,7 +176,7 @@ func TestAFailedStepLeavesNothingOnAResourceThatABacklogCarries(t *testing.T) {
 		return nil
 	}
 	w.undo = func(_ *core.Tx, b *box) error { b.Name += "-"; return nil }
-	w.createBoxes(200) // the backlog
+	w.createBoxes(300) // the backlog
 	must(w, w.addBox("carried"))
 	must(w, w.seal("carried"))
 	w.advance(time.Hour)

@@ -2,17 +2,15 @@ package core
 
 import (
 	"cmp"
-	"database/sql"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
-	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // heldField is the field of a reference by which a running operation holds what it needs.
@@ -58,15 +56,33 @@ func (j *job) held() []Ref {
 	return present(refs)
 }
 
-func (tx *Tx) schedule(j *job, listed bool) error {
+// asRow takes when the operation is due if it is running, and otherwise when it is forgotten.
+func (j *job) asRow(listed bool, at time.Time) (store.Operation, error) {
 	document, err := json.Marshal(j)
+	return store.Operation{
+		ID: j.ID, Listed: listed, Status: string(j.Status), Running: j.Status == api.OperationStatusRunning, At: at.UnixMicro(), Document: document,
+	}, err
+}
+
+func (tx *Tx) addOperation(j *job, listed bool, at time.Time) error {
+	row, err := j.asRow(listed, at)
 	if err != nil {
 		return err
 	}
-	due := max(tx.Now.Add(tx.Sandbox.OperationDelay).UnixMicro(), tx.awaited)
-	err = tx.Exec("INSERT INTO operations (sandbox, id, listed, status, due_at, document) VALUES ($1, $2, $3, $4, $5, $6)",
-		tx.Sandbox.ID, j.ID, listed, string(j.Status), due, string(document))
+	return tx.Store.AddOperation(row)
+}
+
+func (tx *Tx) updateOperation(j *job, at time.Time) error {
+	row, err := j.asRow(false, at)
 	if err != nil {
+		return err
+	}
+	return tx.Store.UpdateOperation(row)
+}
+
+func (tx *Tx) schedule(j *job, listed bool) error {
+	due := max(tx.Now.Add(tx.Sandbox.OperationDelay).UnixMicro(), tx.awaited)
+	if err := tx.addOperation(j, listed, time.UnixMicro(due)); err != nil {
 		return err
 	}
 	return tx.link(j.ResourceID, j.held())
@@ -77,12 +93,12 @@ func (tx *Tx) job(id string) (*job, error) {
 	if id == "" {
 		return nil, nil
 	}
-	var document []byte
-	if _, err := tx.Row("SELECT document FROM operations WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&document); err != nil {
+	row, _, err := tx.Store.Operation(id)
+	if err != nil {
 		return nil, err
 	}
 	var j job
-	if err := json.Unmarshal(document, &j); err != nil {
+	if err := json.Unmarshal(row.Document, &j); err != nil {
 		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
 	}
 	return &j, nil
@@ -116,13 +132,7 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 
 // reopen takes back the close of an operation that is being settled. It keeps its place as the first one due.
 func (tx *Tx) reopen(j *job) error {
-	document, err := json.Marshal(j)
-	if err != nil {
-		return err
-	}
-	err = tx.Exec("UPDATE operations SET status = $1, due_at = $2, forget_at = NULL, document = $3 WHERE sandbox = $4 AND id = $5",
-		string(j.Status), tx.Now.UnixMicro(), string(document), tx.Sandbox.ID, j.ID)
-	if err != nil {
+	if err := tx.updateOperation(j, tx.Now); err != nil {
 		return err
 	}
 	return tx.link(j.ResourceID, j.held())
@@ -131,17 +141,15 @@ func (tx *Tx) reopen(j *job) error {
 // Await is for a resource that manages others: it returns an operation that it waits for, or nil if that is no
 // longer kept. If it is still running, whatever this step starts from now on ends after it.
 func (tx *Tx) Await(id string) (*api.Operation, error) {
-	var (
-		due      sql.NullInt64
-		document []byte
-		op       api.Operation
-	)
-	found, err := tx.Row("SELECT due_at, document FROM operations WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&due, &document)
+	row, found, err := tx.Store.Operation(id)
 	if !found {
 		return nil, err
 	}
-	tx.awaited = max(tx.awaited, due.Int64)
-	return &op, json.Unmarshal(document, &op)
+	if row.Running {
+		tx.awaited = max(tx.awaited, row.At)
+	}
+	var op api.Operation
+	return &op, json.Unmarshal(row.Document, &op)
 }
 
 func (tx *Tx) close(j *job, failure *api.OperationError) error {
@@ -150,13 +158,7 @@ func (tx *Tx) close(j *job, failure *api.OperationError) error {
 	if failure != nil {
 		ended.Status = api.OperationStatusFailed
 	}
-	document, err := json.Marshal(&ended)
-	if err != nil {
-		return err
-	}
-	err = tx.Exec("UPDATE operations SET status = $1, due_at = NULL, forget_at = $2, document = $3 WHERE sandbox = $4 AND id = $5",
-		string(ended.Status), tx.Sandbox.Now().Add(operationLife).UnixMicro(), string(document), tx.Sandbox.ID, j.ID)
-	if err != nil {
+	if err := tx.updateOperation(&ended, tx.Sandbox.Now().Add(operationLife)); err != nil {
 		return err
 	}
 	return tx.unlink(j.ResourceID, j.held())
@@ -187,31 +189,16 @@ func (tx *Tx) show(j *job) *api.Operation {
 
 // Operation returns an operation of the cloud API, or a [refusal.NotFound].
 func (tx *Tx) Operation(id string) (*api.Operation, error) {
-	if !db.IsText(id) {
-		return nil, notFound("operation", id)
-	}
-	var (
-		listed   bool
-		forgetAt sql.NullInt64
-		document []byte
-		op       api.Operation
-	)
-	_, err := tx.Row("SELECT listed, forget_at, document FROM operations WHERE sandbox = $1 AND id = $2",
-		tx.Sandbox.ID, id).Scan(&listed, &forgetAt, &document)
-	if !listed || forgetAt.Valid && forgetAt.Int64 <= tx.Now.UnixMicro() {
+	row, _, err := tx.Store.Operation(id)
+	if !row.Listed || row.Forgotten(tx.Now) {
 		return nil, cmp.Or(err, notFound("operation", id))
 	}
-	if err := json.Unmarshal(document, &op); err != nil {
+	var op api.Operation
+	if err := json.Unmarshal(row.Document, &op); err != nil {
 		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
 	}
 	op.URL = tx.Request.OperationsURL + op.ID
 	return &op, nil
-}
-
-// keptOperations selects the sandbox's operations that are not forgotten: the cloud API's, or else the others.
-func (tx *Tx) keptOperations(listed bool) *gorm.DB {
-	return tx.Gorm().Table("operations").
-		Where("sandbox = ? AND listed = ? AND (forget_at IS NULL OR forget_at > ?)", tx.Sandbox.ID, listed, tx.Now.UnixMicro())
 }
 
 // Operations returns a page of the cloud API's operations.
@@ -220,7 +207,7 @@ func (tx *Tx) Operations(q Query) (*Page[api.Operation], error) {
 	if err != nil {
 		return nil, err
 	}
-	err = page.Fill(withStatus(tx.keptOperations(true), q.Status))
+	err = page.Take(tx.Store.OperationDocuments(store.OperationQuery{Window: page.Window(), Listed: true, Now: tx.Now, Status: q.Status}))
 	for i := range page.Items {
 		page.Items[i].URL = tx.Request.OperationsURL + page.Items[i].ID
 	}

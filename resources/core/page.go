@@ -5,11 +5,11 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/go-json-experiment/json"
-	"gorm.io/gorm"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -17,8 +17,6 @@ const (
 	defaultLimit = 50
 	// maxPageBytes ends a page of stored items, with the item that takes their JSON past it.
 	maxPageBytes = 4 << 20
-	// smallDocument is the size up to which a full page of documents can be fetched without a look at their sizes.
-	smallDocument = 4 << 10
 )
 
 // A Query asks for one page. Its zero value is the first 50 of everything. It converts from the generated
@@ -80,37 +78,36 @@ func (p *Page[T]) endIfFull() bool {
 	return full
 }
 
-// Wanted is [Page.Rest] for a list that is not in the database: the page takes up to so many items after
+// Wanted is [Page.Window] for a list that is not in the database: the page takes up to so many items after
 // this position.
 func (p *Page[T]) Wanted() (after int64, count int) { return p.last, p.limit - len(p.Items) + 1 }
 
-// Rest narrows a query on a table with a seq column to the rows that the page may still take. It seeks by
-// seq, so a page costs the same at any depth.
-func (p *Page[T]) Rest(query *gorm.DB) *gorm.DB {
-	query = query.Limit(p.limit - len(p.Items) + 1)
+// Window is the rows that the page may still take, and one more.
+func (p *Page[T]) Window() store.Window {
+	w := store.Window{Descending: p.falling, After: max(p.last, 0), Limit: p.limit - len(p.Items) + 1, MostBytes: maxPageBytes}
 	if p.falling {
-		return query.Where("seq < ?", p.last).Order("seq DESC")
+		w.After = max(p.last, 1) // no row comes behind that, while 0 would start again
 	}
-	return query.Where("seq > ?", p.last).Order("seq")
+	return w
 }
 
-// Fill adds the rows of a query on a table with seq and document columns.
-func (p *Page[T]) Fill(query *gorm.DB) error {
-	return p.fill(query, func(*T) (int, error) { return 0, nil })
-}
-
-// fill lets complete add to each item, and say by how many bytes.
-func (p *Page[T]) fill(query *gorm.DB, complete func(*T) (int, error)) error {
-	rows, err := p.fetch(query)
+// Take adds the result of a query for the page's window.
+func (p *Page[T]) Take(rows []store.Document, err error) error {
 	if err != nil {
 		return err
 	}
+	return p.take(rows, func(*T) (int, error) { return 0, nil })
+}
+
+// take lets complete add to each item, and say by how many bytes.
+func (p *Page[T]) take(rows []store.Document, complete func(*T) (int, error)) error {
+	p.Items = slices.Grow(p.Items, min(len(rows), p.limit))
 	for _, row := range rows {
 		if p.endIfFull() {
 			break
 		}
 		var item T
-		if err := json.Unmarshal(row.Document, &item); err != nil {
+		if err := json.Unmarshal(row.JSON, &item); err != nil {
 			return err
 		}
 		added, err := complete(&item)
@@ -118,38 +115,9 @@ func (p *Page[T]) fill(query *gorm.DB, complete func(*T) (int, error)) error {
 			return err
 		}
 		p.Add(row.Seq, item)
-		p.bytes += row.Size + added
+		p.bytes += len(row.JSON) + added
 	}
 	return nil
-}
-
-type listedRow struct {
-	Seq      int64
-	Size     int
-	Document []byte
-}
-
-// fetch returns the rows that the page may take. Those past its size may lack their documents: a large one is
-// read, in a second query, only once it is known to fit.
-func (p *Page[T]) fetch(query *gorm.DB) (rows []listedRow, err error) {
-	const columns = "seq, octet_length(document) AS size, "
-	query = p.Rest(query).Session(&gorm.Session{})
-	if err := db.Check(query.Select(columns+"CASE WHEN octet_length(document) <= ? THEN document END AS document", smallDocument).Find(&rows)); err != nil {
-		return nil, err
-	}
-	needed := 0
-	for i, bytes := 0, p.bytes; i < len(rows) && i < p.limit-len(p.Items) && bytes < maxPageBytes; i++ {
-		if bytes += rows[i].Size; rows[i].Size > smallDocument {
-			needed = i + 1
-		}
-	}
-	if needed == 0 {
-		return rows, nil
-	}
-	var whole []listedRow
-	err = db.Check(query.Limit(needed).Select(columns + "document").Find(&whole))
-	copy(rows, whole)
-	return rows, err
 }
 
 // List returns a page of the resources that have no parent, the built-in ones first. The items are
@@ -172,23 +140,24 @@ func (k *Kind[T]) ListIn(tx *Tx, parent string, q Query) (*Page[T], error) {
 			page.Add(int64(i-len(builtins)), *r)
 		}
 	}
-	query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, k.Type, parent)
-	if q.Name != "" {
-		query = query.Where("name = ?", []byte(q.Name))
+	rows, err := tx.Store.ResourceDocuments(q.narrow(store.ListOf(k.Type, parent)).In(page.Window()))
+	if err != nil {
+		return nil, err
 	}
-	return page, page.fill(withStatus(query, q.Status), func(r *T) (int, error) {
+	return page, page.take(rows, func(r *T) (int, error) {
 		before := tx.gathered
 		err := k.gather(tx, r)
 		return tx.gathered - before, err
 	})
 }
 
-func withStatus(query *gorm.DB, status string) *gorm.DB {
-	switch {
-	case status == "":
-		return query
-	case !db.IsText(status):
-		return query.Where("1 = 0")
+// narrow adds the query's name and status.
+func (q Query) narrow(rows store.ResourceQuery) store.ResourceQuery {
+	if q.Name != "" {
+		rows.Names = []store.Pattern{{q.Name}}
 	}
-	return query.Where("status = ?", status)
+	if q.Status != "" {
+		rows.Statuses = []string{q.Status}
+	}
+	return rows
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -145,12 +145,16 @@ func (tx *Tx) checkMost(e *entry, ref Ref) error {
 	if ref.Most == 0 {
 		return nil
 	}
-	query, narrow := "SELECT count(*) FROM refs WHERE sandbox = $1 AND target = $2 AND field = $3", ref.Field
-	if ref.ID == e.parent { // this index passes over whatever else refers to the parent
-		query, narrow = "SELECT count(*) FROM resources WHERE sandbox = $1 AND parent = $2 AND type = $3", e.kind.typeName()
+	var (
+		count int
+		err   error
+	)
+	if ref.ID == e.parent { // this passes over whatever else refers to the parent
+		count, err = tx.Store.CountResources(store.ListOf(e.kind.typeName(), ref.ID))
+	} else {
+		count, err = tx.Store.CountRefs(ref.ID, ref.Field)
 	}
-	var count int
-	if _, err := tx.Row(query, tx.Sandbox.ID, ref.ID, narrow).Scan(&count); err != nil || count <= ref.Most {
+	if err != nil || count <= ref.Most {
 		return err
 	}
 	return refusal.QuotaExceeded.Errorf("The %s %s has no room for another %s: the limit is %s resources with the same %s. Remove one first.",
@@ -159,9 +163,7 @@ func (tx *Tx) checkMost(e *entry, ref Ref) error {
 
 func (tx *Tx) link(source string, refs []Ref) error {
 	for _, ref := range refs {
-		err := tx.Exec("INSERT INTO refs (sandbox, target, source, field, weak) VALUES ($1, $2, $3, $4, $5)",
-			tx.Sandbox.ID, ref.ID, source, ref.Field, ref.Weak)
-		if err != nil {
+		if err := tx.Store.AddRef(store.Ref{Target: ref.ID, Source: source, Field: ref.Field, Weak: ref.Weak}); err != nil {
 			return err
 		}
 	}
@@ -170,9 +172,7 @@ func (tx *Tx) link(source string, refs []Ref) error {
 
 func (tx *Tx) unlink(source string, refs []Ref) error {
 	for _, ref := range refs {
-		err := tx.Exec("DELETE FROM refs WHERE sandbox = $1 AND target = $2 AND source = $3 AND field = $4",
-			tx.Sandbox.ID, ref.ID, source, ref.Field)
-		if err != nil {
+		if err := tx.Store.DeleteRef(store.Ref{Target: ref.ID, Source: source, Field: ref.Field}); err != nil {
 			return err
 		}
 	}
@@ -181,12 +181,11 @@ func (tx *Tx) unlink(source string, refs []Ref) error {
 
 // Referrers lists the ids of the resources of a type that refer to id, oldest first. It is never nil.
 func (tx *Tx) Referrers(id, resourceType string) ([]string, error) {
-	ids := []string{}
-	// CROSS JOIN makes SQLite start from refs, and not from all the resources of the type.
-	err := db.Check(tx.Gorm().Raw(`
-		SELECT r.id FROM refs CROSS JOIN resources r
-		WHERE refs.sandbox = ? AND refs.target = ? AND refs.field <> ? AND r.sandbox = refs.sandbox AND r.id = refs.source AND r.type = ?
-		ORDER BY r.seq`, tx.Sandbox.ID, id, heldField, resourceType).Scan(&ids))
+	referrers, err := tx.Store.Referrers(store.RefQuery{Target: id, NotField: heldField, Type: resourceType})
+	ids := make([]string, len(referrers))
+	for i, r := range referrers {
+		ids[i] = r.ID
+	}
 	return slices.Compact(ids), err
 }
 
@@ -205,25 +204,11 @@ func (k *Kind[T]) Referring(tx *Tx, id string) ([]*T, error) {
 	return all, nil
 }
 
-// manyRefs is past how many references to one resource a query no longer reads them all.
-const manyRefs = 256
-
 // FirstReferring returns the oldest resource of this kind that refers to id, or nil. The kind must have no
 // parents. It does not go through many references of other kinds, such as a subnet's interfaces.
 func (k *Kind[T]) FirstReferring(tx *Tx, id string) (*T, error) {
-	var first string
-	many, err := tx.Row("SELECT source FROM refs WHERE sandbox = $1 AND target = $2 LIMIT 1 OFFSET $3", tx.Sandbox.ID, id, manyRefs).Scan(&first)
-	if err != nil {
-		return nil, err
-	}
-	tables := "refs CROSS JOIN resources r"
-	if many {
-		tables = "resources r CROSS JOIN refs"
-	}
-	found, err := tx.Row(`SELECT r.id FROM `+tables+` WHERE refs.sandbox = $1 AND refs.target = $2 AND refs.field <> $3
-		AND r.sandbox = $1 AND r.id = refs.source AND r.type = $4 AND r.parent = '' ORDER BY r.seq LIMIT 1`,
-		tx.Sandbox.ID, id, heldField, k.Type).Scan(&first)
-	if !found {
+	first, err := tx.Store.FirstReferrer(id, k.Type, heldField)
+	if first == "" {
 		return nil, err
 	}
 	return k.Find(tx, first)
@@ -232,19 +217,13 @@ func (k *Kind[T]) FirstReferring(tx *Tx, id string) (*T, error) {
 // checkUnused refuses, naming a blocker, if anything has a strong reference to the resource. That is the
 // oldest one, unless there are many.
 func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
-	var (
-		blocker     api.Resource
-		blockerType string
-	)
-	found, err := tx.Row(`
-		SELECT r.type, r.id, r.name
-		FROM (SELECT source FROM refs WHERE sandbox = $1 AND target = $2 AND NOT weak LIMIT $3) AS strong CROSS JOIN resources r
-		WHERE r.sandbox = $1 AND r.id = strong.source ORDER BY r.seq LIMIT 1`, tx.Sandbox.ID, m.ID, manyRefs).Scan(&blockerType, &blocker.ID, &blocker.Name)
-	if !found {
+	blockers, err := tx.Store.Referrers(store.RefQuery{Target: m.ID, Strong: true, Among: store.ManyRefs})
+	if len(blockers) == 0 {
 		return err
 	}
+	oldest := blockers[0]
 	return refusal.InUse.Errorf("The %s is in use by the %s. Delete that, or make it let go, first.",
-		Describe(resourceType, m), Describe(blockerType, &blocker))
+		Describe(resourceType, m), Describe(oldest.Type, &api.Resource{ID: oldest.ID, Name: oldest.Name}))
 }
 
 // RefuseAttached is for a [Kind.CanDelete]: it refuses as [InUse], naming the holder, if the resource is

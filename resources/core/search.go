@@ -1,15 +1,13 @@
 package core
 
 import (
-	"fmt"
+	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // A Search asks for one numbered page of the resources under a parent, for an API that pages by number
@@ -30,67 +28,42 @@ const maxBrief = 64 << 10
 
 // Search returns the page, newest first, and how many resources match in all. The items are copies.
 func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
-	matching := func() *gorm.DB {
-		query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, k.Type, s.Parent)
-		if s.IDs != nil {
-			query = query.Where("id IN ?", onlyText(s.IDs))
-		}
-		if s.Statuses != nil {
-			query = query.Where("status IN ?", onlyText(s.Statuses))
-		}
-		if s.Names != nil {
-			query = query.Where(s.byName(query.Name()))
-		}
-		return query
+	matching := store.ListOf(k.Type, s.Parent)
+	matching.IDs, matching.Statuses, matching.Names = s.IDs, s.Statuses, s.namePatterns()
+	if total, err = tx.Store.CountResources(matching); err != nil || s.Size == 0 {
+		return nil, total, err
 	}
-	var (
-		count     int64
-		documents []string
-	)
-	if err := db.Check(matching().Count(&count)); err != nil {
-		return nil, 0, err
-	}
-	column, brief := "document", s.Brief && k.Bulk != ""
+	brief := s.Brief && k.Bulk != ""
 	if brief {
-		column = fmt.Sprintf("substr(document, 1, %d)", maxBrief)
+		matching.Head = maxBrief
 	}
-	if err := db.Check(matching().Order("seq DESC").Offset((s.Page-1)*s.Size).Limit(s.Size).Pluck(column, &documents)); err != nil {
+	documents, err := tx.Store.ResourceDocuments(matching.In(store.Window{Descending: true, Skip: max(0, (s.Page-1)*s.Size), Limit: s.Size}))
+	if err != nil {
 		return nil, 0, err
 	}
 	items = make([]T, len(documents))
 	for i, document := range documents {
+		text := document.JSON
 		// No string can hold this text, as its quotes would be escaped.
-		if head, _, found := strings.Cut(document, `,"`+k.Bulk+`":`); brief && found {
-			document = head + "}"
+		if head, _, found := bytes.Cut(text, []byte(`,"`+k.Bulk+`":`)); brief && found {
+			text = slices.Concat(head, []byte("}"))
 		}
-		if err := json.Unmarshal([]byte(document), &items[i]); err != nil {
+		if err := json.Unmarshal(text, &items[i]); err != nil {
 			return nil, 0, err
 		}
 	}
-	return items, int(count), nil
+	return items, total, nil
 }
 
-// These turn a name with wildcards into a pattern. SQLite's LIKE would ignore case.
-var (
-	toLike = strings.NewReplacer(`*`, `%`, `%`, `\%`, `_`, `\_`, `\`, `\\`)
-	toGlob = strings.NewReplacer(`?`, `[?]`, `[`, `[[]`)
-)
-
-func (s Search) byName(dialect string) clause.Expr {
-	var exact, patterns []any
-	for _, name := range s.Names {
-		switch {
-		case !s.Wildcards || !strings.Contains(name, "*") || !db.IsText(name):
-			exact = append(exact, []byte(name))
-		case dialect == "postgres":
-			patterns = append(patterns, gorm.Expr("name LIKE ?", []byte(toLike.Replace(name))))
-		default:
-			patterns = append(patterns, gorm.Expr("CAST(name AS TEXT) GLOB ?", toGlob.Replace(name)))
+func (s Search) namePatterns() []store.Pattern {
+	if s.Names == nil {
+		return nil
+	}
+	patterns := make([]store.Pattern, len(s.Names))
+	for i, name := range s.Names {
+		if patterns[i] = (store.Pattern{name}); s.Wildcards {
+			patterns[i] = strings.Split(name, "*")
 		}
 	}
-	return gorm.Expr("(name IN ?"+strings.Repeat(" OR ?", len(patterns))+")", append([]any{exact}, patterns...)...)
-}
-
-func onlyText(values []string) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !db.IsText(value) })
+	return patterns
 }

@@ -26,22 +26,16 @@ func (c *Cloud) settleBatch(tx *db.Tx, kept carried) (bool, error) {
 		return true, nil
 	}
 	for budget := tx.Budget(); !budget.Spent(); {
-		var (
-			due      int64
-			document []byte
-			j        job
-		)
-		found, err := tx.Row(`SELECT due_at, document FROM operations
-			WHERE sandbox = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at, seq LIMIT 1`,
-			tx.Sandbox.ID, tx.Now.UnixMicro()).Scan(&due, &document)
+		row, found, err := tx.Store.FirstDue(tx.Now)
 		if !found {
 			return err == nil, err
 		}
-		if err := json.Unmarshal(document, &j); err != nil {
+		var j job
+		if err := json.Unmarshal(row.Document, &j); err != nil {
 			return false, fmt.Errorf("a stored operation: %w", err)
 		}
 		then := *tx
-		then.Now = time.UnixMicro(due).UTC()
+		then.Now = time.UnixMicro(row.At).UTC()
 		if err := c.settle(&then, &j, kept); err != nil {
 			return false, err
 		}
@@ -71,7 +65,11 @@ func (c *Cloud) settle(tx *db.Tx, j *job, kept carried) error {
 		return err
 	}
 	// The resource cannot even be saved.
-	if err := tx.Exec("UPDATE resources SET operation = '' WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, j.ResourceID); err != nil {
+	row, found, err := tx.Store.Resource(j.ResourceID)
+	if row.Operation = ""; found {
+		err = tx.Store.UpdateResource(row, false)
+	}
+	if err != nil {
 		return err
 	}
 	return c.begin(tx).close(j, failure)

@@ -38,32 +38,32 @@ type savedOperation struct {
 // State returns the contents with no secret, and each resource as this version would store it.
 func (c *Cloud) State(contents *Contents) (state State, err error) {
 	state.Resources = map[string][]jsontext.Value{}
-	for i := range contents.resources {
-		row := &contents.resources[i]
+	for i := range contents.rows.Resources {
+		row := &contents.rows.Resources[i]
 		r, err := c.decode(row)
 		if err != nil {
 			return state, err
 		}
-		if secret := c.rulesOf(row.kind).secret; secret != nil {
+		if secret := c.rulesOf(row.Type).secret; secret != nil {
 			*secret(r) = ""
 		}
-		document, err := c.definitions[row.kind].storage().encode(r)
+		document, err := c.definitions[row.Type].storage().encode(r)
 		if err != nil {
 			return state, err
 		}
-		state.Resources[row.kind] = append(state.Resources[row.kind], document)
+		state.Resources[row.Type] = append(state.Resources[row.Type], document)
 	}
-	for _, row := range contents.operations {
+	for _, row := range contents.rows.Operations {
 		var j job
-		if err := json.Unmarshal([]byte(row.document), &j); err != nil {
-			return state, fmt.Errorf("the stored operation %s: %w", row.id, err)
+		if err := json.Unmarshal(row.Document, &j); err != nil {
+			return state, fmt.Errorf("the stored operation %s: %w", row.ID, err)
 		}
 		saved := savedOperation{
 			ID: j.ID, Kind: j.Kind, ResourceType: j.ResourceType, ResourceID: j.ResourceID, Action: j.Action, CreatedAt: j.CreatedAt,
 			Before: j.Before, Args: j.Args, Holds: j.Holds, FailWith: j.FailWith, FinishedAt: j.FinishedAt, Error: j.Error,
 		}
-		if row.due.Valid {
-			saved.DueAt = new(time.UnixMicro(row.due.Int64).UTC())
+		if row.Running {
+			saved.DueAt = new(time.UnixMicro(row.At).UTC())
 		}
 		state.Operations = append(state.Operations, saved)
 	}

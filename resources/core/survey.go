@@ -1,11 +1,12 @@
 package core
 
 import (
+	"cmp"
 	"math"
-
-	"gorm.io/gorm"
+	"slices"
 
 	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -38,12 +39,11 @@ type inService struct {
 func (tx *Tx) Tallies() ([]Tally, error) {
 	tallies := make([]Tally, len(tx.cloud.types))
 	for i, t := range tx.cloud.types {
-		_, err := tx.Row("SELECT count(*) FROM (SELECT 1 FROM resources WHERE sandbox = $1 AND type = $2 LIMIT $3) AS first",
-			tx.Sandbox.ID, t.Type, MaxTally+1).Scan(&t.Count)
+		count, err := tx.Store.CountResources(store.ResourceQuery{Type: t.Type, Window: store.Window{Limit: MaxTally + 1}})
 		if err != nil {
 			return nil, err
 		}
-		tallies[i] = t
+		tallies[i] = Tally{t.Service, t.Type, count}
 	}
 	return tallies, nil
 }
@@ -71,14 +71,7 @@ func (tx *Tx) LatestResources(resourceType string, q Query) (*Page[api.Resource]
 	if err != nil {
 		return nil, err
 	}
-	query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ?", tx.Sandbox.ID, resourceType)
-	if !definition.storage().hasParents() {
-		query = query.Where("parent = ''") // every index has the parent before the seq
-	}
-	if q.Name != "" {
-		query = query.Where("name = ?", []byte(q.Name))
-	}
-	return page, page.Fill(withStatus(query, q.Status))
+	return page, page.Take(tx.Store.ResourceDocuments(q.narrow(allOf(definition.storage())).In(page.Window())))
 }
 
 // LatestOperations returns a page of the operations of every API, newest first.
@@ -88,8 +81,14 @@ func (tx *Tx) LatestOperations(q Query) (*Page[api.Operation], error) {
 		return nil, err
 	}
 	// The indexes keep the cloud API's operations apart from the others, so each gives a page of its own.
-	latest := func(listed bool) *gorm.DB {
-		return page.Rest(withStatus(tx.keptOperations(listed), q.Status)).Select("seq, document")
+	var rows []store.Document
+	for _, listed := range []bool{true, false} {
+		some, err := tx.Store.OperationDocuments(store.OperationQuery{Window: page.Window(), Listed: listed, Now: tx.Now, Status: q.Status})
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, some...)
 	}
-	return page, page.Fill(tx.Gorm().Table("(SELECT * FROM (?) AS a UNION ALL SELECT * FROM (?) AS b) AS merged", latest(true), latest(false)))
+	slices.SortFunc(rows, func(a, b store.Document) int { return cmp.Compare(b.Seq, a.Seq) })
+	return page, page.Take(rows, nil)
 }

@@ -3,7 +3,6 @@ package core
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
@@ -20,7 +19,7 @@ func (c *Cloud) Sweep(ctx context.Context) error {
 			err = errors.Join(err, failure)
 		}
 	}
-	return errors.Join(err, c.DB.Sweep())
+	return errors.Join(err, c.DB.Store.Recover())
 }
 
 func (c *Cloud) sweep(ctx context.Context, id string) error {
@@ -43,23 +42,8 @@ func (c *Cloud) sweep(ctx context.Context, id string) error {
 	return nil
 }
 
-func sweepNonces(tx *db.Tx) (int, error) {
-	return tx.Delete("DELETE FROM nonces WHERE sandbox = $1 AND nonce IN (SELECT nonce FROM nonces WHERE sandbox = $1 AND expires_at <= $2 LIMIT $3)",
-		tx.Sandbox.ID, time.Now().UnixMicro(), db.BatchRows)
-}
+func sweepNonces(tx *db.Tx) (int, error) { return tx.Store.SweepNonces() }
 
-// sweepOperations looks only at the oldest of each status. Operations end in about the order in which they
-// began, so it needs no index of its own, which every write would pay for.
 func sweepOperations(tx *db.Tx) (int, error) {
-	for _, listed := range []bool{true, false} {
-		for _, status := range []api.OperationStatus{api.OperationStatusSucceeded, api.OperationStatusFailed} {
-			rows, err := tx.Delete(`DELETE FROM operations WHERE forget_at <= $1 AND seq IN (
-				SELECT seq FROM operations WHERE sandbox = $2 AND listed = $3 AND status = $4 ORDER BY seq LIMIT $5)`,
-				tx.Now.UnixMicro(), tx.Sandbox.ID, listed, string(status), db.BatchRows)
-			if rows > 0 || err != nil {
-				return rows, err
-			}
-		}
-	}
-	return 0, nil
+	return tx.Store.SweepOperations(tx.Now, string(api.OperationStatusSucceeded), string(api.OperationStatusFailed))
 }

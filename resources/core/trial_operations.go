@@ -2,13 +2,10 @@ package core
 
 import (
 	"cmp"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
@@ -36,19 +33,14 @@ func (t *trial) storeOperations() {
 			return refusal.Invalidf("due_at", "a running operation has due_at, and one that has ended has finished_at and may have an error")
 		}
 		seen[o.ID] = true
-		j, due := o.job(), sql.NullInt64{}
-		if o.DueAt != nil {
-			if err := t.occupy(machine, o, j); err != nil {
-				return err
-			}
-			due = sql.NullInt64{Int64: o.DueAt.UnixMicro(), Valid: true}
+		j := o.job()
+		if o.DueAt == nil {
+			return t.addOperation(j, machine.listed(), t.Now.Add(operationLife))
 		}
-		document, err := json.Marshal(j)
-		if err != nil {
+		if err := t.occupy(machine, o, j); err != nil {
 			return err
 		}
-		return t.Exec("INSERT INTO operations (sandbox, id, listed, status, due_at, document) VALUES ($1, $2, $3, $4, $5, $6)",
-			t.Sandbox.ID, j.ID, machine.listed(), string(j.Status), due, string(document))
+		return t.addOperation(j, machine.listed(), *o.DueAt)
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 )
@@ -64,7 +64,7 @@ func (t *trial) readResource(place string, kind storage, document jsontext.Value
 	}
 	if e.parent = kind.parentOf(e.value); t.builtins[m.ID] != nil {
 		e.parent = builtinParent
-	} else if e.parent == builtinParent || len(e.parent) > maxIndexed || !db.IsText(e.parent) {
+	} else if e.parent == builtinParent || len(e.parent) > maxIndexed || !store.IsText(e.parent) {
 		return refusal.Invalidf("", "cannot be listed under %q", refusal.Excerpt(e.parent))
 	}
 	e.refs = kind.refsOf(e.value)
@@ -107,7 +107,7 @@ func checkText(field, text string, most int) error {
 	switch {
 	case text == "":
 		return refusal.Invalidf(field, "is required")
-	case len(text) > most || !db.IsText(text):
+	case len(text) > most || !store.IsText(text):
 		return refusal.Invalidf(field, "must have at most %d bytes, and no NUL", most)
 	}
 	return nil
@@ -137,15 +137,11 @@ func (t *trial) storeResources() {
 		if len(e.kind.claimOf(e.value)) > maxClaim {
 			return refusal.Invalidf("", "has a unique value that is over the limit of %d bytes", maxClaim)
 		}
-		claim, err := t.takeClaim(e)
-		if err != nil {
+		if err := t.takeClaim(e); err != nil {
 			return err
 		}
 		e.stored = true
-		return cmp.Or(
-			t.Exec(`INSERT INTO resources (sandbox, id, type, parent, name, status, claim, operation, document) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-				t.Sandbox.ID, m.ID, e.kind.typeName(), e.parent, []byte(m.Name), m.Status, claim, e.operation, string(e.document)),
-			t.link(m.ID, e.refs))
+		return cmp.Or(t.Store.AddResource(e.asRow()), t.link(m.ID, e.refs))
 	})
 }
 
@@ -197,8 +193,8 @@ func (t *trial) keepDefaults(e *entry) error {
 	if err != nil || bytes.Equal(document, e.document) {
 		return err
 	}
-	m := e.value.Meta()
-	return t.Exec("UPDATE resources SET name = $1, document = $2 WHERE sandbox = $3 AND id = $4", []byte(m.Name), string(document), t.Sandbox.ID, m.ID)
+	e.document = document
+	return t.Store.UpdateResource(e.asRow(), true)
 }
 
 // difference names a member in which two encodings of a resource differ, and its value in the second.

@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -48,7 +48,7 @@ func checkSize(_ *core.Tx, r *Record) error {
 
 // CheckLeadID refuses an id under which no events can be listed.
 func CheckLeadID(id string) error {
-	if id == "" || len(id) > maxLeadID || !db.IsText(id) {
+	if id == "" || len(id) > maxLeadID || !store.IsText(id) {
 		return refusal.NotFound.Errorf("There is no lead %q: an id is text of 1 to %d bytes.", refusal.Excerpt(id), maxLeadID)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -82,15 +83,14 @@ func free(tx *core.Tx, poolID, address string) error {
 
 // holding finds the taken range that n is in.
 func (p pool) holding(tx *core.Tx, n int64) (s span, found bool, err error) {
-	found, err = tx.Row("SELECT low, high FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low <= $3 ORDER BY low DESC LIMIT 1",
-		tx.Sandbox.ID, p.id, n).Scan(&s.low, &s.high)
-	return s, found && n <= s.high, err
+	r, found, err := tx.Store.LastRange(p.id, n)
+	return span{r.Low, r.High}, found && n <= r.High, err
 }
 
 // cut is holding, and removes the range.
 func (p pool) cut(tx *core.Tx, n int64) (s span, found bool, err error) {
 	if s, found, err = p.holding(tx, n); found {
-		err = tx.Exec("DELETE FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low = $3", tx.Sandbox.ID, p.id, s.low)
+		err = tx.Store.DeleteRange(p.id, s.low)
 	}
 	return s, found, err
 }
@@ -99,6 +99,5 @@ func (p pool) put(tx *core.Tx, s span) error {
 	if s.low > s.high {
 		return nil
 	}
-	return tx.Exec("INSERT INTO address_ranges (sandbox, pool, low, high) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-		tx.Sandbox.ID, p.id, s.low, s.high)
+	return tx.Store.AddRange(store.AddressRange{Pool: p.id, Low: s.low, High: s.high})
 }

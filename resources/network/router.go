@@ -108,12 +108,8 @@ func keepGateway(tx *core.Tx, r *api.Router) error {
 
 // floatingIPIn returns the oldest floating IP that points at an interface of the subnet, or nil.
 func floatingIPIn(tx *core.Tx, subnetID string) (*api.FloatingIP, error) {
-	var id string
-	found, err := tx.Row(`SELECT f.id FROM refs inside CROSS JOIN refs pointing CROSS JOIN resources f
-		WHERE inside.sandbox = $1 AND inside.target = $2 AND pointing.sandbox = $1 AND pointing.target = inside.source
-			AND pointing.field = 'interface_id' AND f.sandbox = $1 AND f.id = pointing.source
-		ORDER BY f.seq LIMIT 1`, tx.Sandbox.ID, subnetID).Scan(&id)
-	if !found {
+	id, err := tx.Store.FirstReferrerThrough(subnetID, "interface_id")
+	if id == "" {
 		return nil, err
 	}
 	return FloatingIPs.Find(tx, id)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/dev/testenv"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/network"
@@ -87,12 +89,17 @@ func (c *meteredCloud) after(by time.Duration, id string) (s *orchestration.Stac
 	return s
 }
 
-func (c *meteredCloud) number(query string) (n int) {
-	require.NoError(c.t, c.DB.Read(c.sandbox, func(tx *db.Tx) error {
-		_, err := tx.Row(query).Scan(&n)
+// stored asks the database, and settles nothing.
+func stored[T any](c *meteredCloud, ask func(store.Tx) (T, error)) (found T) {
+	require.NoError(c.t, c.DB.Read(c.sandbox, func(tx *db.Tx) (err error) {
+		found, err = ask(tx.Store)
 		return err
 	}))
-	return n
+	return found
+}
+
+func (c *meteredCloud) count(resourceType string) int {
+	return stored(c, func(tx store.Tx) (int, error) { return tx.CountResources(store.ResourceQuery{Type: resourceType}) })
 }
 
 func TestALargeStackIsSettledInBoundedTransactions(t *testing.T) {
@@ -104,18 +111,18 @@ func TestALargeStackIsSettledInBoundedTransactions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			const rules = "SELECT count(*) FROM resources WHERE type = 'security_group_rule'"
+			const rules = "security_group_rule"
 			c := newMeteredCloud(t, db.Config{URL: url(t)}, 0)
 
 			id := c.deploy("", many(12, fullGroup(1)))
 			assert.Equal(t, "CREATE_COMPLETE", c.after(0, id).Status)
-			assert.Equal(t, 1200, c.number(rules))
+			assert.Equal(t, 1200, c.count(rules))
 			c.deploy(id, many(3, fullGroup(26)))
 			assert.Equal(t, "UPDATE_COMPLETE", c.after(0, id).Status)
-			assert.Equal(t, 300, c.number(rules))
+			assert.Equal(t, 300, c.count(rules))
 
-			assert.Less(t, c.largest, 3*db.BatchWork)
-			assert.Greater(t, c.total, 8*db.BatchWork, "the work is too small to show anything")
+			assert.Less(t, c.largest, 3*store.BatchWork)
+			assert.Greater(t, c.total, 8*store.BatchWork, "the work is too small to show anything")
 		})
 	}
 }
@@ -137,8 +144,8 @@ func TestAStepThatTakesSeveralTransactionsStillTakesOneDelay(t *testing.T) {
 	each(c.after(time.Second, id), "DELETE_IN_PROGRESS")
 
 	assert.Equal(t, "DELETE_COMPLETE", c.after(time.Second, id).Status)
-	assert.Equal(t, 4*201, c.number("SELECT count(*) FROM resources WHERE type = 'stack_event'"), "each event once")
-	assert.Less(t, c.largest, 3*db.BatchWork)
+	assert.Equal(t, 4*201, c.count("stack_event"), "each event once")
+	assert.Less(t, c.largest, 3*store.BatchWork)
 }
 
 func TestAChainOfTenTimesTheResourcesIsAboutTenTimesTheWork(t *testing.T) {
@@ -182,8 +189,8 @@ func TestStacksThatOutgrowMaxMemoryFailAndRollBack(t *testing.T) {
 
 	assert.Equal(t, "CREATE_ROLLBACK_COMPLETE", last.Status)
 	assert.Contains(t, last.StatusReason, "--max-memory (1.0 MiB)")
-	assert.Zero(t, c.number("SELECT count(*) FROM operations WHERE status = 'running'"))
-	assert.Less(t, c.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), limit*3/2)
+	assert.Empty(t, stored(c, store.Tx.Export).Operations, "none is running")
+	assert.Less(t, stored(c, store.Tx.ResourceBytes), int64(limit))
 }
 
 // joining is a template with no resource, whose one output has a text of the given length, made of little.
@@ -216,15 +223,16 @@ func TestOutputsCountTowardsMaxMemory(t *testing.T) {
 	}
 
 	assert.Contains(t, c.after(time.Hour, id).StatusReason, "--max-memory")
-	assert.Less(t, c.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), 2*limit)
+	assert.Less(t, stored(c, store.Tx.ResourceBytes), int64(2*limit))
 }
 
 func TestAFullDatabaseKeepsOnlySoManyNonces(t *testing.T) {
 	t.Parallel()
 	c := newMeteredCloud(t, db.Config{MaxMemory: 1}, 0)
-	require.NoError(t, c.DB.Write(c.sandbox, func(tx *db.Tx) error {
-		return tx.Exec("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 49999) INSERT INTO nonces SELECT 'test', i, 0 FROM n")
-	}))
+	for i := range 49_999 {
+		_, err := orchestration.UseNonce(c.Cloud, c.sandbox, strconv.Itoa(i), time.Time{})
+		require.NoError(t, err)
+	}
 	use := func(nonce string) error {
 		_, err := orchestration.UseNonce(c.Cloud, c.sandbox, nonce, time.Now().Add(time.Hour))
 		return err
@@ -233,8 +241,10 @@ func TestAFullDatabaseKeepsOnlySoManyNonces(t *testing.T) {
 	require.NoError(t, use("the last"))
 	require.ErrorIs(t, use("one more"), db.ErrFull)
 	require.NoError(t, c.Sweep(t.Context()))
-	assert.Equal(t, 1, c.number("SELECT count(*) FROM nonces"))
 	require.NoError(t, use("one more"))
+	fresh, err := orchestration.UseNonce(c.Cloud, c.sandbox, "the last", time.Time{})
+	require.NoError(t, err)
+	assert.False(t, fresh, "the sweep has kept what has not expired")
 }
 
 func TestABriefListOfStacksHasAllButTheirTemplatesAndResources(t *testing.T) {

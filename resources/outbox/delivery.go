@@ -1,12 +1,12 @@
 package outbox
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -18,10 +18,10 @@ type Parcel struct {
 
 // Due lists up to limit messages, of all sandboxes, that are ready for an attempt.
 func Due(database *db.DB, limit int) (due []Parcel, err error) {
-	err = database.Survey(func(tx *db.Tx) error {
-		return db.Check(tx.Gorm().Table("outbox").Select("sandbox, seq").
-			Where("deliver_at IS NOT NULL AND deliver_at <= ?", time.Now().UnixMicro()).Order("deliver_at").Limit(limit).Find(&due))
-	})
+	ids, err := database.Store.DueMessages(time.Now(), limit)
+	for _, id := range ids {
+		due = append(due, Parcel(id))
+	}
 	return due, err
 }
 
@@ -48,19 +48,15 @@ func (p Parcel) Report(tx *core.Tx, m *Message, wait time.Duration) error {
 
 // load returns nil for a message that is not pending.
 func (p Parcel) load(tx *core.Tx) (*Message, time.Time, error) {
-	var (
-		m        Message
-		due      int64
-		document []byte
-	)
-	found, err := tx.Row("SELECT deliver_at, document FROM outbox WHERE seq = $1 AND deliver_at IS NOT NULL", p.Seq).Scan(&due, &document)
-	if !found {
+	row, _, err := tx.Store.Message(p.Seq)
+	if row.DeliverAt == 0 {
 		return nil, time.Time{}, err
 	}
-	if err := json.Unmarshal(document, &m); err != nil {
+	var m Message
+	if err := json.Unmarshal(row.Document, &m); err != nil {
 		return nil, time.Time{}, err
 	}
-	return &m, time.UnixMicro(due), nil
+	return &m, time.UnixMicro(row.DeliverAt), nil
 }
 
 func (p Parcel) save(tx *core.Tx, m *Message, wait time.Duration) error {
@@ -68,9 +64,12 @@ func (p Parcel) save(tx *core.Tx, m *Message, wait time.Duration) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec("UPDATE outbox SET deliver_at = $1, document = $2 WHERE seq = $3", m.dueAfter(wait), string(document), p.Seq)
+	return tx.Store.UpdateMessage(store.Message{Seq: p.Seq, DeliverAt: m.dueAfter(wait), Document: document})
 }
 
-func (m *Message) dueAfter(wait time.Duration) sql.NullInt64 {
-	return sql.NullInt64{Int64: time.Now().Add(wait).UnixMicro(), Valid: m.Delivery == Pending}
+func (m *Message) dueAfter(wait time.Duration) int64 {
+	if m.Delivery != Pending {
+		return 0
+	}
+	return time.Now().Add(wait).UnixMicro()
 }

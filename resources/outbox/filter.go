@@ -2,10 +2,9 @@ package outbox
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -18,18 +17,27 @@ type Filter struct {
 // List returns a page of the messages that the filter picks, oldest first. Only the query's Limit and Cursor count.
 func (f Filter) List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
 	page, err := core.NewPage[Message](q)
-	// A message may be large, so the database passes over those whose first members cannot match.
-	start := fmt.Sprintf(`{"id":"%%","type":"%s","operation":"%s"%%`, cmp.Or(f.Type, "%"), cmp.Or(f.Operation, "%"))
-	if err != nil || !db.IsText(start) {
-		return page, err
+	if err != nil {
+		return nil, err
 	}
-	query := tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID)
-	if f != (Filter{}) {
-		query = query.Where("substr(document, 1, 512) LIKE ?", start)
-	}
-	err = page.Fill(query)
+	err = page.Take(tx.Store.MessageDocuments(page.Window(), f.head()))
 	page.Items = slices.DeleteFunc(page.Items, func(m Message) bool {
 		return cmp.Or(f.Type, m.Type) != m.Type || cmp.Or(f.Operation, m.Operation) != m.Operation
 	})
 	return page, err
+}
+
+// head lets the database pass over the messages whose first members cannot match, since one may be large.
+func (f Filter) head() store.Pattern {
+	var text string
+	if f.Type != "" {
+		text = `,"type":"` + string(f.Type) + `"`
+	}
+	if f.Operation != "" {
+		text += `,"operation":"` + f.Operation + `"`
+	}
+	if text == "" {
+		return nil
+	}
+	return store.Containing(text)
 }

@@ -8,5 +8,5 @@ func Latest(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
 	if err != nil {
 		return nil, err
 	}
-	return page, page.Fill(tx.Gorm().Table("outbox").Where("sandbox = ?", tx.Sandbox.ID))
+	return page, page.Take(tx.Store.MessageDocuments(page.Window(), nil))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -84,11 +85,6 @@ func Add(tx *core.Tx, m *Message) error {
 	if err != nil {
 		return err
 	}
-	err = tx.Exec("INSERT INTO outbox (sandbox, deliver_at, document) VALUES ($1, $2, $3)", tx.Sandbox.ID, m.dueAfter(0), string(document))
-	if err != nil {
-		return err
-	}
 	tx.Record(core.Sent, "message", m.ID)
-	return tx.Exec(`DELETE FROM outbox WHERE sandbox = $1 AND deliver_at IS NULL
-		AND seq <= (SELECT seq FROM outbox WHERE sandbox = $1 ORDER BY seq DESC LIMIT 1 OFFSET $2)`, tx.Sandbox.ID, capacity)
+	return tx.Store.AddMessage(store.Message{DeliverAt: m.dueAfter(0), Document: document}, capacity)
 }

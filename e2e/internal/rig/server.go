@@ -31,12 +31,13 @@ type Server struct {
 }
 
 // Serve starts a server on a free port, whose operations take no time. The flags may say otherwise.
-// Unless they name a database it is in memory or, with ONCEPLANE_TEST_DB=postgres, a fresh PostgreSQL schema.
+// Unless they name a database it is in memory, or a fresh one of the kind that ONCEPLANE_TEST_DB names. A test of the
+// in-memory database passes "--db=".
 func Serve(t testing.TB, flags ...string) *Server {
 	t.Helper()
 	namesDB := func(flag string) bool { return flag == "--db" || strings.HasPrefix(flag, "--db=") }
-	if onPostgres() && !slices.ContainsFunc(flags, namesDB) {
-		flags = append([]string{"--db=" + testenv.Postgres(t)}, flags...)
+	if databaseKind() != "" && !slices.ContainsFunc(flags, namesDB) {
+		flags = append([]string{"--db=" + freshDatabase(t)}, flags...)
 	}
 	return Start(t, serveCommand(flags...))
 }
@@ -45,8 +46,16 @@ func serveCommand(flags ...string) *exec.Cmd {
 	return Command(context.Background(), slices.Concat([]string{"serve", "--addr=127.0.0.1:0", "--operation-delay=0"}, flags)...)
 }
 
-// onPostgres reports whether [Serve] gives its servers PostgreSQL. A test of the in-memory database passes "--db=".
-func onPostgres() bool { return os.Getenv("ONCEPLANE_TEST_DB") == "postgres" }
+func databaseKind() string { return os.Getenv("ONCEPLANE_TEST_DB") }
+
+func freshDatabase(t testing.TB) string {
+	t.Helper()
+	if databaseKind() == "postgres" {
+		return testenv.Postgres(t)
+	}
+	require.Equal(t, "file", databaseKind(), "ONCEPLANE_TEST_DB must be file or postgres")
+	return filepath.Join(t.TempDir(), "onceplane.db")
+}
 
 // Start runs a [Command] that serves, and waits until it listens.
 func Start(t testing.TB, cmd *exec.Cmd) *Server {

@@ -19,8 +19,8 @@ var (
 // test that works only in sandboxes that it makes. It has no Cmd, and the test may not stop it.
 func Shared(t testing.TB) *Server {
 	t.Helper()
-	if onPostgres() {
-		return Serve(t) // a schema ends with its test
+	if databaseKind() != "" {
+		return Serve(t) // a database ends with its test
 	}
 	require.NoError(t, startShared())
 	return &Server{URL: shared.URL, t: t, logPath: shared.logPath, isShared: true}

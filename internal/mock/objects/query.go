@@ -2,11 +2,10 @@ package objects
 
 import (
 	"iter"
-	"math"
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -29,29 +28,20 @@ type Listed struct {
 func Scan(tx *core.Tx, list string, r Range, batch int) iter.Seq2[Listed, error] {
 	const largestBatch = 200
 	return func(yield func(Listed, error) bool) {
-		beyond, order := "seq > ?", "seq"
-		if r.Descending {
-			if beyond, order = "seq < ?", "seq DESC"; r.After == 0 {
-				r.After = math.MaxInt64
-			}
-		}
-		for batch = min(batch, largestBatch); ; r.Skip, batch = 0, largestBatch {
-			var rows []struct {
-				Seq      int64
-				Document []byte
-			}
-			query := tx.Gorm().Table("resources").Where("sandbox = ? AND type = ? AND parent = ?", tx.Sandbox.ID, objectType, list)
-			if err := db.Check(query.Where(beyond, r.After).Order(order).Offset(r.Skip).Limit(batch).Select("seq, document").Find(&rows)); err != nil {
+		w := store.Window{Descending: r.Descending, After: r.After, Skip: r.Skip, Limit: max(1, min(batch, largestBatch))}
+		for ; ; w.Skip, w.Limit = 0, largestBatch {
+			rows, err := tx.Store.ResourceDocuments(store.ListOf(objectType, list).In(w))
+			if err != nil {
 				yield(Listed{}, err)
 				return
 			}
 			for _, row := range rows {
 				listed := Listed{&Object{}, row.Seq}
-				if r.After = row.Seq; !yield(listed, json.Unmarshal(row.Document, listed.Object)) {
+				if w.After = row.Seq; !yield(listed, json.Unmarshal(row.JSON, listed.Object)) {
 					return
 				}
 			}
-			if len(rows) < batch {
+			if len(rows) < w.Limit {
 				return
 			}
 		}
@@ -59,24 +49,23 @@ func Scan(tx *core.Tx, list string, r Range, batch int) iter.Seq2[Listed, error]
 }
 
 // Count is how many objects a list has.
-func Count(tx *core.Tx, list string) (count int, err error) {
-	_, err = tx.Row("SELECT count(*) FROM resources WHERE sandbox = $1 AND type = $2 AND parent = $3", tx.Sandbox.ID, objectType, list).Scan(&count)
-	return count, err
+func Count(tx *core.Tx, list string) (int, error) {
+	return tx.Store.CountResources(store.ListOf(objectType, list))
 }
 
 // Position is 0 for an object that is not stored.
-func Position(tx *core.Tx, id string) (position int64, err error) {
-	_, err = tx.Row("SELECT seq FROM resources WHERE sandbox = $1 AND id = $2", tx.Sandbox.ID, id).Scan(&position)
-	return position, err
+func Position(tx *core.Tx, id string) (int64, error) {
+	row, _, err := tx.Store.Resource(id)
+	return row.Seq, err
 }
 
 // Named returns the oldest object of that name in a list, or nil.
 func Named(tx *core.Tx, list, name string) (*Object, error) {
-	var id string
-	found, err := tx.Row("SELECT id FROM resources WHERE sandbox = $1 AND type = $2 AND parent = $3 AND name = $4 ORDER BY seq LIMIT 1",
-		tx.Sandbox.ID, objectType, list, []byte(name)).Scan(&id)
-	if !found {
+	named := store.ListOf(objectType, list)
+	named.Names, named.Limit = []store.Pattern{{name}}, 1
+	found, err := tx.Store.Briefs(named)
+	if len(found) == 0 {
 		return nil, err
 	}
-	return Kind.Find(tx, id)
+	return Kind.Find(tx, found[0].ID)
 }

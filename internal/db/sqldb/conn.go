@@ -1,15 +1,15 @@
-package db
+package sqldb
 
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // maxStatements bounds a connection's prepared statements. GORM writes a new one for each page size.
@@ -35,14 +35,8 @@ type conn struct {
 	answered bool
 	// savepointDue says that nothing has been written in the innermost savepoint, which has not begun.
 	savepointDue bool
-	// writes counts the statements that may have changed a row.
-	writes int64
 	// work is the sum of all that it has done.
-	work Work
-
-	// maxBytes limits an in-memory database. Its size is asked for only when the room found last time,
-	// less a generous estimate of each write since, has run out.
-	maxBytes, room int64
+	work store.Work
 }
 
 func openGorm(dialector gorm.Dialector) (*gorm.DB, error) {
@@ -57,6 +51,8 @@ func (c *conn) gorm() *gorm.DB {
 	}
 	return c.session
 }
+
+func (c *conn) isPostgres() bool { return c.statements == nil }
 
 // placeholder finds the parameters that prepare wraps in a unary plus, which changes no value. SQLite
 // compiles a statement again on every run if its plan looked at a bare parameter, as it does for a LIMIT
@@ -84,8 +80,6 @@ func (c *conn) admit(query string) error {
 	if c.broken != nil || strings.HasPrefix(strings.TrimSpace(query), "SELECT") {
 		return c.broken
 	}
-	c.writes++
-	c.room -= 4096 // for a page that splits
 	return c.beginSavepoint()
 }
 
@@ -104,8 +98,7 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 	if err := c.admit(query); err != nil {
 		return nil, err
 	}
-	c.room -= 2 * int64(sizeOf(args)) // text may stand in an index as well as in its row
-	c.work += workOf(args)
+	c.work.AddBytes(sizeOf(args))
 	if statement := c.prepare(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)
 	} else {
@@ -143,7 +136,7 @@ func (c *conn) exec(query string, args ...any) error {
 	return err
 }
 
-// note takes the result of a statement, and returns it as an [ErrStorage].
+// note takes the result of a statement, and returns it as an [refusal.ErrStorage].
 func (c *conn) note(err error) error {
 	if err == nil {
 		c.answered = true
@@ -153,21 +146,6 @@ func (c *conn) note(err error) error {
 		c.broken = storageError(err)
 	}
 	return storageError(err)
-}
-
-func (c *conn) checkRoom() error {
-	if c.maxBytes == 0 || c.room > 0 {
-		return nil
-	}
-	var used int64
-	_, err := c.row("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&used)
-	if err != nil {
-		return err
-	}
-	if c.room = c.maxBytes - used; c.room <= 0 {
-		return fmt.Errorf("%w (%s)", ErrFull, humanize.IBytes(uint64(c.maxBytes)))
-	}
-	return nil
 }
 
 func (c *conn) close() error {

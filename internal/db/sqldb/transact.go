@@ -1,8 +1,10 @@
-package db
+package sqldb
 
 import (
 	"cmp"
 	"errors"
+
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // lend runs fn, and leaves the connection fit for the next borrower.
@@ -11,10 +13,10 @@ func (c *conn) lend(fn func(*conn) error) error {
 	return c.result(fn(c))
 }
 
-// result is what became of work that returned err. If a statement failed, that is an [ErrStorage], also
+// result is what became of work that returned err. If a statement failed, that is an [refusal.ErrStorage], also
 // where the work hid the failure, or passed on a driver's error from [conn.QueryRowContext] as it came.
 func (c *conn) result(err error) error {
-	if c.broken != nil && !errors.Is(err, ErrStorage) {
+	if c.broken != nil && !errors.Is(err, refusal.ErrStorage) {
 		return c.broken
 	}
 	return err

@@ -1,8 +1,11 @@
-package db
+package sqldb
 
 import (
 	"errors"
 	"fmt"
+
+	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A sandbox may hold more than one transaction should delete. So a reset or a delete commits as a mark on the
@@ -27,66 +30,73 @@ var tables = []struct{ name, sandbox, key string }{
 	{"idempotency_keys", "tenant", "seq"},
 }
 
-// Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests
-// that began earlier fail with [ErrReset]. Add no row after it in the same transaction: that may be deleted too.
+// Clear implements [store.Tx].
+func (tx *Tx) Clear() error {
+	for _, t := range tables {
+		if err := tx.Exec(fmt.Sprintf("DELETE FROM %s WHERE %s = $1", t.name, t.sandbox), tx.sandbox); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reset implements [store.Tx].
 func (tx *Tx) Reset() error { return tx.empty(resetting) }
 
-// DeleteSandbox removes the sandbox and all that it holds.
+// DeleteSandbox implements [store.Tx].
 func (tx *Tx) DeleteSandbox() error { return tx.empty(deleting) }
 
 func (tx *Tx) empty(mark string) error {
-	tx.Sandbox.Epoch, tx.Sandbox.Writer = tx.Sandbox.Epoch+1, ""
-	err := tx.changeSandbox("UPDATE sandboxes SET epoch = $1, writer = '', emptying = $2 WHERE id = $3", tx.Sandbox.Epoch, mark, tx.Sandbox.ID)
-	if err != nil {
+	if err := tx.Exec("UPDATE sandboxes SET emptying = $1 WHERE id = $2", mark, tx.sandbox); err != nil {
 		return err
 	}
-	done, err := tx.emptyBatch(mark)
+	done, err := tx.conn.emptyBatch(tx.sandbox, mark)
 	tx.leftRows = !done
 	return err
 }
 
 // emptyBatch deletes some of the sandbox's rows. If that was all of them, it ends the reset or the delete.
-func (tx *Tx) emptyBatch(mark string) (done bool, err error) {
-	budget := tx.Budget()
+func (c *conn) emptyBatch(sandbox, mark string) (done bool, err error) {
+	end := c.work + store.BatchWork
 	for _, t := range tables {
-		rows, err := tx.Delete(fmt.Sprintf("DELETE FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE %[3]s = $1 LIMIT %[4]d)",
-			t.name, t.key, t.sandbox, BatchRows), tx.Sandbox.ID)
-		if err != nil || rows == BatchRows || budget.Spent() {
+		rows, err := c.delete(fmt.Sprintf("DELETE FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE %[3]s = $1 LIMIT %[4]d)",
+			t.name, t.key, t.sandbox, store.BatchRows), sandbox)
+		if err != nil || rows == store.BatchRows || c.work >= end {
 			return false, err
 		}
 	}
 	if mark == deleting {
-		return true, tx.changeSandbox("DELETE FROM sandboxes WHERE id = $1", tx.Sandbox.ID)
+		return true, c.exec("DELETE FROM sandboxes WHERE id = $1", sandbox)
 	}
-	return true, tx.changeSandbox("UPDATE sandboxes SET emptying = '' WHERE id = $1", tx.Sandbox.ID)
+	return true, c.exec("UPDATE sandboxes SET emptying = '' WHERE id = $1", sandbox)
 }
 
 // finishEmptying returns once the sandbox has no mark. Those who call it together share the work.
-func (d *DB) finishEmptying(id string) error {
+func (d *Database) finishEmptying(id string) error {
 	_, err, _ := d.emptiers.Do(id, func() (any, error) {
-		return nil, inBatches(func() (done bool, err error) {
+		return nil, store.InBatches(func() (done bool, err error) {
 			err = d.engine.write(id, d.observed(func(c *conn) error {
-				row, err := d.sandboxRow(c, id)
+				row, err := c.sandboxRow(id)
 				if done = err != nil || row.emptying == ""; done {
 					return err
 				}
-				done, err = (&Tx{conn: c, cache: d.cache, Sandbox: &Sandbox{ID: id}}).emptyBatch(row.emptying)
+				done, err = c.emptyBatch(id, row.emptying)
 				return err
 			}))
 			return done, err
 		})
 	})
-	if errors.Is(err, ErrNoSandbox) { // another process has finished the delete
+	if errors.Is(err, refusal.ErrNoSandbox) { // another process has finished the delete
 		return nil
 	}
 	return err
 }
 
-// Sweep finishes the resets and deletes that a crash has cut short.
-func (d *DB) Sweep() error {
+// Recover implements [store.Database].
+func (d *Database) Recover() error {
 	var ids []string
-	err := d.Survey(func(tx *Tx) error {
-		return Check(tx.Gorm().Table("sandboxes").Where("emptying <> ''").Pluck("id", &ids))
+	err := d.engine.peek(func(c *conn) error {
+		return check(c.gorm().Table("sandboxes").Where("emptying <> ''").Pluck("id", &ids))
 	})
 	for _, id := range ids {
 		err = errors.Join(err, d.finishEmptying(id))

@@ -1,4 +1,4 @@
-package db
+package sqldb
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"gorm.io/gorm"
 )
 
-// sqlitePool is what the two SQLite engines share.
+// A sqlitePool is a migrated file, from which connections are taken.
 type sqlitePool struct {
 	pool *sql.DB
 	root *gorm.DB

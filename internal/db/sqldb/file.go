@@ -1,4 +1,4 @@
-package db
+package sqldb
 
 import (
 	"context"
@@ -71,7 +71,7 @@ func (f *file) peek(fn func(*conn) error) error {
 	return c.lend(fn)
 }
 
-func (f *file) read(_ string, fn func(*conn) error) error {
+func (f *file) read(fn func(*conn) error) error {
 	return f.peek(func(c *conn) error { return c.transact("BEGIN", fn) })
 }
 

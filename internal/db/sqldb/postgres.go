@@ -1,4 +1,4 @@
-package db
+package sqldb
 
 import (
 	"cmp"
@@ -13,6 +13,8 @@ import (
 	"github.com/pressly/goose/v3"
 	gormpostgres "gorm.io/driver/postgres"
 	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 const (
@@ -102,7 +104,7 @@ func (p *postgres) borrow(ctx context.Context, fn func(*conn) error) error {
 			defer raw.Close()
 			return c.lend(fn)
 		}()
-		if c.answered || !errors.Is(err, ErrStorage) || ctx.Err() != nil || tries == 0 {
+		if c.answered || !errors.Is(err, refusal.ErrStorage) || ctx.Err() != nil || tries == 0 {
 			return err
 		}
 	}
@@ -114,7 +116,7 @@ func (p *postgres) peek(fn func(*conn) error) error {
 	return p.borrow(ctx, fn)
 }
 
-func (p *postgres) read(_ string, fn func(*conn) error) error {
+func (p *postgres) read(fn func(*conn) error) error {
 	return p.peek(func(c *conn) error { return c.transact(beginRead, fn) })
 }
 

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"errors"
+	"time"
+)
+
+// DefaultSandbox always exists.
+const DefaultSandbox = "default"
+
+// Errors of [Database.AddSandbox].
+var (
+	ErrTooManySandboxes = errors.New("the limit on sandboxes has been reached")
+	ErrNameTaken        = errors.New("another sandbox has the name")
+)
+
+// A Sandbox is a reading of one private cloud's row.
+type Sandbox struct {
+	ID      string
+	Project string
+	// Name is unique, or empty.
+	Name string
+	// Token is the owner's credential.
+	Token string
+	// Secret is random and never leaves the server. The secrets that resources hand out derive from it.
+	Secret string
+	// Epoch counts resets.
+	Epoch int64
+
+	// CreatedAt is in real time, and a copy has its source's. A frozen clock stands there, but for what it is Advanced.
+	CreatedAt time.Time
+	Frozen    bool
+	Advanced  time.Duration
+
+	OperationDelay time.Duration
+	// ServerDelay says that OperationDelay is not stored, and follows the server's setting.
+	ServerDelay bool
+	Limits      Limits
+
+	// Writer names the process whose journal has the sandbox's writes. It is empty in one that is new or has been reset.
+	Writer string
+}
+
+// Limits are a sandbox's quotas and rate limit. The zero value limits nothing.
+type Limits struct {
+	Quotas    map[string]int `json:"quotas,omitzero"`
+	PerSecond float64        `json:"per_second,omitzero"`
+	Burst     int            `json:"burst,omitzero"`
+}
+
+// Now reads the sandbox's clock.
+func (s *Sandbox) Now() time.Time {
+	if s.Frozen {
+		return s.CreatedAt.Add(s.Advanced)
+	}
+	return RealNow().Add(s.Advanced)
+}
+
+// RealNow has the precision that the database keeps.
+func RealNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+// A SandboxQuery picks sandboxes. An empty field narrows nothing.
+type SandboxQuery struct {
+	Window
+	Name string
+	// Start is in lower case. The id, the project or the name in lower case must start with it.
+	Start string
+}
+
+// A ListedSandbox is a row of the list of sandboxes.
+type ListedSandbox struct {
+	Seq int64
+	ID  string
+}
