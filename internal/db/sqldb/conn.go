@@ -35,6 +35,8 @@ type conn struct {
 	answered bool
 	// savepointDue says that nothing has been written in the innermost savepoint, which has not begun.
 	savepointDue bool
+	// redo is set while a group of writes runs on a file.
+	redo *redoLog
 	// work is the sum of all that it has done.
 	work store.Work
 }
@@ -63,22 +65,25 @@ var placeholder = regexp.MustCompile(`\$\d+|\?`)
 // and that run reports any error in it.
 func (c *conn) prepare(query string) *sql.Stmt {
 	c.work++
-	statement, ok := c.statements[query]
+	prepared, ok := c.statements[query]
 	if !ok && c.statements != nil {
 		if len(c.statements) >= maxStatements {
 			c.forgetStatements()
 		}
-		if statement, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); statement != nil {
-			c.statements[query] = statement
+		if prepared, _ = c.sql.PrepareContext(c.ctx, placeholder.ReplaceAllString(query, "+$0")); prepared != nil {
+			c.statements[query] = prepared
 		}
 	}
-	return statement
+	return prepared
 }
 
 // admit returns why the query may not run. Any but a SELECT is taken for a write.
-func (c *conn) admit(query string) error {
+func (c *conn) admit(query string, args []any) error {
 	if c.broken != nil || strings.HasPrefix(strings.TrimSpace(query), "SELECT") {
 		return c.broken
+	}
+	if c.redo != nil {
+		c.redo.statements = append(c.redo.statements, loggedStatement{query, args})
 	}
 	return c.beginSavepoint()
 }
@@ -95,7 +100,7 @@ func (c *conn) PrepareContext(_ context.Context, query string) (*sql.Stmt, error
 }
 
 func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {
-	if err := c.admit(query); err != nil {
+	if err := c.admit(query, args); err != nil {
 		return nil, err
 	}
 	c.work.AddBytes(sizeOf(args))
@@ -108,7 +113,7 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 }
 
 func (c *conn) QueryContext(_ context.Context, query string, args ...any) (rows *sql.Rows, err error) {
-	if err := c.admit(query); err != nil {
+	if err := c.admit(query, args); err != nil {
 		return nil, err
 	}
 	if statement := c.prepare(query); statement != nil {
@@ -119,8 +124,12 @@ func (c *conn) QueryContext(_ context.Context, query string, args ...any) (rows 
 	return rows, c.note(err)
 }
 
-func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) (row *sql.Row) {
-	_ = c.admit(query) // a row cannot carry the error, but the transaction keeps it
+func (c *conn) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {
+	_ = c.admit(query, args) // a row cannot carry the error, but the transaction keeps it
+	return c.queryRow(query, args)
+}
+
+func (c *conn) queryRow(query string, args []any) (row *sql.Row) {
 	if statement := c.prepare(query); statement != nil {
 		row = statement.QueryRowContext(c.ctx, args...)
 	} else {

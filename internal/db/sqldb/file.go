@@ -13,7 +13,7 @@ const readers = 4
 // file is SQLite in a file: one writer, and readers beside it. Other processes may have it open too.
 type file struct {
 	*sqlitePool
-	writer  groupWriter
+	writer  *writer
 	readers chan *conn
 }
 
@@ -36,8 +36,9 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The limit lets the log shrink again after a burst.
-	writing := []string{busyTimeout, "synchronous = FULL", "journal_size_limit = 16777216"}
+	// A checkpoint copies each page in the log once, however often it is there, so a longer log costs less. This one
+	// takes 48 MiB, and the limit lets it shrink to that again after a larger transaction.
+	writing := []string{busyTimeout, "synchronous = FULL", "wal_autocheckpoint = 12000", "journal_size_limit = 50331648"}
 	pool, err := openSQLite(ctx, uri, func(pool *sql.DB) error {
 		if err := setPragmas(ctx, pool, writing...); err != nil {
 			return err
@@ -52,9 +53,11 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 		return nil, err
 	}
 	f := &file{sqlitePool: pool, readers: make(chan *conn, readers)}
-	if f.writer.conn, err = pool.connect(ctx, writing...); err != nil {
+	writes, err := pool.connect(ctx, writing...)
+	if err != nil {
 		return nil, errors.Join(err, pool.pool.Close())
 	}
+	f.writer = startWriter(writes)
 	for range readers {
 		reader, err := pool.connect(ctx, busyTimeout, "query_only = ON")
 		if err != nil {

@@ -55,6 +55,9 @@ func (c *conn) savepoint(fn func() error) (err error) {
 	if c.broken != nil {
 		return c.broken
 	}
+	if c.redo != nil && !c.redo.used {
+		return c.loggedSavepoint(fn)
+	}
 	shared, undo := c.savepointDue, true
 	c.savepointDue = true
 	defer func() {

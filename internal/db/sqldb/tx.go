@@ -44,10 +44,10 @@ type Row struct {
 
 // row finds nothing for a string that is no text, over which PostgreSQL would fail the transaction.
 func (c *conn) row(query string, args ...any) Row {
-	if !allText(args) || c.admit(query) != nil {
+	if !allText(args) || c.admit(query, args) != nil {
 		return Row{conn: c}
 	}
-	return Row{conn: c, row: c.QueryRowContext(c.ctx, query, args...)}
+	return Row{conn: c, row: c.queryRow(query, args)}
 }
 
 // Scan copies the row's columns, and reports whether there was a row.

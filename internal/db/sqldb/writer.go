@@ -1,0 +1,112 @@
+package sqldb
+
+import (
+	"database/sql"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+// A group commits once it has so many writes, or has been open for so long, since all of them wait for that.
+const (
+	maxGroup    = 64
+	maxGroupAge = 50 * time.Millisecond
+)
+
+// A writer runs all of a file's writes on one goroutine, so the connection never waits for another to be scheduled.
+// Writes that arrive together are a group: they share one transaction, and so one fsync. Each runs in a savepoint.
+type writer struct {
+	conn    *conn
+	queue   *fairQueue[*write]
+	stopped chan struct{}
+}
+
+// A write is one caller's work, and what became of it.
+type write struct {
+	fn   func(*conn) error
+	done chan struct{} // closed once the rest is set
+
+	err      error
+	panicked *panicked
+}
+
+// panicked takes a panic back to the goroutine whose write it was.
+type panicked struct {
+	cause any
+	stack []byte
+}
+
+func (p *panicked) Error() string { return fmt.Sprintf("%v\n%s", p.cause, p.stack) }
+
+// Unwrap returns the cause, if that is an error.
+func (p *panicked) Unwrap() error {
+	err, _ := p.cause.(error)
+	return err
+}
+
+func startWriter(c *conn) *writer {
+	w := &writer{conn: c, queue: newFairQueue[*write](), stopped: make(chan struct{})}
+	go func() {
+		defer close(w.stopped)
+		for w.queue.wait() {
+			group, err := w.runGroup()
+			for _, each := range group {
+				if err != nil {
+					each.err = err
+				}
+				close(each.done)
+			}
+		}
+	}()
+	return w
+}
+
+// write waits for the group's commit even when fn failed or only read, since what fn saw of the group's
+// other writes is not true until then.
+func (w *writer) write(sandbox string, fn func(*conn) error) error {
+	own := &write{fn: fn, done: make(chan struct{})}
+	if !w.queue.push(sandbox, own) {
+		return storageError(sql.ErrConnDone)
+	}
+	if <-own.done; own.panicked != nil {
+		panic(own.panicked)
+	}
+	return own.err
+}
+
+// runGroup returns the writes that it has taken from the queue, and why they did not commit, if they did not.
+func (w *writer) runGroup() (group []*write, err error) {
+	if err = w.conn.beginGroup(); err != nil {
+		// While another process keeps the file locked, the queue fails together, not after a wait each.
+		w.conn.rollback()
+		return w.queue.drain(), err
+	}
+	for began := time.Now(); len(group) < maxGroup && time.Since(began) < maxGroupAge && !w.conn.redo.used; {
+		next, waiting := w.queue.pop()
+		if !waiting {
+			break
+		}
+		group = append(group, next)
+		w.run(next)
+	}
+	if err = w.conn.commitGroup(); err != nil {
+		w.conn.rollback()
+	}
+	return group, err
+}
+
+func (w *writer) run(each *write) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			each.panicked = &panicked{cause, debug.Stack()}
+		}
+	}()
+	each.err = w.conn.savepoint(func() error { return each.fn(w.conn) })
+}
+
+// close lets the writes that are queued run first.
+func (w *writer) close() error {
+	w.queue.close()
+	<-w.stopped
+	return w.conn.close()
+}
