@@ -140,7 +140,7 @@ func summary(g group) string {
 	return fmt.Sprintf("%d attempts", len(g))
 }
 
-// Shorten takes from a path what every path of a sandbox's cloud starts with, and the tail of each UUID.
+// Shorten takes from a path what every path of a sandbox's cloud starts with, and most of each UUID.
 func Shorten(path string) string {
 	if before, rest, ok := strings.Cut(path, "/api/v1/scopes/"); ok {
 		if _, rest, ok = strings.Cut(rest, "/"); ok {
@@ -149,7 +149,11 @@ func Shorten(path string) string {
 	}
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
-		if uuid.Validate(segment) == nil {
+		switch id, err := uuid.Parse(segment); {
+		case err != nil:
+		case id.Version() == 7: // it starts with the time, which those of one test share
+			segments[i] = "…" + segment[len(segment)-8:]
+		default:
 			segments[i] = segment[:8] + "…"
 		}
 	}

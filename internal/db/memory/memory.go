@@ -38,6 +38,8 @@ type sandbox struct {
 	seq int64
 	// row is as it was last committed, so a request authenticates without the lock. It is nil once the sandbox is deleted.
 	row atomic.Pointer[store.Sandbox]
+	// writers counts the writes that run or wait.
+	writers atomic.Int32
 
 	mu     sync.RWMutex // guards tables, and all in them
 	tables *tables

@@ -9,7 +9,7 @@ import (
 )
 
 // rowOverhead is about what a row takes beside its text: its struct, and its places in a map and a few trees.
-const rowOverhead = 256
+const rowOverhead = 384
 
 // A table has rows by their keys, and keeps its indexes in step. A row never changes: a write replaces it.
 type table[K comparable, R any] struct {

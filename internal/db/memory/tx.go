@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -50,6 +51,8 @@ func (d *Database) Write(id string, fn func(store.Tx) error) error {
 	if err != nil {
 		return err
 	}
+	s.writers.Add(1)
+	defer s.handOver()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := &tx{tables: s.tables, db: d, row: s.row.Load(), writes: true, before: s.tables.usage()}
@@ -62,6 +65,14 @@ func (d *Database) Write(id string, fn func(store.Tx) error) error {
 	}
 	t.commit(s)
 	return nil
+}
+
+// handOver lets the sandbox's next write start at once, on this thread. Otherwise the lock would stay free while
+// this request is answered, or until another thread has woken.
+func (s *sandbox) handOver() {
+	if s.writers.Add(-1) > 0 {
+		runtime.Gosched()
+	}
 }
 
 // commit shows the transaction to those who do not take the sandbox's lock.
