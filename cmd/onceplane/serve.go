@@ -42,7 +42,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tuneRuntime(ctx)
+	tuneRuntime(ctx, int64(c.MaxMemory))
 	server, err := onceplane.New(onceplane.Config{
 		Addr: c.Addr, DB: c.DB, State: c.State, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
 		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,

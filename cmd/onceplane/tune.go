@@ -9,11 +9,11 @@ import (
 	"time"
 )
 
-// tuneRuntime fits Go's defaults to a server whose live heap is tiny, and which shares a few cores with
+// tuneRuntime fits Go's defaults to a server whose live heap is mostly tiny, and which shares a few cores with
 // its clients. It lasts until ctx ends. GOGC and GOMAXPROCS, where they are set, stand.
-func tuneRuntime(ctx context.Context) {
+func tuneRuntime(ctx context.Context, maxMemory int64) {
 	if os.Getenv("GOGC") == "" {
-		spaceCollections(ctx)
+		spaceCollections(ctx, maxMemory)
 	}
 	if os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) < 4 {
 		// With so few threads, one that is in a system call or has lost its core holds up the database's queue.
@@ -23,14 +23,22 @@ func tuneRuntime(ctx context.Context) {
 	time.AfterFunc(time.Second, debug.FreeOSMemory)
 }
 
-// spaceCollections lets the heap grow by 32 MiB more from one collection to the next. By default the
-// collector runs each time the heap doubles, which would be every few hundred requests.
-func spaceCollections(ctx context.Context) {
-	const headroom, smallestHeap = 32 << 20, 4 << 20 // Go takes a smaller heap for that
+// spaceCollections sets the collector's pace after each collection.
+func spaceCollections(ctx context.Context, maxMemory int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(100 + 100*headroom/max(smallestHeap, live[0].Value.Uint64())))
+	debug.SetGCPercent(growthPercent(int64(live[0].Value.Uint64()), maxMemory))
 	if ctx.Err() == nil {
-		runtime.AddCleanup(new(*byte), spaceCollections, ctx) // runs after the next collection
+		runtime.AddCleanup(new(*byte), func(ctx context.Context) { spaceCollections(ctx, maxMemory) }, ctx) // runs after the next one
 	}
+}
+
+// growthPercent is by how much the heap may grow until the next collection. By default it may double. For a small
+// heap that is every few hundred requests, so it gets 32 MiB more. A database that nears its limit would take twice
+// that limit, so it gets less, down to a quarter.
+func growthPercent(live, maxMemory int64) int {
+	const headroom, smallestHeap = 32 << 20, 4 << 20 // Go takes a smaller heap for that
+	live = max(live, smallestHeap)
+	growth := max(live/4, min(live, maxMemory-live+maxMemory/4))
+	return int(100 * (growth + headroom) / live)
 }

@@ -202,3 +202,9 @@ func TestAFindingPastTheTwentiethIsListedWhenItIsWanted(t *testing.T) {
 		assert.Equal(t, []int{c.listed, 25 - c.listed}, []int{len(v.Findings), v.MoreFindings}, name)
 	}
 }
+
+func TestAShortPathKeepsTheEndOfAnIDThatDiffers(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "…/volumes/3f2a9c1e…", timeline.Shorten("/api/v1/scopes/demo/volumes/3f2a9c1e-5b7e-4c3d-9a41-6e2f8d1c0b57"))
+	assert.Equal(t, "…/operations/…8d1c0b57", timeline.Shorten("/api/v1/scopes/demo/operations/0198f2a4-5b7e-7c3d-9a41-6e2f8d1c0b57"))
+}

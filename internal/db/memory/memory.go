@@ -1,5 +1,5 @@
 // Package memory is a [store.Database] in Go's own maps and trees. Each sandbox has its own tables and its own
-// lock, so sandboxes never wait for each other. It may import package store.
+// lock, so their transactions run side by side. It may import package store.
 package memory
 
 import (
@@ -16,11 +16,15 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
+// mostAtOnce is how many transactions may run at a time. One that reads a large page takes many times its size in memory.
+const mostAtOnce = 16
+
 // A Database is gone with its process.
 type Database struct {
 	maxBytes int64
 	observe  func(store.Work)
 
+	running chan struct{} // has an item for each transaction
 	closed  atomic.Bool
 	lastSeq atomic.Int64
 	// bytes and nonces are sums over all sandboxes, of what they have committed.
@@ -38,17 +42,20 @@ type sandbox struct {
 	seq int64
 	// row is as it was last committed, so a request authenticates without the lock. It is nil once the sandbox is deleted.
 	row atomic.Pointer[store.Sandbox]
-	// writers counts the writes that run or wait.
-	writers atomic.Int32
+	// queued counts the transactions that run or wait.
+	queued atomic.Int32
 
-	mu     sync.RWMutex // guards tables, and all in them
+	mu     sync.Mutex // guards tables, and all in them
 	tables *tables
 }
 
 // New returns an empty database that has room for so many bytes, or for any number if that is 0. Observe is told
 // the work of each transaction as it ends.
 func New(maxBytes int64, observe func(store.Work)) *Database {
-	return &Database{maxBytes: maxBytes, observe: observe, sandboxes: map[string]*sandbox{}, sessions: map[string]time.Time{}}
+	return &Database{
+		maxBytes: maxBytes, observe: observe, running: make(chan struct{}, mostAtOnce),
+		sandboxes: map[string]*sandbox{}, sessions: map[string]time.Time{},
+	}
 }
 
 var errClosed = fmt.Errorf("%w: it is closed", refusal.ErrStorage)
@@ -81,7 +88,7 @@ func (d *Database) all() []*sandbox {
 func (d *Database) readEach(fn func(*tx) bool) error {
 	for _, s := range d.all() {
 		more := true
-		_ = d.read(s, func(t *tx) error { more = fn(t); return nil }) // it may have been deleted meanwhile
+		_ = d.transact(s, func(t *tx) error { more = fn(t); return nil }) // it may have been deleted meanwhile
 		if !more {
 			break
 		}

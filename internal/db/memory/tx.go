@@ -31,18 +31,7 @@ func (d *Database) Read(id string, fn func(store.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	return d.read(s, func(t *tx) error { return fn(t) })
-}
-
-func (d *Database) read(s *sandbox, fn func(*tx) error) error {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	t := &tx{tables: s.tables, db: d, row: s.row.Load()}
-	if t.row == nil {
-		return refusal.ErrNoSandbox
-	}
-	defer func() { d.observe(t.work) }()
-	return fn(t)
+	return d.transact(s, func(t *tx) error { return fn(t) })
 }
 
 // Write implements [store.Database].
@@ -51,26 +40,37 @@ func (d *Database) Write(id string, fn func(store.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	s.writers.Add(1)
+	return d.transact(s, func(t *tx) error {
+		t.writes, t.before = true, t.usage()
+		if err := t.Savepoint(func() error { return fn(t) }); err != nil {
+			return err
+		}
+		t.commit(s)
+		return nil
+	})
+}
+
+// transact queues among the sandbox's own transactions first, so a busy sandbox takes only one of the places.
+func (d *Database) transact(s *sandbox, fn func(*tx) error) error {
+	s.queued.Add(1)
 	defer s.handOver()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t := &tx{tables: s.tables, db: d, row: s.row.Load(), writes: true, before: s.tables.usage()}
+	d.running <- struct{}{}
+	defer func() { <-d.running }()
+
+	t := &tx{tables: s.tables, db: d, row: s.row.Load()}
 	if t.row == nil {
 		return refusal.ErrNoSandbox
 	}
 	defer func() { d.observe(t.work) }()
-	if err := t.Savepoint(func() error { return fn(t) }); err != nil {
-		return err
-	}
-	t.commit(s)
-	return nil
+	return fn(t)
 }
 
-// handOver lets the sandbox's next write start at once, on this thread. Otherwise the lock would stay free while
-// this request is answered, or until another thread has woken.
+// handOver lets the sandbox's next transaction start at once, on this thread. Otherwise the lock would stay free
+// while this request is answered, or until another thread has woken.
 func (s *sandbox) handOver() {
-	if s.writers.Add(-1) > 0 {
+	if s.queued.Add(-1) > 0 {
 		runtime.Gosched()
 	}
 }
