@@ -91,10 +91,11 @@ func (d *DB) Write(sandbox *Sandbox, fn func(*Tx) error) error {
 
 func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(store.Tx) error {
 	return func(rows store.Tx) error {
-		sandbox, nextDue := rows.Start()
+		row, nextDue := rows.Start()
+		sandbox := d.reading(row)
 		if sandbox.Epoch != seen.Epoch {
 			return ErrReset
 		}
-		return fn(&Tx{Store: rows, Sandbox: d.withDefaults(sandbox), Now: sandbox.Now(), NextDue: nextDue})
+		return fn(&Tx{Store: rows, Sandbox: sandbox, Now: sandbox.Now(), NextDue: nextDue})
 	}
 }

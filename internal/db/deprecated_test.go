@@ -9,7 +9,6 @@ import (
 	"github.com/onceplane/onceplane/internal/db"
 )
 
-//nolint:staticcheck // it tests the deprecated methods
 func TestTheReleasedSQLMethodsRunWhereThereIsSQLAndElseSayWhyNot(t *testing.T) {
 	t.Parallel()
 	run := func(s notebook) (errs []error, counts [2]int64) {

@@ -1,6 +1,7 @@
 package db_test
 
 import (
+	"bytes"
 	"database/sql"
 	"encoding/binary"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/internal/db/store"
 )
 
 // runSQLite runs statements on a file as another program would.
@@ -146,6 +148,29 @@ func TestAFullFileKeepsExactlyTheWritesThatItAcknowledged(t *testing.T) {
 		require.ErrorContains(t, err, "full")
 	}
 	assert.ElementsMatch(t, acknowledged, s.notes())
+}
+
+func TestTheLogGrowsOnlyWithItsFile(t *testing.T) {
+	t.Parallel()
+	path := inFile(t)
+	s := open(t, db.Config{URL: path})
+	logAfterRewrites := func() int64 {
+		for i := range 300 { // 19 MB in all
+			require.NoError(t, s.write(func(tx *db.Tx) error {
+				document := bytes.Repeat([]byte{'a' + byte(i%2)}, 64<<10)
+				return errors.Join(tx.Store.DeleteResource("a"), tx.Store.AddResource(store.Resource{Brief: store.Brief{ID: "a"}, Document: document}))
+			}))
+		}
+		info, err := os.Stat(path + "-wal")
+		require.NoError(t, err)
+		return info.Size()
+	}
+
+	assert.Less(t, logAfterRewrites(), int64(5<<20))
+	for range 10 {
+		require.NoError(t, s.add(strings.Repeat("x", 1<<20)))
+	}
+	assert.InDelta(t, 10<<20, logAfterRewrites(), 1<<20)
 }
 
 func TestWritersGiveUpOnAFileThatAnotherServerKeepsLocked(t *testing.T) {

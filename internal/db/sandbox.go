@@ -14,12 +14,22 @@ const (
 	DefaultProject = "demo"
 )
 
-type (
-	// A Sandbox is a reading of one private cloud's row.
-	Sandbox = store.Sandbox
-	// Limits are a sandbox's quotas and rate limit.
-	Limits = store.Limits
-)
+// A Sandbox is a reading of one private cloud's row.
+type Sandbox store.Sandbox
+
+// Limits are a sandbox's quotas and rate limit.
+type Limits = store.Limits
+
+// Now reads the sandbox's clock.
+func (s *Sandbox) Now() time.Time {
+	if s.Frozen {
+		return s.CreatedAt.Add(s.Advanced)
+	}
+	return realNow().Add(s.Advanced)
+}
+
+// realNow has the precision that the database keeps.
+func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
 func (d *DB) Sandbox(id string) (*Sandbox, error) {
@@ -27,18 +37,18 @@ func (d *DB) Sandbox(id string) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.withDefaults(s), nil
+	return d.reading(s), nil
 }
 
-// withDefaults fills in what is a setting of the process.
-func (d *DB) withDefaults(s *Sandbox) *Sandbox {
+// reading fills in what is a setting of the process.
+func (d *DB) reading(s *store.Sandbox) *Sandbox {
 	if s.ID == DefaultSandbox {
 		s.Token = d.cfg.DefaultToken
 	}
 	if s.ServerDelay {
 		s.OperationDelay = d.cfg.DefaultDelay
 	}
-	return s
+	return (*Sandbox)(s)
 }
 
 // DefaultToken is [Config.DefaultToken].
@@ -67,21 +77,23 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 
 // CreateSandbox is [store.Database.AddSandbox], after it has filled in the Secret and CreatedAt.
 func (d *DB) CreateSandbox(s *Sandbox, most int) error {
-	s.Secret, s.CreatedAt = rand.Text(), store.RealNow()
-	return d.Store.AddSandbox(s, most)
+	s.Secret, s.CreatedAt = rand.Text(), realNow()
+	return d.Store.AddSandbox((*store.Sandbox)(s), most)
 }
+
+func (tx *Tx) saveSandbox() error { return tx.Store.SaveSandbox((*store.Sandbox)(tx.Sandbox)) }
 
 // Advance moves the sandbox's clock forward. It settles nothing.
 func (tx *Tx) Advance(by time.Duration) error {
 	tx.Sandbox.Advanced += by
 	tx.Now = tx.Sandbox.Now()
-	return tx.Store.SaveSandbox(tx.Sandbox)
+	return tx.saveSandbox()
 }
 
 // SetWriter stores [Sandbox.Writer].
 func (tx *Tx) SetWriter(writer string) error {
 	tx.Sandbox.Writer = writer
-	return tx.Store.SaveSandbox(tx.Sandbox)
+	return tx.saveSandbox()
 }
 
 // Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests

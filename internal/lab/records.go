@@ -16,7 +16,7 @@ import (
 const severalWriters = "several"
 
 // MarkWriter notes, in a write's own transaction, that this process's journal has the write. So any other
-// process can tell that its journal lacks it. It costs a statement only when the writer changes.
+// process can tell that its journal lacks it. It costs a write only when the writer changes.
 func (l *Lab) MarkWriter(tx *db.Tx) error {
 	switch tx.Sandbox.Writer {
 	case l.process, severalWriters:

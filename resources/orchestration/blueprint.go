@@ -94,7 +94,7 @@ func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsonte
 		return s.wanted(r.Name).PhysicalID, nil
 	})}
 	result, err := e.Evaluate(path, value)
-	// A small template can compute a megabyte, with no statement to show for it.
+	// A small template can compute a megabyte, with no query to show for it.
 	tx.AddWork(db.Work(len(value)+e.Computed-s.Work.Computed+len(result)) / 256)
 	s.Work.Computed = e.Computed
 	return result, err

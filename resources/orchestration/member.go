@@ -50,7 +50,7 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 		s.Work.Failure = err.Error()
 		return nil
 	}
-	tx.AddWork(db.Work(len(properties)) / 50) // reading them is about a statement for each rule of a group
+	tx.AddWork(db.Work(len(properties)) / 50) // reading them is about a query for each rule of a group
 	var needs []string
 	for _, name := range r.Needs {
 		needs = append(needs, s.wanted(name).PhysicalID)

@@ -10,6 +10,13 @@ import (
 
 const readers = 4
 
+// The write-ahead log's length at which SQLite copies it into the file, in pages. The first is SQLite's default.
+const (
+	shortestLog = 1000
+	longestLog  = 12_000
+	pageSize    = 4096
+)
+
 // file is SQLite in a file: one writer, and readers beside it. Other processes may have it open too.
 type file struct {
 	*sqlitePool
@@ -36,9 +43,8 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A checkpoint copies each page in the log once, however often it is there, so a longer log costs less. This one
-	// takes 48 MiB, and the limit lets it shrink to that again after a larger transaction.
-	writing := []string{busyTimeout, "synchronous = FULL", "wal_autocheckpoint = 12000", "journal_size_limit = 50331648"}
+	// The limit lets the log shrink again after a large transaction.
+	writing := []string{busyTimeout, "synchronous = FULL", fmt.Sprint("journal_size_limit = ", longestLog*pageSize)}
 	pool, err := openSQLite(ctx, uri, func(pool *sql.DB) error {
 		if err := setPragmas(ctx, pool, writing...); err != nil {
 			return err
@@ -66,6 +72,15 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 		f.readers <- reader
 	}
 	return f, nil
+}
+
+// fitLog lets the log grow as large as the file, within bounds. A checkpoint copies each page once, however often it
+// is in the log, so a longer log costs less. But a small database should still fit on a small disk.
+func (c *conn) fitLog() {
+	var pages int
+	if c.sql.QueryRowContext(c.ctx, "PRAGMA page_count").Scan(&pages) == nil { // otherwise the next write meets the failure
+		_ = setPragmas(c.ctx, c.sql, fmt.Sprint("wal_autocheckpoint = ", min(max(pages, shortestLog), longestLog)))
+	}
 }
 
 func (f *file) peek(fn func(*conn) error) error {

@@ -56,7 +56,7 @@ func (c *conn) goBackTo(place int) {
 	for _, s := range kept {
 		// A query, since one that returns rows must be run to its end.
 		if rows, err := c.QueryContext(c.ctx, s.query, s.args...); err == nil {
-			for rows.Next() { //nolint:revive // the rows are not needed
+			for rows.Next() {
 			}
 			_ = c.note(cmp.Or(rows.Err(), rows.Close()))
 		}

@@ -48,7 +48,10 @@ func startWriter(c *conn) *writer {
 	w := &writer{conn: c, queue: newFairQueue[*write](), stopped: make(chan struct{})}
 	go func() {
 		defer close(w.stopped)
-		for w.queue.wait() {
+		for groups := 0; w.queue.wait(); groups++ {
+			if groups%100 == 99 {
+				c.fitLog()
+			}
 			group, err := w.runGroup()
 			for _, each := range group {
 				if err != nil {

@@ -14,7 +14,7 @@ var (
 	ErrNameTaken        = errors.New("another sandbox has the name")
 )
 
-// A Sandbox is a reading of one private cloud's row.
+// A Sandbox is the row of one private cloud.
 type Sandbox struct {
 	ID      string
 	Project string
@@ -47,17 +47,6 @@ type Limits struct {
 	PerSecond float64        `json:"per_second,omitzero"`
 	Burst     int            `json:"burst,omitzero"`
 }
-
-// Now reads the sandbox's clock.
-func (s *Sandbox) Now() time.Time {
-	if s.Frozen {
-		return s.CreatedAt.Add(s.Advanced)
-	}
-	return RealNow().Add(s.Advanced)
-}
-
-// RealNow has the precision that the database keeps.
-func RealNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // A SandboxQuery picks sandboxes. An empty field narrows nothing.
 type SandboxQuery struct {
