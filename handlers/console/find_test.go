@@ -3,6 +3,8 @@ package console_test
 import (
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -68,4 +70,27 @@ func findEveryKind(t *testing.T, s site) {
 	assert.Contains(t, s.get(page+subnet).body, "createSubnet</th>")
 	assert.Equal(t, http.StatusNotFound, s.get(page+"%00").status)
 	assert.Equal(t, http.StatusOK, s.get("/console/default/topology").status)
+}
+
+func TestAMocksObjectIsFoundByItsIDInAnyCase(t *testing.T) {
+	spec := filepath.Join(t.TempDir(), "buckets.json")
+	const bucket = `{"content": {"application/json": {"schema": {"type": "object", "properties": {"name": {"type": "string"}}}}}, "description": ""}`
+	require.NoError(t, os.WriteFile(spec, []byte(`{"openapi": "3.0.3", "info": {"title": "", "version": ""}, "paths": {"/buckets/{name}": {
+		"parameters": [{"name": "name", "in": "path", "required": true, "schema": {"type": "string"}}],
+		"get": {"responses": {"200": `+bucket+`}}, "put": {"requestBody": `+bucket+`, "responses": {"200": `+bucket+`}}}}}`), 0o600))
+	for name, database := range map[string]func(testing.TB) string{"memory": func(testing.TB) string { return "" }, "postgres": testenv.Postgres} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, onceplane.Config{Spec: spec, DB: database(t)})
+			put, err := http.NewRequestWithContext(t.Context(), http.MethodPut, s.APIURL()+"/buckets/MyBucketOne", strings.NewReader("{}"))
+			require.NoError(t, err)
+			put.Header.Set("Content-Type", "application/json")
+			response, err := http.DefaultClient.Do(put)
+			require.NoError(t, err)
+			require.NoError(t, response.Body.Close())
+
+			for _, text := range []string{"MyBucketOne", "mybucketone", "MYBUCK"} {
+				assert.Contains(t, s.get("/console/default/find?q="+text).body, "resource?id=%2Fbuckets%2FMyBucketOne", text)
+			}
+		})
+	}
 }

@@ -156,7 +156,7 @@ func (p *player) changeKey() {
 		if p.IntN(5) == 0 {
 			return errors.Join(err, tx.Delete(id))
 		}
-		response := &idempotency.Response{Status: 201, Header: http.Header{"A": {p.word(), "\xff"}, "B": {""}}, Body: p.document()}
+		response := &idempotency.Response{Status: 201, Header: http.Header{"A": {p.word(), "\xff"}, "B": {""}, "C": nil}, Body: p.document()}
 		return errors.Join(err, tx.Put(&idempotency.Record{ID: id, Owner: p.word(), ForgetAt: p.time(), Response: pick(p, response, nil)}))
 	}))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -127,7 +128,8 @@ func TestAWriteThatFailsOrPanicsLeavesNothingAndSparesItsNeighbours(t *testing.T
 			func(*db.Tx) error { panic(errRefused) },
 			func(tx *db.Tx) error {
 				twice := store.Ref{Target: "a", Source: "b"}
-				return errors.Join(tx.Store.AddRef(twice), tx.Store.AddRef(twice))
+				_, _ = tx.Store.AddRef(twice), tx.Store.AddRef(twice) // it fails the write all the same
+				return nil
 			},
 		}
 		errs := together(120, func(i int) (err error) {
@@ -146,6 +148,16 @@ func TestAWriteThatFailsOrPanicsLeavesNothingAndSparesItsNeighbours(t *testing.T
 			}
 		}
 		assert.ElementsMatch(t, kept, s.notes())
+	})
+}
+
+func TestAWriteThatEndsItsGoroutineLeavesNothingAndStopsNoOther(t *testing.T) {
+	onEach(t, func(t *testing.T, s notebook) {
+		together(1, func(int) error {
+			return s.write(func(tx *db.Tx) error { defer runtime.Goexit(); return note(tx, "lost") })
+		})
+		require.NoError(t, s.add("next"))
+		assert.Equal(t, []string{"next"}, s.notes())
 	})
 }
 

@@ -128,7 +128,7 @@ func looseQueries(text string) (own, mocked []store.ResourceQuery) {
 	mockedBy(store.ResourceQuery{Names: named})
 	if len(text) >= shortestStart {
 		own = append(own, store.ResourceQuery{IDLike: []store.Pattern{{strings.ToLower(text), ""}}})
-		start := "/" + url.PathEscape(text)
+		start := "/" + strings.ToLower(url.PathEscape(text))
 		mockedBy(store.ResourceQuery{IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""}})
 	}
 	if _, err := netip.ParseAddr(text); err == nil {
@@ -144,12 +144,10 @@ func looseQueries(text string) (own, mocked []store.ResourceQuery) {
 // spellings are an id as it is, and in lower case.
 func spellings(id string) []string { return slices.Compact([]string{id, strings.ToLower(id)}) }
 
-// objectsKnownAs finds one of the mock's objects by its path, and by the end of that.
+// objectsKnownAs finds one of the mock's objects by its path, and by the end of that, in any case.
 func objectsKnownAs(id string) store.ResourceQuery {
 	query := storedObjects()
-	for _, spelt := range spellings(id) {
-		query.IDLike = append(query.IDLike, store.Pattern{spelt}, store.Pattern{"", "/" + url.PathEscape(spelt)})
-	}
+	query.IDLike = []store.Pattern{{strings.ToLower(id)}, {"", "/" + strings.ToLower(url.PathEscape(id))}}
 	return query
 }
 

@@ -65,7 +65,7 @@ func (t *tx) FirstDue(now time.Time) (store.Operation, bool, error) {
 
 func (t *tx) AddOperation(o store.Operation) error {
 	if t.operations.rows[o.ID] != nil {
-		return errTaken("id", o.ID)
+		return t.taken("id", o.ID)
 	}
 	o.Seq = t.nextSeq()
 	own(&o.ID, &o.Status)

@@ -34,7 +34,7 @@ func (tb refTable) to(target, source string) iter.Seq[*store.Ref] {
 
 func (t *tx) AddRef(ref store.Ref) error {
 	if t.refs.rows[keyOfRef(&ref)] != nil {
-		return errTaken("reference to", ref.Target)
+		return t.taken("reference to", ref.Target)
 	}
 	own(&ref.Target, &ref.Source, &ref.Field)
 	t.refs.put(t, &ref)

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/onceplane/onceplane/internal/db/store"
 )
@@ -42,7 +43,8 @@ func (t *tx) matching(q *store.ResourceQuery) (rows iter.Seq[*store.Resource], i
 	return only(rows, func(r *store.Resource) bool {
 		return cmp.Or(q.Type, r.Type) == r.Type && r.Type != q.NotType && (q.Parent == nil || r.Parent == *q.Parent) &&
 			(q.Statuses == nil || slices.Contains(q.Statuses, r.Status)) && (q.NotStatus == "" || r.Status != q.NotStatus) &&
-			fitsAny(q.Names, r.Name) && fitsAny(q.IDLike, r.ID) && (q.IDNotLike == nil || !q.IDNotLike.Matches(r.ID)) &&
+			fitsAny(q.Names, r.Name) && (q.IDLike == nil || fitsAny(q.IDLike, strings.ToLower(r.ID))) &&
+			(q.IDNotLike == nil || !q.IDNotLike.Matches(strings.ToLower(r.ID))) &&
 			(q.ParentLike == nil || q.ParentLike.Matches(r.Parent)) && (q.ParentNotLike == nil || !q.ParentNotLike.Matches(r.Parent)) &&
 			(q.DocumentLike == nil || fitsAny(q.DocumentLike, string(r.Document)))
 	}), inOrder

@@ -2,14 +2,12 @@ package memory
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/onceplane/onceplane/internal/db/store"
-	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 type resourceTable struct {
@@ -49,11 +47,6 @@ func thenSeq(compare func(a, b *store.Resource) int) func(a, b *store.Resource) 
 
 func resourceSeq(r *store.Resource) int64 { return r.Seq }
 
-// errTaken is what a unique index would say.
-func errTaken(what, value string) error {
-	return fmt.Errorf("%w: another row has the %s %q", refusal.ErrStorage, what, refusal.Excerpt(value))
-}
-
 func (t *tx) Resource(id string) (store.Resource, bool, error) {
 	r, found := t.resources.get(t, id)
 	return r, found, nil
@@ -61,7 +54,7 @@ func (t *tx) Resource(id string) (store.Resource, bool, error) {
 
 func (t *tx) AddResource(r store.Resource) error {
 	if t.resources.rows[r.ID] != nil {
-		return errTaken("id", r.ID)
+		return t.taken("id", r.ID)
 	}
 	r.Seq = t.nextSeq()
 	return t.putResource(&r)
@@ -80,7 +73,7 @@ func (t *tx) UpdateResource(r store.Resource, renamed bool) error {
 
 func (t *tx) putResource(r *store.Resource) error {
 	if holder, taken := t.resources.byClaim.tree.Get(r); taken && holder.ID != r.ID {
-		return errTaken("claim", r.Claim)
+		return t.taken("claim", r.Claim)
 	}
 	own(&r.ID, &r.Type, &r.Parent, &r.Name, &r.Status, &r.Claim, &r.Operation)
 	t.resources.put(t, r)

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -20,6 +21,8 @@ type tx struct {
 
 	writes bool
 	undo   []func()
+	// broken fails the innermost savepoint, whatever the caller made of it.
+	broken error
 	// before is what the tables took when a write began.
 	before usage
 	work   store.Work
@@ -99,18 +102,30 @@ func (t *tx) changing(undo func()) {
 }
 
 func (t *tx) Savepoint(fn func() error) (err error) {
+	if t.broken != nil {
+		return t.broken
+	}
 	start, failed := len(t.undo), true
 	defer func() {
 		if failed {
 			for _, undo := range slices.Backward(t.undo[start:]) {
 				undo()
 			}
-			t.undo = t.undo[:start]
+			t.undo, t.broken = t.undo[:start], nil
 		}
 	}()
 	err = fn()
+	if t.broken != nil && !errors.Is(err, refusal.ErrStorage) {
+		err = t.broken
+	}
 	failed = err != nil
 	return err
+}
+
+// taken is what a unique index would say.
+func (t *tx) taken(what, value string) error {
+	t.broken = fmt.Errorf("%w: another row has the %s %q", refusal.ErrStorage, what, refusal.Excerpt(value))
+	return t.broken
 }
 
 func (t *tx) CheckRoom() error {
@@ -132,7 +147,9 @@ func (t *tx) Start() (_ *store.Sandbox, nextDue time.Time) {
 }
 
 func (t *tx) SaveSandbox(s *store.Sandbox) error {
-	t.replace(asStored(s), t.tables)
+	row := asStored(s)
+	row.ID, row.Project, row.Name, row.Token, row.Secret = t.row.ID, t.row.Project, t.row.Name, t.row.Token, t.row.Secret
+	t.replace(row, t.tables)
 	return nil
 }
 

@@ -82,7 +82,7 @@ func (c *conn) admit(query string, args []any) error {
 	if c.broken != nil || strings.HasPrefix(strings.TrimSpace(query), "SELECT") {
 		return c.broken
 	}
-	if c.redo != nil {
+	if c.redo != nil && !c.redo.used {
 		c.redo.statements = append(c.redo.statements, loggedStatement{query, args})
 	}
 	return c.beginSavepoint()

@@ -9,7 +9,8 @@ import "cmp"
 // log is run many times.
 type redoLog struct {
 	statements []loggedStatement
-	used       bool
+	// used says that the log has been run again. It then takes no more statements.
+	used bool
 }
 
 type loggedStatement struct {
@@ -36,7 +37,7 @@ func (c *conn) loggedSavepoint(fn func() error) (err error) {
 	place, undo := len(c.redo.statements), true
 	defer func() {
 		// A read that has failed may have ended the transaction, which going back will show.
-		if cause := c.broken; undo && (len(c.redo.statements) > place || cause != nil) {
+		if cause := c.broken; undo && (len(c.redo.statements) > place || c.redo.used || cause != nil) {
 			if c.goBackTo(place); c.broken != nil {
 				c.broken = cmp.Or(cause, c.broken)
 				err = c.broken
@@ -50,7 +51,7 @@ func (c *conn) loggedSavepoint(fn func() error) (err error) {
 
 // goBackTo leaves the transaction broken if it fails.
 func (c *conn) goBackTo(place int) {
-	kept := c.redo.statements[:place]
+	kept, work := c.redo.statements[:place], c.work
 	c.broken, c.redo = nil, &redoLog{used: true}
 	_ = c.exec("ROLLBACK TO start")
 	for _, s := range kept {
@@ -61,5 +62,5 @@ func (c *conn) goBackTo(place int) {
 			_ = c.note(cmp.Or(rows.Err(), rows.Close()))
 		}
 	}
-	c.redo.statements = kept
+	c.redo.statements, c.work = kept, work // the work was counted when it first ran
 }

@@ -78,10 +78,10 @@ func (c *conn) matching(query *gorm.DB, q store.ResourceQuery) *gorm.DB {
 		query = query.Where(c.like(nameColumn, q.Names...))
 	}
 	if q.IDLike != nil {
-		query = query.Where(c.like("id", q.IDLike...))
+		query = query.Where(c.like("lower(id)", q.IDLike...))
 	}
 	if q.IDNotLike != nil {
-		query = query.Where("NOT ?", c.like("id", q.IDNotLike))
+		query = query.Where("NOT ?", c.like("lower(id)", q.IDNotLike))
 	}
 	if q.ParentLike != nil {
 		query = query.Where(c.like("parent", q.ParentLike))

@@ -42,7 +42,7 @@ func (c *conn) transact(begin string, fn func(*conn) error) error {
 }
 
 func (c *conn) rollback() {
-	c.broken = nil
+	c.broken, c.redo = nil, nil
 	_ = c.exec("ROLLBACK") // fails only if the transaction or its connection is gone already
 	c.broken = nil
 }

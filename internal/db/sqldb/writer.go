@@ -1,7 +1,9 @@
 package sqldb
 
 import (
+	"cmp"
 	"database/sql"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -19,6 +21,7 @@ type writer struct {
 	conn    *conn
 	queue   *fairQueue[*write]
 	stopped chan struct{}
+	group   []*write // those of the open transaction
 }
 
 // A write is one caller's work, and what became of it.
@@ -46,22 +49,25 @@ func (p *panicked) Unwrap() error {
 
 func startWriter(c *conn) *writer {
 	w := &writer{conn: c, queue: newFairQueue[*write](), stopped: make(chan struct{})}
-	go func() {
-		defer close(w.stopped)
-		for groups := 0; w.queue.wait(); groups++ {
-			if groups%100 == 99 {
-				c.fitLog()
-			}
-			group, err := w.runGroup()
-			for _, each := range group {
-				if err != nil {
-					each.err = err
-				}
-				close(each.done)
-			}
-		}
-	}()
+	go w.serve()
 	return w
+}
+
+func (w *writer) serve() {
+	defer func() {
+		if w.group == nil {
+			close(w.stopped)
+			return
+		}
+		// A write has ended this goroutine, as a test does when it fails.
+		w.endGroup(storageError(errors.New("a write called runtime.Goexit")))
+		go w.serve()
+	}()
+	for groups := 1; w.queue.wait(); groups++ {
+		if w.endGroup(w.runGroup()); groups%100 == 0 {
+			w.conn.fitLog()
+		}
+	}
 }
 
 // write waits for the group's commit even when fn failed or only read, since what fn saw of the group's
@@ -77,25 +83,32 @@ func (w *writer) write(sandbox string, fn func(*conn) error) error {
 	return own.err
 }
 
-// runGroup returns the writes that it has taken from the queue, and why they did not commit, if they did not.
-func (w *writer) runGroup() (group []*write, err error) {
-	if err = w.conn.beginGroup(); err != nil {
-		// While another process keeps the file locked, the queue fails together, not after a wait each.
-		w.conn.rollback()
-		return w.queue.drain(), err
+// runGroup returns why the writes that it has taken from the queue did not commit, if they did not.
+func (w *writer) runGroup() error {
+	if err := w.conn.beginGroup(); err != nil {
+		w.group = w.queue.drain() // while another process keeps the file locked, they fail together, not after a wait each
+		return err
 	}
-	for began := time.Now(); len(group) < maxGroup && time.Since(began) < maxGroupAge && !w.conn.redo.used; {
+	for began := time.Now(); len(w.group) < maxGroup && time.Since(began) < maxGroupAge && !w.conn.redo.used; {
 		next, waiting := w.queue.pop()
 		if !waiting {
 			break
 		}
-		group = append(group, next)
+		w.group = append(w.group, next)
 		w.run(next)
 	}
-	if err = w.conn.commitGroup(); err != nil {
+	return w.conn.commitGroup()
+}
+
+func (w *writer) endGroup(failure error) {
+	if failure != nil {
 		w.conn.rollback()
 	}
-	return group, err
+	for _, each := range w.group {
+		each.err = cmp.Or(failure, each.err)
+		close(each.done)
+	}
+	w.group = nil
 }
 
 func (w *writer) run(each *write) {

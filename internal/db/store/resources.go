@@ -28,8 +28,12 @@ type ResourceQuery struct {
 	NotStatus     string
 	Names         []Pattern
 
-	IDLike, DocumentLike                 []Pattern
-	IDNotLike, ParentLike, ParentNotLike Pattern
+	// These two are held against the id with its ASCII letters in lower case, for people who search.
+	IDLike    []Pattern
+	IDNotLike Pattern
+
+	ParentLike, ParentNotLike Pattern
+	DocumentLike              []Pattern
 
 	// Head, unless it is 0, says that only so many characters of each document are needed.
 	Head int
