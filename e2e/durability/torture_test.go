@@ -58,9 +58,9 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
-	broken := buildWith(t, "../../internal/db/conn.go", strings.NewReplacer(
+	broken := buildWith(t, "../../internal/db/sqldb/conn.go", strings.NewReplacer(
 		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {
-			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT step")
+			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT start")
 		}
 		`))
 	// Only a kill between the two commits shows it, so a run may miss.
