@@ -42,7 +42,7 @@ func TestSigningInKeepsTheTokenOutOfAddressesLogsAndScripts(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t, "--admin-token="+adminToken, "--log-level=debug")
 	b := open(t, server.URL, "/console/default/keys")
-	b.look("sign-in")
+	b.checkLayout("sign-in")
 	b.fill("[name=token]", "wrong")
 	b.follow(".sign-in button")
 	b.shows(".problem", "not this server's admin token")

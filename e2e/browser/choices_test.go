@@ -43,7 +43,7 @@ func TestTheChosenSandboxLastsThroughEveryLink(t *testing.T) {
 	b.click("#reset summary")
 	b.shows("#reset p", "Everything in the sandbox "+id)
 	b.shows("#reset button", "Reset "+name)
-	b.look("controls-reset")
+	b.checkLayout("controls-reset")
 }
 
 func TestOneSandboxIsFoundAmongMany(t *testing.T) {
@@ -55,7 +55,7 @@ func TestOneSandboxIsFoundAmongMany(t *testing.T) {
 	}
 	b := open(t, server.URL, "/?sandbox="+made[0].ID)
 	assert.Equal(t, []string{made[0].ID[:8] + " shown", "default", made[29].ID[:8], made[28].ID[:8]}, b.texts("#sandboxes tbody th")[:4])
-	b.look("start-many")
+	b.checkLayout("start-many")
 	for text, want := range map[string]*rig.Sandbox{strings.ToUpper(made[3].ID[:8]): made[3], made[5].ProjectID: made[5]} {
 		b.paste("[name=find]", text)
 		b.shows("#sandboxes tbody th", want.ID[:8])
@@ -107,7 +107,7 @@ func TestEveryFindingCanBeRead(t *testing.T) {
 	total := len(sandbox.Verdict().Findings)
 	require.Greater(t, total, 21)
 	b.shows("#more-findings", fmt.Sprintf("Show %d more findings", total-20))
-	b.look("timeline-findings")
+	b.checkLayout("timeline-findings")
 	b.follow("#more-findings")
 	assert.Len(t, b.texts(".findings summary"), total)
 	b.click(".findings li:last-child .mark")
@@ -123,7 +123,7 @@ func TestTheOutboxShowsAMailWholeAndKeepsItOpen(t *testing.T) {
 	b.click(".message summary")
 	assert.Equal(t, text, eval[string](b, `document.querySelector(".message .body").innerText`))
 	b.shows(".message pre:first-child", "Subject: "+subject)
-	b.look("outbox-long")
+	b.checkLayout("outbox-long")
 
 	for range 20 {
 		sendMail(t, sandbox, "Newer", "Hello")

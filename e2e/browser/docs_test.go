@@ -83,7 +83,7 @@ func TestAnOperationsExamplesAndSchemasCanBeRead(t *testing.T) {
 	b.shows(".opblock-section-request-body .model-example", "Enum:")
 	assert.NotRegexp(t, `OrderedMap|List \[`, b.texts(".opblock.is-open")[0])
 	eval[bool](b, `document.querySelector(".model-example").scrollIntoView({block: "center"}), true`)
-	b.look("docs-schema")
+	b.checkLayout("docs-schema")
 }
 
 func TestAnExposedServersDocsHoldNoCredential(t *testing.T) {

@@ -51,13 +51,13 @@ func TestOneSearchAndOneClickShowAMocksObject(t *testing.T) {
 	b.shows(requests, "getServer", "addVolume", "createBackup", "createServer")
 	assert.Contains(t, b.texts("#fields tr"), "ETag "+tag)
 	assert.NotContains(t, eval[string](b, "document.documentElement.outerHTML"), "hunter2")
-	b.look("mock-resource")
+	b.checkLayout("mock-resource")
 
 	b.follow(`a[href*="topology#"]`)
 	b.shows(".node:target", "server web")
 	b.shows("#group-network .node", "network backend", "server web", "backup nightly", "volume data")
 	b.shows("#group-volume .node", "volume spare")
-	b.look("mock-topology-5")
+	b.checkLayout("mock-topology-5")
 
 	b.search(backup[:8])
 	b.shows("#found tbody tr", "backup nightly")
@@ -86,7 +86,7 @@ func TestThePictureOfAMockIsReadableAt200Objects(t *testing.T) {
 	b.shows(".node.again", "server bastion")
 	assert.Empty(t, eval[[]string](b, unreadable))
 	assert.Less(t, eval[int](b, "document.documentElement.scrollHeight"), 4*800, "a few screens hold it")
-	b.look("mock-topology-200")
+	b.checkLayout("mock-topology-200")
 
 	b.follow(`a[href$="as=table"]`)
 	assert.Len(t, b.texts("tbody tr"), 200)

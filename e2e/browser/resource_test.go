@@ -32,7 +32,7 @@ func TestOneSearchAndOneClickShowAResourceItsAttachmentsAndItsRequests(t *testin
 	assert.Equal(t, "find", eval[string](b, "document.activeElement.id"))
 	b.search(web)
 	b.shows("#found tbody tr", "instance web ● running "+web+" in the sandbox "+w.ID[:8])
-	b.look("find-one")
+	b.checkLayout("find-one")
 	b.follow("#found a")
 
 	b.shows("h1", "instance web")
@@ -44,7 +44,7 @@ func TestOneSearchAndOneClickShowAResourceItsAttachmentsAndItsRequests(t *testin
 	assert.Contains(t, fields, "ETag "+tag)
 	assert.Contains(t, fields, "user_data ***")
 	assert.NotContains(t, eval[string](b, "document.documentElement.outerHTML"), "hunter2")
-	b.look("resource")
+	b.checkLayout("resource")
 
 	w.Cloud.Post("/compute/instances/"+web+"/actions/stop", "", rig.NewKey()).Is(http.StatusAccepted)
 	b.shows("#operations tr", "stopInstance", "createInstance")
@@ -64,7 +64,7 @@ func TestADeletedResourceKeepsItsHistory(t *testing.T) {
 	b.search(id)
 	b.follow("#found a")
 	b.shows(requests, "deleteVolume", "createVolume")
-	b.look("resource-gone")
+	b.checkLayout("resource-gone")
 }
 
 func TestTheContractPageLeadsFromAViolationToItsRequest(t *testing.T) {

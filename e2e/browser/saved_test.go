@@ -36,7 +36,7 @@ func TestStateIsSavedAndLoadedIntoAnotherSandbox(t *testing.T) {
 	b.visit("/console/" + target.ID + "/controls")
 	b.load(strings.Replace(saved[1], `"size_gb": 10`, `"size_gb": "ten"`, 1))
 	b.shows("[role=alert]", "size_gb")
-	b.look("load-refused")
+	b.checkLayout("load-refused")
 	assert.Equal(t, "/console/"+target.ID+"/controls", eval[string](b, "location.pathname"), "a reload shows the controls")
 	assert.Contains(t, string(target.Cloud.Get(volumes).Body), `"old"`)
 
@@ -60,7 +60,7 @@ func TestACopyHasItsOwnNameAndTheSourcesResources(t *testing.T) {
 	b.follow("#copy button")
 	b.shows("#credentials h2", name)
 	assert.NotContains(t, b.texts("#credentials pre")[0], source.ID)
-	b.look("start-named")
+	b.checkLayout("start-named")
 
 	b.visit("/console/" + source.ID + "/state")
 	b.search(name)

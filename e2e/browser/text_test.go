@@ -66,7 +66,7 @@ func TestMarkupInAMailShowsAsText(t *testing.T) {
 	for _, label := range []string{"header", "subject", "text", "html"} {
 		assert.Contains(t, text, markup(label))
 	}
-	b.look("outbox-mail")
+	b.checkLayout("outbox-mail")
 }
 
 func TestThePolicyStopsAnInlineScript(t *testing.T) {

@@ -32,11 +32,11 @@ func TestThePictureShowsWhatIsAttachedToWhatAsItChanges(t *testing.T) {
 	b.shows("#node-"+web+" + .attached .node", "volume data")
 	b.shows("#loose")
 	assert.Empty(t, eval[[]string](b, unreadable))
-	b.look("topology-5")
+	b.checkLayout("topology-5")
 
 	b.follow(`a[href$="as=table"]`)
 	b.shows("tbody tr", "network backend ● active nothing", "10.0.1.0/24 network backend", "external gateway subnet app", "subnet app", "10 GB instance web")
-	b.look("topology-table")
+	b.checkLayout("topology-table")
 }
 
 func TestThePictureIsReadableAt200Resources(t *testing.T) {
@@ -44,7 +44,7 @@ func TestThePictureIsReadableAt200Resources(t *testing.T) {
 	w := newWorld(t)
 	w.shop("production", 3)
 	b := w.open(t, "topology")
-	b.look("topology-25")
+	b.checkLayout("topology-25")
 	b.shows(".node.again", "router production-edge", "instance bastion 10.0.2.")
 
 	w.shop("staging", 31)
@@ -54,7 +54,7 @@ func TestThePictureIsReadableAt200Resources(t *testing.T) {
 	b.until(`document.querySelectorAll(".node:not(.again)").length === 200`)
 	assert.Empty(t, eval[[]string](b, unreadable))
 	assert.Less(t, eval[int](b, "document.documentElement.scrollHeight"), 4*800, "a few screens hold it")
-	b.look("topology-200")
+	b.checkLayout("topology-200")
 
 	b.follow(`a[href$="as=table"]`)
 	assert.Len(t, b.texts("tbody tr"), 200)

@@ -55,7 +55,7 @@ func TestTheTimelineSaysHowAnOperationEnds(t *testing.T) {
 	sandbox.Advance(time.Second)
 	b.shows(requests, "sendEmail", "deleteVolume", "createVolume")
 	b.shows(".ending", "its operation failed bounced", "its operation failed superseded")
-	b.look("timeline-failed")
+	b.checkLayout("timeline-failed")
 
 	running := server.Sandbox(`{"operation_delay_ms": 3600000}`)
 	running.Cloud.Create(volumes, aVolume)

@@ -46,7 +46,7 @@ func TestTheUsersSpecIsShownAsTextAndExecuteReachesItsMock(t *testing.T) {
 	b.shows(".opblock-description", "Give a <b>weight</b>, as in <grams>. !scales")
 	b.shows(".retry", "O · key optional")
 	b.until(valueOf(`[data-param-name="Parcel-Token"] input`) + ".length === 36")
-	b.look("docs-yours")
+	b.checkLayout("docs-yours")
 	b.execute(sandbox)
 	b.shows(liveStatus, "201")
 	b.shows(liveResponse, `"grams": 20`)

@@ -63,14 +63,14 @@ func TestASuiteWithNegativeTestsPasses(t *testing.T) {
 	t.Parallel()
 	got := check(t, client("negative-tests"), "--strict", "--skip=hang")
 	require.Zero(t, got.Exit, got.Stdout)
-	struck := map[int]string{}
+	faulted := map[int]string{}
 	for _, r := range got.Runs {
 		if r.Operation == "createVolume" {
-			struck[r.Occurrence] = strings.TrimSpace(struck[r.Occurrence] + " " + r.Fault)
+			faulted[r.Occurrence] = strings.TrimSpace(faulted[r.Occurrence] + " " + r.Fault)
 		}
 	}
-	assert.Equal(t, "drop_before reject throttle unavailable", struck[1], "the request that its schema refuses")
-	assert.Contains(t, struck[2], everyKeyedScenario)
+	assert.Equal(t, "drop_before reject throttle unavailable", faulted[1], "the request that its schema refuses")
+	assert.Contains(t, faulted[2], everyKeyedScenario)
 }
 
 func TestAPassSaysWhatWasNotTested(t *testing.T) {
@@ -90,7 +90,7 @@ func TestAPassSaysWhatWasNotTested(t *testing.T) {
 	assert.NotContains(t, strings.Join(got.Untested, " "), "not resumable")
 }
 
-func TestSetupIsNeitherStruckNorCounted(t *testing.T) {
+func TestSetupIsNeitherFaultedNorCounted(t *testing.T) {
 	t.Parallel()
 	setup := "--setup=" + strings.Join(client("twins"), " ")
 	got := check(t, client("new-name"), setup, "--fault=drop_after")

@@ -158,7 +158,7 @@ func TestAClientsOwnNamesStayAsTheyAre(t *testing.T) {
 
 func TestCheckTellsWhetherATagOrANameProtectsARetry(t *testing.T) {
 	t.Parallel()
-	const prelude = `
+	const shellFunctions = `
 		send() { get "$@" -H 'Content-Type: application/json'; }
 		renew() { get /books/1/renew -X POST -H "If-Match: $1" || get /books/1/renew -X POST -H "If-Match: $1" || get /books/1; }
 		tag=$(send /books/1 -X PUT -d '{}' -i | tr -d '\r' | sed -n 's/^Etag: //p')
@@ -173,7 +173,7 @@ func TestCheckTellsWhetherATagOrANameProtectsARetry(t *testing.T) {
 	} {
 		t.Run(c.operation+" "+c.want, func(t *testing.T) {
 			t.Parallel()
-			got := runCheck(t, shopper(t, prelude+c.script), "--spec="+library, "--fault=drop_after", "--operation="+c.operation)
+			got := runCheck(t, shopper(t, shellFunctions+c.script), "--spec="+library, "--fault=drop_after", "--operation="+c.operation)
 			assert.Equal(t, map[string]string{c.operation + " drop_after": c.want}, got.outcomes())
 		})
 	}

@@ -62,8 +62,8 @@ func (r *report) prose() string { return strings.Join(strings.Fields(r.Stdout), 
 
 var allEight = []string{"disconnect", "mismatch", "other-operation", "other-user", "race", "replay", "stale-tag", "tag-race"}
 
-// prelude gives a script: call PATH ARGS…; keyed PATH ARGS…, which adds a new key; and tag PATH, which prints an ETag.
-const prelude = `set -e
+// shellFunctions give a script: call PATH ARGS…; keyed PATH ARGS…, which adds a new key; and tag PATH, which prints an ETag.
+const shellFunctions = `set -e
 call() { path=$1; shift; curl -fsS --noproxy '*' "$ONCEPLANE_API_URL$path" -H "${LOGIN:-Authorization: Bearer token-of-ann}" "$@"; }
 keyed() { call "$@" -H "Idempotency-Key: ${ONCEPLANE_RUN_DIR##*-}-$((n+=1))"; }
 tag() { call "$1" -o /dev/null -w '%header{etag}'; }
@@ -79,7 +79,7 @@ const (
 
 func arguments(t *testing.T, upstream, script string, flags ...string) []string {
 	testenv.Program(t, "curl")
-	return slices.Concat([]string{"probe", "--upstream", upstream}, flags, []string{"--", "sh", "-c", prelude + script})
+	return slices.Concat([]string{"probe", "--upstream", upstream}, flags, []string{"--", "sh", "-c", shellFunctions + script})
 }
 
 func probe(t *testing.T, upstream, script string, flags ...string) *report {

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 var whole = flag.Bool("whole", false, "run the whole default check on each bug, which takes some minutes")
 
-// A cell names a run in the grid. The operation of a run that strikes no single request is "*".
+// A cell names a run in the grid. The operation of a run that hits no single request is "*".
 type cell struct{ Operation, Fault string }
 
 type run struct {

@@ -30,7 +30,7 @@ type job struct {
 	// violations are where the SDK strays from the spec.
 	violations []string
 
-	// A check strikes the operation under the scenario, and must give the outcome and say the words.
+	// A check hits the operation under the scenario, and must give the outcome and say the words.
 	operation, scenario, outcome, says string
 }
 

@@ -78,8 +78,8 @@ func (s *shop) made() int {
 	return s.orders
 }
 
-// prelude gives a script: call PATH ARGS…, which is one attempt; retry COMMAND…; and fresh, a new key.
-const prelude = `set -e
+// shellFunctions give a script: call PATH ARGS…, which is one attempt; retry COMMAND…; and fresh, a new key.
+const shellFunctions = `set -e
 call() { path=$1; shift; curl -fsS --noproxy '*' "$ONCEPLANE_API_URL$path" "$@"; }
 retry() { "$@" || "$@" || "$@"; }
 fresh() { od -An -N8 -tx1 /dev/urandom | tr -d ' '; }
@@ -88,5 +88,5 @@ fresh() { od -An -N8 -tx1 /dev/urandom | tr -d ' '; }
 func check(t *testing.T, upstream, script string, flags ...string) (rig.Result, report) {
 	t.Helper()
 	testenv.Program(t, "curl")
-	return rig.Check[report](t, []string{"sh", "-c", prelude + script}, slices.Concat([]string{"--upstream", upstream}, flags)...)
+	return rig.Check[report](t, []string{"sh", "-c", shellFunctions + script}, slices.Concat([]string{"--upstream", upstream}, flags)...)
 }

@@ -36,10 +36,10 @@ var (
 	}
 )
 
-func failedWithoutFault(run *Run, struck []*journal.Entry) *Problem {
+func failedWithoutFault(run *Run, faulted []*journal.Entry) *Problem {
 	c := run.Scenario.harmless
 	p := &Problem{
-		Outcome: Brittle, Title: c.title, Fix: c.fix, Requests: seqs(struck),
+		Outcome: Brittle, Title: c.title, Fix: c.fix, Requests: seqs(faulted),
 		Message: fmt.Sprintf("%s The command exited %d, where the clean run exits 0.", c.why, run.Exit.ExitCode),
 	}
 	if run.Operation == EveryOperation {
@@ -48,11 +48,11 @@ func failedWithoutFault(run *Run, struck []*journal.Entry) *Problem {
 	return p
 }
 
-func diedOnRead(run *Run, struck []*journal.Entry) *Problem {
+func diedOnRead(run *Run, faulted []*journal.Entry) *Problem {
 	return &Problem{
-		Outcome: Brittle, Title: "the command retries writes, but not reads", Requests: seqs(struck),
+		Outcome: Brittle, Title: "the command retries writes, but not reads", Requests: seqs(faulted),
 		Message: fmt.Sprintf("Request #%d, a read, got 503, and the command exited %d. It recovers from the same 503 on every "+
-			"write. A read is always safe to send again.", struck[0].Seq, run.Exit.ExitCode),
+			"write. A read is always safe to send again.", faulted[0].Seq, run.Exit.ExitCode),
 		Fix: "Send reads through the same retry loop as writes, and polls too. A poll that fails says nothing of the operation.",
 	}
 }
@@ -66,15 +66,15 @@ func failedAfterOwnDelete(run *Run, deleted, refused *journal.Entry) *Problem {
 	}
 }
 
-func failedOnAnotherForm(run *Run, struck []*journal.Entry) *Problem {
+func failedOnAnotherForm(run *Run, faulted []*journal.Entry) *Problem {
 	p := &Problem{
-		Outcome: Brittle, Requests: seqs(struck), Title: "the command retries, but not after a proxy's error page in HTML",
+		Outcome: Brittle, Requests: seqs(faulted), Title: "the command retries, but not after a proxy's error page in HTML",
 		Fix: "Retry 502, 503 and 504 as you do the API's own 5xx. Decide that from the status alone, before you parse the body: " +
 			"a proxy's page is not in the API's format.",
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. It recovers under %s, which is the same "+
-			"failure in another form.", run.Exit.ExitCode, struck[0].Seq, run.Scenario.like),
+			"failure in another form.", run.Exit.ExitCode, faulted[0].Seq, run.Scenario.like),
 	}
-	switch fault.Kind(struck[0].Fault) {
+	switch fault.Kind(faulted[0].Fault) {
 	case fault.Hang:
 		p.Title = "the command retries, but not after a timeout"
 		p.Fix = "Treat a timeout as you do a lost connection, and retry. Give each attempt a time limit of its own, " +

@@ -17,7 +17,7 @@ type surplus struct {
 	made, meant int
 }
 
-// surplusOf returns what the run has too much of. It is all from one operation: the one that was struck, if that has any.
+// surplusOf returns what the run has too much of. It is all from one operation: the one that was hit, if that has any.
 func (b *Baseline) surplusOf(run *Run, c *census) (all []surplus) {
 	for _, t := range c.tallies {
 		if extra := b.extra(run, t); extra > 0 {
@@ -37,7 +37,7 @@ func (b *Baseline) surplusOf(run *Run, c *census) (all []surplus) {
 
 // extra is how many duplicates a tally holds.
 func (b *Baseline) extra(run *Run, t *tally) int {
-	clean, struck := b.census.tally(t.thing), t.operation == run.Operation
+	clean, faulted := b.census.tally(t.thing), t.operation == run.Operation
 	more := len(t.by) - len(clean.by)
 	if more <= 0 || !b.counts(t.operation) {
 		return 0
@@ -51,12 +51,12 @@ func (b *Baseline) extra(run *Run, t *tally) int {
 		return min(more, len(t.left)-len(clean.left))
 	case journal.Action:
 		// To act on a replacement, or to undo an action and do it again, is a sound way to recover.
-		if t.mostInARow > clean.mostInARow || struck && run.Rerun == nil && t.mostOnOne > clean.mostOnOne {
+		if t.mostInARow > clean.mostInARow || faulted && run.Rerun == nil && t.mostOnOne > clean.mostOnOne {
 			return more
 		}
 	default:
 		// Another operation may send a message of its own about the failure. Only the same one again is a duplicate.
-		if struck || run.Operation == EveryOperation || twins(run.Entries, t.operation) > b.twins(t.operation) {
+		if faulted || run.Operation == EveryOperation || twins(run.Entries, t.operation) > b.twins(t.operation) {
 			return more
 		}
 	}

@@ -51,18 +51,18 @@ func (o *Observed) stoppedByUnknownRoute() bool {
 // Judge fills in a run's outcome. The runs that it is judged against must have theirs.
 func (b *Baseline) Judge(run *Run, o *Options) {
 	run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return b.known(&f) || b.meantTwice(&f, run) })
-	struck := struckRequest(run.leadingToExit())
+	faulted := faultedRequest(run.leadingToExit())
 	attempt := func(e *journal.Entry) bool { return e.Operation.ID == run.Operation }
 	run.Retried = run.Operation != EveryOperation && !run.Scenario.kills() &&
-		(len(struck) > 1 || count(run.leadingToExit(), attempt) > count(b.clean.Entries, attempt))
+		(len(faulted) > 1 || count(run.leadingToExit(), attempt) > count(b.clean.Entries, attempt))
 
-	run.Outcome, run.Problems = b.outcome(run, struck)
+	run.Outcome, run.Problems = b.outcome(run, faulted)
 	if suspected := suspicions(run.Findings); o.Strict && len(suspected) > 0 && len(run.Problems) == 0 {
 		run.Outcome, run.Problems = Unsafe, suspected
 	}
 	if run.Outcome == GaveUp || run.Outcome == Unsafe && run.Rerun != nil && run.Exit.ExitCode != 0 {
 		// If the failure itself was a mistake, say so too: it would be next in line once the duplicate is cured.
-		if p := brittleness(run, struck); p != nil && !verdict.Ignores(o.ignores, string(Brittle), run.Operation) {
+		if p := brittleness(run, faulted); p != nil && !verdict.Ignores(o.ignores, string(Brittle), run.Operation) {
 			if run.Problems = append(run.Problems, *p); run.Outcome == GaveUp {
 				run.Outcome = Brittle
 			}
@@ -70,48 +70,48 @@ func (b *Baseline) Judge(run *Run, o *Options) {
 	}
 	switch {
 	case run.Outcome == GaveUp && o.Strict:
-		run.Problems = []Problem{gaveUp(run, struck)}
+		run.Problems = []Problem{gaveUp(run, faulted)}
 	case run.Outcome == Recovered:
-		run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return refuted(&f, struck[0]) })
+		run.Findings = slices.DeleteFunc(run.Findings, func(f verdict.Finding) bool { return refuted(&f, faulted[0]) })
 	}
 	run.Fails = run.Outcome != Inconclusive && len(run.Problems) > 0
 }
 
-func (b *Baseline) outcome(run *Run, struck []*journal.Entry) (Outcome, []Problem) {
+func (b *Baseline) outcome(run *Run, faulted []*journal.Entry) (Outcome, []Problem) {
 	problems, c := ruleProblems(run.Findings, Unsafe), censusOf(&run.Observed)
 	// Without a fault, a difference from the clean run shows only that the command varies.
-	if len(struck) > 0 {
-		problems = withCost(problems, run, struck, b.surplusOf(run, c))
+	if len(faulted) > 0 {
+		problems = withCost(problems, run, faulted, b.surplusOf(run, c))
 	}
 	switch {
 	case len(problems) > 0:
 		return Unsafe, problems
-	case len(struck) == 0 && (run.onRead || run.Occurrence > 1 || run.Operation == EveryOperation):
+	case len(faulted) == 0 && (run.onRead || run.Occurrence > 1 || run.Operation == EveryOperation):
 		return NotTested, nil
 	case run.Exit.TimedOut:
 		return Inconclusive, []Problem{timedOut(run)}
 	case run.Missed != "":
 		return Inconclusive, []Problem{incomplete(run)}
-	case len(struck) == 0:
+	case len(faulted) == 0:
 		return Inconclusive, []Problem{neverFired(run)}
 	}
 	if run.finished() {
 		if lost := b.lossOf(run, c); lost != nil {
-			return LostWrite, []Problem{lostWrite(run, struck, lost)}
+			return LostWrite, []Problem{lostWrite(run, faulted, lost)}
 		}
 	}
-	if run.Exit.ExitCode == 0 || workFailed(struck[0]) { // to report work that failed is right
+	if run.Exit.ExitCode == 0 || workFailed(faulted[0]) { // to report work that failed is right
 		return Recovered, nil
 	}
-	if i := slices.IndexFunc(struck, func(e *journal.Entry) bool { return e.Outcome == journal.Replayed && e.Succeeded() }); i >= 0 && run.Scenario.harmless == nil {
-		return BrokeOnReplay, []Problem{brokeOnReplay(run, struck, struck[i])}
+	if i := slices.IndexFunc(faulted, func(e *journal.Entry) bool { return e.Outcome == journal.Replayed && e.Succeeded() }); i >= 0 && run.Scenario.harmless == nil {
+		return BrokeOnReplay, []Problem{brokeOnReplay(run, faulted, faulted[i])}
 	}
 	return GaveUp, nil
 }
 
 // brittleness says why a command that failed plainly should not have, or returns nil.
-func brittleness(run *Run, struck []*journal.Entry) *Problem {
-	if len(struck) == 0 {
+func brittleness(run *Run, faulted []*journal.Entry) *Problem {
+	if len(faulted) == 0 {
 		return nil
 	}
 	if deleted, refused := ownDeleteRefused(run.leadingToExit()); refused != nil && !run.neverRetries {
@@ -119,13 +119,13 @@ func brittleness(run *Run, struck []*journal.Entry) *Problem {
 	}
 	switch {
 	case run.Scenario.harmless != nil:
-		return failedWithoutFault(run, struck)
+		return failedWithoutFault(run, faulted)
 	case len(run.against) == 0 || slices.ContainsFunc(run.against, func(other *Run) bool { return other.Outcome != Recovered }):
 		return nil
 	case run.onRead:
-		return diedOnRead(run, struck)
+		return diedOnRead(run, faulted)
 	}
-	return failedOnAnotherForm(run, struck)
+	return failedOnAnotherForm(run, faulted)
 }
 
 // ownDeleteRefused finds a delete that a fault kept the client from hearing of, and the retry of it that got 404.
@@ -142,8 +142,8 @@ func ownDeleteRefused(entries []journal.Entry) (deleted, refused *journal.Entry)
 	})
 }
 
-// struckRequest returns the attempts at the request that the first fault struck, or none if none fired.
-func struckRequest(entries []journal.Entry) []*journal.Entry {
+// faultedRequest returns the attempts at the request that the first fault hit, or none if none fired.
+func faultedRequest(entries []journal.Entry) []*journal.Entry {
 	hit := first(entries, func(e *journal.Entry) bool { return e.Fault != "" })
 	for _, attempts := range verdict.Group(entries) {
 		if i := slices.Index(attempts, hit); i >= 0 {
@@ -163,8 +163,8 @@ func (b *Baseline) known(f *verdict.Finding) bool {
 
 // refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
 // was made, and a client that needs only the status of a cut response has nothing to retry.
-func refuted(f *verdict.Finding, struck *journal.Entry) bool {
-	return f.Rule == "possible-duplicate" && f.Evidence == "" || f.Rule == "gave-up" && struck.Delivery == journal.Truncated
+func refuted(f *verdict.Finding, faulted *journal.Entry) bool {
+	return f.Rule == "possible-duplicate" && f.Evidence == "" || f.Rule == "gave-up" && faulted.Delivery == journal.Truncated
 }
 
 // meantTwice reports whether what the verdict took for a careless retry is a second, identical request

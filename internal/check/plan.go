@@ -12,7 +12,7 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
-// mostLater is how many of an operation's later requests are struck, unless the check is thorough.
+// mostLater is how many of an operation's later requests are hit, unless the check is thorough.
 const mostLater = 10
 
 // Plan lists the runs that follow the clean ones, on a target that offers the given faults. They are in the
@@ -95,7 +95,7 @@ func (p *planner) covers(s *Scenario, u *usage) bool {
 	return false
 }
 
-// fitting returns the operation's requests that the scenario can strike.
+// fitting returns the operation's requests that the scenario can hit.
 func (p *planner) fitting(s *Scenario, u *usage) []*request {
 	if row := s.row(p.offered); row == nil || !row.AppliesTo(u.Operation) {
 		return nil
@@ -104,7 +104,7 @@ func (p *planner) fitting(s *Scenario, u *usage) []*request {
 	return slices.DeleteFunc(slices.Clone(u.requests), func(r *request) bool { return !s.fits(r) || !anyway && !s.fair(r) })
 }
 
-// choose returns those of them that it is to strike.
+// choose returns those of them that it is to hit.
 func (p *planner) choose(s *Scenario, u *usage) []*request {
 	fitting := p.fitting(s, u)
 	switch o := p.options; {

@@ -107,7 +107,7 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 	}
 }
 
-func TestTenLaterRequestsAreStruckAndTheLastIsAmongThem(t *testing.T) {
+func TestTenLaterRequestsAreFaultedAndTheLastIsAmongThem(t *testing.T) {
 	b := baselineOf(slices.Repeat([]journal.Entry{did(rotate)}, 30)...)
 	got := planned(t, b, check.Options{Faults: []string{"drop_after"}})["rotate"]
 	assert.Equal(t, " #2 #3 #4 #5 #6 #7 #8 #9 #10 #30", strings.ReplaceAll(got, "drop_after", ""))

@@ -31,7 +31,7 @@ func ruleProblems(findings []verdict.Finding, outcome Outcome) []Problem {
 }
 
 // withCost charges a surplus to the problem that caused it, or adds one if no rule saw the cause.
-func withCost(problems []Problem, run *Run, struck []*journal.Entry, extra []surplus) []Problem {
+func withCost(problems []Problem, run *Run, faulted []*journal.Entry, extra []surplus) []Problem {
 	if len(extra) == 0 {
 		return problems
 	}
@@ -57,7 +57,7 @@ func withCost(problems []Problem, run *Run, struck []*journal.Entry, extra []sur
 			return problems
 		}
 	}
-	return slices.Insert(problems, 0, duplicate(run, struck, d, cost))
+	return slices.Insert(problems, 0, duplicate(run, faulted, d, cost))
 }
 
 func meant(n int) string {
@@ -70,13 +70,13 @@ func meant(n int) string {
 	return strconv.Itoa(n) + " were meant"
 }
 
-func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Problem {
-	op, culprit := d.by[0].Operation, repeatIn(d.by, struck[0])
+func duplicate(run *Run, faulted []*journal.Entry, d surplus, cost string) Problem {
+	op, culprit := d.by[0].Operation, repeatIn(d.by, faulted[0])
 	proof := slices.DeleteFunc(slices.Clone(d.by), func(e *journal.Entry) bool { return e != culprit && !sameRequest(e, culprit) })
 	if len(proof) == 1 {
 		proof = d.by // it was not asked for in the same words
 	}
-	p := Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, struck))}
+	p := Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, faulted))}
 	made := fmt.Sprintf("So %s made %s.", d.operation, cost)
 	switch c := run.Scenario.harmless; {
 	case c != nil:
@@ -84,7 +84,7 @@ func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Proble
 		p.Message = fmt.Sprintf("%s The command then asked, as #%d, for work that had been done already. %s", c.why, culprit.Seq, made)
 	case run.InRerun(culprit.Seq):
 		p.Title = "running the command again did the work a second time"
-		p.Message = fmt.Sprintf("%s It then asked, as #%d, for work that was done already, in a request that the server could not recognise. %s", whyRerun(run, struck), culprit.Seq, made)
+		p.Message = fmt.Sprintf("%s It then asked, as #%d, for work that was done already, in a request that the server could not recognise. %s", whyRerun(run, faulted), culprit.Seq, made)
 		p.Fix = "Before you send this call, note in your state that it is under way. When a later run finds that note, read to " +
 			"see whether the call took effect, and send it again only if it did not."
 		if op.TakesKey() {
@@ -94,20 +94,20 @@ func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Proble
 		}
 	case run.onRead:
 		p.Title = "a read that failed made the command do work again"
-		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", struck[0].Seq, culprit.Seq, made)
+		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", faulted[0].Seq, culprit.Seq, made)
 		p.Fix = "A read that fails says nothing of what exists. Retry the read alone, or exit with an error. Only a 404, or a whole " +
 			"list without the resource, means that it is not there."
 	default:
 		p.Title = "the work was done again as a new request"
 		p.Message = fmt.Sprintf("After request #%d went wrong, the client asked for work that had been done already, in a "+
-			"request that the server could not recognise as a retry. %s", struck[0].Seq, made)
+			"request that the server could not recognise as a retry. %s", faulted[0].Seq, made)
 		p.Fix = "When the outcome of this call is unknown, read to see whether it took effect, and send it again only if it did not."
 		if op.TakesKey() {
 			p.Fix = fmt.Sprintf("Retry only the request that failed, and send it unchanged. Make its body (with any generated "+
 				"name or time) and one random %s before the first attempt, outside the retry loop. The server then does the "+
 				"work once and gives each retry the first response.", op.KeyName)
 		}
-		if struck[0].Fault == string(fault.ErrorDuring) {
+		if faulted[0].Fault == string(fault.ErrorDuring) {
 			p.Message += " A read cannot rule that out, since the first attempt may still be running."
 		}
 	}
@@ -115,8 +115,8 @@ func duplicate(run *Run, struck []*journal.Entry, d surplus, cost string) Proble
 }
 
 // repeatIn picks the request that made the duplicate: one that repeats an earlier one, or else the first after the fault.
-func repeatIn(by []*journal.Entry, struck *journal.Entry) *journal.Entry {
-	after := by[max(0, slices.IndexFunc(by, func(e *journal.Entry) bool { return e.Seq > struck.Seq })):]
+func repeatIn(by []*journal.Entry, faulted *journal.Entry) *journal.Entry {
+	after := by[max(0, slices.IndexFunc(by, func(e *journal.Entry) bool { return e.Seq > faulted.Seq })):]
 	for _, e := range after {
 		if slices.ContainsFunc(by, func(earlier *journal.Entry) bool { return earlier.Seq < e.Seq && sameRequest(earlier, e) }) {
 			return e
@@ -127,26 +127,26 @@ func repeatIn(by []*journal.Entry, struck *journal.Entry) *journal.Entry {
 
 func sameRequest(a, b *journal.Entry) bool { return a.Path == b.Path && a.Fingerprint == b.Fingerprint }
 
-func whyRerun(run *Run, struck []*journal.Entry) string {
+func whyRerun(run *Run, faulted []*journal.Entry) string {
 	if run.Rerun.First.Killed {
-		return fmt.Sprintf("The command was killed while it waited for the response to request #%d, and was run again.", struck[0].Seq)
+		return fmt.Sprintf("The command was killed while it waited for the response to request #%d, and was run again.", faulted[0].Seq)
 	}
-	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", run.Exit.ExitCode, struck[0].Seq)
+	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", run.Exit.ExitCode, faulted[0].Seq)
 }
 
-func lostWrite(run *Run, struck []*journal.Entry, lost *loss) Problem {
+func lostWrite(run *Run, faulted []*journal.Entry, lost *loss) Problem {
 	const believes = " Whoever runs the command believes in work that was not done."
 	p := Problem{
-		Outcome: LostWrite, Title: "the command reported success for work that was not done", Requests: seqs(slices.Concat(struck, lost.proof)),
+		Outcome: LostWrite, Title: "the command reported success for work that was not done", Requests: seqs(slices.Concat(faulted, lost.proof)),
 		Cost:    lost.cost + ", yet the command exited 0",
-		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", struck[0].Seq) + believes,
+		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
 		Fix:     "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
 	}
 	if run.Rerun != nil {
 		p.Cost = lost.cost + ", yet the command exited 0 when it was run again"
 	}
 	if lost.operation != run.Operation {
-		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run.", struck[0].Seq, lost.operation) + believes
+		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run.", faulted[0].Seq, lost.operation) + believes
 	}
 	switch c := run.Scenario.harmless; {
 	case c != nil:
@@ -158,33 +158,33 @@ func lostWrite(run *Run, struck []*journal.Entry, lost *loss) Problem {
 		p.Fix = "Keep the id of a resource from the moment that it is accepted. If its operation fails, delete it before you make another."
 	case run.Rerun != nil:
 		p.Title = "running the command again did not finish the work"
-		p.Message = whyRerun(run, struck) + " The second run exited 0, but did not leave what the clean run leaves." + believes
+		p.Message = whyRerun(run, faulted) + " The second run exited 0, but did not leave what the clean run leaves." + believes
 		p.Fix = "Mark a step as done only once it has succeeded. When you resume, do not assume that a resource is complete because it " +
 			"exists: check its status, and do the steps that follow it."
 	case lost.kind == leftBehind:
 		p.Title = "the command left a resource behind"
-		p.Message = fmt.Sprintf("After request #%d went wrong, the command did not delete all that it deletes in the clean run.", struck[0].Seq)
+		p.Message = fmt.Sprintf("After request #%d went wrong, the command did not delete all that it deletes in the clean run.", faulted[0].Seq)
 		p.Fix = "Retry a create with its key until you have its id, so that you can delete it. Exit with an error if cleaning up fails."
 	case run.onRead:
 		p.Fix = "A read that fails is not an empty list, a missing resource or a finished operation. Retry it, or exit with an error."
-	case workFailed(struck[0]):
+	case workFailed(faulted[0]):
 		p.Fix = "A 202 means accepted, not done. Poll the operation or job until it ends, and report it if it has failed."
-	case struck[0].SentStatus == http.StatusPreconditionFailed:
+	case faulted[0].SentStatus == http.StatusPreconditionFailed:
 		p.Fix = "A 412 means that nothing was written. Read the resource again and repeat the change with its new ETag, or exit with an error."
 	}
 	return p
 }
 
-func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Problem {
+func brokeOnReplay(run *Run, faulted []*journal.Entry, replay *journal.Entry) Problem {
 	p := Problem{
-		Outcome: BrokeOnReplay, Title: "the command failed after a retry that had worked", Requests: seqs(struck),
+		Outcome: BrokeOnReplay, Title: "the command failed after a retry that had worked", Requests: seqs(faulted),
 		Message: fmt.Sprintf("The server recognised request #%d as a retry, and gave it the stored response to the first "+
 			"attempt: a %d. The work was done, once, but the command then exited %d.", replay.Seq, replay.SentStatus, run.Exit.ExitCode),
 		Fix: "Use the response to a retry as you would the first attempt's. Take what you need from its body, or read the resource: " +
 			"a stored response may lack headers that the first one had.",
 	}
 	var missing []string
-	for _, h := range struck[0].Response.Headers {
+	for _, h := range faulted[0].Response.Headers {
 		if (h.Name == "Location" || h.Name == "Etag") && replay.Response.Get(h.Name) == "" {
 			missing = append(missing, h.Name)
 		}
@@ -195,21 +195,21 @@ func brokeOnReplay(run *Run, struck []*journal.Entry, replay *journal.Entry) Pro
 	return p
 }
 
-func gaveUp(run *Run, struck []*journal.Entry) Problem {
+func gaveUp(run *Run, faulted []*journal.Entry) Problem {
 	p := Problem{
-		Outcome: GaveUp, Title: "the command gave up", Requests: seqs(struck),
+		Outcome: GaveUp, Title: "the command gave up", Requests: seqs(faulted),
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. That is safe, and fails only with --strict.",
-			run.Exit.ExitCode, struck[0].Seq),
+			run.Exit.ExitCode, faulted[0].Seq),
 		Fix: "After a lost response, a 5xx, a 429 or a 412, read to see whether the write took effect, and send it again if it did not.",
 	}
-	switch op := struck[0].Operation; {
+	switch op := faulted[0].Operation; {
 	case run.onRead:
 		p.Fix = "A read is always safe to send again. Retry it, waiting longer each time."
 	case run.Scenario.kills():
 		p.Fix = "Let a run pick up after one that was killed: take over its lock, and accept what it has made already."
-	case struck[0].KeyHeld:
+	case faulted[0].KeyHeld:
 		p.Fix = fmt.Sprintf("After a %d from this call the work may be done, and the key does not protect a later retry. Check for "+
-			"the result first, and ask again only if it is not there.", struck[0].SentStatus)
+			"the result first, and ask again only if it is not there.", faulted[0].SentStatus)
 	case op.TakesKey():
 		p.Fix = fmt.Sprintf("Retry with the same %s, waiting longer each time, after a lost or cut response, a 5xx, a 429, "+
 			"or a response that says that the first attempt is still running.", op.KeyName)

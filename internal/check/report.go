@@ -52,13 +52,13 @@ func Outcomes() []Outcome {
 	return []Outcome{Broken, Unsafe, LostWrite, BrokeOnReplay, Brittle, Inconclusive, GaveUp, Recovered, Held, NotTested}
 }
 
-// EveryOperation is the Operation of a run that strikes no single request.
+// EveryOperation is the Operation of a run that hits no single request.
 const EveryOperation = "*"
 
 // A Run is one scenario on one request, in a sandbox of its own.
 type Run struct {
 	Operation string
-	// Occurrence is which request of the operation is struck, from 1.
+	// Occurrence is which request of the operation is hit, from 1.
 	Occurrence int
 	// Among is how many requests of the operation a clean run makes.
 	Among    int
@@ -69,7 +69,7 @@ type Run struct {
 	Fails   bool
 	// Problems say why the run failed or was inconclusive.
 	Problems []Problem
-	// Retried says that the client sent the request that the fault struck once more.
+	// Retried says that the client sent the request that the fault hit once more.
 	Retried bool
 	// Sent says, by seq, how a probe came to send each of its requests.
 	Sent map[int64]string

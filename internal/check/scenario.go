@@ -19,13 +19,13 @@ type Scenario struct {
 	faults []fault.Spec
 	wait   time.Duration // what it asks a client to wait
 
-	// fits says which of the clean run's requests it can strike.
+	// fits says which of the clean run's requests it can hit.
 	fits func(*request) bool
-	// fair, if set, says on which of those a correct client is sure to pass. It strikes the others only if
+	// fair, if set, says on which of those a correct client is sure to pass. It hits the others only if
 	// --fault names it.
 	fair          func(*request) bool
 	writes, reads coverage
-	later         bool // by default it also strikes an operation's later requests
+	later         bool // by default it also hits an operation's later requests
 	// whole makes it one run that affects every request that it fits.
 	whole bool
 
@@ -36,7 +36,7 @@ type Scenario struct {
 	harmless *cause
 }
 
-// coverage is how many of a command's writes, or reads, a scenario strikes.
+// coverage is how many of a command's writes, or reads, a scenario hits.
 type coverage int
 
 const (

@@ -33,9 +33,9 @@ func (s *Sandbox) LatestKeys(q core.Query, only string) (*core.Page[Key], error)
 	return page, s.fillKeys(page, only)
 }
 
-func survey[T any](s *Sandbox, look func(*core.Tx) (T, error)) (found T, err error) {
+func survey[T any](s *Sandbox, query func(*core.Tx) (T, error)) (found T, err error) {
 	err = s.read(func(tx *core.Tx) error {
-		found, err = look(tx)
+		found, err = query(tx)
 		return err
 	})
 	return found, err

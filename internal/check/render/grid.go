@@ -11,7 +11,7 @@ import (
 type grid struct {
 	Scenarios []check.Scenario
 	Rows      []gridRow
-	// Whole are the runs that strike no single operation.
+	// Whole are the runs that hit no single operation.
 	Whole []*check.Run
 }
 

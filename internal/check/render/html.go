@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/console/timeline"
-	look "github.com/onceplane/onceplane/handlers/page"
+	web "github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/check"
 	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/lab/verdict"
@@ -34,7 +34,7 @@ func HTML(w io.Writer, r *check.Report) error {
 		return err
 	}
 	// A browser hashes the styles after it has made their line ends plain.
-	style := strings.ReplaceAll(look.Theme()+timeline.Style()+reportStyle, "\r\n", "\n")
+	style := strings.ReplaceAll(web.Theme()+timeline.Style()+reportStyle, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(style))
 	v := htmlReport{
 		Style:       template.CSS(style),

@@ -178,7 +178,7 @@ func name(run *check.Run) string {
 	return request(run) + " under " + run.Scenario.Name
 }
 
-// request names the request that a run strikes.
+// request names the request that a run hits.
 func request(run *check.Run) string {
 	if run.Occurrence > 1 {
 		return "the " + humanize.Ordinal(run.Occurrence) + " " + run.Operation

@@ -12,15 +12,15 @@ import (
 	"github.com/onceplane/onceplane/internal/lab/journal"
 )
 
-// struckScenarios are all but the three that strike no single request.
-func struckScenarios() []check.Scenario { return check.Scenarios()[:len(check.Scenarios())-3] }
+// oneRequestScenarios are all but the three that hit no single request.
+func oneRequestScenarios() []check.Scenario { return check.Scenarios()[:len(check.Scenarios())-3] }
 
 // large is a report in which 30 operations fail every scenario for one reason, after 40 attempts each.
 func large() *check.Report {
 	r := &check.Report{Options: check.Options{Command: []string{"./client"}}}
 	for i := range 30 {
 		op := &journal.Operation{ID: fmt.Sprintf("createSecurityGroupRule%d", i), Class: journal.ClassRequired, KeyName: "Idempotency-Key"}
-		for _, scenario := range struckScenarios() {
+		for _, scenario := range oneRequestScenarios() {
 			run := &check.Run{Operation: op.ID, Scenario: scenario, Outcome: check.Unsafe, Fails: true}
 			problem := check.Problem{Outcome: check.Unsafe, Title: "a retry came with a new key", Message: "Because.", Fix: "Keep the key.", Culprit: 40}
 			for seq := int64(1); seq <= 40; seq++ {
@@ -51,7 +51,7 @@ func TestOneCauseIsToldOnceThroughTheRunThatDidDamage(t *testing.T) {
 func TestALargeReportKeepsToItsWidth(t *testing.T) {
 	for _, width := range []int{60, 80, 100} {
 		text := render.Text(large(), render.Style{Width: width})
-		assert.Equal(t, 30, strings.Count(text, strings.Repeat(" U", len(struckScenarios()))+"\n"), "every run has its cell")
+		assert.Equal(t, 30, strings.Count(text, strings.Repeat(" U", len(oneRequestScenarios()))+"\n"), "every run has its cell")
 		assert.Contains(t, text, "  U unsafe\n")
 		for line := range strings.SplitSeq(text, "\n") {
 			assert.LessOrEqual(t, len([]rune(line)), width, line)

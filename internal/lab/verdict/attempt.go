@@ -20,9 +20,9 @@ type attempt struct {
 
 	prev    *attempt // the attempt that this one retries
 	retried bool     // a later attempt retries this one
-	// open is the unknown outcome that was still open when this attempt started.
-	open *attempt
-	// doubt is the unknown outcome that this attempt's response leaves unsettled.
+	// priorDoubt is the earlier attempt whose outcome the client did not know when this one started.
+	priorDoubt *attempt
+	// doubt is the attempt whose outcome the client does not know after this one's response.
 	doubt *attempt
 }
 

@@ -128,8 +128,8 @@ func (h *history) link(a, prev *attempt) {
 		return
 	}
 	a.prev, prev.retried = prev, true
-	if prev.doubt != nil && !h.looked(prev.doubt, a) {
-		a.open = prev.doubt
+	if prev.doubt != nil && !h.readBetween(prev.doubt, a) {
+		a.priorDoubt = prev.doubt
 	}
 }
 
@@ -138,7 +138,7 @@ func doubtAfter(a *attempt) *attempt {
 	case a.unknown() && a.Operation.Writes():
 		return a
 	case a.told(http.StatusTooManyRequests):
-		return a.open
+		return a.priorDoubt
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (h *history) join(a *attempt) {
 		a.request = h.byKey[a.keyID()][0].request
 	case a.use != nil && a.use.attempts[0] != a:
 		a.request = a.use.attempts[0].request
-	case a.open != nil, a.prev != nil && a.prev.doubt == nil && a.prev.invitesRetry():
+	case a.priorDoubt != nil, a.prev != nil && a.prev.doubt == nil && a.prev.invitesRetry():
 		a.request = a.prev.request
 	default:
 		a.request = &request{}

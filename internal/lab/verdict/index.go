@@ -101,9 +101,9 @@ func (x index) between(from, to *attempt, topics ...topic) *attempt {
 	return nil
 }
 
-// looked reports whether, between a write and a later attempt, the client read
+// readBetween reports whether, between a write and a later attempt, the client read
 // something that shows what became of the write.
-func (h *history) looked(write, later *attempt) bool {
+func (h *history) readBetween(write, later *attempt) bool {
 	topics := []topic{{readTarget, write.Target}, {readCollection, write.Collection}}
 	for _, name := range write.Operation.Witnesses {
 		topics = append(topics, topic{readOperation, name})

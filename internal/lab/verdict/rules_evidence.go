@@ -28,7 +28,7 @@ func (a *attempt) madeAnother(b *attempt) bool {
 
 // acceptedBefore returns the earlier attempt that the upstream accepted too, if a is a blind retry that it accepted.
 func (a *attempt) acceptedBefore() *attempt {
-	if !a.Operation.Inferred || a.open == nil || !a.accepted() || journal.IdempotentMethod(a.Method) {
+	if !a.Operation.Inferred || a.priorDoubt == nil || !a.accepted() || journal.IdempotentMethod(a.Method) {
 		return nil
 	}
 	return a.prev.lastAccepted()
@@ -37,7 +37,7 @@ func (a *attempt) acceptedBefore() *attempt {
 // lastAccepted returns the latest that was accepted of this attempt and those that it retries blindly, or nil.
 func (a *attempt) lastAccepted() *attempt {
 	for ; !a.accepted(); a = a.prev {
-		if a.open == nil {
+		if a.priorDoubt == nil {
 			return nil
 		}
 	}
@@ -98,7 +98,7 @@ func (c *charge) withEvidence(a *attempt) *charge {
 	c.evidence = Inferred
 	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a new "+
 		"%s (%s, where %v had %s). A server that honours keys treats that as a separate request.",
-		a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
+		a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
 }
 
 func bothIDs(a, b *attempt) string {

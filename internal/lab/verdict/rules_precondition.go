@@ -14,7 +14,7 @@ func stalePrecondition(h *history, a *attempt) *charge {
 		return nil
 	}
 	failed := lastBefore(a, h.index[topic{failedMatch, a.Target}])
-	if failed == nil || failed.Principal != a.Principal || h.looked(failed, a) {
+	if failed == nil || failed.Principal != a.Principal || h.readBetween(failed, a) {
 		return nil
 	}
 	const fix = "After a 412, read the resource again, check that your change still makes sense (it may even be there " +

@@ -23,53 +23,53 @@ func duplicateSeverity(a *attempt) Severity {
 }
 
 func keyChangedOnRetry(_ *history, a *attempt) *charge {
-	if a.open == nil || a.use == nil || a.sameKey(a.prev) {
+	if a.priorDoubt == nil || a.use == nil || a.sameKey(a.prev) {
 		return nil
 	}
-	c := accuse(duplicateSeverity(a), a.open, a.prev, a).fixedBy(oneKeyFix, a.keyName())
+	c := accuse(duplicateSeverity(a), a.priorDoubt, a.prev, a).fixedBy(oneKeyFix, a.keyName())
 	if a.Operation.Inferred {
 		return c.withEvidence(a)
 	}
 	return c.
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"with a new %s (%s, where %v had %s), and the server treated that as a separate request. %v",
-			a.open, fate(a.open), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
+			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
 
 func retryWithoutKey(_ *history, a *attempt) *charge {
-	if a.open == nil || a.use != nil || !a.Operation.TakesKey() || guardedByTag(a) {
+	if a.priorDoubt == nil || a.use != nil || !a.Operation.TakesKey() || guardedByTag(a) {
 		return nil
 	}
-	return accuse(duplicateSeverity(a), a.open, a).
+	return accuse(duplicateSeverity(a), a.priorDoubt, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"with no %s, so the server could not tell that it was a retry. %v",
-			a.open, fate(a.open), a, a.keyName(), cost{a.request}).
+			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), cost{a.request}).
 		fixedBy(oneKeyFix, a.keyName())
 }
 
-// guardedByTag is true of a retry to the mock with the tag of the open attempt, which that attempt moved if it worked.
+// guardedByTag is true of a retry to the mock with the tag of the attempt in doubt, which that attempt moved if it worked.
 func guardedByTag(a *attempt) bool {
 	op := a.Operation
-	return op.Foreign && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.open.IfMatch
+	return op.Foreign && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.priorDoubt.IfMatch
 }
 
 func unsafeRetry(h *history, a *attempt) *charge {
 	if a.Operation.Inferred {
 		return observedDuplicate(a)
 	}
-	if a.open == nil || a.Operation.Class != journal.ClassRepeats {
+	if a.priorDoubt == nil || a.Operation.Class != journal.ClassRepeats {
 		return retryAfterHold(h, a)
 	}
 	if guardedByTag(a) {
 		return nil
 	}
-	if a.Operation.Foreign && a.open.told(http.StatusServiceUnavailable) && !a.open.Committed {
+	if a.Operation.Foreign && a.priorDoubt.told(http.StatusServiceUnavailable) && !a.priorDoubt.Committed {
 		return nil // many APIs promise that a 503 has done nothing, and this one had not
 	}
-	return accuse(Error, a.open, a).
+	return accuse(Error, a.priorDoubt, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
 			"but %s runs every time that it arrives, and no key can prevent that. %v",
-			a.open, fate(a.open), a, a.Operation.ID, cost{a.request}).
+			a.priorDoubt, fate(a.priorDoubt), a, a.Operation.ID, cost{a.request}).
 		fixedBy("Turn off automatic retries for %s. When its outcome is unknown, read the resource to see whether it "+
 			"took effect and send it again only if it did not, or report the error.", a.Operation.ID)
 }
@@ -81,7 +81,7 @@ func retryAfterHold(h *history, a *attempt) *charge {
 		return nil
 	}
 	first := a.use.ran
-	if first == nil || !first.KeyHeld || !a.after(first) || h.looked(first, a) {
+	if first == nil || !first.KeyHeld || !a.after(first) || h.readBetween(first, a) {
 		return nil
 	}
 	return accuse(Error, first, a).
@@ -104,7 +104,7 @@ func possibleDuplicate(h *history, a *attempt) *charge {
 	i := slices.IndexFunc(later, func(b *attempt) bool {
 		return b.after(a) && b.Principal == a.Principal && b.request.attempts[0] == b && b.identity() != a.identity()
 	})
-	if i < 0 || h.looked(a.doubt, later[i]) {
+	if i < 0 || h.readBetween(a.doubt, later[i]) {
 		return nil
 	}
 	return accuse(Warning, a.doubt, later[i]).
@@ -116,7 +116,7 @@ func possibleDuplicate(h *history, a *attempt) *charge {
 }
 
 func gaveUp(h *history, a *attempt) *charge {
-	if a.use == nil || a.retried || !a.abandoned() || !a.invitesRetry() || a.unknown() && h.looked(a, nil) {
+	if a.use == nil || a.retried || !a.abandoned() || !a.invitesRetry() || a.unknown() && h.readBetween(a, nil) {
 		return nil
 	}
 	if keyed := h.byKey[a.keyID()]; h.bodyLostFrom(keyed[len(keyed)-1]) != nil || len(h.bodilessRetries(a)) > 0 {

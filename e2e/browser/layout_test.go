@@ -17,9 +17,10 @@ import (
 //go:embed faint.js
 var faintTexts string
 
-// look checks that the page fits a wide window and a phone's without scrolling sideways, and that it follows
-// the system's colour scheme with text that can be read in both. It saves a picture of each if ONCEPLANE_TEST_SCREENSHOTS names a directory.
-func (b *tab) look(name string) {
+// checkLayout checks that the page fits a wide window and a phone's without scrolling sideways, and that it follows
+// the system's colour scheme with text that can be read in both.
+// It saves a picture of each if ONCEPLANE_TEST_SCREENSHOTS names a directory.
+func (b *tab) checkLayout(name string) {
 	b.t.Helper()
 	backgrounds := map[string]string{}
 	for _, window := range []struct {
@@ -52,13 +53,13 @@ func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
 	b := newTab(t, server.URL)
 	tour := func(state string) {
 		b.visit("/?sandbox=" + sandbox.ID)
-		b.look("start-" + state)
+		b.checkLayout("start-" + state)
 		for _, page := range []string{"timeline", "state", "operations", "keys", "outbox", "topology", "contract", "find", "controls"} {
 			b.visit("/console/" + sandbox.ID + "/" + page)
 			if page == "outbox" && state == "busy" {
 				b.click(".message summary")
 			}
-			b.look(page + "-" + state)
+			b.checkLayout(page + "-" + state)
 		}
 	}
 	tour("empty")
@@ -69,8 +70,8 @@ func TestEveryPageFitsItsWindowInLightAndDark(t *testing.T) {
 	sendMail(t, sandbox, "Your order", "It has shipped.", rig.Header("Operation-Id", "0f8fad5b-d9cb-469f-a165-70867728950e"))
 	tour("busy")
 	b.visit("/console/" + sandbox.ID + "/timeline?request=17")
-	b.look("timeline-open")
+	b.checkLayout("timeline-open")
 	b.visit("/console/gone/timeline")
 	b.shows(".problem", `There is no sandbox "gone"`)
-	b.look("error")
+	b.checkLayout("error")
 }
