@@ -17,6 +17,8 @@ func (b *tab) try(operation string) {
 	b.paste("#search", operation)
 	b.until(fmt.Sprintf(`document.querySelector("#found").textContent !== "" && document.querySelector(%q) !== null`, `[id$="-`+operation+`"]`))
 	b.click(`[id$="-` + operation + `"] .opblock-summary-method`)
+	// Swagger UI shows Execute before it has resolved the operation and filled in its example. A click then does nothing.
+	b.until(`document.querySelector(".responses-wrapper") !== null && document.querySelector(".body-param__text")?.value !== ""`)
 	b.shows(".execute", "Execute")
 }
 

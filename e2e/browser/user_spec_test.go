@@ -155,7 +155,7 @@ func TestPublishedSpecsCanBeReadAndExecuted(t *testing.T) {
 			_, sandbox, b := userDocs(t, "--spec="+testenv.Spec(t, file))
 			b.until(`document.querySelector(".opblock") !== null`)
 			b.try(create)
-			b.until(`document.querySelector(".body-param__text")?.value.length > 2`) // Swagger UI resolves the example later
+			assert.Greater(t, len(eval[string](b, valueOf(".body-param__text"))), len("{}"))
 			b.click(".execute")
 			b.until(`document.querySelector(".outcome, .errors-wrapper, .validation-errors") !== null`)
 			assert.Empty(t, b.texts(".errors-wrapper, .validation-errors"))
