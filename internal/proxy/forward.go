@@ -29,7 +29,7 @@ func (c *call) forward(out *wire.Response) {
 	ctx, cancel := context.WithCancelCause(c.open)
 	c.release = func() { cancel(nil) }
 	if !c.entry.Operation.Writes() || c.transport != nil {
-		context.AfterFunc(c.request.Context(), c.release)
+		defer context.AfterFunc(c.request.Context(), c.release)() // after that only a stream is left, which does the same
 	}
 	var answered atomic.Bool // after that a stream may pause for as long as it likes
 	silence := time.AfterFunc(c.upstream.timeout, func() {

@@ -92,9 +92,12 @@ func parseDocument(body []byte) (*node, error) {
 	case len(body) == 0:
 		return root, nil
 	case body[0] == '{' || body[0] == '[':
-		value := jsontext.Value(body).Clone()
-		invalid := value.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.ReorderRawObjects(false))
-		return root, errors.Join(invalid, root.readJSON(jsontext.NewDecoder(bytes.NewReader(value))))
+		tokens := jsontext.NewDecoder(bytes.NewBuffer(body))
+		err := root.readJSON(tokens)
+		if err == nil && tokens.InputOffset() < int64(len(body)) {
+			err = errors.New("more follows the document")
+		}
+		return root, err
 	case body[0] == '<':
 		err := root.readXML(xml.NewDecoder(bytes.NewReader(body)), 0)
 		if len(root.children) != 1 {
@@ -116,11 +119,14 @@ func (n *node) readJSON(tokens *jsontext.Decoder) error {
 		n.kind = object
 	case token.Kind() == '[':
 		n.kind = array
-	default:
-		if n.value = token.String(); token.Kind() != '"' {
-			n.kind = literal
-		}
+	case token.Kind() == '"':
+		n.value = token.String()
 		return nil
+	default:
+		value := jsontext.Value(token.String())
+		err := value.Canonicalize(jsontext.CanonicalizeRawInts(false)) // so that 1.50 is 1.5
+		n.kind, n.value = literal, string(value)
+		return err
 	}
 	for tokens.PeekKind() != '}' && tokens.PeekKind() != ']' {
 		c := &node{}

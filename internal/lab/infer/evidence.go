@@ -63,7 +63,7 @@ func isCredentialIn(document *node, id string) bool {
 // isRequestID reports whether a header such as X-Request-Id says that the id is the call's own.
 func isRequestID(header http.Header, id string) bool {
 	for name, values := range header {
-		if callHeader.MatchString(name) && slices.Contains(values, id) {
+		if slices.Contains(values, id) && callHeader.MatchString(name) {
 			return true
 		}
 	}

@@ -141,7 +141,8 @@ var (
 	readVerbs   = []string{"describe", "list", "get", "read", "search", "query", "retrieve", "calculate"}
 	deleteVerbs = []string{"delete", "remove", "destroy", "terminate", "release", "deregister", "cancel", "void", "abort"}
 	createVerbs = []string{"create", "initiate", "allocate", "register", "run", "send", "publish"}
-	tokenRoute  = regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`)
+
+	isTokenRoute = remember(regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`).MatchString)
 )
 
 // Words splits a name in any style, such as createVpc or create_vpc, into lower-case words. The caller must not change them.
@@ -154,7 +155,7 @@ func SoundsLikeRead(name string) bool {
 }
 
 // IsTokenRoute reports whether a path is one at which OAuth servers give tokens.
-func IsTokenRoute(path string) bool { return tokenRoute.MatchString(path) }
+func IsTokenRoute(path string) bool { return isTokenRoute(path) }
 
 func (a *API) isRead(q *Request) bool {
 	if reads, corrected := a.Corrected(q.name); corrected {

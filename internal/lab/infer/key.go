@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -106,45 +106,47 @@ func (n *node) at(dotted string) *node {
 
 var (
 	// signs matches, as [plain] writes them, the parameters that authenticate one attempt.
-	signs = regexp.MustCompile(`^(\w*signature|\w*nonce|sig|sign|hmac|apisig|accesstoken|\w*securitytoken|x\w+credential)$`)
-	dates = regexp.MustCompile(`^(\w*timestamp|ts|expires|x(amz|goog|ms)(date|expires))$`)
+	signs = remember(regexp.MustCompile(`^(\w*signature|\w*nonce|sig|sign|hmac|apisig|accesstoken|\w*securitytoken|x\w+credential)$`).MatchString)
+	dates = remember(regexp.MustCompile(`^(\w*timestamp|ts|expires|x(amz|goog|ms)(date|expires))$`).MatchString)
 )
 
 // fingerprint leaves out the key, and what signs or dates an attempt. A digest stands in for a body that was not parsed whole.
 func fingerprint(r *http.Request, q *Request, key *node, digest []byte) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
-	q.query.ofEveryAttempt().write(hash, key)
+	content := fmt.Appendf(make([]byte, 0, 512), "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
+	content = q.query.ofEveryAttempt().appendTo(content, key)
 	if digest == nil {
-		q.body.ofEveryAttempt().write(hash, key)
+		content = q.body.ofEveryAttempt().appendTo(content, key)
 	}
-	return hex.EncodeToString(hash.Sum(nil))
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
 }
 
 // ofEveryAttempt returns the document without the members that belong to one attempt. In JSON or XML a time is
 // content, unless there is a signature beside it.
 func (n *node) ofEveryAttempt() *node {
 	kept := *n
-	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs.MatchString(plain(c.name)) || c.name == "id" && n.isRPC() })
+	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs(plain(c.name)) || c.name == "id" && n.isRPC() })
 	for i, c := range kept.children {
 		if n.kind == array && c.isRPC() { // a batch
 			kept.children[i] = c.ofEveryAttempt()
 		}
 	}
 	if n.kind == form || len(kept.children) < len(n.children) && !n.isRPC() {
-		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates.MatchString(plain(c.name)) })
+		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates(plain(c.name)) })
 	}
 	return &kept
 }
 
-// write gives the same bytes for the same content, in whatever order its members came.
-func (n *node) write(w io.Writer, without *node) {
+// appendTo gives the same bytes for the same content, in whatever order its members came. The mock stores their hash.
+func (n *node) appendTo(b []byte, without *node) []byte {
 	if n == without {
-		return
+		return b
 	}
-	fmt.Fprintf(w, "(%q %q %t", n.name, n.value, n.kind == literal)
+	b = strconv.AppendQuote(append(b, '('), n.name)
+	b = strconv.AppendQuote(append(b, ' '), n.value)
+	b = strconv.AppendBool(append(b, ' '), n.kind == literal)
 	for _, c := range slices.SortedStableFunc(slices.Values(n.children), func(a, b *node) int { return strings.Compare(a.name, b.name) }) {
-		c.write(w, without)
+		b = c.appendTo(b, without)
 	}
-	fmt.Fprint(w, ")")
+	return append(b, ')')
 }

@@ -11,7 +11,7 @@ func remember[V any](of func(name string) V) func(string) V {
 		if len(name) > longest {
 			return of(name)
 		}
-		value, ok := known.Get(name)
+		value, ok := known.Peek(name) // Get would make all requests take turns
 		if !ok {
 			name = strings.Clone(name) // or it would keep a whole body in memory
 			value = of(name)

@@ -44,14 +44,9 @@ var words = remember(func(name string) []string {
 })
 
 // plain is a name in lower case, with no separators.
-func plain(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
+var plain = remember(func(name string) string { return noSeparators.Replace(strings.ToLower(name)) })
+
+var noSeparators = strings.NewReplacer("-", "", "_", "")
 
 func splitVerb(name string) (verb string, rest []string) {
 	all := words(name)
@@ -106,25 +101,21 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 	for segment := range strings.SplitSeq(strings.Trim(escaped, "/"), "/") {
 		segment, _ = url.PathUnescape(segment) // EscapedPath is always well formed
 		stem, suffix := splitSuffix(segment)
-		if r.addsToCollection = false; looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
-			r.verb, r.collection, r.target = "", seen, seen+"/"+stem
+		upTo := seen + "/" + segment
+		if looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
+			r.verb, r.collection, r.target, r.addsToCollection = "", seen, strings.TrimSuffix(upTo, suffix), false
 			pattern += "/{id}" + suffix
 		} else {
-			var rest []string
-			r.verb, rest = splitVerb(stem)
-			r.collection = seen + "/" + segment
-			switch noun := nounOf(words(stem)); {
-			case !slices.Contains(deleteVerbs, r.verb) && r.verb != "create":
-				r.parent, r.noun, r.addsToCollection = r.noun, noun, noun != strings.Join(words(stem), " ")
-			case len(rest) > 0: // a method in the path, such as CreateOrder
-				r.parent, r.noun = r.noun, nounOf(rest)
+			word := readWord(stem)
+			if r.verb, r.collection, r.addsToCollection = word.verb, upTo, word.plural; word.noun != "" {
+				r.parent, r.noun = r.noun, word.noun
 			}
 			pattern += "/" + segment
 		}
 		if strings.HasPrefix(suffix, ":") {
 			r.verb, _ = splitVerb(suffix)
 		}
-		seen += "/" + segment
+		seen = upTo
 		if r.segments = append(r.segments, stem); len(r.segments) == mostSegments {
 			break
 		}
@@ -134,6 +125,23 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 }
 
 const mostSegments = 32
+
+// A pathWord is what a segment says that is no id. Its noun is empty if it is only a verb.
+type pathWord struct {
+	verb, noun string
+	plural     bool
+}
+
+var readWord = remember(func(stem string) pathWord {
+	verb, rest := splitVerb(stem)
+	switch noun := nounOf(words(stem)); {
+	case !slices.Contains(deleteVerbs, verb) && verb != "create":
+		return pathWord{verb, noun, noun != strings.Join(words(stem), " ")}
+	case len(rest) > 0: // a method in the path, such as CreateOrder
+		return pathWord{verb: verb, noun: nounOf(rest)}
+	}
+	return pathWord{verb: verb}
+})
 
 var (
 	// suffixed splits off a custom method or a format, as in 17:cancel and 17.json.

@@ -42,13 +42,13 @@ func (s *Secrets) note(value string) {
 		return
 	}
 	s.seen.Add(strings.Clone(value), struct{}{})
-	if plain, err := url.QueryUnescape(value); err == nil && len(plain) >= shortest {
+	if plain, err := url.QueryUnescape(value); err == nil && plain != value && len(plain) >= shortest {
 		s.seen.Add(strings.Clone(plain), struct{}{})
 	}
 }
 
 var (
-	// secretName matches a name's words, joined by spaces. A new word needs a sign in [mayNameSecret].
+	// secretName matches a name's words, joined by spaces. A new word needs a sign in nameSigns.
 	secretName = regexp.MustCompile(`secret|passw(or)?d|pass ?phrase|key material$|connection string$|code verifier$|(^| )card number$|` +
 		`(api|access|private|signing|subscription|account|auth|license|master|app|application|functions|encryption|customer|consumer|write) ?keys?( id)?$|` +
 		`(token|signature|credentials?|authorization|authentication|cookie|assertion|sess(ion)? ?id)s?$|(^| )(pass|pw|pwd|appid|pin|otp|cvc|cvv|sig|jwt|auth|bearer|session|hmac)$`)
@@ -92,7 +92,7 @@ var namedValues = []struct {
 
 var (
 	secretList = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(\[[^\]{]*\]?|\d+)`)
-	// A new form needs a sign in [mayHaveSecretForm].
+	// A new form needs a sign in formSigns.
 	secretByForm = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|\b(?:[sr]k_(?:live|test)_|sk-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{8,}|` +
 		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bhv[sbr]\.[\w-]{8,}|\bT[A-Z0-9]{8,}/B[A-Z0-9]{8,}/\w{20,}|\d{6,}:[\w-]{30,}|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
 	// oauthCode is long, unlike the code of a country or an error.
@@ -102,9 +102,11 @@ var (
 
 // Hide masks the credentials in a body, a query, a path or a header's value.
 func (s *Secrets) Hide(text string) string {
-	hide := func(secret string) string { s.note(secret); return mask }
+	if text == "" {
+		return ""
+	}
 	if mayHaveSecretForm(text) {
-		text = secretByForm.ReplaceAllStringFunc(text, hide)
+		text = secretByForm.ReplaceAllStringFunc(text, s.noteAndMask)
 	}
 	if containsAny(text, "Bearer ", "Basic ", "@") {
 		text = afterScheme.ReplaceAllString(text, "${1}${2}"+mask+"${3}")
@@ -112,18 +114,30 @@ func (s *Secrets) Hide(text string) string {
 	if strings.Contains(text, "code=") {
 		text = oauthCode.ReplaceAllString(text, "${1}"+mask)
 	}
-	for _, named := range namedValues {
-		if named.sign(text) {
-			text = replaceValues(named.pattern, text, hide)
-		}
-	}
-	if hasSecretMember(text) {
-		text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
+	if mayHaveNamedValue(text) {
+		text = s.hideNamedValues(text)
 	}
 	for _, secret := range longestFirst(slices.DeleteFunc(s.seen.Keys(), func(secret string) bool { return !strings.Contains(text, secret) })) {
 		text = strings.ReplaceAll(text, secret, mask)
 	}
 	return text
+}
+
+func (s *Secrets) hideNamedValues(text string) string {
+	for _, named := range namedValues {
+		if named.sign(text) {
+			text = replaceValues(named.pattern, text, s.noteAndMask)
+		}
+	}
+	if hasSecretMember(text) {
+		text = replaceValues(secretList, text, func(string) string { return `"` + mask + `"` })
+	}
+	return text
+}
+
+func (s *Secrets) noteAndMask(secret string) string {
+	s.note(secret)
+	return mask
 }
 
 // standIn replaces an id that is a credential too, and still tells it from others.
@@ -154,10 +168,13 @@ func (s *Secrets) Capture(header http.Header, body []byte, size int64) journal.C
 	c := journal.NewCapture(header, []byte(s.Hide(string(cut(body, 2*journal.MaxBody)))))
 	c.Size = int(size)
 	for i, h := range c.Headers {
-		c.Headers[i].Value = s.Hide(h.Value)
-		if h.Name == "Authorization" {
-			c.Headers[i].Value = scheme.FindString(h.Value) + mask
+		if h.Name != "Authorization" {
+			c.Headers[i].Value = s.Hide(h.Value)
+			continue
 		}
+		kept := scheme.FindString(h.Value)
+		s.Hide(h.Value[len(kept):]) // to note its parts, such as a signature
+		c.Headers[i].Value = kept + mask
 	}
 	return c
 }

@@ -36,7 +36,7 @@ func TestNoSignKeepsAPatternFromASecretThatItWouldFind(t *testing.T) {
 			at := named.pattern.FindStringSubmatchIndex(text)
 			text = text[:at[2]] + names[random.IntN(len(names))] + text[at[3]:]
 			if replaceValues(named.pattern, text, func(string) string { return mask }) != text {
-				require.True(t, named.sign(text), "%s in %q", named.pattern, text)
+				require.True(t, mayHaveNamedValue(text) && named.sign(text), "%s in %q", named.pattern, text)
 				found++
 			}
 		}
