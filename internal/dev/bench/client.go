@@ -49,7 +49,7 @@ func (c *client) send(method, path, header, body string, status int) {
 	if body != "" {
 		header += "Content-Type: application/json\r\nContent-Length: " + strconv.Itoa(len(body)) + "\r\n"
 	}
-	request := method + " " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer " + c.token + "\r\n" + header + "\r\n" + body
+	request := method + " " + path + " HTTP/1.1\r\nHost: " + c.server.addr + "\r\nAuthorization: Bearer " + c.token + "\r\n" + header + "\r\n" + body
 	if _, c.err = c.conn.Write([]byte(request)); c.err != nil {
 		return
 	}
