@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
-	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db"
@@ -134,7 +133,7 @@ func (k *Kind[T]) Add(tx *Tx, r *T) (*T, error) {
 func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
 	m := meta(r)
 	if m.ID == "" {
-		m.ID = uuid.NewString()
+		m.ID = newID()
 	}
 	m.Status, m.CreatedAt = cmp.Or(m.Status, status), tx.Now
 	e := &entry{kind: k, value: asResource(r), fresh: true, incidental: k.Incidental}

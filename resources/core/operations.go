@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/db/store"
@@ -30,16 +29,11 @@ type job struct {
 	FailWith string   `json:"fail_with,omitzero"`
 }
 
-// newOperationID returns a UUID that starts with the time (RFC 9562 §5.7). Operations that begin and end together are
-// then neighbours in the index of ids, so a commit writes fewer pages. A resource's id is random from its first
-// character on, since people tell resources apart by that.
-func newOperationID() string { return uuid.Must(uuid.NewV7()).String() }
-
 func (tx *Tx) newJob(e *entry, action string, needs []Ref) *job {
 	current := e.value.Meta()
 	j := &job{
 		Operation: api.Operation{
-			ID: newOperationID(), Kind: tx.Request.Operation, Status: api.OperationStatusRunning,
+			ID: newID(), Kind: tx.Request.Operation, Status: api.OperationStatusRunning,
 			ResourceType: e.kind.typeName(), ResourceID: current.ID, CreatedAt: tx.Now,
 		},
 		Step: Step{Before: current.Status}, Action: action, FailWith: tx.Request.FailWith,
