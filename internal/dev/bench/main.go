@@ -17,7 +17,7 @@ import (
 
 type options struct {
 	Only     []string      `default:"start,rates,mixed,proxy,mock,copy" enum:"start,rates,mixed,proxy,mock,copy,scale,scale-file,busy,memory,growth" help:"The parts to run."`
-	Rounds   int           `default:"3" help:"Measurements of each figure, of which the median is shown."`
+	Rounds   int           `default:"5" help:"Measurements of each figure, of which the median is shown."`
 	Window   time.Duration `default:"2s" help:"How long one measurement of a rate lasts."`
 	Warmup   time.Duration `default:"40s" help:"How long WireMock is loaded before it is measured. Prism gets half of that."`
 	Keys     []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
