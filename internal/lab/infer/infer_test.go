@@ -104,6 +104,7 @@ func TestAKeyIsFoundAndLeftOutOfTheFingerprint(t *testing.T) {
 		assert.Same(t, first.Operation, second.Operation)
 	}
 	assert.Empty(t, s.describe(`POST /a | {"idempotency_key": null}`).Key)
+	assert.Equal(t, "b", s.describe("POST /a | ClientToken=a&idempotency_key=b&IdempotencyKey=c&client_token=d").Key, "the first of the best-known name")
 }
 
 func multipartRequest(t *testing.T, key, file string) string {

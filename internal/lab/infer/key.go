@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -80,13 +80,14 @@ func (a *API) findKey(header http.Header, q *Request) *node {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		headers.children = append(headers.children, &node{name: name, value: strings.Join(header[name], ", ")})
 	}
-	all := slices.Concat(headers.children, q.query.children, q.body.children)
-	for _, name := range keyNames {
-		if i := slices.IndexFunc(all, func(n *node) bool { return n.text() != "" && plain(n.name) == name }); i >= 0 {
-			return all[i]
+	var found *node
+	better := keyNames // the names that are preferred to that of found
+	for _, n := range slices.Concat(headers.children, q.query.children, q.body.children) {
+		if i := slices.Index(better, plain(n.name)); i >= 0 && n.text() != "" {
+			found, better = n, better[:i]
 		}
 	}
-	return nil
+	return found
 }
 
 // at follows a dotted name. A form writes the same as a.b or as a[b].
@@ -106,47 +107,45 @@ func (n *node) at(dotted string) *node {
 
 var (
 	// signs matches, as [plain] writes them, the parameters that authenticate one attempt.
-	signs = remember(regexp.MustCompile(`^(\w*signature|\w*nonce|sig|sign|hmac|apisig|accesstoken|\w*securitytoken|x\w+credential)$`).MatchString)
-	dates = remember(regexp.MustCompile(`^(\w*timestamp|ts|expires|x(amz|goog|ms)(date|expires))$`).MatchString)
+	signs = regexp.MustCompile(`^(\w*signature|\w*nonce|sig|sign|hmac|apisig|accesstoken|\w*securitytoken|x\w+credential)$`)
+	dates = regexp.MustCompile(`^(\w*timestamp|ts|expires|x(amz|goog|ms)(date|expires))$`)
 )
 
 // fingerprint leaves out the key, and what signs or dates an attempt. A digest stands in for a body that was not parsed whole.
 func fingerprint(r *http.Request, q *Request, key *node, digest []byte) string {
-	content := fmt.Appendf(make([]byte, 0, 512), "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
-	content = q.query.ofEveryAttempt().appendTo(content, key)
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
+	q.query.ofEveryAttempt().write(hash, key)
 	if digest == nil {
-		content = q.body.ofEveryAttempt().appendTo(content, key)
+		q.body.ofEveryAttempt().write(hash, key)
 	}
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // ofEveryAttempt returns the document without the members that belong to one attempt. In JSON or XML a time is
 // content, unless there is a signature beside it.
 func (n *node) ofEveryAttempt() *node {
 	kept := *n
-	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs(plain(c.name)) || c.name == "id" && n.isRPC() })
+	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs.MatchString(plain(c.name)) || c.name == "id" && n.isRPC() })
 	for i, c := range kept.children {
 		if n.kind == array && c.isRPC() { // a batch
 			kept.children[i] = c.ofEveryAttempt()
 		}
 	}
 	if n.kind == form || len(kept.children) < len(n.children) && !n.isRPC() {
-		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates(plain(c.name)) })
+		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates.MatchString(plain(c.name)) })
 	}
 	return &kept
 }
 
-// appendTo gives the same bytes for the same content, in whatever order its members came. The mock stores their hash.
-func (n *node) appendTo(b []byte, without *node) []byte {
+// write gives the same bytes for the same content, in whatever order its members came.
+func (n *node) write(w io.Writer, without *node) {
 	if n == without {
-		return b
+		return
 	}
-	b = strconv.AppendQuote(append(b, '('), n.name)
-	b = strconv.AppendQuote(append(b, ' '), n.value)
-	b = strconv.AppendBool(append(b, ' '), n.kind == literal)
+	fmt.Fprintf(w, "(%q %q %t", n.name, n.value, n.kind == literal)
 	for _, c := range slices.SortedStableFunc(slices.Values(n.children), func(a, b *node) int { return strings.Compare(a.name, b.name) }) {
-		b = c.appendTo(b, without)
+		c.write(w, without)
 	}
-	return append(b, ')')
+	fmt.Fprint(w, ")")
 }

@@ -44,9 +44,14 @@ var words = remember(func(name string) []string {
 })
 
 // plain is a name in lower case, with no separators.
-var plain = remember(func(name string) string { return noSeparators.Replace(strings.ToLower(name)) })
-
-var noSeparators = strings.NewReplacer("-", "", "_", "")
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
 
 func splitVerb(name string) (verb string, rest []string) {
 	all := words(name)
