@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 const module = "github.com/onceplane/onceplane"
@@ -21,15 +21,15 @@ func layer(t *testing.T, pkg string) int {
 	layers := [][]string{
 		{"e2e", "docs", "examples", "internal/dev"},
 		{"cmd"},
-		{"internal/check", "internal/probe", "internal/remote", "onceplanetest"},
+		{"lab/check", "lab/probe", "cmd/onceplane/remote", "onceplanetest"},
 		{"."},
-		{"internal/server"},
-		{"handlers", "internal/proxy", "internal/mock", "internal/port", "internal/origins"},
-		{"internal/lab", "internal/foreign"},
-		{"resources", "internal/mock/objects"},
+		{"server"},
+		{"handlers", "lab/proxy", "handlers/mock", "lab/port", "internal/origins"},
+		{"resources/sandbox", "lab/openapi"},
+		{"resources", "resources/objects"},
 		{"resources/core"},
-		{"internal/db", "internal/lab/journal", "internal/lab/fault", "internal/lab/wire", "internal/lab/verdict", "internal/lab/contract"},
-		{"internal/api", "internal/refusal", "internal/stall", "internal/suggest", "internal/visible", "idempotency", "etag"},
+		{"resources/db", "lab/journal", "lab/fault", "lab/wire", "lab/verdict", "lab/contract"},
+		{"resources/api", "internal/refusal", "internal/stall", "internal/suggest", "internal/visible", "idempotency", "etag"},
 	}
 	for dir := path.Join(".", strings.TrimPrefix(pkg, module)); ; dir = path.Dir(dir) {
 		if i := slices.IndexFunc(layers, func(dirs []string) bool { return slices.Contains(dirs, dir) }); i >= 0 {
@@ -51,8 +51,8 @@ func TestImportsPointOneWay(t *testing.T) {
 			if strings.HasPrefix(imported, module) {
 				assert.GreaterOrEqual(t, layer(t, imported), own, "%s imports %s, which is above it", pkg, imported)
 			}
-			if strings.HasPrefix(pkg, module+"/internal/lab/") {
-				assert.NotContains(t, []string{module + "/internal/db", module + "/internal/api"}, imported, "%s knows neither an API nor the database", pkg)
+			if strings.HasPrefix(pkg, module+"/resources/sandbox/") {
+				assert.NotContains(t, []string{module + "/resources/db", module + "/resources/api"}, imported, "%s knows neither an API nor the database", pkg)
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestTheLabAndTheHTTPHelpersLinkNoDatabase(t *testing.T) {
 	for _, c := range []struct{ pkg, banned string }{
-		{"./internal/lab/wire", "gorm|sqlite|pgx|openapi|oapi"}, // with its test, which gets a verdict
+		{"./lab/wire", "gorm|sqlite|pgx|openapi|oapi"}, // with its test, which gets a verdict
 		{"./handlers/problem", "gorm|sqlite|pgx"},
 		{"./handlers/spec", "gorm|sqlite|pgx"},
 	} {

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/server"
+	"github.com/onceplane/onceplane/server"
 )
 
 //go:embed openapi.yaml

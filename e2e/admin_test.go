@@ -15,8 +15,8 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/lab/verdict"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 func TestTwoHundredSandboxesWorkInParallelAndApart(t *testing.T) {

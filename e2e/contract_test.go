@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab/contract"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/wire"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 func TestTheContractReportCoversTheAPIThatWasCalled(t *testing.T) {

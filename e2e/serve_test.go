@@ -19,7 +19,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 // outside is a client for what the cloud API's spec does not describe.

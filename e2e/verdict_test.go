@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/lab/verdict"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 const tempURLKey = "/storage/temp-url-key"

@@ -4,10 +4,10 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/notifications"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // server has the adapters. Each passes the request to its rule and names the type of the response.

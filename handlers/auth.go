@@ -7,8 +7,8 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/iam"
 )
 

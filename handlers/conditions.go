@@ -6,8 +6,8 @@ import (
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // notModified ends a read with a 304 and this tag.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/oapi-codegen/runtime"
-	. "github.com/onceplane/onceplane/internal/api"
+	. "github.com/onceplane/onceplane/resources/api"
 )
 
 // ServerInterface represents all server handlers.

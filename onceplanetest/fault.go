@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/lab/fault"
+	"github.com/onceplane/onceplane/lab/fault"
 )
 
 // A Kind is a way in which a request goes wrong.

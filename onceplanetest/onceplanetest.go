@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/server"
+	"github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/server"
 )
 
 // TB is the part of [testing.TB] that the package uses.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/internal/server"
 	"github.com/onceplane/onceplane/onceplanetest"
+	"github.com/onceplane/onceplane/server"
 )
 
 // fakeT panics where a test would fail.

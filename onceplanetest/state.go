@@ -3,7 +3,7 @@ package onceplanetest
 import (
 	"context"
 
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // StateFile starts the cloud from a file that `onceplane state export` or [Cloud.Export] has made. The other

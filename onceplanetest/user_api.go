@@ -1,6 +1,6 @@
 package onceplanetest
 
-import "github.com/onceplane/onceplane/internal/server"
+import "github.com/onceplane/onceplane/server"
 
 // Upstream puts the faults and the verdict in front of a server on this machine, such as an httptest.Server. The
 // client finds it at the cloud's APIURL. A [Fault] names an operation by its method and path, as in "POST /orders/{id}/refunds".

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/onceplane/onceplane/internal/check"
+	"github.com/onceplane/onceplane/lab/check"
 )
 
 type checkCommand struct {

@@ -10,7 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/posener/complete"
 
-	"github.com/onceplane/onceplane/internal/remote"
+	"github.com/onceplane/onceplane/cmd/onceplane/remote"
 )
 
 // predictors complete the values that a predictor tag names.

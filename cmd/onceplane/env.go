@@ -13,8 +13,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/onceplane/onceplane/cmd/onceplane/remote"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/remote"
 )
 
 type envCommand struct {

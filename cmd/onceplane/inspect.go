@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"github.com/onceplane/onceplane/internal/foreign/inspect"
+	"github.com/onceplane/onceplane/lab/openapi/inspect"
 )
 
 type inspectCommand struct {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/check"
-	"github.com/onceplane/onceplane/internal/probe"
+	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/probe"
 )
 
 type probeCommand struct {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/onceplane/onceplane/cmd/onceplane/remote"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
-	"github.com/onceplane/onceplane/internal/remote"
+	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 type journalCommand struct {

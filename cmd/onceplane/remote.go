@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/onceplane/onceplane/internal/remote"
+	"github.com/onceplane/onceplane/cmd/onceplane/remote"
 )
 
 const defaultURL = "http://127.0.0.1:8470"

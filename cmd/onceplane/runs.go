@@ -11,12 +11,12 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/check"
-	"github.com/onceplane/onceplane/internal/check/child"
-	"github.com/onceplane/onceplane/internal/check/emulated"
-	"github.com/onceplane/onceplane/internal/check/proxied"
-	"github.com/onceplane/onceplane/internal/check/render"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/report"
+	"github.com/onceplane/onceplane/lab/run/child"
+	"github.com/onceplane/onceplane/lab/run/proxied"
+	"github.com/onceplane/onceplane/lab/verdict"
+	"github.com/onceplane/onceplane/server/emulated"
 )
 
 // runFlags are those that check and probe share.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/onceplane/onceplane/cmd/onceplane/remote"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/remote"
 )
 
 type lsCommand struct {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 type stateCommand struct {

@@ -6,11 +6,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/foreign/source"
-	"github.com/onceplane/onceplane/internal/lab/infer"
-	"github.com/onceplane/onceplane/internal/proxy"
 	"github.com/onceplane/onceplane/internal/visible"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/source"
+	"github.com/onceplane/onceplane/lab/proxy"
 )
 
 // userAPIFlags name an API of the user's: a server to forward to, a spec, or both.
@@ -37,8 +37,8 @@ func (f *correctionFlags) hints() infer.Hints {
 	return infer.Hints{Reads: f.Read, Writes: f.Write, Keys: f.Key}
 }
 
-func (f *correctionFlags) load(spec string) (*foreign.Spec, error) {
-	return foreign.Load(source.Files{Spec: spec, Root: f.SpecRoot, Overlays: f.Overlay}, f.hints())
+func (f *correctionFlags) load(spec string) (*openapi.Spec, error) {
+	return openapi.Load(source.Files{Spec: spec, Root: f.SpecRoot, Overlays: f.Overlay}, f.hints())
 }
 
 func (f *userAPIFlags) config() (proxy.Config, error) {
@@ -54,7 +54,7 @@ func (f *userAPIFlags) config() (proxy.Config, error) {
 }
 
 // spec returns nil if the flags name none. It warns of the spec's flaws.
-func (f *userAPIFlags) spec() (*foreign.Spec, error) {
+func (f *userAPIFlags) spec() (*openapi.Spec, error) {
 	if f.Spec == "" {
 		return nil, nil
 	}

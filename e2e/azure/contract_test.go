@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/wire"
 )
 
 func TestTheContractReportCoversRooms(t *testing.T) {

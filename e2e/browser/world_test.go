@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 // A world is a sandbox in which operations end at once, and the means to attach things in it.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/lab/contract"
+	"github.com/onceplane/onceplane/lab/contract"
 )
 
 func TestTheCleanRunsContractIsReportedAndDoesNotFailTheCheck(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 // flawedClients each have one bug, and a near twin without it. The twin's name ends in "+cured".

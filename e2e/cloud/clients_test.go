@@ -11,7 +11,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 const typescriptDir = "clients/typescript"

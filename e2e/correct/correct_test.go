@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/wire"
 )
 
 // behind returns a user of an upstream that the spec describes.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/testenv/environ"
 )
 
 // Each fixture is copied, as a user would. Its tests must pass, and then fail once their client changes its key.

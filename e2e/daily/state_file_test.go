@@ -16,9 +16,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func TestAStateAsAnEditorOrWindowsSavesItLoadsTheSame(t *testing.T) {

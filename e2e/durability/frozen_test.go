@@ -14,7 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // through is the same sandbox on another server of its database.

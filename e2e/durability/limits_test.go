@@ -21,8 +21,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 const mebibyte = 1 << 20

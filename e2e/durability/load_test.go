@@ -18,7 +18,7 @@ import (
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 // The server runs in this process, to be counted, so the test is not parallel.

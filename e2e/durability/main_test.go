@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/dev/torture"
+	"github.com/onceplane/onceplane/e2e/torture"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 func tortured(t *testing.T, cfg torture.Config) *torture.Report {
@@ -58,7 +58,7 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
-	broken := buildWith(t, "../../internal/db/sqldb/conn.go", strings.NewReplacer(
+	broken := buildWith(t, "../../resources/db/sqldb/conn.go", strings.NewReplacer(
 		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {
 			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT start")
 		}

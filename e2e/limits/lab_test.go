@@ -12,7 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 func (c *client) advance(seconds int) *rig.Answer {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/lab/wire"
 )
 
 const ordersSpec = "--spec=testdata/orders.yaml"

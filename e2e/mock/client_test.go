@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/foreign/schema"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
 // A reply is a whole response.

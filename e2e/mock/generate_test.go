@@ -15,9 +15,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/foreign/schema"
-	"github.com/onceplane/onceplane/internal/lab/infer"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
 // This file makes valid requests from a spec.
@@ -25,7 +25,7 @@ import (
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 // generate returns a request's path, body and headers. The ids fill the path's first parameters. The members are set in the body.
-func generate(op *foreign.Operation, ids []string, members schema.Members, random *rand.Rand) (path, body string, headers []string) {
+func generate(op *openapi.Operation, ids []string, members schema.Members, random *rand.Rand) (path, body string, headers []string) {
 	filler := schema.Filler{Side: schema.Request, Now: time.Now(), Seed: random.Uint64()}
 	n := 0
 	path = placeholder.ReplaceAllStringFunc(op.Path, func(string) string { n++; return url.PathEscape(cmp.Or(ids[n-1], "1")) })
@@ -53,13 +53,13 @@ func generate(op *foreign.Operation, ids []string, members schema.Members, rando
 		members[key.Name] = fmt.Sprint(random.Uint64())
 	}
 	if len(op.Bodies) > 0 {
-		b := op.Bodies[max(0, slices.IndexFunc(op.Bodies, func(b foreign.Body) bool { return foreign.IsJSON(b.MediaType) }))]
+		b := op.Bodies[max(0, slices.IndexFunc(op.Bodies, func(b openapi.Body) bool { return openapi.IsJSON(b.MediaType) }))]
 		var given any
 		if len(members) > 0 {
 			given = members
 		}
 		value, contentType := filler.Fill(b.Schema, given, b.Example), ""
-		if op.Role == foreign.Create {
+		if op.Role == openapi.Create {
 			value = withOneAtLeast(&filler, b.Schema, value, op.Several)
 		}
 		body, contentType = encodeBody(b.MediaType, value)

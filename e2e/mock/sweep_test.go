@@ -16,11 +16,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/foreign/schema"
-	"github.com/onceplane/onceplane/internal/foreign/source"
-	"github.com/onceplane/onceplane/internal/lab/infer"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
 // TestSweep sends a generated request to every operation, and takes every collection through its life. With -v it
@@ -39,13 +39,13 @@ func TestSweep(t *testing.T) {
 
 type sweeper struct {
 	client
-	spec      *foreign.Spec
+	spec      *openapi.Spec
 	validator *validator
 	random    *rand.Rand
 }
 
 func sweep(t *testing.T, file string) {
-	spec, err := foreign.Load(source.Files{Spec: file}, infer.Hints{})
+	spec, err := openapi.Load(source.Files{Spec: file}, infer.Hints{})
 	require.NoError(t, err)
 	server, err := onceplane.New(onceplane.Config{Spec: file})
 	require.NoError(t, err)
@@ -54,7 +54,7 @@ func sweep(t *testing.T, file string) {
 
 	var passed, succeeded, lived, collections int
 	// Deletes come last, since one may remove an example that another operation needs.
-	for _, op := range slices.SortedStableFunc(slices.Values(spec.Operations), func(a, b *foreign.Operation) int {
+	for _, op := range slices.SortedStableFunc(slices.Values(spec.Operations), func(a, b *openapi.Operation) int {
 		return cmp.Compare(strings.Count(a.Method, "DELETE"), strings.Count(b.Method, "DELETE"))
 	}) {
 		r := s.call(op, s.idsFor(op, nil))
@@ -68,7 +68,7 @@ func sweep(t *testing.T, file string) {
 		passed, succeeded = passed+count(err == nil), succeeded+count(r.status < http.StatusBadRequest)
 	}
 	for _, c := range spec.Collections {
-		if c.First(foreign.Create) == nil || len(c.Operations) == 1 {
+		if c.First(openapi.Create) == nil || len(c.Operations) == 1 {
 			continue
 		}
 		err := s.live(c)
@@ -86,15 +86,15 @@ func sweep(t *testing.T, file string) {
 func count(counts bool) int { return map[bool]int{true: 1}[counts] }
 
 // call fails the test on a 5xx.
-func (s *sweeper) call(op *foreign.Operation, ids []string) reply {
+func (s *sweeper) call(op *openapi.Operation, ids []string) reply {
 	members := schema.Members{}
-	if c := op.Collection; op.Role == foreign.Update && !op.NamesItem() { // the id goes in the body
+	if c := op.Collection; op.Role == openapi.Update && !op.NamesItem() { // the id goes in the body
 		members[c.IDs[0].Member] = op.Input().At(c.IDs[0].Member).FromText(ids[len(ids)-1])
 	}
 	return s.send(op, ids, members)
 }
 
-func (s *sweeper) send(op *foreign.Operation, ids []string, members schema.Members) reply {
+func (s *sweeper) send(op *openapi.Operation, ids []string, members schema.Members) reply {
 	path, body, headers := generate(op, ids, members, s.random)
 	r := s.do(op.Method, path, body, headers...)
 	assert.Less(s.t, r.status, http.StatusInternalServerError, "%s: %s", op.Name, r.text)
@@ -102,16 +102,16 @@ func (s *sweeper) send(op *foreign.Operation, ids []string, members schema.Membe
 }
 
 // idsFor returns the parameters of the operation's path, of which the first are given. It makes the objects that they name.
-func (s *sweeper) idsFor(op *foreign.Operation, given []string) []string {
+func (s *sweeper) idsFor(op *openapi.Operation, given []string) []string {
 	ids, names := slices.Clone(given), placeholder.FindAllString(op.Path, -1)
 	chain := op.Chain
-	if op.Role == foreign.Update && !op.NamesItem() {
+	if op.Role == openapi.Update && !op.NamesItem() {
 		chain, names = append(slices.Clone(chain), op.Collection), append(names, "")
 	}
 	for len(ids) < len(names) {
 		var found []string
 		for _, c := range chain {
-			if strings.Count(c.Path, "{") == len(ids) && !c.Singleton && (c != op.Collection || op.Role != foreign.Create) {
+			if strings.Count(c.Path, "{") == len(ids) && !c.Singleton && (c != op.Collection || op.Role != openapi.Create) {
 				found = s.obtain(c, ids)
 			}
 		}
@@ -128,32 +128,32 @@ func (s *sweeper) idsFor(op *foreign.Operation, given []string) []string {
 }
 
 // obtain makes an object of a collection or, failing that, finds one. It returns its ids, or nil.
-func (s *sweeper) obtain(c *foreign.Collection, parents []string) []string {
-	for _, from := range []*foreign.Collection{c, c.Home} {
-		if from.First(foreign.Create) != nil {
+func (s *sweeper) obtain(c *openapi.Collection, parents []string) []string {
+	for _, from := range []*openapi.Collection{c, c.Home} {
+		if from.First(openapi.Create) != nil {
 			ids, _ := s.create(from, parents[:strings.Count(from.Path, "{")])
 			return ids
 		}
 	}
 	for _, op := range s.spec.Operations {
-		if op.Role == foreign.Create && op.Collection.Home == c.Home && c == c.Home {
+		if op.Role == openapi.Create && op.Collection.Home == c.Home && c == c.Home {
 			ids, _ := s.create(op.Collection, s.idsFor(op, parents)[:strings.Count(op.Collection.Path, "{")])
 			return ids
 		}
 		for _, mention := range op.Made().Mentions {
-			if mention.Of == c.Home && op.Role != foreign.Delete && strings.HasPrefix(op.Path, c.Path[:strings.LastIndex(c.Path, "}")+1]) {
+			if mention.Of == c.Home && op.Role != openapi.Delete && strings.HasPrefix(op.Path, c.Path[:strings.LastIndex(c.Path, "}")+1]) {
 				object := s.call(op, s.idsFor(op, parents)).value(mention.At...)
 				return idsOf(c, append(schema.AsList(object), object)[0])
 			}
 		}
 	}
-	if list := cmp.Or(c.First(foreign.List), c.Home.First(foreign.List)); list != nil {
+	if list := cmp.Or(c.First(openapi.List), c.Home.First(openapi.List)); list != nil {
 		return idsOf(c, append(schema.AsList(s.call(list, parents).value(list.Success.List...)), nil)[0])
 	}
 	return idsOf(c, new(schema.Filler).Fill(c.Item, nil, c.Example))
 }
 
-func idsOf(c *foreign.Collection, object any) (ids []string) {
+func idsOf(c *openapi.Collection, object any) (ids []string) {
 	for _, id := range c.IDs {
 		ids = append(ids, cmp.Or(schema.Text(schema.AsObject(object)[id.Member]), schema.Text(object)))
 	}
@@ -164,8 +164,8 @@ func idsOf(c *foreign.Collection, object any) (ids []string) {
 }
 
 // create returns the new object's ids, as a client would learn them.
-func (s *sweeper) create(c *foreign.Collection, parents []string) ([]string, error) {
-	op, members := c.First(foreign.Create), schema.Members{}
+func (s *sweeper) create(c *openapi.Collection, parents []string) ([]string, error) {
+	op, members := c.First(openapi.Create), schema.Members{}
 	for _, id := range c.IDs {
 		if p := op.Input().Member(cmp.Or(id.Member, id.Parameter)); p != nil && op.MaySend(p.Name) {
 			members[p.Name] = p.Schema.Unique(s.random)
@@ -184,7 +184,7 @@ func (s *sweeper) create(c *foreign.Collection, parents []string) ([]string, err
 	if made.HasObject {
 		candidates = append([]any{r.value(made.Object...)}, candidates...)
 	}
-	if list := c.First(foreign.List); list != nil {
+	if list := c.First(openapi.List); list != nil {
 		items := schema.AsList(s.call(list, parents).value(list.Success.List...))
 		candidates = append(candidates, items[max(0, len(items)-1):]...)
 	}
@@ -202,8 +202,8 @@ func lastSegment(link string) string {
 }
 
 // live takes an object through those of create, get, list, update, delete and 404 that its collection has.
-func (s *sweeper) live(c *foreign.Collection) error {
-	parents := s.idsFor(c.First(foreign.Create), nil)[:strings.Count(c.Path, "{")]
+func (s *sweeper) live(c *openapi.Collection) error {
+	parents := s.idsFor(c.First(openapi.Create), nil)[:strings.Count(c.Path, "{")]
 	own, err := s.create(c, parents)
 	if err != nil {
 		return err
@@ -212,7 +212,7 @@ func (s *sweeper) live(c *foreign.Collection) error {
 	if err := s.expect(c, ids, true, "", ""); err != nil {
 		return fmt.Errorf("after the create: %w", err)
 	}
-	if op := c.First(foreign.Update); op != nil {
+	if op := c.First(openapi.Update); op != nil {
 		members, name, value := s.change(op)
 		if !op.NamesItem() {
 			members[c.IDs[0].Member] = op.Input().At(c.IDs[0].Member).FromText(own[0])
@@ -224,7 +224,7 @@ func (s *sweeper) live(c *foreign.Collection) error {
 			return fmt.Errorf("after the update: %w", err)
 		}
 	}
-	if op := c.First(foreign.Delete); op != nil {
+	if op := c.First(openapi.Delete); op != nil {
 		if r := s.call(op, ids); r.status >= http.StatusBadRequest {
 			return fmt.Errorf("the delete got %d %s", r.status, r.text)
 		}
@@ -239,12 +239,12 @@ func (s *sweeper) live(c *foreign.Collection) error {
 }
 
 // change picks a member of free text that the update can set, if there is one.
-func (s *sweeper) change(op *foreign.Operation) (members schema.Members, name, value string) {
+func (s *sweeper) change(op *openapi.Operation) (members schema.Members, name, value string) {
 	input, c := cmp.Or(op.Input().At(op.Wrapper), op.Input()), op.Collection
 	for _, candidate := range []string{"description", "friendly_name", "name", "title", "note"} {
 		sent, shown := input.Member(candidate), c.Item.Member(candidate)
 		if sent == nil || shown == nil || sent.Schema == nil || sent.Schema.ReadOnly || !sent.Schema.Fits("changed") || !shown.Schema.Fits("changed") ||
-			slices.ContainsFunc(c.IDs, func(id foreign.ID) bool { return id.Member == shown.Name }) {
+			slices.ContainsFunc(c.IDs, func(id openapi.ID) bool { return id.Member == shown.Name }) {
 			continue
 		}
 		if members = (schema.Members{sent.Name: "changed"}); op.Wrapper != "" {
@@ -256,18 +256,18 @@ func (s *sweeper) change(op *foreign.Operation) (members schema.Members, name, v
 }
 
 // expect holds the get and the list against whether the object exists, and against one member's value.
-func (s *sweeper) expect(c *foreign.Collection, ids []string, exists bool, name, value string) error {
+func (s *sweeper) expect(c *openapi.Collection, ids []string, exists bool, name, value string) error {
 	parents := ids[:strings.Count(c.Path, "{")]
 	isIt := func(object any) bool {
 		return (slices.Equal(idsOf(c, object), ids[len(parents):]) || idsOf(c, object) == nil) && schema.Text(schema.AsObject(object)[name]) == value
 	}
-	if op := c.First(foreign.Get); op != nil {
+	if op := c.First(openapi.Get); op != nil {
 		r := s.call(op, ids)
 		if exists && (r.status != http.StatusOK || !isIt(r.value(op.Success.Object...))) || !exists && r.status != http.StatusNotFound {
 			return fmt.Errorf("the get gave %d %s", r.status, r.text)
 		}
 	}
-	if op := c.First(foreign.List); op != nil {
+	if op := c.First(openapi.List); op != nil {
 		var items []any
 		for r := s.call(op, parents); ; {
 			items = append(items, schema.AsList(r.value(op.Success.List...))...)

@@ -13,8 +13,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/foreign/schema"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
 // A validator holds responses against a spec. It uses another library than the mock does, and none of the mock's
@@ -26,7 +26,7 @@ type validator struct {
 
 const documentURL = "file:///spec.json"
 
-func newValidator(t *testing.T, spec *foreign.Spec) *validator {
+func newValidator(t *testing.T, spec *openapi.Spec) *validator {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(spec.JSON()))
 	require.NoError(t, err)
 	v := &validator{document, jsonschema.NewCompiler()}
@@ -112,14 +112,14 @@ func (v *validator) follow(ref string, steps ...string) string {
 }
 
 // check returns nil for a response whose status has no schema for its media type.
-func (v *validator) check(op *foreign.Operation, r reply) error {
+func (v *validator) check(op *openapi.Operation, r reply) error {
 	for _, status := range []string{strconv.Itoa(r.status), strconv.Itoa(r.status/100) + "XX", "default"} {
 		response := v.follow("#", "paths", op.Path, strings.ToLower(op.Method), "responses", status)
 		if response == "" {
 			continue
 		}
 		ref := v.follow(response, "content", r.header.Get("Content-Type"), "schema") + v.follow(response, "schema")
-		if ref == "" || !foreign.IsJSON(r.header.Get("Content-Type")) {
+		if ref == "" || !openapi.IsJSON(r.header.Get("Content-Type")) {
 			return nil
 		}
 		compiled, err := v.compiler.Compile(documentURL + ref)

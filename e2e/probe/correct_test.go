@@ -23,7 +23,7 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 func TestACorrectServerMayChooseOtherwise(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 func size(gib string) []string {

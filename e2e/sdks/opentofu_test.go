@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 // The AWS provider sends no token with CreateVpc. It keeps the token of CreateVolume, which moto ignores.

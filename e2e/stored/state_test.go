@@ -17,7 +17,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 var newState = flag.String("write-state", "", "write testdata/`NAME`.state.json and NAME.json with this version")

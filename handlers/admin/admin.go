@@ -1,5 +1,5 @@
 // Package admin is the test lab over HTTP, under /_onceplane: the server generated from this directory's
-// openapi.yaml, and a thin adapter onto internal/lab for each operation.
+// openapi.yaml, and a thin adapter onto resources/sandbox for each operation.
 package admin
 
 //go:generate go tool -modfile ../../tools/go.mod oapi-codegen -config codegen.yaml openapi.yaml
@@ -17,9 +17,9 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 const maxBody = 64 << 10

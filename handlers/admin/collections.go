@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/mock/objects"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/objects"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func (s server) listCollections(sandbox *lab.Sandbox, _ *http.Request) (CollectionList, error) {

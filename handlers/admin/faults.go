@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // longestWait bounds wait_for_hits.

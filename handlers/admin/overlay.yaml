@@ -21,12 +21,12 @@ actions:
     target: $.components.schemas.Verdict
     update:
       x-go-type: verdict.Verdict
-      x-go-type-import: {path: github.com/onceplane/onceplane/internal/lab/verdict}
+      x-go-type-import: {path: github.com/onceplane/onceplane/lab/verdict}
   - description: So has the contract report.
     target: $.components.schemas.Contract
     update:
       x-go-type: contract.Report
-      x-go-type-import: {path: github.com/onceplane/onceplane/internal/lab/contract}
+      x-go-type-import: {path: github.com/onceplane/onceplane/lab/contract}
   - description: A message is shown as it is stored.
     target: $.components.schemas.Message
     update:

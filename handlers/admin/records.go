@@ -3,11 +3,11 @@ package admin
 import (
 	"context"
 
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func showEntry(e journal.Entry) Entry {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/oapi-codegen/runtime"
-	"github.com/onceplane/onceplane/internal/lab/contract"
-	"github.com/onceplane/onceplane/internal/lab/verdict"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/verdict"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
 

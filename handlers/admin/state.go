@@ -3,7 +3,7 @@ package admin
 import (
 	"net/http"
 
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // exportState gives bytes, since encoding them again would undo their layout.

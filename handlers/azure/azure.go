@@ -19,9 +19,9 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 //go:embed openapi.yaml

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // A keyring finds the sandbox whose access key made a signature, which names no key. It is safe for

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // setAddress takes an address that [ownPage] has passed, and chooses the sandbox that it names.

@@ -1,5 +1,5 @@
 // Package console serves the pages in which people watch a sandbox: its timeline, state, topology, contract
-// report and controls. They are html/template over internal/lab, the same service that the admin API calls, and they
+// report and controls. They are html/template over resources/sandbox, the same service that the admin API calls, and they
 // work without their one script, which keeps them up to date.
 package console
 
@@ -15,11 +15,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/onceplane/onceplane/handlers/admin"
-	"github.com/onceplane/onceplane/handlers/console/timeline"
 	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/lab/report/timeline"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (

@@ -1,6 +1,6 @@
 package console
 
-import "github.com/onceplane/onceplane/internal/lab/contract"
+import "github.com/onceplane/onceplane/lab/contract"
 
 func contractScreen() screen {
 	return screen{path: "contract", tab: "contract", title: "Contract", draw: func(f *frame) error {

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func controlsScreen() screen { return controlsWith(url.Values{}) }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func findScreen() screen { return screen{path: "find", title: "Search", draw: drawFind} }

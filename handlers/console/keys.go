@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // maxResourceKeys is how many of them the page shows. Its filter finds the others.

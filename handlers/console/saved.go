@@ -6,8 +6,8 @@ import (
 	"mime"
 	"net/http"
 
-	"github.com/onceplane/onceplane/internal/lab"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // This file has the buttons that save, load and copy a sandbox.

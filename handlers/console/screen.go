@@ -13,8 +13,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // versionHeader is how an open page says which version it has. If that is still current it gets a 204, which

@@ -10,10 +10,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 const sandboxesPerPage = 10

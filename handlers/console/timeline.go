@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/onceplane/onceplane/handlers/console/timeline"
-	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/report/timeline"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/handlers/console/topology"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func topologyScreen() screen {

@@ -13,11 +13,11 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // settings are what the page and its script are told.

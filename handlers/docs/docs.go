@@ -12,9 +12,9 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
-	"github.com/onceplane/onceplane/internal/foreign"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (
@@ -54,7 +54,7 @@ type Config struct {
 	// Specs are in the selector's order. The first that has YAML is also /openapi.yaml and /openapi.json.
 	Specs []Spec
 	// UserSpec is that of the API on the sandboxes' own ports, or nil. It needs Sandbox.
-	UserSpec *foreign.Spec
+	UserSpec *openapi.Spec
 	// Operations gives the retry classes by which the server really works. A write that is not among them
 	// names its own, as the class of its x-idempotency.
 	Operations func() []*journal.Operation

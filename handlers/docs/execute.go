@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // CloseWhenAsked closes the connection after a request that says "Onceplane-Connection: close", as each Execute

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // This file has the spec that --spec names. Unlike ours it may be private, so it needs what the default sandbox's

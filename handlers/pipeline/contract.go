@@ -8,8 +8,8 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/lab/contract"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // An Unsupported error refuses a request that is valid in the real API, and that the emulator cannot serve. It is

@@ -7,7 +7,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/wire"
 )
 
 // Fail answers with an error in the API's shape. If that is a 500 or the database failed, the cause is logged.

@@ -10,12 +10,12 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/lab"
-	"github.com/onceplane/onceplane/internal/lab/fault"
-	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/lab/wire"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // An insideFault reaches inside the work, which the wire cannot. The emulator offers these beside the wire's own.

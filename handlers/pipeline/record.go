@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 )
 

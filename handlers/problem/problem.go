@@ -9,8 +9,8 @@ import (
 	"net/http"
 
 	"github.com/onceplane/onceplane/etag"
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 var statuses = map[refusal.Code]int{

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
-	"github.com/onceplane/onceplane/internal/lab/contract"
-	"github.com/onceplane/onceplane/internal/lab/journal"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // passedOver are the parameters that no action reads, and that are no mistake: those that sign or frame any

@@ -17,11 +17,11 @@ import (
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/lab/contract"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/onceplane/onceplane/internal/lab/contract"
-	"github.com/onceplane/onceplane/internal/lab/journal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // Resolve is [Document.Match] for a request in a journal. It notes on the entry what the document does not have or

@@ -7,7 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/onceplane/onceplane/internal/lab/grow"
+	"github.com/onceplane/onceplane/lab/grow"
 )
 
 // Grow is the route's [journal.Operation.Grow].

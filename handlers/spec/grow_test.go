@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/internal/lab/wire"
+	"github.com/onceplane/onceplane/lab/wire"
 )
 
 func TestGrowAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {

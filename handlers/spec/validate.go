@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 const (

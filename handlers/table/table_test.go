@@ -10,8 +10,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/azure"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/spec"
-	"github.com/onceplane/onceplane/internal/lab/journal"
-	"github.com/onceplane/onceplane/internal/server"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/server"
 )
 
 // A retryRule is what both an operation's row and its x-idempotency say.

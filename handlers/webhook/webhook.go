@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/notifications"
 	"github.com/onceplane/onceplane/resources/outbox"
 )

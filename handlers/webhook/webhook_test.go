@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/handlers/webhook"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/notifications"
 	"github.com/onceplane/onceplane/resources/outbox"
 )

@@ -13,8 +13,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/idempotency/gormstore"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // Each query describes the table in lines: one for a column, and one for an index.

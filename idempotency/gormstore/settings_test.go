@@ -20,7 +20,7 @@ import (
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/idempotency/gormstore"
 	"github.com/onceplane/onceplane/idempotency/storetest"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 const racers = 8

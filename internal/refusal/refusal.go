@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 // An Error is a refusal that the caller can act on. Each API renders it in its own shape.

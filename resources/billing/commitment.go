@@ -3,7 +3,7 @@
 package billing
 
 import (
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 )
 

@@ -1,9 +1,9 @@
 package compute
 
 import (
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // Images are what instances boot from: the catalogue's, and those that a project makes from its snapshots.

@@ -3,7 +3,7 @@ package core
 import (
 	"errors"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // carried are the resources with a [Kind.Bulk] that a batch keeps in memory from one of their operations to the

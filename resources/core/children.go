@@ -3,7 +3,7 @@ package core
 import (
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // GetIn is [Kind.Get] for a resource that is addressed under its [Kind.Parent]. Under any other it is not found.

@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // takeClaim makes sure that nothing else has the entry's claim, and notes it in the entry.

@@ -2,14 +2,14 @@
 // their settling. A service describes its resources as a [Kind] or a [Machine] and writes only their
 // own rules.
 //
-// It may import internal/db, internal/api and the idempotency store, and knows nothing of HTTP.
+// It may import resources/db, resources/api and the idempotency store, and knows nothing of HTTP.
 package core
 
 import (
 	"fmt"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // A Cloud runs transactions on the resources of all sandboxes. It is safe for concurrent use.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/jinzhu/inflection"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // CollectionOf is the name of all the resources of a type, such as floating_ips. It is that of their quota, if they have one.

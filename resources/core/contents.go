@@ -9,9 +9,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // Contents are a sandbox's resources and running operations, as rows that belong to no sandbox. They never

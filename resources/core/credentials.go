@@ -9,7 +9,7 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // Owner is the principal of a sandbox's own credentials.

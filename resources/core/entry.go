@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // builtinParent is the parent of a built-in resource's row, which keeps it out of the query for a page.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 type (

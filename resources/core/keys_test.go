@@ -11,10 +11,10 @@ import (
 
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/idempotency/storetest"
-	"github.com/onceplane/onceplane/internal/db"
-	"github.com/onceplane/onceplane/internal/db/store"
-	"github.com/onceplane/onceplane/internal/dev/testenv"
+	"github.com/onceplane/onceplane/internal/testenv"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // sandboxKeys names the sandbox, as the pipeline does for a request.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // heldField is the field of a reference by which a running operation holds what it needs.

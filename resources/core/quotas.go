@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 // QuotaNames lists, in order, the names that a sandbox's quotas may have.

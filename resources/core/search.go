@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db/store"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // A Search asks for one numbered page of the resources under a parent, for an API that pages by number

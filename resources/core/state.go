@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 )
 
 // A State is [Contents] as a saved state has them. Its JSON names are part of the stored format.

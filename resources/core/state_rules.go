@@ -1,6 +1,6 @@
 package core
 
-import "github.com/onceplane/onceplane/internal/db"
+import "github.com/onceplane/onceplane/resources/db"
 
 // StateRules are what a saved state needs to know of a kind, beyond its [Kind]. A state may have been edited by hand,
 // and its resources pass through no create. So Verify and Restore repeat what a create checks and takes.

@@ -3,7 +3,7 @@ package core
 import (
 	"github.com/go-json-experiment/json"
 
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // storage is a [Kind] without its type parameter, for code that meets resources of any kind.

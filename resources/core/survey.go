@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // MaxTally is where a [Tally] stops counting, so that it costs no more in a larger sandbox.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // Sweep deletes every sandbox's forgotten keys and operations, and its expired nonces.

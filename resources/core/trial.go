@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // maxMistakes bounds the places that the refusal of a state names.

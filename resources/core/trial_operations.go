@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // latestDue is how far ahead of the clock an operation may be due. The longest delay is a day; the rest allows

@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // The bytes of what a row's indexes hold. PostgreSQL takes about 2,700 in one entry.

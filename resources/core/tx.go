@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/db"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // A Tx is one step in a sandbox: a request, or the end of an operation. Within it a resource is loaded

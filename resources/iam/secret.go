@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // secretOf is the bearer token of an API token or a key: pc_SANDBOX_ID_MAC. It is derived, so no document

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
-	"github.com/onceplane/onceplane/internal/api"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 )
 

@@ -1,7 +1,7 @@
 package orchestration
 
 import (
-	"github.com/onceplane/onceplane/internal/api"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 )
 

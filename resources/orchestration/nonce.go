@@ -3,8 +3,8 @@ package orchestration
 import (
 	"time"
 
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 )
 
 // UseNonce spends a signing nonce until a real time, and reports whether it was unspent. It commits by

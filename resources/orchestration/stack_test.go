@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/db"
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/orchestration/template"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // A Filter picks messages. An empty field picks all.

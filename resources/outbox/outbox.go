@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
-	"github.com/onceplane/onceplane/internal/db/store"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // capacity is how many messages a sandbox keeps.

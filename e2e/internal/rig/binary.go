@@ -19,8 +19,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/dev/testenv"
-	"github.com/onceplane/onceplane/internal/dev/testenv/environ"
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/internal/testenv/environ"
 )
 
 // binaryVariable names the binary under test. Main sets it, unless it names a build already.

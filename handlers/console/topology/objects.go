@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // This file draws the mock's objects. Each hangs from the first object that it refers to, and is repeated under a few others.

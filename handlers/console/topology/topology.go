@@ -4,7 +4,7 @@
 // volumes and addresses. So the picture is nested boxes, which the browser's grid lays out at any width, and no lines
 // cross. What belongs in two places, such as a router between subnets, is drawn in both.
 //
-// It may import internal/lab and below, and knows nothing of routes.
+// It may import resources/sandbox and below, and knows nothing of routes.
 package topology
 
 import (
@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/api"
-	"github.com/onceplane/onceplane/internal/lab"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // A Node is one resource in one place.

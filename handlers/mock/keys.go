@@ -1,0 +1,69 @@
+package mock
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+// dialect has the IETF draft's rules, for a key that belongs to one operation. No 5xx is stored.
+func (m *Mock) dialect(op *openapi.Operation) idempotency.Dialect {
+	d := idempotency.IETF()
+	d.Name, d.Methods, d.KeyName, d.Required = API, nil, op.Key.Name, op.Key.Required
+	if d.Key = idempotency.HeaderKey(op.Key.Name); op.Key.In != infer.InHeader {
+		d.Key = foundKey
+	}
+	if op.Key.UUID {
+		d.Format = idempotency.CheckUUID
+	}
+	d.Narrow = func(*http.Request) string { return op.Name }
+	d.Fingerprint = func(r *http.Request, _ []byte) string { return pipeline.CallFrom(r.Context()).Entry.Fingerprint }
+	d.ReplayHeaders = append(d.ReplayHeaders, "Operation-Location")
+	for _, header := range op.Made().Headers {
+		d.ReplayHeaders = append(d.ReplayHeaders, header.Name)
+	}
+	d.Ending = func(response *idempotency.Response) idempotency.Ending {
+		if response.Status >= http.StatusInternalServerError {
+			return idempotency.Release
+		}
+		return idempotency.Complete
+	}
+	d.Refuse = func(w http.ResponseWriter, _ *http.Request, why *idempotency.Refusal) {
+		m.send(w, op, keyProblem(op, why))
+	}
+	return d
+}
+
+// foundKey is a key in the query or the body, which Resolve has read.
+func foundKey(r *http.Request, _ []byte) (idempotency.Key, error) {
+	const longest = 255
+	q := pipeline.CallFrom(r.Context()).State.(*request)
+	if len(q.key) > longest || !store.IsText(q.key) {
+		return idempotency.Key{}, fmt.Errorf("%s must be text of at most %d bytes", q.Key.Name, longest)
+	}
+	return idempotency.Key{Value: q.key}, nil
+}
+
+func keyProblem(op *openapi.Operation, why *idempotency.Refusal) api.Problem {
+	p := api.Problem{Status: http.StatusBadRequest, Code: string(refusal.BadRequest), Detail: why.Error()}
+	switch why.Outcome {
+	case idempotency.InFlight:
+		p.Status, p.Code, p.Retryable = http.StatusConflict, string(refusal.Conflict), true
+	case idempotency.Mismatch:
+		p.Status, p.Code = http.StatusUnprocessableEntity, string(refusal.ValidationFailed)
+	case idempotency.KeyMissing:
+		p.Detail = fmt.Sprintf("This operation needs %s in the %s. Make one unique value for the request, such as a UUID, and send it with every retry.", op.Key.Name, op.Key.In)
+		p.Errors = []api.FieldError{{Field: op.Key.Name, Message: "is required"}}
+	case idempotency.KeyInvalid, idempotency.KeyFormat:
+		p.Detail, p.Errors = op.Key.Name+": "+p.Detail+".", []api.FieldError{{Field: op.Key.Name, Message: p.Detail}}
+	default:
+	}
+	return p
+}

@@ -1,0 +1,159 @@
+// Package mock serves a foreign spec as an API that remembers. It is one more [pipeline.API], so its keys, faults,
+// journal and transactions are the emulator's. Package openapi says what each operation does, and package objects stores.
+package mock
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/wire"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// API is the mock's name in the journal.
+const API = "mock"
+
+// maxBody is far above what an object may have, since a file is counted and not stored.
+const maxBody = 32 << 20
+
+// A Mock is safe for concurrent use.
+type Mock struct {
+	// Operations are the spec's, and then its token routes.
+	Operations []*journal.Operation
+
+	spec       *openapi.Spec
+	cloud      *core.Cloud
+	operations map[*openapi.Operation]*operation
+	pipeline   http.Handler
+}
+
+// New makes the spec's operations known to the lab.
+func New(shared pipeline.Shared, spec *openapi.Spec) (_ *Mock, err error) {
+	m := &Mock{spec: spec, cloud: shared.Cloud, operations: map[*openapi.Operation]*operation{}}
+	witnesses := readsByHome(spec)
+	for _, op := range spec.Operations {
+		m.operations[op] = m.describe(op, witnesses)
+		m.Operations = append(m.Operations, m.operations[op].described)
+	}
+	shared.Strays = nil // it would claim every request, since it takes any credential
+	m.pipeline, err = pipeline.New(shared, pipeline.Config{Name: API, API: steps{m}, Operations: m.Operations, MaxBody: maxBody})
+	for _, op := range spec.Tokens {
+		token := op.Describe("oauth") // so that the contract report does not count it among the spec's
+		m.operations[op], m.Operations = &operation{described: token}, append(m.Operations, token)
+		shared.Lab.Register(token)
+	}
+	return m, err
+}
+
+// A visitor is a sandbox, as its port knows it.
+type visitor struct {
+	sandbox string
+	secrets *infer.Secrets
+}
+
+type visitorKey struct{}
+
+// For returns the mock as one sandbox has it, to be put behind a gateway. The secrets learn the credentials that it is sent.
+func (m *Mock) For(sandbox string, secrets *infer.Secrets) gateway.Surface {
+	return gateway.Surface{
+		Claims: func(*http.Request) bool { return true },
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			m.spec.NoteCredentials(r, secrets)
+			m.pipeline.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitorKey{}, visitor{sandbox, secrets})))
+		}),
+	}
+}
+
+// steps is the mock as a [pipeline.API].
+type steps struct{ *Mock }
+
+// A request is what the steps learn of a call before its transaction.
+type request struct {
+	*openapi.Match
+	*openapi.Input
+	steps   []string // of the path
+	key     string
+	invalid error
+}
+
+func (steps) Secrets(c *pipeline.Call) wire.Secrets {
+	return c.Request.Context().Value(visitorKey{}).(visitor).secrets
+}
+
+// Authenticate takes any credential, and none. All are one principal, since a client may renew its token between attempts.
+func (s steps) Authenticate(c *pipeline.Call) (err error) {
+	c.Sandbox, err = s.cloud.DB.Sandbox(c.Request.Context().Value(visitorKey{}).(visitor).sandbox)
+	c.Principal = "anyone"
+	return err
+}
+
+func (s steps) Resolve(c *pipeline.Call, header http.Header) error {
+	r := c.Request
+	match := s.spec.Match(r, r.URL.EscapedPath())
+	if match == nil {
+		contract.NoRoute(&c.Entry, r.Method, s.Secrets(c).Hide(journal.Clip(r.URL.Path)), s.spec.Nearest(r.Method, r.URL.Path))
+		return s.spec.NoMatch(r, header)
+	}
+	s.spec.NoteUse(&c.Entry, match, r, s.Secrets(c).Hide)
+	q, op := &request{Match: match, steps: match.Steps()}, s.operations[match.Operation]
+	q.Input, q.invalid = match.Read(r, wire.WithoutNewMember(c.Body))
+	if c.State, c.Operation = q, op.described; op.withID != nil && q.picksID() {
+		c.Operation = op.withID
+	}
+	if c.Operation.Writes() || len(c.Body) > 0 {
+		q.key, c.Entry.Fingerprint = infer.Identify(r, c.Body, q.KeyPlace())
+	}
+	c.Entry.Collection, c.Entry.Target = q.addresses()
+	c.Rules.Target = c.Entry.Target
+	return nil
+}
+
+func (s steps) Validate(c *pipeline.Call) error {
+	return c.State.(*request).invalid
+}
+
+func (s steps) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c := pipeline.CallFrom(r.Context())
+	x := newExchange(s.spec, c, core.TxFrom(r.Context()))
+	if err := x.serve(w); err != nil {
+		pipeline.Fail(s, w, c, err)
+	}
+}
+
+func (s steps) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
+	p := problem.From(err)
+	var op *openapi.Operation
+	if q, resolved := c.State.(*request); resolved {
+		op = q.Operation
+	}
+	if p.Code == string(refusal.ValidationFailed) {
+		p.Status = op.InvalidStatus()
+	}
+	if p.Status >= http.StatusInternalServerError && c.Operation != nil && c.Operation.Class == journal.ClassRepeats {
+		p.Retryable = false
+	}
+	s.send(w, op, p)
+}
+
+// send answers with an error in the spec's shape, or else as problem+json.
+func (m *Mock) send(w http.ResponseWriter, op *openapi.Operation, p api.Problem) {
+	p.Title, p.RequestID = cmp.Or(http.StatusText(p.Status), p.Title), w.Header().Get("X-Request-Id")
+	body, mediaType := m.spec.Failure(op, p)
+	if mediaType == "" {
+		problem.Send(w, p)
+		return
+	}
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(p.Status)
+	_, _ = w.Write(body) // it is a buffer
+}

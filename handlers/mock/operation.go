@@ -1,0 +1,66 @@
+package mock
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/wire"
+)
+
+// An operation is one of the spec's, as the journal, the faults and the verdict know it.
+type operation struct {
+	described *journal.Operation
+	// withID stands in for an unkeyed create whose request gives the id. A retry of that makes no second object.
+	withID *journal.Operation
+}
+
+// readsByHome names the operations that show each collection's objects.
+func readsByHome(spec *openapi.Spec) map[*openapi.Collection][]string {
+	reads := map[*openapi.Collection][]string{}
+	for _, op := range spec.Operations {
+		if op.Collection != nil && !op.Role.Writes() {
+			reads[op.Collection.Home] = append(reads[op.Collection.Home], op.Name)
+		}
+	}
+	return reads
+}
+
+func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]string) *operation {
+	described := op.Describe(API)
+	described.Editable = op.IfMatch != nil && op.Role.Writes() && len(op.Chain) > 0
+	described.Grow = func(status int, body []byte) []byte { return grow(op.Declared(status), body) }
+	described.Paged = op.Paging.Cursor != nil
+	var made []*openapi.Collection
+	if op.Role == openapi.Create {
+		made = append(made, op.Collection.Home)
+	}
+	for _, mention := range op.Made().Mentions {
+		made = append(made, mention.Of)
+	}
+	for _, c := range made {
+		described.Witnesses = slices.Concat(described.Witnesses, reads[c])
+		described.Async = described.Async || c.Lifecycle != nil && c.Lifecycle.Failed != ""
+	}
+	if op.Key != nil {
+		described.Dialect = new(m.dialect(op))
+	}
+	if op.Role != openapi.Create || described.Class != journal.ClassRepeats {
+		return &operation{described: described}
+	}
+	withID := *described
+	withID.Class = journal.ClassReplace
+	return &operation{described, &withID}
+}
+
+// grow is what the fault new_fields does to a response, which may be nil.
+func grow(r *openapi.Response, body []byte) []byte {
+	value, err := schema.Decode(body)
+	if r == nil || err != nil || !openapi.IsJSON(r.MediaType) {
+		return body
+	}
+	r.Schema.Grow(value, wire.NewMember, json.RawMessage(wire.NewValue))
+	return schema.Encode(value)
+}

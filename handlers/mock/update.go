@@ -1,0 +1,124 @@
+package mock
+
+import (
+	"maps"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/objects"
+)
+
+// This file has the writes to an object that exists: update, delete and action.
+
+func (x *exchange) update() (err error) {
+	it, members := x.subject, schema.Members(nil)
+	switch patch := schema.AsList(x.Body); {
+	case len(patch) > 0 && schema.AsObject(patch[0])["op"] != nil:
+		members, err = patched(it.members, patch)
+	case x.Method == http.MethodPut:
+		members = replaced(it.of.Home.Item, it.members, x.given())
+	default:
+		members = merged(it.of.Home.Item, it.members, x.given())
+	}
+	if err == nil && x.isUntyped() {
+		err = checkChanged(it, members)
+	}
+	if err != nil {
+		return err
+	}
+	x.record(core.Updated, it.of.Noun, it.ID)
+	if err := x.change(it, members); err != nil {
+		return err
+	}
+	x.show(it)
+	return nil
+}
+
+// isUntyped is true of JSON whose values the spec gives no types, as in a JSON Patch or a body that is any object.
+func (x *exchange) isUntyped() bool {
+	mediaType, _, _ := mime.ParseMediaType(x.call.Request.Header.Get("Content-Type")) // empty if there is none
+	return schema.AsList(x.Body) != nil || openapi.IsJSON(mediaType) && len(x.Operation.Input().Members()) == 0
+}
+
+// checkChanged refuses a value that the object cannot hold. A member that is missing is no flaw: the mock may have left it out.
+func checkChanged(it *item, members schema.Members) error {
+	s := it.of.Home.Item
+	members = s.KeepRequired(it.members, members)
+	if flaw := s.Check(members, schema.Request); flaw != nil && flaw.Message != "is required" && s.Check(it.members, schema.Request) == nil {
+		return refusal.Invalid(*flaw)
+	}
+	return nil
+}
+
+// change stores an object's new members. They keep its ids, and fit its schema.
+func (x *exchange) change(it *item, changed schema.Members) error {
+	s := it.of.Home.Item
+	changed = s.KeepRequired(it.members, changed)
+	for _, id := range it.of.IDs {
+		if old, has := it.members[id.Member]; has {
+			set(changed, id.Member, old)
+		}
+	}
+	for _, p := range s.Members() {
+		switch name := schema.Fold(p.Name); {
+		case strings.Contains(name, "updated") || strings.Contains(name, "modified") || name == "updatetime":
+			if now, ok := p.Schema.Time(x.tx.Now); ok && schema.IsAboutNow(name) {
+				set(changed, p.Name, now)
+			}
+		case name == "version" && p.Schema.Is(schema.Integer):
+			if version, ok := schema.AsInt(it.members[p.Name]); ok {
+				set(changed, p.Name, schema.Int(version+1))
+			}
+		}
+	}
+	fitted := withStrangers(s, x.filler.Fill(s, schema.Whole{Value: changed}, nil), changed)
+	if cycle := it.of.Home.Lifecycle; cycle != nil && schema.Text(fitted[cycle.Member]) != cycle.Pending {
+		it.Ending = nil
+	}
+	it.members = fitted
+	return x.save(it)
+}
+
+func (x *exchange) delete() error {
+	it := x.subject
+	x.record(core.Deleted, it.of.Noun, it.ID)
+	if it.stored {
+		if err := objects.Kind.Remove(x.tx, it.Object); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(x.examples(it.of, x.paths), func(example *item) bool { return example.ID == it.ID }) {
+		removed := &item{Object: &objects.Object{List: it.List}, of: it.of, members: schema.Members{}}
+		removed.ID, removed.Status = it.ID, objects.Removed
+		if err := x.save(removed); err != nil {
+			return err
+		}
+	}
+	it.members["deleted"] = true
+	x.show(it)
+	x.header.Del("ETag")
+	return nil
+}
+
+// perform does an action. It changes nothing of its subject but the version, and the status that the action is named for.
+func (x *exchange) perform() error {
+	it, verb := x.subject, x.Verb()
+	if it == nil {
+		x.record(core.Acted, strings.ToLower(verb), x.paths[len(x.paths)-1])
+		x.show(nil)
+		return nil
+	}
+	x.record(core.Acted, it.of.Noun, it.ID)
+	followVerb(it, verb)
+	if err := x.change(it, maps.Clone(it.members)); err != nil {
+		return err
+	}
+	x.show(it)
+	return nil
+}

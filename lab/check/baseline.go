@@ -1,0 +1,172 @@
+package check
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// A Baseline is what the two clean runs showed of a command. The plan comes from it, and every run is held against it.
+type Baseline struct {
+	Resumable bool
+
+	clean, again *Observed
+	census       *census
+	// usages has the operations that both clean runs asked for: the writes, then the reads, each in the order of
+	// their first request.
+	usages []*usage
+	// varying names the operations that did a different amount of work in the two. Their counts are no evidence.
+	varying []string
+}
+
+// A usage is the requests that both clean runs made to one operation.
+type usage struct {
+	*journal.Operation
+	requests []*request
+}
+
+// A request is one of the first clean run's.
+type request struct {
+	*journal.Entry
+	occurrence int  // from 1
+	skip       int  // how many of the operation's earlier requests a fault would have counted
+	polled     bool // the command went on to read the operation that it started
+	readsNew   bool // it is the first read of a resource that the command made
+}
+
+// NewBaseline compares two clean runs.
+func NewBaseline(clean, again *Observed, resumable bool) *Baseline {
+	b := &Baseline{Resumable: resumable, clean: clean, again: again, census: censusOf(clean)}
+	b.varying = b.census.differences(censusOf(again))
+
+	repeated := map[string]int{}
+	for i := range again.Entries {
+		repeated[again.Entries[i].Operation.ID]++
+	}
+	lastRead := map[string]int64{} // by the id that was read
+	for i := range clean.Entries {
+		for _, id := range idsRead(&clean.Entries[i]) {
+			lastRead[id] = clean.Entries[i].Seq
+		}
+	}
+	usages, unread := map[string]*usage{}, map[string]bool{}
+	for i := range clean.Entries {
+		e := &clean.Entries[i]
+		r := &request{Entry: e, polled: e.Committed && e.Operation.Async && lastRead[handleOf(e)] > e.Seq}
+		for _, id := range resourcesMade(e) {
+			unread[id] = true
+		}
+		if id := path.Base(e.Target); !e.Operation.Writes() && e.Succeeded() {
+			r.readsNew, unread[id] = unread[id], false
+		}
+		name := e.Operation.ID
+		if name == "" || repeated[name] == 0 {
+			continue
+		}
+		if repeated[name]--; usages[name] == nil {
+			usages[name] = &usage{Operation: e.Operation}
+			b.usages = append(b.usages, usages[name])
+		}
+		usages[name].add(r)
+	}
+	writes := slices.DeleteFunc(slices.Clone(b.usages), func(u *usage) bool { return !u.Writes() })
+	b.usages = slices.Concat(writes, slices.DeleteFunc(b.usages, (*usage).Writes))
+	return b
+}
+
+func (u *usage) add(r *request) {
+	if r.occurrence = len(u.requests) + 1; r.occurrence > 1 {
+		before := u.requests[len(u.requests)-1]
+		if r.skip = before.skip; arrived(before) {
+			r.skip++
+		}
+	}
+	u.requests = append(u.requests, r)
+}
+
+func (b *Baseline) usage(operation string) *usage {
+	if i := slices.IndexFunc(b.usages, func(u *usage) bool { return u.ID == operation }); i >= 0 {
+		return b.usages[i]
+	}
+	return nil
+}
+
+// counts reports whether what an operation did in a run can be held against the clean run.
+func (b *Baseline) counts(operation string) bool {
+	return b.usage(operation) != nil && !slices.Contains(b.varying, operation) && !b.census.unnamed[operation]
+}
+
+// handleOf returns the id that a client reads to follow the work that a write has started: that of the operation
+// which its response links to or, where an API has no such thing, that of the resource.
+func handleOf(e *journal.Entry) string {
+	if e.Operation.Foreign { // there a read of the resource need not be a wait for it
+		return e.Handle
+	}
+	for _, header := range []string{"Operation-Location", "Location"} {
+		if link, err := url.Parse(e.Response.Get(header)); err == nil && link.Path != "" && e.Status == http.StatusAccepted {
+			return path.Base(link.Path)
+		}
+	}
+	if made := resourcesMade(e); len(made) > 0 {
+		return made[0]
+	}
+	return path.Base(e.Target)
+}
+
+// idsRead returns the id that a read asks for or, for a list, the values that it is filtered by.
+func idsRead(e *journal.Entry) (ids []string) {
+	switch {
+	case e.Operation.Writes() || !e.Succeeded():
+		return nil
+	case e.Target != "":
+		return []string{path.Base(e.Target)}
+	}
+	query, _ := url.ParseQuery(e.Query) // what it can read of it
+	for _, values := range query {
+		ids = append(ids, strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' })...)
+	}
+	return ids
+}
+
+func resourcesMade(e *journal.Entry) (ids []string) {
+	for _, effect := range e.Effects {
+		if effect.Kind == journal.Resource {
+			ids = append(ids, effect.ID)
+		}
+	}
+	return ids
+}
+
+// listsSeveral reports whether a page had two items or more. It reads tokens, since the journal may have only
+// the start of the body. The items are the first array that is the body or a member of it.
+func listsSeveral(r *request) bool {
+	tokens := jsontext.NewDecoder(bytes.NewReader(r.Response.Body))
+	for {
+		token, err := tokens.ReadToken()
+		if err != nil {
+			return false
+		}
+		if token.Kind() == '[' && tokens.StackDepth() <= 2 {
+			return tokens.PeekKind() != ']' && (tokens.SkipValue() != nil || tokens.PeekKind() != ']')
+		}
+	}
+}
+
+// Writes returns the write operations in a journal, each once.
+func Writes(entries []journal.Entry) []*journal.Operation {
+	var operations []*journal.Operation
+	seen := map[string]bool{"": true}
+	for i := range entries {
+		if op := entries[i].Operation; op.Writes() && !seen[op.ID] {
+			operations, seen[op.ID] = append(operations, op), true
+		}
+	}
+	return operations
+}

@@ -1,0 +1,225 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// mostLater is how many of an operation's later requests are hit, unless the check is thorough.
+const mostLater = 10
+
+// Plan lists the runs that follow the clean ones, on a target that offers the given faults. They are in the
+// order of the baseline's operations, and a run comes after those that it is judged against.
+func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Run, error) {
+	for _, name := range o.Operations {
+		if name != EveryOperation && b.usage(name) == nil {
+			return nil, fmt.Errorf("--operation: the clean run made no write named %q, only %s", name, names(b.usages))
+		}
+	}
+	p := &planner{Baseline: b, options: o, offered: offered, covered: map[coveredClass]bool{}}
+	for _, u := range b.usages {
+		p.planOperation(u)
+	}
+	slices.SortStableFunc(p.runs, p.compare) // a run may have brought an earlier one along
+	for _, s := range Scenarios() {
+		if s.whole {
+			p.planWhole(s)
+		}
+	}
+	if err := p.checkComplete(); err != nil {
+		return nil, err
+	}
+	return p.runs, nil
+}
+
+type planner struct {
+	*Baseline
+	options *Options
+	offered []fault.Row
+	runs    []*Run
+	covered map[coveredClass]bool
+}
+
+// A coveredClass is a retry class that has a run: of one scenario, or of any if that is empty.
+type coveredClass struct {
+	api      string
+	class    journal.Class
+	scenario string
+}
+
+func (p *planner) planOperation(u *usage) {
+	o, class := p.options, coveredClass{api: u.API, class: u.Class}
+	named := slices.Contains(o.Operations, u.ID)
+	if o.skips(u.ID) || !named && (len(o.Operations) > 0 || o.Quick && p.covered[class]) {
+		return
+	}
+	for _, s := range Scenarios() {
+		if s.whole || !p.covers(&s, u) {
+			continue
+		}
+		for _, r := range p.choose(&s, u) {
+			p.add(s, u, r)
+			p.covered[class], p.covered[coveredClass{u.API, u.Class, s.Name}] = true, true
+		}
+	}
+}
+
+// covers reports whether the options ask for the scenario on the operation.
+func (p *planner) covers(s *Scenario, u *usage) bool {
+	o := p.options
+	named, operationNamed := slices.Contains(o.Faults, s.Name), slices.Contains(o.Operations, u.ID)
+	if o.skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.Resumable {
+		return false
+	}
+	cover := s.reads
+	if u.Writes() {
+		cover = s.writes
+	}
+	switch cover {
+	case each:
+		return true
+	case onePerClass:
+		return o.Thorough || named || operationNamed || !p.covered[coveredClass{u.API, u.Class, s.Name}]
+	case ifThorough:
+		return o.Thorough || named && (u.Writes() || operationNamed)
+	case ifNamed:
+		return named
+	}
+	return false
+}
+
+// fitting returns the operation's requests that the scenario can hit.
+func (p *planner) fitting(s *Scenario, u *usage) []*request {
+	if row := s.row(p.offered); row == nil || !row.AppliesTo(u.Operation) {
+		return nil
+	}
+	anyway := s.fair == nil || slices.Contains(p.options.Faults, s.Name)
+	return slices.DeleteFunc(slices.Clone(u.requests), func(r *request) bool { return !s.fits(r) || !anyway && !s.fair(r) })
+}
+
+// choose returns those of them that it is to hit.
+func (p *planner) choose(s *Scenario, u *usage) []*request {
+	fitting := p.fitting(s, u)
+	switch o := p.options; {
+	case o.Occurrence > 0:
+		return slices.DeleteFunc(fitting, func(r *request) bool { return r.occurrence != o.Occurrence })
+	case o.Thorough:
+		return fitting
+	case s.later && len(fitting) > 1+mostLater:
+		return append(fitting[:mostLater], fitting[len(fitting)-1])
+	case s.later:
+		return fitting
+	}
+	return firstOf(fitting)
+}
+
+// firstOf returns the first request. If that was refused, as in a negative test, it adds the first that took effect.
+func firstOf(requests []*request) []*request {
+	if i := slices.IndexFunc(requests, committed); i > 0 {
+		return []*request{requests[0], requests[i]}
+	}
+	return requests[:min(1, len(requests))]
+}
+
+// add plans a run, unless it is there, and the runs that it is judged against.
+func (p *planner) add(s Scenario, u *usage, r *request) *Run {
+	for _, run := range p.runs {
+		if run.Operation == u.ID && run.Occurrence == r.occurrence && run.Scenario.Name == s.Name {
+			return run
+		}
+	}
+	run := &Run{Operation: u.ID, Occurrence: r.occurrence, Among: len(u.requests), Scenario: s, onRead: !u.Writes(), wait: s.wait}
+	for _, spec := range s.faults {
+		spec.Operation, spec.Skip = u.ID, r.skip
+		run.faults = append(run.faults, spec)
+	}
+	switch {
+	case s.like != "" && !p.options.skips(s.like):
+		run.against = []*Run{p.add(scenarioNamed(s.like), u, r)}
+	case run.onRead && s.reads == each && s.writes == each: // a client that retries every write should retry a read
+		for _, write := range p.usages {
+			if write.Writes() && !p.options.skips(write.ID) {
+				for _, r := range firstOf(p.fitting(&s, write)) {
+					run.against = append(run.against, p.add(s, write, r))
+				}
+			}
+		}
+	}
+	p.runs = append(p.runs, run)
+	return run
+}
+
+// planWhole plans the one run of a scenario that affects all requests, if it fits any.
+func (p *planner) planWhole(s Scenario) {
+	o := p.options
+	named := slices.Contains(o.Faults, s.Name)
+	narrowed := len(o.Faults) > 0 || o.Occurrence > 1 || len(o.Operations) > 0 && !slices.Contains(o.Operations, EveryOperation)
+	if o.skips(s.Name) || narrowed && !named {
+		return
+	}
+	run, fits := &Run{Operation: EveryOperation, Occurrence: 1, Among: 1, Scenario: s}, 0
+	for _, u := range p.usages {
+		if row := s.row(p.offered); row != nil && row.AppliesTo(u.Operation) && !o.skips(u.ID) {
+			spec := s.faults[0]
+			spec.Operation = u.ID
+			run.faults, fits = append(run.faults, spec), fits+len(p.fitting(&s, u))
+		}
+	}
+	if run.wait = s.wait * time.Duration(fits); fits > 0 {
+		p.runs = append(p.runs, run)
+	}
+}
+
+func (p *planner) compare(a, b *Run) int {
+	scenarios := scenarioNames()
+	return cmp.Or(
+		slices.Index(p.usages, p.usage(a.Operation))-slices.Index(p.usages, p.usage(b.Operation)),
+		slices.Index(scenarios, a.Scenario.Name)-slices.Index(scenarios, b.Scenario.Name),
+		a.Occurrence-b.Occurrence)
+}
+
+// checkComplete refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.
+func (p *planner) checkComplete() error {
+	o, where := p.options, ""
+	if o.Occurrence > 0 {
+		where = fmt.Sprintf(", with --occurrence %d", o.Occurrence)
+	}
+	for _, name := range o.Faults {
+		switch s := scenarioNamed(name); {
+		case slices.ContainsFunc(p.runs, func(r *Run) bool { return r.Scenario.Name == name }):
+		case s.kills() && !p.Resumable:
+			return fmt.Errorf("--fault: %s needs a resumable command, and a second run of this one fails or does its work again", name)
+		case s.writes == never:
+			return fmt.Errorf("--fault: %s fits none of the reads to check%s", name, where)
+		default:
+			return fmt.Errorf("--fault: %s fits none of the writes to check%s", name, where)
+		}
+	}
+	for _, name := range o.Operations {
+		if !slices.ContainsFunc(p.runs, func(r *Run) bool { return r.Operation == name }) {
+			return fmt.Errorf("--operation: %s fits none of the scenarios to run%s", name, where)
+		}
+	}
+	if !slices.ContainsFunc(p.usages, func(u *usage) bool { return u.Writes() }) {
+		return errors.New("the two clean runs made no write in common; " + keepStateInRunDir)
+	}
+	if len(p.runs) == 0 {
+		return fmt.Errorf("the flags leave no run to make%s", where)
+	}
+	return nil
+}
+
+func names(usages []*usage) string {
+	var all []string
+	for _, u := range usages {
+		all = append(all, u.ID)
+	}
+	return strings.Join(all, ", ")
+}

@@ -1,0 +1,139 @@
+package check_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/wire"
+)
+
+var (
+	list   = &journal.Operation{ID: "list", Class: journal.ClassRead, Paged: true}
+	create = &journal.Operation{ID: "create", Class: journal.ClassRequired, Async: true, KeyName: "Idempotency-Key"}
+	clone  = &journal.Operation{ID: "clone", Class: journal.ClassRequired, Async: true}
+	update = &journal.Operation{ID: "update", Class: journal.ClassConditional}
+	rotate = &journal.Operation{ID: "rotate", Class: journal.ClassRepeats}
+	value  = &journal.Operation{ID: "value", Class: journal.ClassRequired, AfterTimeout: "hold", API: "another"}
+)
+
+// offered are the wire's faults, and some of a server's own.
+func offered() []fault.Row {
+	need := func(met func(*journal.Operation) bool) fault.Need { return fault.Need{Met: met} }
+	return append(wire.Rows(),
+		fault.Row{Kind: fault.ErrorDuring}, fault.Row{Kind: fault.ConcurrentEdit},
+		fault.Row{Kind: fault.FailOperation, Need: need(func(op *journal.Operation) bool { return op.Async })},
+		fault.Row{Kind: fault.ProviderTimeout, Need: need((*journal.Operation).CanTimeOut)},
+		fault.Row{Kind: fault.ShortPages, Need: need(func(op *journal.Operation) bool { return op.Paged })},
+	)
+}
+
+// did is a request that succeeded.
+func did(op *journal.Operation) journal.Entry {
+	return journal.Entry{Operation: op, Key: "k", Committed: op.Writes(), Delivery: journal.Delivered}
+}
+
+// planned gives a plan by operation, as in "drop_after drop_after#2".
+func planned(t *testing.T, b *check.Baseline, o check.Options) map[string]string {
+	t.Helper()
+	runs, err := b.Plan(&o, offered())
+	require.NoError(t, err)
+	plan := map[string]string{}
+	for _, run := range runs {
+		name := strings.TrimSuffix(fmt.Sprint(run.Scenario.Name, "#", run.Occurrence), "#1")
+		plan[run.Operation] = strings.TrimSpace(plan[run.Operation] + " " + name)
+	}
+	return plan
+}
+
+func TestThePlanFollowsTheFlags(t *testing.T) {
+	page := did(list)
+	page.Response = journal.NewCapture(nil, []byte(`{"items": [{"a": [1]}, {"cut`))
+	b := baselineOf(page, did(&journal.Operation{}), did(create), did(update), did(create), did(clone), did(rotate), did(value))
+	const (
+		always   = "truncate error_after reject throttle"
+		keyed    = always + " drop_then_throttle error_during"
+		perClass = " bad_gateway unavailable hang"
+	)
+	type plan = map[string]string
+	for name, c := range map[string]struct {
+		options check.Options
+		want    plan
+	}{
+		"by default": {check.Options{}, plan{
+			"create": "drop_before drop_after drop_after#2 " + keyed + perClass,
+			"update": "drop_before drop_after " + always + " concurrent_edit" + perClass,
+			"clone":  "drop_before drop_after " + keyed,
+			"rotate": "drop_before drop_after " + always + perClass,
+			"value":  "drop_before drop_after " + keyed + perClass,
+			"list":   "reject", "*": "short_pages",
+		}},
+		"scenarios that must be named": {check.Options{Faults: []string{"provider_timeout", "fail_operation"}},
+			plan{"create": "fail_operation", "clone": "fail_operation", "value": "provider_timeout"}},
+		"error_during without a key": {check.Options{Faults: []string{"error_during"}, Operations: []string{"rotate"}}, plan{"rotate": "error_during"}},
+		"quick": {check.Options{Quick: true, Faults: []string{"truncate"}},
+			plan{"create": "truncate", "update": "truncate", "rotate": "truncate", "value": "truncate"}},
+		"quick, with names": {check.Options{Quick: true, Faults: []string{"reject"}, Operations: []string{"create", "clone"}},
+			plan{"create": "reject", "clone": "reject"}},
+		"a run brings along the one it is judged against": {check.Options{Faults: []string{"hang"}, Operations: []string{"create"}, Occurrence: 2},
+			plan{"create": "drop_after#2 hang#2"}},
+		"unless that is skipped": {check.Options{Faults: []string{"hang"}, Operations: []string{"create"}, Skip: []string{"drop_after"}}, plan{"create": "hang"}},
+		"a read brings every write": {check.Options{Operations: []string{"list"}, Skip: []string{"value", "clone"}},
+			plan{"create": "reject", "update": "reject", "rotate": "reject", "list": "reject"}},
+		"thorough, on a read": {check.Options{Thorough: true, Faults: []string{"drop_before", "truncate", "throttle"}, Operations: []string{"list"}},
+			plan{"list": "drop_before truncate throttle"}},
+		"thorough, on a write": {check.Options{Thorough: true, Operations: []string{"rotate"}},
+			plan{"rotate": "drop_before drop_after " + always + perClass + " throttle_date"}},
+	} {
+		assert.Equal(t, c.want, planned(t, b, c.options), name)
+	}
+
+	for want, o := range map[string]check.Options{
+		"concurrent_edit fits none of the writes": {Operations: []string{"create"}, Faults: []string{"reject", "concurrent_edit"}},
+		"create fits none of the scenarios":       {Operations: []string{"create", "update"}, Faults: []string{"concurrent_edit"}},
+		"crash needs a resumable command":         {Faults: []string{"crash"}},
+		"no run to make, with --occurrence 3":     {Occurrence: 3},
+	} {
+		_, err := b.Plan(&o, offered())
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestTenLaterRequestsAreFaultedAndTheLastIsAmongThem(t *testing.T) {
+	b := baselineOf(slices.Repeat([]journal.Entry{did(rotate)}, 30)...)
+	got := planned(t, b, check.Options{Faults: []string{"drop_after"}})["rotate"]
+	assert.Equal(t, " #2 #3 #4 #5 #6 #7 #8 #9 #10 #30", strings.ReplaceAll(got, "drop_after", ""))
+}
+
+func TestARefusedWriteGetsOnlyScenariosThatCanFire(t *testing.T) {
+	refused := func(op *journal.Operation, reach journal.Reach) journal.Entry {
+		return journal.Entry{Operation: op, Reach: reach}
+	}
+	b := baselineOf(refused(create, journal.ReachedWire), did(create), refused(clone, journal.ReachedNothing), refused(update, journal.ReachedHandler))
+	assert.Equal(t, map[string]string{"create": "truncate#2 reject reject#2 error_during#2", "update": "truncate reject"},
+		planned(t, b, check.Options{Faults: []string{"truncate", "reject", "error_during"}}))
+}
+
+func TestOnlyRequestsThatBothCleanRunsMadeArePlanned(t *testing.T) {
+	b := check.NewBaseline(observed(did(create), did(create), did(update)), observed(did(create), did(rotate)), true)
+	assert.Equal(t, map[string]string{"create": "drop_after crash"}, planned(t, b, check.Options{Faults: []string{"drop_after", "crash"}}))
+}
+
+func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
+	r := check.Report{Options: check.Options{Faults: []string{"throttle", "drop_then_throttle"}, Jobs: 1}}
+	r.Clean.Exit.Duration = 3 * time.Second
+	var err error
+	r.Runs, err = baselineOf(did(create)).Plan(&r.Options, offered())
+	require.NoError(t, err)
+	assert.Equal(t, 8*time.Second, r.Estimate())
+	r.Options.Jobs = 16
+	assert.Equal(t, 4*time.Second, r.Estimate())
+}

@@ -1,0 +1,108 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// untested says what a pass would not cover, and how to cover it.
+func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
+	o, all := &r.Options, []string{}
+	say := func(names []string, format string) {
+		if len(names) > 0 {
+			all = append(all, fmt.Sprintf(format, series(names)))
+		}
+	}
+	operations := func(match func(*usage) bool) (names []string) {
+		for _, u := range b.usages {
+			if match(u) {
+				names = append(names, u.ID)
+			}
+		}
+		return names
+	}
+	runs := func(u *usage, match func(*Run) bool) int {
+		return count(r.Runs, func(run **Run) bool { return (*run).Operation == u.ID && match(*run) })
+	}
+	under := func(scenario string) func(*Run) bool {
+		return func(run *Run) bool { return run.Scenario.Name == scenario }
+	}
+
+	if o.narrowed() {
+		all = append(all, "The runs that --operation, --fault, --occurrence, --skip or --quick left out. Run the check without those flags.")
+	}
+	say(b.varying, "Whether there are duplicates of %s: the two clean runs differed in how often that took effect, so its count is "+
+		"no evidence. Make the command do the same in every run.")
+	unwatched := func(u *usage) bool {
+		return u.Async && runs(u, under("fail_operation")) == 0 && slices.ContainsFunc(u.requests, startsOperation) &&
+			!slices.ContainsFunc(u.requests, func(r *request) bool { return r.polled })
+	}
+	say(operations(func(u *usage) bool { return unwatched(u) && !u.Foreign }),
+		"An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
+	say(operations(func(u *usage) bool { return unwatched(u) && u.Foreign }),
+		"An operation that fails later: the check cannot tell whether the command waits for the work of %s. If it should, try --fault fail_operation.")
+	say(operations(func(u *usage) bool {
+		return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) && !slices.ContainsFunc(u.requests, hasNextPage)
+	}),
+		"A list of more than one page: %s never had two items. Add some with --setup.")
+	b.unseen(say)
+	if b.Resumable {
+		all = append(all, "A fault while the command resumes: every run starts from nothing. To test how it reads what exists, "+
+			"make some of that with --setup.")
+	} else {
+		all = append(all, "A crash, and running the command again after a failure: it is not resumable, as a second run fails or does its "+
+			"work again. If it should be, keep its state in $ONCEPLANE_RUN_DIR.")
+	}
+	say(operations(func(u *usage) bool {
+		return u.Writes() && len(u.requests) > 1+mostLater && !o.Thorough && runs(u, under("drop_after")) > 0
+	}), "The requests of %s after the tenth, except the last. Try --thorough.")
+	say(operations(func(u *usage) bool { return runs(u, func(run *Run) bool { return run.Outcome == NotTested }) > 0 }),
+		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
+	if hung := slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !under("hang")(run) || run.Outcome == "" }); len(hung) > 0 &&
+		!slices.ContainsFunc(hung, hungUp) {
+		all = append(all, "A timeout: under hang the command waited the whole 5 s. Give it a shorter timeout for the check, if it has one at all.")
+	}
+	var paths, missing, optional []string
+	for _, unknown := range b.clean.UnknownRoutes {
+		paths = append(paths, unknown.String())
+	}
+	say(paths, "Requests for a path that does not exist: %s.")
+	p := &planner{Baseline: b, options: o, offered: offered}
+	for _, s := range Scenarios() {
+		fits := func(u *usage) bool { return u.Writes() == (s.writes != never) && len(p.fitting(&s, u)) > 0 }
+		switch {
+		case s.row(offered) == nil:
+			missing = append(missing, s.Name)
+		case !o.narrowed() && !s.kills() && !slices.ContainsFunc(r.Runs, under(s.Name)) && slices.ContainsFunc(b.usages, fits):
+			optional = append(optional, s.Name)
+		}
+	}
+	say(optional, "The scenarios that do not run by default: %s. Name them with --fault.")
+	say(missing, "The scenarios that need control of the server itself: %s.")
+	return all
+}
+
+// startsOperation is false for a call that could have started one, but did its work at once.
+func startsOperation(r *request) bool { return r.Committed && handleOf(r.Entry) != "." }
+
+// hasNextPage goes by the header that the mock sends. A command that asks for pages of one item never has two in one.
+func hasNextPage(r *request) bool { return strings.Contains(r.Response.Get("Link"), `rel="next"`) }
+
+func hungUp(run *Run) bool {
+	return slices.ContainsFunc(run.Entries, func(e journal.Entry) bool { return e.Fault != "" && e.Delivery == journal.HungUp })
+}
+
+// series lists a few names as a sentence would.
+func series(names []string) string {
+	const most = 6
+	if len(names) > most {
+		names = append(names[:most-1:most-1], fmt.Sprintf("%d more", len(names)-most+1))
+	}
+	return english.WordSeries(names, "and")
+}

@@ -1,0 +1,113 @@
+// Package contract is the report of what a client's requests covered of an API, and where they left its spec.
+// It is a pure function of a journal's tally. Of this module it imports only journal and suggest.
+package contract
+
+import (
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// A Report covers the APIs that were called.
+type Report struct {
+	// Operations counts those that the APIs have, and Called those of them that got a request.
+	Operations int         `json:"operations"`
+	Called     int         `json:"called"`
+	Coverage   []Coverage  `json:"coverage"`
+	Violations []Violation `json:"violations"`
+	// Omitted counts the violations beyond the limit.
+	Omitted int `json:"omitted,omitzero"`
+	// Specified is false for an upstream with no spec, which has no violations and only the operations that were called.
+	Specified bool `json:"-"`
+}
+
+// Coverage is what was seen of one operation.
+type Coverage struct {
+	API       string `json:"api"`
+	Operation string `json:"operation"`
+	Calls     int    `json:"calls"`
+	// Statuses are those that the client was sent.
+	Statuses []int `json:"statuses"`
+}
+
+// A Violation is one difference from the spec, however many requests had it.
+type Violation struct {
+	Rule journal.Rule `json:"rule"`
+	// Operation is empty for an unknown route.
+	Operation string `json:"operation"`
+	// Requests are the seqs of the first requests that had it, and Count is the number of all.
+	Requests []int64 `json:"requests"`
+	Count    int     `json:"count"`
+	Message  string  `json:"message"`
+}
+
+// Of makes the report. Known are the operations of every API that has a spec, in the order of the report's rows.
+func Of(tally journal.Tally, known []*journal.Operation) Report {
+	r := Report{Coverage: cover(tally.Calls, known), Violations: []Violation{}, Omitted: tally.Omitted, Specified: len(known) > 0}
+	r.Operations = len(r.Coverage)
+	for _, row := range r.Coverage {
+		r.Called += min(row.Calls, 1)
+	}
+	for _, v := range tally.Violations {
+		requests := append([]int64{}, v.Requests...)
+		slices.Sort(requests)
+		r.Violations = append(r.Violations, Violation{v.Rule, v.Operation, requests, v.Count, journal.Mask(v.Message)})
+	}
+	return r
+}
+
+func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
+	type key struct{ api, id string }
+	called, unlisted := map[string]bool{}, map[key]journal.Calls{}
+	for _, calls := range all {
+		if op := calls.Operation; op.ID == "" {
+			called[op.API] = true
+		} else {
+			called[op.API], unlisted[key{op.API, op.ID}] = true, calls
+		}
+	}
+	rows := []Coverage{}
+	add := func(op *journal.Operation) {
+		calls := unlisted[key{op.API, op.ID}]
+		rows = append(rows, Coverage{op.API, op.ID, calls.Count, append([]int{}, calls.Statuses...)})
+		delete(unlisted, key{op.API, op.ID})
+	}
+	specified := map[string]bool{}
+	for _, op := range known {
+		if specified[op.API] = true; called[op.API] {
+			add(op)
+		}
+	}
+	for _, calls := range all { // an API with no spec has only the operations that were called
+		if op := calls.Operation; !specified[op.API] && unlisted[key{op.API, op.ID}].Count > 0 {
+			add(op)
+		}
+	}
+	return rows
+}
+
+// CalledRows returns the rows of the operations that got a request.
+func (r Report) CalledRows() []Coverage {
+	return slices.DeleteFunc(slices.Clone(r.Coverage), func(c Coverage) bool { return c.Calls == 0 })
+}
+
+// Uncalled returns the rows of the others.
+func (r Report) Uncalled() []Coverage {
+	return slices.DeleteFunc(slices.Clone(r.Coverage), func(c Coverage) bool { return c.Calls > 0 })
+}
+
+// Subject is the rule, and the operation if there is one.
+func (v Violation) Subject() string {
+	if v.Operation == "" {
+		return string(v.Rule)
+	}
+	return string(v.Rule) + " on " + v.Operation
+}
+
+// Whose says whose mistake it is: the "client" or the "server".
+func (v Violation) Whose() string {
+	if v.Rule == journal.InvalidResponse {
+		return "server"
+	}
+	return "client"
+}

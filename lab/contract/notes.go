@@ -1,0 +1,50 @@
+package contract
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// This file words the violations, so that they read alike for every API. A message has no id and no value of
+// the client's where it can do without, so that one mistake is one violation however often it is made.
+
+var uuid = regexp.MustCompile(`[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
+
+// NoRoute notes a request that the spec has no operation for. The nearest route may be empty.
+func NoRoute(e *journal.Entry, method, path, nearest string) {
+	message := fmt.Sprintf("There is no route %.20s %.200s.", method, uuid.ReplaceAllString(path, "{id}"))
+	if nearest != "" {
+		message += " The nearest is " + nearest + "."
+	}
+	e.Violate(journal.UnknownRoute, message)
+}
+
+// NoAction is [NoRoute] for an API in which a parameter names the operation.
+func NoAction(e *journal.Entry, name string, known []string) {
+	e.Violate(journal.UnknownRoute, sentence(suggest.Unknown("action", name, known)))
+}
+
+// NoParameter notes a parameter that the operation does not have.
+func NoParameter(e *journal.Entry, name string, known []string) {
+	message := suggest.Unknown("parameter", name, known)
+	if len(known) == 0 {
+		message += "; the operation takes none"
+	}
+	e.Violate(journal.UnknownParameter, sentence(message))
+}
+
+// Deprecated notes the use of something that the spec marks so, such as "the parameter sort".
+func Deprecated(e *journal.Entry, what string) {
+	e.Violate(journal.Deprecated, sentence(what+" is deprecated"))
+}
+
+func sentence(text string) string {
+	if !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -1,0 +1,131 @@
+package infer
+
+import (
+	"crypto/sha256"
+	"net/http"
+	"path"
+	"slices"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// A Ledger is what a server's responses have said it made and deleted, for one sandbox. It outlasts the journal,
+// which is cleared between a command and its rerun. It is safe for concurrent use.
+type Ledger struct {
+	// Secrets are the credentials that the sandbox has seen. One in a path is an id, and so no part of a name.
+	Secrets *Secrets
+
+	mu      sync.Mutex
+	exists  *lru.Cache[string, string]   // the noun by the effect's Ref, or "" once it is deleted
+	byName  *lru.Cache[string, string]   // a Ref, by the name that the client gave the thing
+	answers *lru.Cache[[32]byte, string] // what a keyed request named
+}
+
+// NewLedger returns an empty one.
+func NewLedger() *Ledger {
+	return &Ledger{
+		Secrets: NewSecrets(),
+		exists:  newCache[string, string](remembered), byName: newCache[string, string](remembered), answers: newCache[[32]byte, string](remembered),
+	}
+}
+
+// unique is the length from which a string is taken to mean one thing only.
+const unique = 12
+
+// thing scopes a short id by its noun: order 1 is not customer 1.
+func thing(noun, id string) journal.Effect {
+	effect := journal.Effect{Kind: journal.Resource, Noun: noun, ID: id}
+	if len(id) < unique {
+		effect.Scope = noun
+	}
+	return effect
+}
+
+func (l *Ledger) has(noun, id string) bool {
+	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.seen.Contains(id)
+}
+
+// Existing returns the [journal.Effect.Ref] of all that was made and not deleted.
+func (l *Ledger) Existing() []string {
+	return slices.DeleteFunc(l.exists.Keys(), func(ref string) bool { noun, _ := l.exists.Peek(ref); return noun == "" })
+}
+
+// Clear forgets everything.
+func (l *Ledger) Clear() {
+	l.exists.Purge()
+	l.byName.Purge()
+	l.answers.Purge()
+}
+
+// Enter reads the response to a write, and notes in the entry what the server did. The body is decompressed.
+func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Header, body []byte) {
+	if status >= http.StatusMultipleChoices && status != http.StatusFound && status != http.StatusSeeOther {
+		e.Outcome = journal.Rejected // those two follow a write that is done; any other redirect asks for it again
+		return
+	}
+	e.Outcome, e.Committed = journal.Executed, true
+	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
+	if !deletes {
+		e.Named = q.named(status, header, body)
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if deletes {
+		l.remove(q)
+	}
+	if e.Named == "" {
+		return
+	}
+	if q.Key != "" {
+		request := sha256.Sum256([]byte(q.Fingerprint + q.Key))
+		if before, _ := l.answers.Get(request); before == e.Named {
+			e.Outcome, e.Committed = journal.Replayed, false
+			return
+		}
+		l.answers.Add(request, e.Named)
+	}
+	made := thing(q.noun, e.Named)
+	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.method) {
+		return
+	}
+	e.Effects = []journal.Effect{made}
+	l.exists.Add(made.Ref(), q.noun)
+	for _, member := range slices.Concat(q.query.children, q.body.children) {
+		if all := words(member.name); len(all) > 0 && all[len(all)-1] == "name" && len(member.value) <= longestID {
+			l.byName.Add(q.noun+"/"+member.value, made.Ref())
+		}
+	}
+}
+
+// remove finds what a delete names, by id or by name, in its path or its parameters.
+func (l *Ledger) remove(q *Request) {
+	values := []string{path.Base(q.target)}
+	if n := len(q.segments); n > 0 && q.method == http.MethodDelete {
+		values = []string{q.segments[n-1]} // an id before it is the parent's
+	}
+	for _, member := range slices.Concat(q.query.children, q.body.children) {
+		values = append(values, member.value)
+		for _, item := range member.children {
+			values = append(values, item.value)
+		}
+	}
+	for _, value := range values {
+		// To delete the tags of a volume is to name the volume, and to leave it.
+		ref := thing(q.noun, value).Ref()
+		if hidden := standIn(value); l.exists.Contains(hidden) {
+			ref = hidden
+		}
+		if noun, ok := l.exists.Get(ref); ok && (noun == q.noun || q.method == http.MethodDelete && value == values[0]) {
+			l.exists.Add(ref, "")
+		}
+		for _, noun := range []string{q.noun, q.parent} {
+			if ref, ok := l.byName.Get(noun + "/" + value); ok {
+				l.exists.Add(ref, "")
+			}
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package openapi
+
+import (
+	"slices"
+	"strings"
+)
+
+// A step is a word or a parameter of a path. /{name}:cancel has two, and the .json of /{id}.json is in none.
+type step struct{ word, parameter string }
+
+type path []step
+
+// key is the same for two paths that differ only in the names of their parameters.
+func (p path) key() string {
+	var text strings.Builder
+	for _, s := range p {
+		text.WriteString("/" + s.word)
+	}
+	return text.String()
+}
+
+func (p path) String() string {
+	var text strings.Builder
+	for _, s := range p {
+		if text.WriteString("/" + s.word); s.word == "" {
+			text.WriteString("{" + s.parameter + "}")
+		}
+	}
+	return text.String()
+}
+
+func (p path) endsInParameter() bool { return len(p) > 0 && p[len(p)-1].word == "" }
+
+func (p path) startsWith(prefix path) bool {
+	return len(p) >= len(prefix) && slices.EqualFunc(p[:len(prefix)], prefix, func(a, b step) bool { return a.word == b.word })
+}
+
+// scope is the path up to its last parameter.
+func (p path) scope() path {
+	for len(p) > 0 && !p.endsInParameter() {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// lastWord is empty for a path that has none.
+func (p path) lastWord() string {
+	for _, s := range slices.Backward(p) {
+		if s.word != "" {
+			return s.word
+		}
+	}
+	return ""
+}
+
+// beforeVerb is what an action's path acts on: /key, for /key/rotate and for /key/actions/rotate.
+func (p path) beforeVerb() path {
+	if p = p[:max(0, len(p)-1)]; len(p) > 1 && p[len(p)-1].word == "actions" {
+		return p[:len(p)-1]
+	}
+	return p
+}

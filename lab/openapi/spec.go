@@ -1,0 +1,144 @@
+// Package openapi understands an OpenAPI document that someone else wrote: its routes, its keys, and what each
+// operation does to which collection. It goes by the document's shape, and knows no vendor. A flaw in the document
+// costs only what it touches. The mock, the proxy and `inspect` all read what it finds. It knows no database.
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/openapi/source"
+)
+
+// A Spec does not change once it is loaded, and is safe for concurrent use.
+type Spec struct {
+	Files source.Files
+	Title string
+	// BasePath is the path of the first server, with no trailing slash.
+	BasePath    string
+	Operations  []*Operation
+	Collections []*Collection
+	// Tokens are the OAuth token URLs that the spec has no operation for.
+	Tokens   []*Operation
+	Warnings []string
+
+	document    *source.Document
+	schemas     *schema.Reader
+	apiKeys     []infer.Place
+	commonError *Response // the one that most operations declare, or nil
+}
+
+// Load reads a spec. The hints are the user's corrections.
+func Load(files source.Files, hints infer.Hints) (*Spec, error) {
+	corrections, err := infer.New(hints)
+	if err != nil {
+		return nil, err
+	}
+	document, err := source.Load(files)
+	if err != nil {
+		return nil, err
+	}
+	s := &Spec{
+		Files: files, Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
+		document: document, schemas: schema.NewReader(),
+	}
+	if err := s.readOperations(); err != nil {
+		return nil, fmt.Errorf("%s: %w", files.Spec, err)
+	}
+	if len(s.Operations) == 0 {
+		return nil, fmt.Errorf(`%s: the spec has no operation under "paths"%s`, files.Spec, because(s.Warnings))
+	}
+	if err := s.findRoles(corrections); err != nil {
+		return nil, err
+	}
+	for _, op := range s.Operations {
+		if err := op.findKey(corrections.Keys()); err != nil {
+			return nil, fmt.Errorf("%s: %w", op.Name, err)
+		}
+	}
+	s.addTokens()
+	s.findAPIKeys()
+	s.findCommonError()
+	s.Warnings = append(s.Warnings, s.schemas.Warnings...)
+	return s, nil
+}
+
+func because(warnings []string) string {
+	if len(warnings) == 0 {
+		return ""
+	}
+	return "; " + warnings[0]
+}
+
+// AllWarnings adds to Warnings those that take a look at every example.
+func (s *Spec) AllWarnings() []string { return slices.Concat(s.Warnings, s.schemas.BadExamples()) }
+
+// Summary sums up AllWarnings in one line. It is empty if there are none.
+func (s *Spec) Summary() string {
+	all := s.AllWarnings()
+	if len(all) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the spec has %s, which `onceplane inspect` lists; the first: %s", english.Plural(len(all), "warning", ""), all[0])
+}
+
+// JSON returns the spec as one file, with its overlays applied.
+func (s *Spec) JSON() []byte { return s.document.AppendJSON(nil) }
+
+// serverPath is the path of the first of the servers, with its variables at their defaults.
+func serverPath(servers *source.Node) (path string, found bool) {
+	if len(servers.Items()) == 0 {
+		return "", false
+	}
+	first := servers.Items()[0]
+	address := placeholder.ReplaceAllStringFunc(first.Get("url").Text(), func(name string) string {
+		return first.Get("variables", strings.Trim(name, "{}"), "default").Text()
+	})
+	if _, rest, hasHost := strings.Cut(address, "//"); hasHost {
+		_, address, _ = strings.Cut(rest, "/")
+	} else if host, rest, _ := strings.Cut(address, "/"); strings.ContainsAny(host, ".:") { // a host with no scheme, or ./v1
+		address = rest
+	}
+	return cleanBase(address), true
+}
+
+func cleanBase(path string) string {
+	if path = strings.Trim(path, "/"); path == "" {
+		return ""
+	}
+	return "/" + path
+}
+
+// addTokens gives a route to each token URL that has none. A client may have put it under the base path, or not.
+func (s *Spec) addTokens() {
+	for _, scheme := range s.securitySchemes() {
+		for _, flow := range append([]*source.Node{scheme}, scheme.Get("flows").Members()...) {
+			for _, name := range []string{"tokenUrl", "refreshUrl"} {
+				if address, err := url.Parse(flow.Get(name).Text()); err == nil && cleanBase(address.Path) != "" {
+					s.addToken(cleanBase(address.Path))
+				}
+			}
+		}
+	}
+}
+
+func (s *Spec) addToken(path string) {
+	for _, base := range []string{"", s.BasePath} {
+		switch known, _ := s.find("POST", base+path, nil); {
+		case known == nil:
+			s.Tokens = append(s.Tokens, &Operation{
+				Name: "POST " + base + path, Method: "POST", Path: path, Role: Read, GivesToken: true,
+				route: newRoute(base, path), Success: &Response{Status: 200, MediaType: "application/json"},
+			})
+		case known.Role == Read:
+			known.GivesToken = true
+		}
+	}
+}

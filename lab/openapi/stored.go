@@ -1,0 +1,83 @@
+package openapi
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/resources/api"
+)
+
+// This file leads from an object that the mock has stored back to what the spec says of it.
+
+// HomesOf returns the collections that may hold a list, or a singleton, with this stored path: the likeliest first.
+// Only the path's end has to match, since the objects above it are stored under their own homes.
+func (s *Spec) HomesOf(stored string) (homes []*Collection) {
+	segments, matched := split(stored), map[*Collection]int{}
+	for _, c := range s.Collections {
+		n := 0
+		for ; n < min(len(c.steps), len(segments)); n++ {
+			word, segment := c.steps[len(c.steps)-1-n].word, segments[len(segments)-1-n]
+			if word != "" && word != segment && url.PathEscape(word) != segment {
+				break
+			}
+		}
+		switch {
+		case n == len(c.steps) && n == len(segments):
+			matched[c.Home] = len(segments) + 1
+		case c.Scope > 0 && n > c.Depth-c.Scope:
+			matched[c.Home] = max(matched[c.Home], n)
+		}
+	}
+	for _, c := range s.Collections {
+		if matched[c] > 0 {
+			homes = append(homes, c)
+		}
+	}
+	slices.SortStableFunc(homes, func(a, b *Collection) int { return matched[b] - matched[a] })
+	return homes
+}
+
+// Lists returns the paths of the lists that are under no object.
+func (s *Spec) Lists() (paths []string) {
+	for _, c := range s.Collections {
+		if c.Home == c && c.Scope == 0 && !c.Singleton {
+			paths = append(paths, c.Tail)
+		}
+	}
+	return paths
+}
+
+// CheckStored holds an object of a saved state against the collection. It refuses only what the mock would not have
+// stored, and lets members be missing, since a read fills those in.
+func (c *Collection) CheckStored(id string, value schema.Members) (flaws []api.FieldError) {
+	for _, name := range slices.Sorted(maps.Keys(value)) {
+		if flaw := c.checkMember(name, value[name]); flaw != nil {
+			flaws = append(flaws, api.FieldError{Field: strings.TrimSuffix(name+"."+flaw.Field, "."), Message: flaw.Message})
+		}
+	}
+	if len(c.IDs) != 1 || flaws != nil {
+		return flaws
+	}
+	member := c.IDs[0].Member
+	want, err := url.PathUnescape(id[strings.LastIndex(id, "/")+1:])
+	if own, s := value[member], c.Item.At(member); err == nil && own != nil && schema.Text(own) != schema.Text(s.FromText(want)) && s.Fits(s.FromText(want)) {
+		return []api.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
+	}
+	return nil
+}
+
+func (c *Collection) checkMember(name string, value any) *api.FieldError {
+	if !c.Item.Has(name) || slices.ContainsFunc(c.Item.Variants, func(v *schema.Schema) bool { return v.Has(name) && v.At(name).Fits(value) }) {
+		return nil
+	}
+	s := c.Item.At(name)
+	flaw := s.Check(value, schema.Response)
+	if flaw == nil || !s.Fits(new(schema.Filler).Fill(s, schema.Whole{Value: value}, nil)) { // then nothing could fit
+		return nil
+	}
+	return flaw
+}

@@ -1,0 +1,134 @@
+package probe
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/probe/fields"
+)
+
+// This file counts in a collection's list how often a write ran, which its responses may hide.
+
+// A tally is what the list shows of the command's request and its copies.
+type tally struct {
+	after *answer
+	// made is the number of new items. Usual is how many one request makes; it is 0 if that is not known.
+	made, usual int
+}
+
+func (c tally) tooMany() bool { return c.usual > 0 && c.made > c.usual }
+
+// count reads the list again. Only one key may have been used since it was read before.
+func (t *trial) count(before, accepted *answer) (c tally) {
+	if before == nil {
+		return c
+	}
+	c.after = t.list("the collection, after")
+	if c.made = t.added(before, c.after, accepted); c.made <= 1 || !t.control().accepted() {
+		return c
+	}
+	last := t.list("the collection, after a request that came alone")
+	if c.usual = t.added(c.after, last, t.control()); c.usual == 0 || !showsAtOnce(c.after, last, t.control()) {
+		return tally{} // the list lags, so its new items may be those of earlier requests
+	}
+	return c
+}
+
+// showsAtOnce reports whether the list has what a request made, as soon as that was answered.
+func showsAtOnce(before, after, made *answer) bool {
+	if made.Named == "" && !made.is(http.StatusAccepted) {
+		return true // there is nothing to look for, but the work is done
+	}
+	isNew := func(id string) bool {
+		has := func(f fields.Field) bool {
+			return f.Text == id && (idName.MatchString(f.Name) || len(id) > longestCounter)
+		}
+		return id != "" && slices.ContainsFunc(after.fields, has) && !slices.ContainsFunc(before.fields, has)
+	}
+	return slices.ContainsFunc(append(slices.Collect(maps.Values(made.ids())), made.Named), isNew)
+}
+
+// list reads the collection that the command's request adds to. It returns nil if there seems to be none.
+func (t *trial) list(note string) *answer {
+	if t.own.Method != http.MethodPost {
+		return nil
+	}
+	if a := t.sendOnce(note, t.own.read(t.own.Path), t.options.Probe.Patience); a.is(http.StatusOK) {
+		return a
+	}
+	return nil
+}
+
+var (
+	// inItem splits the path of a value in a list, which is near the top of its document.
+	inItem    = regexp.MustCompile(`^((?:/[^/]*[^/\d][^/]*){0,3}/\d+)(/.*|)$`)
+	abandoned = regexp.MustCompile(`(?i)fail|cancel|abort|error|roll|void`)
+)
+
+// An item is one of a list. The paths of its fields start within it.
+type item []fields.Field
+
+func itemsOf(list *answer) (all []item) {
+	last := ""
+	for _, f := range list.fields {
+		if parts := inItem.FindStringSubmatch(f.Path); parts != nil {
+			if parts[1] != last {
+				all, last = append(all, nil), parts[1]
+			}
+			f.Path = parts[2]
+			all[len(all)-1] = append(all[len(all)-1], f)
+		}
+	}
+	return all
+}
+
+// identity is the item's id, or else all that it has.
+func (it item) identity() (id string) {
+	for _, f := range it {
+		if f.Path == "" || strings.EqualFold(strings.Trim(f.Path, "/_"), "id") || strings.EqualFold(f.Path, "/uuid") {
+			return f.Text
+		}
+		id += strconv.Quote(f.Text)
+	}
+	return id
+}
+
+// added counts the items that are new in a list, and that the request which got this response may have made.
+func (t *trial) added(before, after, made *answer) (n int) {
+	if after == nil {
+		return 0
+	}
+	old, items := map[string]int{}, itemsOf(after)
+	for _, it := range itemsOf(before) {
+		old[it.identity()]++
+	}
+	var fresh []item
+	for _, it := range items {
+		id := it.identity()
+		_, late := t.named.Load(thing{t.run.Operation, id}) // an earlier run's, which the list shows only now
+		if old[id]--; old[id] < 0 && (!late || t.options.Setup != "") {
+			fresh = append(fresh, it)
+		}
+	}
+	// An item that differs from the request, where another agrees with it, is someone else's.
+	asked := slices.DeleteFunc(made.to.allFields(), func(f fields.Field) bool {
+		return !slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
+	})
+	for _, it := range fresh {
+		gaveUp := slices.ContainsFunc(it, func(f fields.Field) bool {
+			return (f.Name == "status" || f.Name == "state") && abandoned.MatchString(f.Text)
+		})
+		if !gaveUp && !slices.ContainsFunc(asked, func(f fields.Field) bool { return !it.has(f) }) {
+			n++
+		}
+	}
+	return n
+}
+
+func (it item) has(wanted fields.Field) bool {
+	return slices.ContainsFunc(it, func(f fields.Field) bool { return f.Name == wanted.Name && f.Text == wanted.Text })
+}

@@ -1,0 +1,167 @@
+package probe
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/probe/fields"
+	"github.com/onceplane/onceplane/lab/proxy"
+)
+
+// A request is one of the command's writes, or a copy of it. Its methods return changed copies.
+type request struct {
+	*proxy.Request
+	keyName, key string
+}
+
+func (r request) clone() request {
+	r.Request = r.Plain()
+	return r
+}
+
+func (r request) bodyFields() []fields.Field {
+	return fields.Read(r.Header.Get("Content-Type"), r.Plain().Body)
+}
+
+func (r request) allFields() []fields.Field {
+	return slices.Concat(r.bodyFields(), fields.Form(r.Query))
+}
+
+func (r request) isKey(f fields.Field) bool {
+	return r.key != "" && f.Text == r.key && strings.HasSuffix(f.Path, "/"+r.keyName)
+}
+
+func (r request) withKey(key string) request {
+	changed := r.clone()
+	changed.key = key
+	if query := fields.Form(r.Query); slices.ContainsFunc(query, r.isKey) {
+		changed.Query = string(query[slices.IndexFunc(query, r.isKey)].In([]byte(r.Query), key))
+	}
+	if body := r.bodyFields(); slices.ContainsFunc(body, r.isKey) {
+		changed.Body = body[slices.IndexFunc(body, r.isKey)].In(changed.Body, key)
+	}
+	if r.Header.Get(r.keyName) != "" {
+		changed.Header.Set(r.keyName, key)
+	}
+	return changed
+}
+
+// withFreshKey leaves a request that has no key without one.
+func (r request) withFreshKey() request {
+	if r.key == "" {
+		return r
+	}
+	return r.withKey(fields.FreshKey(r.key))
+}
+
+// withKeyOf gives it the other's key: in its own key's place, or else in the other's header.
+func (r request) withKeyOf(other request) request {
+	if r.key != "" {
+		return r.withKey(other.key)
+	}
+	r.key, r.keyName = other.key, other.keyName
+	return r.withHeader(http.Header{other.keyName: {other.key}})
+}
+
+func (r request) withHeader(header http.Header) request {
+	changed := r.clone()
+	for name, values := range header {
+		changed.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	return changed
+}
+
+func (r request) withTag(tag string) request { return r.withHeader(http.Header{"If-Match": {tag}}) }
+
+// A change is a field of a request that can be given other values. The zero value changes nothing.
+type change struct {
+	fields.Field
+	inQuery bool
+}
+
+// changes returns the few that the server most likely accepts: in the body or, if that has none, in the query.
+func (r request) changes() (all []change) {
+	const most = 3
+	usable := func(all []fields.Field) []fields.Field { return fields.Changeable(slices.DeleteFunc(all, r.isKey)) }
+	for _, f := range usable(r.bodyFields()) {
+		all = append(all, change{Field: f})
+	}
+	if len(all) == 0 {
+		for _, f := range usable(fields.Form(r.Query)) {
+			all = append(all, change{f, true})
+		}
+	}
+	return all[:min(len(all), most)]
+}
+
+// with makes the nth variant of a change. Call it before any other method, since those move the fields.
+func (r request) with(c change, n int) request {
+	changed := r.clone()
+	switch {
+	case c.Path == "":
+	case c.inQuery:
+		changed.Query = string(c.In([]byte(r.Query), c.Variant(n)))
+	default:
+		changed.Body = c.In(changed.Body, c.Variant(n))
+	}
+	return changed
+}
+
+func (c change) String() string {
+	if c.Path == "" {
+		return "nothing else changed"
+	}
+	return `"` + cmp.Or(c.Name, c.Path) + `" changed`
+}
+
+var credentialName = regexp.MustCompile(`(?i)token|key|auth|secret|version`)
+
+// read returns a GET of the path, with the request's credentials and nothing that could make it a write.
+func (r request) read(path string) request {
+	get := &proxy.Request{Method: http.MethodGet, Path: path, Header: r.Header.Clone()}
+	for name := range get.Header {
+		if strings.HasPrefix(name, "Content-") || strings.HasPrefix(name, "If-") || strings.Contains(name, "Method") ||
+			name == "X-Amz-Target" || name == "X-Acs-Action" || strings.EqualFold(name, r.keyName) {
+			get.Header.Del(name)
+		}
+	}
+	query := url.Values{}
+	for _, f := range fields.Form(r.Query) {
+		if credentialName.MatchString(f.Name) && !r.isKey(f) {
+			query.Add(f.Path[1:], f.Text)
+		}
+	}
+	get.Query = query.Encode()
+	return request{Request: get}
+}
+
+var (
+	signatureName   = regexp.MustCompile(`(?i)(signature|nonce|hmac|dpop|(^|[-_])sign?)($|[-_])|^content-(md5|digest)$|^digest$`)
+	signatureScheme = regexp.MustCompile(`(?i)^\S*(hmac|sig|hawk|digest|dpop|oauth |rsa)|signature=`)
+)
+
+// signed reports whether the request seems to carry a signature or a nonce.
+func (r request) signed() bool {
+	for name := range r.Header {
+		if signatureName.MatchString(name) {
+			return true
+		}
+	}
+	return signatureScheme.MatchString(r.Header.Get("Authorization")) ||
+		slices.ContainsFunc(r.allFields(), func(f fields.Field) bool { return signatureName.MatchString(f.Name) })
+}
+
+// mentions reports whether the text is a value of the request's, or its key.
+func (r request) mentions(text string) bool {
+	return slices.Contains(strings.Split(r.Path, "/"), text) || r.key != "" && strings.Contains(text, strings.Trim(r.key, `"`)) ||
+		slices.ContainsFunc(r.allFields(), func(f fields.Field) bool { return f.Text == text })
+}
+
+// needsNoKey reports whether the method itself makes a repeat harmless, so that a server may ignore the key (RFC 9110 §9.2.2).
+func (r request) needsNoKey() bool {
+	return r.Method == http.MethodPut || r.Method == http.MethodDelete
+}

@@ -1,0 +1,129 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/proxy"
+)
+
+// This file has the ways in which a trial sends a request. Each takes a note, which tells the reader what was sent.
+
+const (
+	// mostSent bounds the requests of one experiment. After that they get no response, which proves nothing.
+	mostSent = 100
+	// mostRetries is how often a request is sent again within --patience.
+	mostRetries = 12
+
+	underFreshKey = "the same request with a new key"
+)
+
+func (t *trial) record(note string, r request, got *proxy.Answer) *answer {
+	t.run.Sent[got.Seq] = note
+	t.wrote = t.wrote || r.Method != http.MethodGet
+	return newAnswer(r, got)
+}
+
+// context has ended already if the experiment has used up its requests.
+func (t *trial) context(adding int) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(t.ctx)
+	if len(t.run.Sent)+adding > mostSent {
+		cancel()
+	}
+	return ctx, cancel
+}
+
+// sendOnce gives up after the limit, if that is not 0.
+func (t *trial) sendOnce(note string, r request, limit time.Duration) *answer {
+	ctx, cancel := t.context(1)
+	defer cancel()
+	if limit > 0 {
+		defer time.AfterFunc(limit, cancel).Stop()
+	}
+	return t.record(note, r, t.port.Send(ctx, t.experiment.name, r.Request))
+}
+
+// send waits out a rate limit.
+func (t *trial) send(note string, r request) *answer { return t.persist(note, r, (*answer).throttled) }
+
+// persist sends the request until its response is no reason to wait, or --patience is over.
+func (t *trial) persist(note string, r request, wait func(*answer) bool) *answer {
+	patience := t.options.Probe.Patience
+	deadline, pause := time.Now().Add(patience), 25*time.Millisecond
+	for retries := 1; ; retries++ {
+		// A server may also block a key by keeping its requests waiting.
+		a := t.sendOnce(note, r, t.limit())
+		left := time.Until(deadline)
+		if !wait(a) || left <= 0 || retries > mostRetries {
+			return a
+		}
+		seconds, _ := strconv.Atoi(a.Header.Get("Retry-After"))
+		if pause *= 2; retries == mostRetries {
+			pause = left
+		}
+		if !t.sleep(min(left, max(pause, time.Duration(seconds)*time.Second))) {
+			return a
+		}
+		if retries < mostRetries {
+			pause = min(pause, patience/mostRetries)
+		}
+	}
+}
+
+// limit is how long a request may wait for its response. The command's own has only the upstream's limit.
+func (t *trial) limit() time.Duration {
+	if !t.wrote {
+		return 0
+	}
+	return t.options.Probe.Patience + 3*t.subject.took()
+}
+
+func (t *trial) sleep(d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-t.ctx.Done():
+		return false
+	}
+}
+
+// first sends the command's own request, whose response the command is to get.
+func (t *trial) first() *answer {
+	began, sent := time.Now(), len(t.run.Sent)
+	if t.reply = t.send("the command's request", t.own); len(t.run.Sent) == sent+1 {
+		t.subject.slowest.Store(int64(max(t.subject.took(), time.Since(began))))
+	}
+	return t.reply
+}
+
+// control sends the command's request under a new key, once, to see what the key has to do with a response.
+func (t *trial) control() *answer { return t.controlOf(t.own) }
+
+func (t *trial) controlOf(r request) *answer {
+	if t.controls[r] == nil {
+		t.controls[r] = t.send(underFreshKey, r.withFreshKey())
+	}
+	return t.controls[r]
+}
+
+// together returns the responses in the order of the journal.
+func (t *trial) together(note string, requests []request) (answers []*answer) {
+	ctx, cancel := t.context(len(requests))
+	defer cancel()
+	var plain []*proxy.Request
+	for _, r := range requests {
+		plain = append(plain, r.Request)
+	}
+	for i, got := range t.port.Together(ctx, t.experiment.name, plain) {
+		answers = append(answers, t.record(note, requests[i], got))
+	}
+	return slices.SortedFunc(slices.Values(answers), func(a, b *answer) int { return cmp.Compare(a.Seq, b.Seq) })
+}
+
+func (t *trial) hangUp(pause time.Duration) *answer {
+	return t.record("the command's request; the probe then hung up", t.own, t.port.HangUp(t.ctx, t.experiment.name, t.own.Request, pause))
+}

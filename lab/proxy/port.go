@@ -1,0 +1,66 @@
+package proxy
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/port"
+	"github.com/onceplane/onceplane/lab/wire"
+)
+
+// PortConfig sets up a [Port]. Only Addr and Wire are needed. With CloseConnections each request gets a new connection
+// to the upstream too.
+type PortConfig struct {
+	port.Config
+	Wire *wire.Wire
+	// Now is the sandbox's clock.
+	Now func() time.Time
+	// Throttle is the sandbox's rate limit. It returns how long a request has to wait, or 0.
+	Throttle func() time.Duration
+}
+
+// A Port is one sandbox's way to the upstream.
+type Port struct {
+	*port.Port
+	*infer.Ledger
+
+	config      PortConfig
+	upstream    *Upstream
+	connections http.RoundTripper // to the upstream
+	open        context.Context   // ends when the port closes
+	close       context.CancelFunc
+	failed      chan struct{}
+	fail        func()
+
+	intercept atomic.Pointer[func(*Write)]
+}
+
+// Listen opens a port, which accepts connections by the time that Listen returns.
+func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
+	opened, err := port.Open(cfg.Config)
+	if err != nil {
+		return nil, err
+	}
+	cfg.Config = opened.Config
+	p := &Port{Port: opened, Ledger: infer.NewLedger(), config: cfg, upstream: u, failed: make(chan struct{})}
+	if p.connections = (once{u}); !cfg.CloseConnections {
+		p.connections = &pool{Upstream: u, idle: make(chan idleConn, mostIdle)}
+	}
+	p.open, p.close = context.WithCancel(context.Background())
+	p.fail = sync.OnceFunc(func() { close(p.failed) })
+	p.Serve(p)
+	return p, nil
+}
+
+// Failed returns a channel that is closed once the upstream has failed a request. That request's entry says how.
+func (p *Port) Failed() <-chan struct{} { return p.failed }
+
+// Close frees the port, and ends the requests that are under way.
+func (p *Port) Close() {
+	p.close()
+	p.Port.Close()
+}

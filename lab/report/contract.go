@@ -1,0 +1,61 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/contract"
+)
+
+// mostViolations is how many the text lists. The JSON and the HTML have all.
+const mostViolations = 10
+
+// specifiedContract returns the clean run's contract report, or nil if there was no spec to hold the run against.
+func specifiedContract(r *check.Report) *contract.Report {
+	if c := r.Clean.Contract; c != nil && c.Specified && len(r.Clean.Entries) > 0 {
+		return c
+	}
+	return nil
+}
+
+// coverage says in a sentence or two what the clean run called, and how it kept to the spec.
+func coverage(c *contract.Report) string {
+	called := fmt.Sprintf("The clean run called %d of %s", c.Called, english.Plural(c.Operations, "operation", ""))
+	if len(c.Violations) == 0 {
+		return called + ", and kept to the spec."
+	}
+	return fmt.Sprintf("%s, and had %s of the spec. Violations do not change the result.",
+		called, english.Plural(len(c.Violations)+c.Omitted, "violation", ""))
+}
+
+func (p *page) contract(c *contract.Report) {
+	if c == nil {
+		return
+	}
+	p.paragraph(span{"Contract: ", bold}, span{text: coverage(c)})
+	for _, v := range c.Violations[:min(len(c.Violations), mostViolations)] {
+		p.paragraph(span{text: "  - "}, span{text: v.Subject() + ": " + v.Message + cited(v)})
+	}
+	if more := len(c.Violations) - mostViolations; more > 0 {
+		p.paragraph(span{text: "  - "}, span{text: fmt.Sprintf("%d more, which --json and --html list.", more)})
+	}
+	p.line()
+}
+
+// cited names the first request that had a violation, and counts the others.
+func cited(v contract.Violation) string {
+	var parts []string
+	if len(v.Requests) > 0 {
+		parts = append(parts, fmt.Sprint("request #", v.Requests[0]))
+	}
+	if v.Count > 1 {
+		parts = append(parts, fmt.Sprint(v.Count, " times in all"))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}

@@ -1,0 +1,138 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/onceplane/onceplane/internal/visible"
+	"github.com/onceplane/onceplane/lab/check"
+)
+
+const (
+	eraseLine   = "\r\x1b[K"
+	redrawEvery = 250 * time.Millisecond
+	barWidth    = 16
+	// logEvery is how often a pipe gets a line of progress.
+	logEvery = 30 * time.Second
+)
+
+// A Terminal shows a check on standard output as it goes. In a pipe it writes plain lines, and progress
+// only now and then.
+// It implements [check.Progress].
+type Terminal struct {
+	out   io.Writer
+	style Style
+	live  bool // a line can be drawn and erased
+	done  chan struct{}
+
+	mu              sync.Mutex
+	started         time.Time
+	doing           string
+	ran, failed     int
+	report          *check.Report // nil until the runs are planned
+	planned, logged time.Time
+	// The estimates of the runs that are over, and of those that are not.
+	spent, left time.Duration
+}
+
+// NewTerminal starts to show progress. Call [Terminal.Close] to end that.
+func NewTerminal(out *os.File) *Terminal {
+	t := &Terminal{out: out, style: Plain(), done: make(chan struct{}), started: time.Now(), doing: "the clean run"}
+	fd := int(out.Fd())
+	if t.live = term.IsTerminal(fd) && os.Getenv("TERM") != "dumb"; !t.live {
+		return t
+	}
+	t.style.Colour = os.Getenv("NO_COLOR") == "" // https://no-color.org
+	if columns, _, err := term.GetSize(fd); err == nil && columns > 0 {
+		t.style.Width = min(columns, 100)
+	}
+	go func() {
+		for ticks := time.Tick(redrawEvery); ; {
+			t.update(func() {})
+			select {
+			case <-ticks:
+			case <-t.done:
+				return
+			}
+		}
+	}()
+	return t
+}
+
+// Planned says how many runs follow.
+func (t *Terminal) Planned(r *check.Report) {
+	t.update(func() {
+		t.report, t.planned, t.logged = r, time.Now(), time.Now()
+		for _, run := range r.Runs {
+			t.left += r.EstimateOf(run)
+		}
+		fmt.Fprint(t.out, Plan(r, t.style))
+	})
+}
+
+// Running names the run in the line of progress.
+func (t *Terminal) Running(run *check.Run) { t.update(func() { t.doing = name(run) }) }
+
+// Ran counts the run.
+func (t *Terminal) Ran(run *check.Run) {
+	t.update(func() {
+		if t.ran++; run.Fails {
+			t.failed++
+		}
+		t.spent, t.left = t.spent+t.report.EstimateOf(run), t.left-t.report.EstimateOf(run)
+		if !t.live && time.Since(t.logged) >= logEvery && t.ran < len(t.report.Runs) {
+			t.logged = time.Now()
+			fmt.Fprintf(t.out, "%d of %d runs made, %d failed, %s.\n", t.ran, len(t.report.Runs), t.failed, t.timeLeft())
+		}
+	})
+}
+
+// Close erases the line of progress, and writes the report if there is one.
+func (t *Terminal) Close(r *check.Report) {
+	close(t.done)
+	t.update(func() {
+		if r != nil {
+			fmt.Fprint(t.out, Text(r, t.style))
+		}
+		t.live = false
+	})
+}
+
+// update makes a change, which may write lines, and draws the progress below them.
+func (t *Terminal) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.live {
+		fmt.Fprint(t.out, eraseLine)
+	}
+	if change(); t.live {
+		fmt.Fprint(t.out, t.progress())
+	}
+}
+
+func (t *Terminal) progress() string {
+	text := fmt.Sprintf("%s  %s", time.Since(t.started).Truncate(time.Second), t.doing)
+	if t.report != nil {
+		filled := barWidth * t.ran / len(t.report.Runs)
+		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s", pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
+	}
+	if runes := []rune(visible.Text(text)); len(runes) >= t.style.Width { // a line that wraps cannot be erased
+		return string(runes[:max(0, t.style.Width-2)]) + "…"
+	}
+	return visible.Text(text)
+}
+
+// timeLeft scales the estimate of the remaining runs by how the estimates of the others turned out.
+func (t *Terminal) timeLeft() string {
+	left := t.report.Estimate() - time.Since(t.planned)
+	if t.ran >= t.report.Options.Jobs {
+		left = time.Duration(float64(t.left) * float64(time.Since(t.planned)) / float64(t.spent))
+	}
+	return "about " + max(time.Second, left.Round(time.Second)).String() + " left"
+}

@@ -1,0 +1,47 @@
+package verdict_test
+
+import (
+	"time"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+func upstream(name string, class journal.Class, method string) func(...detail) step {
+	return call(journal.Operation{ID: name, Class: class, Foreign: true, Inferred: true}, method, "/"+name, "", none)
+}
+
+func names(id string) detail { return func(e *journal.Entry) { e.Named = id } }
+
+func injected(e *journal.Entry) { e.Fault = "reject" }
+
+// upstreamCases are those in which only the responses show what a retry did.
+func upstreamCases() []ruleCase {
+	var (
+		order  = upstream("order", journal.ClassRepeats, "POST")
+		put    = upstream("put", journal.ClassReplace, "PUT")
+		pay    = upstream("pay", journal.ClassOptional, "POST")
+		cancel = upstream("cancel", journal.ClassOptional, "POST")
+		search = upstream("search", journal.ClassRead, "GET")(func(e *journal.Entry) { e.Collection = "/search" })
+		x, y   = names("x"), names("y")
+	)
+	return []ruleCase{
+		{"upstream names two things", []step{order(lost, x), order(y)},
+			"unsafe-retry error [1 2]", []step{order(lost, x), order(x)}},
+		{"upstream names two things, with a refusal and another read between", []step{order(lost, x), order(refused(503)), search, order(y)},
+			"unsafe-retry error [1 4]", []step{order(neverRan), order(y)}},
+		{"upstream names nothing", []step{order(lost), order()},
+			"possible-duplicate warning [1 2]", []step{put(lost), put()}},
+		{"upstream names two things under one key", []step{pay(a, lost, x), pay(a, y)},
+			"server-ignored-key warning [1 2]", []step{pay(a, lost, x), pay(a, replayed, x)}},
+		{"new key on an upstream, where any read may show that nothing was made", []step{pay(a, neverRan), pay(b, y)},
+			"key-changed-on-retry error [1 2]", []step{pay(a, neverRan), search, pay(b, y)}},
+		{"an upstream's own Retry-After", []step{pay(a, throttled(429, time.Second)), pay(a)},
+			"retry-after-ignored error [1 2]", []step{pay(a, throttled(429, time.Second)), wait(time.Second), pay(a)}},
+		{"a fault's Retry-After on an upstream", []step{pay(a, throttled(429, time.Second), injected), pay(a)},
+			"retry-after-ignored warning [1 2]", []step{pay(a, throttled(429, time.Second), injected), wait(time.Second), pay(a)}},
+		{"one key on two operations of an upstream", []step{pay(a), cancel(a)},
+			"key-reused warning [1 2]", []step{pay(a, answer(journal.Rejected, 307)), cancel(a)}},
+		{"one key on two requests of an upstream's operation", []step{pay(a, body("1")), pay(a, body("2"))},
+			"key-reused error [1 2]", []step{pay(a, body("1")), pay(b, body("2"))}},
+	}
+}

@@ -1,0 +1,160 @@
+package verdict
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// request is the attempts that the client made at one thing.
+type request struct{ attempts []*attempt }
+
+// history is a journal with each attempt linked to the one that it retries.
+type history struct {
+	attempts   []*attempt
+	requests   []*request
+	byKey      map[keyID][]*attempt
+	byIdentity map[identity][]*attempt
+	// incomplete are the attempts whose body never arrived whole, by key. They are in no other list: a client
+	// may time out while it uploads, and nobody knows what such an attempt asked for.
+	incomplete map[keyID][]*attempt
+	index      index
+}
+
+// Group gathers entries, given oldest first, into the requests that they are attempts
+// at: those that share a key, and those that retry a failed attempt under another key
+// or none. Every entry is in one group, and groups are in the order of their first entry.
+func Group(entries []journal.Entry) [][]*journal.Entry {
+	requests := newHistory(entries).requests
+	groups := make([][]*journal.Entry, len(requests))
+	for i, r := range requests {
+		for _, a := range r.attempts {
+			groups[i] = append(groups[i], a.Entry)
+		}
+	}
+	return groups
+}
+
+func newHistory(entries []journal.Entry) *history {
+	h := &history{byKey: map[keyID][]*attempt{}, byIdentity: map[identity][]*attempt{}, incomplete: map[keyID][]*attempt{}, index: index{}}
+	type keyedRequest struct {
+		keyID
+		identity
+	}
+	uses := map[keyedRequest]*keyUse{}
+	var incomplete []*attempt
+	for i := range entries {
+		a := &attempt{Entry: &entries[i]}
+		if a.Incomplete {
+			incomplete = append(incomplete, a)
+			continue
+		}
+		h.attempts = append(h.attempts, a)
+		h.index.add(a)
+		if a.Key == "" || !a.Operation.TakesKey() {
+			continue
+		}
+		var use *keyUse
+		for _, key := range a.keyIDs() {
+			use = cmp.Or(use, uses[keyedRequest{key, a.identity()}])
+		}
+		cmp.Or(use, &keyUse{}).add(a)
+		for _, key := range a.keyIDs() {
+			h.byKey[key], uses[keyedRequest{key, a.identity()}] = append(h.byKey[key], a), a.use
+		}
+	}
+
+	// Only now is it known which keys the client came back to.
+	abandoned := map[identity][]*attempt{}
+	for _, a := range h.attempts {
+		id := a.identity()
+		h.byIdentity[id] = append(h.byIdentity[id], a)
+		if a.use != nil && a.use.attempts[0] != a {
+			h.link(a, lastBefore(a, a.use.attempts))
+		} else if prev := lastBefore(a, abandoned[id]); prev != nil {
+			h.link(a, prev)
+			abandoned[id] = slices.DeleteFunc(abandoned[id], func(b *attempt) bool { return b == prev })
+		}
+		a.doubt = doubtAfter(a)
+		h.join(a)
+		if a.abandoned() {
+			abandoned[id] = append(abandoned[id], a)
+		}
+	}
+	h.fileIncomplete(incomplete)
+	return h
+}
+
+// fileIncomplete puts each attempt with the request that has its key, or else in one of its own.
+func (h *history) fileIncomplete(attempts []*attempt) {
+	for _, a := range attempts {
+		if keyed := h.byKey[a.keyID()]; len(keyed) > 0 {
+			a.request, h.incomplete[a.keyID()] = keyed[0].request, append(h.incomplete[a.keyID()], a)
+		} else {
+			a.request = &request{}
+			h.requests = append(h.requests, a.request)
+		}
+		a.request.attempts = slices.Insert(a.request.attempts, position(a.request.attempts, a), a)
+	}
+	if len(attempts) > 0 {
+		slices.SortFunc(h.requests, func(a, b *request) int { return cmp.Compare(a.attempts[0].Seq, b.attempts[0].Seq) })
+	}
+}
+
+func (u *keyUse) add(a *attempt) {
+	a.use, u.attempts = u, append(u.attempts, a)
+	if u.success == nil && a.Succeeded() {
+		u.success = a
+	}
+	if u.ran == nil && a.Committed {
+		u.ran = a
+	}
+}
+
+// lastBefore returns the latest of the attempts that had ended when a started.
+func lastBefore(a *attempt, attempts []*attempt) *attempt {
+	for _, b := range slices.Backward(attempts[:position(attempts, a)]) {
+		if a.after(b) {
+			return b
+		}
+	}
+	return nil
+}
+
+func (h *history) link(a, prev *attempt) {
+	if prev == nil {
+		return
+	}
+	a.prev, prev.retried = prev, true
+	if prev.doubt != nil && !h.readBetween(prev.doubt, a) {
+		a.priorDoubt = prev.doubt
+	}
+}
+
+func doubtAfter(a *attempt) *attempt {
+	switch {
+	case a.unknown() && a.Operation.Writes():
+		return a
+	case a.told(http.StatusTooManyRequests):
+		return a.priorDoubt
+	}
+	return nil
+}
+
+// join files the attempt under its request.
+func (h *history) join(a *attempt) {
+	switch {
+	case a.use != nil && h.byKey[a.keyID()][0] != a:
+		a.request = h.byKey[a.keyID()][0].request
+	case a.use != nil && a.use.attempts[0] != a:
+		a.request = a.use.attempts[0].request
+	case a.priorDoubt != nil, a.prev != nil && a.prev.doubt == nil && a.prev.invitesRetry():
+		a.request = a.prev.request
+	default:
+		a.request = &request{}
+		h.requests = append(h.requests, a.request)
+	}
+	a.request.attempts = append(a.request.attempts, a)
+}

@@ -1,0 +1,195 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// An Exchange is one request and its response. The caller of [Wire.Serve] sets the exported fields.
+type Exchange struct {
+	Request *http.Request
+	// Body is the request's, decompressed. A server that does not hold it sets the entry's Request and Fingerprint itself.
+	Body []byte
+	// Entry is the request in the journal. It needs an Operation. The wire fills in what it can see, and the
+	// server adds what only it knows: who sent the request, and what became of the work. It also sets Reach, by
+	// which it keeps faults off a request that it refuses.
+	Entry *journal.Entry
+
+	// Server is nil for a handler that knows nothing of the wire.
+	Server Server
+
+	// Secrets, if set, hide credentials before the journal gets them.
+	Secrets Secrets
+
+	// Hit is the armed fault that has been set aside for this request, or nil. If it is none of [Faults], the
+	// server has offered it, and carries it out with the methods of the exchange.
+	Hit *fault.Hit
+
+	wire     *Wire
+	client   http.ResponseWriter
+	fault    *Fault    // the row of Hit; nil if the server offers that fault itself
+	own      *Response // the server's; nil if it never gave one
+	sent     *Response // what the client is to get
+	delivery journal.Delivery
+	answered bool // a fault has answered the client while the work went on
+	closed   bool // the entry is complete
+}
+
+// A Server is what the wire can ask of the server behind it.
+type Server interface {
+	// Now is the time on the sandbox's clock.
+	Now() time.Time
+	// Fail writes an error of the wire's in the API's own shape.
+	Fail(*Response, Failure)
+}
+
+// Secrets know the credentials of an API that is not ours.
+type Secrets interface {
+	Hide(text string) string
+	Capture(header http.Header, body []byte, size int64) journal.Capture
+}
+
+// A Failure is an error that the wire gives in the server's name.
+type Failure struct {
+	Status int
+	Detail string
+	// MayHaveRun is false if the request is known to have had no effect.
+	MayHaveRun bool
+}
+
+// errStop is what a [Fault.Before] returns once it has dealt with the client itself.
+var errStop = errors.New("a fault stopped the request")
+
+// before chooses a fault and runs its first half. It reports whether the server is to get the request.
+func (x *Exchange) before() bool {
+	if x.Entry.Reach != journal.ReachedNothing {
+		x.choose()
+	}
+	if x.fault == nil || x.fault.Before == nil {
+		return true
+	}
+	err := x.fault.Before(x)
+	if err != nil && !errors.Is(err, errStop) {
+		x.AnswerAsServer(x.failure(Failure{Status: http.StatusServiceUnavailable, Detail: fmt.Sprintf("The request was not run: %v.", err)}))
+	}
+	return err == nil
+}
+
+func (x *Exchange) choose() {
+	if x.Hit = x.wire.Faults.Choose(x.Entry.Operation); x.Hit == nil {
+		return
+	}
+	x.fault = find(x.Hit.Kind)
+	x.own.header = x.own.header.Clone() // another response may be sent in its place
+}
+
+// after lets go of work that was held until now, and runs the fault's second half.
+func (x *Exchange) after() {
+	switch ctx, faults := x.Request.Context(), x.wire.Faults; {
+	case x.Entry.Outcome == journal.InFlight:
+		_ = faults.FoundInFlight(ctx, x.Entry.Key) // it fails only if the client is gone
+	case x.Entry.Committed && !x.answered:
+		_ = faults.Committed(ctx, x.Hit)
+	}
+	if x.fault != nil && x.fault.After != nil && x.Entry.Reach == journal.ReachedHandler {
+		x.fault.After(x)
+	}
+}
+
+func (x *Exchange) send() {
+	switch {
+	case x.answered:
+	case x.delivery == journal.Delivered:
+		if x.sent.SendTo(x.client); x.sent.Rest != nil && x.sent.streamTo(x.client) != nil {
+			panic(http.ErrAbortHandler) // or the part would pass for the whole
+		}
+	case x.delivery == journal.Truncated:
+		x.sent.flushStart(x.client, len(x.sent.Body)/2)
+		fallthrough
+	default:
+		panic(http.ErrAbortHandler) // net/http closes the connection
+	}
+}
+
+// The methods below are what a fault can do to a request.
+
+// Fire spends the fault on this request. A fault that does not fire goes back for another.
+func (x *Exchange) Fire() {
+	x.Hit.Fire()
+	x.Entry.Fault, x.Entry.FaultID = string(x.Hit.Kind), x.Hit.ID
+}
+
+// AnswerAsServer makes the response the server's own, in the journal too.
+func (x *Exchange) AnswerAsServer(r *Response) { x.own, x.sent = r, r }
+
+// Die closes the connection, and leaves the server with no response of its own.
+func (x *Exchange) Die() { x.own, x.delivery = nil, journal.Dropped }
+
+// Injected returns the fault's error, in the API's shape.
+func (x *Exchange) Injected(status int, mayHaveRun bool) *Response {
+	r := x.newResponse()
+	x.askToWait(r)
+	x.fail(r, Failure{status, fmt.Sprintf("The test lab injected this error (a fault of the kind %s).", x.Hit.Kind), mayHaveRun})
+	return r
+}
+
+// Hold fires the fault, and waits until its delay is over or it is released. A client that hangs up meanwhile
+// stops nothing. If the fault has a status, the client gets that at once. After an error the work must not run.
+func (x *Exchange) Hold() error {
+	if err := x.Hit.Hold(x.Entry.Key); err != nil {
+		return err
+	}
+	x.Fire()
+	if x.Hit.Status == 0 {
+		x.record()
+	} else {
+		x.answerNow(x.Injected(x.Hit.Status, true))
+	}
+
+	ctx := x.Request.Context()
+	err := x.Hit.Wait(ctx)
+	if errors.Is(err, context.Canceled) {
+		x.noteEnd(journal.HungUp, nil)
+		x.record()
+		err = x.Hit.Wait(context.WithoutCancel(ctx))
+	}
+	return err
+}
+
+func (x *Exchange) answerNow(r *Response) {
+	r.header.Set("Connection", "close") // this goroutine goes on with the work, so a retry needs another connection
+	x.Entry.Response = journal.NewCapture(r.header, r.Body)
+	x.noteEnd(journal.Delivered, r)
+	x.record()
+	r.flushStart(x.client, len(r.Body))
+	x.answered = true
+}
+
+func (x *Exchange) askToWait(r *Response) {
+	if x.Hit.RetryAfter != nil {
+		r.header.Set("Retry-After", strconv.Itoa(*x.Hit.RetryAfter))
+	}
+}
+
+func (x *Exchange) newResponse() *Response { return NewResponse(x.client.Header().Clone()) }
+
+func (x *Exchange) failure(f Failure) *Response {
+	r := x.newResponse()
+	x.fail(r, f)
+	return r
+}
+
+func (x *Exchange) fail(r *Response, f Failure) {
+	if x.Server == nil {
+		http.Error(r, f.Detail, f.Status)
+		return
+	}
+	x.Server.Fail(r, f)
+}

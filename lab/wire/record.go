@@ -1,0 +1,166 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// This file writes an exchange into the journal.
+
+func (x *Exchange) record() { x.wire.Journal.Record(x.Entry) }
+
+func (x *Exchange) now() journal.Moment {
+	now := time.Now()
+	if x.Server == nil {
+		return journal.Moment{Real: now, Clock: now}
+	}
+	return journal.Moment{Real: now, Clock: x.Server.Now()}
+}
+
+// open starts the entry, around what the server has put in it.
+func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
+	x.wire, x.client, x.delivery = w, client, journal.Delivered
+	x.AnswerAsServer(NewResponse(client.Header()))
+
+	e, r := x.Entry, x.Request
+	e.Started, e.Working = x.now(), true
+	if e.IfMatch = journal.Clip(strings.Join(r.Header["If-Match"], ", ")); e.Request.Headers == nil {
+		e.Request = x.capture(r.Header, x.Body) // first, so that its credentials are known
+	}
+	e.Method, e.Path, e.Query = journal.Clip(r.Method), x.shown(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), x.shown(r.URL.RawQuery)
+	e.Target, e.Collection = x.shown(e.Target), x.shown(e.Collection)
+	switch op := e.Operation; {
+	case e.Fingerprint != "":
+	case op.Fingerprint != nil:
+		e.Fingerprint = op.Fingerprint(r, x.Body)
+	case op.Writes():
+		e.Fingerprint = idempotency.Fingerprint(r, x.Body)
+	}
+	if e.Operation.ID != "" {
+		x.noteKey()
+	}
+	x.record()
+}
+
+func (x *Exchange) shown(text string) string {
+	if text = journal.Clip(text); x.Secrets == nil {
+		return text
+	}
+	return x.Secrets.Hide(text)
+}
+
+func (x *Exchange) capture(header http.Header, body []byte) journal.Capture {
+	if x.Secrets == nil {
+		return journal.NewCapture(header, body)
+	}
+	return x.Secrets.Capture(header, body, int64(len(body)))
+}
+
+// noteKey notes the key as the key layer will find it, for a request that may never get that far.
+func (x *Exchange) noteKey() {
+	e, dialect := x.Entry, x.Entry.Operation.Dialect
+	e.KeyScope = cmp.Or(e.KeyScope, e.Principal)
+	if dialect == nil {
+		// No rule looks at the key of an operation that takes none, but people want to see it.
+		if !e.Operation.TakesKey() {
+			e.Key = cmp.Or(e.Key, e.Request.Get("Idempotency-Key"))
+		}
+		return
+	}
+	key, narrow, refused := dialect.Identify(x.Request, x.Body)
+	if e.Operation.Foreign { // the mock keeps each operation's keys apart, and the real API may not
+		narrow = ""
+	}
+	invalid := refused != nil && refused.Outcome != idempotency.KeyMissing
+	// A key that the server has found is the second, unless it is the one that is wrong.
+	if invalid || key.Value != "" && !e.KeyInvalid {
+		e.SecondKey, e.SecondKeyName = e.Key, e.KeyName
+		e.Key, e.KeyName, e.KeyScope, e.KeyInvalid = journal.Clip(key.Value), "", e.Principal+journal.Clip(narrow), invalid
+	}
+	if !key.FirstSent.IsZero() {
+		e.FirstSent = key.FirstSent.UTC().Format(http.TimeFormat)
+	}
+}
+
+// close completes the entry, and gives back a fault that did not fire.
+func (x *Exchange) close() {
+	if x.Entry.Working || x.Hit != nil { // a fault may have answered in the server's place
+		x.noteDecision()
+	}
+	x.noteEnd(x.delivery, x.sent)
+	x.wire.Journal.Count(x.Entry)
+	x.record()
+	if x.closed = true; x.Hit != nil {
+		x.Hit.Done()
+	}
+}
+
+// closeAfterPanic enters the 500 with which a server answers a panic.
+func (x *Exchange) closeAfterPanic() {
+	if !x.closed {
+		x.AnswerAsServer(&Response{Status: http.StatusInternalServerError})
+		x.close()
+	}
+}
+
+// noteDecision notes the server's own response. Where the server has given no outcome, the status does.
+func (x *Exchange) noteDecision() {
+	e := x.Entry
+	if e.Working = false; x.own != nil {
+		if e.Status = x.own.Status; x.own.Capture != nil {
+			e.Response = *x.own.Capture
+		} else {
+			e.Response = x.capture(x.own.header, x.own.Body)
+		}
+	}
+	switch {
+	case e.Outcome != "":
+	case x.own == nil || e.Status >= http.StatusBadRequest:
+		e.Outcome = journal.Rejected
+	case e.Operation.Writes():
+		e.Outcome, e.Committed = journal.Executed, true
+	default:
+		e.Outcome = journal.Read
+	}
+}
+
+// noteEnd notes what the client gets, unless the request has ended for it already.
+func (x *Exchange) noteEnd(how journal.Delivery, sent *Response) {
+	e := x.Entry
+	if !e.Ended.IsZero() {
+		return
+	}
+	if e.Ended, e.Delivery = x.now(), how; x.Request.Context().Err() != nil {
+		e.Delivery = journal.HungUp
+	}
+	if e.Delivery == journal.HungUp || e.Delivery == journal.Dropped {
+		return
+	}
+	if e.SentStatus = sent.Status; sent.Status < http.StatusBadRequest {
+		return
+	}
+	e.RetryAfter, e.RetryAfterDate = retryAfter(sent.header.Get("Retry-After"), e.Ended.Real)
+	// Some APIs say so in the body, where a replay has it too. Others set Retryable themselves.
+	var problem struct {
+		Retryable bool `json:"retryable"`
+	}
+	if json.Unmarshal(sent.Body, &problem) == nil && problem.Retryable {
+		e.Retryable = true
+	}
+}
+
+// retryAfter reads the header in either of its forms (RFC 9110 §10.2.3).
+func retryAfter(value string, now time.Time) (wait time.Duration, isDate bool) {
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, date.Sub(now)), true
+	}
+	seconds, _ := strconv.Atoi(value)
+	return time.Duration(seconds) * time.Second, false
+}

@@ -1,0 +1,58 @@
+// Package wire is what happens between a client and any [http.Handler]. It writes the journal, and it loses,
+// delays, cuts or replaces responses when a fault says so.
+//
+// It is told each request's operation, and knows no database, spec or API. Of this module it imports only
+// journal, fault and idempotency.
+package wire
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// A Wire is one sandbox's journal and armed faults. It is safe for concurrent use.
+type Wire struct {
+	Journal *journal.Journal
+	Faults  *fault.Table
+}
+
+// New returns a wire with no fault armed.
+func New(record *journal.Journal) *Wire { return &Wire{Journal: record, Faults: &fault.Table{}} }
+
+// Serve takes one request to the server and its response to the client. Like any handler that drops a
+// connection, it may panic with [http.ErrAbortHandler].
+func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Response)) {
+	x.open(w, client)
+	defer x.closeAfterPanic()
+
+	if out := x.own; x.before() {
+		server(out)
+		out.WriteHeader(http.StatusOK)
+		x.noteDecision()
+		x.after()
+	}
+	x.close() // first, so that the client's next request finds this one complete in the journal
+	x.send()
+}
+
+// maxWrappedBody bounds a request's body in [Wire.Wrap], which holds it in memory.
+const maxWrappedBody = 10 << 20
+
+// Wrap puts the wire in front of a handler that knows nothing of it. A write that the handler answers with a
+// status under 400 counts as having taken effect.
+func (w *Wire) Wrap(server http.Handler, operationOf func(*http.Request) *journal.Operation) http.Handler {
+	return http.HandlerFunc(func(client http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(client, r.Body, maxWrappedBody))
+		if err != nil {
+			http.Error(client, "The body could not be read: "+err.Error(), http.StatusBadRequest)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		x := &Exchange{Request: r, Body: body, Entry: &journal.Entry{Operation: operationOf(r)}}
+		w.Serve(client, x, func(out *Response) { server.ServeHTTP(out, r) })
+	})
+}

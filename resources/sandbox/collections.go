@@ -1,0 +1,19 @@
+package lab
+
+import (
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/core"
+)
+
+// CollectionOf is [core.Cloud.CollectionOf].
+func (l *Lab) CollectionOf(resourceType string) string { return l.cloud.CollectionOf(resourceType) }
+
+// Collection is [core.Tx.Collection], or else a list of the mock.
+func (s *Sandbox) Collection(name string, q core.Query) (*core.Page[api.Resource], error) {
+	return survey(s, func(tx *core.Tx) (*core.Page[api.Resource], error) {
+		if page, err := s.mockCollection(tx, name, q); page != nil || err != nil {
+			return page, err
+		}
+		return tx.Collection(name, q)
+	})
+}

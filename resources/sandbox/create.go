@@ -1,0 +1,134 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+const maxSandboxes = 1000
+
+// Settings are those of a new sandbox.
+type Settings struct {
+	// Name is unique among the sandboxes, and works wherever the id does. It may be empty.
+	Name string
+	// From is the id or the name of a sandbox to copy, and State is a saved state to start from. With either, the
+	// settings below that are left out are the source's.
+	From  string
+	State *State
+
+	// OperationDelay is the server's if it is nil.
+	OperationDelay *time.Duration
+	// Frozen stops the clock. Running starts a source's frozen one.
+	Frozen, Running bool
+	// Limits has a Burst of one second's worth if it leaves that out.
+	Limits db.Limits
+}
+
+// Create makes a sandbox with credentials of its own. It is empty unless the settings give it a source.
+func (l *Lab) Create(settings Settings) (_ *Sandbox, err error) {
+	if err := l.check(settings); err != nil {
+		return nil, err
+	}
+	state := settings.State
+	if settings.From != "" {
+		if state, err = l.stateOf(settings.From); err != nil {
+			return nil, err
+		}
+	}
+	id := uuid.NewString()
+	row := &db.Sandbox{
+		ID: id, Name: settings.Name, Project: uuid.NewString(), Token: core.NewToken(id),
+		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &l.defaultDelay), Limits: withBurst(settings.Limits),
+	}
+	switch err := l.cloud.DB.CreateSandbox(row, maxSandboxes+1); { // the default one is not counted
+	case errors.Is(err, store.ErrTooManySandboxes):
+		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
+	case errors.Is(err, store.ErrNameTaken):
+		return nil, refusal.AlreadyExists.Errorf("A sandbox has the name %q already. Choose another, or delete that one.", settings.Name)
+	case err != nil:
+		return nil, err
+	}
+	created := l.Of(row)
+	if state != nil {
+		err = created.write(func(tx *db.Tx) error { return created.fill(tx, state.with(settings)) })
+	}
+	if err == nil {
+		_, err = created.APIURL("")
+	}
+	if err != nil {
+		return nil, errors.Join(err, created.Delete(context.Background()))
+	}
+	return created, nil
+}
+
+func (l *Lab) stateOf(from string) (*State, error) {
+	source, err := l.Sandbox(from)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.NotFound {
+		return nil, refusal.Invalidf("from", "there is no sandbox %q", refusal.Excerpt(from))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return source.State()
+}
+
+func withBurst(limits db.Limits) db.Limits {
+	limits.Burst = cmp.Or(limits.Burst, int(math.Ceil(limits.PerSecond)))
+	return limits
+}
+
+// sandboxName needs no quoting in a path or a shell.
+var sandboxName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
+
+// check refuses settings that cannot work. Not every caller comes through the admin API's schema.
+func (l *Lab) check(settings Settings) error {
+	var wrong []api.FieldError
+	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+	switch name := settings.Name; {
+	case name == "":
+	case !sandboxName.MatchString(name):
+		refuse("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
+	case name == db.DefaultSandbox || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil:
+		refuse("name", "cannot be default or a UUID, since those are ids")
+	}
+	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
+		refuse("operation_delay_ms", "cannot be negative")
+	}
+	return refusal.Invalid(append(wrong, l.checkLimits(settings.Limits)...)...)
+}
+
+func (l *Lab) checkLimits(limits db.Limits) (wrong []api.FieldError) {
+	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
+		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
+	}
+	if limits.Burst < 0 {
+		refuse("rate_limit.burst", "cannot be negative")
+	}
+	known := l.cloud.QuotaNames()
+	for _, name := range slices.Sorted(maps.Keys(limits.Quotas)) {
+		switch {
+		case len(wrong) >= 10:
+		case !slices.Contains(known, name):
+			refuse("quotas."+refusal.Excerpt(name), suggest.Unknown("quota", name, known))
+		case limits.Quotas[name] < 0:
+			refuse("quotas."+name, "cannot be negative")
+		}
+	}
+	return wrong
+}

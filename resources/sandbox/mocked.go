@@ -1,0 +1,134 @@
+package lab
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/objects"
+)
+
+// This file shows the mock's objects as their API has them. They are all of one type in the database.
+
+// homesOf is empty if the server has no mock, or if its spec has no place for the object.
+func (l *Lab) homesOf(o *objects.Object) []*openapi.Collection {
+	switch {
+	case l.mocked() == nil:
+		return nil
+	case strings.HasSuffix(o.List, "/"): // a singleton
+		return l.mocked().HomesOf(o.ID)
+	}
+	return l.mocked().HomesOf(o.List)
+}
+
+func (l *Lab) mocked() *openapi.Spec {
+	if l.userAPI == nil {
+		return nil
+	}
+	return l.userAPI.Mocked
+}
+
+// briefOf has the object's noun for its type, and its own status if it has one.
+func (l *Lab) briefOf(sandbox string, o *objects.Object) Brief {
+	b := Brief{sandbox, objects.Kind.Type, o.ID, o.Name, o.Status}
+	if homes := l.homesOf(o); homes != nil {
+		b.Type = strings.ReplaceAll(homes[0].Noun, " ", "_")
+	}
+	var own struct {
+		Status string `json:"status,case:ignore"`
+		State  string `json:"state,case:ignore"`
+	}
+	if json.Unmarshal(o.Value, &own) == nil { // it may be no word
+		b.Status = refusal.Excerpt(cmp.Or(own.Status, own.State, b.Status))
+	}
+	return b
+}
+
+// checkStored is the lab's [core.Schemas]. With no mock, an object is kept for the day when there is one.
+func (l *Lab) checkStored(resourceType string, document []byte) []api.FieldError {
+	if resourceType != objects.Kind.Type {
+		return l.schemas(resourceType, document)
+	}
+	var o objects.Object
+	if l.mocked() == nil || json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
+		return nil
+	}
+	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
+	flaws := []api.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, l.mocked().Lists())}}
+	for _, home := range slices.Backward(l.homesOf(&o)) {
+		if flaws = home.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
+			return nil
+		}
+		for i := range flaws {
+			flaws[i].Field = "value." + flaws[i].Field
+		}
+	}
+	return flaws
+}
+
+// A MockList is a list of the mock that has objects.
+type MockList struct {
+	Path  string
+	Count int
+}
+
+// MockLists returns the first [core.MaxTally] by their paths.
+func (s *Sandbox) MockLists() ([]MockList, error) {
+	return survey(s, func(tx *core.Tx) (lists []MockList, err error) {
+		query := storedObjects()
+		query.ParentNotLike = store.Pattern{"", "/"} // that of a singleton
+		counts, err := tx.Store.CountByParent(query, core.MaxTally)
+		for _, c := range counts {
+			lists = append(lists, MockList{c.Parent, c.Count})
+		}
+		return lists, err
+	})
+}
+
+// mockCollection returns nil if the name is none of the mock's. It is a list's path, with or without the spec's base,
+// or its last word, which stands for every list that ends so. So a mock's volumes hide our own, which volume still names.
+func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.Page[api.Resource], error) {
+	spec, query := s.lab.mocked(), storedObjects()
+	endsInName := func(c *openapi.Collection) bool { return !c.Singleton && path.Base(c.Home.Tail) == name }
+	switch list := strings.TrimSuffix(name, "/"); {
+	case name == s.lab.CollectionOf(objects.Kind.Type):
+	case !mayBeID(name) || spec == nil:
+		return nil, nil
+	case strings.HasPrefix(name, "/"):
+		if spec.HomesOf(list) == nil {
+			list = strings.TrimPrefix(list, spec.BasePath)
+		}
+		if spec.HomesOf(list) == nil {
+			return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("list in the spec", name, spec.Lists()))
+		}
+		query.Parent = &list
+	case slices.ContainsFunc(spec.Collections, endsInName):
+		query.ParentLike = store.Pattern{"", "/" + name}
+	default:
+		return nil, nil
+	}
+	stored, err := core.NewPage[objects.Object](q)
+	if err == nil {
+		err = stored.Take(tx.Store.ResourceDocuments(query.In(stored.Window())))
+	}
+	if err != nil {
+		return nil, err
+	}
+	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
+	for i := range stored.Items {
+		o := &stored.Items[i]
+		o.Status = s.lab.briefOf(s.ID, o).Status
+		page.Items = append(page.Items, o.Resource)
+	}
+	return page, nil
+}

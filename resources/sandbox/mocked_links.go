@@ -1,0 +1,171 @@
+package lab
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/objects"
+)
+
+// This file finds what the mock's objects have to do with each other. No spec says which members are references, so
+// one object refers to another if it was made under that one, or if a member holds that one's id.
+
+const (
+	// mostRead bounds the bytes of objects that one page of the console reads.
+	mostRead = 16 << 20
+	// mostValues is how many of an object's values are looked at.
+	mostValues = 1000
+)
+
+// An object is one of the mock's, with its values by their text, each with the name of its member.
+type object struct {
+	*objects.Object
+	brief  Brief
+	values map[string]string
+}
+
+// storedObjects picks those that have not been deleted.
+func storedObjects() store.ResourceQuery {
+	return store.ResourceQuery{Type: objects.Kind.Type, NotStatus: objects.Removed}
+}
+
+func objectsWithIDs(ids ...string) store.ResourceQuery {
+	query := storedObjects()
+	query.IDs = ids
+	return query
+}
+
+// readObjects returns the first so many of a query, or fewer if they are large, and whether there are more.
+func (l *Lab) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
+	query.Limit, query.MostBytes = most+1, mostRead
+	rows, err := tx.Store.ResourceDocuments(query)
+	for size := 0; len(all) < min(most, len(rows)) && size < mostRead; {
+		document, o := rows[len(all)].JSON, new(objects.Object)
+		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
+		all = append(all, object{o, l.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
+	}
+	return all, len(all) < len(rows), err
+}
+
+func valuesIn(value []byte) map[string]string {
+	values := map[string]string{}
+	for in := jsontext.NewDecoder(bytes.NewReader(value)); len(values) < mostValues; {
+		token, err := in.ReadToken()
+		if err != nil {
+			break
+		}
+		kind, length := in.StackIndex(in.StackDepth())
+		if isName := kind == '{' && length%2 == 1; isName || token.Kind() != '"' && token.Kind() != '0' || len(token.String()) > objects.MaxPath {
+			continue
+		}
+		text := token.String()
+		names := slices.DeleteFunc(slices.Collect(in.StackPointer().Tokens()), func(name string) bool { return strings.Trim(name, "0123456789") == "" })
+		if field := strings.Join(names, "."); len(field) > len(values[text]) { // the longer name says more
+			values[text] = field
+		}
+	}
+	return values
+}
+
+// OwnID is the id by which a client knows one of the mock's objects: the end of its path.
+func OwnID(id string) string {
+	own, _ := url.PathUnescape(path.Base(id)) // empty only in a state that was edited
+	return own
+}
+
+// refersTo also returns the member that holds the id, if one does. A short id is in many members by chance, so it
+// counts only in one that is named after the target.
+func (o object) refersTo(target object) (field string, refers bool) {
+	id, noun := OwnID(target.ID), target.brief.Type
+	field = o.values[id]
+	named := strings.Contains(schema.Fold(field), noun[strings.LastIndex(noun, "_")+1:])
+	distinct := len(id) >= 8 && strings.ContainsAny(id, "0123456789")
+	if field == "" || !named && !distinct || id == OwnID(o.ID) && !strings.Contains(schema.Fold(field), schema.Fold(noun)) {
+		field = ""
+	}
+	return field, o.ID != target.ID && (field != "" || o.Under == target.ID || o.Owner == target.ID)
+}
+
+// completeObject makes a detail of the object as its API has it.
+func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
+	found, _, err := l.readObjects(tx.Tx, objectsWithIDs(d.ID), 1)
+	if found == nil || err != nil {
+		d.Inspected = nil // it stands for an example that has been deleted
+		return err
+	}
+	o := found[0]
+	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, l.isWork(o)
+
+	ids := []string{o.Under, o.Owner}
+	all, err := tx.Store.Briefs(storedObjects())
+	for _, other := range all {
+		if o.values[OwnID(other.ID)] != "" && len(ids) < mostValues {
+			ids = append(ids, other.ID)
+		}
+	}
+	targets, _, targetErr := l.readObjects(tx.Tx, objectsWithIDs(ids...), mostValues)
+	for _, target := range targets {
+		if field, refers := o.refersTo(target); refers && len(d.RefersTo) < MaxLinks {
+			d.RefersTo = append(d.RefersTo, Link{target.brief, field})
+		}
+	}
+	naming := storedObjects()
+	naming.DocumentLike = []store.Pattern{store.Containing(quoted(o.ID)), store.Containing(strings.Trim(quoted(OwnID(o.ID)), `"`))}
+	sources, _, sourceErr := l.readObjects(tx.Tx, naming, MaxObjectsDrawn)
+	for _, source := range sources {
+		if field, refers := source.refersTo(o); refers && len(d.ReferredBy) < MaxLinks {
+			d.ReferredBy = append(d.ReferredBy, Link{source.brief, field})
+		}
+	}
+	return cmp.Or(err, targetErr, sourceErr)
+}
+
+// isWork is true of an action or a job, which the picture leaves out as it does our own operations.
+func (l *Lab) isWork(o object) bool {
+	homes := l.homesOf(o.Object)
+	return homes != nil && homes[0].Tracks
+}
+
+// An Object is one of the mock's in a [Topology].
+type Object struct {
+	Brief
+	// To are the ids of the objects that it refers to. The one that it was made under comes first.
+	To []string
+}
+
+func (l *Lab) addObjects(tx *core.Tx, t *Topology) error {
+	all, more, err := l.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
+	t.MoreObjects, all = more, slices.DeleteFunc(all, l.isWork)
+	byID, byOwnID := map[string]object{}, map[string][]object{}
+	for _, o := range all {
+		byID[o.ID], byOwnID[OwnID(o.ID)] = o, append(byOwnID[OwnID(o.ID)], o)
+	}
+	for _, o := range all {
+		drawn, candidates := Object{Brief: o.brief}, []object{byID[o.Under], byID[o.Owner]}
+		for _, text := range slices.Sorted(maps.Keys(o.values)) {
+			candidates = append(candidates, byOwnID[text][:min(len(byOwnID[text]), MaxLinks)]...)
+		}
+		for _, target := range candidates {
+			if target.Object == nil || len(drawn.To) == MaxLinks || slices.Contains(drawn.To, target.ID) {
+				continue
+			}
+			if _, refers := o.refersTo(target); refers {
+				drawn.To = append(drawn.To, target.ID)
+			}
+		}
+		t.Objects = append(t.Objects, drawn)
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+const (
+	tenYears = 3653 * 24 * time.Hour
+	// maxAdvanced keeps the sum of all advances well inside a time.Duration.
+	maxAdvanced = 10 * tenYears
+)
+
+// A Sandbox is a private cloud: a reading of its row, and its Journal and Faults in this process.
+// Methods that move the clock or reset it update the reading, so one value is for one goroutine.
+type Sandbox struct {
+	*db.Sandbox
+	*local
+	lab *Lab
+}
+
+// Sandbox returns the sandbox with this id or name, or a [refusal.NotFound].
+func (l *Lab) Sandbox(id string) (*Sandbox, error) {
+	row, err := l.cloud.DB.Sandbox(id)
+	if errors.Is(err, db.ErrNoSandbox) {
+		row, err = l.cloud.DB.SandboxNamed(id)
+	}
+	if err != nil {
+		return nil, orGone(err, id)
+	}
+	return l.Of(row), nil
+}
+
+func orGone(err error, id string) error {
+	if errors.Is(err, db.ErrNoSandbox) {
+		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
+	}
+	return err
+}
+
+// Sandboxes returns a page of all sandboxes.
+func (l *Lab) Sandboxes(q core.Query) (*core.Page[*Sandbox], error) {
+	page, err := core.NewPage[*Sandbox](q)
+	if err != nil {
+		return nil, err
+	}
+	return l.fill(page, "")
+}
+
+// fill adds to the page the sandboxes whose id, project or name starts so.
+func (l *Lab) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
+	rows, err := l.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
+	if err != nil {
+		return nil, err
+	}
+	for _, listed := range rows {
+		row, err := l.cloud.DB.Sandbox(listed.ID)
+		switch {
+		case errors.Is(err, db.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
+			page.Add(listed.Seq, nil)
+		case err != nil:
+			return nil, err
+		default:
+			page.Add(listed.Seq, l.Of(row))
+		}
+	}
+	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
+	return page, nil
+}
+
+// Env is what a client needs to reach the sandbox on the server at baseURL, under the names that each
+// vendor's own tools read.
+func (s *Sandbox) Env(baseURL string) map[string]string {
+	credentials := core.CredentialsOf(s.Sandbox)
+	env := map[string]string{
+		"ONCEPLANE_URL":                   baseURL,
+		"ONCEPLANE_SANDBOX":               s.ID,
+		"ONCEPLANE_PROJECT":               s.Project,
+		"ONCEPLANE_TOKEN":                 credentials.Token,
+		"COMMUNICATION_CONNECTION_STRING": "endpoint=" + baseURL + "/;accesskey=" + credentials.AzureAccessKey,
+		"ALIBABA_CLOUD_ACCESS_KEY_ID":     credentials.ROSAccessKeyID,
+		"ALIBABA_CLOUD_ACCESS_KEY_SECRET": credentials.ROSAccessKeySecret,
+		"GREM_API_KEY":                    credentials.GREMKey,
+	}
+	if api, _ := s.APIURL(baseURL); api != "" { // the server has logged why a port did not open
+		env["ONCEPLANE_API_URL"] = api
+	}
+	return env
+}
+
+// write runs fn on the sandbox as it is now, even if it has been reset since it was read, and keeps the
+// reading that fn leaves.
+func (s *Sandbox) write(fn func(*db.Tx) error) error {
+	for {
+		err := s.lab.cloud.DB.Write(s.Sandbox, func(tx *db.Tx) error {
+			s.Sandbox = tx.Sandbox
+			return fn(tx)
+		})
+		if !errors.Is(err, db.ErrReset) {
+			return orGone(err, s.ID)
+		}
+		row, err := s.lab.cloud.DB.Sandbox(s.ID)
+		if err != nil {
+			return orGone(err, s.ID)
+		}
+		s.Sandbox = row
+	}
+}
+
+// Advance moves the clock forward, and returns once all that falls due is settled.
+func (s *Sandbox) Advance(by time.Duration) error {
+	if by < 0 || by > tenYears {
+		return refusal.Invalidf("seconds", "the clock moves only forward, and at most ten years at a time")
+	}
+	err := s.write(func(tx *db.Tx) error {
+		if tx.Sandbox.Advanced+by > maxAdvanced {
+			return refusal.Invalidf("seconds", "a clock can be at most 100 years ahead; make a new sandbox")
+		}
+		return tx.Advance(by)
+	})
+	if err != nil {
+		return err
+	}
+	s.limiter.advance(by)
+	return s.read(func(*core.Tx) error { return nil })
+}
+
+func (s *Sandbox) read(fn func(*core.Tx) error) error {
+	return orGone(s.lab.cloud.Read(s.Sandbox, fn), s.ID)
+}
+
+// Throttle counts a request against the rate limit. It returns 0 if the request may go on, and otherwise
+// the whole seconds until one may.
+func (s *Sandbox) Throttle() time.Duration {
+	if s.Limits.PerSecond == 0 {
+		return 0
+	}
+	return s.limiter.take(s.Limits)
+}
+
+// Reset empties the sandbox, and keeps its credentials, clock and settings. It returns once the requests
+// that faults were holding have ended.
+func (s *Sandbox) Reset(ctx context.Context) error {
+	if err := s.write((*db.Tx).Reset); err != nil {
+		return err
+	}
+	return s.forget(ctx)
+}
+
+// forget empties the part of the sandbox that is in this process.
+func (s *Sandbox) forget(ctx context.Context) error {
+	defer s.Journal.Clear()
+	defer s.slot.reset()
+	s.limiter.refill()
+	return s.Faults.Reset(ctx)
+}
+
+// Delete removes the sandbox and all that it holds.
+func (s *Sandbox) Delete(ctx context.Context) error {
+	if s.ID == db.DefaultSandbox {
+		return refusal.InvalidState.Errorf("The default sandbox cannot be deleted. Reset it instead.")
+	}
+	if err := s.write((*db.Tx).DeleteSandbox); err != nil {
+		return err
+	}
+	return s.lab.dropLocal(ctx, s.ID, s.local)
+}

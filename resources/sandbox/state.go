@@ -1,0 +1,196 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+// MaxState is the limit on a saved state, in bytes.
+const MaxState = 64 << 20
+
+// A State is what a sandbox holds, with its clock and settings, and has passed every check. It never changes, so
+// it can fill any number of this lab's sandboxes.
+type State struct {
+	setup    db.Sandbox
+	contents *core.Contents
+}
+
+// SetSchemas says how the resources of a saved state are held against their schemas. It must be called before the
+// lab is in use.
+func (l *Lab) SetSchemas(schemas core.Schemas) { l.schemas = schemas }
+
+// State returns the sandbox as it is now.
+func (s *Sandbox) State() (*State, error) {
+	return survey(s, func(tx *core.Tx) (*State, error) {
+		contents, err := tx.Contents(MaxState)
+		return &State{*tx.Sandbox, contents}, err
+	})
+}
+
+// Export returns the sandbox as one JSON document, which [Sandbox.Import] takes.
+func (s *Sandbox) Export() ([]byte, error) {
+	state, err := s.State()
+	if err != nil {
+		return nil, err
+	}
+	saved, err := s.lab.cloud.State(state.contents)
+	if err != nil {
+		return nil, err
+	}
+	text, err := encodeState(&state.setup, saved)
+	if len(text) > MaxState {
+		return nil, refusal.QuotaExceeded.Errorf("The sandbox's state would be over the limit of 64 MiB. Delete some resources first.")
+	}
+	return text, err
+}
+
+// Import replaces all that the sandbox holds with a document from [Sandbox.Export], or changes nothing.
+func (s *Sandbox) Import(ctx context.Context, text []byte) error {
+	state, err := s.lab.ParseState(ctx, text)
+	if err != nil {
+		return err
+	}
+	return s.Load(context.WithoutCancel(ctx), state)
+}
+
+// ParseState checks a document, which may have been edited by hand. Its refusal names the place and the line.
+func (l *Lab) ParseState(ctx context.Context, text []byte) (_ *State, err error) {
+	if len(text) > MaxState {
+		return nil, errStateTooLarge
+	}
+	// A check takes several times the document's size in memory.
+	l.parsing.Lock()
+	defer l.parsing.Unlock()
+	if text, err = toUTF8(text); err != nil {
+		return nil, err
+	}
+	var state State
+	file, err := decodeState(text)
+	if err == nil {
+		state.setup, err = l.setup(file)
+	}
+	if err == nil {
+		state.contents, err = l.cloud.Try(ctx, file.State, &state.setup, l.checkStored)
+	}
+	if err != nil {
+		return nil, withLines(err, text)
+	}
+	return &state, nil
+}
+
+var errStateTooLarge = refusal.PayloadTooLarge.Errorf("The state is over the limit of 64 MiB.")
+
+// ReadState reads a saved state, but no more of it than the limit.
+func ReadState(r io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(r, MaxState+1))
+	if len(text) > MaxState {
+		return nil, errStateTooLarge
+	}
+	return text, err
+}
+
+// ReadStateFile is [ReadState] for a file.
+func ReadStateFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadState(file)
+}
+
+// ParseStateFile is [Lab.ParseState] for a file.
+func (l *Lab) ParseStateFile(path string) (*State, error) {
+	text, err := ReadStateFile(path)
+	if err != nil {
+		return nil, err
+	}
+	state, err := l.ParseState(context.Background(), text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return state, nil
+}
+
+// Load is a [Sandbox.Reset] that leaves the state's resources, operations, clock and settings. It is one transaction.
+func (s *Sandbox) Load(ctx context.Context, state *State) error {
+	if err := s.write(func(tx *db.Tx) error { return s.fill(tx, state) }); err != nil {
+		return err
+	}
+	return s.forget(ctx)
+}
+
+// LoadIfEmpty is [Sandbox.Load], unless the sandbox has a resource.
+func (s *Sandbox) LoadIfEmpty(state *State) (loaded bool, err error) {
+	err = s.write(func(tx *db.Tx) error {
+		count, err := tx.Store.CountResources(store.ResourceQuery{Window: store.Window{Limit: 1}})
+		if loaded = count == 0; !loaded || err != nil {
+			return err
+		}
+		return s.fill(tx, state)
+	})
+	return loaded, err
+}
+
+func (s *Sandbox) fill(tx *db.Tx, state *State) error {
+	if err := tx.Replace(&state.setup); err != nil {
+		return err
+	}
+	return errors.Join(s.lab.cloud.Fill(tx, state.contents), tx.CheckRoom())
+}
+
+// with returns the state under those of the settings that are given.
+func (state State) with(settings Settings) *State {
+	row := &state.setup
+	if settings.OperationDelay != nil {
+		row.OperationDelay, row.ServerDelay = *settings.OperationDelay, false
+	}
+	if settings.Limits.Quotas != nil {
+		row.Limits.Quotas = settings.Limits.Quotas
+	}
+	if limits := withBurst(settings.Limits); limits.PerSecond > 0 {
+		row.Limits.PerSecond, row.Limits.Burst = limits.PerSecond, limits.Burst
+	}
+	if settings.Frozen && !row.Frozen { // it stops at the time that it shows
+		row.Frozen, row.Advanced = true, max(0, row.Now().Sub(row.CreatedAt))
+	}
+	if settings.Running && row.Frozen { // it must not go back, even if it was set to the future by hand
+		row.Frozen, row.Advanced = false, max(row.Advanced, time.Until(row.Now()).Truncate(time.Microsecond))
+	}
+	return &state
+}
+
+// Settled returns a state as it will be once its operations have ended, with a clock that runs and no operation delay.
+func (l *Lab) Settled(ctx context.Context, state *State) (_ *State, err error) {
+	s, err := l.Create(Settings{State: state, Running: true, OperationDelay: new(time.Duration)})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.Delete(ctx)) }()
+	for {
+		wait, err := survey(s, func(tx *core.Tx) (time.Duration, error) {
+			if tx.NextDue.IsZero() {
+				return 0, nil
+			}
+			return max(time.Microsecond, tx.NextDue.Sub(tx.Now)), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if wait == 0 {
+			return s.State()
+		}
+		if err := s.Advance(wait); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package lab
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+)
+
+const (
+	// stateFormat goes up when an earlier version could not read a state that this one writes.
+	stateFormat = 1
+	// stateDepth is well past what a request can store. Indenting costs the square of the depth.
+	stateDepth = 256
+)
+
+// A stateFile is a saved state. Its JSON names are part of the stored format.
+type stateFile struct {
+	Format   int `json:"format"`
+	Settings struct {
+		// OperationDelayMS is absent for the server's.
+		OperationDelayMS *float64       `json:"operation_delay_ms,omitzero"`
+		Quotas           map[string]int `json:"quotas"`
+		RateLimit        struct {
+			PerSecond float64 `json:"per_second"`
+			Burst     int     `json:"burst"`
+		} `json:"rate_limit,omitzero"`
+	} `json:"settings"`
+	// Clock does not say what time it is, so a sandbox that has not changed is saved to the same bytes.
+	Clock struct {
+		Frozen          bool      `json:"frozen"`
+		StartedAt       time.Time `json:"started_at"`
+		AdvancedSeconds float64   `json:"advanced_seconds"`
+	} `json:"clock"`
+	core.State
+}
+
+func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
+	f := stateFile{Format: stateFormat, State: state}
+	if !row.ServerDelay {
+		f.Settings.OperationDelayMS = new(float64(row.OperationDelay.Microseconds()) / 1e3)
+	}
+	f.Settings.Quotas, f.Settings.RateLimit.PerSecond, f.Settings.RateLimit.Burst = row.Limits.Quotas, row.Limits.PerSecond, row.Limits.Burst
+	f.Clock.Frozen, f.Clock.StartedAt, f.Clock.AdvancedSeconds = row.Frozen, row.CreatedAt, float64(row.Advanced.Microseconds())/1e6
+	text, err := json.Marshal(&f, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(text, '\n'), err
+}
+
+// toUTF8 takes text as Windows saves it too: with a byte-order mark, in UTF-8 or UTF-16.
+func toUTF8(text []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
+}
+
+func decodeState(text []byte) (*stateFile, error) {
+	if err := checkSyntax(text); err != nil {
+		return nil, err
+	}
+	// A resource may hold JSON of its caller's, which is stored without the file's layout.
+	compact := jsontext.Value(bytes.Clone(text))
+	if err := compact.Format(); err != nil {
+		return nil, err
+	}
+	// The format comes first, since a later one may have anything else in it.
+	var head struct {
+		Format float64 `json:"format"`
+	}
+	switch err := json.Unmarshal(compact, &head); {
+	case err == nil && head.Format > stateFormat:
+		return nil, refusal.Invalidf("format", "is %v, and this version of Onceplane reads format %d; use a later version", head.Format, stateFormat)
+	case err != nil || head.Format != stateFormat:
+		return nil, refusal.Invalidf("format", "must be %d; a state is the object that `onceplane state export` prints", stateFormat)
+	}
+	var f stateFile
+	return &f, refusal.Decode(compact, &f)
+}
+
+func checkSyntax(text []byte) error {
+	tokens := jsontext.NewDecoder(bytes.NewReader(text))
+	refuse := func(offset int64, why any) error {
+		return refusal.BadRequest.Errorf("The state is not valid JSON on line %d: %s.", lineAt(text, offset), refusal.Excerpt(fmt.Sprint(why)))
+	}
+	for values := 0; ; {
+		_, err := tokens.ReadToken()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			return refuse(syntax.ByteOffset, syntax.Err)
+		}
+		switch {
+		case errors.Is(err, io.EOF) && values == 0:
+			return refusal.BadRequest.Errorf("The state is empty.")
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return refuse(int64(len(text)), err)
+		case values > 0:
+			return refuse(tokens.InputOffset(), "there is more after its end")
+		case tokens.StackDepth() > stateDepth:
+			return refusal.BadRequest.Errorf("The state is nested more deeply than the limit of %d levels, on line %d.", stateDepth, lineAt(text, tokens.InputOffset()))
+		case tokens.StackDepth() == 0:
+			values++
+		}
+	}
+}
+
+func lineAt(text []byte, offset int64) int {
+	return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
+}
+
+// withLines adds to each place in a refusal the line that it is on.
+func withLines(err error, text []byte) error {
+	refused, ok := errors.AsType[*refusal.Error](err)
+	if !ok || refused.Fields == nil {
+		return err
+	}
+	fields := slices.Clone(refused.Fields)
+	for i, wrong := range fields {
+		fields[i].Message = fmt.Sprintf("on line %d, %s", lineAt(text, offsetOf(text, wrong.Field)), wrong.Message)
+	}
+	return refusal.Invalid(fields...)
+}
+
+// offsetOf finds a place in valid JSON, or else the nearest value around it.
+func offsetOf(text []byte, place string) (offset int64) {
+	tokens := jsontext.NewDecoder(bytes.NewReader(text))
+	for step := range strings.SplitSeq(place, ".") {
+		open, _ := tokens.ReadToken()
+		kind := open.Kind()
+		if offset = tokens.InputOffset(); kind != '{' && kind != '[' {
+			return offset
+		}
+		for i := 0; ; i++ {
+			if next := tokens.PeekKind(); next == '}' || next == ']' {
+				return offset
+			}
+			name := strconv.Itoa(i)
+			if kind == '{' {
+				token, _ := tokens.ReadToken()
+				name = token.String()
+			}
+			if name == step {
+				break
+			}
+			_ = tokens.SkipValue()
+		}
+	}
+	_, _ = tokens.ReadToken()
+	return tokens.InputOffset()
+}
+
+// setup returns the file's clock and settings, as a sandbox's row has them.
+func (l *Lab) setup(f *stateFile) (db.Sandbox, error) {
+	now, settings := time.Now(), f.Settings
+	row := db.Sandbox{
+		CreatedAt: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
+		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
+		OperationDelay: l.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
+		Limits: withBurst(db.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
+	}
+	wrong := l.checkLimits(row.Limits)
+	for i := range wrong {
+		wrong[i].Field = "settings." + wrong[i].Field
+	}
+	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+	if ms := settings.OperationDelayMS; ms != nil {
+		if row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond; *ms < 0 || *ms > 86_400_000 {
+			refuse("settings.operation_delay_ms", "must be from 0 to 86,400,000")
+		}
+	}
+	if year := row.CreatedAt.Year(); year < 1970 || year > 2100 {
+		refuse("clock.started_at", "must be in the years 1970 to 2100")
+	}
+	if seconds := f.Clock.AdvancedSeconds; seconds < 0 || seconds > maxAdvanced.Seconds() {
+		refuse("clock.advanced_seconds", "must be from 0 to 100 years")
+	}
+	return row, refusal.Invalid(wrong...)
+}

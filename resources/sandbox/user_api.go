@@ -1,0 +1,130 @@
+package lab
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
+)
+
+// A UserAPI is an upstream, or the mock of a spec. Every sandbox reaches it through a port of its own.
+type UserAPI struct {
+	// UpstreamKinds are the faults that work on an upstream. They are nil for the mock, on which all do.
+	UpstreamKinds []fault.Row
+	// Declared are the operations that a spec gives an upstream.
+	Declared []*journal.Operation
+	// Mocked is the spec of the mock. It is nil for an upstream.
+	Mocked *openapi.Spec
+	// Open is called once for a sandbox, unless it fails.
+	Open func(*Sandbox) (*Port, error)
+}
+
+// A Port is a sandbox's way to the user's API.
+type Port struct {
+	// URL is the API's, for a client that reaches this server at baseURL.
+	URL func(baseURL string) string
+	// Handler is what answers on the port.
+	Handler http.Handler
+	// Secrets are the latest credentials that it has been sent.
+	Secrets func() []string
+	// Reset forgets what the port has seen.
+	Reset func()
+	Close func()
+}
+
+// SetUserAPI must be called before the lab is in use.
+func (l *Lab) SetUserAPI(api UserAPI) {
+	l.userAPI, l.operations = &api, slices.Concat(api.Declared, l.operations) // first, should one have a name of ours
+}
+
+func (l *Lab) hasUpstream() bool { return l.userAPI != nil && l.userAPI.UpstreamKinds != nil }
+
+// A portSlot has a sandbox's port from when it is first asked for. So a stored sandbox that nobody uses takes none.
+type portSlot struct {
+	mu     sync.Mutex
+	port   *Port
+	closed bool
+}
+
+// Port opens the sandbox's port, if it is not open yet. It returns nil if there is no API of the user's.
+func (s *Sandbox) Port() (_ *Port, err error) {
+	if s.lab.userAPI == nil {
+		return nil, nil
+	}
+	slot := &s.slot
+	slot.mu.Lock()
+	defer slot.mu.Unlock()
+	if slot.closed {
+		return nil, refusal.Unavailable.Errorf("The sandbox has been deleted, or the server is stopping.")
+	}
+	if slot.port == nil {
+		slot.port, err = s.lab.userAPI.Open(s)
+	}
+	return slot.port, err
+}
+
+// APIURL is where a client that reaches this server at baseURL finds the user's API, for this sandbox. It is
+// empty if there is none.
+func (s *Sandbox) APIURL(baseURL string) (string, error) {
+	port, err := s.Port()
+	if port == nil {
+		return "", err
+	}
+	return port.URL(baseURL), nil
+}
+
+func (p *portSlot) reset() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.port != nil {
+		p.port.Reset()
+	}
+}
+
+func (p *portSlot) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.port != nil {
+		p.port.Close()
+	}
+	p.port, p.closed = nil, true
+}
+
+// Operations returns the upstream's that are in the sandbox's journal, and then those of every API.
+func (s *Sandbox) Operations() []*journal.Operation {
+	if !s.lab.hasUpstream() {
+		return s.lab.Operations()
+	}
+	var called []*journal.Operation
+	seen := map[string]bool{}
+	for _, op := range s.lab.userAPI.Declared {
+		seen[op.ID] = true
+	}
+	for _, e := range s.Journal.Snapshot().Entries {
+		if op := e.Operation; op.Inferred && !seen[op.ID] {
+			called, seen[op.ID] = append(called, op), true
+		}
+	}
+	return append(called, s.lab.Operations()...)
+}
+
+// mayBeUpstreams is true of any name that is not the emulator's, since an upstream's are known only once they are called.
+func (l *Lab) mayBeUpstreams(operation string) bool {
+	all := l.Operations()
+	i := slices.IndexFunc(all, func(op *journal.Operation) bool { return op.ID == operation })
+	return l.hasUpstream() && (i < 0 || all[i].Inferred)
+}
+
+func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
+	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
+	if slices.ContainsFunc(s.lab.Kinds(), is) && !slices.ContainsFunc(s.lab.userAPI.UpstreamKinds, is) {
+		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
+	}
+	spec.UntilRetried = spec.Kind == fault.ErrorDuring
+	armed, err := s.Faults.Arm(spec, s.lab.userAPI.UpstreamKinds, nil)
+	return armed, FaultError(err)
+}

@@ -1,0 +1,129 @@
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/port"
+)
+
+// Config sets up a server.
+type Config struct {
+	Settings
+	// CloudSpec is onceplane.Spec(). Only the root package can embed that file.
+	CloudSpec string
+	// CloseConnections makes every response say "Connection: close". A client's transport then cannot hide a
+	// dropped connection by silently sending the request again.
+	CloseConnections bool
+	// Certificate makes the server speak HTTPS with a key that is in no file.
+	Certificate *tls.Certificate
+	// Middleware, if set, stands in front of the gateway.
+	Middleware func(http.Handler) http.Handler
+	// LoadedSpec stands in for Spec, SpecRoot and Overlays.
+	LoadedSpec *openapi.Spec
+	// ForRuns, if set, is the port of every sandbox for the user's API. The default sandbox then has none.
+	ForRuns *RunPort
+}
+
+// A RunPort is where each run of a check finds the mock.
+type RunPort struct {
+	port.Config
+	// PublicURL, if set, is where the command reaches it.
+	PublicURL string
+}
+
+// Settings are onceplane.Config, which documents the fields. The root package converts one to the other, so the
+// compiler keeps them alike.
+type Settings struct {
+	Addr                 string
+	DB                   string
+	State                string
+	OperationDelay       time.Duration
+	Logger               *slog.Logger
+	PublicURL            string
+	CORSOrigins          []string
+	AdminToken, APIToken string
+	WebhookAllow         []string
+	MaxMemory            int64
+	TLSCert, TLSKey      string
+	Upstream             string
+	AllowRemote          bool
+	UpstreamCA           string
+	UpstreamTimeout      time.Duration
+	Reads, Writes, Keys  []string
+	Spec, SpecRoot       string
+	Overlays             []string
+	APIAddr              string
+}
+
+// localToken is the default sandbox's on a server that is not exposed, unless another is given.
+const localToken = "pc_local"
+
+// exposed reports whether other machines may reach the server.
+func (c *Settings) exposed() bool {
+	public, _ := url.Parse(c.PublicURL)
+	return !gateway.IsLoopback(c.Addr) || c.PublicURL != "" && !gateway.IsLoopback(public.Host)
+}
+
+// complete checks the settings and fills in the defaults.
+func (c *Settings) complete() error {
+	c.Addr = cmp.Or(c.Addr, "127.0.0.1:0")
+	c.MaxMemory = cmp.Or(c.MaxMemory, 1<<30)
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
+	if err := c.check(); err != nil {
+		return err
+	}
+	if c.exposed() {
+		c.APIToken = cmp.Or(c.APIToken, "pc_"+strings.ToLower(rand.Text()))
+		c.AdminToken = cmp.Or(c.AdminToken, "pa_"+strings.ToLower(rand.Text()))
+	}
+	c.APIToken = cmp.Or(c.APIToken, localToken)
+	return nil
+}
+
+func (c *Settings) check() error {
+	if _, _, err := net.SplitHostPort(c.Addr); err != nil {
+		return fmt.Errorf("--addr %q must be HOST:PORT, such as 127.0.0.1:8470", c.Addr)
+	}
+	if c.PublicURL != "" && !isWebURL(c.PublicURL) {
+		return fmt.Errorf("--public-url %q must be an http:// or https:// URL with no query", c.PublicURL)
+	}
+	for _, origin := range c.CORSOrigins {
+		if origin != "*" && (!isWebURL(origin) || strings.Count(origin, "/") != 2) {
+			return fmt.Errorf("--cors-origin %q must be * or a scheme and host with no path, such as https://app.example", origin)
+		}
+	}
+	for _, target := range c.WebhookAllow {
+		if host, port, err := net.SplitHostPort(target); err != nil || host == "" || port == "" || strings.Contains(target, "/") {
+			return fmt.Errorf("--webhook-allow %q must be HOST:PORT, such as 127.0.0.1:9000", target)
+		}
+	}
+	switch {
+	case strings.ContainsFunc(c.APIToken+c.AdminToken, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return errors.New("--api-token and --admin-token must be printable ASCII without spaces")
+	case c.OperationDelay < 0:
+		return errors.New("--operation-delay cannot be negative")
+	case c.MaxMemory < 0:
+		return errors.New("--max-memory cannot be negative")
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	}
+	return nil
+}
+
+func isWebURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.RawQuery == "" && u.Fragment == ""
+}

@@ -1,0 +1,80 @@
+package emulated
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+const mostStrays = 200
+
+// strays are the requests that may have had a wrong path. Most of those are in no journal, since no API took them.
+type strays struct {
+	mu        sync.Mutex
+	requests  []stray
+	documents []*spec.Document // loaded when the first is looked at
+}
+
+type stray struct{ method, path string }
+
+func (s *strays) watch(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		next.ServeHTTP(tracked, r)
+		status, request := tracked.Status(), stray{journal.Clip(r.Method), journal.Clip(r.URL.Path)}
+		refused := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusUnauthorized
+		if !refused || request.path == "/" || strings.HasPrefix(request.path, "/_onceplane/") { // ROS, and the admin API
+			return
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if !slices.Contains(s.requests, request) {
+			s.requests = append(s.requests[max(0, len(s.requests)-mostStrays):], request)
+		}
+	})
+}
+
+// take returns those since the last call that no API has a route for.
+func (s *strays) take() (unknown []check.UnknownRoute) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.requests) > 0 && s.documents == nil {
+		for _, text := range []string{onceplane.Spec(), azure.Spec(), grem.Spec()} {
+			if document, err := spec.Load([]byte(text)); err == nil { // the server could not run on one that does not load
+				s.documents = append(s.documents, document)
+			}
+		}
+	}
+	for _, request := range s.requests {
+		if nearest, known := s.route(request); !known {
+			unknown = append(unknown, check.UnknownRoute{Request: request.method + " " + request.path, Nearest: nearest})
+		}
+	}
+	s.requests = nil
+	return unknown
+}
+
+func (s *strays) route(request stray) (nearest string, known bool) {
+	var routes []string
+	for _, document := range s.documents {
+		if _, err := document.Match(&http.Request{Method: request.method, URL: &url.URL{Path: request.path}}, http.Header{}); err == nil {
+			return "", true
+		}
+		for _, route := range document.Routes {
+			routes = append(routes, route.Method+" "+route.Pattern)
+		}
+	}
+	return suggest.Route(request.method, request.path, routes), false
+}

@@ -1,0 +1,64 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/console"
+	"github.com/onceplane/onceplane/handlers/docs"
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/ros"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/sandbox"
+)
+
+func (s *Server) specs() []docs.Spec {
+	var users []docs.Spec
+	if s.spec != nil {
+		summary := "Your spec, served by the mock"
+		if s.upstream != nil {
+			summary = "Your spec, for the upstream"
+		}
+		users = []docs.Spec{{Name: "yours", Title: fmt.Sprintf("%.40s", strings.TrimSuffix(s.spec.Title, " API")), Summary: summary}}
+	}
+	return append(users, []docs.Spec{
+		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
+		{Name: "admin", Title: "Admin", YAML: admin.Spec(), Summary: "Sandboxes, clocks, faults, the journal and the verdict"},
+		{Name: "azure", Title: "Azure", YAML: azure.Spec(), Summary: "Email and Rooms, with repeatable requests"},
+		{Name: "ros", Title: "ROS", YAML: ros.Spec(), Summary: "Alibaba's stacks, with ClientToken"},
+		{Name: "grem", Title: "GREM", YAML: grem.Spec(), Summary: "A metered API, where each run is charged"},
+	}...)
+}
+
+func (s *Server) docs() gateway.Surface {
+	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.spec, Operations: s.Lab.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+}
+
+// sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.
+// Whoever may see the console can read them there. The default sandbox's are known on a local server, unless
+// its token was chosen.
+func (s *Server) sandboxToTry(r *http.Request, id string) (*lab.Sandbox, error) {
+	admitted, err := s.consoleConfig().Admits(r)
+	known := id == db.DefaultSandbox && !s.Config.exposed() && s.Config.APIToken == localToken
+	if err != nil || !admitted && !known {
+		return nil, err
+	}
+	return s.Lab.Sandbox(id)
+}
+
+func (s *Server) console() gateway.Surface { return console.New(s.consoleConfig()) }
+
+func (s *Server) consoleConfig() console.Config {
+	storage := "a SQLite file"
+	switch {
+	case s.Config.DB == "":
+		storage = "memory"
+	case strings.HasPrefix(s.Config.DB, "postgres://"), strings.HasPrefix(s.Config.DB, "postgresql://"):
+		storage = "PostgreSQL"
+	}
+	return console.Config{Lab: s.Lab, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()}
+}

@@ -1,0 +1,131 @@
+// Package server puts the database, the resources, the lab and the handlers together, and serves them. It may
+// import all of those. The root package is its public face; onceplanetest and lab/check use it directly,
+// to reach the lab.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/mock"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/handlers/webhook"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/sandbox"
+)
+
+// A Server is a running emulator. Its exported fields are only for reading.
+type Server struct {
+	Config Config // with the defaults filled in
+	URL    string
+	APIURL string // the default sandbox's; empty with no API of the user's
+	Lab    *lab.Lab
+	Mock   *mock.Mock // nil if there is none
+
+	cloudSpec func() (*spec.Document, error)
+	spec      *openapi.Spec   // the user's; may be nil
+	upstream  *proxy.Upstream // may be nil
+	cloud     *core.Cloud
+	http      *http.Server
+	stop      context.CancelFunc // ends the workers
+	workers   sync.WaitGroup
+	shutdown  func() error
+}
+
+// New starts a server, which accepts connections by the time that New returns.
+func New(cfg Config) (*Server, error) {
+	if err := cfg.complete(); err != nil {
+		return nil, err
+	}
+	s := &Server{Config: cfg, cloudSpec: loading(cfg.CloudSpec)}
+	if err := s.prepareUserAPI(); err != nil {
+		return nil, err
+	}
+	// The port comes first, so that a second server on it never touches the database.
+	listener, url, err := listen(&s.Config)
+	if err != nil {
+		return nil, err
+	}
+	s.URL = url
+	handler, err := s.open()
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	if err = s.loadState(); err == nil {
+		err = s.openDefaultPort()
+	}
+	if err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Lab.Close(context.Background()), s.cloud.DB.Close())
+	}
+	if cfg.Middleware != nil {
+		handler = cfg.Middleware(handler)
+	}
+	s.serve(listener, handler)
+	return s, nil
+}
+
+// Close ends the server and closes its database. It may be called more than once.
+func (s *Server) Close() error { return s.shutdown() }
+
+const (
+	drainTimeout  = 10 * time.Second
+	sweepInterval = time.Minute
+)
+
+func (s *Server) serve(listener net.Listener, handler http.Handler) {
+	// There is no WriteTimeout, which would end a long stream. The gateway times each write.
+	s.http = &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       60 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(s.Config.Logger.Handler(), slog.LevelWarn),
+		ConnContext:       gateway.ConnContext,
+	}
+	s.http.SetKeepAlivesEnabled(!s.Config.CloseConnections)
+	ctx, stop := context.WithCancel(context.Background())
+	s.stop, s.shutdown = stop, sync.OnceValue(s.drain)
+	s.workers.Go(func() {
+		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			s.Config.Logger.Error("stopped accepting connections", "error", err)
+		}
+	})
+	s.workers.Go(s.warnOfSpec)
+	s.workers.Go(func() { s.sweep(ctx) })
+	s.workers.Go(func() { webhook.Deliver(ctx, s.cloud, s.Config.WebhookAllow, s.Config.Logger) })
+}
+
+func (s *Server) sweep(ctx context.Context) {
+	ticks := time.NewTicker(sweepInterval)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+			if err := errors.Join(s.cloud.Sweep(ctx), s.Lab.Sweep(ctx)); err != nil {
+				s.Config.Logger.Warn("sweeping expired records failed", "error", err)
+			}
+		}
+	}
+}
+
+func (s *Server) drain() error {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if errors.Join(s.Lab.Close(ctx), s.http.Shutdown(ctx)) != nil {
+		s.Config.Logger.Warn("closing connections that did not finish", "waited", drainTimeout)
+		_ = s.http.Close() // its error is the listener's, which is closed already
+	}
+	s.stop()
+	s.workers.Wait()
+	return s.cloud.DB.Close()
+}

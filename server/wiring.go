@@ -1,0 +1,122 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/onceplane/onceplane/handlers"
+	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/handlers/azure"
+	"github.com/onceplane/onceplane/handlers/docs"
+	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/grem"
+	"github.com/onceplane/onceplane/handlers/metrics"
+	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/ros"
+	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/resources/billing"
+	"github.com/onceplane/onceplane/resources/communication"
+	"github.com/onceplane/onceplane/resources/compute"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/iam"
+	"github.com/onceplane/onceplane/resources/metered"
+	"github.com/onceplane/onceplane/resources/network"
+	"github.com/onceplane/onceplane/resources/notifications"
+	"github.com/onceplane/onceplane/resources/objects"
+	"github.com/onceplane/onceplane/resources/orchestration"
+	"github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/storage"
+	"github.com/onceplane/onceplane/resources/volume"
+)
+
+// loading starts to load the cloud API's spec, while the rest of the start goes on.
+func loading(text string) func() (*spec.Document, error) {
+	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(text)) })
+	go load() //nolint:errcheck // the caller reads it
+	return load
+}
+
+// open opens the database and puts the surfaces together.
+func (s *Server) open() (http.Handler, error) {
+	database, err := db.Open(context.Background(), db.Config{
+		URL: s.Config.DB, MaxMemory: s.Config.MaxMemory, DefaultToken: s.Config.APIToken, DefaultDelay: s.Config.OperationDelay,
+	})
+	if err != nil {
+		return nil, err
+	}
+	strays := &pipeline.Strays{}
+	surfaces, err := s.surfaces(database, strays)
+	if err != nil {
+		return nil, errors.Join(err, database.Close())
+	}
+	return docs.CloseWhenAsked(&gateway.Gateway{
+		Surfaces: surfaces, Unclaimed: strays.Note, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger,
+	}), nil
+}
+
+func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway.Surface, err error) {
+	s.cloud, err = core.New(database, definitions()...)
+	if err != nil {
+		return nil, err
+	}
+	s.Lab = lab.New(s.cloud, s.Config.OperationDelay)
+	counted := metrics.New()
+	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe, Strays: strays}
+
+	if err := s.attachUserAPI(shared); err != nil {
+		return nil, err
+	}
+	document, err := s.cloudSpec()
+	if err != nil {
+		return nil, err
+	}
+	s.Lab.SetSchemas(document.CheckResource)
+	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow})
+	if err != nil {
+		return nil, err
+	}
+	azureAPI, err := azure.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	gremAPI, err := grem.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	rosAPI, err := ros.New(shared)
+	if err != nil {
+		return nil, err
+	}
+	return []gateway.Surface{
+		cloudAPI,
+		azureAPI,
+		gremAPI,
+		rosAPI,
+		admin.New(s.Lab, s.Config.AdminToken),
+		counted.Surface(s.Config.AdminToken),
+		gateway.Health(database.Ping),
+		s.docs(),
+		s.console(), // last, since it has what no API claims of /
+	}, nil
+}
+
+// definitions lists the resources of every service.
+func definitions() []core.Definition {
+	return slices.Concat(
+		core.InService("billing", billing.Definitions()),
+		core.InService("communication", communication.Definitions()),
+		core.InService("compute", compute.Definitions()),
+		core.InService("iam", iam.Definitions()),
+		core.InService("metered", metered.Definitions()),
+		core.InService("mock", objects.Definitions()),
+		core.InService("network", network.Definitions()),
+		core.InService("notifications", notifications.Definitions()),
+		core.InService("orchestration", orchestration.Definitions()),
+		core.InService("storage", storage.Definitions()),
+		core.InService("volume", volume.Definitions()),
+	)
+}
