@@ -15,6 +15,7 @@ import (
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/verdict"
 	"github.com/onceplane/onceplane/resources/api"
 )
@@ -156,7 +157,7 @@ func TestABadAdminRequestNamesItsCause(t *testing.T) {
 		{"/none/reset", "", 404, "no sandbox"},
 		{"/default/verdict", "", 405, "takes GET"},
 	} {
-		assert.Contains(t, rig.As[api.Problem](c.Post(bad.path, bad.body).Is(bad.status)).Detail, bad.want)
+		assert.Contains(t, rig.As[refusal.Problem](c.Post(bad.path, bad.body).Is(bad.status)).Detail, bad.want)
 	}
 	for path, meant := range map[string]string{
 		"verdict?ignore=key-mising": "key-missing", "verdict?ignore=gave-up:createVolumes": "createVolume",

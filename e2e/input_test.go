@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 )
 
@@ -91,7 +92,7 @@ func TestBadRequestsNameTheirCauseAndChangeNothing(t *testing.T) {
 		"curl's default":  {aVolume, rig.Header("Content-Type", "application/x-www-form-urlencoded"), 415, "Content-Type: application/json"},
 		"brotli":          {aVolume, rig.Header("Content-Encoding", "br"), 415, "gzip"},
 	} {
-		problem := rig.As[api.Problem](c.Post(volumes, bad.body, rig.Key("one key"), bad.option).Is(bad.status))
+		problem := rig.As[refusal.Problem](c.Post(volumes, bad.body, rig.Key("one key"), bad.option).Is(bad.status))
 
 		assert.Contains(t, problem.Detail, bad.says, name)
 		assert.False(t, problem.Retryable, name)

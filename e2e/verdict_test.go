@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/verdict"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 const tempURLKey = "/storage/temp-url-key"
@@ -140,7 +140,7 @@ func TestEachRuleTripsOverHTTPAndSparesTheCarefulTwin(t *testing.T) {
 func retrying(s *rig.Sandbox, method, path, body string, options ...rig.Option) *rig.Answer {
 	for wait := 100 * time.Millisecond; ; wait *= 2 {
 		answer, err := s.Cloud.Try(method, path, body, options...)
-		if err == nil && (answer.Status < 400 || !rig.As[api.Problem](answer).Retryable) {
+		if err == nil && (answer.Status < 400 || !rig.As[refusal.Problem](answer).Retryable) {
 			return answer
 		}
 		backOff(s, answer, wait)

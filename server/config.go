@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/port"
 )
@@ -73,7 +73,7 @@ const localToken = "pc_local"
 // exposed reports whether other machines may reach the server.
 func (c *Settings) exposed() bool {
 	public, _ := url.Parse(c.PublicURL)
-	return !gateway.IsLoopback(c.Addr) || c.PublicURL != "" && !gateway.IsLoopback(public.Host)
+	return !loopback.Is(c.Addr) || c.PublicURL != "" && !loopback.Is(public.Host)
 }
 
 // complete checks the settings and fills in the defaults.

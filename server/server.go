@@ -12,14 +12,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/handlers/webhook"
+	"github.com/onceplane/onceplane/internal/tracing"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // A Server is a running emulator. Its exported fields are only for reading.
@@ -88,7 +88,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 		ReadTimeout:       60 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.Config.Logger.Handler(), slog.LevelWarn),
-		ConnContext:       gateway.ConnContext,
+		ConnContext:       tracing.ConnContext,
 	}
 	s.http.SetKeepAlivesEnabled(!s.Config.CloseConnections)
 	ctx, stop := context.WithCancel(context.Background())

@@ -13,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
@@ -21,7 +22,7 @@ import (
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/resources/db"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // This file serves an API of the user's: an upstream, or else the mock of a spec.
@@ -83,7 +84,7 @@ func (s *Server) openDefaultPort() error {
 	}
 	sandbox, err := s.Lab.Sandbox(db.DefaultSandbox)
 	if err == nil {
-		s.APIURL, err = sandbox.APIURL(cmp.Or(s.Config.PublicURL, gateway.Reachable(s.URL)))
+		s.APIURL, err = sandbox.APIURL(cmp.Or(s.Config.PublicURL, loopback.Reachable(s.URL)))
 	}
 	return err
 }

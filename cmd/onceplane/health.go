@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 )
 
 // healthCommand reads the variables of serve, so that in a container it finds its own server. They come before
@@ -30,7 +30,7 @@ func (c *healthCommand) Run(ctx context.Context) error {
 		if strings.HasPrefix(c.Addr, ":") {
 			c.Addr = "127.0.0.1" + c.Addr
 		}
-		base = gateway.Reachable("http://" + c.Addr)
+		base = loopback.Reachable("http://" + c.Addr)
 		if c.TLSCert != "" {
 			// The certificate is for the server's public name, and the probe sends nothing secret.
 			base = "https" + strings.TrimPrefix(base, "http")

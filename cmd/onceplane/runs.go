@@ -11,8 +11,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/lab/check"
-	"github.com/onceplane/onceplane/lab/report"
+	render "github.com/onceplane/onceplane/lab/report"
 	"github.com/onceplane/onceplane/lab/run/child"
 	"github.com/onceplane/onceplane/lab/run/proxied"
 	"github.com/onceplane/onceplane/lab/verdict"
@@ -130,7 +131,7 @@ func newTarget(options *check.Options) (target, error) {
 	if options.Upstream.URL != "" {
 		return proxied.New(options)
 	}
-	return emulated.New(options)
+	return emulated.New(options, onceplane.Spec())
 }
 
 type reportFiles []reportFile

@@ -14,7 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 )
 
 type serveCommand struct {
@@ -69,7 +69,7 @@ func (c *serveCommand) logger() *slog.Logger {
 
 // greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
 func (c *serveCommand) greeting(server *onceplane.Server) string {
-	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), gateway.Reachable(server.URL()))
+	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), loopback.Reachable(server.URL()))
 	token, authorization := server.APIToken(), shellescape.Quote("Authorization: Bearer "+server.APIToken())
 	switch c.APIToken {
 	case "":

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
-	"github.com/onceplane/onceplane/resources/api"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func TestAStateAsAnEditorOrWindowsSavesItLoadsTheSame(t *testing.T) {
@@ -76,7 +76,7 @@ func TestAWrongStateIsRefusedByItsPlaceAndChangesNothing(t *testing.T) {
 	} {
 		text := edit(t, world, c.old, c.replacement)
 		line := 1 + strings.Count(world[:strings.Index(world, c.old)+len(c.old)], "\n")
-		wrong := rig.As[api.Problem](s.Admin.Do(http.MethodPut, "/state", text).Is(http.StatusUnprocessableEntity)).Errors[0]
+		wrong := rig.As[refusal.Problem](s.Admin.Do(http.MethodPut, "/state", text).Is(http.StatusUnprocessableEntity)).Errors[0]
 		assert.Equal(t, c.place, wrong.Field)
 		assert.Regexp(t, fmt.Sprintf("^on line %d, .*%s", line, c.why), wrong.Message, c.place)
 		assert.Contains(t, s.refuses("state", "import", writeFile(t, text)), fmt.Sprintf("%s: on line %d", c.place, line))

@@ -21,8 +21,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 const mebibyte = 1 << 20
@@ -97,7 +97,7 @@ func TestTheWorstInputForEachLimitIsRefusedByNameInLittleMemory(t *testing.T) {
 		answer := c.Post(bad.path, bad.body, rig.NewKey(), bad.option)
 
 		assert.Equal(t, bad.status, answer.Status, name)
-		assert.Contains(t, rig.As[api.Problem](answer).Detail, bad.says, name)
+		assert.Contains(t, rig.As[refusal.Problem](answer).Detail, bad.says, name)
 		assert.Less(t, len(answer.Body), 32<<10, "%s: the answer repeats too much", name)
 	}
 	assert.Zero(t, c.Count("/operations"))

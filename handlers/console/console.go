@@ -18,8 +18,9 @@ import (
 	"github.com/onceplane/onceplane/handlers/docs"
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
+	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/lab/report/timeline"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (
@@ -55,7 +56,7 @@ func New(cfg Config) gateway.Surface {
 	c := &console{Config: cfg, started: time.Now(), templates: sync.OnceValue(parseTemplates)}
 	router := page.NewRouter()
 	router.Get("/console/assets/icon.svg", page.Icon())
-	router.Get("/console/assets/console.css", page.File(page.CSS, page.Theme(), timeline.Style(), style, topologyStyle))
+	router.Get("/console/assets/console.css", page.File(page.CSS, theme.CSS(), timeline.Style(), style, topologyStyle))
 	router.Get("/console/assets/console.js", page.File(page.JavaScript, script))
 	router.Get("/console", goHome)
 	router.Get("/console/sign-in", goHome)

@@ -12,9 +12,10 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
+	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (
@@ -91,7 +92,7 @@ func New(cfg Config) gateway.Surface {
 	router.Get("/docs/outcome", cfg.outcome)
 	router.Get("/docs/assets/icon.svg", page.Icon())
 	// Swagger UI's styles go in the lowest layer, where any rule of ours outranks them.
-	router.Get("/docs/assets/docs.css", page.File(page.CSS, `@import "swagger-ui.css" layer(vendor);`, page.Theme(), style))
+	router.Get("/docs/assets/docs.css", page.File(page.CSS, `@import "swagger-ui.css" layer(vendor);`, theme.CSS(), style))
 	router.Get("/docs/assets/docs.js", page.File(page.JavaScript, script))
 	router.Get("/docs/assets/form.js", page.File(page.JavaScript, formScript))
 	router.Get("/docs/assets/outcome.js", page.File(page.JavaScript, outcomeScript))

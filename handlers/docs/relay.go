@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/tracing"
 )
 
 // This file carries an Execute to the user's API. That API is on another port, which need not allow the page's origin.
@@ -60,7 +61,7 @@ func (cfg Config) unwrap(r *http.Request) (http.Handler, *http.Request, error) {
 	method, path := r.Header.Get(methodHeader), r.Header.Get(pathHeader)
 	headers, headersErr := url.ParseQuery(r.Header.Get(headersHeader))
 	// It counts as the first request of a connection, as every Execute does.
-	inner, err := http.NewRequestWithContext(gateway.ConnContext(r.Context(), nil), method, "http://"+address.Host+path, r.Body)
+	inner, err := http.NewRequestWithContext(tracing.ConnContext(r.Context(), nil), method, "http://"+address.Host+path, r.Body)
 	if err != nil || headersErr != nil || method == "" || !strings.HasPrefix(path, "/") {
 		return nil, nil, refusal.BadRequest.Errorf("This route is for Execute in /docs. Send your own requests to %s.", address)
 	}

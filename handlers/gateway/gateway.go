@@ -10,18 +10,17 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5/middleware"
-	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/tracing"
 )
 
 // A Surface is one API or set of pages.
@@ -78,26 +77,10 @@ type Visit struct {
 	debug bool
 }
 
-type (
-	visitKey struct{}
-	connKey  struct{}
-)
-
-// ConnContext is an [http.Server.ConnContext] that lets the gateway tell [Visit.Reused].
-func ConnContext(ctx context.Context, _ net.Conn) context.Context {
-	return context.WithValue(ctx, connKey{}, new(atomic.Bool))
-}
+type visitKey struct{}
 
 // VisitFrom returns the visit of a request that came through the gateway.
 func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visit) }
-
-// RequestID is a new id, unless the request has been through a gateway already. Then it keeps the one that it has.
-func RequestID(ctx context.Context) string {
-	if visit, ok := ctx.Value(visitKey{}).(*Visit); ok {
-		return visit.ID
-	}
-	return uuid.NewString()
-}
 
 // Note adds to the request's line in the log. Never note a secret.
 func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
@@ -109,20 +92,18 @@ func (v *Visit) LogAtDebug() { v.debug = true }
 func (v *Visit) LogError(cause error) { v.cause = cause }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	visit := &Visit{ID: RequestID(r.Context()), BaseURL: cmp.Or(g.PublicURL, ownURL(r))}
-	if used, ok := r.Context().Value(connKey{}).(*atomic.Bool); ok {
-		visit.Reused = used.Swap(true)
-	}
+	ctx := r.Context()
+	visit := &Visit{ID: tracing.RequestID(ctx), BaseURL: cmp.Or(g.PublicURL, ownURL(r)), Reused: tracing.UseConn(ctx)}
 	w.Header().Set("X-Request-Id", visit.ID)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	r = r.WithContext(context.WithValue(r.Context(), visitKey{}, visit))
+	r = r.WithContext(context.WithValue(tracing.WithRequestID(ctx, visit.ID), visitKey{}, visit))
 	limited := &sender{ResponseWriter: w, control: http.NewResponseController(w), unsent: &g.unsent}
 	defer limited.renew() // for what net/http sends once the handler has returned
 	tracked := middleware.NewWrapResponseWriter(limited, r.ProtoMajor)
 	defer g.log(tracked, r, visit, time.Now())
 	defer rescue(tracked, visit)
 
-	if !g.Exposed && !IsLoopback(r.Host) {
+	if !g.Exposed && !loopback.Is(r.Host) {
 		problem.Write(tracked, refusal.Forbidden.Errorf(
 			"The Host %q is not a loopback name. Use localhost or 127.0.0.1, or start the server with --public-url.", refusal.Excerpt(r.Host)))
 		return
@@ -153,7 +134,7 @@ func ownHost(r *http.Request) string {
 	if _, _, noPort := net.SplitHostPort(r.Host); noPort == nil || !ok {
 		return r.Host
 	}
-	if local.IP.IsLoopback() && IsLoopback(r.Host) || strings.Contains(r.UserAgent(), "azsdk-java") {
+	if local.IP.IsLoopback() && loopback.Is(r.Host) || strings.Contains(r.UserAgent(), "azsdk-java") {
 		return net.JoinHostPort(strings.Trim(r.Host, "[]"), strconv.Itoa(local.Port))
 	}
 	return r.Host
@@ -192,21 +173,4 @@ func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *V
 		slog.String("method", r.Method), slog.String("path", fmt.Sprintf("%.300s", r.URL.Path)), slog.Int("status", w.Status()),
 		slog.Duration("took", time.Since(began).Round(time.Microsecond)), slog.String("request_id", visit.ID),
 	}, visit.attrs...)...)
-}
-
-// IsLoopback reports whether a host, with or without a port, can only mean this machine (RFC 6761 §6.3).
-func IsLoopback(host string) bool {
-	if name, _, err := net.SplitHostPort(host); err == nil {
-		host = name
-	}
-	host = strings.TrimSuffix(strings.ToLower(strings.Trim(host, "[]")), ".")
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.IsLoopback()
-	}
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
-}
-
-// Reachable turns a URL on every interface into one that a client can use.
-func Reachable(url string) string {
-	return strings.NewReplacer("//0.0.0.0:", "//127.0.0.1:", "//[::]:", "//127.0.0.1:").Replace(url)
 }

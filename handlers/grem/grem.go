@@ -19,7 +19,6 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 )
@@ -76,10 +75,10 @@ func (a *gremAPI) Fail(w http.ResponseWriter, _ *pipeline.Call, err error) {
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)
 	_ = json.MarshalWrite(w, struct { // into a buffer
-		Title  string           `json:"title"`
-		Status int              `json:"status"`
-		Detail string           `json:"detail"`
-		Errors []api.FieldError `json:"errors,omitempty"`
+		Title  string               `json:"title"`
+		Status int                  `json:"status"`
+		Detail string               `json:"detail"`
+		Errors []refusal.FieldError `json:"errors,omitempty"`
 	}{strings.ToLower(p.Code), p.Status, p.Detail, p.Errors}, jsontext.AllowInvalidUTF8(true))
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
@@ -51,8 +50,8 @@ func foundKey(r *http.Request, _ []byte) (idempotency.Key, error) {
 	return idempotency.Key{Value: q.key}, nil
 }
 
-func keyProblem(op *openapi.Operation, why *idempotency.Refusal) api.Problem {
-	p := api.Problem{Status: http.StatusBadRequest, Code: string(refusal.BadRequest), Detail: why.Error()}
+func keyProblem(op *openapi.Operation, why *idempotency.Refusal) refusal.Problem {
+	p := refusal.Problem{Status: http.StatusBadRequest, Code: string(refusal.BadRequest), Detail: why.Error()}
 	switch why.Outcome {
 	case idempotency.InFlight:
 		p.Status, p.Code, p.Retryable = http.StatusConflict, string(refusal.Conflict), true
@@ -60,9 +59,9 @@ func keyProblem(op *openapi.Operation, why *idempotency.Refusal) api.Problem {
 		p.Status, p.Code = http.StatusUnprocessableEntity, string(refusal.ValidationFailed)
 	case idempotency.KeyMissing:
 		p.Detail = fmt.Sprintf("This operation needs %s in the %s. Make one unique value for the request, such as a UUID, and send it with every retry.", op.Key.Name, op.Key.In)
-		p.Errors = []api.FieldError{{Field: op.Key.Name, Message: "is required"}}
+		p.Errors = []refusal.FieldError{{Field: op.Key.Name, Message: "is required"}}
 	case idempotency.KeyInvalid, idempotency.KeyFormat:
-		p.Detail, p.Errors = op.Key.Name+": "+p.Detail+".", []api.FieldError{{Field: op.Key.Name, Message: p.Detail}}
+		p.Detail, p.Errors = op.Key.Name+": "+p.Detail+".", []refusal.FieldError{{Field: op.Key.Name, Message: p.Detail}}
 	default:
 	}
 	return p

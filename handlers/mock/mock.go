@@ -16,7 +16,6 @@ import (
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/wire"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -146,7 +145,7 @@ func (s steps) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 }
 
 // send answers with an error in the spec's shape, or else as problem+json.
-func (m *Mock) send(w http.ResponseWriter, op *openapi.Operation, p api.Problem) {
+func (m *Mock) send(w http.ResponseWriter, op *openapi.Operation, p refusal.Problem) {
 	p.Title, p.RequestID = cmp.Or(http.StatusText(p.Status), p.Title), w.Header().Get("X-Request-Id")
 	body, mediaType := m.spec.Failure(op, p)
 	if mediaType == "" {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
@@ -47,7 +47,7 @@ func (x *exchange) begin(c *openapi.Collection, given schema.Members) *objects.E
 	failed := maps.Clone(done)
 	if cycle.Failed != "" {
 		failed[cycle.Member] = cycle.Failed
-		cause := api.Problem{Status: http.StatusInternalServerError, Title: "Injected Failure", Detail: "An injected fault made this operation fail."}
+		cause := refusal.Problem{Status: http.StatusInternalServerError, Title: "Injected Failure", Detail: "An injected fault made this operation fail."}
 		for _, p := range members(c.Item, errorMembers) {
 			failed[p.Name] = x.filler.Fill(p.Schema, schema.Whole{Value: openapi.DescribeError(p.Schema, cause)}, nil)
 		}

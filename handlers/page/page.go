@@ -1,11 +1,11 @@
-// Package page is what the server's web pages share: their look, their content security policy, and the
+// Package page is what the server's web pages share: their content security policy, and the
 // serving of files from the binary. Of the other handlers it imports only gateway and problem.
 package page
 
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed" // for the theme
+	_ "embed" // for the icon
 	"fmt"
 	"html/template"
 	"net/http"
@@ -22,14 +22,8 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-//go:embed theme.css
-var theme string
-
 //go:embed icon.svg
 var icon string
-
-// Theme returns the style sheet that every page starts with.
-func Theme() string { return theme }
 
 // Icon serves the product's mark.
 func Icon() http.HandlerFunc { return File("image/svg+xml", icon) }

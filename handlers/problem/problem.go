@@ -10,7 +10,6 @@ import (
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 var statuses = map[refusal.Code]int{
@@ -55,13 +54,13 @@ func (e *Injected) Unwrap() error {
 }
 
 // From describes any error in words that are safe to send. An API with a shape of its own starts here too.
-func From(err error) api.Problem {
+func From(err error) refusal.Problem {
 	e := classify(err)
 	status := statuses[e.Code]
 	if injected, ok := errors.AsType[*Injected](err); ok {
 		status = injected.Status
 	}
-	return api.Problem{
+	return refusal.Problem{
 		Title: cmp.Or(http.StatusText(status), "Server Error"), Status: status, Detail: e.Detail,
 		Code: string(e.Code), Reason: string(e.Reason), Errors: e.Fields,
 		Retryable: e.Reason == refusal.ResourceBusy || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError,
@@ -96,7 +95,7 @@ func classify(err error) *refusal.Error {
 func Write(w http.ResponseWriter, err error) { Send(w, From(err)) }
 
 // Send answers with a problem, which takes its request_id from the response's X-Request-Id.
-func Send(w http.ResponseWriter, p api.Problem) {
+func Send(w http.ResponseWriter, p refusal.Problem) {
 	p.RequestID = w.Header().Get("X-Request-Id")
 	if p.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")

@@ -14,7 +14,6 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // maxFields bounds the errors of one response.
@@ -22,7 +21,7 @@ const maxFields = 100
 
 // explain turns the validator's errors into one for each field. The root is a parameter's name, or empty
 // for the body.
-func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
+func (rt *Route) explain(root string, err error) (fields []refusal.FieldError) {
 	if err == nil {
 		return nil
 	}
@@ -34,7 +33,7 @@ func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
 	}
 	wrong, ok := errors.AsType[*openapi3.SchemaError](err)
 	if !ok {
-		return []api.FieldError{{Field: cmp.Or(root, "body"), Message: err.Error()}}
+		return []refusal.FieldError{{Field: cmp.Or(root, "body"), Message: err.Error()}}
 	}
 	path, message := wrong.JSONPointer(), wrong.Reason
 	switch wrong.SchemaField {
@@ -50,16 +49,16 @@ func (rt *Route) explain(root string, err error) (fields []api.FieldError) {
 		name, _ := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(wrong.Reason, "property "), " is unsupported"))
 		path, message = append(path, name), rt.whyUnknown(wrong.Schema, name, len(path) == 0)
 	}
-	return []api.FieldError{{Field: refusal.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
+	return []refusal.FieldError{{Field: refusal.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
 }
 
 // explainParameter is explain for a query parameter, which may also be absent or not of its type.
-func (rt *Route) explainParameter(param *openapi3.Parameter, err error) []api.FieldError {
+func (rt *Route) explainParameter(param *openapi3.Parameter, err error) []refusal.FieldError {
 	if _, breaksSchema := errors.AsType[*openapi3.SchemaError](err); err == nil || breaksSchema {
 		return rt.explain(param.Name, err)
 	}
 	if errors.Is(err, openapi3filter.ErrInvalidRequired) {
-		return []api.FieldError{{Field: param.Name, Message: "is required"}}
+		return []refusal.FieldError{{Field: param.Name, Message: "is required"}}
 	}
 	schema := param.Schema.Value
 	if schema.Items != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-chi/cors"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 )
 
 // Allow lets these origins in. None means the loopback ones.
@@ -22,7 +22,7 @@ func Allow(origins []string) func(http.Handler) http.Handler {
 	if len(origins) == 0 {
 		options.AllowOriginFunc = func(_ *http.Request, origin string) bool {
 			parsed, err := url.Parse(origin)
-			return err == nil && gateway.IsLoopback(parsed.Host)
+			return err == nil && loopback.Is(parsed.Host)
 		}
 	}
 	return cors.Handler(options)

@@ -1,5 +1,5 @@
-// Package refusal is the error that tells a caller what to change. Each API renders it in its own shape. Of
-// this module it imports only the generated types, so any layer may return one.
+// Package refusal is the error that tells a caller what to change. Each API renders it in its own shape. It
+// imports nothing of this module, so any layer may return one.
 package refusal
 
 import (
@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // An Error is a refusal that the caller can act on. Each API renders it in its own shape.
@@ -18,7 +16,7 @@ type Error struct {
 	Reason Reason
 	// Detail says what to change.
 	Detail string
-	Fields []api.FieldError
+	Fields []FieldError
 }
 
 func (e *Error) Error() string { return e.Detail }
@@ -67,7 +65,7 @@ func (r Reason) Errorf(format string, args ...any) error {
 }
 
 // Invalid returns a [ValidationFailed] for the fields, or nil if there are none.
-func Invalid(fields ...api.FieldError) error {
+func Invalid(fields ...FieldError) error {
 	if len(fields) == 0 {
 		return nil
 	}
@@ -88,13 +86,13 @@ func Sentence(text string) string {
 
 // Invalidf is [Invalid] for one field.
 func Invalidf(field, format string, args ...any) error {
-	return Invalid(api.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
+	return Invalid(FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
 // Gather makes one error of several checks: all their wrong fields at once, or else the first error.
 func Gather(results ...error) error {
 	var (
-		fields []api.FieldError
+		fields []FieldError
 		other  error
 	)
 	for _, err := range results {

@@ -14,8 +14,11 @@ type Budget struct {
 	journals map[*Journal]struct{}
 }
 
-// NewBudget allows each journal so many bytes, and all of them together a total.
-func NewBudget(each, total int) *Budget {
+// NewBudget returns the memory that the journals of one process may take: 8 MiB each, and 256 MiB together.
+func NewBudget() *Budget { return NewBudgetOf(8<<20, 256<<20) }
+
+// NewBudgetOf allows each journal so many bytes, and all of them together a total.
+func NewBudgetOf(each, total int) *Budget {
 	return &Budget{each: each, total: total, journals: map[*Journal]struct{}{}}
 }
 

@@ -21,7 +21,7 @@ var (
 
 const kib = 1 << 10
 
-func roomy() *journal.Journal { return journal.NewBudget(8<<20, 256<<20).Open() }
+func roomy() *journal.Journal { return journal.NewBudgetOf(8<<20, 256<<20).Open() }
 
 func fill(j *journal.Journal, op *journal.Operation, n int) {
 	for range n {
@@ -87,7 +87,7 @@ func TestClearKeepsCountingAndDoesNotTakeAnOldEntryBack(t *testing.T) {
 }
 
 func TestOverflowIsMissedOnlyOnceAWriteIsLost(t *testing.T) {
-	j := journal.NewBudget(50*kib, 1<<20).Open()
+	j := journal.NewBudgetOf(50*kib, 1<<20).Open()
 	fill(j, read, 30)
 	fill(j, write, 1)
 	assert.Empty(t, j.Snapshot().Missed)
@@ -100,7 +100,7 @@ func TestOverflowIsMissedOnlyOnceAWriteIsLost(t *testing.T) {
 }
 
 func TestTheSharedBudgetIsPaidByTheLargestJournal(t *testing.T) {
-	budget := journal.NewBudget(100*kib, 100*kib)
+	budget := journal.NewBudgetOf(100*kib, 100*kib)
 	large, small := budget.Open(), budget.Open()
 	fill(large, write, 18)
 	fill(small, write, 6)
@@ -114,7 +114,7 @@ func TestTheSharedBudgetIsPaidByTheLargestJournal(t *testing.T) {
 }
 
 func TestConcurrentRecordsKeepTheirOrder(t *testing.T) {
-	budget := journal.NewBudget(200*kib, 300*kib)
+	budget := journal.NewBudgetOf(200*kib, 300*kib)
 	journals := []*journal.Journal{budget.Open(), budget.Open()}
 	var wg sync.WaitGroup
 	for i := range 8 {

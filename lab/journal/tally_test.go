@@ -19,7 +19,7 @@ func complete(j *journal.Journal, e *journal.Entry, rule journal.Rule, message s
 }
 
 func TestTheTallySurvivesAnOverflow(t *testing.T) {
-	j := journal.NewBudget(16*kib, 16*kib).Open()
+	j := journal.NewBudgetOf(16*kib, 16*kib).Open()
 	for i := range 500 {
 		complete(j, &journal.Entry{Operation: write, SentStatus: 422 - 220*(i%2)}, journal.Deprecated, "Old.")
 	}

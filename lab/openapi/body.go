@@ -12,7 +12,6 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 const (
@@ -50,7 +49,7 @@ func (op *Operation) accepts(mediaType string) *Body {
 	return nil
 }
 
-func (m *Match) readBody(in *Input, contentType string, body []byte) (flaw *api.FieldError, err error) {
+func (m *Match) readBody(in *Input, contentType string, body []byte) (flaw *refusal.FieldError, err error) {
 	if len(m.Bodies) == 0 {
 		return nil, nil
 	}
@@ -61,7 +60,7 @@ func (m *Match) readBody(in *Input, contentType string, body []byte) (flaw *api.
 		if m.Input().Is(schema.Object) {
 			return m.Input().Check(schema.Members{}, schema.Request), nil // which names what is missing
 		}
-		return &api.FieldError{Message: "is required"}, nil
+		return &refusal.FieldError{Message: "is required"}, nil
 	}
 	mediaType := mediaTypeOf(contentType)
 	declared := m.accepts(mediaType)

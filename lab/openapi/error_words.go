@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // This file picks, among the codes that a spec allows an error, the one that says what went wrong.
@@ -24,7 +24,7 @@ var errorWords = map[int][]string{
 	504: {"gateway_timeout", "timeout", "server_error", "api_error"},
 }
 
-func wordsFor(p api.Problem) []string {
+func wordsFor(p refusal.Problem) []string {
 	wanted := slices.Concat(errorWords[p.Status], errorWords[p.Status/100*100])
 	switch {
 	case len(p.Errors) == 0:
@@ -36,7 +36,7 @@ func wordsFor(p api.Problem) []string {
 }
 
 // nearest returns the index of the first value that is one of the problem's words, or else has one in it, or else 0.
-func nearest(values []string, p api.Problem) int {
+func nearest(values []string, p refusal.Problem) int {
 	for _, word := range wordsFor(p) {
 		for _, matches := range []func(value, word string) bool{strings.EqualFold, strings.Contains} {
 			if i := slices.IndexFunc(values, func(value string) bool { return matches(schema.Fold(value), schema.Fold(word)) }); i >= 0 {
@@ -47,10 +47,10 @@ func nearest(values []string, p api.Problem) int {
 	return 0
 }
 
-func nearestWord(values []string, p api.Problem) string { return values[nearest(values, p)] }
+func nearestWord(values []string, p refusal.Problem) string { return values[nearest(values, p)] }
 
 // nearestVariant is for an error that has a choice for each code. It returns any other schema as it is.
-func nearestVariant(s *schema.Schema, p api.Problem) *schema.Schema {
+func nearestVariant(s *schema.Schema, p refusal.Problem) *schema.Schema {
 	if s == nil || len(s.Variants) == 0 {
 		return s
 	}

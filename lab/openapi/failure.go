@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // This file words an error in the spec's own shape.
@@ -52,7 +52,7 @@ func (op *Operation) InvalidStatus() int {
 }
 
 // Failure returns the body of an error, and its media type. That is empty if the spec has no shape for errors. The operation may be nil.
-func (s *Spec) Failure(op *Operation, p api.Problem) (body []byte, mediaType string) {
+func (s *Spec) Failure(op *Operation, p refusal.Problem) (body []byte, mediaType string) {
 	shape := s.commonError
 	var example any
 	if op != nil {
@@ -75,10 +75,10 @@ func (s *Spec) Failure(op *Operation, p api.Problem) (body []byte, mediaType str
 }
 
 // DescribeError fills in an object that tells of an error, such as that of a failed action.
-func DescribeError(s *schema.Schema, p api.Problem) any { return wordError(s, "error", p, nil, 1) }
+func DescribeError(s *schema.Schema, p refusal.Problem) any { return wordError(s, "error", p, nil, 1) }
 
 // wordError gives each member what its name asks for. It returns nil where it has nothing to say.
-func wordError(s *schema.Schema, name string, p api.Problem, example any, depth int) any {
+func wordError(s *schema.Schema, name string, p refusal.Problem, example any, depth int) any {
 	s = nearestVariant(s, p)
 	nests := isOneOf(name, []string{"error", "errors", "details", "detail", "fields", "violations", "fielderrors", "invalidparams"})
 	switch {
@@ -102,7 +102,7 @@ func wordError(s *schema.Schema, name string, p api.Problem, example any, depth 
 	return wordScalar(s, name, p, example)
 }
 
-func wordScalar(s *schema.Schema, name string, p api.Problem, example any) any {
+func wordScalar(s *schema.Schema, name string, p refusal.Problem, example any) any {
 	switch name {
 	case "message", "detail", "description", "errordescription", "errormessage", "msg", "error", "issue", "reason":
 		if words := s.Words(); words != nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // An Input is a request's values, with the types that the spec gives them.
@@ -23,7 +22,7 @@ type Input struct {
 // Read decodes a request and holds it against the spec. The error is a refusal that names each field that is wrong.
 func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 	in := &Input{Values: map[*Parameter]any{}}
-	var flaws []api.FieldError
+	var flaws []refusal.FieldError
 	query := schema.Members{}
 	if r.URL.RawQuery != "" {
 		query = nest(r.URL.Query())
@@ -53,7 +52,7 @@ func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 // unchecked are the headers that OpenAPI says to pass over, and those that other layers answer for.
 var unchecked = []string{"accept", "content-type", "content-length", "authorization", "host", "if-match", "if-none-match"}
 
-func (m *Match) readParameter(p *Parameter, r *http.Request, query schema.Members) (any, *api.FieldError) {
+func (m *Match) readParameter(p *Parameter, r *http.Request, query schema.Members) (any, *refusal.FieldError) {
 	var sent any
 	switch {
 	case p.In == "path": // an id that is malformed is one that is not found
@@ -72,7 +71,7 @@ func (m *Match) readParameter(p *Parameter, r *http.Request, query schema.Member
 	}
 	if sent == nil || sent == "" {
 		if isKey := m.Key != nil && m.Key.Name == p.Name; p.Required && sent == nil && !isKey {
-			return nil, &api.FieldError{Message: "is required"}
+			return nil, &refusal.FieldError{Message: "is required"}
 		}
 		return nil, nil
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // This file leads from an object that the mock has stored back to what the spec says of it.
@@ -53,10 +53,10 @@ func (s *Spec) Lists() (paths []string) {
 
 // CheckStored holds an object of a saved state against the collection. It refuses only what the mock would not have
 // stored, and lets members be missing, since a read fills those in.
-func (c *Collection) CheckStored(id string, value schema.Members) (flaws []api.FieldError) {
+func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refusal.FieldError) {
 	for _, name := range slices.Sorted(maps.Keys(value)) {
 		if flaw := c.checkMember(name, value[name]); flaw != nil {
-			flaws = append(flaws, api.FieldError{Field: strings.TrimSuffix(name+"."+flaw.Field, "."), Message: flaw.Message})
+			flaws = append(flaws, refusal.FieldError{Field: strings.TrimSuffix(name+"."+flaw.Field, "."), Message: flaw.Message})
 		}
 	}
 	if len(c.IDs) != 1 || flaws != nil {
@@ -65,12 +65,12 @@ func (c *Collection) CheckStored(id string, value schema.Members) (flaws []api.F
 	member := c.IDs[0].Member
 	want, err := url.PathUnescape(id[strings.LastIndex(id, "/")+1:])
 	if own, s := value[member], c.Item.At(member); err == nil && own != nil && schema.Text(own) != schema.Text(s.FromText(want)) && s.Fits(s.FromText(want)) {
-		return []api.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
+		return []refusal.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
 	}
 	return nil
 }
 
-func (c *Collection) checkMember(name string, value any) *api.FieldError {
+func (c *Collection) checkMember(name string, value any) *refusal.FieldError {
 	if !c.Item.Has(name) || slices.ContainsFunc(c.Item.Variants, func(v *schema.Schema) bool { return v.Has(name) && v.At(name).Fits(value) }) {
 		return nil
 	}

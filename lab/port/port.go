@@ -12,8 +12,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/stall"
+	"github.com/onceplane/onceplane/internal/tracing"
 )
 
 // Config sets up a [Port]. Only Addr is needed.
@@ -47,12 +48,12 @@ func Open(cfg Config) (*Port, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg.Logger, cfg.AnyHost = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), cfg.AnyHost || !gateway.IsLoopback(cfg.Addr)
+	cfg.Logger, cfg.AnyHost = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), cfg.AnyHost || !loopback.Is(cfg.Addr)
 	p := &Port{Config: cfg, listener: listener, server: &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelWarn),
-		ConnContext:       gateway.ConnContext,
+		ConnContext:       tracing.ConnContext,
 		Protocols:         new(http.Protocols),
 	}}
 	p.server.Protocols.SetHTTP1(true)

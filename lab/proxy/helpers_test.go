@@ -64,7 +64,7 @@ func before(t *testing.T, server net.Listener, cfg proxy.Config) *rig {
 }
 
 func listen(t *testing.T, server net.Listener, cfg proxy.Config, closeConnections bool) *rig {
-	r := &rig{t: t, Wire: wire.New(journal.NewBudget(8<<20, 8<<20).Open()), dialer: &dialer{server: server}, client: &http.Client{
+	r := &rig{t: t, Wire: wire.New(journal.NewBudgetOf(8<<20, 8<<20).Open()), dialer: &dialer{server: server}, client: &http.Client{
 		Transport:     &http.Transport{DisableCompression: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/internal/tracing"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -78,9 +79,9 @@ func (p *Port) refusal(r *http.Request) (status int, why string) {
 	switch {
 	case r.Method == http.MethodConnect:
 		return http.StatusMethodNotAllowed, "Onceplane opens no tunnel." + hint
-	case r.URL.Host != "" && (!gateway.IsLoopback(r.URL.Host) || r.URL.Port() != p.Number), r.URL.Opaque != "":
+	case r.URL.Host != "" && (!loopback.Is(r.URL.Host) || r.URL.Port() != p.Number), r.URL.Opaque != "":
 		return http.StatusForbidden, "Onceplane forwards only to its upstream." + hint
-	case !p.config.AnyHost && !gateway.IsLoopback(r.Host):
+	case !p.config.AnyHost && !loopback.Is(r.Host):
 		return http.StatusForbidden, "The Host is not a loopback name. Use localhost or 127.0.0.1."
 	}
 	return 0, ""
@@ -95,7 +96,7 @@ func (c *call) describe() {
 	c.match = c.upstream.match(r)
 	q := c.upstream.api.Describe(r, c.body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))
 	c.described, c.entry = q, &journal.Entry{
-		RequestID: gateway.RequestID(r.Context()), Operation: q.Operation, Key: q.Key, Fingerprint: q.Fingerprint, Request: sent,
+		RequestID: tracing.RequestID(r.Context()), Operation: q.Operation, Key: q.Key, Fingerprint: q.Fingerprint, Request: sent,
 		Target: q.Target, Collection: q.Collection,
 	}
 	c.exchange = &wire.Exchange{Request: r, Entry: c.entry, Server: c, Secrets: c.Secrets}

@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/resources/api"
 )
 
 // This file has what a spec adds to the proxy: the names of operations, their keys, and the shape of errors.
@@ -50,7 +50,7 @@ func (u *Upstream) declared(match *openapi.Match) *infer.Declared {
 func (c *call) writeFailure(w http.ResponseWriter, status int, message string) {
 	if c.match != nil {
 		retryable := status == http.StatusTooManyRequests || status >= http.StatusInternalServerError && c.entry.Operation.Class != journal.ClassRepeats
-		p := api.Problem{Status: status, Title: http.StatusText(status), Detail: message, RequestID: c.entry.RequestID, Retryable: retryable}
+		p := refusal.Problem{Status: status, Title: http.StatusText(status), Detail: message, RequestID: c.entry.RequestID, Retryable: retryable}
 		if body, mediaType := c.upstream.spec.Failure(c.match.Operation, p); mediaType != "" {
 			w.Header().Set("Content-Type", mediaType)
 			w.WriteHeader(status)

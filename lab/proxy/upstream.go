@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -61,7 +61,7 @@ func New(cfg Config) (*Upstream, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &Upstream{url: target, remote: !gateway.IsLoopback(target.Host), timeout: cmp.Or(cfg.Timeout, DefaultTimeout)}
+	u := &Upstream{url: target, remote: !loopback.Is(target.Host), timeout: cmp.Or(cfg.Timeout, DefaultTimeout)}
 	if u.remote && !cfg.AllowRemote {
 		return nil, fmt.Errorf("--upstream: %q is not on this machine. Faults make a client do its work twice, so this could "+
 			"make real duplicates and real charges. Use a test account, and add --allow-remote", target.Host)

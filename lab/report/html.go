@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	web "github.com/onceplane/onceplane/handlers/page"
+	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/internal/visible"
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/contract"
@@ -34,7 +34,7 @@ func HTML(w io.Writer, r *check.Report) error {
 		return err
 	}
 	// A browser hashes the styles after it has made their line ends plain.
-	style := strings.ReplaceAll(web.Theme()+timeline.Style()+reportStyle, "\r\n", "\n")
+	style := strings.ReplaceAll(theme.CSS()+timeline.Style()+reportStyle, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(style))
 	v := htmlReport{
 		Style:       template.CSS(style),

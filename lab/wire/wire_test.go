@@ -42,7 +42,7 @@ var operations = map[string]*journal.Operation{
 }
 
 func openShop(t *testing.T) *shop {
-	s := &shop{Wire: wire.New(journal.NewBudget(1<<20, 1<<20).Open()), t: t}
+	s := &shop{Wire: wire.New(journal.NewBudgetOf(1<<20, 1<<20).Open()), t: t}
 	server := httptest.NewUnstartedServer(s.Wrap(s, func(r *http.Request) *journal.Operation { return operations[r.Method] }))
 	server.Config.SetKeepAlivesEnabled(false)
 	server.Start()

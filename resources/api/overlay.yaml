@@ -29,9 +29,11 @@ actions:
     update: {x-go-type-skip-optional-pointer: false}
   - target: $.components.schemas[?@.nullable == true]
     update: {x-go-type-skip-optional-pointer: false}
-  - description: Error codes are named in resources/core.
-    target: $.components.schemas.Problem.properties.*.enum
-    remove: true
+  - description: Errors are defined in internal/refusal, since the lab uses them too.
+    target: $.components.schemas.Problem
+    update: {x-go-type: refusal.Problem, x-go-type-import: {path: github.com/onceplane/onceplane/internal/refusal}}
+  - target: $.components.schemas.FieldError
+    update: {x-go-type: refusal.FieldError, x-go-type-import: {path: github.com/onceplane/onceplane/internal/refusal}}
   - description: Permissions are put together in resources/iam.
     target: $.components.schemas.Permission.enum
     remove: true

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	openapi_types "github.com/oapi-codegen/runtime/types"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // Defines values for ChannelType.
@@ -245,13 +246,7 @@ type Description = string
 type Empty = map[string]any
 
 // FieldError What is wrong with one field, parameter or header.
-type FieldError struct {
-	// Field Example: size_gb
-	Field string `json:"field"`
-
-	// Message Example: number must be at least 1
-	Message string `json:"message"`
-}
+type FieldError = refusal.FieldError
 
 // Flavor A size of instance.
 type Flavor struct {
@@ -749,31 +744,7 @@ type Permission = string
 type PrincipalType string
 
 // Problem An error, in the form of RFC 9457.
-type Problem struct {
-	// Code Example: CONFLICT
-	Code string `json:"code"`
-
-	// Detail What went wrong and what to change.
-	Detail string       `json:"detail"`
-	Errors []FieldError `json:"errors,omitempty"`
-
-	// Reason Which conflict it is.
-	Reason string `json:"reason,omitempty"`
-
-	// RequestID The `X-Request-Id` of the response that first carried this error.
-	RequestID string `json:"request_id"`
-
-	// Retryable Whether the same request may succeed later and is safe to send again.
-	Retryable bool `json:"retryable"`
-
-	// Status Example: 409
-	Status int `json:"status"`
-
-	// Title The name of the HTTP status.
-	//
-	// Example: Conflict
-	Title string `json:"title"`
-}
+type Problem = refusal.Problem
 
 // Quota The limit on one kind of resource.
 type Quota struct {

@@ -4,7 +4,6 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
@@ -53,7 +52,7 @@ const (
 // Invalid is [refusal.Invalid].
 //
 // Deprecated: the server uses its internal package refusal.
-func Invalid(fields ...api.FieldError) error { return refusal.Invalid(fields...) }
+func Invalid(fields ...refusal.FieldError) error { return refusal.Invalid(fields...) }
 
 // Invalidf is [refusal.Invalidf].
 //

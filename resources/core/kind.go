@@ -171,10 +171,10 @@ func (k *Kind[T]) check(tx *Tx, e *entry) error {
 
 // checkTags says what an OpenAPI 3.0 schema cannot: how long a map's keys may be.
 func checkTags(tags api.Tags) error {
-	var fields []api.FieldError
+	var fields []refusal.FieldError
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if length := utf8.RuneCountInString(key); length == 0 || length > 255 {
-			fields = append(fields, api.FieldError{Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
+			fields = append(fields, refusal.FieldError{Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
 		}
 	}
 	return refusal.Invalid(fields...)

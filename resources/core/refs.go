@@ -74,7 +74,7 @@ func without(refs, others []Ref) []Ref {
 // used: still being created, being deleted, or in error.
 func (tx *Tx) Require(refs ...Ref) error {
 	var (
-		missing  []api.FieldError
+		missing  []refusal.FieldError
 		unusable error
 	)
 	for _, ref := range present(refs) {
@@ -83,7 +83,7 @@ func (tx *Tx) Require(refs ...Ref) error {
 		case err != nil:
 			return err
 		case e == nil:
-			missing = append(missing, api.FieldError{
+			missing = append(missing, refusal.FieldError{
 				Field: ref.Field, Message: fmt.Sprintf("there is no %s with the id %q", noun(ref.Type), refusal.Excerpt(ref.ID)),
 			})
 		case unusable == nil && !e.fresh:

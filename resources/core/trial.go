@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db"
 )
 
@@ -19,7 +18,7 @@ import (
 const maxMistakes = 10
 
 // Schemas holds a resource's document against the schema of its type, if it has one.
-type Schemas func(resourceType string, document []byte) []api.FieldError
+type Schemas func(resourceType string, document []byte) []refusal.FieldError
 
 // Try turns a state into contents, or refuses it with a [refusal.Invalid] whose fields are places in it, such as
 // resources.volume.3.size_gb. The sandbox gives the clock.
@@ -68,7 +67,7 @@ type trial struct {
 	places   map[string]string  // of the resources, by id
 	builtins map[string]storage // the kinds of the built-in resources, by id
 
-	mistakes []api.FieldError
+	mistakes []refusal.FieldError
 	failure  error // of the server's own
 }
 
@@ -85,10 +84,10 @@ func (t *trial) at(place string, check func() error) {
 	}
 	fields := refused.Fields
 	if fields == nil {
-		fields = []api.FieldError{{Message: strings.TrimSuffix(refused.Detail, ".")}}
+		fields = []refusal.FieldError{{Message: strings.TrimSuffix(refused.Detail, ".")}}
 	}
 	for _, wrong := range fields[:min(len(fields), maxMistakes-len(t.mistakes))] {
-		t.mistakes = append(t.mistakes, api.FieldError{Field: strings.TrimSuffix(place+"."+wrong.Field, "."), Message: wrong.Message})
+		t.mistakes = append(t.mistakes, refusal.FieldError{Field: strings.TrimSuffix(place+"."+wrong.Field, "."), Message: wrong.Message})
 	}
 }
 

@@ -49,12 +49,12 @@ func checkListeners(listeners []api.Listener) error {
 		udp  bool
 		port int
 	}
-	var fields []api.FieldError
+	var fields []refusal.FieldError
 	taken := map[socket]bool{}
 	for i, l := range listeners {
 		s := socket{l.Protocol == api.ListenerProtocolUDP, l.Port}
 		if taken[s] {
-			fields = append(fields, api.FieldError{Field: fmt.Sprintf("listeners.%d.port", i), Message: "an earlier listener has this port"})
+			fields = append(fields, refusal.FieldError{Field: fmt.Sprintf("listeners.%d.port", i), Message: "an earlier listener has this port"})
 		}
 		taken[s] = true
 	}
@@ -62,10 +62,10 @@ func checkListeners(listeners []api.Listener) error {
 }
 
 func checkMembers(members []api.Member) error {
-	var fields []api.FieldError
+	var fields []refusal.FieldError
 	for i, m := range members {
 		if _, err := netip.ParseAddr(m.Address); err != nil {
-			fields = append(fields, api.FieldError{Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10"})
+			fields = append(fields, refusal.FieldError{Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10"})
 		}
 	}
 	return refusal.Invalid(fields...)

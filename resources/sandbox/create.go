@@ -14,7 +14,6 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -97,8 +96,8 @@ var sandboxName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // check refuses settings that cannot work. Not every caller comes through the admin API's schema.
 func (l *Lab) check(settings Settings) error {
-	var wrong []api.FieldError
-	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+	var wrong []refusal.FieldError
+	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	switch name := settings.Name; {
 	case name == "":
 	case !sandboxName.MatchString(name):
@@ -112,8 +111,8 @@ func (l *Lab) check(settings Settings) error {
 	return refusal.Invalid(append(wrong, l.checkLimits(settings.Limits)...)...)
 }
 
-func (l *Lab) checkLimits(limits db.Limits) (wrong []api.FieldError) {
-	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+func (l *Lab) checkLimits(limits db.Limits) (wrong []refusal.FieldError) {
+	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
 		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
 	}

@@ -22,14 +22,6 @@ import (
 	"github.com/onceplane/onceplane/resources/db"
 )
 
-const (
-	journalBytes    = 8 << 20
-	allJournalBytes = 256 << 20
-)
-
-// NewBudget returns the memory that the journals of one process may take.
-func NewBudget() *journal.Budget { return journal.NewBudget(journalBytes, allJournalBytes) }
-
 // A Lab is one server's. It is safe for concurrent use.
 type Lab struct {
 	cloud        *core.Cloud
@@ -57,7 +49,7 @@ type local struct {
 func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
 	return &Lab{
 		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(), kinds: wire.Rows(),
-		budget: NewBudget(), locals: map[string]*local{},
+		budget: journal.NewBudget(), locals: map[string]*local{},
 	}
 }
 

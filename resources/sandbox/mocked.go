@@ -55,7 +55,7 @@ func (l *Lab) briefOf(sandbox string, o *objects.Object) Brief {
 }
 
 // checkStored is the lab's [core.Schemas]. With no mock, an object is kept for the day when there is one.
-func (l *Lab) checkStored(resourceType string, document []byte) []api.FieldError {
+func (l *Lab) checkStored(resourceType string, document []byte) []refusal.FieldError {
 	if resourceType != objects.Kind.Type {
 		return l.schemas(resourceType, document)
 	}
@@ -64,7 +64,7 @@ func (l *Lab) checkStored(resourceType string, document []byte) []api.FieldError
 		return nil
 	}
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
-	flaws := []api.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, l.mocked().Lists())}}
+	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, l.mocked().Lists())}}
 	for _, home := range slices.Backward(l.homesOf(&o)) {
 		if flaws = home.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
 			return nil

@@ -18,7 +18,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 )
@@ -176,7 +175,7 @@ func (l *Lab) setup(f *stateFile) (db.Sandbox, error) {
 	for i := range wrong {
 		wrong[i].Field = "settings." + wrong[i].Field
 	}
-	refuse := func(field, message string) { wrong = append(wrong, api.FieldError{Field: field, Message: message}) }
+	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if ms := settings.OperationDelayMS; ms != nil {
 		if row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond; *ms < 0 || *ms > 86_400_000 {
 			refuse("settings.operation_delay_ms", "must be from 0 to 86,400,000")

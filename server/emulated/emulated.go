@@ -12,9 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/mock"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
@@ -24,7 +23,7 @@ import (
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/objects"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 	"github.com/onceplane/onceplane/server"
 )
 
@@ -39,11 +38,11 @@ type Target struct {
 }
 
 // New starts an emulator in memory. Call Close to end it.
-func New(o *check.Options) (_ *Target, err error) {
-	t := &Target{spec: o.Spec}
+func New(o *check.Options, cloudSpec string) (_ *Target, err error) {
+	t := &Target{spec: o.Spec, strays: strays{cloudSpec: cloudSpec}}
 	cfg := server.Config{
 		Settings:  server.Settings{Addr: o.Addr, PublicURL: o.PublicURL, Logger: o.Logger},
-		CloudSpec: onceplane.Spec(),
+		CloudSpec: cloudSpec,
 		// On a connection that it has used before, a transport may resend a request without telling the client.
 		CloseConnections: true,
 		Middleware: func(next http.Handler) http.Handler {
@@ -70,7 +69,7 @@ func New(o *check.Options) (_ *Target, err error) {
 			return nil, errors.Join(fmt.Errorf("--state: %w", err), t.Close())
 		}
 	}
-	t.url = cmp.Or(strings.TrimRight(cfg.PublicURL, "/"), gateway.Reachable(t.server.URL))
+	t.url = cmp.Or(strings.TrimRight(cfg.PublicURL, "/"), loopback.Reachable(t.server.URL))
 	return t, nil
 }
 

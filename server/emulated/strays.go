@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-chi/chi/v5/middleware"
 
-	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/handlers/azure"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/spec"
@@ -22,6 +21,8 @@ const mostStrays = 200
 
 // strays are the requests that may have had a wrong path. Most of those are in no journal, since no API took them.
 type strays struct {
+	cloudSpec string
+
 	mu        sync.Mutex
 	requests  []stray
 	documents []*spec.Document // loaded when the first is looked at
@@ -51,7 +52,7 @@ func (s *strays) take() (unknown []check.UnknownRoute) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.requests) > 0 && s.documents == nil {
-		for _, text := range []string{onceplane.Spec(), azure.Spec(), grem.Spec()} {
+		for _, text := range []string{s.cloudSpec, azure.Spec(), grem.Spec()} {
 			if document, err := spec.Load([]byte(text)); err == nil { // the server could not run on one that does not load
 				s.documents = append(s.documents, document)
 			}

@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/admin"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/visible"
-	"github.com/onceplane/onceplane/resources/api"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	lab "github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // How long a server may take to answer. A write may load a state or end many operations.
@@ -82,7 +82,7 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) ([]
 }
 
 func (s *Server) refusal(status int, answer []byte) error {
-	var problem api.Problem
+	var problem refusal.Problem
 	switch err := json.Unmarshal(answer, &problem); {
 	case status == http.StatusUnauthorized:
 		return fmt.Errorf("%s wants its admin token; give it with --admin-token or in ONCEPLANE_ADMIN_TOKEN", s.base)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 )
 
@@ -155,9 +156,9 @@ func (a *Answer) Operation() api.Operation {
 }
 
 // Problem requires an error with this status, and with this reason or, if it has none, this code.
-func (a *Answer) Problem(status int, reasonOrCode string) api.Problem {
+func (a *Answer) Problem(status int, reasonOrCode string) refusal.Problem {
 	a.t.Helper()
-	p := As[api.Problem](a.Is(status))
+	p := As[refusal.Problem](a.Is(status))
 	require.Equal(a.t, reasonOrCode, cmp.Or(p.Reason, p.Code), "%s: %s", a.request, a.Body)
 	return p
 }

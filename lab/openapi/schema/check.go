@@ -8,7 +8,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // A Side is who sends a value.
@@ -130,14 +130,14 @@ func (s *Schema) fits(value any, side Side) bool {
 }
 
 // Check returns nil if the value fits, and otherwise the first flaw. Its field is a dotted path, which is empty for the value itself.
-func (s *Schema) Check(value any, side Side) *api.FieldError {
+func (s *Schema) Check(value any, side Side) *refusal.FieldError {
 	if side == Request {
 		value = s.asMeant(value)
 	}
 	return s.check(value, side, nil)
 }
 
-func (s *Schema) check(value any, side Side, at []string) *api.FieldError {
+func (s *Schema) check(value any, side Side, at []string) *refusal.FieldError {
 	if s.fits(value, side) {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (s *Schema) check(value any, side Side, at []string) *api.FieldError {
 	}
 	flaw, ok := errors.AsType[*openapi3.SchemaError](s.validators[side].VisitJSON(value))
 	if !ok {
-		return &api.FieldError{Field: strings.Join(at, "."), Message: "does not fit its schema"}
+		return &refusal.FieldError{Field: strings.Join(at, "."), Message: "does not fit its schema"}
 	}
 	pointer := flaw.JSONPointer()
 	if len(pointer) > 0 { // a step at a time, since a choice further down must be explained by its nearest variant
@@ -158,7 +158,7 @@ func (s *Schema) check(value any, side Side, at []string) *api.FieldError {
 	if flaw.SchemaField == "required" {
 		message = "is required"
 	}
-	return &api.FieldError{Field: strings.Join(slices.Concat(at, pointer), "."), Message: message}
+	return &refusal.FieldError{Field: strings.Join(slices.Concat(at, pointer), "."), Message: message}
 }
 
 func (s *Schema) descend(value any, step string) (child *Schema, inner any, ok bool) {

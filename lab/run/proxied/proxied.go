@@ -8,14 +8,13 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/run/authority"
 	"github.com/onceplane/onceplane/lab/wire"
-	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // A Target is the upstream of one check.
@@ -37,7 +36,7 @@ func New(o *check.Options) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{upstream: upstream, publicURL: strings.TrimRight(o.PublicURL, "/"), budget: lab.NewBudget()}
+	t := &Target{upstream: upstream, publicURL: strings.TrimRight(o.PublicURL, "/"), budget: journal.NewBudget()}
 	if t.port.Config, err = o.Port(); err != nil {
 		return nil, err
 	}
@@ -99,7 +98,7 @@ func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
 
 func (s *sandbox) Variables() check.Variables {
 	t := s.target
-	api := t.upstream.APIURL(cmp.Or(t.publicURL, gateway.Reachable(s.port.Origin)))
+	api := t.upstream.APIURL(cmp.Or(t.publicURL, loopback.Reachable(s.port.Origin)))
 	env := map[string]string{"ONCEPLANE_API_URL": api}
 	if t.authority != nil {
 		maps.Copy(env, t.authority.Env())
