@@ -53,7 +53,7 @@ func describeResponse(next StrictHandlerFunc, _ string) StrictHandlerFunc {
 					return nil, err
 				}
 			}
-			w.Header().Set("ETag", string(lab.ETag(tx(ctx).Sandbox, response.Meta())))
+			w.Header().Set("ETag", string(sandbox.ETag(tx(ctx).Sandbox, response.Meta())))
 		case interface{ location() string }:
 			w.Header().Set("Location", response.location())
 		}

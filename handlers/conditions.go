@@ -27,7 +27,7 @@ func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, 
 	}
 	conditions.Required = required
 	return func(r *api.Resource) error {
-		tag := lab.ETag(c.Sandbox, r)
+		tag := sandbox.ETag(c.Sandbox, r)
 		err := conditions.Check(tag)
 		if refusal, ok := errors.AsType[*etag.Error](err); ok && refusal.Status == http.StatusNotModified {
 			return notModified(tag)

@@ -40,29 +40,29 @@ type Cloud struct {
 	// Env has the variables that `onceplane env` prints, the other APIs' credentials among them.
 	Env map[string]string
 
-	t       TB
-	lab     *lab.Lab
-	sandbox *lab.Sandbox
+	t         TB
+	sandboxes *sandbox.Manager
+	sandbox   *sandbox.Sandbox
 }
 
 // An Option is a setting of [Start].
 type Option struct {
-	sandbox func(*lab.Settings)
+	sandbox func(*sandbox.Settings)
 	server  func(*server.Settings)
-	state   func(*lab.Lab) (*lab.State, error)
+	state   func(*sandbox.Manager) (*sandbox.State, error)
 }
 
 // OperationDelay makes operations run for so long. Without it they end before the next read.
 func OperationDelay(d time.Duration) Option {
-	return Option{sandbox: func(s *lab.Settings) { s.OperationDelay = &d }}
+	return Option{sandbox: func(s *sandbox.Settings) { s.OperationDelay = &d }}
 }
 
 // Frozen stops the cloud's clock, so that only [Cloud.Advance] moves it.
-func Frozen() Option { return Option{sandbox: func(s *lab.Settings) { s.Frozen = true }} }
+func Frozen() Option { return Option{sandbox: func(s *sandbox.Settings) { s.Frozen = true }} }
 
 // Quota limits the resources in a collection, such as "instances".
 func Quota(collection string, most int) Option {
-	return Option{sandbox: func(s *lab.Settings) {
+	return Option{sandbox: func(s *sandbox.Settings) {
 		if s.Limits.Quotas == nil {
 			s.Limits.Quotas = map[string]int{}
 		}
@@ -72,7 +72,7 @@ func Quota(collection string, most int) Option {
 
 // RateLimit answers 429 once requests come faster than perSecond, after a first burst.
 func RateLimit(perSecond float64, burst int) Option {
-	return Option{sandbox: func(s *lab.Settings) { s.Limits.PerSecond, s.Limits.Burst = perSecond, burst }}
+	return Option{sandbox: func(s *sandbox.Settings) { s.Limits.PerSecond, s.Limits.Burst = perSecond, burst }}
 }
 
 // Start returns a cloud that ends with the test. Clouds share nothing, so tests may run in parallel.
@@ -84,7 +84,7 @@ func Start(t TB, options ...Option) *Cloud {
 	c := &Cloud{t: t}
 	logger := slog.New(slog.NewTextHandler(testLog{t}, &slog.HandlerOptions{Level: slog.LevelError}))
 	cfg := server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true}
-	var settings lab.Settings
+	var settings sandbox.Settings
 	for _, option := range options {
 		if option.server != nil {
 			option.server(&cfg.Settings)
@@ -97,14 +97,14 @@ func Start(t TB, options ...Option) *Cloud {
 	c.must(err)
 	t.Cleanup(func() { c.must(running.Close()) })
 
-	c.lab = running.Lab
+	c.sandboxes = running.Sandboxes
 	for _, option := range options {
 		if option.state != nil {
-			settings.State, err = option.state(c.lab)
+			settings.State, err = option.state(c.sandboxes)
 			c.must(err)
 		}
 	}
-	c.sandbox, err = c.lab.Create(settings)
+	c.sandbox, err = c.sandboxes.Create(settings)
 	c.must(err)
 	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)
 	c.ProjectURL, c.APIURL = c.URL+"/api/v1/scopes/"+c.Project, c.Env["ONCEPLANE_API_URL"]

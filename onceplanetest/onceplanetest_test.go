@@ -128,7 +128,7 @@ func TestEveryKindOfFaultHasAConstant(t *testing.T) {
 	require.NoError(t, err)
 	defer running.Close()
 	var known []onceplanetest.Kind
-	for _, row := range running.Lab.Kinds() {
+	for _, row := range running.Sandboxes.Kinds() {
 		known = append(known, onceplanetest.Kind(row.Kind))
 	}
 	assert.ElementsMatch(t, known, kinds)

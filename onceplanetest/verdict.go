@@ -63,7 +63,7 @@ func (v Verdict) String() string {
 // Verdict judges all requests so far. A rule that is ignored, as RULE or RULE:OPERATION, does not fail it.
 func (c *Cloud) Verdict(ignore ...string) Verdict {
 	c.t.Helper()
-	ignores, err := c.lab.ParseIgnores(ignore)
+	ignores, err := c.sandboxes.ParseIgnores(ignore)
 	c.must(err)
 	judged, err := c.sandbox.Verdict(ignores...)
 	c.must(err)

@@ -55,17 +55,17 @@ func startServer(t testing.TB, settings server.Settings) *server.Server {
 
 func TestAServerHoldsAThousandSandboxes(t *testing.T) {
 	t.Parallel()
-	l := startServer(t, server.Settings{}).Lab
-	var last *lab.Sandbox
+	l := startServer(t, server.Settings{}).Sandboxes
+	var last *sandbox.Sandbox
 	var err error
 	for range 1000 {
-		last, err = l.Create(lab.Settings{})
+		last, err = l.Create(sandbox.Settings{})
 		require.NoError(t, err)
 	}
-	_, err = l.Create(lab.Settings{})
+	_, err = l.Create(sandbox.Settings{})
 	require.ErrorContains(t, err, "at most 1,000 sandboxes")
 
 	require.NoError(t, last.Delete(t.Context()))
-	_, err = l.Create(lab.Settings{})
+	_, err = l.Create(sandbox.Settings{})
 	require.NoError(t, err)
 }

@@ -35,19 +35,19 @@ func (s *Server) specs() []docs.Spec {
 }
 
 func (s *Server) docs() gateway.Surface {
-	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.spec, Operations: s.Lab.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.spec, Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
 }
 
 // sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.
 // Whoever may see the console can read them there. The default sandbox's are known on a local server, unless
 // its token was chosen.
-func (s *Server) sandboxToTry(r *http.Request, id string) (*lab.Sandbox, error) {
+func (s *Server) sandboxToTry(r *http.Request, id string) (*sandbox.Sandbox, error) {
 	admitted, err := s.consoleConfig().Admits(r)
 	known := id == db.DefaultSandbox && !s.Config.exposed() && s.Config.APIToken == localToken
 	if err != nil || !admitted && !known {
 		return nil, err
 	}
-	return s.Lab.Sandbox(id)
+	return s.Sandboxes.Get(id)
 }
 
 func (s *Server) console() gateway.Surface { return console.New(s.consoleConfig()) }
@@ -60,5 +60,5 @@ func (s *Server) consoleConfig() console.Config {
 	case strings.HasPrefix(s.Config.DB, "postgres://"), strings.HasPrefix(s.Config.DB, "postgresql://"):
 		storage = "PostgreSQL"
 	}
-	return console.Config{Lab: s.Lab, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()}
+	return console.Config{Sandboxes: s.Sandboxes, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()}
 }

@@ -19,16 +19,16 @@ import (
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/resources/core"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // A Server is a running emulator. Its exported fields are only for reading.
 type Server struct {
-	Config Config // with the defaults filled in
-	URL    string
-	APIURL string // the default sandbox's; empty with no API of the user's
-	Lab    *lab.Lab
-	Mock   *mock.Mock // nil if there is none
+	Config    Config // with the defaults filled in
+	URL       string
+	APIURL    string // the default sandbox's; empty with no API of the user's
+	Sandboxes *sandbox.Manager
+	Mock      *mock.Mock // nil if there is none
 
 	cloudSpec func() (*spec.Document, error)
 	spec      *openapi.Spec   // the user's; may be nil
@@ -63,7 +63,7 @@ func New(cfg Config) (*Server, error) {
 		err = s.openDefaultPort()
 	}
 	if err != nil {
-		return nil, errors.Join(err, listener.Close(), s.Lab.Close(context.Background()), s.cloud.DB.Close())
+		return nil, errors.Join(err, listener.Close(), s.Sandboxes.Close(context.Background()), s.cloud.DB.Close())
 	}
 	if cfg.Middleware != nil {
 		handler = cfg.Middleware(handler)
@@ -111,7 +111,7 @@ func (s *Server) sweep(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks.C:
-			if err := errors.Join(s.cloud.Sweep(ctx), s.Lab.Sweep(ctx)); err != nil {
+			if err := errors.Join(s.cloud.Sweep(ctx), s.Sandboxes.Sweep(ctx)); err != nil {
 				s.Config.Logger.Warn("sweeping expired records failed", "error", err)
 			}
 		}
@@ -121,7 +121,7 @@ func (s *Server) sweep(ctx context.Context) {
 func (s *Server) drain() error {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
-	if errors.Join(s.Lab.Close(ctx), s.http.Shutdown(ctx)) != nil {
+	if errors.Join(s.Sandboxes.Close(ctx), s.http.Shutdown(ctx)) != nil {
 		s.Config.Logger.Warn("closing connections that did not finish", "waited", drainTimeout)
 		_ = s.http.Close() // its error is the listener's, which is closed already
 	}

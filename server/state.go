@@ -12,11 +12,11 @@ func (s *Server) loadState() error {
 	if s.Config.State == "" {
 		return nil
 	}
-	state, err := s.Lab.ParseStateFile(s.Config.State)
+	state, err := s.Sandboxes.ParseStateFile(s.Config.State)
 	if err != nil {
 		return fmt.Errorf("--state: %w", err)
 	}
-	sandbox, err := s.Lab.Sandbox(db.DefaultSandbox)
+	sandbox, err := s.Sandboxes.Get(db.DefaultSandbox)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/resources/db"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // This file serves an API of the user's: an upstream, or else the mock of a spec.
@@ -70,9 +70,9 @@ func (s *Server) prepareUserAPI() (err error) {
 func (s *Server) attachUserAPI(shared pipeline.Shared) (err error) {
 	switch {
 	case s.upstream != nil:
-		s.Lab.SetUserAPI(lab.UserAPI{UpstreamKinds: proxy.Faults(), Declared: s.upstream.Operations, Open: s.opening(s.openProxy)})
+		s.Sandboxes.SetUserAPI(sandbox.UserAPI{UpstreamKinds: proxy.Faults(), Declared: s.upstream.Operations, Open: s.opening(s.openProxy)})
 	case s.spec != nil:
-		s.Lab.SetUserAPI(lab.UserAPI{Mocked: s.spec, Open: s.opening(s.openMock)})
+		s.Sandboxes.SetUserAPI(sandbox.UserAPI{Mocked: s.spec, Open: s.opening(s.openMock)})
 		s.Mock, err = mock.New(shared, s.spec)
 	}
 	return err
@@ -82,7 +82,7 @@ func (s *Server) openDefaultPort() error {
 	if s.Config.ForRuns != nil {
 		return nil
 	}
-	sandbox, err := s.Lab.Sandbox(db.DefaultSandbox)
+	sandbox, err := s.Sandboxes.Get(db.DefaultSandbox)
 	if err == nil {
 		s.APIURL, err = sandbox.APIURL(cmp.Or(s.Config.PublicURL, loopback.Reachable(s.URL)))
 	}
@@ -90,8 +90,8 @@ func (s *Server) openDefaultPort() error {
 }
 
 // opening picks a sandbox's address, and words a failure to open it. The sandbox is copied, since its owner may change the reading.
-func (s *Server) opening(open func(lab.Sandbox, port.Config) (*lab.Port, error)) func(*lab.Sandbox) (*lab.Port, error) {
-	return func(sandbox *lab.Sandbox) (*lab.Port, error) {
+func (s *Server) opening(open func(sandbox.Sandbox, port.Config) (*sandbox.Port, error)) func(*sandbox.Sandbox) (*sandbox.Port, error) {
+	return func(sandbox *sandbox.Sandbox) (*sandbox.Port, error) {
 		cfg := port.Config{Addr: s.Config.APIAddr, CloseConnections: s.Config.CloseConnections}
 		switch host, _, _ := net.SplitHostPort(cfg.Addr); {
 		case s.Config.ForRuns != nil:
@@ -112,37 +112,37 @@ func (s *Server) opening(open func(lab.Sandbox, port.Config) (*lab.Port, error))
 	}
 }
 
-func (s *Server) openProxy(sandbox lab.Sandbox, cfg port.Config) (*lab.Port, error) {
-	cfg.Logger = cfg.Logger.With("sandbox", sandbox.ID)
-	opened, err := s.upstream.Listen(proxy.PortConfig{Config: cfg, Wire: sandbox.Wire, Throttle: sandbox.Throttle, Now: func() time.Time {
-		if current, err := s.cloud.DB.Sandbox(sandbox.ID); err == nil {
+func (s *Server) openProxy(box sandbox.Sandbox, cfg port.Config) (*sandbox.Port, error) {
+	cfg.Logger = cfg.Logger.With("sandbox", box.ID)
+	opened, err := s.upstream.Listen(proxy.PortConfig{Config: cfg, Wire: box.Wire, Throttle: box.Throttle, Now: func() time.Time {
+		if current, err := s.cloud.DB.Sandbox(box.ID); err == nil {
 			return current.Now()
 		}
-		return sandbox.Now()
+		return box.Now()
 	}})
 	if err != nil {
 		return nil, err
 	}
-	return &lab.Port{
+	return &sandbox.Port{
 		URL:     func(baseURL string) string { return s.upstream.APIURL(reachedAs(opened.Origin, baseURL)) },
 		Handler: opened, Secrets: opened.Secrets.Seen, Reset: opened.Clear, Close: opened.Close,
 	}, nil
 }
 
-func (s *Server) openMock(sandbox lab.Sandbox, cfg port.Config) (*lab.Port, error) {
+func (s *Server) openMock(box sandbox.Sandbox, cfg port.Config) (*sandbox.Port, error) {
 	opened, err := port.Open(cfg)
 	if err != nil {
 		return nil, err
 	}
 	secrets := infer.NewSecrets()
-	surface := s.Mock.For(sandbox.ID, secrets)
+	surface := s.Mock.For(box.ID, secrets)
 	surface.Handler = origins.Allow(s.Config.CORSOrigins)(surface.Handler)
 	front := &gateway.Gateway{Surfaces: []gateway.Surface{surface}, Exposed: opened.AnyHost, Logger: cfg.Logger}
 	if s.Config.ForRuns != nil {
 		front.PublicURL = s.Config.ForRuns.PublicURL
 	}
 	opened.Serve(front)
-	return &lab.Port{
+	return &sandbox.Port{
 		URL: func(baseURL string) string {
 			return cmp.Or(front.PublicURL, reachedAs(opened.Origin, baseURL)) + s.spec.BasePath
 		},

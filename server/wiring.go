@@ -63,9 +63,9 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 	if err != nil {
 		return nil, err
 	}
-	s.Lab = lab.New(s.cloud, s.Config.OperationDelay)
+	s.Sandboxes = sandbox.NewManager(s.cloud, s.Config.OperationDelay)
 	counted := metrics.New()
-	shared := pipeline.Shared{Cloud: s.cloud, Lab: s.Lab, Observe: counted.Observe, Strays: strays}
+	shared := pipeline.Shared{Cloud: s.cloud, Sandboxes: s.Sandboxes, Observe: counted.Observe, Strays: strays}
 
 	if err := s.attachUserAPI(shared); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 	if err != nil {
 		return nil, err
 	}
-	s.Lab.SetSchemas(document.CheckResource)
+	s.Sandboxes.SetSchemas(document.CheckResource)
 	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow})
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 		azureAPI,
 		gremAPI,
 		rosAPI,
-		admin.New(s.Lab, s.Config.AdminToken),
+		admin.New(s.Sandboxes, s.Config.AdminToken),
 		counted.Surface(s.Config.AdminToken),
 		gateway.Health(database.Ping),
 		s.docs(),

@@ -46,7 +46,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 
 func (c *importCommand) read() ([]byte, error) {
 	if c.File == "-" {
-		return lab.ReadState(os.Stdin)
+		return sandbox.ReadState(os.Stdin)
 	}
-	return lab.ReadStateFile(c.File)
+	return sandbox.ReadStateFile(c.File)
 }

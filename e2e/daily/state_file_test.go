@@ -18,7 +18,7 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 func TestAStateAsAnEditorOrWindowsSavesItLoadsTheSame(t *testing.T) {
@@ -105,7 +105,7 @@ func TestAnOversizedStateIsRefused(t *testing.T) {
 	t.Parallel()
 	s := newShell(t, `{"operation_delay_ms": 0}`)
 	s.Cloud.Create(volumes, aVolume)
-	huge := `{"format": 1}` + strings.Repeat(" ", lab.MaxState)
+	huge := `{"format": 1}` + strings.Repeat(" ", sandbox.MaxState)
 
 	assert.Contains(t, s.refuses("state", "import", writeFile(t, huge)), "64 MiB")
 	s.Admin.HTTP.Transport = &http.Transport{ExpectContinueTimeout: time.Minute, DisableKeepAlives: true}

@@ -26,7 +26,7 @@ func (s server) addedRoutes() chi.Router {
 }
 
 // An adapter gives the response to a request that has passed the spec.
-type adapter[T any] func(*lab.Sandbox, *http.Request) (T, error)
+type adapter[T any] func(*sandbox.Sandbox, *http.Request) (T, error)
 
 func (s server) sending(respond adapter[[]byte]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -35,7 +35,7 @@ func (s server) sending(respond adapter[[]byte]) http.HandlerFunc {
 		if r.URL.RawPath != "" { // only then is it escaped
 			id, _ = url.PathUnescape(id) // net/http has done so once
 		}
-		sandbox, err := s.lab.Sandbox(id)
+		sandbox, err := s.sandboxes.Get(id)
 		if err == nil {
 			body, err = respond(sandbox, r)
 		}
@@ -50,7 +50,7 @@ func (s server) sending(respond adapter[[]byte]) http.HandlerFunc {
 }
 
 func asJSON[T any](respond adapter[T]) adapter[[]byte] {
-	return func(sandbox *lab.Sandbox, r *http.Request) ([]byte, error) {
+	return func(sandbox *sandbox.Sandbox, r *http.Request) ([]byte, error) {
 		value, err := respond(sandbox, r)
 		if err != nil {
 			return nil, err
@@ -61,6 +61,6 @@ func asJSON[T any](respond adapter[T]) adapter[[]byte] {
 	}
 }
 
-func getContract(sandbox *lab.Sandbox, _ *http.Request) (Contract, error) {
+func getContract(sandbox *sandbox.Sandbox, _ *http.Request) (Contract, error) {
 	return sandbox.Contract(), nil
 }

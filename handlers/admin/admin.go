@@ -31,7 +31,7 @@ var specText string
 func Spec() string { return specText }
 
 // server has the adapters.
-type server struct{ lab *lab.Lab }
+type server struct{ sandboxes *sandbox.Manager }
 
 type adminAPI struct {
 	token     string
@@ -40,7 +40,7 @@ type adminAPI struct {
 }
 
 // New returns the admin API. Unless the token is empty, every request must bear it.
-func New(l *lab.Lab, token string) gateway.Surface {
+func New(l *sandbox.Manager, token string) gateway.Surface {
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
 		fail(w, r, refusal.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
@@ -102,7 +102,7 @@ func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 
 func readBody(match *spec.Match, r *http.Request) ([]byte, error) {
 	if match.OperationID == "importState" { // the lab checks it, and says more than a schema can
-		_, body, err := pipeline.ReadBody(r, lab.MaxState)
+		_, body, err := pipeline.ReadBody(r, sandbox.MaxState)
 		return body, err
 	}
 	_, body, err := pipeline.ReadBody(r, maxBody)

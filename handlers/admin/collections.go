@@ -10,14 +10,14 @@ import (
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-func (s server) listCollections(sandbox *lab.Sandbox, _ *http.Request) (CollectionList, error) {
+func (s server) listCollections(sandbox *sandbox.Sandbox, _ *http.Request) (CollectionList, error) {
 	tallies, err := sandbox.Tallies()
 	if err != nil {
 		return CollectionList{}, err
 	}
 	all := each(tallies, func(t core.Tally) Collection {
 		return Collection{
-			Name: s.lab.CollectionOf(t.Type), Type: t.Type, Service: t.Service, Count: min(t.Count, core.MaxTally), More: t.Count > core.MaxTally,
+			Name: s.sandboxes.CollectionOf(t.Type), Type: t.Type, Service: t.Service, Count: min(t.Count, core.MaxTally), More: t.Count > core.MaxTally,
 		}
 	})
 	lists, err := sandbox.MockLists()
@@ -27,7 +27,7 @@ func (s server) listCollections(sandbox *lab.Sandbox, _ *http.Request) (Collecti
 	return CollectionList{Items: all}, err
 }
 
-func listResources(sandbox *lab.Sandbox, r *http.Request) (ResourceList, error) {
+func listResources(sandbox *sandbox.Sandbox, r *http.Request) (ResourceList, error) {
 	query := r.URL.Query()
 	limit, _ := strconv.Atoi(query.Get("limit")) // 0 if there is none
 	page, err := sandbox.Collection(query.Get("collection"), core.Query{Limit: limit, Cursor: query.Get("cursor")})

@@ -26,7 +26,7 @@ func showFault(f fault.Fault) Fault {
 }
 
 func (s server) ListFaults(_ context.Context, r ListFaultsRequestObject) (ListFaultsResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (s server) ListFaults(_ context.Context, r ListFaultsRequestObject) (ListFa
 }
 
 func (s server) CreateFault(_ context.Context, r CreateFaultRequestObject) (CreateFaultResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -47,21 +47,21 @@ func (s server) CreateFault(_ context.Context, r CreateFaultRequestObject) (Crea
 }
 
 func (s server) GetFault(ctx context.Context, r GetFaultRequestObject) (GetFaultResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	box, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	found, err := sandbox.Faults.Await(ctx, r.FaultID, r.Params.WaitForHits)
+	found, err := box.Faults.Await(ctx, r.FaultID, r.Params.WaitForHits)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = nil
 	}
-	return GetFault200JSONResponse{FaultJSONResponse(showFault(found))}, lab.FaultError(err)
+	return GetFault200JSONResponse{FaultJSONResponse(showFault(found))}, sandbox.FaultError(err)
 }
 
 func (s server) DeleteFault(ctx context.Context, r DeleteFaultRequestObject) (DeleteFaultResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (s server) DeleteFault(ctx context.Context, r DeleteFaultRequestObject) (De
 }
 
 func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (ReleaseFaultResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -77,9 +77,9 @@ func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (
 	return ReleaseFault200JSONResponse{FaultJSONResponse(showFault(released))}, err
 }
 
-func (s server) getFaultChoices(*lab.Sandbox, *http.Request) (FaultChoices, error) {
+func (s server) getFaultChoices(*sandbox.Sandbox, *http.Request) (FaultChoices, error) {
 	return FaultChoices{
-		Operations: each(s.lab.Operations(), func(op *journal.Operation) string { return op.ID }),
-		Kinds:      each(s.lab.Kinds(), func(row fault.Row) string { return string(row.Kind) }),
+		Operations: each(s.sandboxes.Operations(), func(op *journal.Operation) string { return op.ID }),
+		Kinds:      each(s.sandboxes.Kinds(), func(row fault.Row) string { return string(row.Kind) }),
 	}, nil
 }

@@ -38,7 +38,7 @@ func showCapture(c journal.Capture) Capture {
 	return Capture{Headers: headers, Body: string(c.Body), Size: c.Size}
 }
 
-func showKey(k lab.Key) Key {
+func showKey(k sandbox.Key) Key {
 	return Key{
 		Key: k.Key, Scope: k.Scope, Request: k.Request, Fingerprint: k.Fingerprint, State: KeyState(k.State),
 		Status: k.Status, Body: k.Body, CreatedAt: k.CreatedAt, BlockedUntil: k.BlockedUntil, ExpiresAt: k.ExpiresAt,
@@ -46,7 +46,7 @@ func showKey(k lab.Key) Key {
 }
 
 func (s server) ListJournal(_ context.Context, r ListJournalRequestObject) (ListJournalResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s server) ListJournal(_ context.Context, r ListJournalRequestObject) (List
 }
 
 func (s server) ClearJournal(_ context.Context, r ClearJournalRequestObject) (ClearJournalResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +68,11 @@ func (s server) ClearJournal(_ context.Context, r ClearJournalRequestObject) (Cl
 }
 
 func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVerdictResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
-	ignores, err := s.lab.ParseIgnores(r.Params.Ignore)
+	ignores, err := s.sandboxes.ParseIgnores(r.Params.Ignore)
 	if err != nil {
 		return nil, refusal.Invalidf("ignore", "%v", err)
 	}
@@ -81,7 +81,7 @@ func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVer
 }
 
 func (s server) ListKeys(_ context.Context, r ListKeysRequestObject) (ListKeysResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (s server) ListKeys(_ context.Context, r ListKeysRequestObject) (ListKeysRe
 }
 
 func (s server) ListOutbox(_ context.Context, r ListOutboxRequestObject) (ListOutboxResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-func showSandbox(ctx context.Context, s *lab.Sandbox) Sandbox {
+func showSandbox(ctx context.Context, s *sandbox.Sandbox) Sandbox {
 	shown := Sandbox{
 		ID: s.ID, Name: s.Name, ProjectID: s.Project, Token: s.Token, Env: s.Env(gateway.VisitFrom(ctx).BaseURL),
 		OperationDelayMs: s.OperationDelay.Milliseconds(), Frozen: s.Frozen, Quotas: Quotas{}, CreatedAt: s.CreatedAt,
@@ -35,11 +35,11 @@ func milliseconds(ms *int64) *time.Duration {
 }
 
 func (s server) ListSandboxes(ctx context.Context, r ListSandboxesRequestObject) (ListSandboxesResponseObject, error) {
-	page, err := s.lab.Sandboxes(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	page, err := s.sandboxes.List(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
 	if err != nil {
 		return nil, err
 	}
-	items := each(page.Items, func(sandbox *lab.Sandbox) Sandbox { return showSandbox(ctx, sandbox) })
+	items := each(page.Items, func(sandbox *sandbox.Sandbox) Sandbox { return showSandbox(ctx, sandbox) })
 	return ListSandboxes200JSONResponse{Items: items, NextCursor: page.NextCursor}, nil
 }
 
@@ -50,14 +50,14 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 	if err := json.Unmarshal(bodyOf(ctx), &given); err != nil {
 		return nil, err
 	}
-	settings := lab.Settings{
+	settings := sandbox.Settings{
 		Name: r.Body.Name, From: r.Body.From, OperationDelay: milliseconds(r.Body.OperationDelayMs),
 		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: db.Limits{Quotas: r.Body.Quotas},
 	}
 	if limit := r.Body.RateLimit; limit != nil {
 		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst
 	}
-	sandbox, err := s.lab.Create(settings)
+	sandbox, err := s.sandboxes.Create(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 }
 
 func (s server) GetSandbox(ctx context.Context, r GetSandboxRequestObject) (GetSandboxResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (s server) GetSandbox(ctx context.Context, r GetSandboxRequestObject) (GetS
 }
 
 func (s server) DeleteSandbox(ctx context.Context, r DeleteSandboxRequestObject) (DeleteSandboxResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (s server) DeleteSandbox(ctx context.Context, r DeleteSandboxRequestObject)
 }
 
 func (s server) ResetSandbox(ctx context.Context, r ResetSandboxRequestObject) (ResetSandboxResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (s server) ResetSandbox(ctx context.Context, r ResetSandboxRequestObject) (
 }
 
 func (s server) GetClock(_ context.Context, r GetClockRequestObject) (GetClockResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (s server) GetClock(_ context.Context, r GetClockRequestObject) (GetClockRe
 }
 
 func (s server) AdvanceClock(_ context.Context, r AdvanceClockRequestObject) (AdvanceClockResponseObject, error) {
-	sandbox, err := s.lab.Sandbox(r.ID)
+	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
 		return nil, err
 	}

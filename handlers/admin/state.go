@@ -7,9 +7,9 @@ import (
 )
 
 // exportState gives bytes, since encoding them again would undo their layout.
-func exportState(sandbox *lab.Sandbox, _ *http.Request) ([]byte, error) { return sandbox.Export() }
+func exportState(sandbox *sandbox.Sandbox, _ *http.Request) ([]byte, error) { return sandbox.Export() }
 
-func importState(sandbox *lab.Sandbox, r *http.Request) (Sandbox, error) {
+func importState(sandbox *sandbox.Sandbox, r *http.Request) (Sandbox, error) {
 	if err := sandbox.Import(r.Context(), bodyOf(r.Context())); err != nil {
 		return Sandbox{}, err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/lab/report/timeline"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (
@@ -36,7 +36,7 @@ var (
 
 // Config sets up the console.
 type Config struct {
-	Lab *lab.Lab
+	Sandboxes *sandbox.Manager
 	// Token is the admin token. Unless it is empty, a visitor must sign in with it.
 	Token string
 	// The rest is for the start page. Storage ends the sentence "State is kept in".

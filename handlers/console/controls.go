@@ -21,7 +21,7 @@ func controlsScreen() screen { return controlsWith(url.Values{}) }
 func controlsWith(entered url.Values) screen {
 	return screen{path: "controls", tab: "controls", title: "Controls", stale: time.Second, draw: func(f *frame) error {
 		return render(f, "controls.html", controlsView{
-			frame: f, Entered: entered, Kinds: f.console.Lab.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.Sandbox.Operations(),
+			frame: f, Entered: entered, Kinds: f.console.Sandboxes.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.Sandbox.Operations(),
 			Deletable: f.Sandbox.ID != db.DefaultSandbox,
 		})
 	}}
@@ -41,7 +41,7 @@ func (controlsView) Settings(kind fault.Row) string { return strings.Join(kind.S
 
 // Every is what the operation * stands for in a fault of the kind.
 func (f *frame) Every(kind fault.Kind) string {
-	if slices.ContainsFunc(f.console.Lab.Kinds(), func(row fault.Row) bool { return row.Kind == kind && row.Everywhere }) {
+	if slices.ContainsFunc(f.console.Sandboxes.Kinds(), func(row fault.Row) bool { return row.Kind == kind && row.Everywhere }) {
 		return "request"
 	}
 	return "write"
@@ -78,7 +78,7 @@ func (f *frame) refuseControl(err error, entered url.Values) {
 	f.show(controlsWith(entered))
 }
 
-func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {
+func act(ctx context.Context, sandbox *sandbox.Sandbox, form *form) error {
 	switch form.text("do") {
 	case "arm":
 		return arm(sandbox, form)
@@ -103,7 +103,7 @@ func act(ctx context.Context, sandbox *lab.Sandbox, form *form) error {
 	return refusal.Invalidf("do", "must be arm, release, disarm, advance, clear, reset or delete")
 }
 
-func arm(sandbox *lab.Sandbox, form *form) error {
+func arm(sandbox *sandbox.Sandbox, form *form) error {
 	spec := fault.Spec{
 		Operation: form.text("operation"), Kind: fault.Kind(form.text("kind")),
 		Times: form.numberOrZero("times", 1), Skip: form.numberOrZero("skip", 0),

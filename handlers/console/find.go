@@ -17,9 +17,9 @@ func findScreen() screen { return screen{path: "find", title: "Search", draw: dr
 
 type findView struct {
 	*frame
-	lab.Found
+	sandbox.Found
 	Text      string
-	Sandboxes []*lab.Sandbox
+	Sandboxes []*sandbox.Sandbox
 	Faults    []fault.Fault
 	// Gone is the whole id of a resource that a request in the journal made or deleted, if no resource has the id now.
 	Gone string
@@ -60,10 +60,10 @@ func (v *findView) search() (err error) {
 	if len(v.Resources) == 0 && !v.Message {
 		v.Gone = effectNamed(v.Sandbox.Journal.Snapshot().Entries, v.Text)
 	}
-	sandboxes, err := v.console.Lab.LatestSandboxes(core.Query{Limit: lab.MaxFound}, v.Text)
+	sandboxes, err := v.console.Sandboxes.Latest(core.Query{Limit: sandbox.MaxFound}, v.Text)
 	if err == nil {
 		// A short text starts some sandbox's id by chance.
-		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *lab.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })
+		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *sandbox.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })
 	}
 	return err
 }
@@ -71,7 +71,7 @@ func (v *findView) search() (err error) {
 func effectNamed(entries []journal.Entry, id string) (whole string) {
 	for i := range entries {
 		for _, effect := range entries[i].Effects {
-			if whole := effect.Ref(); whole == id || effect.ID == id || strings.HasPrefix(whole, "/") && lab.OwnID(whole) == id {
+			if whole := effect.Ref(); whole == id || effect.ID == id || strings.HasPrefix(whole, "/") && sandbox.OwnID(whole) == id {
 				return whole
 			}
 		}
@@ -85,7 +85,7 @@ func (v findView) Nothing() bool {
 }
 
 // Full reports whether there may be more resources than are listed.
-func (v findView) Full() bool { return len(v.Resources) == lab.MaxFound }
+func (v findView) Full() bool { return len(v.Resources) == sandbox.MaxFound }
 
 // Elsewhere names a sandbox that is not the page's own.
 func (v findView) Elsewhere(sandbox string) string {

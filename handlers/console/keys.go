@@ -13,7 +13,7 @@ import (
 const maxResourceKeys = 50
 
 type keyList struct {
-	*core.Page[lab.Key]
+	*core.Page[sandbox.Key]
 	// ResourceKeys are the latest, and MoreResourceKeys counts the rest.
 	ResourceKeys     []resourceKey
 	MoreResourceKeys int

@@ -27,7 +27,7 @@ func resourceScreen() screen {
 
 type resourceView struct {
 	*frame
-	lab.Detail
+	sandbox.Detail
 	// Wanted is the id, also of a resource that is gone.
 	Wanted   string
 	ETag     string
@@ -61,7 +61,7 @@ func drawResource(f *frame) error {
 	if detail.Inspected != nil {
 		f.Title, v.Fields = refusal.Excerpt(cmp.Or(detail.Name, id))+" · "+words(detail.Noun), fieldsOf(detail.Document, detail.Bulk)
 		if !slices.Contains(untagged, detail.Service) {
-			v.ETag = string(lab.ETag(f.Sandbox.Sandbox, &detail.Resource))
+			v.ETag = string(sandbox.ETag(f.Sandbox.Sandbox, &detail.Resource))
 		}
 	}
 	if err := f.markEndings(entries, v.Timeline.Requests); err != nil {
@@ -110,13 +110,13 @@ func fieldOf(name string, value jsontext.Value) field {
 type linkList struct {
 	*frame
 	ID, Heading string
-	Links       []lab.Link
+	Links       []sandbox.Link
 	Full        bool
 }
 
 // Links prepares a list for the template "links".
-func (v resourceView) Links(id, heading string, links []lab.Link) linkList {
-	return linkList{v.frame, id, heading, links, len(links) == lab.MaxLinks}
+func (v resourceView) Links(id, heading string, links []sandbox.Link) linkList {
+	return linkList{v.frame, id, heading, links, len(links) == sandbox.MaxLinks}
 }
 
 // Drawn is the id under which the topology has the resource, or empty.
@@ -124,7 +124,7 @@ func (v resourceView) Drawn() string {
 	if v.Inspected == nil || v.Undrawn {
 		return ""
 	}
-	if i := slices.IndexFunc(v.RefersTo, func(l lab.Link) bool { return l.Type == "instance" }); v.Type == "interface" && i >= 0 {
+	if i := slices.IndexFunc(v.RefersTo, func(l sandbox.Link) bool { return l.Type == "instance" }); v.Type == "interface" && i >= 0 {
 		return v.RefersTo[i].ID
 	}
 	return v.Wanted

@@ -59,7 +59,7 @@ func uploaded(r *http.Request) ([]byte, error) {
 	if err != nil || file.FileName() == "" {
 		return nil, noFile
 	}
-	text, err := lab.ReadState(file)
+	text, err := sandbox.ReadState(file)
 	if _, refused := errors.AsType[*refusal.Error](err); err != nil && !refused {
 		return nil, refusal.BadRequest.Errorf("The file did not arrive whole. Load it again.")
 	}
@@ -78,7 +78,7 @@ func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
 		f.fail(err)
 		return
 	}
-	made, err := c.Lab.Create(lab.Settings{From: f.Sandbox.ID, Name: form.text("name")})
+	made, err := c.Sandboxes.Create(sandbox.Settings{From: f.Sandbox.ID, Name: form.text("name")})
 	if err != nil {
 		f.refuseControl(err, form.Values)
 		return
@@ -87,4 +87,4 @@ func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
 }
 
 // label is what a page calls a sandbox: its name, or else the start of its id.
-func label(s *lab.Sandbox) string { return cmp.Or(s.Name, s.ID[:min(8, len(s.ID))]) }
+func label(s *sandbox.Sandbox) string { return cmp.Or(s.Name, s.ID[:min(8, len(s.ID))]) }

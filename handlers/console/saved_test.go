@@ -25,7 +25,7 @@ func TestAnUploadThatIsNoStateIsRefusedAndChangesNothing(t *testing.T) {
 		"Choose a file":        upload("", ""),
 		"did not arrive whole": whole[:len(whole)/2],
 		"line 1":               upload("notes.txt", "milk, eggs"),
-		"limit of 64 MiB":      upload("huge.json", strings.Repeat(" ", lab.MaxState+1)),
+		"limit of 64 MiB":      upload("huge.json", strings.Repeat(" ", sandbox.MaxState+1)),
 	} {
 		a := s.post("/console/default/load", body, "Content-Type", multipart)
 		assert.Equal(t, 4, a.status/100, want)

@@ -43,7 +43,7 @@ type frame struct {
 	// Source is the address from which the page updates itself, if it does, and Version is what it shows.
 	Source, Version string
 	SignedIn        bool
-	Sandbox         *lab.Sandbox
+	Sandbox         *sandbox.Sandbox
 	Query           url.Values
 	// Problem says why what the visitor asked for was not done.
 	Problem string
@@ -87,7 +87,7 @@ func (f *frame) show(s screen) {
 }
 
 func (f *frame) findSandbox() (err error) {
-	if f.Sandbox, err = f.console.Lab.Sandbox(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
+	if f.Sandbox, err = f.console.Sandboxes.Get(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
 		f.chosen = db.DefaultSandbox // so that the links lead to a page that exists
 		return err
 	}

@@ -27,7 +27,7 @@ func (cfg Config) Admits(r *http.Request) (bool, error) {
 	if len(cookies) == 0 {
 		return false, nil
 	}
-	return cfg.Lab.HasSession(cfg.session(cookies[0].Value))
+	return cfg.Sandboxes.HasSession(cfg.session(cookies[0].Value))
 }
 
 // session is what the database keeps of a cookie, which is random. A browser sends a cookie to every port of
@@ -97,7 +97,7 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		cookie := rand.Text()
-		if err := c.Lab.StartSession(c.session(cookie), time.Now().Add(sessionLife)); err != nil {
+		if err := c.Sandboxes.StartSession(c.session(cookie), time.Now().Add(sessionLife)); err != nil {
 			c.newGuestFrame(w, r).fail(err)
 			return
 		}
@@ -110,7 +110,7 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 func (c *console) signOut(w http.ResponseWriter, r *http.Request) {
 	form, err := readForm(w, r)
 	if cookies := r.CookiesNamed(cookieName(r)); err == nil && len(cookies) > 0 {
-		err = c.Lab.EndSession(c.session(cookies[0].Value))
+		err = c.Sandboxes.EndSession(c.session(cookies[0].Value))
 	}
 	if err != nil {
 		c.newFrame(w, r).fail(err)

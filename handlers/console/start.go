@@ -26,32 +26,32 @@ type startView struct {
 	*frame
 	Server    Config
 	Started   time.Time
-	Sandboxes *core.Page[*lab.Sandbox]
+	Sandboxes *core.Page[*sandbox.Sandbox]
 }
 
 func drawStart(f *frame) error {
-	sandboxes, err := f.console.Lab.LatestSandboxes(core.Query{Cursor: f.Asked("cursor"), Limit: sandboxesPerPage}, f.Asked("find"))
+	sandboxes, err := f.console.Sandboxes.Latest(core.Query{Cursor: f.Asked("cursor"), Limit: sandboxesPerPage}, f.Asked("find"))
 	if err != nil {
 		return err
 	}
 	// The chosen sandbox and the default one head the list, wherever they would fall.
 	if f.Asked("find") == "" {
-		pinned := []*lab.Sandbox{f.Sandbox}
+		pinned := []*sandbox.Sandbox{f.Sandbox}
 		if f.Sandbox.ID != db.DefaultSandbox {
-			fallback, err := f.console.Lab.Sandbox(db.DefaultSandbox)
+			fallback, err := f.console.Sandboxes.Get(db.DefaultSandbox)
 			if err != nil {
 				return err
 			}
 			pinned = append(pinned, fallback)
 		}
-		isPinned := func(s *lab.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == db.DefaultSandbox }
+		isPinned := func(s *sandbox.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == db.DefaultSandbox }
 		sandboxes.Items = slices.Concat(pinned, slices.DeleteFunc(sandboxes.Items, isPinned))
 	}
 	return render(f, "start.html", startView{f, f.console.Config, f.console.started, sandboxes})
 }
 
 // Used reports whether a sandbox's journal has any request.
-func (startView) Used(s *lab.Sandbox) bool {
+func (startView) Used(s *sandbox.Sandbox) bool {
 	return len(s.Journal.List(journal.Filter{Limit: 1})) > 0
 }
 
@@ -83,7 +83,7 @@ func (f *frame) Curl() string {
 }
 
 func (c *console) createSandbox(w http.ResponseWriter, r *http.Request) {
-	sandbox, err := c.Lab.Create(lab.Settings{})
+	sandbox, err := c.Sandboxes.Create(sandbox.Settings{})
 	if err != nil {
 		c.newFrame(w, r).fail(err)
 		return

@@ -30,7 +30,7 @@ func drawTopology(f *frame) error {
 	for i, resourceType := range t.Cut {
 		t.Cut[i] = english.PluralWord(2, words(resourceType), "")
 	}
-	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), lab.MaxDrawn, t.MoreObjects})
+	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), sandbox.MaxDrawn, t.MoreObjects})
 }
 
 // A placed node is one with the address of its page.

@@ -94,7 +94,7 @@ func (cfg Config) browser() http.HandlerFunc {
 
 func chosen(r *http.Request) string { return cmp.Or(r.URL.Query().Get("sandbox"), db.DefaultSandbox) }
 
-func (cfg Config) sandbox(r *http.Request) (*lab.Sandbox, error) {
+func (cfg Config) sandbox(r *http.Request) (*sandbox.Sandbox, error) {
 	if cfg.Sandbox == nil {
 		return nil, nil
 	}

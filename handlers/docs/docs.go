@@ -15,7 +15,7 @@ import (
 	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 var (
@@ -62,7 +62,7 @@ type Config struct {
 	// PublicURL, unless it is empty, is the server that each spec names.
 	PublicURL string
 	// Sandbox gives "Try it out" its credentials and its journal. It returns nil if the visitor may not have them.
-	Sandbox func(r *http.Request, id string) (*lab.Sandbox, error)
+	Sandbox func(r *http.Request, id string) (*sandbox.Sandbox, error)
 	// Token is the default sandbox's, for a Config with no Sandbox. Anyone who can reach the server can read it.
 	//
 	// Deprecated: set Sandbox.

@@ -70,7 +70,7 @@ func (cfg Config) serveUserSpec() http.HandlerFunc {
 }
 
 // describeUserAPI takes a nil sandbox for a visitor who may not use the chosen one.
-func (cfg Config) describeUserAPI(r *http.Request, sandbox *lab.Sandbox) (api *userAPI, err error) {
+func (cfg Config) describeUserAPI(r *http.Request, sandbox *sandbox.Sandbox) (api *userAPI, err error) {
 	api = &userAPI{Operations: map[string]userOperation{}}
 	if sandbox != nil {
 		if api.URL, err = sandbox.APIURL(gateway.VisitFrom(r.Context()).BaseURL); err != nil {

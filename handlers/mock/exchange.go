@@ -99,7 +99,7 @@ func (x *exchange) tag(it *item) etag.Tag {
 	if it == nil {
 		return ""
 	}
-	return lab.ETag(x.tx.Sandbox, &it.Resource)
+	return sandbox.ETag(x.tx.Sandbox, &it.Resource)
 }
 
 // checkPrecondition heeds If-Match and If-None-Match only where the spec declares one, as it does a key.

@@ -49,7 +49,7 @@ func New(shared pipeline.Shared, spec *openapi.Spec) (_ *Mock, err error) {
 	for _, op := range spec.Tokens {
 		token := op.Describe("oauth") // so that the contract report does not count it among the spec's
 		m.operations[op], m.Operations = &operation{described: token}, append(m.Operations, token)
-		shared.Lab.Register(token)
+		shared.Sandboxes.Register(token)
 	}
 	return m, err
 }

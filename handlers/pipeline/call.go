@@ -87,7 +87,7 @@ type Call struct {
 	Entry journal.Entry
 
 	pipeline *pipeline
-	lab      *lab.Sandbox // nil until the sandbox is known
+	sandbox  *sandbox.Sandbox // nil until the sandbox is known
 	exchange wire.Exchange
 	invalid  error // from Validate
 	keyError error // the cause of the key layer's refusal

@@ -68,7 +68,7 @@ func (s *Strays) Note(r *http.Request) {
 		if p.API.Authenticate(c) == nil {
 			c.Entry.Operation = p.unrouted
 			contract.NoRoute(&c.Entry, r.Method, r.URL.Path, "")
-			p.Lab.Of(c.Sandbox).Journal.Count(&c.Entry)
+			p.Sandboxes.Of(c.Sandbox).Journal.Count(&c.Entry)
 			return
 		}
 	}

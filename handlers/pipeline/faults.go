@@ -60,7 +60,7 @@ func insideFaults() []insideFault {
 
 func hold(c *Call) error {
 	defer c.rereadClock()
-	return lab.FaultError(c.exchange.Hold())
+	return sandbox.FaultError(c.exchange.Hold())
 }
 
 // errDied stops a request that the server is never to answer.

@@ -26,7 +26,7 @@ import (
 type mailer struct {
 	t          *testing.T
 	url        string
-	sandbox    *lab.Sandbox
+	sandbox    *sandbox.Sandbox
 	operations map[string]*pipeline.Operation
 }
 
@@ -61,7 +61,7 @@ func startMailer(t *testing.T) *mailer {
 	t.Cleanup(func() { require.NoError(t, database.Close()) })
 	cloud, err := core.New(database)
 	require.NoError(t, err)
-	shared := pipeline.Shared{Cloud: cloud, Lab: lab.New(cloud, 0)}
+	shared := pipeline.Shared{Cloud: cloud, Sandboxes: sandbox.NewManager(cloud, 0)}
 
 	dialect := idempotency.Platform()
 	dialect.Annotate = func(_ *http.Request, answer *idempotency.Response, outcome idempotency.Outcome) {
@@ -75,7 +75,7 @@ func startMailer(t *testing.T) *mailer {
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "mailer", API: m, Operations: all, MaxBody: 1})
 	require.NoError(t, err)
-	m.sandbox, err = shared.Lab.Create(lab.Settings{})
+	m.sandbox, err = shared.Sandboxes.Create(sandbox.Settings{})
 	require.NoError(t, err)
 
 	server := httptest.NewServer(&gateway.Gateway{

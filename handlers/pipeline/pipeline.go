@@ -22,8 +22,8 @@ import (
 
 // Shared is what the pipelines of one server have in common.
 type Shared struct {
-	Cloud *core.Cloud
-	Lab   *lab.Lab
+	Cloud     *core.Cloud
+	Sandboxes *sandbox.Manager
 	// Observe, if set, is told of every request. The operation is empty if the request never named one.
 	Observe func(api, operation, outcome string, status int, took time.Duration)
 	// Strays, if set, learns of the API.
@@ -62,10 +62,10 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 		}
 		op.KeyName, p.keyLayers[op] = op.Dialect.KeyName, layer
 	}
-	p.Lab.Register(cfg.Operations...)
+	p.Sandboxes.Register(cfg.Operations...)
 	p.Strays.add(p)
 	for _, f := range insideFaults() {
-		p.Lab.Offer(f.Row)
+		p.Sandboxes.Offer(f.Row)
 	}
 	return p, nil
 }
@@ -85,7 +85,7 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		out.SendTo(w)
 		return
 	}
-	c.lab = p.Lab.Of(c.Sandbox)
+	c.sandbox = p.Sandboxes.Of(c.Sandbox)
 	c.Entry.Operation, c.Entry.Principal = cmp.Or(c.Operation, p.unrouted), c.Principal
 	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
 	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
@@ -97,7 +97,7 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	// The sandbox's wire journals the request, and calls this function unless a fault stops it.
-	c.lab.Serve(w, &c.exchange, func(out *wire.Response) {
+	c.sandbox.Serve(w, &c.exchange, func(out *wire.Response) {
 		if refused == nil {
 			refused = p.serve(out, c)
 		}
@@ -130,7 +130,7 @@ func (p *pipeline) identify(c *Call, header http.Header) error {
 // serve has the request once the wire has let it through.
 func (p *pipeline) serve(out *wire.Response, c *Call) error {
 	c.meetFault()
-	if wait := c.lab.Throttle(); wait > 0 {
+	if wait := c.sandbox.Throttle(); wait > 0 {
 		out.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
 		return refusal.RateLimited.Errorf("The sandbox's rate limit is %g requests a second. Retry after %s.", c.Sandbox.Limits.PerSecond, wait)
 	}
@@ -202,7 +202,7 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 	c, tx := CallFrom(ctx), core.TxFrom(ctx)
 	refused := c.invalid
 	if c.Operation.Writes() {
-		refused = cmp.Or(tx.CheckRoom(), p.Lab.MarkWriter(tx.Tx), refused)
+		refused = cmp.Or(tx.CheckRoom(), p.Sandboxes.MarkWriter(tx.Tx), refused)
 	}
 	if refused != nil {
 		Fail(p.API, w, c, refused)

@@ -25,7 +25,7 @@ func operations(t *testing.T) []*journal.Operation {
 	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)
 	defer running.Close()
-	return running.Lab.Operations()
+	return running.Sandboxes.Operations()
 }
 
 func TestRowsAndDocumentsAgreeOnEveryOperation(t *testing.T) {

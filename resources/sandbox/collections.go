@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"github.com/onceplane/onceplane/resources/api"
@@ -6,7 +6,7 @@ import (
 )
 
 // CollectionOf is [core.Cloud.CollectionOf].
-func (l *Lab) CollectionOf(resourceType string) string { return l.cloud.CollectionOf(resourceType) }
+func (m *Manager) CollectionOf(resourceType string) string { return m.cloud.CollectionOf(resourceType) }
 
 // Collection is [core.Tx.Collection], or else a list of the mock.
 func (s *Sandbox) Collection(name string, q core.Query) (*core.Page[api.Resource], error) {

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"cmp"
@@ -39,22 +39,22 @@ type Settings struct {
 }
 
 // Create makes a sandbox with credentials of its own. It is empty unless the settings give it a source.
-func (l *Lab) Create(settings Settings) (_ *Sandbox, err error) {
-	if err := l.check(settings); err != nil {
+func (m *Manager) Create(settings Settings) (_ *Sandbox, err error) {
+	if err := m.check(settings); err != nil {
 		return nil, err
 	}
 	state := settings.State
 	if settings.From != "" {
-		if state, err = l.stateOf(settings.From); err != nil {
+		if state, err = m.stateOf(settings.From); err != nil {
 			return nil, err
 		}
 	}
 	id := uuid.NewString()
 	row := &db.Sandbox{
 		ID: id, Name: settings.Name, Project: uuid.NewString(), Token: core.NewToken(id),
-		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &l.defaultDelay), Limits: withBurst(settings.Limits),
+		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &m.defaultDelay), Limits: withBurst(settings.Limits),
 	}
-	switch err := l.cloud.DB.CreateSandbox(row, maxSandboxes+1); { // the default one is not counted
+	switch err := m.cloud.DB.CreateSandbox(row, maxSandboxes+1); { // the default one is not counted
 	case errors.Is(err, store.ErrTooManySandboxes):
 		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
 	case errors.Is(err, store.ErrNameTaken):
@@ -62,7 +62,7 @@ func (l *Lab) Create(settings Settings) (_ *Sandbox, err error) {
 	case err != nil:
 		return nil, err
 	}
-	created := l.Of(row)
+	created := m.Of(row)
 	if state != nil {
 		err = created.write(func(tx *db.Tx) error { return created.fill(tx, state.with(settings)) })
 	}
@@ -75,8 +75,8 @@ func (l *Lab) Create(settings Settings) (_ *Sandbox, err error) {
 	return created, nil
 }
 
-func (l *Lab) stateOf(from string) (*State, error) {
-	source, err := l.Sandbox(from)
+func (m *Manager) stateOf(from string) (*State, error) {
+	source, err := m.Get(from)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.NotFound {
 		return nil, refusal.Invalidf("from", "there is no sandbox %q", refusal.Excerpt(from))
 	}
@@ -95,7 +95,7 @@ func withBurst(limits db.Limits) db.Limits {
 var sandboxName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // check refuses settings that cannot work. Not every caller comes through the admin API's schema.
-func (l *Lab) check(settings Settings) error {
+func (m *Manager) check(settings Settings) error {
 	var wrong []refusal.FieldError
 	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	switch name := settings.Name; {
@@ -108,10 +108,10 @@ func (l *Lab) check(settings Settings) error {
 	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
 		refuse("operation_delay_ms", "cannot be negative")
 	}
-	return refusal.Invalid(append(wrong, l.checkLimits(settings.Limits)...)...)
+	return refusal.Invalid(append(wrong, m.checkLimits(settings.Limits)...)...)
 }
 
-func (l *Lab) checkLimits(limits db.Limits) (wrong []refusal.FieldError) {
+func (m *Manager) checkLimits(limits db.Limits) (wrong []refusal.FieldError) {
 	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
 		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
@@ -119,7 +119,7 @@ func (l *Lab) checkLimits(limits db.Limits) (wrong []refusal.FieldError) {
 	if limits.Burst < 0 {
 		refuse("rate_limit.burst", "cannot be negative")
 	}
-	known := l.cloud.QuotaNames()
+	known := m.cloud.QuotaNames()
 	for _, name := range slices.Sorted(maps.Keys(limits.Quotas)) {
 		switch {
 		case len(wrong) >= 10:

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"bytes"
@@ -65,7 +65,7 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 			return d, err
 		}
 		if d.Type == objects.Kind.Type {
-			err = s.lab.completeObject(tx, &d)
+			err = s.manager.completeObject(tx, &d)
 			return d, err
 		}
 		d.Noun, d.Undrawn = d.Type, !slices.Contains(topologyTypes, d.Type)

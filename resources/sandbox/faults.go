@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"context"
@@ -10,10 +10,10 @@ import (
 
 // Arm adds a fault on an operation of any API.
 func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
-	if s.lab.mayBeUpstreams(spec.Operation) {
+	if s.manager.mayBeUpstreams(spec.Operation) {
 		return s.armOnUpstream(spec)
 	}
-	armed, err := s.Faults.Arm(spec, s.lab.Kinds(), s.lab.Operations())
+	armed, err := s.Faults.Arm(spec, s.manager.Kinds(), s.manager.Operations())
 	return armed, FaultError(err)
 }
 

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"strings"
@@ -7,13 +7,13 @@ import (
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// LatestSandboxes returns a page of the sandboxes whose name, id or project starts with the text, newest first.
-func (l *Lab) LatestSandboxes(q core.Query, text string) (*core.Page[*Sandbox], error) {
+// Latest returns a page of the sandboxes whose name, id or project starts with the text, newest first.
+func (m *Manager) Latest(q core.Query, text string) (*core.Page[*Sandbox], error) {
 	page, err := core.NewestFirst[*Sandbox](q)
 	if err != nil {
 		return nil, err
 	}
-	return l.fill(page, strings.ToLower(text))
+	return m.fill(page, strings.ToLower(text))
 }
 
 // SpellingOfKey returns the key that differs from the text only in case, if the text itself is none. It reads

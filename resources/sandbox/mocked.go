@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"cmp"
@@ -21,27 +21,27 @@ import (
 // This file shows the mock's objects as their API has them. They are all of one type in the database.
 
 // homesOf is empty if the server has no mock, or if its spec has no place for the object.
-func (l *Lab) homesOf(o *objects.Object) []*openapi.Collection {
+func (m *Manager) homesOf(o *objects.Object) []*openapi.Collection {
 	switch {
-	case l.mocked() == nil:
+	case m.mocked() == nil:
 		return nil
 	case strings.HasSuffix(o.List, "/"): // a singleton
-		return l.mocked().HomesOf(o.ID)
+		return m.mocked().HomesOf(o.ID)
 	}
-	return l.mocked().HomesOf(o.List)
+	return m.mocked().HomesOf(o.List)
 }
 
-func (l *Lab) mocked() *openapi.Spec {
-	if l.userAPI == nil {
+func (m *Manager) mocked() *openapi.Spec {
+	if m.userAPI == nil {
 		return nil
 	}
-	return l.userAPI.Mocked
+	return m.userAPI.Mocked
 }
 
 // briefOf has the object's noun for its type, and its own status if it has one.
-func (l *Lab) briefOf(sandbox string, o *objects.Object) Brief {
+func (m *Manager) briefOf(sandbox string, o *objects.Object) Brief {
 	b := Brief{sandbox, objects.Kind.Type, o.ID, o.Name, o.Status}
-	if homes := l.homesOf(o); homes != nil {
+	if homes := m.homesOf(o); homes != nil {
 		b.Type = strings.ReplaceAll(homes[0].Noun, " ", "_")
 	}
 	var own struct {
@@ -54,18 +54,18 @@ func (l *Lab) briefOf(sandbox string, o *objects.Object) Brief {
 	return b
 }
 
-// checkStored is the lab's [core.Schemas]. With no mock, an object is kept for the day when there is one.
-func (l *Lab) checkStored(resourceType string, document []byte) []refusal.FieldError {
+// checkStored is the manager's [core.Schemas]. With no mock, an object is kept for the day when there is one.
+func (m *Manager) checkStored(resourceType string, document []byte) []refusal.FieldError {
 	if resourceType != objects.Kind.Type {
-		return l.schemas(resourceType, document)
+		return m.schemas(resourceType, document)
 	}
 	var o objects.Object
-	if l.mocked() == nil || json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
+	if m.mocked() == nil || json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
 		return nil
 	}
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
-	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, l.mocked().Lists())}}
-	for _, home := range slices.Backward(l.homesOf(&o)) {
+	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, m.mocked().Lists())}}
+	for _, home := range slices.Backward(m.homesOf(&o)) {
 		if flaws = home.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
 			return nil
 		}
@@ -98,10 +98,10 @@ func (s *Sandbox) MockLists() ([]MockList, error) {
 // mockCollection returns nil if the name is none of the mock's. It is a list's path, with or without the spec's base,
 // or its last word, which stands for every list that ends so. So a mock's volumes hide our own, which volume still names.
 func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.Page[api.Resource], error) {
-	spec, query := s.lab.mocked(), storedObjects()
+	spec, query := s.manager.mocked(), storedObjects()
 	endsInName := func(c *openapi.Collection) bool { return !c.Singleton && path.Base(c.Home.Tail) == name }
 	switch list := strings.TrimSuffix(name, "/"); {
-	case name == s.lab.CollectionOf(objects.Kind.Type):
+	case name == s.manager.CollectionOf(objects.Kind.Type):
 	case !mayBeID(name) || spec == nil:
 		return nil, nil
 	case strings.HasPrefix(name, "/"):
@@ -127,7 +127,7 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
 	for i := range stored.Items {
 		o := &stored.Items[i]
-		o.Status = s.lab.briefOf(s.ID, o).Status
+		o.Status = s.manager.briefOf(s.ID, o).Status
 		page.Items = append(page.Items, o.Resource)
 	}
 	return page, nil

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"bytes"
@@ -48,13 +48,13 @@ func objectsWithIDs(ids ...string) store.ResourceQuery {
 }
 
 // readObjects returns the first so many of a query, or fewer if they are large, and whether there are more.
-func (l *Lab) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
+func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
 	query.Limit, query.MostBytes = most+1, mostRead
 	rows, err := tx.Store.ResourceDocuments(query)
 	for size := 0; len(all) < min(most, len(rows)) && size < mostRead; {
 		document, o := rows[len(all)].JSON, new(objects.Object)
 		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
-		all = append(all, object{o, l.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
+		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
 	}
 	return all, len(all) < len(rows), err
 }
@@ -99,14 +99,14 @@ func (o object) refersTo(target object) (field string, refers bool) {
 }
 
 // completeObject makes a detail of the object as its API has it.
-func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
-	found, _, err := l.readObjects(tx.Tx, objectsWithIDs(d.ID), 1)
+func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
+	found, _, err := m.readObjects(tx.Tx, objectsWithIDs(d.ID), 1)
 	if found == nil || err != nil {
 		d.Inspected = nil // it stands for an example that has been deleted
 		return err
 	}
 	o := found[0]
-	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, l.isWork(o)
+	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, m.isWork(o)
 
 	ids := []string{o.Under, o.Owner}
 	all, err := tx.Store.Briefs(storedObjects())
@@ -115,7 +115,7 @@ func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
 			ids = append(ids, other.ID)
 		}
 	}
-	targets, _, targetErr := l.readObjects(tx.Tx, objectsWithIDs(ids...), mostValues)
+	targets, _, targetErr := m.readObjects(tx.Tx, objectsWithIDs(ids...), mostValues)
 	for _, target := range targets {
 		if field, refers := o.refersTo(target); refers && len(d.RefersTo) < MaxLinks {
 			d.RefersTo = append(d.RefersTo, Link{target.brief, field})
@@ -123,7 +123,7 @@ func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
 	}
 	naming := storedObjects()
 	naming.DocumentLike = []store.Pattern{store.Containing(quoted(o.ID)), store.Containing(strings.Trim(quoted(OwnID(o.ID)), `"`))}
-	sources, _, sourceErr := l.readObjects(tx.Tx, naming, MaxObjectsDrawn)
+	sources, _, sourceErr := m.readObjects(tx.Tx, naming, MaxObjectsDrawn)
 	for _, source := range sources {
 		if field, refers := source.refersTo(o); refers && len(d.ReferredBy) < MaxLinks {
 			d.ReferredBy = append(d.ReferredBy, Link{source.brief, field})
@@ -133,8 +133,8 @@ func (l *Lab) completeObject(tx *core.Tx, d *Detail) error {
 }
 
 // isWork is true of an action or a job, which the picture leaves out as it does our own operations.
-func (l *Lab) isWork(o object) bool {
-	homes := l.homesOf(o.Object)
+func (m *Manager) isWork(o object) bool {
+	homes := m.homesOf(o.Object)
 	return homes != nil && homes[0].Tracks
 }
 
@@ -145,9 +145,9 @@ type Object struct {
 	To []string
 }
 
-func (l *Lab) addObjects(tx *core.Tx, t *Topology) error {
-	all, more, err := l.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
-	t.MoreObjects, all = more, slices.DeleteFunc(all, l.isWork)
+func (m *Manager) addObjects(tx *core.Tx, t *Topology) error {
+	all, more, err := m.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
+	t.MoreObjects, all = more, slices.DeleteFunc(all, m.isWork)
 	byID, byOwnID := map[string]object{}, map[string][]object{}
 	for _, o := range all {
 		byID[o.ID], byOwnID[OwnID(o.ID)] = o, append(byOwnID[OwnID(o.ID)], o)

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"slices"
@@ -10,31 +10,31 @@ import (
 
 // A filter with a misspelt name would pick nothing, and so pass a test that expects nothing. These refuse it.
 
-func (l *Lab) operationNames() (names []string) {
-	for _, op := range l.Operations() {
+func (m *Manager) operationNames() (names []string) {
+	for _, op := range m.Operations() {
 		names = append(names, op.ID)
 	}
 	return names
 }
 
 // ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
-func (l *Lab) ParseIgnores(values []string) ([]verdict.Ignore, error) {
-	if l.hasUpstream() {
+func (m *Manager) ParseIgnores(values []string) ([]verdict.Ignore, error) {
+	if m.hasUpstream() {
 		return verdict.ParseIgnores(values, nil)
 	}
-	return verdict.ParseIgnores(values, l.operationNames())
+	return verdict.ParseIgnores(values, m.operationNames())
 }
 
-func (l *Lab) checkOperation(name string) error {
-	if l.mayBeUpstreams(name) {
+func (m *Manager) checkOperation(name string) error {
+	if m.mayBeUpstreams(name) {
 		return nil
 	}
-	return checkName("operation", "operation", name, l.operationNames())
+	return checkName("operation", "operation", name, m.operationNames())
 }
 
-func (l *Lab) checkKind(name string) error {
+func (m *Manager) checkKind(name string) error {
 	var kinds []string
-	for _, row := range l.Kinds() {
+	for _, row := range m.Kinds() {
 		kinds = append(kinds, string(row.Kind))
 	}
 	return checkName("fault", "kind of fault", name, kinds)

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"cmp"
@@ -17,12 +17,12 @@ const severalWriters = "several"
 
 // MarkWriter notes, in a write's own transaction, that this process's journal has the write. So any other
 // process can tell that its journal lacks it. It costs a write only when the writer changes.
-func (l *Lab) MarkWriter(tx *db.Tx) error {
+func (m *Manager) MarkWriter(tx *db.Tx) error {
 	switch tx.Sandbox.Writer {
-	case l.process, severalWriters:
+	case m.process, severalWriters:
 		return nil
 	case "":
-		return tx.SetWriter(l.process)
+		return tx.SetWriter(m.process)
 	}
 	return tx.SetWriter(severalWriters)
 }
@@ -35,12 +35,12 @@ func (s *Sandbox) ClearJournal() error {
 
 // Verdict judges the journal as it is now.
 func (s *Sandbox) Verdict(ignores ...verdict.Ignore) (verdict.Verdict, error) {
-	row, err := s.lab.cloud.DB.Sandbox(s.ID)
+	row, err := s.manager.cloud.DB.Sandbox(s.ID)
 	if err != nil {
 		return verdict.Verdict{}, orGone(err, s.ID)
 	}
 	record := s.Journal.Snapshot()
-	if row.Writer != "" && row.Writer != s.lab.process {
+	if row.Writer != "" && row.Writer != s.manager.process {
 		record.Missed = "the journal lacks writes that were made before a restart or through another replica; " +
 			"clear it, and send the whole test to one server"
 	}
@@ -49,7 +49,7 @@ func (s *Sandbox) Verdict(ignores ...verdict.Ignore) (verdict.Verdict, error) {
 
 // Entries returns a page of the journal, masked. The query sets the filter's Limit, and may raise its After.
 func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journal.Entry], error) {
-	if err := cmp.Or(s.lab.checkOperation(filter.Operation), s.lab.checkKind(filter.Fault)); err != nil {
+	if err := cmp.Or(s.manager.checkOperation(filter.Operation), s.manager.checkKind(filter.Fault)); err != nil {
 		return nil, err
 	}
 	page, err := core.NewPage[journal.Entry](q)
@@ -128,7 +128,7 @@ func keyAt(r *store.ListedKey, now time.Time) Key {
 
 // Outbox returns a page of the messages that the sandbox has sent and that the filter picks.
 func (s *Sandbox) Outbox(q core.Query, filter outbox.Filter) (page *core.Page[outbox.Message], err error) {
-	if err := s.lab.checkOperation(filter.Operation); err != nil {
+	if err := s.manager.checkOperation(filter.Operation); err != nil {
 		return nil, err
 	}
 	err = s.read(func(tx *core.Tx) error {

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"context"
@@ -23,19 +23,19 @@ const (
 type Sandbox struct {
 	*db.Sandbox
 	*local
-	lab *Lab
+	manager *Manager
 }
 
-// Sandbox returns the sandbox with this id or name, or a [refusal.NotFound].
-func (l *Lab) Sandbox(id string) (*Sandbox, error) {
-	row, err := l.cloud.DB.Sandbox(id)
+// Get returns the sandbox with this id or name, or a [refusal.NotFound].
+func (m *Manager) Get(id string) (*Sandbox, error) {
+	row, err := m.cloud.DB.Sandbox(id)
 	if errors.Is(err, db.ErrNoSandbox) {
-		row, err = l.cloud.DB.SandboxNamed(id)
+		row, err = m.cloud.DB.SandboxNamed(id)
 	}
 	if err != nil {
 		return nil, orGone(err, id)
 	}
-	return l.Of(row), nil
+	return m.Of(row), nil
 }
 
 func orGone(err error, id string) error {
@@ -45,30 +45,30 @@ func orGone(err error, id string) error {
 	return err
 }
 
-// Sandboxes returns a page of all sandboxes.
-func (l *Lab) Sandboxes(q core.Query) (*core.Page[*Sandbox], error) {
+// List returns a page of all sandboxes.
+func (m *Manager) List(q core.Query) (*core.Page[*Sandbox], error) {
 	page, err := core.NewPage[*Sandbox](q)
 	if err != nil {
 		return nil, err
 	}
-	return l.fill(page, "")
+	return m.fill(page, "")
 }
 
 // fill adds to the page the sandboxes whose id, project or name starts so.
-func (l *Lab) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
-	rows, err := l.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
+func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
+	rows, err := m.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
 	if err != nil {
 		return nil, err
 	}
 	for _, listed := range rows {
-		row, err := l.cloud.DB.Sandbox(listed.ID)
+		row, err := m.cloud.DB.Sandbox(listed.ID)
 		switch {
 		case errors.Is(err, db.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
 			page.Add(listed.Seq, nil)
 		case err != nil:
 			return nil, err
 		default:
-			page.Add(listed.Seq, l.Of(row))
+			page.Add(listed.Seq, m.Of(row))
 		}
 	}
 	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
@@ -99,14 +99,14 @@ func (s *Sandbox) Env(baseURL string) map[string]string {
 // reading that fn leaves.
 func (s *Sandbox) write(fn func(*db.Tx) error) error {
 	for {
-		err := s.lab.cloud.DB.Write(s.Sandbox, func(tx *db.Tx) error {
+		err := s.manager.cloud.DB.Write(s.Sandbox, func(tx *db.Tx) error {
 			s.Sandbox = tx.Sandbox
 			return fn(tx)
 		})
 		if !errors.Is(err, db.ErrReset) {
 			return orGone(err, s.ID)
 		}
-		row, err := s.lab.cloud.DB.Sandbox(s.ID)
+		row, err := s.manager.cloud.DB.Sandbox(s.ID)
 		if err != nil {
 			return orGone(err, s.ID)
 		}
@@ -133,7 +133,7 @@ func (s *Sandbox) Advance(by time.Duration) error {
 }
 
 func (s *Sandbox) read(fn func(*core.Tx) error) error {
-	return orGone(s.lab.cloud.Read(s.Sandbox, fn), s.ID)
+	return orGone(s.manager.cloud.Read(s.Sandbox, fn), s.ID)
 }
 
 // Throttle counts a request against the rate limit. It returns 0 if the request may go on, and otherwise
@@ -170,5 +170,5 @@ func (s *Sandbox) Delete(ctx context.Context) error {
 	if err := s.write((*db.Tx).DeleteSandbox); err != nil {
 		return err
 	}
-	return s.lab.dropLocal(ctx, s.ID, s.local)
+	return s.manager.dropLocal(ctx, s.ID, s.local)
 }

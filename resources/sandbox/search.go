@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"cmp"
@@ -55,25 +55,25 @@ func (s *Sandbox) Search(text string) (Found, error) {
 	if !mayBeID(text) {
 		return Found{}, nil
 	}
-	found, err := survey(s, func(tx *core.Tx) (Found, error) { return s.lab.searchIn(tx, text) })
+	found, err := survey(s, func(tx *core.Tx) (Found, error) { return s.manager.searchIn(tx, text) })
 	found.addRequests(s.ID, s.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	found.addRequests(s.ID, s.Journal, journal.Filter{Key: text})
 	if err != nil || found.Any() {
 		return found, err
 	}
-	for id, part := range s.lab.allLocals() {
+	for id, part := range s.manager.allLocals() {
 		found.addRequests(id, part.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	}
-	return found, s.lab.addFromAnywhere(&found, text)
+	return found, s.manager.addFromAnywhere(&found, text)
 }
 
 // addFromAnywhere is addByID in every sandbox.
-func (l *Lab) addFromAnywhere(f *Found, id string) error {
-	holders, err := l.cloud.DB.Store.SandboxesHolding(spellings(id), objectsKnownAs(id), MaxFound)
+func (m *Manager) addFromAnywhere(f *Found, id string) error {
+	holders, err := m.cloud.DB.Store.SandboxesHolding(spellings(id), objectsKnownAs(id), MaxFound)
 	for _, holder := range holders {
-		row, failure := l.cloud.DB.Sandbox(holder)
+		row, failure := m.cloud.DB.Sandbox(holder)
 		if failure == nil {
-			failure = l.cloud.DB.Read(row, func(tx *db.Tx) error { return l.addByID(f, tx, id) })
+			failure = m.cloud.DB.Read(row, func(tx *db.Tx) error { return m.addByID(f, tx, id) })
 		}
 		if !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
 			err = cmp.Or(err, failure)
@@ -87,8 +87,8 @@ func (f Found) Any() bool {
 	return len(f.Resources)+len(f.Operations)+len(f.Requests) > 0 || f.Key || f.Message
 }
 
-func (l *Lab) searchIn(tx *core.Tx, text string) (found Found, err error) {
-	if err := l.addByID(&found, tx.Tx, text); err != nil {
+func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {
+	if err := m.addByID(&found, tx.Tx, text); err != nil {
 		return found, err
 	}
 	if builtin, err := tx.Inspect(text); err != nil {
@@ -101,7 +101,7 @@ func (l *Lab) searchIn(tx *core.Tx, text string) (found Found, err error) {
 	}
 	own, mocked := looseQueries(text)
 	for _, query := range mocked {
-		if err := l.addFoundObjects(&found, tx.Tx, query); err != nil {
+		if err := m.addFoundObjects(&found, tx.Tx, query); err != nil {
 			return found, err
 		}
 	}
@@ -152,7 +152,7 @@ func objectsKnownAs(id string) store.ResourceQuery {
 }
 
 // addByID adds the sandbox's resources, objects and operations that have the id.
-func (l *Lab) addByID(f *Found, tx *db.Tx, id string) error {
+func (m *Manager) addByID(f *Found, tx *db.Tx, id string) error {
 	for _, spelt := range spellings(id) {
 		row, found, err := tx.Store.Operation(spelt)
 		if found {
@@ -164,12 +164,12 @@ func (l *Lab) addByID(f *Found, tx *db.Tx, id string) error {
 			return err
 		}
 	}
-	return cmp.Or(f.addResources(tx, store.ResourceQuery{IDs: spellings(id)}), l.addFoundObjects(f, tx, objectsKnownAs(id)))
+	return cmp.Or(f.addResources(tx, store.ResourceQuery{IDs: spellings(id)}), m.addFoundObjects(f, tx, objectsKnownAs(id)))
 }
 
-func (l *Lab) addFoundObjects(f *Found, tx *db.Tx, query store.ResourceQuery) error {
+func (m *Manager) addFoundObjects(f *Found, tx *db.Tx, query store.ResourceQuery) error {
 	query.Descending = true
-	all, _, err := l.readObjects(tx, query, MaxFound)
+	all, _, err := m.readObjects(tx, query, MaxFound)
 	for _, o := range all {
 		f.add(o.brief)
 	}

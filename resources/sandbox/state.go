@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"context"
@@ -18,7 +18,7 @@ import (
 const MaxState = 64 << 20
 
 // A State is what a sandbox holds, with its clock and settings, and has passed every check. It never changes, so
-// it can fill any number of this lab's sandboxes.
+// it can fill any number of this manager's sandboxes.
 type State struct {
 	setup    db.Sandbox
 	contents *core.Contents
@@ -26,7 +26,7 @@ type State struct {
 
 // SetSchemas says how the resources of a saved state are held against their schemas. It must be called before the
 // lab is in use.
-func (l *Lab) SetSchemas(schemas core.Schemas) { l.schemas = schemas }
+func (m *Manager) SetSchemas(schemas core.Schemas) { m.schemas = schemas }
 
 // State returns the sandbox as it is now.
 func (s *Sandbox) State() (*State, error) {
@@ -42,7 +42,7 @@ func (s *Sandbox) Export() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := s.lab.cloud.State(state.contents)
+	saved, err := s.manager.cloud.State(state.contents)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (s *Sandbox) Export() ([]byte, error) {
 
 // Import replaces all that the sandbox holds with a document from [Sandbox.Export], or changes nothing.
 func (s *Sandbox) Import(ctx context.Context, text []byte) error {
-	state, err := s.lab.ParseState(ctx, text)
+	state, err := s.manager.ParseState(ctx, text)
 	if err != nil {
 		return err
 	}
@@ -63,23 +63,23 @@ func (s *Sandbox) Import(ctx context.Context, text []byte) error {
 }
 
 // ParseState checks a document, which may have been edited by hand. Its refusal names the place and the line.
-func (l *Lab) ParseState(ctx context.Context, text []byte) (_ *State, err error) {
+func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err error) {
 	if len(text) > MaxState {
 		return nil, errStateTooLarge
 	}
 	// A check takes several times the document's size in memory.
-	l.parsing.Lock()
-	defer l.parsing.Unlock()
+	m.parsing.Lock()
+	defer m.parsing.Unlock()
 	if text, err = toUTF8(text); err != nil {
 		return nil, err
 	}
 	var state State
 	file, err := decodeState(text)
 	if err == nil {
-		state.setup, err = l.setup(file)
+		state.setup, err = m.setup(file)
 	}
 	if err == nil {
-		state.contents, err = l.cloud.Try(ctx, file.State, &state.setup, l.checkStored)
+		state.contents, err = m.cloud.Try(ctx, file.State, &state.setup, m.checkStored)
 	}
 	if err != nil {
 		return nil, withLines(err, text)
@@ -108,13 +108,13 @@ func ReadStateFile(path string) ([]byte, error) {
 	return ReadState(file)
 }
 
-// ParseStateFile is [Lab.ParseState] for a file.
-func (l *Lab) ParseStateFile(path string) (*State, error) {
+// ParseStateFile is [Manager.ParseState] for a file.
+func (m *Manager) ParseStateFile(path string) (*State, error) {
 	text, err := ReadStateFile(path)
 	if err != nil {
 		return nil, err
 	}
-	state, err := l.ParseState(context.Background(), text)
+	state, err := m.ParseState(context.Background(), text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -145,7 +145,7 @@ func (s *Sandbox) fill(tx *db.Tx, state *State) error {
 	if err := tx.Replace(&state.setup); err != nil {
 		return err
 	}
-	return errors.Join(s.lab.cloud.Fill(tx, state.contents), tx.CheckRoom())
+	return errors.Join(s.manager.cloud.Fill(tx, state.contents), tx.CheckRoom())
 }
 
 // with returns the state under those of the settings that are given.
@@ -170,8 +170,8 @@ func (state State) with(settings Settings) *State {
 }
 
 // Settled returns a state as it will be once its operations have ended, with a clock that runs and no operation delay.
-func (l *Lab) Settled(ctx context.Context, state *State) (_ *State, err error) {
-	s, err := l.Create(Settings{State: state, Running: true, OperationDelay: new(time.Duration)})
+func (m *Manager) Settled(ctx context.Context, state *State) (_ *State, err error) {
+	s, err := m.Create(Settings{State: state, Running: true, OperationDelay: new(time.Duration)})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"bytes"
@@ -163,15 +163,15 @@ func offsetOf(text []byte, place string) (offset int64) {
 }
 
 // setup returns the file's clock and settings, as a sandbox's row has them.
-func (l *Lab) setup(f *stateFile) (db.Sandbox, error) {
+func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	now, settings := time.Now(), f.Settings
 	row := db.Sandbox{
 		CreatedAt: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
 		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
-		OperationDelay: l.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
+		OperationDelay: m.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
 		Limits: withBurst(db.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
 	}
-	wrong := l.checkLimits(row.Limits)
+	wrong := m.checkLimits(row.Limits)
 	for i := range wrong {
 		wrong[i].Field = "settings." + wrong[i].Field
 	}

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"github.com/onceplane/onceplane/resources/api"

@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"cmp"
@@ -44,7 +44,7 @@ func (s *Sandbox) Topology() (Topology, error) {
 			oldest(tx, &t, "network", &t.Networks), oldest(tx, &t, "subnet", &t.Subnets), oldest(tx, &t, "router", &t.Routers),
 			oldest(tx, &t, "instance", &t.Instances), oldest(tx, &t, "interface", &t.Interfaces),
 			oldest(tx, &t, "load_balancer", &t.LoadBalancers), oldest(tx, &t, "volume", &t.Volumes), oldest(tx, &t, "floating_ip", &t.FloatingIPs),
-			s.lab.addObjects(tx, &t),
+			s.manager.addObjects(tx, &t),
 		)
 		return t, err
 	})

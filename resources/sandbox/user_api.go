@@ -1,4 +1,4 @@
-package lab
+package sandbox
 
 import (
 	"net/http"
@@ -36,12 +36,12 @@ type Port struct {
 	Close func()
 }
 
-// SetUserAPI must be called before the lab is in use.
-func (l *Lab) SetUserAPI(api UserAPI) {
-	l.userAPI, l.operations = &api, slices.Concat(api.Declared, l.operations) // first, should one have a name of ours
+// SetUserAPI must be called before the manager is in use.
+func (m *Manager) SetUserAPI(api UserAPI) {
+	m.userAPI, m.operations = &api, slices.Concat(api.Declared, m.operations) // first, should one have a name of ours
 }
 
-func (l *Lab) hasUpstream() bool { return l.userAPI != nil && l.userAPI.UpstreamKinds != nil }
+func (m *Manager) hasUpstream() bool { return m.userAPI != nil && m.userAPI.UpstreamKinds != nil }
 
 // A portSlot has a sandbox's port from when it is first asked for. So a stored sandbox that nobody uses takes none.
 type portSlot struct {
@@ -52,7 +52,7 @@ type portSlot struct {
 
 // Port opens the sandbox's port, if it is not open yet. It returns nil if there is no API of the user's.
 func (s *Sandbox) Port() (_ *Port, err error) {
-	if s.lab.userAPI == nil {
+	if s.manager.userAPI == nil {
 		return nil, nil
 	}
 	slot := &s.slot
@@ -62,7 +62,7 @@ func (s *Sandbox) Port() (_ *Port, err error) {
 		return nil, refusal.Unavailable.Errorf("The sandbox has been deleted, or the server is stopping.")
 	}
 	if slot.port == nil {
-		slot.port, err = s.lab.userAPI.Open(s)
+		slot.port, err = s.manager.userAPI.Open(s)
 	}
 	return slot.port, err
 }
@@ -96,12 +96,12 @@ func (p *portSlot) close() {
 
 // Operations returns the upstream's that are in the sandbox's journal, and then those of every API.
 func (s *Sandbox) Operations() []*journal.Operation {
-	if !s.lab.hasUpstream() {
-		return s.lab.Operations()
+	if !s.manager.hasUpstream() {
+		return s.manager.Operations()
 	}
 	var called []*journal.Operation
 	seen := map[string]bool{}
-	for _, op := range s.lab.userAPI.Declared {
+	for _, op := range s.manager.userAPI.Declared {
 		seen[op.ID] = true
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
@@ -109,22 +109,22 @@ func (s *Sandbox) Operations() []*journal.Operation {
 			called, seen[op.ID] = append(called, op), true
 		}
 	}
-	return append(called, s.lab.Operations()...)
+	return append(called, s.manager.Operations()...)
 }
 
 // mayBeUpstreams is true of any name that is not the emulator's, since an upstream's are known only once they are called.
-func (l *Lab) mayBeUpstreams(operation string) bool {
-	all := l.Operations()
+func (m *Manager) mayBeUpstreams(operation string) bool {
+	all := m.Operations()
 	i := slices.IndexFunc(all, func(op *journal.Operation) bool { return op.ID == operation })
-	return l.hasUpstream() && (i < 0 || all[i].Inferred)
+	return m.hasUpstream() && (i < 0 || all[i].Inferred)
 }
 
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
 	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
-	if slices.ContainsFunc(s.lab.Kinds(), is) && !slices.ContainsFunc(s.lab.userAPI.UpstreamKinds, is) {
+	if slices.ContainsFunc(s.manager.Kinds(), is) && !slices.ContainsFunc(s.manager.userAPI.UpstreamKinds, is) {
 		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
 	}
 	spec.UntilRetried = spec.Kind == fault.ErrorDuring
-	armed, err := s.Faults.Arm(spec, s.lab.userAPI.UpstreamKinds, nil)
+	armed, err := s.Faults.Arm(spec, s.manager.userAPI.UpstreamKinds, nil)
 	return armed, FaultError(err)
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/objects"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 	"github.com/onceplane/onceplane/server"
 )
 
@@ -32,7 +32,7 @@ type Target struct {
 	server    *server.Server
 	url       string               // as the command reaches it
 	authority *authority.Authority // nil without --tls
-	state     *lab.State           // nil without --state
+	state     *sandbox.State       // nil without --state
 	strays    strays
 	spec      *openapi.Spec // nil unless the check is of its mock
 }
@@ -74,12 +74,12 @@ func New(o *check.Options, cloudSpec string) (_ *Target, err error) {
 }
 
 // settled reads a state. Its clock and delay would keep a client waiting that polls, so a check uses its own.
-func (t *Target) settled(path string) (*lab.State, error) {
-	state, err := t.server.Lab.ParseStateFile(path)
+func (t *Target) settled(path string) (*sandbox.State, error) {
+	state, err := t.server.Sandboxes.ParseStateFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return t.server.Lab.Settled(context.Background(), state)
+	return t.server.Sandboxes.Settled(context.Background(), state)
 }
 
 // Close ends the emulator, and removes the certificate authority.
@@ -94,22 +94,22 @@ func (t *Target) Close() (err error) {
 }
 
 // Faults implements [check.Target].
-func (t *Target) Faults() []fault.Row { return t.server.Lab.Kinds() }
+func (t *Target) Faults() []fault.Row { return t.server.Sandboxes.Kinds() }
 
 // Operations implements [check.Target].
 func (t *Target) Operations() (names []string) {
-	for _, op := range t.server.Lab.Operations() {
+	for _, op := range t.server.Sandboxes.Operations() {
 		names = append(names, op.ID)
 	}
 	return names
 }
 
 // Specified implements [check.Target].
-func (t *Target) Specified() []*journal.Operation { return t.server.Lab.Operations() }
+func (t *Target) Specified() []*journal.Operation { return t.server.Sandboxes.Operations() }
 
 // Open implements [check.Target].
 func (t *Target) Open() (check.Sandbox, error) {
-	created, err := t.server.Lab.Create(lab.Settings{State: t.state})
+	created, err := t.server.Sandboxes.Create(sandbox.Settings{State: t.state})
 	if err != nil {
 		return nil, err
 	}
@@ -117,20 +117,20 @@ func (t *Target) Open() (check.Sandbox, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err), created.Delete(context.Background()))
 	}
-	return &sandbox{created, port, t}, nil
+	return &session{created, port, t}, nil
 }
 
-type sandbox struct {
-	own    *lab.Sandbox
-	mock   *lab.Port // may be nil
+type session struct {
+	own    *sandbox.Sandbox
+	mock   *sandbox.Port // may be nil
 	target *Target
 }
 
-func (s *sandbox) Wire() *wire.Wire                         { return s.own.Wire }
-func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
-func (s *sandbox) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
+func (s *session) Wire() *wire.Wire                         { return s.own.Wire }
+func (s *session) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
+func (s *session) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
 
-func (s *sandbox) UnknownRoutes() []check.UnknownRoute {
+func (s *session) UnknownRoutes() []check.UnknownRoute {
 	unknown := s.target.strays.take()
 	for _, e := range s.own.Journal.Snapshot().Entries {
 		if e.Operation.API != mock.API || e.Operation.ID != "" || e.Status != http.StatusNotFound && e.Status != http.StatusMethodNotAllowed {
@@ -146,7 +146,7 @@ func (s *sandbox) UnknownRoutes() []check.UnknownRoute {
 	return unknown
 }
 
-func (s *sandbox) Variables() check.Variables {
+func (s *session) Variables() check.Variables {
 	env, credentials := s.own.Env(s.target.url), core.CredentialsOf(s.own.Sandbox)
 	if s.target.authority != nil {
 		maps.Copy(env, s.target.authority.Env())
@@ -168,7 +168,7 @@ const (
 	failedStack  = "CREATE_FAILED"
 )
 
-func (s *sandbox) Remains() (check.Remains, error) {
+func (s *session) Remains() (check.Remains, error) {
 	if err := s.own.FinishOperations(time.Second); err != nil {
 		return nil, err
 	}

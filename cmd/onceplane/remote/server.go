@@ -19,7 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/visible"
-	lab "github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // How long a server may take to answer. A write may load a state or end many operations.
@@ -71,7 +71,7 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) ([]
 		return nil, fmt.Errorf("no server answers; start one with `onceplane serve`, or give --url: %w", err)
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, lab.MaxState+1))
+	answer, err := io.ReadAll(io.LimitReader(response.Body, sandbox.MaxState+1))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the response of %s broke off: %w", s.base, err)

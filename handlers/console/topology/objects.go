@@ -23,9 +23,9 @@ type Group struct {
 	Nodes []*Node
 }
 
-func (d *drawing) objects(all []lab.Object) {
+func (d *drawing) objects(all []sandbox.Object) {
 	for _, o := range all {
-		n := &Node{Type: o.Type, ID: o.ID, Name: cmp.Or(o.Name, lab.OwnID(o.ID)), Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")}
+		n := &Node{Type: o.Type, ID: o.ID, Name: cmp.Or(o.Name, sandbox.OwnID(o.ID)), Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")}
 		d.first[o.ID], d.drawn = n, append(d.drawn, n)
 	}
 	hangsFrom := map[*Node]*Node{}

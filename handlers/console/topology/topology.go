@@ -30,7 +30,7 @@ type Node struct {
 	Routers, Attached []*Node
 }
 
-// A Picture has each resource of a [lab.Topology] at least once, unless what holds it was cut from that.
+// A Picture has each resource of a [sandbox.Topology] at least once, unless what holds it was cut from that.
 type Picture struct {
 	Networks []*Node
 	// Loose are attached to no network.
@@ -50,7 +50,7 @@ type Row struct {
 }
 
 // Draw arranges the resources.
-func Draw(t lab.Topology) Picture {
+func Draw(t sandbox.Topology) Picture {
 	d := &drawing{first: map[string]*Node{}, holders: map[string][]*Node{}}
 	for i := range t.Networks {
 		d.Networks = append(d.Networks, d.node("network", &t.Networks[i].Resource, ""))

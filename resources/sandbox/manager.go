@@ -1,10 +1,10 @@
-// Package lab is the test lab: it makes and removes sandboxes, and gives each the parts that live in
+// Package sandbox makes and removes sandboxes, and gives each the parts that live in
 // this process alone, which are its faults, journal and rate limit. The admin API, the console and
 // `onceplane check` are all callers of it.
 //
 // It may import resources/core and below, and knows nothing of HTTP routes. An error that a caller can
 // act on is a [*refusal.Error].
-package lab
+package sandbox
 
 import (
 	"context"
@@ -22,8 +22,8 @@ import (
 	"github.com/onceplane/onceplane/resources/db"
 )
 
-// A Lab is one server's. It is safe for concurrent use.
-type Lab struct {
+// A Manager keeps the sandboxes of one server. It is safe for concurrent use.
+type Manager struct {
 	cloud        *core.Cloud
 	defaultDelay time.Duration
 	process      string // tells this process's writes from those of others on the same database
@@ -45,85 +45,85 @@ type local struct {
 	slot    portSlot
 }
 
-// New returns the lab of a cloud. The delay is that of a sandbox that does not choose its own.
-func New(cloud *core.Cloud, operationDelay time.Duration) *Lab {
-	return &Lab{
+// NewManager returns the manager of a cloud. The delay is that of a sandbox that does not choose its own.
+func NewManager(cloud *core.Cloud, operationDelay time.Duration) *Manager {
+	return &Manager{
 		cloud: cloud, defaultDelay: operationDelay, process: rand.Text(), kinds: wire.Rows(),
 		budget: journal.NewBudget(), locals: map[string]*local{},
 	}
 }
 
 // Register makes operations known, so that faults can name them.
-func (l *Lab) Register(operations ...*journal.Operation) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.operations = slices.Concat(l.operations, operations)
+func (m *Manager) Register(operations ...*journal.Operation) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.operations = slices.Concat(m.operations, operations)
 }
 
 // Operations returns those of every API. The caller must not change them.
-func (l *Lab) Operations() []*journal.Operation {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return l.operations
+func (m *Manager) Operations() []*journal.Operation {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.operations
 }
 
 // Offer makes a fault known that a server carries out itself. A second offer of a kind changes nothing.
-func (l *Lab) Offer(row fault.Row) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !slices.ContainsFunc(l.kinds, func(known fault.Row) bool { return known.Kind == row.Kind }) {
-		l.kinds = append(slices.Clip(l.kinds), row)
+func (m *Manager) Offer(row fault.Row) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !slices.ContainsFunc(m.kinds, func(known fault.Row) bool { return known.Kind == row.Kind }) {
+		m.kinds = append(slices.Clip(m.kinds), row)
 	}
 }
 
 // Kinds returns every fault that can be armed: the wire's, then those offered. The caller must not change them.
-func (l *Lab) Kinds() []fault.Row {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return l.kinds
+func (m *Manager) Kinds() []fault.Row {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.kinds
 }
 
 // Of returns the sandbox whose row has just been read.
-func (l *Lab) Of(row *db.Sandbox) *Sandbox {
-	l.mu.RLock()
-	part := l.locals[row.ID]
-	l.mu.RUnlock()
+func (m *Manager) Of(row *db.Sandbox) *Sandbox {
+	m.mu.RLock()
+	part := m.locals[row.ID]
+	m.mu.RUnlock()
 	if part == nil {
-		part = l.newLocal(row)
+		part = m.newLocal(row)
 	}
-	return &Sandbox{Sandbox: row, local: part, lab: l}
+	return &Sandbox{Sandbox: row, local: part, manager: m}
 }
 
-func (l *Lab) newLocal(row *db.Sandbox) *local {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if part := l.locals[row.ID]; part != nil {
+func (m *Manager) newLocal(row *db.Sandbox) *local {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if part := m.locals[row.ID]; part != nil {
 		return part
 	}
-	part := &local{Wire: wire.New(l.budget.Open())}
-	l.locals[row.ID] = part
+	part := &local{Wire: wire.New(m.budget.Open())}
+	m.locals[row.ID] = part
 	return part
 }
 
-func (l *Lab) allLocals() map[string]*local {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return maps.Clone(l.locals)
+func (m *Manager) allLocals() map[string]*local {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return maps.Clone(m.locals)
 }
 
-func (l *Lab) dropLocal(ctx context.Context, id string, part *local) error {
+func (m *Manager) dropLocal(ctx context.Context, id string, part *local) error {
 	defer part.Journal.Close()
 	defer part.slot.close()
-	l.mu.Lock()
-	delete(l.locals, id)
-	l.mu.Unlock()
+	m.mu.Lock()
+	delete(m.locals, id)
+	m.mu.Unlock()
 	return part.Faults.Close(ctx)
 }
 
 // Sweep frees what this process still keeps of sandboxes that another has deleted.
-func (l *Lab) Sweep(ctx context.Context) error {
-	locals := l.allLocals() // first, so that a sandbox made meanwhile is not taken for gone
-	ids, err := l.cloud.DB.SandboxIDs()
+func (m *Manager) Sweep(ctx context.Context) error {
+	locals := m.allLocals() // first, so that a sandbox made meanwhile is not taken for gone
+	ids, err := m.cloud.DB.SandboxIDs()
 	if err != nil {
 		return err
 	}
@@ -131,14 +131,14 @@ func (l *Lab) Sweep(ctx context.Context) error {
 		delete(locals, id)
 	}
 	for id, part := range locals {
-		err = errors.Join(err, l.dropLocal(ctx, id, part))
+		err = errors.Join(err, m.dropLocal(ctx, id, part))
 	}
 	return err
 }
 
 // Close ends every held request without running it, and closes the ports to the user's API, so that the server can drain.
-func (l *Lab) Close(ctx context.Context) (err error) {
-	for _, part := range l.allLocals() {
+func (m *Manager) Close(ctx context.Context) (err error) {
+	for _, part := range m.allLocals() {
 		err = errors.Join(err, part.Faults.Close(ctx))
 		part.slot.close()
 	}
