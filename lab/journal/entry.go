@@ -132,8 +132,10 @@ type Entry struct {
 	Outcome   Outcome
 	Status    int // what the server decided; 0 if it never did
 	Committed bool
-	Effects   []Effect
-	Work      string // the id of the operation that it started, if it is Committed
+	// Failed says that the status is a success and the body says otherwise, as GraphQL's errors do. It is not Committed.
+	Failed  bool
+	Effects []Effect
+	Work    string // the id of the operation that it started, if it is Committed
 	// Handle is the id that a client of the mock reads to follow that operation, if there is one.
 	Handle string
 	// Named is the id that an upstream's response gave for what the write made, whether or not it was new.
@@ -159,7 +161,7 @@ type Entry struct {
 }
 
 // Succeeded reports whether the client received a whole response that says so.
-func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatus < 400 }
+func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatus < 400 && !e.Failed }
 
 // size estimates the memory that the entry keeps alive.
 func (e *Entry) size() int {

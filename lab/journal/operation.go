@@ -45,6 +45,8 @@ type Operation struct {
 	// Inferred says that the server is an upstream, so only its responses show what a retry did. With no spec, all
 	// this was read off one request.
 	Inferred bool
+	// ReadByName says that it is taken for a read only by its name, as POST /orders/search is.
+	ReadByName bool
 
 	Creates  bool // makes a new resource
 	Deletes  bool // removes its target

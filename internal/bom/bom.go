@@ -1,0 +1,13 @@
+// Package bom reads text that may start with a byte-order mark, as editors and shells on Windows write it.
+package bom
+
+import (
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns a copy of the text without its mark. Text that is marked as UTF-16 becomes UTF-8.
+func Decode(text []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it mends bad UTF-16, and so cannot fail
+	return decoded
+}
