@@ -48,44 +48,70 @@ func Open(cfg Config) (*Port, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg.Logger, cfg.AnyHost = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), cfg.AnyHost || !loopback.Is(cfg.Addr)
-	p := &Port{Config: cfg, listener: listener, server: &http.Server{
+	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
+	cfg.AnyHost = cfg.AnyHost || !loopback.Is(cfg.Addr)
+	cfg.LongestStall = cmp.Or(cfg.LongestStall, time.Minute)
+
+	scheme := "http"
+	if cfg.Certificate != nil {
+		scheme = "https"
+	}
+	host, _, _ := net.SplitHostPort(cfg.Addr)
+	boundHost, number, _ := net.SplitHostPort(listener.Addr().String())
+	return &Port{
+		Config:   cfg,
+		Origin:   scheme + "://" + net.JoinHostPort(cmp.Or(host, boundHost), number),
+		Number:   number,
+		listener: listener,
+		server:   newServer(cfg),
+	}, nil
+}
+
+func newServer(cfg Config) *http.Server {
+	server := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelWarn),
 		ConnContext:       tracing.ConnContext,
 		Protocols:         new(http.Protocols),
-	}}
-	p.server.Protocols.SetHTTP1(true)
-	p.server.Protocols.SetHTTP2(true)
-	p.server.Protocols.SetUnencryptedHTTP2(true)
-	scheme := "http"
-	if cfg.Certificate != nil {
-		scheme, p.server.TLSConfig = "https", &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
 	}
-	host, _, _ := net.SplitHostPort(cfg.Addr)
-	bound, number, _ := net.SplitHostPort(listener.Addr().String())
-	p.Origin, p.Number = scheme+"://"+net.JoinHostPort(cmp.Or(host, bound), number), number
-	return p, nil
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetHTTP2(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
+	if cfg.Certificate != nil {
+		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
+	}
+	return server
 }
 
 // Serve answers with the handler until the port is closed. It returns at once.
 func (p *Port) Serve(handler http.Handler) {
-	p.server.Handler = stall.Limit(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if p.CloseConnections && r.ProtoMajor == 1 {
-			w.Header().Set("Connection", "close")
-		}
-		handler.ServeHTTP(w, r)
-	}), cmp.Or(p.LongestStall, time.Minute))
-	serve := p.server.Serve
-	if p.Certificate != nil {
-		serve = func(l net.Listener) error { return p.server.ServeTLS(l, "", "") }
+	if p.CloseConnections {
+		handler = closingConnections(handler)
 	}
+	p.server.Handler = stall.Limit(handler, p.LongestStall)
 	go func() {
-		if err := serve(p.listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := p.accept(); !errors.Is(err, http.ErrServerClosed) {
 			p.Logger.Error("stopped accepting connections", "error", err)
 		}
 	}()
+}
+
+func (p *Port) accept() error {
+	if p.Certificate != nil {
+		return p.server.ServeTLS(p.listener, "", "")
+	}
+	return p.server.Serve(p.listener)
+}
+
+// closingConnections ends each HTTP/1 connection after one response.
+func closingConnections(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ProtoMajor == 1 {
+			w.Header().Set("Connection", "close")
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // Close frees the port, and drops its connections.

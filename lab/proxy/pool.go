@@ -9,11 +9,22 @@ import (
 
 // This file has the connections to the upstream. An [http.Transport] would send some requests again by itself.
 
-// once is a transport with a new connection for each request, which lasts as long as the request's context.
-type once struct{ *Upstream }
+func (u *Upstream) newTransport(closeConnections bool) http.RoundTripper {
+	if closeConnections {
+		return freshTransport{u}
+	}
+	return &pool{upstream: u, idle: make(chan idleConn, mostIdle)}
+}
 
-func (o once) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn, err := o.transport.NewClientConn(r.Context(), o.url.Scheme, o.address)
+func (u *Upstream) connect(ctx context.Context) (*http.ClientConn, error) {
+	return u.transport.NewClientConn(ctx, u.url.Scheme, u.address)
+}
+
+// A freshTransport has a new connection for each request, which lasts as long as the request's context.
+type freshTransport struct{ upstream *Upstream }
+
+func (f freshTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	conn, err := f.upstream.connect(r.Context())
 	if err != nil {
 		return nil, err
 	}
@@ -30,12 +41,13 @@ const (
 
 // A pool is a transport that uses a connection again if another request follows at once.
 //
-// Some servers close every connection without saying so. So it does that only after a connection has been seen to stay
-// open for [longestIdle], and never after one has closed sooner.
+// Some servers close every connection without saying so. So the pool reuses connections only after it has seen one
+// stay open for [longestIdle], and never after it has seen one close sooner.
 type pool struct {
-	*Upstream
-	idle           chan idleConn
-	stayed, closed atomic.Bool
+	upstream      *Upstream
+	idle          chan idleConn
+	sawStayOpen   atomic.Bool
+	sawEarlyClose atomic.Bool
 }
 
 type idleConn struct {
@@ -44,22 +56,19 @@ type idleConn struct {
 }
 
 func (p *pool) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn := p.take()
-	used := conn != nil
-	if !used {
-		var err error
-		if conn, err = p.transport.NewClientConn(r.Context(), p.url.Scheme, p.address); err != nil {
-			return nil, err
-		}
+	conn, reused, err := p.take(r.Context())
+	if err != nil {
+		return nil, err
 	}
 	response, err := conn.RoundTrip(r)
-	if err != nil && used && r.Context().Err() == nil {
-		p.closed.Store(true)
+	if err != nil && reused && r.Context().Err() == nil {
+		p.sawEarlyClose.Store(true)
 	}
 	// After an error many servers close the connection without saying so.
-	sound := err == nil && !response.Close && response.StatusCode < http.StatusBadRequest
+	staysOpen := err == nil && !response.Close && response.StatusCode < http.StatusBadRequest
 	context.AfterFunc(r.Context(), func() {
-		if sound && conn.InFlight() == 0 && conn.Available() > 0 && !p.closed.Load() {
+		isFree := conn.InFlight() == 0 && conn.Available() > 0
+		if staysOpen && isFree && !p.sawEarlyClose.Load() {
 			p.put(conn)
 		} else {
 			_ = conn.Close()
@@ -68,9 +77,18 @@ func (p *pool) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// take returns nil if no connection can be used again.
-func (p *pool) take() *http.ClientConn {
-	for p.stayed.Load() && !p.closed.Load() {
+// take returns an idle connection if one can be trusted, and otherwise a new one.
+func (p *pool) take(ctx context.Context) (conn *http.ClientConn, reused bool, err error) {
+	conn = p.takeIdle()
+	if conn != nil {
+		return conn, true, nil
+	}
+	conn, err = p.upstream.connect(ctx)
+	return conn, false, err
+}
+
+func (p *pool) takeIdle() *http.ClientConn {
+	for p.sawStayOpen.Load() && !p.sawEarlyClose.Load() {
 		select {
 		case conn := <-p.idle:
 			if conn.Available() > 0 && conn.closing.Stop() {
@@ -83,12 +101,13 @@ func (p *pool) take() *http.ClientConn {
 	return nil
 }
 
+// put keeps a connection for [longestIdle]. If no request takes it, the pool learns whether it stayed open.
 func (p *pool) put(conn *http.ClientConn) {
 	closing := time.AfterFunc(longestIdle, func() {
 		if conn.Err() == nil {
-			p.stayed.Store(true)
+			p.sawStayOpen.Store(true)
 		} else {
-			p.closed.Store(true)
+			p.sawEarlyClose.Store(true)
 		}
 		_ = conn.Close()
 	})

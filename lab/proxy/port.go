@@ -31,10 +31,10 @@ type Port struct {
 	config      PortConfig
 	upstream    *Upstream
 	connections http.RoundTripper // to the upstream
-	open        context.Context   // ends when the port closes
-	close       context.CancelFunc
+	lifetime    context.Context   // ends when the port closes
+	endLifetime context.CancelFunc
 	failed      chan struct{}
-	fail        func()
+	markFailed  func() // closes failed
 
 	intercept atomic.Pointer[func(*Write)]
 }
@@ -47,11 +47,9 @@ func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
 	}
 	cfg.Config = opened.Config
 	p := &Port{Port: opened, Ledger: infer.NewLedger(), config: cfg, upstream: u, failed: make(chan struct{})}
-	if p.connections = (once{u}); !cfg.CloseConnections {
-		p.connections = &pool{Upstream: u, idle: make(chan idleConn, mostIdle)}
-	}
-	p.open, p.close = context.WithCancel(context.Background())
-	p.fail = sync.OnceFunc(func() { close(p.failed) })
+	p.connections = u.newTransport(cfg.CloseConnections)
+	p.lifetime, p.endLifetime = context.WithCancel(context.Background())
+	p.markFailed = sync.OnceFunc(func() { close(p.failed) })
 	p.Serve(p)
 	return p, nil
 }
@@ -61,6 +59,6 @@ func (p *Port) Failed() <-chan struct{} { return p.failed }
 
 // Close frees the port, and ends the requests that are under way.
 func (p *Port) Close() {
-	p.close()
+	p.endLifetime()
 	p.Port.Close()
 }

@@ -4,22 +4,24 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
-	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 )
 
-// This file has what a spec adds to the proxy: the names of operations, their keys, and the shape of errors.
+// This file has what a spec adds to the proxy: the names of operations, and their keys.
 
-func (u *Upstream) learn(spec *openapi.Spec) {
-	if u.spec, u.known = spec, map[*openapi.Operation]*infer.Declared{}; spec == nil {
+// useSpec lists the operations of the spec, which may be nil.
+func (u *Upstream) useSpec(spec *openapi.Spec) {
+	if spec == nil {
 		return
 	}
+	u.spec = spec
+	u.known = map[*openapi.Operation]*infer.Declared{}
 	for _, op := range spec.Operations {
 		described := op.Describe(infer.UpstreamAPI)
 		described.Inferred = true
-		u.known[op], u.Operations = &infer.Declared{Operation: described, Key: op.KeyPlace()}, append(u.Operations, described)
+		u.known[op] = &infer.Declared{Operation: described, Key: op.KeyPlace()}
+		u.Operations = append(u.Operations, described)
 	}
 }
 
@@ -31,7 +33,8 @@ func (u *Upstream) match(r *http.Request) *openapi.Match {
 	path := r.URL.EscapedPath()
 	rest, _ := strings.CutPrefix(path, u.url.EscapedPath())
 	for _, path := range []string{u.spec.BasePath + rest, path, rest} {
-		if match := u.spec.Match(r, path); match != nil {
+		match := u.spec.Match(r, path)
+		if match != nil {
 			return match
 		}
 	}
@@ -44,19 +47,4 @@ func (u *Upstream) declared(match *openapi.Match) *infer.Declared {
 		return nil
 	}
 	return u.known[match.Operation]
-}
-
-// writeFailure answers in the upstream's name, with the body that the spec has for the status, if it has one.
-func (c *call) writeFailure(w http.ResponseWriter, status int, message string) {
-	if c.match != nil {
-		retryable := status == http.StatusTooManyRequests || status >= http.StatusInternalServerError && c.entry.Operation.Class != journal.ClassRepeats
-		p := refusal.Problem{Status: status, Title: http.StatusText(status), Detail: message, RequestID: c.entry.RequestID, Retryable: retryable}
-		if body, mediaType := c.upstream.spec.Failure(c.match.Operation, p); mediaType != "" {
-			w.Header().Set("Content-Type", mediaType)
-			w.WriteHeader(status)
-			_, _ = w.Write(body) // it is a buffer
-			return
-		}
-	}
-	writeError(w, status, message)
 }

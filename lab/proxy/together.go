@@ -2,129 +2,85 @@ package proxy
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"crypto/tls"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 )
 
-// This file sends requests whose timing matters. It writes HTTP/1.1 itself, since a transport chooses its own moment.
+// This file sends a probe's requests at the same instant.
 
 const (
-	// lastPart is how much of a request is kept back until the others are ready. A socket takes that much without waiting.
-	lastPart = 8 << 10
-	// longestMuster is how long the open connections wait for the rest. A server with one thread may accept only a few.
-	longestMuster = 1500 * time.Millisecond
+	// longestWaitForOthers is how long the open connections wait for the rest. A server with one thread may accept
+	// only a few.
+	longestWaitForOthers = 1500 * time.Millisecond
 	// timeToAccept lets the server give each connection its thread before the requests come.
 	timeToAccept = 20 * time.Millisecond
 )
 
 // Together opens a connection for each request, and then writes them all in one go.
 func (w *Write) Together(ctx context.Context, label string, requests []*Request) []*Answer {
-	answers, ready, released := make([]*Answer, len(requests)), make(chan func()), make(chan struct{})
-	transport := timed{w.call.upstream, func(conn net.Conn, last []byte) {
-		write := func() { _, _ = conn.Write(last) } // the read fails too
-		select {
-		case ready <- write:
-		case <-released:
-			write()
-		}
-	}}
+	gate := &gatedTransport{upstream: w.call.upstream, ready: make(chan *unfinished), opened: make(chan struct{})}
+	answers := make([]*Answer, len(requests))
 	var all sync.WaitGroup
 	for i, r := range requests {
-		all.Go(func() { answers[i] = w.send(ctx, label, r, transport) })
+		all.Go(func() { answers[i] = w.send(ctx, label, r, gate) })
 	}
-	writes := muster(ctx, ready, len(requests))
+	waiting := gate.collect(ctx, len(requests))
 	time.Sleep(timeToAccept)
-	for _, write := range writes {
-		write()
+	for _, request := range waiting {
+		_ = request.finish() // the read of its response fails too
 	}
-	close(released)
+	close(gate.opened)
 	all.Wait()
 	return answers
 }
 
-func muster(ctx context.Context, ready <-chan func(), wanted int) (writes []func()) {
-	for limit := time.After(longestMuster); len(writes) < wanted; {
+// A gatedTransport leaves the end of each request for [Write.Together] to write.
+type gatedTransport struct {
+	upstream *Upstream
+	ready    chan *unfinished
+	opened   chan struct{} // once it is closed, a late request finishes by itself
+}
+
+func (g *gatedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	request, err := g.upstream.begin(r)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case g.ready <- request:
+	case <-g.opened:
+		_ = request.finish() // the read of its response fails too
+	}
+	return readFinalResponse(request.conn, r)
+}
+
+// collect waits until so many requests are ready, or until it is time to go on without the rest.
+func (g *gatedTransport) collect(ctx context.Context, wanted int) []*unfinished {
+	var waiting []*unfinished
+	limit := time.After(longestWaitForOthers)
+	for len(waiting) < wanted {
 		select {
-		case write := <-ready:
-			writes = append(writes, write)
+		case request := <-g.ready:
+			waiting = append(waiting, request)
 		case <-limit:
-			return writes
+			return waiting
 		case <-ctx.Done():
 			return nil
 		}
 	}
-	return writes
+	return waiting
 }
 
-// HangUp sends a request, and closes its connection after the pause. It reads no response.
-func (w *Write) HangUp(ctx context.Context, label string, r *Request, pause time.Duration) *Answer {
-	return w.send(ctx, label, r, hangingUp{w.call.upstream, pause})
-}
-
-type hangingUp struct {
-	*Upstream
-	pause time.Duration
-}
-
-func (h hangingUp) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn, last, err := h.begin(r)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	if _, err := conn.Write(last); err != nil {
-		return nil, err
-	}
-	time.Sleep(h.pause)
-	return nil, context.Canceled
-}
-
-// timed is a transport that leaves the last part of a request for finish to write.
-type timed struct {
-	*Upstream
-	finish func(conn net.Conn, last []byte)
-}
-
-func (t timed) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn, last, err := t.begin(r)
-	if err != nil {
-		return nil, err
-	}
-	t.finish(conn, last)
-	for responses := bufio.NewReader(conn); ; {
+// readFinalResponse skips any 1xx response.
+func readFinalResponse(conn net.Conn, r *http.Request) (*http.Response, error) {
+	responses := bufio.NewReader(conn)
+	for {
 		response, err := http.ReadResponse(responses, r)
 		if err != nil || response.StatusCode >= http.StatusOK {
 			return response, err
 		}
 	}
-}
-
-// begin opens a connection that lasts as long as the request's context, and writes all but the request's last part.
-func (u *Upstream) begin(r *http.Request) (conn net.Conn, last []byte, err error) {
-	var text bytes.Buffer
-	if err := r.Write(&text); err != nil {
-		return nil, nil, err
-	}
-	dial := u.transport.DialContext
-	if dial == nil {
-		dial = new(net.Dialer).DialContext
-	}
-	plain, err := dial(r.Context(), "tcp", u.address)
-	if err != nil {
-		return nil, nil, err
-	}
-	context.AfterFunc(r.Context(), func() { _ = plain.Close() })
-	if conn = plain; u.url.Scheme == "https" {
-		secure := tls.Client(plain, &tls.Config{ServerName: u.url.Hostname(), RootCAs: u.transport.TLSClientConfig.RootCAs, MinVersion: tls.VersionTLS12})
-		if conn, err = secure, secure.HandshakeContext(r.Context()); err != nil {
-			return nil, nil, err
-		}
-	}
-	_, err = conn.Write(text.Next(max(0, text.Len()-lastPart)))
-	return conn, text.Bytes(), err
 }

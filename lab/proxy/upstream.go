@@ -72,7 +72,7 @@ func New(cfg Config) (*Upstream, error) {
 	if u.api, err = infer.New(cfg.Hints); err != nil {
 		return nil, err
 	}
-	u.learn(cfg.Spec)
+	u.useSpec(cfg.Spec)
 	host := target.Hostname()
 	if !u.remote && net.ParseIP(host) == nil {
 		host = "localhost" // a resolver might ask the network for a name under it

@@ -1,0 +1,90 @@
+package proxy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/wire"
+)
+
+// This file has the errors with which the proxy itself answers.
+
+// writeError puts the words in the two places where most clients look, since the API's own shape is not known.
+func writeError(w http.ResponseWriter, status int, message string) {
+	quoted, _ := json.Marshal(message) // any string can be
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `{"message": %s, "error": {"message": %[1]s}}`+"\n", quoted)
+}
+
+// Fail implements [wire.Server].
+func (c *call) Fail(out *wire.Response, f wire.Failure) { c.failAsUpstream(out, f.Status, f.Detail) }
+
+// failAsUpstream answers in the upstream's name, with the body that the spec has for the status, if it has one.
+func (c *call) failAsUpstream(w http.ResponseWriter, status int, message string) {
+	if c.match == nil {
+		writeError(w, status, message)
+		return
+	}
+	safeToRepeat := c.entry.Operation.Class != journal.ClassRepeats
+	body, mediaType := c.upstream.spec.Failure(c.match.Operation, refusal.Problem{
+		Status:    status,
+		Title:     http.StatusText(status),
+		Detail:    message,
+		RequestID: c.entry.RequestID,
+		Retryable: status == http.StatusTooManyRequests || status >= http.StatusInternalServerError && safeToRepeat,
+	})
+	if mediaType == "" {
+		writeError(w, status, message)
+		return
+	}
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // it is a buffer
+}
+
+// refuseBody answers a request whose body could not be read.
+func (c *call) refuseBody(out *wire.Response, err error) {
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	_, spoolFailed := errors.AsType[*fs.PathError](err)
+	status := http.StatusBadRequest
+	switch {
+	case tooLarge:
+		status = http.StatusRequestEntityTooLarge
+		err = errors.New("it is over the proxy's limit of 8 GiB")
+	case spoolFailed:
+		status = http.StatusBadGateway
+		c.entry.UpstreamFailure = fmt.Sprintf("the proxy could not keep the body of %s: %v", c.entry.Operation.ID, err)
+	}
+	writeError(out, status, fmt.Sprintf("The body could not be read: %v.", err))
+}
+
+// refuseThrottled answers a request that is over the sandbox's rate limit.
+func (c *call) refuseThrottled(out *wire.Response, wait time.Duration) {
+	out.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
+	c.failAsUpstream(out, http.StatusTooManyRequests, "The sandbox's rate limit is used up.")
+}
+
+// noteFailure returns in words why no whole response came. It blames the upstream in the entry, unless the proxy
+// ended the request itself.
+func (c *call) noteFailure(err error) string {
+	why := fmt.Sprintf("the upstream %s failed on %s: %.300s", c.upstream.url.Host, c.entry.Operation.ID, err.Error())
+	why = c.Secrets.Hide(why)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		why += " (it closed the connection before its response was complete)"
+	}
+	if !errors.Is(err, context.Canceled) {
+		c.entry.UpstreamFailure = why
+	}
+	return why
+}

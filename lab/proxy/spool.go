@@ -1,0 +1,70 @@
+package proxy
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"os"
+
+	"github.com/onceplane/onceplane/lab/infer"
+)
+
+// maxRequestBody bounds the file that holds a request's body, and what is read of it decompressed.
+const maxRequestBody = 8 << 30
+
+// A spool is a request's whole body: in memory if it is small, and otherwise in a temporary file. The proxy needs
+// all of it to recognise a retry, and to forward a request after its client has gone.
+type spool struct {
+	held []byte // all of it, or else its first [infer.MaxParsed] bytes
+	size int64
+	file *os.File // nil if held is all of it
+}
+
+func spoolOf(body []byte) *spool { return &spool{held: body, size: int64(len(body))} }
+
+// readSpool reads the request's body. After an error the spool has the part that arrived. Close it in either case.
+func readSpool(r *http.Request) (*spool, error) {
+	if r.ContentLength > maxRequestBody {
+		return &spool{}, &http.MaxBytesError{Limit: maxRequestBody}
+	}
+	body := http.MaxBytesReader(nil, r.Body, maxRequestBody)
+	start, err := io.ReadAll(io.LimitReader(body, infer.MaxParsed))
+	s := spoolOf(start)
+	if err != nil || len(start) < infer.MaxParsed {
+		return s, err
+	}
+	s.file, err = os.CreateTemp("", "onceplane-body-")
+	if err != nil {
+		return s, err
+	}
+	// With the file's ReadFrom hidden, only an error of the file's own is an [fs.PathError].
+	file := struct{ io.Writer }{s.file}
+	s.size, err = io.Copy(file, io.MultiReader(bytes.NewReader(start), body))
+	return s, err
+}
+
+// Close discards the body.
+func (s *spool) Close() {
+	if s.file != nil {
+		_ = s.file.Close() // nothing in it is wanted any more
+		_ = os.Remove(s.file.Name())
+	}
+}
+
+func (s *spool) inMemory() bool { return s.file == nil }
+
+// sent reads the body as the client sent it.
+func (s *spool) sent() io.Reader {
+	if s.inMemory() {
+		return bytes.NewReader(s.held)
+	}
+	return io.NewSectionReader(s.file, 0, s.size)
+}
+
+// decoded reads the body decompressed.
+func (s *spool) decoded(header http.Header) io.Reader {
+	return io.LimitReader(decode(header, s.sent), maxRequestBody)
+}
+
+// start returns the first part of the body, decompressed, and the size of the whole.
+func (s *spool) start(header http.Header) ([]byte, int64) { return decodeStart(header, s.held, s.size) }
