@@ -2,7 +2,6 @@ package idempotency
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -18,6 +17,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/bom"
+	"github.com/onceplane/onceplane/internal/coding"
 )
 
 const (
@@ -105,7 +107,7 @@ func canonical(contentType string, body []byte) []byte {
 	if mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") {
 		return body
 	}
-	value := jsontext.Value(bytes.Trim(bytes.TrimPrefix(body, []byte("\uFEFF")), " \t\r\n")).Clone()
+	value := jsontext.Value(bytes.Trim(bom.Trim(body), " \t\r\n")).Clone()
 	if len(value) == 0 {
 		return []byte("{}")
 	}
@@ -129,15 +131,10 @@ func readBody(r *http.Request, limit int64) (sent, decoded []byte, err error) {
 		// Taken for empty, any two requests would pass for the same one.
 		return nil, nil, errors.New("the server consumed it in front of its idempotency layer")
 	}
-	encoding := strings.ToLower(r.Header.Get("Content-Encoding"))
-	if err != nil || len(sent) == 0 || encoding != "gzip" && encoding != "x-gzip" { // RFC 9110 §8.4.1.3
+	if err != nil || len(sent) == 0 || !coding.IsGzip(r.Header.Get("Content-Encoding")) {
 		return sent, sent, err
 	}
-	unzipped, err := gzip.NewReader(bytes.NewReader(sent))
-	if err != nil {
-		return nil, nil, err
-	}
-	decoded, err = io.ReadAll(http.MaxBytesReader(nil, unzipped, limit))
+	decoded, err = coding.Gunzip(sent, limit)
 	return sent, decoded, err
 }
 

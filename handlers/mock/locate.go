@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/objects"
@@ -161,7 +161,7 @@ func takesName(c *openapi.Collection) bool {
 	picked := id.Member != "" && !strings.HasSuffix(schema.Fold(id.Member), "id") || slices.ContainsFunc(c.Operations, func(op *openapi.Operation) bool {
 		return op.Role == openapi.Create && op.NamesItem() || op.Upserts && op.Lists(http.StatusCreated)
 	})
-	if picked && !slices.Contains(infer.Words(id.Parameter), "or") {
+	if picked && !slices.Contains(naming.Words(id.Parameter), "or") {
 		return false
 	}
 	for _, op := range c.Operations {

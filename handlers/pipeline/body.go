@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"io"
 	"net/http"
@@ -11,6 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/onceplane/onceplane/internal/bom"
+	"github.com/onceplane/onceplane/internal/coding"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -41,8 +41,8 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
 	case len(raw) == 0 || encoding == "" || encoding == "identity":
 		body = raw
-	case encoding == "gzip" || encoding == "x-gzip":
-		if body, err = gunzip(raw, limit); err != nil {
+	case coding.IsGzip(encoding):
+		if body, err = coding.Gunzip(raw, limit); err != nil {
 			return nil, nil, bodyError(err)
 		}
 	default:
@@ -50,7 +50,7 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 			"Content-Encoding %q is not supported. Send the body as it is, or with gzip.", refusal.Excerpt(encoding))
 	}
 	r.Header.Del("Content-Encoding")
-	return raw, bytes.TrimPrefix(body, []byte("\uFEFF")), nil
+	return raw, bom.Trim(body), nil
 }
 
 // An incompleteBody is the refusal of a body that stopped coming.
@@ -63,14 +63,6 @@ type incompleteBody struct {
 func (e *incompleteBody) Unwrap() error { return e.error }
 
 func discard(body io.Reader) { _, _ = io.CopyN(io.Discard, body, maxDiscard) } // it is refused either way
-
-func gunzip(compressed []byte, limit int64) ([]byte, error) {
-	reader, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(http.MaxBytesReader(nil, reader, limit))
-}
 
 func bodyError(err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {

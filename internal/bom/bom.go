@@ -2,6 +2,8 @@
 package bom
 
 import (
+	"bytes"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -11,3 +13,6 @@ func Decode(text []byte) []byte {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it mends bad UTF-16, and so cannot fail
 	return decoded
 }
+
+// Trim removes only the mark of UTF-8, and copies nothing. It is for a body that may be large, or no text at all.
+func Trim(body []byte) []byte { return bytes.TrimPrefix(body, []byte("\uFEFF")) }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"bytes"
 	"cmp"
 	"net/http"
 	"net/url"
@@ -9,6 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/content"
 )
 
 // This file finds the id of what a response says was made. A wrong id could accuse a correct client, so in doubt
@@ -18,15 +20,15 @@ const longestID = 256
 
 // named returns the id in the response's body or else in its Location, or "" if it names nothing new.
 func (q *Request) named(status int, header http.Header, body []byte) string {
-	if _, event, ok := bytes.Cut(body, []byte("data:")); ok && strings.HasPrefix(header.Get("Content-Type"), "text/event-stream") {
-		body, _, _ = bytes.Cut(event, []byte("\n"))
+	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
+	if document.Kind == content.Stream && len(document.Children) > 0 {
+		document = document.Children[0]
 	}
-	document, _ := parseDocument(body) // the start of a document is enough
-	if strings.EqualFold(document.name, "html") {
-		document = &node{}
+	if strings.EqualFold(document.Name, "html") {
+		document = &content.Node{}
 	}
-	rootVerb, _ := splitVerb(document.name) // as in <InitiateUploadResult>
-	creates := status == http.StatusCreated || slices.Contains(createVerbs, q.verb) || slices.Contains(createVerbs, rootVerb)
+	rootVerb, _ := naming.SplitVerb(document.Name) // as in <InitiateUploadResult>
+	creates := status == http.StatusCreated || naming.SoundsLikeCreate(q.verb) || naming.SoundsLikeCreate(rootVerb)
 	sure, likely := q.idIn(document, creates)
 	located := q.idInLocation(status, header)
 	candidates := []string{cmp.Or(sure, likely), located}
@@ -54,9 +56,9 @@ func (q *Request) addresses(id string) bool {
 }
 
 // isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
-func isCredentialIn(document *node, id string) bool {
-	return id != "" && slices.ContainsFunc(envelopes(document), func(o *node) bool {
-		return slices.ContainsFunc(o.children, func(member *node) bool { return member.value == id && isSecret(member.name) })
+func isCredentialIn(document *content.Node, id string) bool {
+	return id != "" && slices.ContainsFunc(envelopes(document), func(o *content.Node) bool {
+		return slices.ContainsFunc(o.Children, func(member *content.Node) bool { return member.Value == id && isSecret(member.Name) })
 	})
 }
 
@@ -94,41 +96,41 @@ func (q *Request) idInLocation(status int, header http.Header) string {
 }
 
 // idIn returns the id by a sure sign, or else one that may also be of something that the new thing refers to.
-func (q *Request) idIn(document *node, creates bool) (sure, likely string) {
-	if document.kind == array && len(document.children) > 0 && document.children[0].isRPC() {
-		document = document.children[0]
+func (q *Request) idIn(document *content.Node, creates bool) (sure, likely string) {
+	if document.Kind == content.Array && len(document.Children) > 0 && isRPC(document.Children[0]) {
+		document = document.Children[0]
 	}
-	if document.isRPC() {
-		document = cmp.Or(document.child("result"), &node{})
+	if isRPC(document) {
+		document = cmp.Or(document.Child("result"), &content.Node{})
 	}
 	objects := envelopes(document)
-	own := func(o, member *node) bool {
-		owner, isID := idOwner(member.name)
-		return isID && (owner == "" || owner == nounOf(words(o.name)))
+	own := func(o, member *content.Node) bool {
+		owner, isID := idOwner(member.Name)
+		return isID && (owner == "" || owner == naming.Noun(naming.Words(o.Name)))
 	}
 	const sureSigns = 2
-	for sign, holds := range []func(o, member *node) bool{
-		func(o, member *node) bool { return o == document && own(o, member) },
-		func(o, member *node) bool {
-			return q.identifies(member.name) || q.identifies(o.name+"_id") && own(o, member)
+	for sign, holds := range []func(o, member *content.Node) bool{
+		func(o, member *content.Node) bool { return o == document && own(o, member) },
+		func(o, member *content.Node) bool {
+			return q.identifies(member.Name) || q.identifies(o.Name+"_id") && own(o, member)
 		},
-		func(o, member *node) bool { return own(o, member) && isEnvelope(o, document, creates) },
-		func(_, member *node) bool {
-			owner, isID := idOwner(member.name)
-			return creates && isID && owner != "" && !isAboutTheCall(owner) && !q.mentions(member.value)
+		func(o, member *content.Node) bool { return own(o, member) && isEnvelope(o, document, creates) },
+		func(_, member *content.Node) bool {
+			owner, isID := idOwner(member.Name)
+			return creates && isID && owner != "" && !isAboutTheCall(owner) && !q.mentions(member.Value)
 		},
 	} {
 		for _, o := range objects {
-			var found []*node
-			for _, member := range o.children {
-				if member.text() != "" && holds(o, member) {
+			var found []*content.Node
+			for _, member := range o.Children {
+				if member.Text() != "" && holds(o, member) {
 					found = append(found, member)
 				}
 			}
 			if len(found) == 0 {
 				continue
 			}
-			id := slices.MinFunc(found, func(a, b *node) int { return len(a.name) - len(b.name) }).value // "id" before all
+			id := slices.MinFunc(found, func(a, b *content.Node) int { return len(a.Name) - len(b.Name) }).Value // "id" before all
 			if sign < sureSigns {
 				return id, ""
 			}
@@ -139,22 +141,22 @@ func (q *Request) idIn(document *node, creates bool) (sure, likely string) {
 }
 
 // isRPC reports whether the object is a message of JSON-RPC, whose id is the call's own.
-func (n *node) isRPC() bool { return n.child("jsonrpc") != nil }
+func isRPC(n *content.Node) bool { return n.Child("jsonrpc") != nil }
 
 // envelopes returns the document and the objects near its top, the shallowest first. A list's first item takes the list's name.
-func envelopes(document *node) []*node {
+func envelopes(document *content.Node) []*content.Node {
 	const deepest = 3
-	all := []*node{document}
+	all := []*content.Node{document}
 	for depth, from := 0, 0; depth < deepest; depth++ {
 		level := all[from:]
 		from = len(all)
 		for _, o := range level {
-			for _, c := range o.children {
-				if o.kind == array {
-					all = append(all, &node{name: o.name, kind: c.kind, children: c.children})
+			for _, c := range o.Children {
+				if o.Kind == content.Array {
+					all = append(all, &content.Node{Name: o.Name, Kind: c.Kind, Children: c.Children})
 					break
 				}
-				if len(c.children) > 0 && !isAboutTheCall(strings.Join(words(c.name), " ")) {
+				if len(c.Children) > 0 && !isAboutTheCall(strings.Join(naming.Words(c.Name), " ")) {
 					all = append(all, c)
 				}
 			}
@@ -164,24 +166,20 @@ func envelopes(document *node) []*node {
 }
 
 // isEnvelope reports whether an object is what the response is about, and not something that it refers to.
-func isEnvelope(o, document *node, creates bool) bool {
+func isEnvelope(o, document *content.Node, creates bool) bool {
 	holders := 0
-	for _, c := range document.children {
-		if len(c.children) > 0 && !isAboutTheCall(strings.Join(words(c.name), " ")) {
+	for _, c := range document.Children {
+		if len(c.Children) > 0 && !isAboutTheCall(strings.Join(naming.Words(c.Name), " ")) {
 			holders++
 		}
 	}
-	return creates || holders == 1 || document.kind == array || slices.Contains([]string{"data", "result", "item", "resource", "response", "payload", "value"}, plain(o.name))
+	return creates || holders == 1 || document.Kind == content.Array || slices.Contains([]string{"data", "result", "item", "resource", "response", "payload", "value"}, naming.Plain(o.Name))
 }
 
 // idOwner reads a member's name: "order" for order_id, and "" for id itself.
 func idOwner(member string) (owner string, isID bool) {
-	all := words(member)
-	if len(all) == 0 || !slices.Contains([]string{"id", "uuid", "guid", "uid", "sid", "arn"}, all[len(all)-1]) {
-		return "", false
-	}
-	owner = strings.Join(all[:len(all)-1], " ")
-	return owner, owner != "request"
+	owner, isID = naming.IDOwner(member)
+	return owner, isID && owner != "request"
 }
 
 // isAboutTheCall is true of the words for what is new in every response, whether or not anything was made.
@@ -194,5 +192,5 @@ func isAboutTheCall(name string) bool {
 
 // mentions reports whether the request has the value at the top of its query or body.
 func (q *Request) mentions(value string) bool {
-	return slices.ContainsFunc(slices.Concat(q.query.children, q.body.children), func(n *node) bool { return n.value == value })
+	return slices.ContainsFunc(slices.Concat(q.query.Children, q.body.Children), func(n *content.Node) bool { return n.Value == value })
 }

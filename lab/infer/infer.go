@@ -8,11 +8,13 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/onceplane/onceplane/internal/memo"
+	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -82,8 +84,8 @@ func Wildcards(patterns []string) *regexp.Regexp {
 	return regexp.MustCompile("^(?:" + strings.Join(all, "|") + ")$")
 }
 
-// MaxParsed is how much of a body is read for its content. A longer one is compared byte for byte, unless it is multipart.
-const MaxParsed = 1 << 20
+// MaxParsed is how much of a body is read for its content.
+const MaxParsed = content.MaxParsed
 
 // A Request is what could be inferred of one.
 type Request struct {
@@ -93,7 +95,7 @@ type Request struct {
 
 	route
 	method      string
-	query, body *node
+	query, body *content.Node
 }
 
 // Declared is what a spec says of a request. It replaces what would be inferred.
@@ -106,30 +108,30 @@ type Declared struct {
 // Describe reads a request, whose body is given decompressed. The ledger knows which segments of a path are
 // ids, or credentials. Declared is nil if no spec has the request's operation.
 func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared *Declared) *Request {
-	content, digest := parseBody(r.Header.Get("Content-Type"), body)
-	q := &Request{method: r.Method, query: parseForm(r.URL.RawQuery), body: content}
+	document, digest := content.Read(r.Header.Get("Content-Type"), body)
+	q := &Request{method: r.Method, query: content.ParseQuery(r.URL.RawQuery), body: document}
 	if q.route = routeOfAction(r.Header, q.query, q.body); q.name == "" {
 		q.route = routeOfPath(r.Method, r.URL.EscapedPath(), known)
 	}
 	q.Target, q.Collection = q.target, q.collection
 	if declared != nil {
 		key := declared.Key.find(r.Header, q)
-		q.Operation, q.Key, q.Fingerprint = declared.Operation, journal.Clip(key.text()), fingerprint(r, q, key, digest)
+		q.Operation, q.Key, q.Fingerprint = declared.Operation, journal.Clip(key.Text()), fingerprint(r, q, key, digest)
 		return q
 	}
 
 	v := variant{name: q.name}
-	var key *node
+	var key *content.Node
 	if !a.isRead(q) {
 		if key = a.findKey(r.Header, q); key != nil {
-			q.Key, v.keyName = journal.Clip(key.value), key.name
+			q.Key, v.keyName = journal.Clip(key.Value), key.Name
 		}
 		v.class = classOf(r, key != nil)
 	}
 	q.Fingerprint = fingerprint(r, q, key, digest)
 	q.Operation = &journal.Operation{
 		API: UpstreamAPI, ID: v.name, Class: v.class, KeyName: v.keyName, Foreign: true, Inferred: true,
-		Deletes: v.class != journal.ClassRead && (r.Method == http.MethodDelete || slices.Contains(deleteVerbs, q.verb)),
+		Deletes: v.class != journal.ClassRead && (r.Method == http.MethodDelete || naming.SoundsLikeDelete(q.verb)),
 	}
 	if same, ok, _ := a.operations.PeekOrAdd(v, q.Operation); ok {
 		q.Operation = same
@@ -137,22 +139,7 @@ func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared 
 	return q
 }
 
-var (
-	readVerbs   = []string{"describe", "list", "get", "read", "search", "query", "retrieve", "calculate"}
-	deleteVerbs = []string{"delete", "remove", "destroy", "terminate", "release", "deregister", "cancel", "void", "abort"}
-	createVerbs = []string{"create", "initiate", "allocate", "register", "run", "send", "publish"}
-
-	isTokenRoute = remember(regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`).MatchString)
-)
-
-// Words splits a name in any style, such as createVpc or create_vpc, into lower-case words. The caller must not change them.
-func Words(name string) []string { return words(name) }
-
-// SoundsLikeRead reports whether a name starts with a verb that only reads.
-func SoundsLikeRead(name string) bool {
-	verb, _ := splitVerb(name)
-	return slices.Contains(readVerbs, verb)
-}
+var isTokenRoute = memo.Of(regexp.MustCompile(`(?i)/(oauth2?|connect|openid-connect)(/[^/]+)?/(access_?)?token$`).MatchString)
 
 // IsTokenRoute reports whether a path is one at which OAuth servers give tokens.
 func IsTokenRoute(path string) bool { return isTokenRoute(path) }
@@ -164,8 +151,8 @@ func (a *API) isRead(q *Request) bool {
 	if q.method == http.MethodGet || q.method == http.MethodHead || q.method == http.MethodOptions {
 		return true
 	}
-	asksForToken := q.body.child("grant_type") != nil || q.query.child("grant_type") != nil || IsTokenRoute(q.name)
-	return asksForToken || slices.Contains(readVerbs, q.verb)
+	asksForToken := q.body.Child("grant_type") != nil || q.query.Child("grant_type") != nil || IsTokenRoute(q.name)
+	return asksForToken || naming.SoundsLikeRead(q.verb)
 }
 
 func classOf(r *http.Request, keyed bool) journal.Class {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -119,7 +120,7 @@ func multipartRequest(t *testing.T, key, file string) string {
 }
 
 func TestARetryIsRecognisedByContent(t *testing.T) {
-	s, long := newSubject(t, infer.Hints{}), strings.Repeat("x", 2*infer.MaxParsed)
+	s, long := newSubject(t, infer.Hints{}), strings.Repeat("x", 2*content.MaxParsed)
 	same := func(pair [2]string) bool { return s.describe(pair[0]).Fingerprint == s.describe(pair[1]).Fingerprint }
 	for i, pair := range [][2]string{
 		{`POST /a | {"a": 1.0, "b": [1, "é"]}`, `POST /a/ | {"b":[1,"\u00e9"],"a":1}`},

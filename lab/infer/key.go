@@ -11,6 +11,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/content"
 )
 
 // This file finds a request's key, and tells whether two requests are the same but for it.
@@ -37,16 +40,16 @@ func ParsePlace(text string) (Place, error) {
 func (p Place) String() string { return p.In + ":" + p.Name }
 
 // find returns nil if the request has nothing there.
-func (p Place) find(header http.Header, q *Request) (found *node) {
+func (p Place) find(header http.Header, q *Request) (found *content.Node) {
 	switch name := http.CanonicalHeaderKey(p.Name); p.In {
 	case InHeader:
-		found = &node{name: name, value: strings.Join(header[name], ", ")}
+		found = &content.Node{Name: name, Value: strings.Join(header[name], ", ")}
 	case InQuery:
-		found = q.query.child(p.Name)
+		found = q.query.Child(p.Name)
 	case InBody:
-		found = q.body.at(p.Name)
+		found = q.body.At(p.Name)
 	}
-	if found.text() == "" {
+	if found.Text() == "" {
 		return nil
 	}
 	return found
@@ -54,14 +57,14 @@ func (p Place) find(header http.Header, q *Request) (found *node) {
 
 // Identify returns the key that a request has at the place, which may be the zero one, and its fingerprint.
 func Identify(r *http.Request, body []byte, at Place) (key, digested string) {
-	content, digest := parseBody(r.Header.Get("Content-Type"), bytes.NewReader(body))
-	q := &Request{query: parseForm(r.URL.RawQuery), body: content}
+	document, digest := content.Read(r.Header.Get("Content-Type"), bytes.NewReader(body))
+	q := &Request{query: content.ParseQuery(r.URL.RawQuery), body: document}
 	found := at.find(r.Header, q)
-	return found.text(), fingerprint(r, q, found, digest)
+	return found.Text(), fingerprint(r, q, found, digest)
 }
 
 // IsKeyName reports whether a name is a well-known one of an idempotency key.
-func IsKeyName(name string) bool { return slices.Contains(keyNames, plain(name)) }
+func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Plain(name)) }
 
 // keyNames are the well-known ones, as [plain] writes them.
 var keyNames = []string{
@@ -70,39 +73,24 @@ var keyNames = []string{
 }
 
 // findKey returns nil if the request has none.
-func (a *API) findKey(header http.Header, q *Request) *node {
+func (a *API) findKey(header http.Header, q *Request) *content.Node {
 	for _, place := range a.keys {
 		if found := place.find(header, q); found != nil {
 			return found
 		}
 	}
-	headers := &node{}
+	headers := &content.Node{}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers.children = append(headers.children, &node{name: name, value: strings.Join(header[name], ", ")})
+		headers.Children = append(headers.Children, &content.Node{Name: name, Value: strings.Join(header[name], ", ")})
 	}
-	var found *node
+	var found *content.Node
 	better := keyNames // the names that are preferred to that of found
-	for _, n := range slices.Concat(headers.children, q.query.children, q.body.children) {
-		if i := slices.Index(better, plain(n.name)); i >= 0 && n.text() != "" {
+	for _, n := range slices.Concat(headers.Children, q.query.Children, q.body.Children) {
+		if i := slices.Index(better, naming.Plain(n.Name)); i >= 0 && n.Text() != "" {
 			found, better = n, better[:i]
 		}
 	}
 	return found
-}
-
-// at follows a dotted name. A form writes the same as a.b or as a[b].
-func (n *node) at(dotted string) *node {
-	if c := n.child(dotted); c != nil || n == nil {
-		return c
-	}
-	first, rest, nested := strings.Cut(dotted, ".")
-	if !nested {
-		return nil
-	}
-	if n.kind == form {
-		return n.child(first + "[" + strings.ReplaceAll(rest, ".", "][") + "]")
-	}
-	return n.child(first).at(rest)
 }
 
 var (
@@ -112,40 +100,42 @@ var (
 )
 
 // fingerprint leaves out the key, and what signs or dates an attempt. A digest stands in for a body that was not parsed whole.
-func fingerprint(r *http.Request, q *Request, key *node, digest []byte) string {
+func fingerprint(r *http.Request, q *Request, key *content.Node, digest []byte) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
-	q.query.ofEveryAttempt().write(hash, key)
+	write(ofEveryAttempt(q.query), hash, key)
 	if digest == nil {
-		q.body.ofEveryAttempt().write(hash, key)
+		write(ofEveryAttempt(q.body), hash, key)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // ofEveryAttempt returns the document without the members that belong to one attempt. In JSON or XML a time is
 // content, unless there is a signature beside it.
-func (n *node) ofEveryAttempt() *node {
+func ofEveryAttempt(n *content.Node) *content.Node {
 	kept := *n
-	kept.children = slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return signs.MatchString(plain(c.name)) || c.name == "id" && n.isRPC() })
-	for i, c := range kept.children {
-		if n.kind == array && c.isRPC() { // a batch
-			kept.children[i] = c.ofEveryAttempt()
+	kept.Children = slices.DeleteFunc(slices.Clone(n.Children), func(c *content.Node) bool {
+		return signs.MatchString(naming.Plain(c.Name)) || c.Name == "id" && isRPC(n)
+	})
+	for i, c := range kept.Children {
+		if n.Kind == content.Array && isRPC(c) { // a batch
+			kept.Children[i] = ofEveryAttempt(c)
 		}
 	}
-	if n.kind == form || len(kept.children) < len(n.children) && !n.isRPC() {
-		kept.children = slices.DeleteFunc(kept.children, func(c *node) bool { return dates.MatchString(plain(c.name)) })
+	if n.Kind == content.Form || len(kept.Children) < len(n.Children) && !isRPC(n) {
+		kept.Children = slices.DeleteFunc(kept.Children, func(c *content.Node) bool { return dates.MatchString(naming.Plain(c.Name)) })
 	}
 	return &kept
 }
 
 // write gives the same bytes for the same content, in whatever order its members came.
-func (n *node) write(w io.Writer, without *node) {
+func write(n *content.Node, w io.Writer, without *content.Node) {
 	if n == without {
 		return
 	}
-	fmt.Fprintf(w, "(%q %q %t", n.name, n.value, n.kind == literal)
-	for _, c := range slices.SortedStableFunc(slices.Values(n.children), func(a, b *node) int { return strings.Compare(a.name, b.name) }) {
-		c.write(w, without)
+	fmt.Fprintf(w, "(%q %q %t", n.Name, n.Value, n.Kind == content.Text)
+	for _, c := range slices.SortedStableFunc(slices.Values(n.Children), func(a, b *content.Node) int { return strings.Compare(a.Name, b.Name) }) {
+		write(c, w, without)
 	}
 	fmt.Fprint(w, ")")
 }

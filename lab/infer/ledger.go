@@ -9,6 +9,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -94,9 +95,9 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	}
 	e.Effects = []journal.Effect{made}
 	l.exists.Add(made.Ref(), q.noun)
-	for _, member := range slices.Concat(q.query.children, q.body.children) {
-		if all := words(member.name); len(all) > 0 && all[len(all)-1] == "name" && len(member.value) <= longestID {
-			l.byName.Add(q.noun+"/"+member.value, made.Ref())
+	for _, member := range slices.Concat(q.query.Children, q.body.Children) {
+		if all := naming.Words(member.Name); len(all) > 0 && all[len(all)-1] == "name" && len(member.Value) <= longestID {
+			l.byName.Add(q.noun+"/"+member.Value, made.Ref())
 		}
 	}
 }
@@ -107,10 +108,10 @@ func (l *Ledger) remove(q *Request) {
 	if n := len(q.segments); n > 0 && q.method == http.MethodDelete {
 		values = []string{q.segments[n-1]} // an id before it is the parent's
 	}
-	for _, member := range slices.Concat(q.query.children, q.body.children) {
-		values = append(values, member.value)
-		for _, item := range member.children {
-			values = append(values, item.value)
+	for _, member := range slices.Concat(q.query.Children, q.body.Children) {
+		values = append(values, member.Value)
+		for _, item := range member.Children {
+			values = append(values, item.Value)
 		}
 	}
 	for _, value := range values {

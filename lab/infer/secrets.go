@@ -12,6 +12,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/onceplane/onceplane/internal/memo"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -55,11 +57,11 @@ var (
 	harmlessName = regexp.MustCompile(`(client|request|idempotency|next|page|continuation) token$|(max|total|input|output|prompt|completion) tokens$|secret (id|name|arn)$`)
 )
 
-var isSecret = remember(func(name string) bool {
+var isSecret = memo.Of(func(name string) bool {
 	if plain, err := url.QueryUnescape(name); err == nil {
 		name = plain
 	}
-	spaced := strings.Join(words(name), " ")
+	spaced := strings.Join(naming.Words(name), " ")
 	return name == "key" || secretName.MatchString(spaced) && !harmlessName.MatchString(spaced) // "Key" is a tag's
 })
 
@@ -165,7 +167,7 @@ func (s *Secrets) Capture(header http.Header, body []byte, size int64) journal.C
 		}
 	}
 	// A credential that straddles the journal's limit must still be seen whole.
-	c := journal.NewCapture(header, []byte(s.Hide(string(cut(body, 2*journal.MaxBody)))))
+	c := journal.NewCapture(header, []byte(s.Hide(string(body[:min(len(body), 2*journal.MaxBody)]))))
 	c.Size = int(size)
 	for i, h := range c.Headers {
 		if h.Name != "Authorization" {

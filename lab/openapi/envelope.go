@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -61,7 +62,7 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 	}
 	lists := slices.DeleteFunc(slices.Clone(all), func(p *schema.Property) bool { return !p.Schema.Is(schema.Array) })
 	for _, fits := range []func(*schema.Property) bool{
-		func(p *schema.Property) bool { return schema.Fold(singular(p.Name)) == schema.Fold(noun) },
+		func(p *schema.Property) bool { return schema.Fold(naming.Singular(p.Name)) == schema.Fold(noun) },
 		func(p *schema.Property) bool { return namesThe(p.Name, noun) || isOneOf(p.Name, listNames) },
 		func(p *schema.Property) bool {
 			return p.Schema.Items().Is(schema.Object) && (expected || len(lists) == 1 && len(others) == 0)
@@ -72,7 +73,7 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 		}
 	}
 	for _, p := range others {
-		if !isOneOf(p.Name, holderNames) && p.Name != "_embedded" && (len(others) != 1 || !isPlural(p.Name) || !namesThe(p.Name, noun)) {
+		if !isOneOf(p.Name, holderNames) && p.Name != "_embedded" && (len(others) != 1 || !naming.IsPlural(p.Name) || !namesThe(p.Name, noun)) {
 			continue
 		}
 		for _, inner := range p.Schema.Members() {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -124,7 +124,7 @@ func wordScalar(s *schema.Schema, name string, p refusal.Problem, example any) a
 		case p.Status == http.StatusTooManyRequests: // few APIs call it by its title, and some SDKs retry by the code
 			return errorWords[p.Status][0]
 		}
-		return strings.Join(infer.Words(p.Title), "_")
+		return strings.Join(naming.Words(p.Title), "_")
 	case "field", "param", "parameter", "pointer", "property":
 		if len(p.Errors) > 0 {
 			return p.Errors[0].Field

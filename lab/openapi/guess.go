@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -34,14 +35,14 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 	if !op.steps.endsInParameter() {
 		last = op.steps.lastWord()
 	}
-	named := op.node.Get("operationId") != nil && infer.SoundsLikeRead(op.Name)
+	named := op.node.Get("operationId") != nil && naming.SoundsLikeRead(op.Name)
 	switch {
 	case op.Method == http.MethodGet || op.Method == http.MethodHead || op.Method == http.MethodOptions:
 		return true, "it is a " + op.Method
 	case op.Input().Member("grant_type") != nil || infer.IsTokenRoute(op.Path):
 		op.GivesToken = true
 		return true, "it asks for an OAuth token"
-	case op.Method == http.MethodPost && (named || infer.SoundsLikeRead(last) && !isOneOf(op.verb(), makingVerbs)):
+	case op.Method == http.MethodPost && (named || naming.SoundsLikeRead(last) && !isOneOf(op.verb(), makingVerbs)):
 		return true, "its name or its path starts with a verb that only reads"
 	}
 	return false, ""
@@ -49,7 +50,7 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 
 // verb is the first word of its operationId.
 func (op *Operation) verb() string {
-	if words := infer.Words(op.node.Get("operationId").Text()); len(words) > 0 {
+	if words := naming.Words(op.node.Get("operationId").Text()); len(words) > 0 {
 		return words[0]
 	}
 	return ""
@@ -57,7 +58,7 @@ func (op *Operation) verb() string {
 
 // says reports whether its operationId has one of the words.
 func (op *Operation) says(words ...string) bool {
-	return slices.ContainsFunc(infer.Words(op.node.Get("operationId").Text()), func(word string) bool { return slices.Contains(words, word) })
+	return slices.ContainsFunc(naming.Words(op.node.Get("operationId").Text()), func(word string) bool { return slices.Contains(words, word) })
 }
 
 func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }
@@ -116,7 +117,7 @@ func (v *survey) isList(at path) bool {
 		return v.hasItems[at.key()]
 	}
 	_, lists := findList(get.Success.Schema, nounOf(at), v.hasItems[at.key()])
-	return lists || v.hasItems[at.key()] && (v.operation(http.MethodPost, at) != nil && isPlural(at.lastWord()) || get.Success.Schema == nil)
+	return lists || v.hasItems[at.key()] && (v.operation(http.MethodPost, at) != nil && naming.IsPlural(at.lastWord()) || get.Success.Schema == nil)
 }
 
 // isSingleton reports whether a path that is no list's can be read as an object, and written or acted on.
@@ -136,7 +137,7 @@ func (v *survey) isSingleton(at path) bool {
 
 func (v *survey) guessGet(op *Operation) guess {
 	_, lists := findList(op.Success.Schema, nounOf(op.steps), v.hasItems[op.steps.key()])
-	searches := infer.SoundsLikeRead(op.steps.lastWord()) || strings.HasPrefix(op.steps.lastWord(), "find")
+	searches := naming.SoundsLikeRead(op.steps.lastWord()) || strings.HasPrefix(op.steps.lastWord(), "find")
 	switch {
 	case lists && !searches:
 		return guess{role: List, at: op.steps, why: "it is a GET that answers with a list"}
@@ -164,7 +165,7 @@ func (v *survey) guessWrite(op *Operation) guess {
 		return guess{role: Create, at: parent, why: "it is a POST of a list to a collection's /" + last}
 	case post && isOneOf(last, []string{"delete", "update"}) && parent.endsInParameter():
 		return guess{role: Role(strings.ToLower(last)), at: v.listOf(parent), why: "it is a POST to an item's /" + last}
-	case post && !isList && isPlural(last) && makesOne(op):
+	case post && !isList && naming.IsPlural(last) && makesOne(op):
 		return guess{role: Create, at: at, why: "it is a POST to a plural, and answers with an object that has an id"}
 	}
 	return guess{role: Action, why: "it is a write to no item and no collection"}

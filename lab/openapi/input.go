@@ -6,6 +6,7 @@ import (
 
 	"github.com/jinzhu/inflection"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -44,7 +45,7 @@ func (c *Collection) FilteredBy(parameter string) *schema.Property {
 	if p := c.Home.Item.Member(name); p != nil {
 		return p
 	}
-	if p := c.Home.Item.Member(singular(name)); p != nil && isPlural(name) {
+	if p := c.Home.Item.Member(naming.Singular(name)); p != nil && naming.IsPlural(name) {
 		return p
 	}
 	if p := c.Home.Item.Member(inflection.Plural(nameSuffix.ReplaceAllString(name, ""))); p != nil && p.Schema.Is(schema.Array) {

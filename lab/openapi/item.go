@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -92,7 +92,7 @@ func (v *survey) findIDs(c *Collection) {
 
 // idMember finds the member of an item that a path parameter stands for. The parameter may be empty.
 func idMember(item *schema.Schema, noun, parameter string) string {
-	words := infer.Words(parameter)
+	words := naming.Words(parameter)
 	var names []string
 	for i := range words { // droplet_id, and then id
 		if names = append(names, strings.Join(words[i:], "")); len(words) > 2 && words[len(words)-2] == "or" {
@@ -102,7 +102,7 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 	if last := noun[strings.LastIndex(noun, " ")+1:]; len(words) > 1 && words[len(words)-1] == "id" && slices.Contains(words, last) && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}
-	names = append(names, "id", "uuid", "sid", "uid", "guid", "gid", noun+"id", noun+"uuid")
+	names = slices.Concat(names, naming.IDWords(), []string{noun + "id", noun + "uuid"})
 	if parameter != "" {
 		names = append(names, "slug", "key", "name", noun+"name", "code", "label", "login", "username", "handle")
 	}

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -70,7 +70,7 @@ func (v *survey) findSearch(op *Operation) {
 	}
 	parent := op.steps[:len(op.steps)-1]
 	candidates := []*Collection{v.collections[parent.key()]}
-	if candidates[0] == nil && len(parent) > 0 && infer.SoundsLikeRead(op.steps.lastWord()) { // as /catalog/search is beside /catalog/objects
+	if candidates[0] == nil && len(parent) > 0 && naming.SoundsLikeRead(op.steps.lastWord()) { // as /catalog/search is beside /catalog/objects
 		for _, other := range v.under[parent.key()] {
 			if other.Role == Create && other.Collection.Depth == len(op.steps) && other.Collection.Scope <= len(parent) {
 				candidates = append(candidates, other.Collection)
@@ -149,7 +149,7 @@ func (v *survey) mentioned(op *Operation, s *schema.Schema, at []string) (neares
 		if c.Home != c || len(c.IDs) != 1 || c.IDs[0].Member == "" || !reach.startsWith(c.steps.scope()) || !s.Has(c.IDs[0].Member) || op.Collection != nil && c == op.Collection.Home {
 			continue
 		}
-		named := len(at) > 0 && c.Tracks && schema.Fold(singular(at[len(at)-1])) == schema.Fold(c.Noun)
+		named := len(at) > 0 && c.Tracks && schema.Fold(naming.Singular(at[len(at)-1])) == schema.Fold(c.Noun)
 		isAbove := slices.ContainsFunc(op.Chain, func(above *Collection) bool { return above.Home == c })
 		if (named || isSameKind(s, c.Item)) && !isAbove && c.First(Get) != nil && (nearest == nil || c.Scope > nearest.Scope) {
 			nearest = c

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/probe/fields"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
 
@@ -18,14 +18,14 @@ import (
 type answer struct {
 	*proxy.Answer
 	to     request
-	fields []fields.Field
-	values map[string]string // by path; "Location" has that header's path, and "" a body that has no fields
+	fields []field
+	values map[string]string // by a dot and the path; "Location" has that header's path, and "" a body that has no fields
 }
 
 func newAnswer(to request, got *proxy.Answer) *answer {
-	a := &answer{Answer: got, to: to, fields: fields.Read(got.Header.Get("Content-Type"), got.Body), values: map[string]string{}}
+	a := &answer{Answer: got, to: to, fields: bodyFields(got.Header.Get("Content-Type"), got.Body), values: map[string]string{}}
 	for _, f := range a.fields {
-		a.values[f.Path] = f.Text
+		a.values["."+f.Path] = f.Text
 	}
 	if len(a.fields) == 0 {
 		a.values[""] = string(got.Body)
@@ -70,14 +70,12 @@ func (a *answer) unauthentic() bool {
 	return a.is(http.StatusUnauthorized, http.StatusForbidden) || !a.accepted() && !a.failed() && aboutSignature.Match(a.Body)
 }
 
-var idName = regexp.MustCompile(`[a-z](Id|ID|Arn)$|(?i:(^|[_-])(id|sid|uid|arn)$|[ug]uid$)`)
-
 // ids returns the members that hold an id, by path.
 func (a *answer) ids() map[string]string {
 	all := map[string]string{}
 	for _, f := range a.fields {
-		if idName.MatchString(f.Name) && f.Text != "" {
-			all[f.Path] = f.Text
+		if naming.IsID(f.Name) && f.Text != "" {
+			all["."+f.Path] = f.Text
 		}
 	}
 	return all
@@ -96,7 +94,7 @@ func (a *answer) refersTo(id string) bool {
 	return id != "" && (a.Named == id || a.placeOf(id) != "" || slices.Contains(strings.Split(a.values["Location"], "/"), id))
 }
 
-var tagName = regexp.MustCompile(`(?i)^(@odata\.|_)?(etag|version|rev|revision)$`)
+var tagName = regexp.MustCompile(`(?i)^_?(etag|version|rev|revision)$`)
 
 // tag returns the entity tag in the header, or else one near the top of the body, written as the given one is.
 // That of a 201 is of what was made, and not of what If-Match was about (RFC 9110 §15.3.2).
@@ -107,7 +105,9 @@ func (a *answer) tag(like string) string {
 	if tag := a.Header.Get("ETag"); tag != "" || !a.accepted() {
 		return tag
 	}
-	i := slices.IndexFunc(a.fields, func(f fields.Field) bool { return tagName.MatchString(f.Name) && strings.Count(f.Path, "/") <= 2 })
+	i := slices.IndexFunc(a.fields, func(f field) bool {
+		return tagName.MatchString(f.Name) && strings.Count(f.Path, ".") <= 1+strings.Count(f.node.Name, ".")
+	})
 	if i < 0 {
 		return ""
 	}

@@ -105,7 +105,7 @@ func sharesID(a, b *answer) bool {
 }
 
 var (
-	explanationName = regexp.MustCompile(`(?i)(^|[/_])(error|message|detail|title|code|type|reason)$|^$`)
+	explanationName = regexp.MustCompile(`(?i)(^|[._])(error|message|detail|title|code|type|reason)$|^$`)
 	anyDigit        = regexp.MustCompile(`\d`) // as in a request's id, or a time
 )
 

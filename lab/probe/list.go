@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/probe/fields"
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // This file counts in a collection's list how often a write ran, which its responses may hide.
@@ -44,8 +44,8 @@ func showsAtOnce(before, after, made *answer) bool {
 		return true // there is nothing to look for, but the work is done
 	}
 	isNew := func(id string) bool {
-		has := func(f fields.Field) bool {
-			return f.Text == id && (idName.MatchString(f.Name) || len(id) > longestCounter)
+		has := func(f field) bool {
+			return f.Text == id && (naming.IsID(f.Name) || len(id) > longestCounter)
 		}
 		return id != "" && slices.ContainsFunc(after.fields, has) && !slices.ContainsFunc(before.fields, has)
 	}
@@ -65,12 +65,12 @@ func (t *trial) list(note string) *answer {
 
 var (
 	// inItem splits the path of a value in a list, which is near the top of its document.
-	inItem    = regexp.MustCompile(`^((?:/[^/]*[^/\d][^/]*){0,3}/\d+)(/.*|)$`)
+	inItem    = regexp.MustCompile(`^((?:[^.]*[^.\d][^.]*\.){0,3}\d+)(?:\.(.*))?$`)
 	abandoned = regexp.MustCompile(`(?i)fail|cancel|abort|error|roll|void`)
 )
 
 // An item is one of a list. The paths of its fields start within it.
-type item []fields.Field
+type item []field
 
 func itemsOf(list *answer) (all []item) {
 	last := ""
@@ -89,7 +89,7 @@ func itemsOf(list *answer) (all []item) {
 // identity is the item's id, or else all that it has.
 func (it item) identity() (id string) {
 	for _, f := range it {
-		if f.Path == "" || strings.EqualFold(strings.Trim(f.Path, "/_"), "id") || strings.EqualFold(f.Path, "/uuid") {
+		if f.Path == "" || strings.EqualFold(strings.Trim(f.Path, "_"), "id") || strings.EqualFold(f.Path, "uuid") {
 			return f.Text
 		}
 		id += strconv.Quote(f.Text)
@@ -115,20 +115,20 @@ func (t *trial) added(before, after, made *answer) (n int) {
 		}
 	}
 	// An item that differs from the request, where another agrees with it, is someone else's.
-	asked := slices.DeleteFunc(made.to.allFields(), func(f fields.Field) bool {
+	asked := slices.DeleteFunc(made.to.allFields(), func(f field) bool {
 		return !slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
 	})
 	for _, it := range fresh {
-		gaveUp := slices.ContainsFunc(it, func(f fields.Field) bool {
+		gaveUp := slices.ContainsFunc(it, func(f field) bool {
 			return (f.Name == "status" || f.Name == "state") && abandoned.MatchString(f.Text)
 		})
-		if !gaveUp && !slices.ContainsFunc(asked, func(f fields.Field) bool { return !it.has(f) }) {
+		if !gaveUp && !slices.ContainsFunc(asked, func(f field) bool { return !it.has(f) }) {
 			n++
 		}
 	}
 	return n
 }
 
-func (it item) has(wanted fields.Field) bool {
-	return slices.ContainsFunc(it, func(f fields.Field) bool { return f.Name == wanted.Name && f.Text == wanted.Text })
+func (it item) has(wanted field) bool {
+	return slices.ContainsFunc(it, func(f field) bool { return f.Name == wanted.Name && f.Text == wanted.Text })
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/probe/fields"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
 
@@ -23,22 +22,22 @@ func (r request) clone() request {
 	return r
 }
 
-func (r request) bodyFields() []fields.Field {
-	return fields.Read(r.Header.Get("Content-Type"), r.Plain().Body)
+func (r request) bodyFields() []field {
+	return bodyFields(r.Header.Get("Content-Type"), r.Plain().Body)
 }
 
-func (r request) allFields() []fields.Field {
-	return slices.Concat(r.bodyFields(), fields.Form(r.Query))
+func (r request) allFields() []field {
+	return slices.Concat(r.bodyFields(), queryFields(r.Query))
 }
 
-func (r request) isKey(f fields.Field) bool {
-	return r.key != "" && f.Text == r.key && strings.HasSuffix(f.Path, "/"+r.keyName)
+func (r request) isKey(f field) bool {
+	return r.key != "" && f.Text == r.key && strings.HasSuffix(f.Path, r.keyName)
 }
 
 func (r request) withKey(key string) request {
 	changed := r.clone()
 	changed.key = key
-	if query := fields.Form(r.Query); slices.ContainsFunc(query, r.isKey) {
+	if query := queryFields(r.Query); slices.ContainsFunc(query, r.isKey) {
 		changed.Query = string(query[slices.IndexFunc(query, r.isKey)].In([]byte(r.Query), key))
 	}
 	if body := r.bodyFields(); slices.ContainsFunc(body, r.isKey) {
@@ -55,7 +54,7 @@ func (r request) withFreshKey() request {
 	if r.key == "" {
 		return r
 	}
-	return r.withKey(fields.FreshKey(r.key))
+	return r.withKey(freshKey(r.key))
 }
 
 // withKeyOf gives it the other's key: in its own key's place, or else in the other's header.
@@ -79,19 +78,19 @@ func (r request) withTag(tag string) request { return r.withHeader(http.Header{"
 
 // A change is a field of a request that can be given other values. The zero value changes nothing.
 type change struct {
-	fields.Field
+	field
 	inQuery bool
 }
 
 // changes returns the few that the server most likely accepts: in the body or, if that has none, in the query.
 func (r request) changes() (all []change) {
 	const most = 3
-	usable := func(all []fields.Field) []fields.Field { return fields.Changeable(slices.DeleteFunc(all, r.isKey)) }
+	usable := func(all []field) []field { return changeable(slices.DeleteFunc(all, r.isKey)) }
 	for _, f := range usable(r.bodyFields()) {
-		all = append(all, change{Field: f})
+		all = append(all, change{field: f})
 	}
 	if len(all) == 0 {
-		for _, f := range usable(fields.Form(r.Query)) {
+		for _, f := range usable(queryFields(r.Query)) {
 			all = append(all, change{f, true})
 		}
 	}
@@ -130,9 +129,9 @@ func (r request) read(path string) request {
 		}
 	}
 	query := url.Values{}
-	for _, f := range fields.Form(r.Query) {
+	for _, f := range queryFields(r.Query) {
 		if credentialName.MatchString(f.Name) && !r.isKey(f) {
-			query.Add(f.Path[1:], f.Text)
+			query.Add(f.node.Name, f.Text)
 		}
 	}
 	get.Query = query.Encode()
@@ -152,13 +151,13 @@ func (r request) signed() bool {
 		}
 	}
 	return signatureScheme.MatchString(r.Header.Get("Authorization")) ||
-		slices.ContainsFunc(r.allFields(), func(f fields.Field) bool { return signatureName.MatchString(f.Name) })
+		slices.ContainsFunc(r.allFields(), func(f field) bool { return signatureName.MatchString(f.Name) })
 }
 
 // mentions reports whether the text is a value of the request's, or its key.
 func (r request) mentions(text string) bool {
 	return slices.Contains(strings.Split(r.Path, "/"), text) || r.key != "" && strings.Contains(text, strings.Trim(r.key, `"`)) ||
-		slices.ContainsFunc(r.allFields(), func(f fields.Field) bool { return f.Text == text })
+		slices.ContainsFunc(r.allFields(), func(f field) bool { return f.Text == text })
 }
 
 // needsNoKey reports whether the method itself makes a repeat harmless, so that a server may ignore the key (RFC 9110 §9.2.2).

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/lab/check"
-	"github.com/onceplane/onceplane/lab/probe/fields"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
 
@@ -110,7 +109,7 @@ func (t *trial) claim(w *proxy.Write) (own request, usedBefore, claimed, last bo
 	if user, _ := t.keys.LoadOrStore(w.Key, t.run); user != t.run && w.Key != "" && w.Request != nil {
 		if usedBefore = own.signed(); !usedBefore {
 			if t.renewed[w.Key] == "" {
-				t.renewed[w.Key] = fields.FreshKey(w.Key)
+				t.renewed[w.Key] = freshKey(w.Key)
 			}
 			own = own.withKey(t.renewed[w.Key])
 		}

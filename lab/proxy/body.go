@@ -2,28 +2,20 @@ package proxy
 
 import (
 	"bytes"
-	"compress/gzip"
-	"compress/zlib"
 	"io"
 	"net/http"
-	"strings"
 
+	"github.com/onceplane/onceplane/internal/coding"
 	"github.com/onceplane/onceplane/lab/infer"
 )
 
 // decode undoes a Content-Encoding. It gives the bytes as they are if it cannot.
 func decode(header http.Header, open func() io.Reader) io.Reader {
-	switch strings.ToLower(header.Get("Content-Encoding")) {
-	case "gzip", "x-gzip":
-		if plain, err := gzip.NewReader(open()); err == nil {
-			return plain
-		}
-	case "deflate":
-		if plain, err := zlib.NewReader(open()); err == nil {
-			return plain
-		}
+	plain, err := coding.NewReader(header.Get("Content-Encoding"), open())
+	if err != nil {
+		return open()
 	}
-	return open()
+	return plain
 }
 
 // decodeStart decompresses the start of a body, of which so many bytes were sent, and returns the size of the whole.

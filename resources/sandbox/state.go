@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/bom"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -70,9 +71,7 @@ func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err er
 	// A check takes several times the document's size in memory.
 	m.parsing.Lock()
 	defer m.parsing.Unlock()
-	if text, err = toUTF8(text); err != nil {
-		return nil, err
-	}
+	text = bom.Decode(text)
 	var state State
 	file, err := decodeState(text)
 	if err == nil {

@@ -14,8 +14,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
@@ -59,12 +57,6 @@ func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
 	f.Clock.Frozen, f.Clock.StartedAt, f.Clock.AdvancedSeconds = row.Frozen, row.CreatedAt, float64(row.Advanced.Microseconds())/1e6
 	text, err := json.Marshal(&f, json.Deterministic(true), jsontext.WithIndent("  "))
 	return append(text, '\n'), err
-}
-
-// toUTF8 takes text as Windows saves it too: with a byte-order mark, in UTF-8 or UTF-16.
-func toUTF8(text []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	return text, err
 }
 
 func decodeState(text []byte) (*stateFile, error) {

@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
+
+	"github.com/onceplane/onceplane/internal/bom"
 )
 
 // The limits count all the files of one spec together, with each YAML alias written out.
@@ -36,12 +36,11 @@ func isOverLimit(err error) bool {
 type parser struct{ read, written, values int }
 
 func (p *parser) text(file io.Reader) ([]byte, error) {
-	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, int64(maxBytes-p.read+1)))
+	text, err := io.ReadAll(io.LimitReader(file, int64(maxBytes-p.read+1)))
 	if p.read += len(text); p.read > maxBytes {
 		return nil, errTooLarge
 	}
-	return text, err
+	return bytes.ToValidUTF8(bom.Decode(text), []byte("\uFFFD")), err
 }
 
 func (p *parser) parse(file io.Reader) (*Node, error) {

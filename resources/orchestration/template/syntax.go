@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/onceplane/onceplane/internal/bom"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -22,7 +23,7 @@ func toJSON(text string) (jsontext.Value, error) {
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return nil, InvalidParameter.Errorf("The template is not UTF-8 text. Save it as UTF-8.")
 	}
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text = string(bom.Trim([]byte(text)))
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return fromJSON(text)
 	}

@@ -1,4 +1,4 @@
-package fields_test
+package probe
 
 import (
 	"strings"
@@ -6,8 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/onceplane/onceplane/lab/probe/fields"
 )
 
 const form = "application/x-www-form-urlencoded"
@@ -22,7 +20,7 @@ func TestTheSafestValueChangesAndNoOtherByte(t *testing.T) {
 		{"text/xml", "<a><id>1</id><name>x &amp; y</name></a>", "<a><id>1</id><name>y &amp; y</name></a>"},
 		{"multipart/form-data; boundary=b", strings.Replace(part, "%", "hi", 1), strings.Replace(part, "%", "ii", 1)},
 	} {
-		all := fields.Changeable(fields.Read(c.contentType, []byte(c.body)))
+		all := changeable(bodyFields(c.contentType, []byte(c.body)))
 
 		require.NotEmpty(t, all, c.body)
 		assert.Equal(t, c.want, string(all[0].In([]byte(c.body), all[0].Variant(1))))
@@ -33,7 +31,7 @@ func TestVariantsDifferFromEachOther(t *testing.T) {
 	for _, text := range []string{"", "z", "Ann", "0", "-1.5", "007", "1e3", "日本"} {
 		seen := map[string]bool{text: true}
 		for n := 1; n <= 25; n++ {
-			seen[fields.Field{Text: text}.Variant(n)] = true
+			seen[field{Text: text}.Variant(n)] = true
 		}
 		assert.Len(t, seen, 26, text)
 	}
@@ -46,7 +44,7 @@ func TestAFreshKeyHasTheFormOfTheOldOne(t *testing.T) {
 		"17":                                     `^\d+$`,
 		`"order-1"`:                              `^"order-1\w+"$`,
 	} {
-		assert.Regexp(t, pattern, fields.FreshKey(like))
-		assert.NotEqual(t, fields.FreshKey(like), fields.FreshKey(like)) //nolint:testifylint // each call gives another
+		assert.Regexp(t, pattern, freshKey(like))
+		assert.NotEqual(t, freshKey(like), freshKey(like)) //nolint:testifylint // each call gives another
 	}
 }

@@ -1,4 +1,4 @@
-package fields
+package probe
 
 import (
 	"crypto/rand"
@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // This file makes up values that a server is likely to take in place of the real ones.
@@ -22,10 +24,10 @@ var (
 )
 
 // IsSwitch reports whether the field has only two values, so that all its variants are the same.
-func (f Field) IsSwitch() bool { return f.Text == "true" || f.Text == "false" }
+func (f field) IsSwitch() bool { return f.Text == "true" || f.Text == "false" }
 
 // Variant returns a value of the same form as the field's. It is another for each n from 1 to 25.
-func (f Field) Variant(n int) string {
+func (f field) Variant(n int) string {
 	text := f.Text
 	if f.IsSwitch() {
 		return map[string]string{"true": "false", "false": "true"}[text]
@@ -45,17 +47,17 @@ func (f Field) Variant(n int) string {
 var (
 	freeText = regexp.MustCompile(`(?i)(name|title|description|note|comment|memo|text|message|label|subject|summary|content|body|reason)s?$`)
 	// checked matches what a server looks up, or acts on outside.
-	checked = regexp.MustCompile(`(^|[a-z])Ids?$|(?i:(^|[_-])ids?$|(uuid|type|kind|status|state|currency|country|region|zone|method|mode|format|code|url|mail|phone)s?$|^(to|from|op|path)$)`)
+	checked = regexp.MustCompile(`(?i)(type|kind|status|state|currency|country|region|zone|method|mode|format|code|url|mail|phone)s?$|^(to|from|op|path)$`)
 	// fixed matches what says who is calling, or what is asked of which version.
 	fixed = regexp.MustCompile(`(?i)(token|secret|password|signature|nonce|timestamp|api.?key|access.?key.*|version|etag|idempotency.*)$|^(action|jsonrpc|sig|key)$|^x-amz-`)
 )
 
-// Changeable returns the fields that are part of what a request asks for, with those first that a server most
+// changeable returns the fields that are part of what a request asks for, with those first that a server most
 // likely takes any value for.
-func Changeable(all []Field) []Field {
-	rank := func(f Field) int {
+func changeable(all []field) []field {
+	rank := func(f field) int {
 		switch {
-		case checked.MatchString(f.Name), anyUUID.MatchString(f.Text):
+		case naming.IsID(naming.Singular(f.Name)), checked.MatchString(f.Name), anyUUID.MatchString(f.Text):
 			return 4
 		case f.IsSwitch():
 			return 3
@@ -66,7 +68,7 @@ func Changeable(all []Field) []Field {
 		}
 		return 2
 	}
-	var ranks [5][]Field
+	var ranks [5][]field
 	for _, f := range all {
 		if !fixed.MatchString(f.Name) {
 			ranks[rank(f)] = append(ranks[rank(f)], f)
@@ -75,8 +77,8 @@ func Changeable(all []Field) []Field {
 	return slices.Concat(ranks[:]...)
 }
 
-// FreshKey returns a random key that looks like the given one, for a server that is strict about the form.
-func FreshKey(like string) string {
+// freshKey returns a random key that looks like the given one, for a server that is strict about the form.
+func freshKey(like string) string {
 	const random = 12 // characters
 	if at := anyUUID.FindStringIndex(like); at != nil {
 		return like[:at[0]] + uuid.NewString() + like[at[1]:]
