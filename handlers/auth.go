@@ -8,7 +8,6 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/iam"
 )
 
@@ -19,7 +18,7 @@ func (a *cloudAPI) Authenticate(c *pipeline.Call) error {
 		return refusal.Unauthenticated.Errorf(`The request has no token. Send the header "Authorization: Bearer TOKEN".`)
 	}
 	sandbox, err := a.Cloud.SandboxOf(token)
-	if errors.Is(err, db.ErrNoSandbox) {
+	if errors.Is(err, refusal.ErrNoSandbox) {
 		return iam.UnknownToken()
 	}
 	if err != nil {

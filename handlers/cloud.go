@@ -17,6 +17,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/iam"
 	"github.com/onceplane/onceplane/resources/notifications"
 )
@@ -47,7 +48,7 @@ type cloudAPI struct {
 // New returns the cloud API.
 func New(cfg Config) (gateway.Surface, error) {
 	a := &cloudAPI{Config: cfg, operations: map[*spec.Route]*operation{}}
-	var all []*pipeline.Operation
+	var all []*journal.Operation
 	for _, route := range cfg.Spec.Routes {
 		op, err := operationOf(route)
 		if err != nil {
@@ -116,7 +117,7 @@ func (a *cloudAPI) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 		return
 	}
 	p := problem.From(err)
-	if p.Status >= http.StatusInternalServerError && c.Operation != nil && c.Operation.Class == pipeline.EveryTime {
+	if p.Status >= http.StatusInternalServerError && c.Operation != nil && c.Operation.Class == journal.ClassRepeats {
 		p.Retryable = false
 	}
 	problem.Send(w, p)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -17,7 +18,7 @@ func (notModified) Error() string { return "not modified" }
 
 // precondition returns the check that the rules run on the request's target, inside the transaction.
 func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, error) {
-	required, header := op.Class == pipeline.Conditional, c.Request.Header
+	required, header := op.Class == journal.ClassConditional, c.Request.Header
 	if !op.conditional || !required && header["If-Match"] == nil && header["If-None-Match"] == nil {
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // retryRule is an operation's x-idempotency.
@@ -18,25 +19,25 @@ type retryRule struct {
 }
 
 // classes has every x-idempotency that the spec may use, apart from its after-expiry.
-var classes = map[retryRule]pipeline.Class{
-	{Key: "required"}:                     pipeline.KeyRequired,
-	{Key: "optional"}:                     pipeline.KeyOptional,
-	{Key: "optional", Format: "uuid"}:     pipeline.KeyUUID,
-	{Key: "ignored", IfMatch: "required"}: pipeline.Conditional,
-	{Key: "ignored", IfMatch: "optional"}: pipeline.Replacing,
-	{Key: "ignored"}:                      pipeline.EveryTime,
+var classes = map[retryRule]journal.Class{
+	{Key: "required"}:                     journal.ClassRequired,
+	{Key: "optional"}:                     journal.ClassOptional,
+	{Key: "optional", Format: "uuid"}:     journal.ClassUUID,
+	{Key: "ignored", IfMatch: "required"}: journal.ClassConditional,
+	{Key: "ignored", IfMatch: "optional"}: journal.ClassReplace,
+	{Key: "ignored"}:                      journal.ClassRepeats,
 }
 
 // An operation is a route with its retry rule read.
 type operation struct {
-	pipeline.Operation
+	journal.Operation
 	// conditional says that the spec lists If-Match or If-None-Match for it.
 	conditional bool
 }
 
 func operationOf(route *spec.Route) (*operation, error) {
 	op := &operation{
-		Operation:   pipeline.Operation{ID: route.OperationID, Grow: route.Grow},
+		Operation:   journal.Operation{ID: route.OperationID, Grow: route.Grow},
 		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
 	}
 	if route.Method == http.MethodGet {
@@ -48,7 +49,7 @@ func operationOf(route *spec.Route) (*operation, error) {
 	if _, err := route.Extension("x-idempotency", &rule); err != nil {
 		return nil, fmt.Errorf("%s: x-idempotency: %w", op.ID, err)
 	}
-	if op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]; op.Class == pipeline.Read {
+	if op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]; op.Class == journal.ClassRead {
 		return nil, fmt.Errorf("%s is a write, and its x-idempotency is missing or is no retry class", op.ID)
 	}
 	op.describe(route)

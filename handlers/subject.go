@@ -7,11 +7,12 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // describe tells the lab what kind of write a route is.
 func (op *operation) describe(route *spec.Route) {
-	op.Creates = op.Class == pipeline.KeyRequired || route.Responses.Status(http.StatusCreated) != nil
+	op.Creates = op.Class == journal.ClassRequired || route.Responses.Status(http.StatusCreated) != nil
 	op.Deletes = route.Method == http.MethodDelete
 	op.Async = route.Responses.Status(http.StatusAccepted) != nil
 	op.Editable = op.conditional

@@ -12,7 +12,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/ros"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -43,7 +43,7 @@ func (s *Server) docs() gateway.Surface {
 // its token was chosen.
 func (s *Server) sandboxToTry(r *http.Request, id string) (*sandbox.Sandbox, error) {
 	admitted, err := s.consoleConfig().Admits(r)
-	known := id == db.DefaultSandbox && !s.Config.exposed() && s.Config.APIToken == localToken
+	known := id == store.DefaultSandbox && !s.Config.exposed() && s.Config.APIToken == localToken
 	if err != nil || !admitted && !known {
 		return nil, err
 	}

@@ -3,7 +3,7 @@ package server
 import (
 	"fmt"
 
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // loadState fills the default sandbox from the file that the settings name. A restart on a database must lose
@@ -16,7 +16,7 @@ func (s *Server) loadState() error {
 	if err != nil {
 		return fmt.Errorf("--state: %w", err)
 	}
-	sandbox, err := s.Sandboxes.Get(db.DefaultSandbox)
+	sandbox, err := s.Sandboxes.Get(store.DefaultSandbox)
 	if err != nil {
 		return err
 	}

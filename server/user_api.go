@@ -21,7 +21,7 @@ import (
 	"github.com/onceplane/onceplane/lab/openapi/source"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -82,7 +82,7 @@ func (s *Server) openDefaultPort() error {
 	if s.Config.ForRuns != nil {
 		return nil
 	}
-	sandbox, err := s.Sandboxes.Get(db.DefaultSandbox)
+	sandbox, err := s.Sandboxes.Get(store.DefaultSandbox)
 	if err == nil {
 		s.APIURL, err = sandbox.APIURL(cmp.Or(s.Config.PublicURL, loopback.Reachable(s.URL)))
 	}
@@ -96,7 +96,7 @@ func (s *Server) opening(open func(sandbox.Sandbox, port.Config) (*sandbox.Port,
 		switch host, _, _ := net.SplitHostPort(cfg.Addr); {
 		case s.Config.ForRuns != nil:
 			cfg = s.Config.ForRuns.Config
-		case sandbox.ID != db.DefaultSandbox:
+		case sandbox.ID != store.DefaultSandbox:
 			cfg.Addr = net.JoinHostPort(host, "0")
 		}
 		cfg.Certificate, cfg.Logger = s.Config.Certificate, s.Config.Logger
@@ -104,7 +104,7 @@ func (s *Server) opening(open func(sandbox.Sandbox, port.Config) (*sandbox.Port,
 		switch {
 		case err == nil, s.Config.ForRuns != nil:
 			return opened, err
-		case sandbox.ID == db.DefaultSandbox:
+		case sandbox.ID == store.DefaultSandbox:
 			return nil, fmt.Errorf("%w; choose another --api-addr, or port 0 for a free one", err)
 		}
 		cfg.Logger.Error("could not open a port for your API", "sandbox", sandbox.ID, "error", err)

@@ -40,15 +40,15 @@ type adminAPI struct {
 }
 
 // New returns the admin API. Unless the token is empty, every request must bear it.
-func New(l *sandbox.Manager, token string) gateway.Surface {
+func New(sandboxes *sandbox.Manager, token string) gateway.Surface {
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
 		fail(w, r, refusal.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
-	strict := NewStrictHandlerWithOptions(server{l}, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
+	strict := NewStrictHandlerWithOptions(server{sandboxes}, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
 	a := &adminAPI{
 		token:     token,
 		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
-		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{BaseRouter: server{l}.addedRoutes(), ErrorHandlerFunc: unbound})),
+		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})),
 	}
 	return gateway.Surface{Claims: gateway.Under("/_onceplane/sandboxes"), Handler: SameOrigin(a)}
 }

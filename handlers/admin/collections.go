@@ -1,40 +1,52 @@
 package admin
 
 import (
-	"net/http"
-	"strconv"
+	"context"
 
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/objects"
-	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-func (s server) listCollections(sandbox *sandbox.Sandbox, _ *http.Request) (CollectionList, error) {
+func (s server) ListCollections(_ context.Context, r ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
+	sandbox, err := s.sandboxes.Get(r.ID)
+	if err != nil {
+		return nil, err
+	}
 	tallies, err := sandbox.Tallies()
 	if err != nil {
-		return CollectionList{}, err
+		return nil, err
 	}
-	all := each(tallies, func(t core.Tally) Collection {
-		return Collection{
-			Name: s.sandboxes.CollectionOf(t.Type), Type: t.Type, Service: t.Service, Count: min(t.Count, core.MaxTally), More: t.Count > core.MaxTally,
-		}
-	})
 	lists, err := sandbox.MockLists()
-	for _, list := range lists {
-		all = append(all, Collection{Name: list.Path, Type: objects.Kind.Type, Service: "mock", Count: min(list.Count, core.MaxTally), More: list.Count > core.MaxTally})
+	if err != nil {
+		return nil, err
 	}
-	return CollectionList{Items: all}, err
+	var all []Collection
+	for _, tally := range tallies {
+		all = append(all, showCollection(s.sandboxes.CollectionOf(tally.Type), tally.Type, tally.Service, tally.Count))
+	}
+	for _, list := range lists {
+		all = append(all, showCollection(list.Path, objects.Kind.Type, "mock", list.Count))
+	}
+	return ListCollections200JSONResponse{Items: all}, nil
 }
 
-func listResources(sandbox *sandbox.Sandbox, r *http.Request) (ResourceList, error) {
-	query := r.URL.Query()
-	limit, _ := strconv.Atoi(query.Get("limit")) // 0 if there is none
-	page, err := sandbox.Collection(query.Get("collection"), core.Query{Limit: limit, Cursor: query.Get("cursor")})
-	if err != nil {
-		return ResourceList{}, err
+func showCollection(name, resourceType, service string, count int) Collection {
+	return Collection{
+		Name: name, Type: resourceType, Service: service, Count: min(count, core.MaxTally), More: count > core.MaxTally,
 	}
-	return ResourceList{Items: each(page.Items, showResource), NextCursor: page.NextCursor}, nil
+}
+
+func (s server) ListResources(_ context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {
+	sandbox, err := s.sandboxes.Get(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	page, err := sandbox.Collection(r.Params.Collection, core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	if err != nil {
+		return nil, err
+	}
+	return ListResources200JSONResponse{Items: each(page.Items, showResource), NextCursor: page.NextCursor}, nil
 }
 
 func showResource(r api.Resource) Resource {

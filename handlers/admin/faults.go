@@ -3,7 +3,6 @@ package admin
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/onceplane/onceplane/lab/fault"
@@ -77,8 +76,11 @@ func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (
 	return ReleaseFault200JSONResponse{FaultJSONResponse(showFault(released))}, err
 }
 
-func (s server) getFaultChoices(*sandbox.Sandbox, *http.Request) (FaultChoices, error) {
-	return FaultChoices{
+func (s server) GetFaultChoices(_ context.Context, r GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error) {
+	if _, err := s.sandboxes.Get(r.ID); err != nil {
+		return nil, err
+	}
+	return GetFaultChoices200JSONResponse{
 		Operations: each(s.sandboxes.Operations(), func(op *journal.Operation) string { return op.ID }),
 		Kinds:      each(s.sandboxes.Kinds(), func(row fault.Row) string { return string(row.Kind) }),
 	}, nil

@@ -32,9 +32,12 @@ actions:
     update:
       x-go-type: outbox.Message
       x-go-type-import: {path: github.com/onceplane/onceplane/resources/outbox}
-  - description: The generated interfaces are released, and may gain no method. added.go routes these.
-    target: $.paths.*[?(@.operationId == 'exportState' || @.operationId == 'importState' || @.operationId == 'getContract' || @.operationId == 'getFaultChoices' || @.operationId == 'listCollections' || @.operationId == 'listResources')]
-    remove: true
-  - description: A state goes out and comes in as bytes, so that its layout and its line numbers are kept.
+  - description: A state comes in and goes out as bytes, so that its line numbers and its layout are kept.
     target: $.components.schemas.State
     remove: true
+  - target: $.paths['/_onceplane/sandboxes/{id}/state'].put.requestBody
+    remove: true
+  - target: $.paths['/_onceplane/sandboxes/{id}/state'].get.responses['200'].content['application/json']
+    remove: true
+  - target: $.paths['/_onceplane/sandboxes/{id}/state'].get.responses['200'].content
+    update: {'application/*': {schema: {type: string, format: binary}}}

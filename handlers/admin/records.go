@@ -80,6 +80,14 @@ func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVer
 	return GetVerdict200JSONResponse(judged), err
 }
 
+func (s server) GetContract(_ context.Context, r GetContractRequestObject) (GetContractResponseObject, error) {
+	sandbox, err := s.sandboxes.Get(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	return GetContract200JSONResponse(sandbox.Contract()), nil
+}
+
 func (s server) ListKeys(_ context.Context, r ListKeysRequestObject) (ListKeysResponseObject, error) {
 	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {

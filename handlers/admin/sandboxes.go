@@ -9,7 +9,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -52,7 +52,7 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 	}
 	settings := sandbox.Settings{
 		Name: r.Body.Name, From: r.Body.From, OperationDelay: milliseconds(r.Body.OperationDelayMs),
-		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: db.Limits{Quotas: r.Body.Quotas},
+		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: store.Limits{Quotas: r.Body.Quotas},
 	}
 	if limit := r.Body.RateLimit; limit != nil {
 		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst

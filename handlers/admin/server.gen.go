@@ -521,6 +521,18 @@ type ListOutboxParams struct {
 // ListOutboxParamsType defines parameters for ListOutbox.
 type ListOutboxParamsType string
 
+// ListResourcesParams defines parameters for ListResources.
+type ListResourcesParams struct {
+	// Collection A collection's name or type, or the path or last word of a list in a mock.
+	Collection string `form:"collection" json:"collection"`
+
+	// Limit The most items on the page.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // GetVerdictParams defines parameters for GetVerdict.
 type GetVerdictParams struct {
 	// Ignore A rule that does not fail the verdict, as `RULE` or `RULE:OPERATION`. It can be repeated.
@@ -556,6 +568,15 @@ type ServerInterface interface {
 	// AdvanceClock Move the clock forward
 	// (POST /_onceplane/sandboxes/{id}/clock/advance)
 	AdvanceClock(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// ListCollections Count the resources
+	// (GET /_onceplane/sandboxes/{id}/collections)
+	ListCollections(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// GetContract Report coverage and violations of the spec
+	// (GET /_onceplane/sandboxes/{id}/contract)
+	GetContract(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// GetFaultChoices List what a fault can name
+	// (GET /_onceplane/sandboxes/{id}/fault-choices)
+	GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(w http.ResponseWriter, r *http.Request, id SandboxID)
@@ -586,6 +607,15 @@ type ServerInterface interface {
 	// ResetSandbox Reset a sandbox
 	// (POST /_onceplane/sandboxes/{id}/reset)
 	ResetSandbox(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// ListResources List resources
+	// (GET /_onceplane/sandboxes/{id}/resources)
+	ListResources(w http.ResponseWriter, r *http.Request, id SandboxID, params ListResourcesParams)
+	// ExportState Save the state
+	// (GET /_onceplane/sandboxes/{id}/state)
+	ExportState(w http.ResponseWriter, r *http.Request, id SandboxID)
+	// ImportState Load a state
+	// (PUT /_onceplane/sandboxes/{id}/state)
+	ImportState(w http.ResponseWriter, r *http.Request, id SandboxID)
 	// GetVerdict Judge the client's retries
 	// (GET /_onceplane/sandboxes/{id}/verdict)
 	GetVerdict(w http.ResponseWriter, r *http.Request, id SandboxID, params GetVerdictParams)
@@ -627,6 +657,24 @@ func (_ Unimplemented) GetClock(w http.ResponseWriter, r *http.Request, id Sandb
 // AdvanceClock Move the clock forward
 // (POST /_onceplane/sandboxes/{id}/clock/advance)
 func (_ Unimplemented) AdvanceClock(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListCollections Count the resources
+// (GET /_onceplane/sandboxes/{id}/collections)
+func (_ Unimplemented) ListCollections(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetContract Report coverage and violations of the spec
+// (GET /_onceplane/sandboxes/{id}/contract)
+func (_ Unimplemented) GetContract(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetFaultChoices List what a fault can name
+// (GET /_onceplane/sandboxes/{id}/fault-choices)
+func (_ Unimplemented) GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -687,6 +735,24 @@ func (_ Unimplemented) ListOutbox(w http.ResponseWriter, r *http.Request, id San
 // ResetSandbox Reset a sandbox
 // (POST /_onceplane/sandboxes/{id}/reset)
 func (_ Unimplemented) ResetSandbox(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListResources List resources
+// (GET /_onceplane/sandboxes/{id}/resources)
+func (_ Unimplemented) ListResources(w http.ResponseWriter, r *http.Request, id SandboxID, params ListResourcesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ExportState Save the state
+// (GET /_onceplane/sandboxes/{id}/state)
+func (_ Unimplemented) ExportState(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ImportState Load a state
+// (PUT /_onceplane/sandboxes/{id}/state)
+func (_ Unimplemented) ImportState(w http.ResponseWriter, r *http.Request, id SandboxID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -860,6 +926,84 @@ func (siw *ServerInterfaceWrapper) AdvanceClock(w http.ResponseWriter, r *http.R
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.AdvanceClock(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListCollections operation middleware
+func (siw *ServerInterfaceWrapper) ListCollections(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListCollections(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetContract operation middleware
+func (siw *ServerInterfaceWrapper) GetContract(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetContract(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetFaultChoices operation middleware
+func (siw *ServerInterfaceWrapper) GetFaultChoices(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetFaultChoices(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1363,6 +1507,126 @@ func (siw *ServerInterfaceWrapper) ResetSandbox(w http.ResponseWriter, r *http.R
 	handler.ServeHTTP(w, r)
 }
 
+// ListResources operation middleware
+func (siw *ServerInterfaceWrapper) ListResources(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListResourcesParams
+
+	// ------------- Required query parameter "collection" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "collection", r.URL.Query(), &params.Collection, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "collection"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "collection", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListResources(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ExportState operation middleware
+func (siw *ServerInterfaceWrapper) ExportState(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ExportState(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ImportState operation middleware
+func (siw *ServerInterfaceWrapper) ImportState(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id SandboxID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ImportState(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetVerdict operation middleware
 func (siw *ServerInterfaceWrapper) GetVerdict(w http.ResponseWriter, r *http.Request) {
 
@@ -1538,6 +1802,15 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/_onceplane/sandboxes/{id}/clock/advance", wrapper.AdvanceClock)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/collections", wrapper.ListCollections)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/contract", wrapper.GetContract)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/fault-choices", wrapper.GetFaultChoices)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/faults", wrapper.ListFaults)
 	})
 	r.Group(func(r chi.Router) {
@@ -1566,6 +1839,15 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/_onceplane/sandboxes/{id}/reset", wrapper.ResetSandbox)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/resources", wrapper.ListResources)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/state", wrapper.ExportState)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/_onceplane/sandboxes/{id}/state", wrapper.ImportState)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/_onceplane/sandboxes/{id}/verdict", wrapper.GetVerdict)
@@ -1699,6 +1981,72 @@ func (response AdvanceClock200JSONResponse) VisitAdvanceClockResponse(w http.Res
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.ClockJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListCollectionsRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type ListCollectionsResponseObject interface {
+	VisitListCollectionsResponse(w http.ResponseWriter) error
+}
+
+type ListCollections200JSONResponse CollectionList
+
+func (response ListCollections200JSONResponse) VisitListCollectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetContractRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type GetContractResponseObject interface {
+	VisitGetContractResponse(w http.ResponseWriter) error
+}
+
+type GetContract200JSONResponse Contract
+
+func (response GetContract200JSONResponse) VisitGetContractResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetFaultChoicesRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type GetFaultChoicesResponseObject interface {
+	VisitGetFaultChoicesResponse(w http.ResponseWriter) error
+}
+
+type GetFaultChoices200JSONResponse FaultChoices
+
+func (response GetFaultChoices200JSONResponse) VisitGetFaultChoicesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -1923,6 +2271,80 @@ func (response ResetSandbox200JSONResponse) VisitResetSandboxResponse(w http.Res
 	return err
 }
 
+type ListResourcesRequestObject struct {
+	ID     SandboxID `json:"id"`
+	Params ListResourcesParams
+}
+
+type ListResourcesResponseObject interface {
+	VisitListResourcesResponse(w http.ResponseWriter) error
+}
+
+type ListResources200JSONResponse ResourceList
+
+func (response ListResources200JSONResponse) VisitListResourcesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ExportStateRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type ExportStateResponseObject interface {
+	VisitExportStateResponse(w http.ResponseWriter) error
+}
+
+type ExportState200ApplicationResponse struct {
+	Body          io.Reader
+	ContentType   string
+	ContentLength int64
+}
+
+func (response ExportState200ApplicationResponse) VisitExportStateResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", response.ContentType)
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	_, err := io.Copy(w, response.Body)
+	return err
+}
+
+type ImportStateRequestObject struct {
+	ID SandboxID `json:"id"`
+}
+
+type ImportStateResponseObject interface {
+	VisitImportStateResponse(w http.ResponseWriter) error
+}
+
+type ImportState200JSONResponse struct{ SandboxJSONResponse }
+
+func (response ImportState200JSONResponse) VisitImportStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.SandboxJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetVerdictRequestObject struct {
 	ID     SandboxID `json:"id"`
 	Params GetVerdictParams
@@ -1966,6 +2388,15 @@ type StrictServerInterface interface {
 	// AdvanceClock Move the clock forward
 	// (POST /_onceplane/sandboxes/{id}/clock/advance)
 	AdvanceClock(ctx context.Context, request AdvanceClockRequestObject) (AdvanceClockResponseObject, error)
+	// ListCollections Count the resources
+	// (GET /_onceplane/sandboxes/{id}/collections)
+	ListCollections(ctx context.Context, request ListCollectionsRequestObject) (ListCollectionsResponseObject, error)
+	// GetContract Report coverage and violations of the spec
+	// (GET /_onceplane/sandboxes/{id}/contract)
+	GetContract(ctx context.Context, request GetContractRequestObject) (GetContractResponseObject, error)
+	// GetFaultChoices List what a fault can name
+	// (GET /_onceplane/sandboxes/{id}/fault-choices)
+	GetFaultChoices(ctx context.Context, request GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error)
 	// ListFaults List faults
 	// (GET /_onceplane/sandboxes/{id}/faults)
 	ListFaults(ctx context.Context, request ListFaultsRequestObject) (ListFaultsResponseObject, error)
@@ -1996,6 +2427,15 @@ type StrictServerInterface interface {
 	// ResetSandbox Reset a sandbox
 	// (POST /_onceplane/sandboxes/{id}/reset)
 	ResetSandbox(ctx context.Context, request ResetSandboxRequestObject) (ResetSandboxResponseObject, error)
+	// ListResources List resources
+	// (GET /_onceplane/sandboxes/{id}/resources)
+	ListResources(ctx context.Context, request ListResourcesRequestObject) (ListResourcesResponseObject, error)
+	// ExportState Save the state
+	// (GET /_onceplane/sandboxes/{id}/state)
+	ExportState(ctx context.Context, request ExportStateRequestObject) (ExportStateResponseObject, error)
+	// ImportState Load a state
+	// (PUT /_onceplane/sandboxes/{id}/state)
+	ImportState(ctx context.Context, request ImportStateRequestObject) (ImportStateResponseObject, error)
 	// GetVerdict Judge the client's retries
 	// (GET /_onceplane/sandboxes/{id}/verdict)
 	GetVerdict(ctx context.Context, request GetVerdictRequestObject) (GetVerdictResponseObject, error)
@@ -2207,6 +2647,84 @@ func (sh *strictHandler) AdvanceClock(w http.ResponseWriter, r *http.Request, id
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(AdvanceClockResponseObject); ok {
 		if err := validResponse.VisitAdvanceClockResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListCollections operation middleware
+func (sh *strictHandler) ListCollections(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request ListCollectionsRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListCollections(ctx, request.(ListCollectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListCollections")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListCollectionsResponseObject); ok {
+		if err := validResponse.VisitListCollectionsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetContract operation middleware
+func (sh *strictHandler) GetContract(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request GetContractRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetContract(ctx, request.(GetContractRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetContract")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetContractResponseObject); ok {
+		if err := validResponse.VisitGetContractResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetFaultChoices operation middleware
+func (sh *strictHandler) GetFaultChoices(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request GetFaultChoicesRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetFaultChoices(ctx, request.(GetFaultChoicesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetFaultChoices")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetFaultChoicesResponseObject); ok {
+		if err := validResponse.VisitGetFaultChoicesResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -2481,6 +2999,85 @@ func (sh *strictHandler) ResetSandbox(w http.ResponseWriter, r *http.Request, id
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(ResetSandboxResponseObject); ok {
 		if err := validResponse.VisitResetSandboxResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListResources operation middleware
+func (sh *strictHandler) ListResources(w http.ResponseWriter, r *http.Request, id SandboxID, params ListResourcesParams) {
+	var request ListResourcesRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListResources(ctx, request.(ListResourcesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListResources")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListResourcesResponseObject); ok {
+		if err := validResponse.VisitListResourcesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ExportState operation middleware
+func (sh *strictHandler) ExportState(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request ExportStateRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ExportState(ctx, request.(ExportStateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ExportState")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ExportStateResponseObject); ok {
+		if err := validResponse.VisitExportStateResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ImportState operation middleware
+func (sh *strictHandler) ImportState(w http.ResponseWriter, r *http.Request, id SandboxID) {
+	var request ImportStateRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ImportState(ctx, request.(ImportStateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ImportState")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ImportStateResponseObject); ok {
+		if err := validResponse.VisitImportStateResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -1,17 +1,31 @@
 package admin
 
 import (
-	"net/http"
-
-	"github.com/onceplane/onceplane/resources/sandbox"
+	"bytes"
+	"context"
 )
 
-// exportState gives bytes, since encoding them again would undo their layout.
-func exportState(sandbox *sandbox.Sandbox, _ *http.Request) ([]byte, error) { return sandbox.Export() }
-
-func importState(sandbox *sandbox.Sandbox, r *http.Request) (Sandbox, error) {
-	if err := sandbox.Import(r.Context(), bodyOf(r.Context())); err != nil {
-		return Sandbox{}, err
+func (s server) ExportState(_ context.Context, r ExportStateRequestObject) (ExportStateResponseObject, error) {
+	sandbox, err := s.sandboxes.Get(r.ID)
+	if err != nil {
+		return nil, err
 	}
-	return showSandbox(r.Context(), sandbox), nil
+	text, err := sandbox.Export()
+	if err != nil {
+		return nil, err
+	}
+	return ExportState200ApplicationResponse{
+		Body: bytes.NewReader(text), ContentType: "application/json", ContentLength: int64(len(text)),
+	}, nil
+}
+
+func (s server) ImportState(ctx context.Context, r ImportStateRequestObject) (ImportStateResponseObject, error) {
+	sandbox, err := s.sandboxes.Get(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	if err := sandbox.Import(ctx, bodyOf(ctx)); err != nil {
+		return nil, err
+	}
+	return ImportState200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
 )
 
 //go:embed openapi.yaml
@@ -50,23 +50,23 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 }
 
 func rows() []table.Row {
-	type op = pipeline.Operation
+	type op = journal.Operation
 	repeatable := idempotency.Repeatable()
 	return []table.Row{
 		{Serve: sendEmail, Inspect: noteOperationID, Operation: op{
-			ID: "sendEmail", Class: pipeline.KeyOptional, Dialect: &repeatable, Async: true,
+			ID: "sendEmail", Class: journal.ClassOptional, Dialect: &repeatable, Async: true,
 		}},
-		{Serve: getSendResult, Operation: op{ID: "getSendResult", Class: pipeline.Read}},
+		{Serve: getSendResult, Operation: op{ID: "getSendResult", Class: journal.ClassRead}},
 
 		{Serve: createRoom, Operation: op{
-			ID: "createRoom", Class: pipeline.KeyOptional, Dialect: &repeatable, Creates: true,
+			ID: "createRoom", Class: journal.ClassOptional, Dialect: &repeatable, Creates: true,
 		}},
-		{Serve: listRooms, Operation: op{ID: "listRooms", Class: pipeline.Read, Paged: true}},
-		{Serve: getRoom, Operation: op{ID: "getRoom", Class: pipeline.Read}},
-		{Serve: updateRoom, Inspect: refuseRepeatability, Operation: op{ID: "updateRoom", Class: pipeline.Replacing}},
-		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: pipeline.Replacing, Deletes: true}},
-		{Serve: listParticipants, Operation: op{ID: "listParticipants", Class: pipeline.Read}},
-		{Serve: updateParticipants, Inspect: refuseRepeatability, Operation: op{ID: "updateParticipants", Class: pipeline.Replacing}},
+		{Serve: listRooms, Operation: op{ID: "listRooms", Class: journal.ClassRead, Paged: true}},
+		{Serve: getRoom, Operation: op{ID: "getRoom", Class: journal.ClassRead}},
+		{Serve: updateRoom, Inspect: refuseRepeatability, Operation: op{ID: "updateRoom", Class: journal.ClassReplace}},
+		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: journal.ClassReplace, Deletes: true}},
+		{Serve: listParticipants, Operation: op{ID: "listParticipants", Class: journal.ClassRead}},
+		{Serve: updateParticipants, Inspect: refuseRepeatability, Operation: op{ID: "updateParticipants", Class: journal.ClassReplace}},
 	}
 }
 
@@ -78,10 +78,10 @@ func (a *azureAPI) Authenticate(c *pipeline.Call) error {
 	// A client signs the path of --public-url too, which its proxy has taken off. One that came directly does not.
 	root := page.Root(c.Request)
 	c.Sandbox, err = a.keys.signer(signed.below(root))
-	if root != "" && errors.Is(err, db.ErrNoSandbox) {
+	if root != "" && errors.Is(err, refusal.ErrNoSandbox) {
 		c.Sandbox, err = a.keys.signer(signed)
 	}
-	if errors.Is(err, db.ErrNoSandbox) {
+	if errors.Is(err, refusal.ErrNoSandbox) {
 		return refusal.Unauthenticated.Errorf("The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
 	}
 	c.Principal = core.Owner

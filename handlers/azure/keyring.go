@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 )
@@ -24,7 +25,7 @@ type accessKey struct {
 	secret  []byte
 }
 
-// signer fails with [db.ErrNoSandbox] if no sandbox's key made the signature.
+// signer fails with [refusal.ErrNoSandbox] if no sandbox's key made the signature.
 func (k *keyring) signer(s signature) (*db.Sandbox, error) {
 	if id := k.try(s); id != "" {
 		return k.db.Sandbox(id)
@@ -67,7 +68,7 @@ func (k *keyring) refresh() error {
 	}
 	for id := range unknown {
 		sandbox, err := k.db.Sandbox(id)
-		if errors.Is(err, db.ErrNoSandbox) {
+		if errors.Is(err, refusal.ErrNoSandbox) {
 			continue
 		}
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // setAddress takes an address that [ownPage] has passed, and chooses the sandbox that it names.
@@ -14,7 +14,7 @@ func (f *frame) setAddress(address string) {
 	path, rawQuery, _ := strings.Cut(address, "?")
 	query, _ := url.ParseQuery(rawQuery) // what cannot be read chooses nothing
 	inPath, _, _ := strings.Cut(strings.TrimPrefix(path, "/console/"), "/")
-	f.Address, f.chosen = address, cmp.Or(inPath, query.Get("sandbox"), db.DefaultSandbox)
+	f.Address, f.chosen = address, cmp.Or(inPath, query.Get("sandbox"), store.DefaultSandbox)
 }
 
 // At is the address of one of the sandbox's screens, with a query of names and values in turn.
@@ -28,7 +28,7 @@ func (f *frame) In(sandbox, path string, query ...string) string {
 // Top is the address of the start page or of the specs, which name the chosen sandbox in their query.
 func (f *frame) Top(path string, query ...string) string {
 	values := url.Values{}
-	if f.chosen != db.DefaultSandbox {
+	if f.chosen != store.DefaultSandbox {
 		values.Set("sandbox", f.chosen)
 	}
 	return withQuery(f.Root+path, values, query)

@@ -11,7 +11,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -22,7 +22,7 @@ func controlsWith(entered url.Values) screen {
 	return screen{path: "controls", tab: "controls", title: "Controls", stale: time.Second, draw: func(f *frame) error {
 		return render(f, "controls.html", controlsView{
 			frame: f, Entered: entered, Kinds: f.console.Sandboxes.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.Sandbox.Operations(),
-			Deletable: f.Sandbox.ID != db.DefaultSandbox,
+			Deletable: f.Sandbox.ID != store.DefaultSandbox,
 		})
 	}}
 }

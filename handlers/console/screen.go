@@ -13,7 +13,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -88,7 +88,7 @@ func (f *frame) show(s screen) {
 
 func (f *frame) findSandbox() (err error) {
 	if f.Sandbox, err = f.console.Sandboxes.Get(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
-		f.chosen = db.DefaultSandbox // so that the links lead to a page that exists
+		f.chosen = store.DefaultSandbox // so that the links lead to a page that exists
 		return err
 	}
 	f.chosen = f.Sandbox.ID // the address may have its name

@@ -12,7 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -37,14 +37,14 @@ func drawStart(f *frame) error {
 	// The chosen sandbox and the default one head the list, wherever they would fall.
 	if f.Asked("find") == "" {
 		pinned := []*sandbox.Sandbox{f.Sandbox}
-		if f.Sandbox.ID != db.DefaultSandbox {
-			fallback, err := f.console.Sandboxes.Get(db.DefaultSandbox)
+		if f.Sandbox.ID != store.DefaultSandbox {
+			fallback, err := f.console.Sandboxes.Get(store.DefaultSandbox)
 			if err != nil {
 				return err
 			}
 			pinned = append(pinned, fallback)
 		}
-		isPinned := func(s *sandbox.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == db.DefaultSandbox }
+		isPinned := func(s *sandbox.Sandbox) bool { return s.ID == f.Sandbox.ID || s.ID == store.DefaultSandbox }
 		sandboxes.Items = slices.Concat(pinned, slices.DeleteFunc(sandboxes.Items, isPinned))
 	}
 	return render(f, "start.html", startView{f, f.console.Config, f.console.started, sandboxes})

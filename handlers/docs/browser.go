@@ -16,7 +16,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -46,7 +46,7 @@ func (s settings) Link(path, api string) string {
 	if api != "" {
 		query.Set("api", api)
 	}
-	if s.Sandbox != db.DefaultSandbox {
+	if s.Sandbox != store.DefaultSandbox {
 		query.Set("sandbox", s.Sandbox)
 	}
 	return strings.TrimSuffix(s.Root+path+"?"+query.Encode(), "?")
@@ -85,14 +85,14 @@ func (cfg Config) browser() http.HandlerFunc {
 			return
 		case sandbox != nil:
 			s.Project, s.Credentials = sandbox.Project, new(core.CredentialsOf(sandbox.Sandbox))
-		case cfg.Token != "" && s.Sandbox == db.DefaultSandbox:
-			s.Credentials = new(core.CredentialsOf(&db.Sandbox{ID: db.DefaultSandbox, Token: cfg.Token}))
 		}
 		page.Render(w, r, http.StatusOK, parse(), s)
 	}
 }
 
-func chosen(r *http.Request) string { return cmp.Or(r.URL.Query().Get("sandbox"), db.DefaultSandbox) }
+func chosen(r *http.Request) string {
+	return cmp.Or(r.URL.Query().Get("sandbox"), store.DefaultSandbox)
+}
 
 func (cfg Config) sandbox(r *http.Request) (*sandbox.Sandbox, error) {
 	if cfg.Sandbox == nil {

@@ -63,10 +63,6 @@ type Config struct {
 	PublicURL string
 	// Sandbox gives "Try it out" its credentials and its journal. It returns nil if the visitor may not have them.
 	Sandbox func(r *http.Request, id string) (*sandbox.Sandbox, error)
-	// Token is the default sandbox's, for a Config with no Sandbox. Anyone who can reach the server can read it.
-	//
-	// Deprecated: set Sandbox.
-	Token string
 }
 
 // New returns the spec browser and the specs' own routes.

@@ -10,7 +10,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -49,7 +49,7 @@ func (cfg Config) specsFor(r *http.Request, name string) ([]Spec, error) {
 
 // checkReader refuses a visitor who may not read the user's spec.
 func (cfg Config) checkReader(r *http.Request) error {
-	sandbox, err := cfg.Sandbox(r, db.DefaultSandbox)
+	sandbox, err := cfg.Sandbox(r, store.DefaultSandbox)
 	if err == nil && sandbox == nil {
 		return refusal.Unauthenticated.Errorf("Sign in to the console to read this spec.")
 	}

@@ -20,7 +20,6 @@ import (
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
 )
 
 //go:embed openapi.yaml
@@ -57,7 +56,7 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 func (a *gremAPI) Authenticate(c *pipeline.Call) error {
 	key := pipeline.Bearer(c.Request)
 	sandbox, err := a.cloud.SandboxOf(key)
-	if err != nil && !errors.Is(err, db.ErrNoSandbox) {
+	if err != nil && !errors.Is(err, refusal.ErrNoSandbox) {
 		return err
 	}
 	if err != nil || !core.SameSecret(key, core.CredentialsOf(sandbox).GREMKey) {

@@ -25,7 +25,7 @@ const (
 )
 
 func recordRows() []table.Row {
-	type op = pipeline.Operation
+	type op = journal.Operation
 	object, lead, event := keyed("createObject"), keyed("createLead"), keyed("createLeadEvent")
 	object.AfterTimeout, lead.AfterTimeout = idempotency.Hold, idempotency.Hold
 	object.Witnesses, event.Dialect.Key = []string{"listObjects"}, eventKey
@@ -33,16 +33,16 @@ func recordRows() []table.Row {
 		{Serve: createObject, Operation: object},
 		{Serve: createLead, Operation: lead},
 		{Serve: createLeadEvent, Inspect: noteDroppedKey, Operation: event},
-		{Serve: createUpload, Opaque: true, Operation: op{ID: "createUpload", Class: pipeline.EveryTime, Creates: true}},
+		{Serve: createUpload, Opaque: true, Operation: op{ID: "createUpload", Class: journal.ClassRepeats, Creates: true}},
 		{Serve: sendChatMessage, Inspect: noteMessageID, Operation: op{
-			ID: "sendChatMessage", Class: pipeline.KeyOptional, KeyName: messageIDField, Fingerprint: messageFingerprint, Creates: true,
+			ID: "sendChatMessage", Class: journal.ClassOptional, KeyName: messageIDField, Fingerprint: messageFingerprint, Creates: true,
 		}},
 
-		{Serve: listOf(metered.Objects), Operation: op{ID: "listObjects", Class: pipeline.Read, Paged: true}},
-		{Serve: listOf(metered.Leads), Operation: op{ID: "listLeads", Class: pipeline.Read, Paged: true}},
-		{Serve: listLeadEvents, Operation: op{ID: "listLeadEvents", Class: pipeline.Read, Paged: true}},
-		{Serve: listOf(metered.Uploads), Operation: op{ID: "listUploads", Class: pipeline.Read, Paged: true}},
-		{Serve: listOf(metered.ChatMessages), Operation: op{ID: "listChatMessages", Class: pipeline.Read, Paged: true}},
+		{Serve: listOf(metered.Objects), Operation: op{ID: "listObjects", Class: journal.ClassRead, Paged: true}},
+		{Serve: listOf(metered.Leads), Operation: op{ID: "listLeads", Class: journal.ClassRead, Paged: true}},
+		{Serve: listLeadEvents, Operation: op{ID: "listLeadEvents", Class: journal.ClassRead, Paged: true}},
+		{Serve: listOf(metered.Uploads), Operation: op{ID: "listUploads", Class: journal.ClassRead, Paged: true}},
+		{Serve: listOf(metered.ChatMessages), Operation: op{ID: "listChatMessages", Class: journal.ClassRead, Paged: true}},
 	}
 }
 

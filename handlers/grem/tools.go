@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/table"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -27,12 +26,12 @@ type tool struct {
 }
 
 func toolRows() []table.Row {
-	type op = pipeline.Operation
+	type op = journal.Operation
 	rows := []table.Row{
-		{Serve: listWorks, Operation: op{ID: "listWorks", Class: pipeline.Read, Paged: true}},
-		{Serve: listCharges, Operation: op{ID: "listCharges", Class: pipeline.Read, Paged: true}},
-		{Serve: getJob, Operation: op{ID: "getJob", Class: pipeline.Read}},
-		{Serve: confirmReview, Operation: op{ID: "confirmReview", Class: pipeline.Replacing}},
+		{Serve: listWorks, Operation: op{ID: "listWorks", Class: journal.ClassRead, Paged: true}},
+		{Serve: listCharges, Operation: op{ID: "listCharges", Class: journal.ClassRead, Paged: true}},
+		{Serve: getJob, Operation: op{ID: "getJob", Class: journal.ClassRead}},
+		{Serve: confirmReview, Operation: op{ID: "confirmReview", Class: journal.ClassReplace}},
 	}
 	for _, t := range []tool{
 		{id: "expressValuation", async: true, recovers: true},
@@ -51,7 +50,7 @@ func toolRows() []table.Row {
 	return rows
 }
 
-func (t tool) operation() pipeline.Operation {
+func (t tool) operation() journal.Operation {
 	op := keyed(t.id)
 	op.Async, op.AfterTimeout, op.Witnesses = t.async, idempotency.Hold, []string{"listWorks", "listCharges"}
 	if t.unlisted {
@@ -63,8 +62,8 @@ func (t tool) operation() pipeline.Operation {
 	return op
 }
 
-func keyed(id string) pipeline.Operation {
-	return pipeline.Operation{ID: id, Class: pipeline.KeyOptional, Dialect: new(idempotency.Metered()), Creates: true}
+func keyed(id string) journal.Operation {
+	return journal.Operation{ID: id, Class: journal.ClassOptional, Dialect: new(idempotency.Metered()), Creates: true}
 }
 
 func (t tool) serve(r *table.Request) (table.Reply, error) {

@@ -40,25 +40,8 @@ type API interface {
 	Fail(w http.ResponseWriter, c *Call, err error)
 }
 
-// A foreignAPI is an [API] whose credentials are not ours, so the journal does not know them by itself.
-type foreignAPI interface{ Secrets(*Call) wire.Secrets }
-
-// A Class is how a write may be retried.
-type Class = journal.Class
-
-// The classes.
-const (
-	Read        = journal.ClassRead
-	KeyRequired = journal.ClassRequired
-	KeyOptional = journal.ClassOptional
-	KeyUUID     = journal.ClassUUID
-	Conditional = journal.ClassConditional // If-Match is required
-	Replacing   = journal.ClassReplace     // a repeat leaves the same state
-	EveryTime   = journal.ClassRepeats     // a repeat runs again
-)
-
-// An Operation is one thing that an API can be asked. [New] fills in its API, and its KeyName if it has a Dialect.
-type Operation = journal.Operation
+// A apiWithSecrets is an [API] whose credentials are not ours, so the journal does not know them by itself.
+type apiWithSecrets interface{ Secrets(*Call) wire.Secrets }
 
 // A Call is one request on its way.
 type Call struct {
@@ -70,7 +53,7 @@ type Call struct {
 
 	Sandbox   *db.Sandbox
 	Principal string
-	Operation *Operation
+	Operation *journal.Operation
 	// Rules becomes the transaction's [core.Tx.Request], with Operation and Principal filled in.
 	Rules core.Request
 	// State is the API's own, from one of its steps to the next.

@@ -32,11 +32,11 @@ type insideFault struct {
 
 func insideFaults() []insideFault {
 	var (
-		write    = fault.Need{Met: (*Operation).Writes, What: "a write"}
-		metered  = fault.Need{Met: (*Operation).CanTimeOut, What: "a charged call of the GREM API"}
-		async    = fault.Need{Met: func(op *Operation) bool { return op.Async }, What: "a call that starts an operation or a job"}
-		paged    = fault.Need{Met: func(op *Operation) bool { return op.Paged }, What: "a list that comes in pages"}
-		editable = fault.Need{Met: func(op *Operation) bool { return op.Editable }, What: "a write to an existing resource that has an ETag"}
+		write    = fault.Need{Met: (*journal.Operation).Writes, What: "a write"}
+		metered  = fault.Need{Met: (*journal.Operation).CanTimeOut, What: "a charged call of the GREM API"}
+		async    = fault.Need{Met: func(op *journal.Operation) bool { return op.Async }, What: "a call that starts an operation or a job"}
+		paged    = fault.Need{Met: func(op *journal.Operation) bool { return op.Paged }, What: "a list that comes in pages"}
+		editable = fault.Need{Met: func(op *journal.Operation) bool { return op.Editable }, What: "a write to an existing resource that has an ETag"}
 	)
 	return []insideFault{
 		{beforeWork: hold, Row: fault.Row{Kind: fault.ErrorDuring, Need: write, Status: http.StatusGatewayTimeout, Waits: true, Delay: time.Second,

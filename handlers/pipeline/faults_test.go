@@ -15,6 +15,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/verdict"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -27,7 +28,7 @@ type mailer struct {
 	t          *testing.T
 	url        string
 	sandbox    *sandbox.Sandbox
-	operations map[string]*pipeline.Operation
+	operations map[string]*journal.Operation
 }
 
 func (m *mailer) Authenticate(c *pipeline.Call) error {
@@ -67,10 +68,10 @@ func startMailer(t *testing.T) *mailer {
 	dialect.Annotate = func(_ *http.Request, answer *idempotency.Response, outcome idempotency.Outcome) {
 		answer.Header.Set("Mailer-Outcome", string(outcome))
 	}
-	m := &mailer{t: t, operations: map[string]*pipeline.Operation{}}
-	var all []*pipeline.Operation
+	m := &mailer{t: t, operations: map[string]*journal.Operation{}}
+	var all []*journal.Operation
 	for id, afterTimeout := range map[string]idempotency.Ending{"slow": idempotency.Hold, "express": idempotency.Release, "crash": ""} {
-		m.operations[id] = &pipeline.Operation{ID: id, Class: pipeline.KeyOptional, Dialect: &dialect, AfterTimeout: afterTimeout}
+		m.operations[id] = &journal.Operation{ID: id, Class: journal.ClassOptional, Dialect: &dialect, AfterTimeout: afterTimeout}
 		all = append(all, m.operations[id])
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "mailer", API: m, Operations: all, MaxBody: 1})

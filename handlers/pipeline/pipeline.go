@@ -36,7 +36,7 @@ type Config struct {
 	Name string
 	API  API
 	// Operations are all that its Resolve can choose from.
-	Operations []*Operation
+	Operations []*journal.Operation
 	// MaxBody limits a body, before and after decompression.
 	MaxBody int64
 }
@@ -44,14 +44,14 @@ type Config struct {
 type pipeline struct {
 	Shared
 	Config
-	keyLayers map[*Operation]http.Handler // for the operations that have a dialect
-	unrouted  *Operation                  // stands in the journal for a request that named no operation
+	keyLayers map[*journal.Operation]http.Handler // for the operations that have a dialect
+	unrouted  *journal.Operation                  // stands in the journal for a request that named no operation
 }
 
 // New returns the handler of an API, to be mounted behind the gateway. From then on faults can name
 // its operations.
 func New(shared Shared, cfg Config) (http.Handler, error) {
-	p := &pipeline{Shared: shared, Config: cfg, keyLayers: map[*Operation]http.Handler{}, unrouted: &Operation{API: cfg.Name}}
+	p := &pipeline{Shared: shared, Config: cfg, keyLayers: map[*journal.Operation]http.Handler{}, unrouted: &journal.Operation{API: cfg.Name}}
 	for _, op := range cfg.Operations {
 		if op.API = cfg.Name; op.Dialect == nil {
 			continue
@@ -89,7 +89,7 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.Entry.Operation, c.Entry.Principal = cmp.Or(c.Operation, p.unrouted), c.Principal
 	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
 	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
-	if api, ok := p.API.(foreignAPI); ok {
+	if api, ok := p.API.(apiWithSecrets); ok {
 		c.exchange.Secrets = api.Secrets(c)
 	}
 	if refused != nil {
@@ -202,7 +202,7 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 	c, tx := CallFrom(ctx), core.TxFrom(ctx)
 	refused := c.invalid
 	if c.Operation.Writes() {
-		refused = cmp.Or(tx.CheckRoom(), p.Sandboxes.MarkWriter(tx.Tx), refused)
+		refused = cmp.Or(tx.CheckRoom(), p.Sandboxes.RecordWriter(tx.Tx), refused)
 	}
 	if refused != nil {
 		Fail(p.API, w, c, refused)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/ros/rpc"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -18,7 +17,7 @@ import (
 
 // An action is an operation of the API.
 type action struct {
-	pipeline.Operation
+	journal.Operation
 	// read takes the parameters before the transaction. Its runner is used only if the reader has no error.
 	read func(in *rpc.Reader, region string) runner
 	// unsupported are parameters and lists of ROS that could not be passed over without changing the result.
@@ -32,24 +31,24 @@ func actions(dialect *idempotency.Dialect) []*action {
 	ofAChange := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL", "ResourceGroupId"}
 	return []*action{
 		{
-			Operation: pipeline.Operation{ID: "CreateStack", Class: pipeline.KeyOptional, Dialect: dialect, Creates: true, Async: true},
+			Operation: journal.Operation{ID: "CreateStack", Class: journal.ClassOptional, Dialect: dialect, Creates: true, Async: true},
 			read:      createStack, unsupported: slices.Concat(ofAChange, []string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
 		},
 		{
-			Operation: pipeline.Operation{ID: "UpdateStack", Class: pipeline.KeyOptional, Dialect: dialect, Async: true},
+			Operation: journal.Operation{ID: "UpdateStack", Class: journal.ClassOptional, Dialect: dialect, Async: true},
 			read:      updateStack, unsupported: slices.Concat(ofAChange, []string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
 		},
 		{
-			Operation: pipeline.Operation{ID: "DeleteStack", Class: pipeline.Replacing, Deletes: true, Async: true},
+			Operation: journal.Operation{ID: "DeleteStack", Class: journal.ClassReplace, Deletes: true, Async: true},
 			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources", "DeleteOptions"},
 		},
-		{Operation: pipeline.Operation{ID: "GetStack", Class: pipeline.Read}, read: getStack, unsupported: []string{"ShowResourceProgress"}},
+		{Operation: journal.Operation{ID: "GetStack", Class: journal.ClassRead}, read: getStack, unsupported: []string{"ShowResourceProgress"}},
 		{
-			Operation: pipeline.Operation{ID: "ListStacks", Class: pipeline.Read},
+			Operation: journal.Operation{ID: "ListStacks", Class: journal.ClassRead},
 			read:      listStacks, unsupported: []string{"Tag", "StartTime", "EndTime", "ParentStackId", "ResourceGroupId"},
 		},
-		{Operation: pipeline.Operation{ID: "ListStackResources", Class: pipeline.Read}, read: listStackResources},
-		{Operation: pipeline.Operation{ID: "ListStackEvents", Class: pipeline.Read}, read: listStackEvents, unsupported: []string{"ResourceType"}},
+		{Operation: journal.Operation{ID: "ListStackResources", Class: journal.ClassRead}, read: listStackResources},
+		{Operation: journal.Operation{ID: "ListStackEvents", Class: journal.ClassRead}, read: listStackEvents, unsupported: []string{"ResourceType"}},
 	}
 }
 

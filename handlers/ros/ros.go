@@ -20,8 +20,8 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
@@ -54,7 +54,7 @@ type call struct {
 // New returns the API.
 func New(shared pipeline.Shared) (gateway.Surface, error) {
 	a, dialect := &api{Shared: shared, actions: map[string]*action{}}, idempotency.ClientToken()
-	var operations []*pipeline.Operation
+	var operations []*journal.Operation
 	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for _, action := range actions(&dialect) {
 		action.Grow = spec.GrowerOf(load, action.ID)
@@ -77,7 +77,7 @@ func (a *api) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	sandbox, err := a.Cloud.SandboxOf(request.AccessKeyID)
-	if err != nil && !errors.Is(err, db.ErrNoSandbox) {
+	if err != nil && !errors.Is(err, refusal.ErrNoSandbox) {
 		return err
 	}
 	if err != nil || !core.SameSecret(request.AccessKeyID, core.CredentialsOf(sandbox).ROSAccessKeyID) {

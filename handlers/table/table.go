@@ -17,12 +17,13 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
 // A Row is one operation of the document, by its ID.
 type Row struct {
-	pipeline.Operation
+	journal.Operation
 	// Inspect, if set, runs once the operation is known. It may add to the call's Entry, or refuse the call.
 	Inspect func(*pipeline.Call) error
 	// Opaque says that the body is not JSON, and is not validated.
@@ -64,7 +65,7 @@ type Table struct {
 	document func() (*spec.Document, error)
 	rows     map[string]*Row
 	// Operations are the rows' own, for [pipeline.Config].
-	Operations []*pipeline.Operation
+	Operations []*journal.Operation
 }
 
 // New returns the table of an API, which renders its errors. There must be a row for each operation.

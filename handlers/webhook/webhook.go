@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/notifications"
@@ -48,7 +49,7 @@ func Deliver(ctx context.Context, cloud *core.Cloud, allowed notifications.Allow
 	}
 	c := &courier{cloud: cloud, allowed: allowed, transport: &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10}}
 	warn := func(err error) {
-		if err != nil && !errors.Is(err, db.ErrNoSandbox) && !errors.Is(err, db.ErrReset) {
+		if err != nil && !errors.Is(err, refusal.ErrNoSandbox) && !errors.Is(err, refusal.ErrReset) {
 			logger.Warn("delivering webhooks failed", "error", err)
 		}
 	}
@@ -99,7 +100,7 @@ func (c *courier) attempt(ctx context.Context, parcel outbox.Parcel) error {
 		if m.Attempts >= maxAttempts {
 			m.Delivery = outbox.Failed
 		}
-		if refused, ok := errors.AsType[*refusal](failure); ok {
+		if refused, ok := errors.AsType[*statusError](failure); ok {
 			if wait = max(wait, refused.retryAfter); refused.status == http.StatusGone {
 				m.Delivery = outbox.Failed
 			}
@@ -132,19 +133,19 @@ func (c *courier) post(ctx context.Context, sandbox *db.Sandbox, m *outbox.Messa
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return &refusal{status: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+		return &statusError{status: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
 	}
 	return nil
 }
 
-// A refusal is a receiver's response other than a 2xx. Standard Webhooks asks a sender to stop at a 410, and
+// A statusError is a receiver's response other than a 2xx. Standard Webhooks asks a sender to stop at a 410, and
 // to heed Retry-After.
-type refusal struct {
+type statusError struct {
 	status     int
 	retryAfter time.Duration
 }
 
-func (r *refusal) Error() string { return fmt.Sprintf("the receiver answered %d", r.status) }
+func (r *statusError) Error() string { return fmt.Sprintf("the receiver answered %d", r.status) }
 
 // retryAfter reads a date or a number of seconds (RFC 9110 §10.2.3).
 func retryAfter(value string) time.Duration {

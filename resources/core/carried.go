@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
 )
 
@@ -24,7 +25,7 @@ func (c *Cloud) settleCarrying(tx *db.Tx) (settled bool, err error) {
 		}
 		return c.writeCarried(tx, kept)
 	})
-	if errors.Is(err, errCarriedSpoilt) && !errors.Is(err, db.ErrStorage) {
+	if errors.Is(err, errCarriedSpoilt) && !errors.Is(err, refusal.ErrStorage) {
 		return c.settleBatch(tx, nil)
 	}
 	return settled, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // Owner is the principal of a sandbox's own credentials.
@@ -41,9 +42,9 @@ func CredentialsOf(s *db.Sandbox) Credentials {
 }
 
 // SandboxOf returns the sandbox that a credential claims to be of, which the caller must then verify. It
-// fails with [db.ErrNoSandbox].
+// fails with [refusal.ErrNoSandbox].
 func (c *Cloud) SandboxOf(credential string) (*db.Sandbox, error) {
-	id := db.DefaultSandbox
+	id := store.DefaultSandbox
 	if parts := strings.SplitN(credential, "_", 3); len(parts) == 3 && !SameSecret(credential, c.DB.DefaultToken()) {
 		id = parts[1]
 	}

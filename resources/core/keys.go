@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
@@ -41,7 +42,7 @@ func (s keyStore) within(ctx context.Context, fn func(context.Context, *Tx) erro
 	}
 	sandbox, ok := ctx.Value(sandboxKey{}).(*db.Sandbox)
 	if !ok {
-		return db.ErrNoSandbox
+		return refusal.ErrNoSandbox
 	}
 	return s.cloud.Write(sandbox, func(tx *Tx) error { return fn(WithTx(ctx, tx), tx) })
 }

@@ -48,7 +48,7 @@ func keysOn(t *testing.T, url string) storetest.Atomic {
 	database, err := db.Open(t.Context(), db.Config{URL: url})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, database.Close()) })
-	sandbox, err := database.Sandbox(db.DefaultSandbox)
+	sandbox, err := database.Sandbox(store.DefaultSandbox)
 	require.NoError(t, err)
 	cloud, err := core.New(database)
 	require.NoError(t, err)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/google/uuid"
+
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db"
@@ -133,7 +135,7 @@ func (k *Kind[T]) Add(tx *Tx, r *T) (*T, error) {
 func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
 	m := meta(r)
 	if m.ID == "" {
-		m.ID = newID()
+		m.ID = uuid.NewString()
 	}
 	m.Status, m.CreatedAt = cmp.Or(m.Status, status), tx.Now
 	e := &entry{kind: k, value: asResource(r), fresh: true, incidental: k.Incidental}

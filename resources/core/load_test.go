@@ -60,7 +60,7 @@ func (w *world) unfinishedFor(batches int, each func(*core.Tx, *box)) {
 		if batches--; batches <= 0 {
 			return nil
 		}
-		tx.AddWork(store.BatchWork)
+		tx.AddCost(store.BatchCost)
 		return core.ErrUnfinished
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/google/uuid"
+
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
@@ -33,12 +35,12 @@ func (tx *Tx) newJob(e *entry, action string, needs []Ref) *job {
 	current := e.value.Meta()
 	j := &job{
 		Operation: api.Operation{
-			ID: newID(), Kind: tx.Request.Operation, Status: api.OperationStatusRunning,
+			ID: uuid.NewString(), Kind: tx.Request.Operation, Status: api.OperationStatusRunning,
 			ResourceType: e.kind.typeName(), ResourceID: current.ID, CreatedAt: tx.Now,
 		},
-		Step: Step{Before: current.Status}, Action: action, FailWith: tx.Request.FailWith,
+		Step: Step{Before: current.Status}, Action: action, FailWith: tx.nextFailure,
 	}
-	tx.Request.FailWith = ""
+	tx.nextFailure = ""
 	for _, need := range needs {
 		if !need.Weak {
 			j.Holds = append(j.Holds, need.ID)

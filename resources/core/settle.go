@@ -76,7 +76,7 @@ func (c *Cloud) settle(tx *db.Tx, j *job, kept carried) error {
 }
 
 func endsBatch(err error) bool {
-	return errors.Is(err, db.ErrStorage) || errors.Is(err, errCarriedSpoilt)
+	return errors.Is(err, refusal.ErrStorage) || errors.Is(err, errCarriedSpoilt)
 }
 
 // giveUp fails an operation without its hooks. Left in a status such as creating, the resource would be

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db"
 )
@@ -15,7 +16,7 @@ func (c *Cloud) Sweep(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return err
 		}
-		if failure := c.sweep(ctx, id); !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
+		if failure := c.sweep(ctx, id); !errors.Is(failure, refusal.ErrNoSandbox) && !errors.Is(failure, refusal.ErrReset) {
 			err = errors.Join(err, failure)
 		}
 	}

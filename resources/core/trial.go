@@ -12,15 +12,16 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// maxMistakes bounds the places that the refusal of a state names.
+// maxMistakes bounds the mistakes that the refusal of a state names.
 const maxMistakes = 10
 
 // Schemas holds a resource's document against the schema of its type, if it has one.
 type Schemas func(resourceType string, document []byte) []refusal.FieldError
 
-// Try turns a state into contents, or refuses it with a [refusal.Invalid] whose fields are places in it, such as
+// Try turns a state into contents, or refuses it with a [refusal.Invalid] whose fields are paths in it, such as
 // resources.volume.3.size_gb. The sandbox gives the clock.
 //
 // It builds the state in a database of its own, where the kinds' rules run as they do for a request. So it keeps
@@ -35,7 +36,7 @@ func (c *Cloud) Try(ctx context.Context, state State, like *db.Sandbox, schemas 
 	if err != nil {
 		return nil, err
 	}
-	sandbox, err := scratch.Sandbox(db.DefaultSandbox)
+	sandbox, err := scratch.Sandbox(store.DefaultSandbox)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func (c *Cloud) Try(ctx context.Context, state State, like *db.Sandbox, schemas 
 		if err := tx.Replace(like); err != nil {
 			return err
 		}
-		t := &trial{Tx: cloud.begin(tx), ctx: ctx, state: state, schemas: schemas, places: map[string]string{}, builtins: map[string]storage{}}
+		t := &trial{Tx: cloud.begin(tx), ctx: ctx, state: state, schemas: schemas, paths: map[string]string{}, builtins: map[string]storage{}}
 		// Each pass may rely on all that the earlier ones have checked.
 		for _, pass := range []func(){t.readResources, t.storeOperations, t.storeResources, t.checkResources, t.rehearseOperations} {
 			if pass(); t.failure != nil || t.mistakes != nil {
@@ -64,15 +65,15 @@ type trial struct {
 	schemas Schemas
 
 	entries  []*entry
-	places   map[string]string  // of the resources, by id
+	paths    map[string]string  // of the resources, by id
 	builtins map[string]storage // the kinds of the built-in resources, by id
 
 	mistakes []refusal.FieldError
 	failure  error // of the server's own
 }
 
-// at runs the checks of one place, and notes what they refuse. Once there is enough to say, it runs no more.
-func (t *trial) at(place string, check func() error) {
+// at runs the checks of one path in the state, and notes what they refuse. Once there is enough to say, it runs no more.
+func (t *trial) at(path string, check func() error) {
 	if t.failure = cmp.Or(t.failure, t.ctx.Err()); t.failure != nil || len(t.mistakes) >= maxMistakes {
 		return
 	}
@@ -87,13 +88,13 @@ func (t *trial) at(place string, check func() error) {
 		fields = []refusal.FieldError{{Message: strings.TrimSuffix(refused.Detail, ".")}}
 	}
 	for _, wrong := range fields[:min(len(fields), maxMistakes-len(t.mistakes))] {
-		t.mistakes = append(t.mistakes, refusal.FieldError{Field: strings.TrimSuffix(place+"."+wrong.Field, "."), Message: wrong.Message})
+		t.mistakes = append(t.mistakes, refusal.FieldError{Field: strings.TrimSuffix(path+"."+wrong.Field, "."), Message: wrong.Message})
 	}
 }
 
 func (t *trial) eachEntry(check func(*entry) error) {
 	for _, e := range t.entries {
-		t.at(t.places[e.value.Meta().ID], func() error { return check(e) })
+		t.at(t.paths[e.value.Meta().ID], func() error { return check(e) })
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
-	"github.com/onceplane/onceplane/resources/db"
 )
 
 // latestDue is how far ahead of the clock an operation may be due. The longest delay is a day; the rest allows
@@ -56,12 +55,12 @@ func (t *trial) occupy(machine stateMachine, o *savedOperation, j *job) error {
 	case !known:
 		return refusal.Invalidf("action", "a %s has no action %q", noun(o.ResourceType), refusal.Excerpt(o.Action))
 	case through != "" && through != e.value.Meta().Status:
-		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", t.places[o.ResourceID], through)
+		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", t.paths[o.ResourceID], through)
 	case o.DueAt.After(t.Now.Add(latestDue)) || o.DueAt.Unix() < 0:
 		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s", t.Now.Format(time.RFC3339))
 	}
 	for i, id := range o.Holds {
-		if t.places[id] == "" && t.builtins[id] == nil {
+		if t.paths[id] == "" && t.builtins[id] == nil {
 			return refusal.Invalidf(fmt.Sprint("holds.", i), "there is no resource with the id %q", refusal.Excerpt(id))
 		}
 	}
@@ -82,7 +81,7 @@ func (t *trial) rehearseOperations() {
 		for _, failure := range []*api.OperationError{nil, {Code: "rehearsed"}} {
 			err := t.Savepoint(func() error { return cmp.Or(t.rehearse(o.job(), failure), errRehearsed) })
 			switch {
-			case errors.Is(err, db.ErrStorage):
+			case errors.Is(err, refusal.ErrStorage):
 				return err
 			case !errors.Is(err, errRehearsed):
 				return refusal.Invalidf("", "could not end with these args and this status before it: %s", strings.TrimSuffix(err.Error(), "."))

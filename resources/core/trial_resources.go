@@ -39,13 +39,13 @@ func (t *trial) readResources() {
 			continue
 		}
 		for i, document := range t.state.Resources[name] {
-			place := fmt.Sprint(list, ".", i)
-			t.at(place, func() error { return t.readResource(place, definition.storage(), document) })
+			path := fmt.Sprint(list, ".", i)
+			t.at(path, func() error { return t.readResource(path, definition.storage(), document) })
 		}
 	}
 }
 
-func (t *trial) readResource(place string, kind storage, document jsontext.Value) error {
+func (t *trial) readResource(path string, kind storage, document jsontext.Value) error {
 	e := &entry{kind: kind, value: kind.blank()}
 	if err := refusal.Decode(document, e.value); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (t *trial) readResource(place string, kind storage, document jsontext.Value
 		return refusal.Invalidf("", "cannot be listed under %q", refusal.Excerpt(e.parent))
 	}
 	e.refs = kind.refsOf(e.value)
-	t.entries, t.loaded[m.ID], t.places[m.ID] = append(t.entries, e), e, place
+	t.entries, t.loaded[m.ID], t.paths[m.ID] = append(t.entries, e), e, path
 	return nil
 }
 
@@ -115,7 +115,7 @@ func checkText(field, text string, most int) error {
 
 // checkID refuses an id that is taken, since a reference names its target by the id alone.
 func (t *trial) checkID(kind storage, id string) error {
-	if other := t.places[id]; other != "" {
+	if other := t.paths[id]; other != "" {
 		return refusal.Invalidf("id", "%s has this id too", other)
 	}
 	if other := t.builtins[id]; other != nil && other != kind {

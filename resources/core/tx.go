@@ -27,6 +27,8 @@ type Tx struct {
 	awaited int64
 	// gathered counts the bytes that [Kind.AllIn] has read.
 	gathered int
+	// nextFailure is the code with which the next operation that the step starts will fail.
+	nextFailure string
 }
 
 // A Request is what the rules may know of the call that they serve.
@@ -44,11 +46,6 @@ type Request struct {
 	// Precondition is the call's If-Match and If-None-Match; see [Tx.CheckPrecondition].
 	Target       string
 	Precondition func(*api.Resource) error
-
-	// FailWith is the code with which the next operation will fail.
-	//
-	// Deprecated: use [Tx.FailNextOperation] and [Tx.NextOperationFails].
-	FailWith string
 }
 
 // An Effect is one thing that a step did.
@@ -97,10 +94,10 @@ func (tx *Tx) CheckPrecondition(r *api.Resource) error {
 }
 
 // FailNextOperation makes the next operation that this step starts fail with the code, when it is due.
-func (tx *Tx) FailNextOperation(code string) { tx.Request.FailWith = code }
+func (tx *Tx) FailNextOperation(code string) { tx.nextFailure = code }
 
 // NextOperationFails reports whether [Tx.FailNextOperation] is still waiting for an operation to start.
-func (tx *Tx) NextOperationFails() bool { return tx.Request.FailWith != "" }
+func (tx *Tx) NextOperationFails() bool { return tx.nextFailure != "" }
 
 // Record adds to the step's effects.
 func (tx *Tx) Record(verb Verb, resourceType, id string) {

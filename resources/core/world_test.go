@@ -12,6 +12,7 @@ import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // A shelf is made at once, and its name is a claim. Two are built in.
@@ -66,7 +67,7 @@ func newWorld(t testing.TB, quotas map[string]int) *world {
 	t.Cleanup(func() { assert.NoError(t, database.Close()) })
 	w.cloud, err = core.New(database, w.shelves, w.boxes)
 	require.NoError(t, err)
-	w.sandbox = &db.Sandbox{ID: "test", Frozen: true, OperationDelay: delay, Limits: db.Limits{Quotas: quotas}}
+	w.sandbox = &db.Sandbox{ID: "test", Frozen: true, OperationDelay: delay, Limits: store.Limits{Quotas: quotas}}
 	require.NoError(t, database.CreateSandbox(w.sandbox, 0))
 	return w
 }

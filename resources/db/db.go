@@ -30,8 +30,8 @@ type Config struct {
 	// Patience is how long a transaction may wait for another process, or for PostgreSQL to answer, before
 	// it fails. The default is 20 seconds.
 	Patience time.Duration
-	// Observe, if set, is told the work of each sandbox's transaction as it ends.
-	Observe func(Work)
+	// Observe, if set, is told the cost of each sandbox's transaction as it ends.
+	Observe func(store.Cost)
 }
 
 // A DB is an open, migrated database. It is safe for concurrent use.
@@ -41,20 +41,11 @@ type DB struct {
 	cfg   Config
 }
 
-// Errors of a transaction that did not run, or did not commit.
-var (
-	ErrNoSandbox = refusal.ErrNoSandbox
-	ErrReset     = refusal.ErrReset
-	ErrFull      = refusal.ErrFull
-	// ErrStorage wraps every error of the database itself.
-	ErrStorage = refusal.ErrStorage
-)
-
 // Open opens a database, brings its schema up to date and makes sure that the default sandbox exists.
 // A database of another program or of a later version is refused, untouched.
 func Open(ctx context.Context, cfg Config) (_ *DB, err error) {
 	if cfg.Observe == nil {
-		cfg.Observe = func(Work) {}
+		cfg.Observe = func(store.Cost) {}
 	}
 	d := &DB{cfg: cfg}
 	if cfg.URL == "" {
@@ -62,7 +53,7 @@ func Open(ctx context.Context, cfg Config) (_ *DB, err error) {
 	} else if d.Store, err = sqldb.Open(ctx, cfg.URL, cmp.Or(cfg.Patience, 20*time.Second), cfg.Observe); err != nil {
 		return nil, err
 	}
-	if err := d.CreateSandbox(&Sandbox{ID: DefaultSandbox, Project: DefaultProject, ServerDelay: true}, 0); err != nil {
+	if err := d.CreateSandbox(&Sandbox{ID: store.DefaultSandbox, Project: store.DefaultProject, ServerDelay: true}, 0); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -73,7 +64,7 @@ func (d *DB) Close() error { return d.Store.Close() }
 
 // Ping asks the database for a row.
 func (d *DB) Ping() error {
-	_, err := d.Store.Sandbox(DefaultSandbox)
+	_, err := d.Store.Sandbox(store.DefaultSandbox)
 	return err
 }
 
@@ -94,7 +85,7 @@ func (d *DB) in(seen *Sandbox, fn func(*Tx) error) func(store.Tx) error {
 		row, nextDue := rows.Start()
 		sandbox := d.reading(row)
 		if sandbox.Epoch != seen.Epoch {
-			return ErrReset
+			return refusal.ErrReset
 		}
 		return fn(&Tx{Store: rows, Sandbox: sandbox, Now: sandbox.Now(), NextDue: nextDue})
 	}

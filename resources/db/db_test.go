@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/sqldb"
@@ -51,7 +52,7 @@ func open(t testing.TB, cfg db.Config) notebook {
 	d, err := db.Open(t.Context(), cfg)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = d.Close() }) // the test may have closed it
-	return notebook{DB: d, t: t}.in(db.DefaultSandbox)
+	return notebook{DB: d, t: t}.in(store.DefaultSandbox)
 }
 
 func (s notebook) in(id string) notebook {
@@ -142,7 +143,7 @@ func TestAWriteThatFailsOrPanicsLeavesNothingAndSparesItsNeighbours(t *testing.T
 		})
 		var kept []string
 		for i, err := range errs {
-			require.ErrorIs(t, err, []error{nil, errRefused, errRefused, db.ErrStorage}[i%4])
+			require.ErrorIs(t, err, []error{nil, errRefused, errRefused, refusal.ErrStorage}[i%4])
 			if err == nil {
 				kept = append(kept, fmt.Sprint(i))
 			}
@@ -178,7 +179,7 @@ func TestAFailedStatementFailsTheWriteHoweverItsErrorIsTreated(t *testing.T) {
 	onSQL(t, func(t *testing.T, s notebook) {
 		for name, fail := range failures {
 			err := s.write(func(tx *db.Tx) error { return errors.Join(note(tx, name), fail(tx)) })
-			assert.ErrorIs(t, err, db.ErrStorage, name)
+			assert.ErrorIs(t, err, refusal.ErrStorage, name)
 		}
 		require.NoError(t, s.add("sound"))
 		assert.Equal(t, []string{"sound"}, s.notes())
@@ -246,12 +247,12 @@ func TestARequestFromBeforeAResetCommitsNothingAfterIt(t *testing.T) {
 			return s.add("racing")
 		})
 		require.NoError(t, errs[15])
-		require.ErrorIs(t, s.add("late"), db.ErrReset)
-		assert.Empty(t, s.in(db.DefaultSandbox).notes())
+		require.ErrorIs(t, s.add("late"), refusal.ErrReset)
+		assert.Empty(t, s.in(store.DefaultSandbox).notes())
 		assert.Equal(t, []string{"kept"}, other.notes())
 
 		require.NoError(t, other.write((*db.Tx).DeleteSandbox))
-		assert.ErrorIs(t, other.add("gone"), db.ErrNoSandbox)
+		assert.ErrorIs(t, other.add("gone"), refusal.ErrNoSandbox)
 	})
 }
 
@@ -260,11 +261,11 @@ func TestAClosedDatabaseFailsAndDoesNotBlock(t *testing.T) {
 		require.NoError(t, s.Ping())
 		require.NoError(t, s.Close())
 		for range 2 {
-			assert.ErrorIs(t, s.Read(s.sandbox, func(*db.Tx) error { return nil }), db.ErrStorage)
-			assert.ErrorIs(t, s.Ping(), db.ErrStorage)
-			assert.ErrorIs(t, s.add("late"), db.ErrStorage)
+			assert.ErrorIs(t, s.Read(s.sandbox, func(*db.Tx) error { return nil }), refusal.ErrStorage)
+			assert.ErrorIs(t, s.Ping(), refusal.ErrStorage)
+			assert.ErrorIs(t, s.add("late"), refusal.ErrStorage)
 			_, err := s.SandboxIDs()
-			assert.ErrorIs(t, err, db.ErrStorage)
+			assert.ErrorIs(t, err, refusal.ErrStorage)
 		}
 	})
 }
@@ -277,7 +278,7 @@ func TestServersThatStartTogetherAllGetOneSchema(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			sandbox, err := d.Sandbox(db.DefaultSandbox)
+			sandbox, err := d.Sandbox(store.DefaultSandbox)
 			if err == nil {
 				secrets[i] = sandbox.Secret
 			}
@@ -295,7 +296,7 @@ func TestTheWritesOfTwoServersAreSerial(t *testing.T) {
 		require.NoError(t, errors.Join(together(100, func(i int) error {
 			return servers[i%2].write(func(tx *db.Tx) error { return tx.Advance(time.Second) })
 		})...))
-		assert.Equal(t, 100*time.Second, servers[0].in(db.DefaultSandbox).sandbox.Advanced)
+		assert.Equal(t, 100*time.Second, servers[0].in(store.DefaultSandbox).sandbox.Advanced)
 
 		errs := together(20, func(i int) error { return servers[i%2].CreateSandbox(&db.Sandbox{ID: fmt.Sprint(i)}, 5) })
 		require.ErrorIs(t, errors.Join(errs...), store.ErrTooManySandboxes)

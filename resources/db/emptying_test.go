@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
@@ -26,7 +27,7 @@ const countRows = "SELECT (SELECT count(*) FROM outbox WHERE sandbox = $1) + (SE
 
 // rows counts what is stored for the sandbox, whatever state that is in.
 func (s notebook) rows() (n int) {
-	require.NoError(s.t, s.in(db.DefaultSandbox).write(func(tx *db.Tx) error {
+	require.NoError(s.t, s.in(store.DefaultSandbox).write(func(tx *db.Tx) error {
 		_, err := raw(tx).Row(countRows, s.sandbox.ID).Scan(&n)
 		return err
 	}))
@@ -35,8 +36,8 @@ func (s notebook) rows() (n int) {
 
 func TestALargeSandboxIsEmptiedInBoundedTransactions(t *testing.T) {
 	onShared(t, func(t *testing.T, url string) {
-		var largest db.Work
-		neighbour := open(t, db.Config{URL: url, Observe: func(work db.Work) { largest = max(largest, work) }})
+		var largest store.Cost
+		neighbour := open(t, db.Config{URL: url, Observe: func(cost store.Cost) { largest = max(largest, cost) }})
 		neighbour.crowd(3)
 		reset, deleted := neighbour.in("reset"), neighbour.in("deleted")
 		reset.crowd(4 * store.BatchRows)
@@ -46,10 +47,10 @@ func TestALargeSandboxIsEmptiedInBoundedTransactions(t *testing.T) {
 		require.NoError(t, deleted.write((*db.Tx).DeleteSandbox))
 
 		assert.Equal(t, []int{6, 0, 0}, []int{neighbour.rows(), reset.rows(), deleted.rows()})
-		assert.Less(t, largest, 2*store.BatchWork+20)
+		assert.Less(t, largest, 2*store.BatchCost+20)
 		ids, err := neighbour.SandboxIDs()
 		require.NoError(t, err)
-		assert.Equal(t, []string{db.DefaultSandbox, "reset"}, ids)
+		assert.Equal(t, []string{store.DefaultSandbox, "reset"}, ids)
 		require.NoError(t, neighbour.in("reset").add("it works again"))
 	})
 }
@@ -57,7 +58,7 @@ func TestALargeSandboxIsEmptiedInBoundedTransactions(t *testing.T) {
 func TestASandboxIsNeverSeenHalfEmptyAfterACrash(t *testing.T) {
 	onShared(t, func(t *testing.T, url string) {
 		var left atomic.Int32 // transactions until the crash
-		dying := open(t, db.Config{URL: url, Observe: func(db.Work) {
+		dying := open(t, db.Config{URL: url, Observe: func(store.Cost) {
 			if left.Add(-1) == 0 {
 				panic("crash")
 			}
@@ -75,8 +76,8 @@ func TestASandboxIsNeverSeenHalfEmptyAfterACrash(t *testing.T) {
 		assert.Empty(t, reset.notes())
 		assert.Zero(t, reset.rows())
 		_, err := next.Sandbox("deleted")
-		require.ErrorIs(t, err, db.ErrNoSandbox)
-		require.ErrorIs(t, deleted.add("late"), db.ErrNoSandbox)
+		require.ErrorIs(t, err, refusal.ErrNoSandbox)
+		require.ErrorIs(t, deleted.add("late"), refusal.ErrNoSandbox)
 		require.NoError(t, next.Store.Recover())
 		assert.Zero(t, deleted.rows())
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
@@ -144,7 +145,7 @@ func TestAFullFileKeepsExactlyTheWritesThatItAcknowledged(t *testing.T) {
 			acknowledged = append(acknowledged, fmt.Sprint(i))
 			continue
 		}
-		require.ErrorIs(t, err, db.ErrStorage)
+		require.ErrorIs(t, err, refusal.ErrStorage)
 		require.ErrorContains(t, err, "full")
 	}
 	assert.ElementsMatch(t, acknowledged, s.notes())
@@ -179,7 +180,7 @@ func TestWritersGiveUpOnAFileThatAnotherServerKeepsLocked(t *testing.T) {
 	impatient := open(t, db.Config{URL: path, Patience: 200 * time.Millisecond})
 	finish := open(t, db.Config{URL: path}).hold("held")
 	for _, err := range together(20, func(int) error { return impatient.add("refused") }) {
-		require.ErrorIs(t, err, db.ErrStorage)
+		require.ErrorIs(t, err, refusal.ErrStorage)
 		require.ErrorContains(t, err, "locked")
 	}
 	assert.Empty(t, impatient.notes(), "reads go on")

@@ -9,14 +9,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 func TestASandboxShowsAsItWasLastCommitted(t *testing.T) {
 	onEach(t, func(t *testing.T, s notebook) {
 		shows := func(advanced time.Duration) {
 			t.Helper()
-			row, err := s.Sandbox(db.DefaultSandbox)
+			row, err := s.Sandbox(store.DefaultSandbox)
 			require.NoError(t, err)
 			assert.Equal(t, advanced, row.Advanced)
 		}
@@ -55,11 +57,11 @@ func TestAFullMemoryDatabaseSaysSoUntilItIsReset(t *testing.T) {
 		}
 		return note(tx, strings.Repeat("x", 64<<10))
 	}
-	require.ErrorIs(t, errors.Join(together(20, func(int) error { return s.write(fill) })...), db.ErrFull)
+	require.ErrorIs(t, errors.Join(together(20, func(int) error { return s.write(fill) })...), refusal.ErrFull)
 	assert.InDelta(t, 15, len(s.notes()), 1)
 
 	require.NoError(t, s.write((*db.Tx).Reset))
-	assert.NoError(t, s.in(db.DefaultSandbox).write(fill))
+	assert.NoError(t, s.in(store.DefaultSandbox).write(fill))
 }
 
 func TestRoomComesBackFromWhatIsUndoneOrDeleted(t *testing.T) {
@@ -68,14 +70,14 @@ func TestRoomComesBackFromWhatIsUndoneOrDeleted(t *testing.T) {
 	overfill := func(tx *db.Tx) error {
 		return errors.Join(note(tx, strings.Repeat("x", 1<<20)), tx.CheckRoom())
 	}
-	require.ErrorIs(t, s.write(overfill), db.ErrFull, "its own writes count")
+	require.ErrorIs(t, s.write(overfill), refusal.ErrFull, "its own writes count")
 	require.NoError(t, s.write((*db.Tx).CheckRoom))
 
 	other := s.in("other")
 	require.NoError(t, other.add(strings.Repeat("x", 1<<20)))
-	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), db.ErrFull, "all sandboxes share the room")
+	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), refusal.ErrFull, "all sandboxes share the room")
 	require.ErrorIs(t, other.write(func(tx *db.Tx) error { return errors.Join(tx.DeleteSandbox(), errRefused) }), errRefused)
-	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), db.ErrFull)
+	require.ErrorIs(t, s.write((*db.Tx).CheckRoom), refusal.ErrFull)
 	require.NoError(t, other.write((*db.Tx).DeleteSandbox))
 	assert.NoError(t, s.write((*db.Tx).CheckRoom))
 }

@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 func TestASchemaThatIsNotOursOrIsTooNewOrIsMissingIsRefused(t *testing.T) {
@@ -43,7 +45,7 @@ func TestAReplicaThatStallsInAWriteLosesItsLockAndCommitsNothing(t *testing.T) {
 	stalled, healthy := open(t, cfg), open(t, cfg)
 	finish := stalled.hold("stalled")
 	require.NoError(t, healthy.add("healthy"))
-	require.ErrorIs(t, finish(), db.ErrStorage)
+	require.ErrorIs(t, finish(), refusal.ErrStorage)
 
 	require.NoError(t, stalled.add("resumed"))
 	assert.Equal(t, []string{"healthy", "resumed"}, healthy.notes())
@@ -72,7 +74,7 @@ func TestConnectionsThatTheServerHasEndedCostNoFailure(t *testing.T) {
 	s := open(t, db.Config{URL: address + "&application_name=" + name})
 	for _, use := range []func() error{
 		func() error { return s.add("note") },
-		func() error { _, err := s.Sandbox(db.DefaultSandbox); return err },
+		func() error { _, err := s.Sandbox(store.DefaultSandbox); return err },
 	} {
 		var inside sync.WaitGroup
 		inside.Add(8)
@@ -98,10 +100,10 @@ func TestADatabaseThatHangsFailsItsCallersAndIsUsedAgainWhenItAnswers(t *testing
 		if i%2 == 0 {
 			return s.add("refused")
 		}
-		_, err := s.Sandbox(db.DefaultSandbox)
+		_, err := s.Sandbox(store.DefaultSandbox)
 		return err
 	}) {
-		require.ErrorIs(t, err, db.ErrStorage)
+		require.ErrorIs(t, err, refusal.ErrStorage)
 	}
 	hung.Store(false)
 	require.Eventually(t, func() bool { _, err := s.SandboxIDs(); return err == nil }, time.Minute, time.Millisecond)

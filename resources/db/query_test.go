@@ -55,7 +55,7 @@ func TestTheFirstReferrerIsTheSameAmongFewAndAmongMany(t *testing.T) {
 				firstIs("oldest", "router")
 				firstIs("", "volume")
 				for range store.ManyRefs {
-					refer(resource(fmt.Sprint(*tx.Store.Work()), "interface"), "subnet_id")
+					refer(resource(fmt.Sprint(*tx.Store.Cost()), "interface"), "subnet_id")
 				}
 			}
 			some, err := tx.Store.Referrers(store.RefQuery{Target: "subnet", Among: 5})
@@ -105,7 +105,7 @@ func TestASessionLastsUntilItsTimeAndOutlivesAReset(t *testing.T) {
 	onEach(t, func(t *testing.T, s notebook) {
 		for until, want := range map[time.Time]bool{time.Now().Add(time.Hour): true, {}: false} {
 			require.NoError(t, s.Store.SetSession([]byte{0, 1}, until))
-			require.NoError(t, s.in(db.DefaultSandbox).write((*db.Tx).Reset))
+			require.NoError(t, s.in(store.DefaultSandbox).write((*db.Tx).Reset))
 			has, err := s.Store.HasSession([]byte{0, 1})
 			require.NoError(t, err)
 			assert.Equal(t, want, has)

@@ -5,20 +5,12 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db/store"
-)
-
-// The sandbox that always exists, and its project.
-const (
-	DefaultSandbox = store.DefaultSandbox
-	DefaultProject = "demo"
 )
 
 // A Sandbox is a reading of one private cloud's row.
 type Sandbox store.Sandbox
-
-// Limits are a sandbox's quotas and rate limit.
-type Limits = store.Limits
 
 // Now reads the sandbox's clock.
 func (s *Sandbox) Now() time.Time {
@@ -31,7 +23,7 @@ func (s *Sandbox) Now() time.Time {
 // realNow has the precision that the database keeps.
 func realNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
-// Sandbox reads a sandbox's row, or fails with [ErrNoSandbox].
+// Sandbox reads a sandbox's row, or fails with [refusal.ErrNoSandbox].
 func (d *DB) Sandbox(id string) (*Sandbox, error) {
 	s, err := d.Store.Sandbox(id)
 	if err != nil {
@@ -42,7 +34,7 @@ func (d *DB) Sandbox(id string) (*Sandbox, error) {
 
 // reading fills in what is a setting of the process.
 func (d *DB) reading(s *store.Sandbox) *Sandbox {
-	if s.ID == DefaultSandbox {
+	if s.ID == store.DefaultSandbox {
 		s.Token = d.cfg.DefaultToken
 	}
 	if s.ServerDelay {
@@ -57,11 +49,11 @@ func (d *DB) DefaultToken() string { return d.cfg.DefaultToken }
 // SandboxNamed is [DB.Sandbox] by name.
 func (d *DB) SandboxNamed(name string) (*Sandbox, error) {
 	if name == "" {
-		return nil, ErrNoSandbox
+		return nil, refusal.ErrNoSandbox
 	}
 	found, err := d.Store.Sandboxes(store.SandboxQuery{Name: name})
 	if len(found) == 0 {
-		return nil, cmp.Or(err, ErrNoSandbox)
+		return nil, cmp.Or(err, refusal.ErrNoSandbox)
 	}
 	return d.Sandbox(found[0].ID)
 }
@@ -97,7 +89,7 @@ func (tx *Tx) SetWriter(writer string) error {
 }
 
 // Reset empties the sandbox, and keeps its credentials, clock and settings. Transactions of requests
-// that began earlier fail with [ErrReset]. Add no row after it in the same transaction: that may be deleted too.
+// that began earlier fail with [refusal.ErrReset]. Add no row after it in the same transaction: that may be deleted too.
 func (tx *Tx) Reset() error { return cmp.Or(tx.nextEpoch(), tx.Store.Reset()) }
 
 // DeleteSandbox removes the sandbox and all that it holds.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
@@ -62,7 +63,7 @@ func TestAReadThatFailsBeforeAnyWriteSparesItsNeighbours(t *testing.T) {
 			})
 		})
 		for i, err := range errs {
-			require.ErrorIs(t, err, []error{nil, db.ErrStorage}[i%2])
+			require.ErrorIs(t, err, []error{nil, refusal.ErrStorage}[i%2])
 		}
 		assert.Len(t, s.notes(), 50)
 	})

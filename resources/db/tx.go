@@ -18,8 +18,8 @@ type Tx struct {
 }
 
 // Savepoint runs fn, and if it fails undoes what it wrote and returns its error. The transaction goes on,
-// unless the error is an [ErrStorage].
+// unless the error is an [refusal.ErrStorage].
 func (tx *Tx) Savepoint(fn func() error) error { return tx.Store.Savepoint(fn) }
 
-// CheckRoom returns [ErrFull] if the database should take no new writes.
+// CheckRoom returns [refusal.ErrFull] if the database should take no new writes.
 func (tx *Tx) CheckRoom() error { return tx.Store.CheckRoom() }

@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/network"
 )
 
@@ -22,13 +23,13 @@ type site struct {
 	*core.Cloud
 	t       *testing.T
 	sandbox *db.Sandbox
-	work    db.Work
+	work    store.Cost
 }
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
 	s := &site{t: t, sandbox: &db.Sandbox{ID: "test"}}
-	database, err := db.Open(t.Context(), db.Config{Observe: func(work db.Work) { s.work += work }})
+	database, err := db.Open(t.Context(), db.Config{Observe: func(work store.Cost) { s.work += work }})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, database.Close()) })
 	s.Cloud, err = core.New(database, network.Definitions()...)
@@ -183,5 +184,5 @@ func TestACrowdedSubnetsRouterAndFloatingIPAreFoundInLittleWork(t *testing.T) {
 	})
 
 	require.ErrorContains(t, err, address)
-	assert.Less(t, s.work-before, db.Work(150))
+	assert.Less(t, s.work-before, store.Cost(150))
 }

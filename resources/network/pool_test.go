@@ -9,6 +9,7 @@ import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/network"
 )
 
@@ -21,7 +22,7 @@ func BenchmarkAllocate(b *testing.B) {
 			defer database.Close()
 			cloud, err := core.New(database, network.Definitions()...)
 			require.NoError(b, err)
-			sandbox, err := database.Sandbox(db.DefaultSandbox)
+			sandbox, err := database.Sandbox(store.DefaultSandbox)
 			require.NoError(b, err)
 			start := func(rule func(*core.Tx) (*api.Operation, error)) (id string) {
 				require.NoError(b, cloud.Write(sandbox, func(tx *core.Tx) error {

@@ -15,7 +15,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
@@ -95,7 +95,7 @@ func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsonte
 	})}
 	result, err := e.Evaluate(path, value)
 	// A small template can compute a megabyte, with no query to show for it.
-	tx.AddWork(db.Work(len(value)+e.Computed-s.Work.Computed+len(result)) / 256)
+	tx.AddCost(store.Cost(len(value)+e.Computed-s.Work.Computed+len(result)) / 256)
 	s.Work.Computed = e.Computed
 	return result, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -26,13 +27,13 @@ type meteredCloud struct {
 	*core.Cloud
 	t              *testing.T
 	sandbox        *db.Sandbox
-	total, largest db.Work
+	total, largest store.Cost
 	transactions   int
 }
 
 func newMeteredCloud(t *testing.T, cfg db.Config, delay time.Duration) *meteredCloud {
 	c := &meteredCloud{t: t, sandbox: &db.Sandbox{ID: "test", Frozen: true, OperationDelay: delay}}
-	cfg.Observe = func(work db.Work) {
+	cfg.Observe = func(work store.Cost) {
 		c.total, c.largest, c.transactions = c.total+work, max(c.largest, work), c.transactions+1
 	}
 	database, err := db.Open(t.Context(), cfg)
@@ -121,8 +122,8 @@ func TestALargeStackIsSettledInBoundedTransactions(t *testing.T) {
 			assert.Equal(t, "UPDATE_COMPLETE", c.after(0, id).Status)
 			assert.Equal(t, 300, c.count(rules))
 
-			assert.Less(t, c.largest, 3*store.BatchWork)
-			assert.Greater(t, c.total, 8*store.BatchWork, "the work is too small to show anything")
+			assert.Less(t, c.largest, 3*store.BatchCost)
+			assert.Greater(t, c.total, 8*store.BatchCost, "the work is too small to show anything")
 		})
 	}
 }
@@ -145,12 +146,12 @@ func TestAStepThatTakesSeveralTransactionsStillTakesOneDelay(t *testing.T) {
 
 	assert.Equal(t, "DELETE_COMPLETE", c.after(time.Second, id).Status)
 	assert.Equal(t, 4*201, c.count("stack_event"), "each event once")
-	assert.Less(t, c.largest, 3*store.BatchWork)
+	assert.Less(t, c.largest, 3*store.BatchCost)
 }
 
 func TestAChainOfTenTimesTheResourcesIsAboutTenTimesTheWork(t *testing.T) {
 	t.Parallel()
-	work := func(links int) db.Work {
+	work := func(links int) store.Cost {
 		c, text := newMeteredCloud(t, db.Config{}, 0), many(1, aVPC)
 		for i := 1; i < links; i++ {
 			text += fmt.Sprintf("  R%03d: {Type: 'ALIYUN::ECS::VPC', DependsOn: R%03d}\n", i, i-1)
@@ -239,7 +240,7 @@ func TestAFullDatabaseKeepsOnlySoManyNonces(t *testing.T) {
 	}
 
 	require.NoError(t, use("the last"))
-	require.ErrorIs(t, use("one more"), db.ErrFull)
+	require.ErrorIs(t, use("one more"), refusal.ErrFull)
 	require.NoError(t, c.Sweep(t.Context()))
 	require.NoError(t, use("one more"))
 	fresh, err := orchestration.UseNonce(c.Cloud, c.sandbox, "the last", time.Time{})

@@ -13,7 +13,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
 )
 
@@ -50,7 +50,7 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 		s.Work.Failure = err.Error()
 		return nil
 	}
-	tx.AddWork(db.Work(len(properties)) / 50) // reading them is about a query for each rule of a group
+	tx.AddCost(store.Cost(len(properties)) / 50) // reading them is about a query for each rule of a group
 	var needs []string
 	for _, name := range r.Needs {
 		needs = append(needs, s.wanted(name).PhysicalID)
@@ -131,7 +131,7 @@ func (s *Stack) drive(tx *core.Tx, m *Member, work func(*core.Tx) (*api.Operatio
 	})
 	m.Operation = ""
 	switch {
-	case errors.Is(err, db.ErrStorage):
+	case errors.Is(err, refusal.ErrStorage):
 		return err
 	case err != nil:
 		return s.enterMember(tx, m, failed, err.Error())
@@ -186,7 +186,7 @@ func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) err
 	if to == failed {
 		s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
 	}
-	if errors.Is(tx.CheckRoom(), db.ErrFull) {
+	if errors.Is(tx.CheckRoom(), refusal.ErrFull) {
 		return nil // otherwise a rollback would take more memory than it frees
 	}
 	return s.note(tx, Event{Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason})

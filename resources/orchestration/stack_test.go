@@ -13,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/resources/compute"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/network"
 	"github.com/onceplane/onceplane/resources/orchestration"
 	"github.com/onceplane/onceplane/resources/orchestration/template"
@@ -25,7 +26,7 @@ func newCloud(t *testing.T) (*core.Cloud, *db.Sandbox) {
 	t.Cleanup(func() { require.NoError(t, database.Close()) })
 	cloud, err := core.New(database, slices.Concat(compute.Definitions(), network.Definitions(), volume.Definitions(), orchestration.Definitions())...)
 	require.NoError(t, err)
-	sandbox, err := database.Sandbox(db.DefaultSandbox)
+	sandbox, err := database.Sandbox(store.DefaultSandbox)
 	require.NoError(t, err)
 	return cloud, sandbox
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -23,7 +24,7 @@ func advance(tx *core.Tx, s *Stack, _ core.Step) error {
 		w.Failure = cmp.Or(w.Failure, fmt.Sprintf("The stack timed out: TimeoutInMinutes is %d.", s.TimeoutInMinutes))
 	}
 	if s.makes() {
-		if err := tx.CheckRoom(); errors.Is(err, db.ErrFull) {
+		if err := tx.CheckRoom(); errors.Is(err, refusal.ErrFull) {
 			s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The stack has no room: %v.", err))
 		}
 	}

@@ -35,7 +35,7 @@ type Settings struct {
 	// Frozen stops the clock. Running starts a source's frozen one.
 	Frozen, Running bool
 	// Limits has a Burst of one second's worth if it leaves that out.
-	Limits db.Limits
+	Limits store.Limits
 }
 
 // Create makes a sandbox with credentials of its own. It is empty unless the settings give it a source.
@@ -86,7 +86,7 @@ func (m *Manager) stateOf(from string) (*State, error) {
 	return source.State()
 }
 
-func withBurst(limits db.Limits) db.Limits {
+func withBurst(limits store.Limits) store.Limits {
 	limits.Burst = cmp.Or(limits.Burst, int(math.Ceil(limits.PerSecond)))
 	return limits
 }
@@ -102,7 +102,7 @@ func (m *Manager) check(settings Settings) error {
 	case name == "":
 	case !sandboxName.MatchString(name):
 		refuse("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
-	case name == db.DefaultSandbox || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil:
+	case name == store.DefaultSandbox || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil:
 		refuse("name", "cannot be default or a UUID, since those are ids")
 	}
 	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
@@ -111,7 +111,7 @@ func (m *Manager) check(settings Settings) error {
 	return refusal.Invalid(append(wrong, m.checkLimits(settings.Limits)...)...)
 }
 
-func (m *Manager) checkLimits(limits db.Limits) (wrong []refusal.FieldError) {
+func (m *Manager) checkLimits(limits store.Limits) (wrong []refusal.FieldError) {
 	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
 		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")

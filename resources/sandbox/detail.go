@@ -54,7 +54,7 @@ type Detail struct {
 
 // Detail looks up a resource of any type.
 func (s *Sandbox) Detail(id string) (Detail, error) {
-	return survey(s, func(tx *core.Tx) (d Detail, err error) {
+	return readValue(s, func(tx *core.Tx) (d Detail, err error) {
 		if !mayBeID(id) {
 			return d, nil
 		}

@@ -29,7 +29,7 @@ func (s *Sandbox) Endings(entries []journal.Entry, ids []string) (map[string]End
 			latest[effect.ID] = entries[i].Work
 		}
 	}
-	return survey(s, func(tx *core.Tx) (map[string]Ending, error) {
+	return readValue(s, func(tx *core.Tx) (map[string]Ending, error) {
 		endings := map[string]Ending{}
 		for _, id := range ids {
 			var op api.Operation

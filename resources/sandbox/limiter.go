@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // limiter refills by real time plus the advances of the sandbox's clock, so that
@@ -20,7 +20,7 @@ type limiter struct {
 
 // take spends a token and returns 0, or returns the whole seconds until there is one. It is given the limits
 // each time, since an import may change them, through another replica too.
-func (l *limiter) take(limits db.Limits) time.Duration {
+func (l *limiter) take(limits store.Limits) time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.bucket == nil || l.bucket.Limit() != rate.Limit(limits.PerSecond) || l.bucket.Burst() != limits.Burst {

@@ -20,8 +20,8 @@ import (
 
 // This file shows the mock's objects as their API has them. They are all of one type in the database.
 
-// homesOf is empty if the server has no mock, or if its spec has no place for the object.
-func (m *Manager) homesOf(o *objects.Object) []*openapi.Collection {
+// collectionsOf is empty if the server has no mock, or if its spec has no place for the object.
+func (m *Manager) collectionsOf(o *objects.Object) []*openapi.Collection {
 	switch {
 	case m.mocked() == nil:
 		return nil
@@ -41,8 +41,8 @@ func (m *Manager) mocked() *openapi.Spec {
 // briefOf has the object's noun for its type, and its own status if it has one.
 func (m *Manager) briefOf(sandbox string, o *objects.Object) Brief {
 	b := Brief{sandbox, objects.Kind.Type, o.ID, o.Name, o.Status}
-	if homes := m.homesOf(o); homes != nil {
-		b.Type = strings.ReplaceAll(homes[0].Noun, " ", "_")
+	if collections := m.collectionsOf(o); collections != nil {
+		b.Type = strings.ReplaceAll(collections[0].Noun, " ", "_")
 	}
 	var own struct {
 		Status string `json:"status,case:ignore"`
@@ -65,8 +65,8 @@ func (m *Manager) checkStored(resourceType string, document []byte) []refusal.Fi
 	}
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
 	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, m.mocked().Lists())}}
-	for _, home := range slices.Backward(m.homesOf(&o)) {
-		if flaws = home.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
+	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
+		if flaws = collection.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
 			return nil
 		}
 		for i := range flaws {
@@ -84,7 +84,7 @@ type MockList struct {
 
 // MockLists returns the first [core.MaxTally] by their paths.
 func (s *Sandbox) MockLists() ([]MockList, error) {
-	return survey(s, func(tx *core.Tx) (lists []MockList, err error) {
+	return readValue(s, func(tx *core.Tx) (lists []MockList, err error) {
 		query := storedObjects()
 		query.ParentNotLike = store.Pattern{"", "/"} // that of a singleton
 		counts, err := tx.Store.CountByParent(query, core.MaxTally)

@@ -106,7 +106,7 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 		return err
 	}
 	o := found[0]
-	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, m.isWork(o)
+	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, m.isActionOrJob(o)
 
 	ids := []string{o.Under, o.Owner}
 	all, err := tx.Store.Briefs(storedObjects())
@@ -132,10 +132,10 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 	return cmp.Or(err, targetErr, sourceErr)
 }
 
-// isWork is true of an action or a job, which the picture leaves out as it does our own operations.
-func (m *Manager) isWork(o object) bool {
-	homes := m.homesOf(o.Object)
-	return homes != nil && homes[0].Tracks
+// isActionOrJob is true of an action or a job, which the picture leaves out as it does our own operations.
+func (m *Manager) isActionOrJob(o object) bool {
+	collections := m.collectionsOf(o.Object)
+	return collections != nil && collections[0].Tracks
 }
 
 // An Object is one of the mock's in a [Topology].
@@ -147,7 +147,7 @@ type Object struct {
 
 func (m *Manager) addObjects(tx *core.Tx, t *Topology) error {
 	all, more, err := m.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
-	t.MoreObjects, all = more, slices.DeleteFunc(all, m.isWork)
+	t.MoreObjects, all = more, slices.DeleteFunc(all, m.isActionOrJob)
 	byID, byOwnID := map[string]object{}, map[string][]object{}
 	for _, o := range all {
 		byID[o.ID], byOwnID[OwnID(o.ID)] = o, append(byOwnID[OwnID(o.ID)], o)

@@ -23,7 +23,7 @@ func (s *Sandbox) FinishOperations(step time.Duration) error {
 
 // Statuses returns the status of every stored resource, by its id.
 func (s *Sandbox) Statuses() (map[string]string, error) {
-	return survey(s, func(tx *core.Tx) (map[string]string, error) {
+	return readValue(s, func(tx *core.Tx) (map[string]string, error) {
 		rows, err := tx.Store.Briefs(store.ResourceQuery{})
 		statuses := make(map[string]string, len(rows))
 		for _, row := range rows {

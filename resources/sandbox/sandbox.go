@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -29,7 +30,7 @@ type Sandbox struct {
 // Get returns the sandbox with this id or name, or a [refusal.NotFound].
 func (m *Manager) Get(id string) (*Sandbox, error) {
 	row, err := m.cloud.DB.Sandbox(id)
-	if errors.Is(err, db.ErrNoSandbox) {
+	if errors.Is(err, refusal.ErrNoSandbox) {
 		row, err = m.cloud.DB.SandboxNamed(id)
 	}
 	if err != nil {
@@ -39,7 +40,7 @@ func (m *Manager) Get(id string) (*Sandbox, error) {
 }
 
 func orGone(err error, id string) error {
-	if errors.Is(err, db.ErrNoSandbox) {
+	if errors.Is(err, refusal.ErrNoSandbox) {
 		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
 	}
 	return err
@@ -63,7 +64,7 @@ func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*San
 	for _, listed := range rows {
 		row, err := m.cloud.DB.Sandbox(listed.ID)
 		switch {
-		case errors.Is(err, db.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
+		case errors.Is(err, refusal.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
 			page.Add(listed.Seq, nil)
 		case err != nil:
 			return nil, err
@@ -103,7 +104,7 @@ func (s *Sandbox) write(fn func(*db.Tx) error) error {
 			s.Sandbox = tx.Sandbox
 			return fn(tx)
 		})
-		if !errors.Is(err, db.ErrReset) {
+		if !errors.Is(err, refusal.ErrReset) {
 			return orGone(err, s.ID)
 		}
 		row, err := s.manager.cloud.DB.Sandbox(s.ID)
@@ -164,11 +165,20 @@ func (s *Sandbox) forget(ctx context.Context) error {
 
 // Delete removes the sandbox and all that it holds.
 func (s *Sandbox) Delete(ctx context.Context) error {
-	if s.ID == db.DefaultSandbox {
+	if s.ID == store.DefaultSandbox {
 		return refusal.InvalidState.Errorf("The default sandbox cannot be deleted. Reset it instead.")
 	}
 	if err := s.write((*db.Tx).DeleteSandbox); err != nil {
 		return err
 	}
 	return s.manager.dropLocal(ctx, s.ID, s.local)
+}
+
+// Latest returns a page of the sandboxes whose name, id or project starts with the text, newest first.
+func (m *Manager) Latest(q core.Query, text string) (*core.Page[*Sandbox], error) {
+	page, err := core.NewestFirst[*Sandbox](q)
+	if err != nil {
+		return nil, err
+	}
+	return m.fill(page, strings.ToLower(text))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
@@ -55,7 +56,7 @@ func (s *Sandbox) Search(text string) (Found, error) {
 	if !mayBeID(text) {
 		return Found{}, nil
 	}
-	found, err := survey(s, func(tx *core.Tx) (Found, error) { return s.manager.searchIn(tx, text) })
+	found, err := readValue(s, func(tx *core.Tx) (Found, error) { return s.manager.searchIn(tx, text) })
 	found.addRequests(s.ID, s.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	found.addRequests(s.ID, s.Journal, journal.Filter{Key: text})
 	if err != nil || found.Any() {
@@ -75,7 +76,7 @@ func (m *Manager) addFromAnywhere(f *Found, id string) error {
 		if failure == nil {
 			failure = m.cloud.DB.Read(row, func(tx *db.Tx) error { return m.addByID(f, tx, id) })
 		}
-		if !errors.Is(failure, db.ErrNoSandbox) && !errors.Is(failure, db.ErrReset) {
+		if !errors.Is(failure, refusal.ErrNoSandbox) && !errors.Is(failure, refusal.ErrReset) {
 			err = cmp.Or(err, failure)
 		}
 	}

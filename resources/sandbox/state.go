@@ -31,7 +31,7 @@ func (m *Manager) SetSchemas(schemas core.Schemas) { m.schemas = schemas }
 
 // State returns the sandbox as it is now.
 func (s *Sandbox) State() (*State, error) {
-	return survey(s, func(tx *core.Tx) (*State, error) {
+	return readValue(s, func(tx *core.Tx) (*State, error) {
 		contents, err := tx.Contents(MaxState)
 		return &State{*tx.Sandbox, contents}, err
 	})
@@ -176,7 +176,7 @@ func (m *Manager) Settled(ctx context.Context, state *State) (_ *State, err erro
 	}
 	defer func() { err = errors.Join(err, s.Delete(ctx)) }()
 	for {
-		wait, err := survey(s, func(tx *core.Tx) (time.Duration, error) {
+		wait, err := readValue(s, func(tx *core.Tx) (time.Duration, error) {
 			if tx.NextDue.IsZero() {
 				return 0, nil
 			}

@@ -18,6 +18,7 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 const (
@@ -161,7 +162,7 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 		CreatedAt: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
 		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
 		OperationDelay: m.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
-		Limits: withBurst(db.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
+		Limits: withBurst(store.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
 	}
 	wrong := m.checkLimits(row.Limits)
 	for i := range wrong {

@@ -38,7 +38,7 @@ type Topology struct {
 
 // Topology reads what the console draws.
 func (s *Sandbox) Topology() (Topology, error) {
-	return survey(s, func(tx *core.Tx) (Topology, error) {
+	return readValue(s, func(tx *core.Tx) (Topology, error) {
 		var t Topology
 		err := cmp.Or(
 			oldest(tx, &t, "network", &t.Networks), oldest(tx, &t, "subnet", &t.Subnets), oldest(tx, &t, "router", &t.Routers),

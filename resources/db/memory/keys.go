@@ -139,7 +139,7 @@ func (t records) Delete(id idempotency.ID) error {
 }
 
 func (t *tx) ListKeys(q store.KeyQuery) (keys []store.ListedKey, _ error) {
-	t.work++
+	t.cost++
 	rows := t.keys.bySeq.from(&record{ListedKey: store.ListedKey{Seq: firstSeq(q.Window)}}, q.Descending, anyRow)
 	switch {
 	case q.Key == "":

@@ -22,7 +22,7 @@ const mostAtOnce = 16
 // A Database is gone with its process.
 type Database struct {
 	maxBytes int64
-	observe  func(store.Work)
+	observe  func(store.Cost)
 
 	running chan struct{} // has an item for each transaction
 	closed  atomic.Bool
@@ -50,8 +50,8 @@ type sandbox struct {
 }
 
 // New returns an empty database that has room for so many bytes, or for any number if that is 0. Observe is told
-// the work of each transaction as it ends.
-func New(maxBytes int64, observe func(store.Work)) *Database {
+// the cost of each transaction as it ends.
+func New(maxBytes int64, observe func(store.Cost)) *Database {
 	return &Database{
 		maxBytes: maxBytes, observe: observe, running: make(chan struct{}, mostAtOnce),
 		sandboxes: map[string]*sandbox{}, sessions: map[string]time.Time{},

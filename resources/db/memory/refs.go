@@ -47,12 +47,12 @@ func (t *tx) DeleteRef(ref store.Ref) error {
 }
 
 func (t *tx) CountRefs(target, field string) (int, error) {
-	t.work++
+	t.cost++
 	return count(only(t.refs.to(target, ""), func(r *store.Ref) bool { return r.Field == field })), nil
 }
 
 func (t *tx) Referrers(q store.RefQuery) (referrers []store.Referrer, _ error) {
-	t.work++
+	t.cost++
 	fitting := only(t.refs.to(q.Target, ""), func(r *store.Ref) bool {
 		return (q.NotField == "" || r.Field != q.NotField) && (!q.Strong || !r.Weak)
 	})
@@ -73,7 +73,7 @@ func (t *tx) FirstReferrer(target, resourceType, notField string) (string, error
 		}
 		return referrers[0].ID, nil
 	}
-	t.work++
+	t.cost++
 	for r := range t.listed(new(store.ListOf(resourceType, ""))) {
 		if first(only(t.refs.to(target, r.ID), func(ref *store.Ref) bool { return ref.Field != notField })) != nil {
 			return r.ID, nil
@@ -83,7 +83,7 @@ func (t *tx) FirstReferrer(target, resourceType, notField string) (string, error
 }
 
 func (t *tx) FirstReferrerThrough(target, field string) (string, error) {
-	t.work++
+	t.cost++
 	var oldest store.Brief
 	for inner := range t.refs.to(target, "") {
 		for outer := range t.refs.to(inner.Source, "") {

@@ -86,7 +86,7 @@ func (t *tx) DeleteResource(id string) error {
 }
 
 func (t *tx) Briefs(q store.ResourceQuery) (briefs []store.Brief, _ error) {
-	t.work++
+	t.cost++
 	for r := range cut(t.listed(&q), q.Skip, q.Limit) {
 		briefs = append(briefs, r.Brief)
 	}
@@ -113,14 +113,14 @@ func head(text []byte, characters int) []byte {
 }
 
 func (t *tx) CountResources(q store.ResourceQuery) (int, error) {
-	t.work++
+	t.cost++
 	q.Window = store.Window{Limit: q.Limit}
 	rows, _ := t.matching(&q)
 	return count(cut(rows, 0, q.Limit)), nil
 }
 
 func (t *tx) CountByParent(q store.ResourceQuery, parents int) ([]store.ParentCount, error) {
-	t.work++
+	t.cost++
 	q.Window = store.Window{}
 	counts := map[string]int{}
 	rows, _ := t.matching(&q)
@@ -135,7 +135,7 @@ func (t *tx) CountByParent(q store.ResourceQuery, parents int) ([]store.ParentCo
 }
 
 func (t *tx) ResourceBytes() (size int64, _ error) {
-	t.work++
+	t.cost++
 	for _, r := range t.resources.rows {
 		size += int64(len(r.Document))
 	}
@@ -143,7 +143,7 @@ func (t *tx) ResourceBytes() (size int64, _ error) {
 }
 
 func (t *tx) LastClaimant(low, high string) (store.Brief, error) {
-	t.work++
+	t.cost++
 	if r := first(t.resources.byClaim.from(&store.Resource{Claim: high}, true, func(r *store.Resource) bool { return r.Claim >= low })); r != nil {
 		return r.Brief, nil
 	}

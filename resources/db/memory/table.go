@@ -45,16 +45,16 @@ func (tb *table[K, R]) get(t *tx, key K) (R, bool) { return tb.read(t, tb.rows[k
 
 // read is get for a row that has been found, or nil.
 func (tb *table[K, R]) read(t *tx, row *R) (copied R, found bool) {
-	if t.work++; row == nil {
+	if t.cost++; row == nil {
 		return copied, false
 	}
-	t.work.AddBytes(tb.size(row))
+	t.cost.AddBytes(tb.size(row))
 	return *row, true
 }
 
 // put adds a row, or replaces the one with its key.
 func (tb *table[K, R]) put(t *tx, row *R) {
-	t.work.AddBytes(tb.size(row))
+	t.cost.AddBytes(tb.size(row))
 	tb.write(t, tb.rows[tb.key(row)], row)
 }
 

@@ -43,9 +43,9 @@ func (t *tx) Export() (store.Contents, error) {
 }
 
 func copies[K comparable, R any](t *tx, tb *table[K, R], rows iter.Seq[*R]) (all []R) {
-	t.work++
+	t.cost++
 	for row := range rows {
-		t.work.AddBytes(tb.size(row))
+		t.cost.AddBytes(tb.size(row))
 		all = append(all, *row)
 	}
 	return all

@@ -25,7 +25,7 @@ type tx struct {
 	broken error
 	// before is what the tables took when a write began.
 	before usage
-	work   store.Work
+	cost   store.Cost
 }
 
 // Read implements [store.Database].
@@ -66,7 +66,7 @@ func (d *Database) transact(s *sandbox, fn func(*tx) error) error {
 	if t.row == nil {
 		return refusal.ErrNoSandbox
 	}
-	defer func() { d.observe(t.work) }()
+	defer func() { d.observe(t.cost) }()
 	return fn(t)
 }
 
@@ -97,7 +97,7 @@ func (t *tx) changing(undo func()) {
 	if !t.writes {
 		panic("a transaction that may only read has written")
 	}
-	t.work++
+	t.cost++
 	t.undo = append(t.undo, undo)
 }
 
@@ -135,7 +135,7 @@ func (t *tx) CheckRoom() error {
 	return nil
 }
 
-func (t *tx) Work() *store.Work { return &t.work }
+func (t *tx) Cost() *store.Cost { return &t.cost }
 
 func (t *tx) nextSeq() int64 { return t.db.lastSeq.Add(1) }
 

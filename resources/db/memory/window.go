@@ -73,8 +73,8 @@ func documents[R any](t *tx, rows iter.Seq[*R], w store.Window, of func(*R) stor
 		bytes += len(document.JSON)
 		all = append(all, document)
 	}
-	t.work++
-	t.work.AddBytes(bytes)
+	t.cost++
+	t.cost.AddBytes(bytes)
 	return all
 }
 

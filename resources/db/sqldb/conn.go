@@ -38,7 +38,7 @@ type conn struct {
 	// redo is set while a group of writes runs on a file.
 	redo *redoLog
 	// work is the sum of all that it has done.
-	work store.Work
+	cost store.Cost
 }
 
 func openGorm(dialector gorm.Dialector) (*gorm.DB, error) {
@@ -64,7 +64,7 @@ var placeholder = regexp.MustCompile(`\$\d+|\?`)
 // prepare is the first step of running any statement. It returns nil for one that is to run unprepared,
 // and that run reports any error in it.
 func (c *conn) prepare(query string) *sql.Stmt {
-	c.work++
+	c.cost++
 	prepared, ok := c.statements[query]
 	if !ok && c.statements != nil {
 		if len(c.statements) >= maxStatements {
@@ -103,7 +103,7 @@ func (c *conn) ExecContext(_ context.Context, query string, args ...any) (result
 	if err := c.admit(query, args); err != nil {
 		return nil, err
 	}
-	c.work.AddBytes(sizeOf(args))
+	c.cost.AddBytes(sizeOf(args))
 	if statement := c.prepare(query); statement != nil {
 		result, err = statement.ExecContext(c.ctx, args...)
 	} else {

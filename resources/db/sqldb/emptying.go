@@ -57,11 +57,11 @@ func (tx *Tx) empty(mark string) error {
 
 // emptyBatch deletes some of the sandbox's rows. If that was all of them, it ends the reset or the delete.
 func (c *conn) emptyBatch(sandbox, mark string) (done bool, err error) {
-	end := c.work + store.BatchWork
+	end := c.cost + store.BatchCost
 	for _, t := range tables {
 		rows, err := c.delete(fmt.Sprintf("DELETE FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE %[3]s = $1 LIMIT %[4]d)",
 			t.name, t.key, t.sandbox, store.BatchRows), sandbox)
-		if err != nil || rows == store.BatchRows || c.work >= end {
+		if err != nil || rows == store.BatchRows || c.cost >= end {
 			return false, err
 		}
 	}

@@ -51,7 +51,7 @@ func (c *conn) loggedSavepoint(fn func() error) (err error) {
 
 // goBackTo leaves the transaction broken if it fails.
 func (c *conn) goBackTo(place int) {
-	kept, work := c.redo.statements[:place], c.work
+	kept, cost := c.redo.statements[:place], c.cost
 	c.broken, c.redo = nil, &redoLog{used: true}
 	_ = c.exec("ROLLBACK TO start")
 	for _, s := range kept {
@@ -62,5 +62,5 @@ func (c *conn) goBackTo(place int) {
 			_ = c.note(cmp.Or(rows.Err(), rows.Close()))
 		}
 	}
-	c.redo.statements, c.work = kept, work // the work was counted when it first ran
+	c.redo.statements, c.cost = kept, cost // the cost was counted when it first ran
 }

@@ -23,7 +23,7 @@ import (
 // A Database is open and migrated.
 type Database struct {
 	engine  engine
-	observe func(store.Work)
+	observe func(store.Cost)
 	// emptiers has one goroutine for each sandbox that is being emptied.
 	emptiers singleflight.Group
 }
@@ -49,8 +49,8 @@ func storageError(err error) error {
 
 // Open opens a SQLite file's path or a postgres:// URL, and brings its schema up to date. A database of another
 // program or of a later version is refused, untouched. A transaction that waits longer than patience fails. Observe
-// is told the work of each as it ends.
-func Open(ctx context.Context, url string, patience time.Duration, observe func(store.Work)) (*Database, error) {
+// is told the cost of each as it ends.
+func Open(ctx context.Context, url string, patience time.Duration, observe func(store.Cost)) (*Database, error) {
 	open := openFile
 	switch scheme, _, isURL := strings.Cut(url, "://"); {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
@@ -118,7 +118,7 @@ func (d *Database) in(sandbox string, fn func(*Tx) error) func(*conn) error {
 
 func (d *Database) observed(fn func(*conn) error) func(*conn) error {
 	return func(c *conn) error {
-		defer func(before store.Work) { d.observe(c.work - before) }(c.work)
+		defer func(before store.Cost) { d.observe(c.cost - before) }(c.cost)
 		return fn(c)
 	}
 }

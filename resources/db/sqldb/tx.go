@@ -24,8 +24,8 @@ func (tx *Tx) Savepoint(fn func() error) error { return tx.conn.savepoint(fn) }
 // CheckRoom finds room always: a full disk shows itself when a write fails.
 func (tx *Tx) CheckRoom() error { return nil }
 
-// Work implements [store.Tx].
-func (tx *Tx) Work() *store.Work { return &tx.conn.work }
+// Cost implements [store.Tx].
+func (tx *Tx) Cost() *store.Cost { return &tx.conn.cost }
 
 // Exec runs a statement.
 func (tx *Tx) Exec(query string, args ...any) error { return tx.conn.exec(query, args...) }
@@ -59,7 +59,7 @@ func (r Row) Scan(columns ...any) (bool, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
-	r.conn.work.AddBytes(sizeOf(columns))
+	r.conn.cost.AddBytes(sizeOf(columns))
 	return err == nil, r.conn.note(err)
 }
 
@@ -74,7 +74,7 @@ func (c *conn) each(query string, args, columns []any, next func()) error {
 		if err := rows.Scan(columns...); err != nil {
 			return c.note(err)
 		}
-		c.work.AddBytes(sizeOf(columns))
+		c.cost.AddBytes(sizeOf(columns))
 		next()
 	}
 	return c.note(rows.Err())
@@ -87,7 +87,7 @@ func (c *conn) delete(query string, args ...any) (int, error) {
 		return 0, err
 	}
 	rows, err := result.RowsAffected()
-	c.work += store.BatchWork * store.Work(rows) / store.BatchRows
+	c.cost += store.BatchCost * store.Cost(rows) / store.BatchRows
 	return int(rows), c.note(err)
 }
 

@@ -5,8 +5,11 @@ import (
 	"time"
 )
 
-// DefaultSandbox always exists.
-const DefaultSandbox = "default"
+// The sandbox that always exists, and its project.
+const (
+	DefaultSandbox = "default"
+	DefaultProject = "demo"
+)
 
 // Errors of [Database.AddSandbox].
 var (

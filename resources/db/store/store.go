@@ -75,8 +75,8 @@ type Tx interface {
 	Savepoint(fn func() error) error
 	// CheckRoom returns refusal.ErrFull if the database should take no new writes.
 	CheckRoom() error
-	// Work points at a count that rises with all that the transaction does.
-	Work() *Work
+	// Cost points at a count that rises with all that the transaction does.
+	Cost() *Cost
 }
 
 // Contents are a sandbox's resources and its running operations, both oldest first, and what goes with them.

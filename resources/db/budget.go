@@ -2,26 +2,23 @@ package db
 
 import "github.com/onceplane/onceplane/resources/db/store"
 
-// Work measures what a transaction has asked of the database.
-type Work = store.Work
-
-// A Budget is one batch's worth of work in a transaction: [store.BatchWork].
+// A Budget is one batch's worth of work in a transaction: [store.BatchCost].
 type Budget struct {
-	work *Work
-	end  Work
+	cost *store.Cost
+	end  store.Cost
 }
 
 // Budget starts to count a batch from now.
 func (tx *Tx) Budget() Budget {
-	work := tx.Store.Work()
-	return Budget{work, *work + store.BatchWork}
+	cost := tx.Store.Cost()
+	return Budget{cost, *cost + store.BatchCost}
 }
 
 // Spent reports whether it is time to commit, and to go on in another transaction.
-func (b Budget) Spent() bool { return *b.work >= b.end }
+func (b Budget) Spent() bool { return *b.cost >= b.end }
 
-// AddWork counts what a rule computes without the database, where that can be much.
-func (tx *Tx) AddWork(work Work) { *tx.Store.Work() += work }
+// AddCost counts what a rule computes without the database, where that can be much.
+func (tx *Tx) AddCost(cost store.Cost) { *tx.Store.Cost() += cost }
 
 // InBatches runs a long job as one [DB.Write] after another, until batch reports that it is done. Each
 // commits by itself.

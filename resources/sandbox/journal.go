@@ -1,0 +1,32 @@
+package sandbox
+
+import (
+	"cmp"
+
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db"
+)
+
+// ClearJournal starts a new verdict, and keeps all else.
+func (s *Sandbox) ClearJournal() error {
+	s.Journal.Clear()
+	return s.write(func(tx *db.Tx) error { return tx.SetWriter("") })
+}
+
+// Entries returns a page of the journal, masked. The query sets the filter's Limit, and may raise its After.
+func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journal.Entry], error) {
+	if err := cmp.Or(s.manager.checkOperation(filter.Operation), s.manager.checkKind(filter.Fault)); err != nil {
+		return nil, err
+	}
+	page, err := core.NewPage[journal.Entry](q)
+	if err != nil {
+		return nil, err
+	}
+	cursor, limit := page.Wanted()
+	filter.After, filter.Limit = max(filter.After, cursor), limit
+	for _, e := range s.Journal.List(filter) {
+		page.Add(e.Seq, e)
+	}
+	return page, nil
+}

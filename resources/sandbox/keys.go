@@ -1,0 +1,100 @@
+package sandbox
+
+import (
+	"time"
+
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+// A KeyState is what a repeat of a key's request would meet.
+type KeyState string
+
+// The states of a key.
+const (
+	KeyInFlight  KeyState = "in_flight"
+	KeyCompleted KeyState = "completed"
+	KeyBlocked   KeyState = "blocked"   // its request died, or its outcome is unknown
+	KeyAbandoned KeyState = "abandoned" // the block is over, and a retry runs
+	KeyExpired   KeyState = "expired"
+)
+
+// A Key is what the server remembers of an idempotency key. Its times are on the sandbox's clock.
+type Key struct {
+	Key, Scope, Request, Fingerprint string
+	State                            KeyState
+	// Status and Body are the stored response's, if there is one. The body is cut short and masked.
+	Status int
+	Body   string
+	// BlockedUntil is set while the key is blocked.
+	CreatedAt, BlockedUntil, ExpiresAt time.Time
+}
+
+// Keys returns a page of the keys that are not yet forgotten; if only is set, of those with that value.
+func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
+	page, err := core.NewPage[Key](q)
+	if err != nil {
+		return nil, err
+	}
+	return page, s.fillKeys(page, only)
+}
+
+func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
+	return s.read(func(tx *core.Tx) error {
+		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
+		for i := range rows {
+			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now))
+		}
+		return err
+	})
+}
+
+func keyAt(r *store.ListedKey, now time.Time) Key {
+	k := Key{
+		Key: r.Key, Scope: r.Scope, Request: r.Request, Fingerprint: r.Fingerprint, Status: r.Status, Body: journal.Mask(string(r.Body)),
+		CreatedAt: time.UnixMicro(r.CreatedAt).UTC(), ExpiresAt: time.UnixMicro(r.ExpiresAt).UTC(),
+	}
+	switch answered := r.Status != 0; {
+	case !answered && time.Now().UnixMicro() < r.LeaseUntil:
+		k.State = KeyInFlight
+	case !answered && now.UnixMicro() < r.BlockedUntil:
+		k.State, k.BlockedUntil = KeyBlocked, time.UnixMicro(r.BlockedUntil).UTC()
+	case !now.Before(k.ExpiresAt):
+		k.State = KeyExpired
+	case answered:
+		k.State = KeyCompleted
+	default:
+		k.State = KeyAbandoned
+	}
+	return k
+}
+
+// LatestKeys is [Sandbox.Keys], newest first.
+func (s *Sandbox) LatestKeys(q core.Query, only string) (*core.Page[Key], error) {
+	page, err := core.NewestFirst[Key](q)
+	if err != nil {
+		return nil, err
+	}
+	return page, s.fillKeys(page, only)
+}
+
+// SpellingOfKey returns the key that differs from the text only in case, if the text itself is none. It reads
+// all of the sandbox's keys in that event.
+func (s *Sandbox) SpellingOfKey(text string) (string, error) {
+	if text == "" {
+		return text, nil
+	}
+	return readValue(s, func(tx *core.Tx) (string, error) {
+		for _, anyCase := range []bool{false, true} {
+			found, err := tx.Store.ListKeys(store.KeyQuery{Window: store.Window{Limit: 1}, Key: text, AnyCase: anyCase})
+			if err != nil {
+				return "", err
+			}
+			if len(found) > 0 {
+				return found[0].Key, nil
+			}
+		}
+		return text, nil
+	})
+}
