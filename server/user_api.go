@@ -16,6 +16,7 @@ import (
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -125,7 +126,7 @@ func (s *Server) openProxy(box sandbox.Sandbox, cfg port.Config) (*sandbox.Port,
 	}
 	return &sandbox.Port{
 		URL:     func(baseURL string) string { return s.upstream.APIURL(reachedAs(opened.Origin, baseURL)) },
-		Handler: opened, Secrets: opened.Secrets.Seen, Reset: opened.Clear, Close: opened.Close,
+		Handler: opened, Secrets: opened.Secrets.Known, Reset: opened.Clear, Close: opened.Close,
 	}, nil
 }
 
@@ -134,7 +135,7 @@ func (s *Server) openMock(box sandbox.Sandbox, cfg port.Config) (*sandbox.Port, 
 	if err != nil {
 		return nil, err
 	}
-	secrets := infer.NewSecrets()
+	secrets := secret.NewMasker()
 	surface := s.Mock.For(box.ID, secrets)
 	surface.Handler = origins.Allow(s.Config.CORSOrigins)(surface.Handler)
 	front := &gateway.Gateway{Surfaces: []gateway.Surface{surface}, Exposed: opened.AnyHost, Logger: cfg.Logger}
@@ -146,7 +147,7 @@ func (s *Server) openMock(box sandbox.Sandbox, cfg port.Config) (*sandbox.Port, 
 		URL: func(baseURL string) string {
 			return cmp.Or(front.PublicURL, reachedAs(opened.Origin, baseURL)) + s.spec.BasePath
 		},
-		Handler: front, Secrets: secrets.Seen, Reset: func() {}, Close: opened.Close,
+		Handler: front, Secrets: secrets.Known, Reset: func() {}, Close: opened.Close,
 	}, nil
 }
 

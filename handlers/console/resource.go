@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -98,7 +98,7 @@ func fieldOf(name string, value jsontext.Value) field {
 		text = short + "…"
 	}
 	if text != `""` {
-		text = strings.TrimPrefix(journal.Mask(label+text), journal.Mask(label)) // the name says whether it is a secret
+		text = strings.TrimPrefix(secret.Hide(label+text), secret.Hide(label)) // the name says whether it is a secret
 	}
 	if plain, err := jsontext.AppendUnquote(nil, text); err == nil && len(plain) > 0 {
 		text = string(plain)

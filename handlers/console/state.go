@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
@@ -141,7 +141,7 @@ func (f *frame) Left(until time.Time) string {
 }
 
 // Masked hides the credentials in a request.
-func (*frame) Masked(text string) string { return journal.Mask(text) }
+func (*frame) Masked(text string) string { return secret.Hide(text) }
 
 // Recipients are those of a message, of every kind.
 func (*frame) Recipients(m outbox.Message) []string { return slices.Concat(m.To, m.CC, m.BCC) }

@@ -11,6 +11,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -57,13 +58,13 @@ func New(shared pipeline.Shared, spec *openapi.Spec) (_ *Mock, err error) {
 // A visitor is a sandbox, as its port knows it.
 type visitor struct {
 	sandbox string
-	secrets *infer.Secrets
+	secrets *secret.Masker
 }
 
 type visitorKey struct{}
 
 // For returns the mock as one sandbox has it, to be put behind a gateway. The secrets learn the credentials that it is sent.
-func (m *Mock) For(sandbox string, secrets *infer.Secrets) gateway.Surface {
+func (m *Mock) For(sandbox string, secrets *secret.Masker) gateway.Surface {
 	return gateway.Surface{
 		Claims: func(*http.Request) bool { return true },
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -85,7 +86,7 @@ type request struct {
 	invalid error
 }
 
-func (steps) Secrets(c *pipeline.Call) wire.Secrets {
+func (steps) Secrets(c *pipeline.Call) *secret.Masker {
 	return c.Request.Context().Value(visitorKey{}).(visitor).secrets
 }
 

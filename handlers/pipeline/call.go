@@ -13,6 +13,7 @@ import (
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
@@ -41,7 +42,7 @@ type API interface {
 }
 
 // A apiWithSecrets is an [API] whose credentials are not ours, so the journal does not know them by itself.
-type apiWithSecrets interface{ Secrets(*Call) wire.Secrets }
+type apiWithSecrets interface{ Secrets(*Call) *secret.Masker }
 
 // A Call is one request on its way.
 type Call struct {

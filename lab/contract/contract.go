@@ -5,6 +5,7 @@ package contract
 import (
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -51,7 +52,7 @@ func Of(tally journal.Tally, known []*journal.Operation) Report {
 	for _, v := range tally.Violations {
 		requests := append([]int64{}, v.Requests...)
 		slices.Sort(requests)
-		r.Violations = append(r.Violations, Violation{v.Rule, v.Operation, requests, v.Count, journal.Mask(v.Message)})
+		r.Violations = append(r.Violations, Violation{v.Rule, v.Operation, requests, v.Count, secret.Hide(v.Message)})
 	}
 	return r
 }

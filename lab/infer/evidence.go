@@ -2,6 +2,8 @@ package infer
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/content"
 )
 
@@ -40,7 +43,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 		return ""
 	}
 	id := candidates[i]
-	if mayHaveSecretForm(id) && secretByForm.MatchString(id) || isCredentialIn(document, id) {
+	if secret.HasForm(id) || isCredentialIn(document, id) {
 		return standIn(id)
 	}
 	return id
@@ -55,10 +58,13 @@ func (q *Request) addresses(id string) bool {
 	return slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id))
 }
 
+// standIn replaces an id that is a credential too, and still tells it from others.
+func standIn(id string) string { return fmt.Sprintf("%s%.6x", secret.Mask, sha256.Sum256([]byte(id))) }
+
 // isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
 func isCredentialIn(document *content.Node, id string) bool {
 	return id != "" && slices.ContainsFunc(envelopes(document), func(o *content.Node) bool {
-		return slices.ContainsFunc(o.Children, func(member *content.Node) bool { return member.Value == id && isSecret(member.Name) })
+		return slices.ContainsFunc(o.Children, func(member *content.Node) bool { return member.Value == id && secret.IsName(member.Name) })
 	})
 }
 

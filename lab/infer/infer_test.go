@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -237,19 +238,19 @@ func TestCredentialsOfEveryCommonFormAreHidden(t *testing.T) {
 		"/services/T01234567A/B01234567A/HUSH56789012345678901234",
 		"wrong key sk_test_HUSH1234567", "got Bearer HUSH12345678", "eyJHUSH12345.HUSH.HUSH", "-----BEGIN RSA PRIVATE KEY-----\nHUSH", "/bot123456:HUSH-abcdefghijklmnopqrstuvwxyz0123/send",
 	} {
-		assert.NotRegexp(t, "HUSH|4044", infer.NewSecrets().Hide(text))
+		assert.NotRegexp(t, "HUSH|4044", secret.NewMasker().Hide(text))
 	}
 	const harmless = `{"id": "o1", "ClientToken": "c", "idempotency_key": "k", "NextToken": "n", "max_tokens": 5, "author": "ann", "tags": [{"Key": "team"}]}`
-	assert.Equal(t, harmless, infer.NewSecrets().Hide(harmless))
+	assert.Equal(t, harmless, secret.NewMasker().Hide(harmless))
 }
 
 func TestACredentialIsHiddenWhereItComesBack(t *testing.T) {
-	secrets := infer.NewSecrets()
+	secrets := secret.NewMasker()
 	r := httptest.NewRequest(http.MethodGet, "/", nil)
 	r.SetBasicAuth("ann", "HUSH-basic")
 	r.Header.Set("Cookie", "a=b; sid=HUSH-cookie")
 	r.Header.Set("Ocp-Apim-Subscription-Key", "HUSH-header")
-	sent := secrets.Capture(r.Header, []byte("password=HUSH%2Dform"), 20)
+	sent := journal.MaskedCapture(secrets, r.Header, []byte("password=HUSH%2Dform"), 20)
 
 	assert.Equal(t, "Basic ***", sent.Get("Authorization"))
 	assert.Equal(t, "*** *** *** ***", secrets.Hide("HUSH-basic HUSH-cookie HUSH-header HUSH-form"))

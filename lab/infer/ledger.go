@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -17,7 +18,7 @@ import (
 // which is cleared between a command and its rerun. It is safe for concurrent use.
 type Ledger struct {
 	// Secrets are the credentials that the sandbox has seen. One in a path is an id, and so no part of a name.
-	Secrets *Secrets
+	Secrets *secret.Masker
 
 	mu      sync.Mutex
 	exists  *lru.Cache[string, string]   // the noun by the effect's Ref, or "" once it is deleted
@@ -28,7 +29,7 @@ type Ledger struct {
 // NewLedger returns an empty one.
 func NewLedger() *Ledger {
 	return &Ledger{
-		Secrets: NewSecrets(),
+		Secrets: secret.NewMasker(),
 		exists:  newCache[string, string](remembered), byName: newCache[string, string](remembered), answers: newCache[[32]byte, string](remembered),
 	}
 }
@@ -46,7 +47,7 @@ func thing(noun, id string) journal.Effect {
 }
 
 func (l *Ledger) has(noun, id string) bool {
-	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.seen.Contains(id)
+	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.HasSeen(id)
 }
 
 // Existing returns the [journal.Effect.Ref] of all that was made and not deleted.

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/onceplane/onceplane/internal/secret"
 )
 
 // MaxBody is how much of each body, and of each header value, an entry keeps.
@@ -79,56 +80,45 @@ func (c *Capture) size() int {
 	return n
 }
 
-const (
-	mask = "***"
-	// secretName matches the members and parameters that hold a credential, or are where
-	// people put one, as user data is. ClientToken and ParameterKey are not among them.
-	secretName = `(?:key|token|(?i:\w*secret|\w*password|signature|user_?data|(?:access|api|private|secret)_?key|(?:access|api|security)_?token))`
-)
+// Mask is [secret.Hide].
+func Mask(text string) string { return secret.Hide(text) }
 
-// These match text and do not parse it, since a body may be malformed or cut short.
-var (
-	secretMember    = regexp.MustCompile(`("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.?)*`)
-	secretParameter = regexp.MustCompile(`((?:^|[&?])` + secretName + `=)[^&"\s]*`)
-	// Any part of a ROS template may be a password, and whether a parameter is NoEcho is said
-	// in a template that the request need not carry. So these are hidden whole.
-	templateParameter = regexp.MustCompile(`((?:^|[&?])(?:TemplateBody|Parameters[\w.%]*ParameterValue)=)[^&\n]*`)
-)
+// Secrets returns the secrets in the body.
+func (c *Capture) Secrets() []string { return secret.In(string(c.Body)) }
 
-// Mask hides the credentials in a JSON document, a form or a query.
-func Mask(text string) string {
-	for _, secret := range []*regexp.Regexp{templateParameter, secretMember, secretParameter} {
-		text = secret.ReplaceAllString(text, "${1}"+mask)
-	}
-	return text
+// MaskedCapture is [NewCapture] with no secret, for an API that is not ours. The masker learns those that it meets.
+// The body is decompressed, and may be only the start of one of that size.
+func MaskedCapture(secrets *secret.Masker, header http.Header, body []byte, size int64) Capture {
+	secrets.SeeHeader(header)
+	start := body[:min(len(body), 2*MaxBody)] // a secret that straddles the limit must be seen whole
+	c := NewCapture(header, []byte(secrets.Hide(string(start))))
+	c.Size = int(size)
+	hideHeaders(c.Headers, secrets.Hide)
+	return c
 }
 
-// Secrets returns the values of the JSON members that [Mask] hides in the body.
-func (c *Capture) Secrets() (values []string) {
-	for _, member := range secretMember.FindAllSubmatch(c.Body, -1) {
-		values = append(values, string(member[0][len(member[1]):]))
+func hideHeaders(headers []Header, hide func(string) string) {
+	for i, h := range headers {
+		if h.Name == "Authorization" {
+			headers[i].Value = secret.Scheme(h.Value) + secret.Mask
+		} else {
+			headers[i].Value = hide(h.Value)
+		}
 	}
-	return values
 }
 
 // Masked returns the entry as people may see it: with no credential, and with its
 // headers in order.
 func (e Entry) Masked() Entry {
-	e.Query, e.Request, e.Response = Mask(e.Query), e.Request.masked(), e.Response.masked()
+	e.Query = secret.Hide(e.Query)
+	e.Request = e.Request.masked()
+	e.Response = e.Response.masked()
 	return e
 }
 
 func (c *Capture) masked() Capture {
 	headers := slices.Clone(c.Headers)
-	for i, h := range headers {
-		if h.Name != "Authorization" {
-			continue
-		}
-		headers[i].Value = mask
-		if scheme, _, ok := strings.Cut(h.Value, " "); ok {
-			headers[i].Value = scheme + " " + mask
-		}
-	}
+	hideHeaders(headers, secret.Hide)
 	slices.SortStableFunc(headers, func(a, b Header) int { return cmp.Compare(a.Name, b.Name) })
-	return Capture{Headers: headers, Body: []byte(Mask(string(c.Body))), Size: c.Size}
+	return Capture{Headers: headers, Body: []byte(secret.Hide(string(c.Body))), Size: c.Size}
 }

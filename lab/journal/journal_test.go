@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -140,10 +141,10 @@ func TestSecretsAreMaskedAndOtherTextIsNot(t *testing.T) {
 		`TemplateBody={"a": "b c"}&StackName=s`:       `TemplateBody=***&StackName=s`,
 		`a=1&Parameters.1.ParameterValue=x&b=2`:       `a=1&Parameters.1.ParameterValue=***&b=2`,
 	} {
-		assert.Equal(t, want, journal.Mask(text))
+		assert.Equal(t, want, secret.Hide(text))
 	}
 	const plain = `{"name":"secret","public_key":"ssh-ed25519 A","secret_version":2,"Tags":[{"Key":"k"}]} &SignatureNonce=n&Tags.1.Key=k`
-	assert.Equal(t, plain, journal.Mask(plain))
+	assert.Equal(t, plain, secret.Hide(plain))
 }
 
 func TestAListedEntryIsCappedAndHasNoCredential(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
@@ -22,7 +23,7 @@ func (s *Spec) findAPIKeys() {
 }
 
 // NoteCredentials tells the secrets of each API key in a request, which the spec may give any name. The spec may be nil.
-func (s *Spec) NoteCredentials(r *http.Request, secrets *infer.Secrets) {
+func (s *Spec) NoteCredentials(r *http.Request, secrets *secret.Masker) {
 	if s == nil {
 		return
 	}
@@ -30,11 +31,11 @@ func (s *Spec) NoteCredentials(r *http.Request, secrets *infer.Secrets) {
 		switch key.In {
 		case infer.InHeader:
 			value := r.Header.Get(key.Name)
-			secrets.Note(value[strings.LastIndex(value, " ")+1:])
+			secrets.See(value[strings.LastIndex(value, " ")+1:])
 		case infer.InQuery:
 			for pair := range strings.SplitSeq(r.URL.RawQuery, "&") { // as it was written, since the journal has it so
 				if value, found := strings.CutPrefix(pair, key.Name+"="); found {
-					secrets.Note(value)
+					secrets.See(value)
 				}
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -33,7 +34,7 @@ func (c *call) receive(out *wire.Response, response *http.Response, body io.Read
 
 	plain, size := decodeStart(header, start, int64(len(start)))
 	c.checkResponse(out, plain, whole && size == int64(len(plain)))
-	out.Capture = new(c.Secrets.Capture(header, plain, size))
+	out.Capture = new(journal.MaskedCapture(c.Secrets, header, plain, size))
 	if c.entry.Operation.Writes() {
 		c.Enter(c.described, c.entry, out.Status, header, plain)
 	}

@@ -92,7 +92,7 @@ func (a *Answer) fill(out *wire.Response) bool {
 		return false
 	}
 	plain, size := decodeStart(out.Header(), out.Body, int64(len(out.Body)))
-	out.Capture = new(c.Secrets.Capture(out.Header(), plain, size))
+	out.Capture = new(journal.MaskedCapture(c.Secrets, out.Header(), plain, size))
 	a.Status = out.Status
 	a.Header = out.Header()
 	a.Body = plain

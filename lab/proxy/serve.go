@@ -55,7 +55,7 @@ func (p *Port) newCall(r *http.Request, body *spool) *call {
 	c := &call{Port: p, request: r, body: body}
 	start, size := body.start(r.Header)
 	c.upstream.spec.NoteCredentials(r, c.Secrets)
-	sent := c.Secrets.Capture(r.Header, start, size) // first, so that its credentials are known
+	sent := journal.MaskedCapture(c.Secrets, r.Header, start, size) // first, so that its credentials are known
 	c.match = c.upstream.match(r)
 	c.described = c.upstream.api.Describe(r, body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))
 	c.entry = &journal.Entry{

@@ -67,7 +67,7 @@ func (c *call) recordStream() {
 	replacedByFault := c.entry.Status != c.entry.SentStatus || c.entry.Fault == string(fault.StaleRead)
 	if !replacedByFault {
 		plain, size := decodeStart(s.header, s.start, s.size)
-		c.entry.Response = c.Secrets.Capture(s.header, plain, size)
+		c.entry.Response = journal.MaskedCapture(c.Secrets, s.header, plain, size)
 	}
 	c.checkStream()
 	c.config.Wire.Journal.Record(c.entry)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -26,7 +27,7 @@ type Exchange struct {
 	Server Server
 
 	// Secrets, if set, hide credentials before the journal gets them.
-	Secrets Secrets
+	Secrets *secret.Masker
 
 	// Hit is the armed fault that has been set aside for this request, or nil. If it is none of [Faults], the
 	// server has offered it, and carries it out with the methods of the exchange.
@@ -48,12 +49,6 @@ type Server interface {
 	Now() time.Time
 	// Fail writes an error of the wire's in the API's own shape.
 	Fail(*Response, Failure)
-}
-
-// Secrets know the credentials of an API that is not ours.
-type Secrets interface {
-	Hide(text string) string
-	Capture(header http.Header, body []byte, size int64) journal.Capture
 }
 
 // A Failure is an error that the wire gives in the server's name.

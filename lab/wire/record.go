@@ -60,7 +60,7 @@ func (x *Exchange) capture(header http.Header, body []byte) journal.Capture {
 	if x.Secrets == nil {
 		return journal.NewCapture(header, body)
 	}
-	return x.Secrets.Capture(header, body, int64(len(body)))
+	return journal.MaskedCapture(x.Secrets, header, body, int64(len(body)))
 }
 
 // noteKey notes the key as the key layer will find it, for a request that may never get that far.

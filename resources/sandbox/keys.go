@@ -3,6 +3,7 @@ package sandbox
 import (
 	"time"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -52,7 +53,7 @@ func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
 
 func keyAt(r *store.ListedKey, now time.Time) Key {
 	k := Key{
-		Key: r.Key, Scope: r.Scope, Request: r.Request, Fingerprint: r.Fingerprint, Status: r.Status, Body: journal.Mask(string(r.Body)),
+		Key: r.Key, Scope: r.Scope, Request: r.Request, Fingerprint: r.Fingerprint, Status: r.Status, Body: secret.Hide(string(r.Body)),
 		CreatedAt: time.UnixMicro(r.CreatedAt).UTC(), ExpiresAt: time.UnixMicro(r.ExpiresAt).UTC(),
 	}
 	switch answered := r.Status != 0; {

@@ -105,7 +105,7 @@ func (s *sandbox) Variables() check.Variables {
 	}
 	return check.Variables{
 		Env: env, SetupEnv: []string{"ONCEPLANE_UPSTREAM_URL=" + t.upstream.URL()},
-		Placeholders: map[string]string{"{api}": api}, Secrets: s.port.Secrets.Seen(),
+		Placeholders: map[string]string{"{api}": api}, Secrets: s.port.Secrets.Known(),
 	}
 }
 
