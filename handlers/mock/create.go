@@ -10,13 +10,10 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-// mostAtOnce is how many objects one request may create.
-const mostAtOnce = 1000
-
 func (x *exchange) create() error {
-	each := x.givenEach()
-	if len(each) > mostAtOnce {
-		return refusal.BadRequest.Errorf("The request would create %d objects, and the mock's limit is %d.", len(each), mostAtOnce)
+	each, err := x.givenEach()
+	if err != nil {
+		return err
 	}
 	if x.subject == nil {
 		x.response = x.Made()

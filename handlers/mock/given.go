@@ -3,6 +3,7 @@ package mock
 import (
 	"maps"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -38,23 +39,38 @@ func (q *request) given() schema.Members {
 	return members
 }
 
+// The limits on what one request creates.
+const (
+	maxCreated      = 1000
+	maxCreatedBytes = 16 << 20 // of the values that they share, counted for each
+)
+
 // givenEach returns the values of each object that a create makes. A request may ask for several, by a list of
 // objects or of names. An empty list, with nothing beside it, asks for none.
-func (q *request) givenEach() (all []schema.Members) {
-	shared, several := q.given(), schema.AsList(q.Body)
+func (q *request) givenEach() (all []schema.Members, err error) {
+	shared := q.given()
+	several := schema.AsList(q.Body)
 	if q.Several != "" && shared[q.Several] != nil {
 		several = schema.AsList(shared[q.Several])
 		delete(shared, q.Several)
 	}
-	if several == nil || len(several) == 0 && len(shared) > 0 {
-		return []schema.Members{shared}
+	switch {
+	case several == nil, len(several) == 0 && len(shared) > 0:
+		return []schema.Members{shared}, nil
+	case len(several) > maxCreated:
+		const tooMany = "The request would create %d objects, and the mock's limit is %d."
+		return nil, refusal.BadRequest.Errorf(tooMany, len(several), maxCreated)
+	case len(several)*len(schema.Encode(shared)) > maxCreatedBytes:
+		const tooLarge = "The request would copy its values into %d objects, and pass the mock's limit of 16 MiB."
+		return nil, refusal.PayloadTooLarge.Errorf(tooLarge, len(several))
 	}
 	for _, one := range several {
 		members := maps.Clone(shared)
-		if maps.Copy(members, schema.AsObject(one)); schema.AsObject(one) == nil {
+		maps.Copy(members, schema.AsObject(one))
+		if schema.AsObject(one) == nil {
 			members["name"] = one
 		}
 		all = append(all, members)
 	}
-	return all
+	return all, nil
 }

@@ -15,7 +15,7 @@ import (
 
 // picksID reports whether the request of a create says what the id is to be.
 func (q *request) picksID() bool {
-	bodies := q.givenEach()
+	bodies, _ := q.givenEach() // none if it is to be refused
 	return len(bodies) > 0 && !slices.ContainsFunc(bodies, func(given schema.Members) bool { return q.pickedIDs(q.Collection, given) == nil })
 }
 

@@ -26,19 +26,23 @@ func (x *exchange) list() error {
 	if err != nil {
 		return err
 	}
-	tests := x.filters()
+	filters := x.filters()
 	if x.Collection.Home != x.Collection {
-		tests = append(tests, x.isInView)
+		filters = append(filters, x.isInView)
 	}
-	if len(tests) == 0 && !x.Collection.IsCatalogue() {
+	if len(filters) == 0 && !x.Collection.IsCatalogue() {
 		err = x.fillByIndex(p)
 	} else {
-		err = x.fillByScan(p, tests)
+		err = x.fillByScan(p, filters)
 	}
-	if err == nil {
-		x.showPage(p)
+	if err != nil {
+		return err
 	}
-	return err
+	if p.bytes > maxPageBytes {
+		return x.refusePage(p)
+	}
+	x.showPage(p)
+	return nil
 }
 
 // fillByIndex reads only the page.
@@ -47,7 +51,8 @@ func (x *exchange) fillByIndex(p *page) (err error) {
 		if err != nil {
 			return err
 		}
-		if !p.add(it) {
+		p.add(it)
+		if p.more {
 			break
 		}
 	}
@@ -56,17 +61,18 @@ func (x *exchange) fillByIndex(p *page) (err error) {
 }
 
 // fillByScan reads the whole list, since the total depends on every object.
-func (x *exchange) fillByScan(p *page, tests []func(*item) bool) error {
+func (x *exchange) fillByScan(p *page, filters []func(*item) bool) error {
 	skipped := 0
 	for it, err := range x.all(p.Descending) {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(tests, func(passes func(*item) bool) bool { return !passes(it.item) }) {
+		if slices.ContainsFunc(filters, func(passes func(*item) bool) bool { return !passes(it.item) }) {
 			continue
 		}
-		switch p.total++; {
-		case p.After != 0 && (it.position == p.After || it.position < p.After != p.Descending):
+		p.total++
+		switch {
+		case p.startsBehind(it.position):
 		case skipped < p.Skip:
 			skipped++
 		default:
@@ -76,9 +82,9 @@ func (x *exchange) fillByScan(p *page, tests []func(*item) bool) error {
 	return nil
 }
 
-func (x *exchange) scan(r objects.Range, batch int) iter.Seq2[listed, error] {
+func (x *exchange) scan(r objects.Range, expected int) iter.Seq2[listed, error] {
 	return func(yield func(listed, error) bool) {
-		for row, err := range objects.Scan(x.tx, listIn(x.paths, x.Collection), r, batch) {
+		for row, err := range objects.Scan(x.tx, listIn(x.paths, x.Collection), r, expected) {
 			var it *item
 			if err == nil {
 				it, err = load(x.Collection, row.Object, false)
@@ -90,38 +96,43 @@ func (x *exchange) scan(r objects.Range, batch int) iter.Seq2[listed, error] {
 	}
 }
 
-// all yields the whole list. The spec's examples come first, with positions under 0, each as a write has left it.
+// all yields the whole list. The spec's examples are its oldest objects.
 func (x *exchange) all(descending bool) iter.Seq2[listed, error] {
-	const batch = 200
 	examples := x.examples(x.Collection, x.paths)
-	if len(examples) == 0 {
-		return x.scan(objects.Range{Descending: descending}, batch)
-	}
 	return func(yield func(listed, error) bool) {
-		var items []listed
-		for i, example := range examples {
-			items = append(items, listed{example, int64(i - len(examples))})
+		if !descending && !x.yieldExamples(slices.All(examples), len(examples), yield) {
+			return
 		}
-		for it, err := range x.scan(objects.Range{}, batch) {
-			if err != nil {
-				yield(it, err)
+		for it, err := range x.scan(objects.Range{Descending: descending}, 0) {
+			isHidden := err == nil && (it.Status == objects.Removed || indexOf(examples, it.ID) >= 0)
+			if !isHidden && !yield(it, err) {
 				return
-			}
-			if i := slices.IndexFunc(examples, func(example *item) bool { return example.ID == it.ID }); i >= 0 {
-				items[i].item = it.item
-			} else {
-				items = append(items, it)
 			}
 		}
 		if descending {
-			slices.Reverse(items)
-		}
-		for _, it := range items {
-			if it.Status != objects.Removed && !yield(it, nil) {
-				return
-			}
+			x.yieldExamples(slices.Backward(examples), len(examples), yield)
 		}
 	}
+}
+
+// yieldExamples gives each as a write has left it, with a position under 0. It reports false if it was stopped.
+func (x *exchange) yieldExamples(examples iter.Seq2[int, *item], count int, yield func(listed, error) bool) bool {
+	for i, it := range examples {
+		stored, err := objects.Kind.Find(x.tx, it.ID)
+		if stored != nil {
+			it, err = load(x.Collection, stored, false)
+		}
+		isRemoved := err == nil && it.Status == objects.Removed
+		if !isRemoved && !yield(listed{it, int64(i - count)}, err) {
+			return false
+		}
+	}
+	return true
+}
+
+// indexOf is -1 if no item has the id.
+func indexOf(items []*item, id string) int {
+	return slices.IndexFunc(items, func(it *item) bool { return it.ID == id })
 }
 
 // isInView reports whether an object of the home is in the list that the request names, such as one server's actions.

@@ -1,13 +1,10 @@
 package mock
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/lab/wire"
 )
 
 // An operation is one of the spec's, as the journal, the faults and the verdict know it.
@@ -31,7 +28,6 @@ func readsByHome(spec *openapi.Spec) map[*openapi.Collection][]string {
 func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]string) *operation {
 	described := op.Describe(API)
 	described.Editable = op.IfMatch != nil && op.Role.Writes() && len(op.Chain) > 0
-	described.Grow = func(status int, body []byte) []byte { return grow(op.Declared(status), body) }
 	described.Paged = op.Paging.Cursor != nil
 	var made []*openapi.Collection
 	if op.Role == openapi.Create {
@@ -53,14 +49,4 @@ func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]s
 	withID := *described
 	withID.Class = journal.ClassReplace
 	return &operation{described, &withID}
-}
-
-// grow is what the fault new_fields does to a response, which may be nil.
-func grow(r *openapi.Response, body []byte) []byte {
-	value, err := schema.Decode(body)
-	if r == nil || err != nil || !openapi.IsJSON(r.MediaType) {
-		return body
-	}
-	r.Schema.Grow(value, wire.NewMember, json.RawMessage(wire.NewValue))
-	return schema.Encode(value)
 }

@@ -1,10 +1,12 @@
 package mock
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -17,8 +19,14 @@ import (
 const (
 	usualPage   = 100
 	largestPage = 10_000 // and that of a list that has no pages
-	// mostPageBytes ends a page that has a cursor.
-	mostPageBytes = 8 << 20
+)
+
+// The sizes of a page's objects, added up.
+const (
+	// cursorPageBytes ends a page that has a cursor.
+	cursorPageBytes = 8 << 20
+	// maxPageBytes refuses any other. A client takes a short one for the last, or skips what it lacks.
+	maxPageBytes = 16 << 20
 )
 
 // cursorMark starts a cursor, so that few other strings pass for one.
@@ -40,12 +48,30 @@ type page struct {
 	total int
 }
 
-// add reports false once the page is full.
-func (p *page) add(it listed) bool {
-	if p.more = p.more || len(p.items) == p.size || p.byCursor && p.bytes > mostPageBytes; !p.more {
-		p.items, p.bytes = append(p.items, it), p.bytes+len(it.Value)
+// add takes the next item of the list. If the page is full, it notes that there is more.
+func (p *page) add(it listed) {
+	if len(p.items) == p.size || p.bytes > maxPageBytes || p.byCursor && p.bytes > cursorPageBytes {
+		p.more = true
+		return
 	}
-	return !p.more
+	p.items = append(p.items, it)
+	p.bytes += len(it.Value)
+}
+
+// startsBehind reports whether the cursor has passed a position.
+func (p *page) startsBehind(position int64) bool {
+	if p.Descending {
+		return p.After != 0 && position >= p.After
+	}
+	return p.After != 0 && position <= p.After
+}
+
+func (x *exchange) refusePage(p *page) error {
+	advice := "The spec gives this list no page size, so filter it or delete some objects."
+	if x.Paging.Size != nil {
+		advice = fmt.Sprintf("Set %s to %d or less.", x.Paging.Size.Name, len(p.items)-1)
+	}
+	return refusal.BadRequest.Errorf("The page would be over the mock's limit of 16 MiB. %s", advice)
 }
 
 // sent is the value of a parameter of paging, or else its default. The parameter may be nil.
@@ -87,10 +113,10 @@ func (x *exchange) askedPage() (*page, error) {
 	if x.call.ShortPage() {
 		p.size = 1
 	}
-	if by.Page != nil && by.Page.Schema.StartsAtZero() {
+	if by.Page != nil && by.Page.Schema.StartsAt(0) {
 		p.first = 0
 	}
-	if by.Offset != nil && by.Offset.Schema.StartsAtOne() {
+	if by.Offset != nil && by.Offset.Schema.StartsAt(1) {
 		p.origin = 1
 	}
 	p.number, p.Descending = max(p.first, x.number(by.Page, p.first)), strings.EqualFold(schema.Text(x.sent(by.Order)), "desc")

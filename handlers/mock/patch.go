@@ -37,22 +37,12 @@ func merged(s *schema.Schema, old, patch schema.Members) schema.Members {
 		case value == nil:
 			delete(members, name)
 		case schema.AsObject(value) != nil:
-			members[name] = mergedExactly(schema.AsObject(old[name]), schema.AsObject(value))
+			members[name] = merged(nil, schema.AsObject(old[name]), schema.AsObject(value)) // it may be a map
 		default:
 			members[name] = value
 		}
 	}
 	return members
-}
-
-// mergedExactly is for the objects within, which may be maps in which two spellings are two keys.
-func mergedExactly(old, patch schema.Members) any {
-	if old == nil {
-		old = schema.Members{}
-	}
-	text, _ := jsonpatch.MergePatch(schema.Encode(old), schema.Encode(patch)) // any two objects can be
-	value, _ := schema.Decode(text)
-	return value
 }
 
 // spellingIn is a member's name as the schema has it. Any other name stays, since in a map two spellings are two keys.

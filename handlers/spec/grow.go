@@ -7,7 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/onceplane/onceplane/lab/grow"
+	"github.com/onceplane/onceplane/lab/newfields"
 )
 
 // Grow is the route's [journal.Operation.Grow].
@@ -33,11 +33,11 @@ func growResponse(responses *openapi3.Responses, status int, body []byte, closed
 	if response == nil || response.Value == nil {
 		return body
 	}
-	var schemas []*openapi3.SchemaRef
+	root := &outline{closedToo: closedToo}
 	for mediaType, content := range response.Value.Content {
 		if strings.Contains(mediaType, "json") {
-			schemas = append(schemas, content.Schema)
+			root.add(content.Schema)
 		}
 	}
-	return grow.JSON(body, closedToo, schemas...)
+	return newfields.Add(body, root)
 }

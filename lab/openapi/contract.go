@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/contract"
-	"github.com/onceplane/onceplane/lab/grow"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/newfields"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -118,7 +118,7 @@ func (op *Operation) BodyFlaw(status int, header http.Header, body []byte) strin
 		return fmt.Sprintf("The body of the %d is not valid JSON.", status)
 	}
 	flaw := s.Check(value, schema.Response)
-	if flaw == nil {
+	if flaw == nil || flaw.Message == schema.TooCostly {
 		return ""
 	}
 	field := strings.TrimSuffix("body."+listIndex.ReplaceAllString(flaw.Field, "${1}*"), ".") // the same flaw in any item is one
@@ -136,7 +136,7 @@ func (op *Operation) jsonSchema(status int) *schema.Schema {
 // grow is the operation's [journal.Operation.Grow].
 func (op *Operation) grow(status int, body []byte) []byte {
 	if s := op.jsonSchema(status); s != nil {
-		return grow.JSON(body, false, s.OfResponse())
+		return newfields.Add(body, s.Outline())
 	}
 	return body
 }

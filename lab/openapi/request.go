@@ -19,6 +19,9 @@ type Input struct {
 	Upload schema.Members
 }
 
+// ErrTooCostly refuses a body that may well be valid.
+var ErrTooCostly = refusal.BadRequest.Errorf("The body %s.", schema.TooCostly)
+
 // Read decodes a request and holds it against the spec. The error is a refusal that names each field that is wrong.
 func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 	in := &Input{Values: map[*Parameter]any{}}
@@ -38,6 +41,9 @@ func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 	}
 	flaw, err := m.readBody(in, r.Header.Get("Content-Type"), body)
 	if flaw != nil {
+		if flaw.Message == schema.TooCostly {
+			return in, ErrTooCostly
+		}
 		if flaw.Field == "" {
 			flaw.Field = "body"
 		}

@@ -2,11 +2,13 @@ package proxy
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -34,7 +36,8 @@ func (c *call) checkRequest(start []byte, size int64) {
 	if cutShort || tooLong {
 		return
 	}
-	if _, err := c.match.Read(r, wire.WithoutNewMember(start)); err != nil {
+	_, err := c.match.Read(r, wire.WithoutNewMember(start))
+	if err != nil && !errors.Is(err, openapi.ErrTooCostly) {
 		c.entry.Violate(journal.InvalidRequest, c.Secrets.Hide(err.Error()))
 	}
 	key := c.match.Key

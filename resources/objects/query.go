@@ -1,6 +1,8 @@
 package objects
 
 import (
+	"cmp"
+	"errors"
 	"iter"
 
 	"github.com/go-json-experiment/json"
@@ -24,28 +26,54 @@ type Listed struct {
 	Position int64
 }
 
-// Scan reads a list in batches, the first of the given size.
-func Scan(tx *core.Tx, list string, r Range, batch int) iter.Seq2[Listed, error] {
-	const largestBatch = 200
+// A batch has so many objects, and so many characters of each. A longer object is read by itself, so that a scan
+// holds little at a time.
+const (
+	batchSize = 200
+	batchHead = 16 << 10
+)
+
+// Scan reads a list in batches. It expects to be stopped after so many objects, unless that is 0.
+func Scan(tx *core.Tx, list string, r Range, expected int) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		w := store.Window{Descending: r.Descending, After: r.After, Skip: r.Skip, Limit: max(1, min(batch, largestBatch))}
-		for ; ; w.Skip, w.Limit = 0, largestBatch {
-			rows, err := tx.Store.ResourceDocuments(store.ListOf(objectType, list).In(w))
+		query := store.ListOf(objectType, list)
+		query.Window = store.Window{Descending: r.Descending, After: r.After, Skip: r.Skip}
+		query.Limit = min(cmp.Or(expected, batchSize), batchSize)
+		query.Head = batchHead
+		for {
+			rows, err := tx.Store.ResourceDocuments(query)
 			if err != nil {
 				yield(Listed{}, err)
 				return
 			}
 			for _, row := range rows {
-				listed := Listed{&Object{}, row.Seq}
-				if w.After = row.Seq; !yield(listed, json.Unmarshal(row.JSON, listed.Object)) {
+				if !yield(readRow(tx, query, row)) {
 					return
 				}
+				query.After = row.Seq
+				query.Skip = 0
 			}
-			if len(rows) < w.Limit {
+			if len(rows) < query.Limit {
 				return
 			}
+			query.Limit = batchSize
 		}
 	}
+}
+
+// readRow decodes the first row of a query. If the row may have been cut short, it reads that again in full.
+func readRow(tx *core.Tx, query store.ResourceQuery, row store.Document) (Listed, error) {
+	if len(row.JSON) >= batchHead {
+		query.Limit = 1
+		query.Head = 0
+		whole, err := tx.Store.ResourceDocuments(query)
+		if len(whole) == 0 {
+			return Listed{}, cmp.Or(err, errors.New("an object has gone from its list within a transaction"))
+		}
+		row = whole[0]
+	}
+	listed := Listed{&Object{}, row.Seq}
+	return listed, json.Unmarshal(row.JSON, listed.Object)
 }
 
 // Count is how many objects a list has.

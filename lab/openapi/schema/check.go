@@ -1,12 +1,14 @@
 package schema
 
 import (
-	"encoding/json"
-	"errors"
+	"crypto/sha256"
+	"iter"
+	"maps"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
+	"unsafe"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 )
@@ -21,182 +23,198 @@ const (
 	Request
 )
 
-// buildValidators writes schemas in kin-openapi's terms. They may refer to each other.
-func buildValidators(schemas []*Schema) {
-	for _, s := range schemas {
-		s.validators = [2]*openapi3.Schema{{}, {}}
-	}
-	for _, s := range schemas {
-		s.build(Response)
-		s.build(Request)
-	}
-}
+// maxCheckSteps bounds [Schema.Check]. The work is in proportion to the value, but also to the choices that the spec
+// gives each part of it, and those may be thousands.
+const maxCheckSteps = 2_000_000
 
-func (s *Schema) ref(side Side) *openapi3.SchemaRef {
-	if s == nil {
-		return &openapi3.SchemaRef{Value: &openapi3.Schema{Nullable: true}}
-	}
-	return &openapi3.SchemaRef{Value: s.validators[side]}
-}
-
-// OfResponse is the schema in kin-openapi's terms. The caller must not change it.
-func (s *Schema) OfResponse() *openapi3.SchemaRef { return s.ref(Response) }
-
-const uuidPattern = `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`
-
-func (s *Schema) build(side Side) {
-	v := s.validators[side]
-	v.Nullable = s.Nullable || s.types == nil && s.Variants == nil
-	for _, variant := range s.Variants {
-		v.AnyOf = append(v.AnyOf, variant.ref(side))
-	}
-	if s.Variants != nil {
-		return
-	}
-	if s.types != nil {
-		v.Type = new(openapi3.Types(s.types))
-	}
-	for _, value := range s.Enum {
-		if number, ok := value.(json.Number); ok {
-			value, _ = number.Float64()
-		}
-		v.Enum = append(v.Enum, value)
-	}
-	switch s.Format {
-	case "date", "date-time":
-		v.Format = s.Format
-	case "uuid":
-		v.Pattern = uuidPattern
-	}
-	if s.pattern != nil {
-		v.Pattern = s.pattern.String()
-	}
-	s.bounds.build(v)
-	if s.items != nil {
-		v.Items = s.items.ref(side)
-	}
-	s.buildObject(v, side)
-}
-
-func (b *bounds) build(v *openapi3.Schema) {
-	most := func(bound *float64) *uint64 {
-		if bound == nil {
-			return nil
-		}
-		return new(uint64(count(bound)))
-	}
-	v.Min, v.Max, v.UniqueItems = b.minimum, b.maximum, b.unique
-	if b.multipleOf != nil && *b.multipleOf >= 1 { // floats would make 0.07 no multiple of 0.01
-		v.MultipleOf = b.multipleOf
-	}
-	v.WithExclusiveMin(b.aboveMinimum && b.minimum != nil).WithExclusiveMax(b.belowMaximum && b.maximum != nil)
-	v.MinLength, v.MinItems, v.MinProps = uint64(count(b.minLength)), uint64(count(b.minItems)), uint64(count(b.fewest))
-	v.MaxLength, v.MaxItems, v.MaxProps = most(b.maxLength), most(b.maxItems), most(b.most)
-}
-
-// count is 0 for no bound.
-func count(bound *float64) int {
-	if bound == nil {
-		return 0
-	}
-	return int(min(max(*bound, 0), 1<<31-1))
-}
-
-func (s *Schema) buildObject(v *openapi3.Schema, side Side) {
-	if s.closed {
-		v.AdditionalProperties.Has = new(false)
-	} else if s.additional != nil {
-		v.AdditionalProperties.Schema = s.additional.ref(side)
-	}
-	if len(s.properties) > 0 {
-		v.Properties = make(openapi3.Schemas, len(s.properties))
-	}
-	for _, p := range s.properties {
-		if v.Properties[p.Name] = p.Schema.ref(side); p.Required && p.belongsIn(side) {
-			v.Required = append(v.Required, p.Name)
-		}
-	}
-}
-
-func (p *Property) belongsIn(side Side) bool {
-	return p.Schema == nil || side == Request && !p.Schema.ReadOnly || side == Response && !p.Schema.WriteOnly
-}
+// TooCostly is the message of the flaw that [Schema.Check] returns when it gives up. The value may well be valid.
+const TooCostly = "takes more than the limit of 2,000,000 steps to check against the spec"
 
 // Fits reports whether the value may be sent in a response.
-func (s *Schema) Fits(value any) bool { return s.fits(value, Response) }
+func (s *Schema) Fits(value any) bool { return new(checker).fits(s, value) }
 
-func (s *Schema) fits(value any, side Side) bool {
-	return s == nil || s.validators[side].VisitJSON(value, openapi3.FailFast()) == nil
-}
-
-// Check returns nil if the value fits, and otherwise the first flaw. Its field is a dotted path, which is empty for the value itself.
+// Check returns nil if the value fits, and otherwise the first flaw. Its field is a dotted path, which is empty for
+// the value itself.
 func (s *Schema) Check(value any, side Side) *refusal.FieldError {
 	if side == Request {
 		value = s.asMeant(value)
 	}
-	return s.check(value, side, nil)
+	c := &checker{side: side, limited: true}
+	return c.check(s, value)
 }
 
-func (s *Schema) check(value any, side Side, at []string) *refusal.FieldError {
-	if s.fits(value, side) {
+// A checker walks a value, and has the validator judge one level at a time. Left to walk by itself, the validator
+// would check a tree again for each choice at each level. The checker remembers each verdict instead, so a value must
+// not change while a checker that has seen it is in use.
+type checker struct {
+	side     Side
+	limited  bool // by maxCheckSteps
+	steps    int
+	verdicts map[visit]bool
+	digests  map[identity]string
+}
+
+// A visit is a list or an object, held against one schema.
+type visit struct {
+	schema *Schema
+	value  identity
+}
+
+// An identity tells one list or object from all others, even equal ones. It is zero for a scalar, and if it is empty.
+type identity struct {
+	address unsafe.Pointer // which keeps the value alive, so that no other gets its address
+	length  int
+}
+
+func identityOf(value any) identity {
+	length := len(AsList(value)) + len(AsObject(value))
+	if length == 0 {
+		return identity{}
+	}
+	return identity{reflect.ValueOf(value).UnsafePointer(), length}
+}
+
+func (c *checker) hasGivenUp() bool { return c.limited && c.steps > maxCheckSteps }
+
+func (c *checker) check(s *Schema, value any) *refusal.FieldError {
+	if c.fits(s, value) {
 		return nil
 	}
-	if s.Variants != nil && value != nil {
-		return s.Variants[s.rank(value)[0]].check(value, side, at)
+	if c.hasGivenUp() {
+		return &refusal.FieldError{Message: TooCostly}
 	}
-	flaw, ok := errors.AsType[*openapi3.SchemaError](s.validators[side].VisitJSON(value))
-	if !ok {
-		return &refusal.FieldError{Field: strings.Join(at, "."), Message: "does not fit its schema"}
-	}
-	pointer := flaw.JSONPointer()
-	if len(pointer) > 0 { // a step at a time, since a choice further down must be explained by its nearest variant
-		if child, inner, ok := s.descend(value, pointer[0]); ok && !child.fits(inner, side) {
-			return child.check(inner, side, append(slices.Clone(at), pointer[0]))
-		}
-	}
-	message := strings.TrimPrefix(flaw.Reason, "value ")
-	if flaw.SchemaField == "required" {
-		message = "is required"
-	}
-	return &refusal.FieldError{Field: strings.Join(slices.Concat(at, pointer), "."), Message: message}
+	c.limited = false
+	return c.explain(s, value, nil)
 }
 
-func (s *Schema) descend(value any, step string) (child *Schema, inner any, ok bool) {
-	if items, isList := value.([]any); isList {
-		i, err := json.Number(step).Int64()
-		return s.items, items[min(i, int64(len(items)-1))], err == nil
+func (c *checker) fits(s *Schema, value any) bool {
+	if s == nil {
+		return true
 	}
-	inner, ok = AsObject(value)[step]
-	if p := s.byName[step]; p != nil {
-		return p.Schema, inner, ok
+	c.steps++
+	if c.hasGivenUp() {
+		return false
 	}
-	return s.additional, inner, ok
+	key := visit{s, identityOf(value)}
+	if key.value.length == 0 {
+		return c.judge(s, value)
+	}
+	verdict, known := c.verdicts[key]
+	if !known {
+		if c.verdicts == nil {
+			c.verdicts = map[visit]bool{}
+		}
+		verdict = c.judge(s, value)
+		c.verdicts[key] = verdict
+	}
+	return verdict
 }
 
-// asMeant drops each null that stands for a member that need not be there. It also quotes a number that stands for
-// "an id or a name": specs call that a string, and their own SDKs send the id as it is.
-func (s *Schema) asMeant(value any) any {
-	switch value := value.(type) {
-	case json.Number:
-		if s != nil && s.idOrName && !s.fits(value, Request) {
-			return value.String()
+func (c *checker) judge(s *Schema, value any) bool {
+	switch {
+	case value == nil && (s.Nullable || s.types == nil && s.Variants == nil):
+		return true
+	case s.Variants != nil:
+		return slices.ContainsFunc(s.Variants, func(variant *Schema) bool { return c.fits(variant, value) })
+	}
+	const bytesInAStep = 64
+	c.steps += len(AsObject(value)) + len(Text(value))/bytesInAStep
+	_, hasMisfit := c.firstMisfit(s, value)
+	return !hasMisfit && s.isInEnum(value) && c.validate(s, value) == nil
+}
+
+// explain finds the flaw in a value that does not fit. A choice is explained by its nearest variant.
+func (c *checker) explain(s *Schema, value any, path []string) *refusal.FieldError {
+	if s.Variants != nil {
+		return c.explain(s.Variants[s.rank(value)[0]], value, path)
+	}
+	if misfit, found := c.firstMisfit(s, value); found {
+		return c.explain(misfit.schema, misfit.value, append(path, misfit.step()))
+	}
+	if !s.isInEnum(value) {
+		message := "is not one of the allowed values " + string(Encode(s.Enum))
+		return &refusal.FieldError{Field: strings.Join(path, "."), Message: message}
+	}
+	member, message := describe(c.validate(s, value))
+	if member != "" {
+		path = append(path, member)
+	}
+	return &refusal.FieldError{Field: strings.Join(path, "."), Message: message}
+}
+
+// A child is a member of an object, or an item of a list.
+type child struct {
+	schema *Schema
+	value  any
+	name   string
+	index  int // -1 for a member
+}
+
+func (c child) step() string {
+	if c.index < 0 {
+		return c.name
+	}
+	return strconv.Itoa(c.index)
+}
+
+func (c *checker) firstMisfit(s *Schema, value any) (child, bool) {
+	for child := range s.children(value) {
+		if !c.fits(child.schema, child.value) {
+			return child, true
 		}
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = s.Items().asMeant(item)
-		}
-		return items
-	case map[string]any:
-		members := make(map[string]any, len(value))
-		for name, member := range value {
-			if p := s.Member(name); p == nil && member != nil {
-				members[name] = s.Others().asMeant(member)
-			} else if p != nil && (member != nil || p.Required && p.belongsIn(Request)) {
-				members[name] = p.Schema.asMeant(member)
+	}
+	return child{}, false
+}
+
+// children yields those that the schema describes, always in the same order.
+func (s *Schema) children(value any) iter.Seq[child] {
+	return func(yield func(child) bool) {
+		for i, item := range AsList(value) {
+			if s.items == nil || !yield(child{s.items, item, "", i}) {
+				return
 			}
 		}
-		return members
+		members := AsObject(value)
+		if len(members) == 0 {
+			return
+		}
+		for _, p := range s.properties {
+			if member, has := members[p.Name]; has && !yield(child{p.Schema, member, p.Name, -1}) {
+				return
+			}
+		}
+		if s.additional == nil {
+			return
+		}
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if s.byName[name] == nil && !yield(child{s.additional, members[name], name, -1}) {
+				return
+			}
+		}
 	}
-	return value
+}
+
+// digest is the same for equal values, and short for a list or an object.
+func (c *checker) digest(value any) string {
+	id := identityOf(value)
+	if id.length == 0 {
+		return string(Encode(value))
+	}
+	if digest, known := c.digests[id]; known {
+		return digest
+	}
+	c.steps += id.length
+	var text []byte
+	for _, item := range AsList(value) {
+		text = append(text, ","+c.digest(item)...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(AsObject(value))) {
+		text = append(text, strconv.Quote(name)+c.digest(AsObject(value)[name])...)
+	}
+	if c.digests == nil {
+		c.digests = map[identity]string{}
+	}
+	sum := sha256.Sum256(text)
+	c.digests[id] = "#" + string(sum[:])
+	return c.digests[id]
 }

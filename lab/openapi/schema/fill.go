@@ -13,8 +13,6 @@ type Filler struct {
 	Now time.Time
 	// Seed chooses among the values that nothing else decides.
 	Seed uint64
-
-	steps int
 }
 
 // Absent is a given value that leaves a member out, or makes it null or empty if it is required.
@@ -23,60 +21,78 @@ type Absent struct{}
 // Whole marks a given value as complete: a member that it lacks is added only if it is required.
 type Whole struct{ Value any }
 
-// A material is what a value is made from.
-type material struct {
-	given, example any
-	has            bool // given is set, if only to nil
-	whole          bool
-	depth          int
-	name           string // of the member
-}
-
-// These bound a value whose schema requires itself, or requires very much.
+// These bound what is made up for a schema that requires itself, or requires very much.
 const (
-	deepest      = 40
-	mostFillings = 200_000
+	maxFillDepth = 40
+	maxFillSteps = 200_000
 )
 
 // Fill makes a value of the schema. It keeps what fits of the given one, matching members by [Fold]. The rest comes
 // from defaults, then from the example, then from the schema's own examples. What is still missing is left out if it
 // is optional, null if it may be, and otherwise generated. Either argument may be nil.
-func (f *Filler) Fill(s *Schema, given, example any) any {
-	f.steps = 0
-	value, _ := f.fill(s, material{given: given, has: given != nil, example: example}, true)
+func (f Filler) Fill(s *Schema, given, example any) any {
+	value, _ := f.start().fill(s, material{given: given, isGiven: given != nil, example: example}, true)
 	return value
 }
 
 // Member makes one member of a response, as Fill would. It reports false if Fill would leave it out.
-func (f *Filler) Member(p *Property, example any) (any, bool) {
+func (f Filler) Member(p *Property, example any) (any, bool) {
 	if IsError(p.folded) || !p.belongsIn(Response) {
 		return nil, false
 	}
-	return f.fill(p.Schema, material{example: example, depth: 1, name: p.folded}, p.Required)
+	return f.start().fill(p.Schema, material{example: example, depth: 1, name: p.folded}, p.Required)
 }
 
-// fill reports false if there is nothing to make the value from, and it is not needed.
-func (f *Filler) fill(s *Schema, m material, needed bool) (any, bool) {
+// A filling is the making of one value.
+type filling struct {
+	Filler
+	checker checker
+	steps   int
+	// chosen keeps a given list or object from being fitted again for each choice above it.
+	chosen map[choice]outcome
+}
+
+func (f Filler) start() *filling { return &filling{Filler: f, checker: checker{side: f.Side}} }
+
+// A material is what a value is made from.
+type material struct {
+	given, example any
+	isGiven        bool // if only as null
+	whole          bool
+	depth          int
+	name           string // of the member, folded
+}
+
+// unwrapped takes the marker off a given value that is [Whole].
+func (m material) unwrapped() material {
 	if whole, ok := m.given.(Whole); ok {
-		m.given, m.whole, m.example = whole.Value, true, nil
+		m.given = whole.Value
+		m.whole = true
+		m.example = nil
 	}
+	return m
+}
+
+func (f *filling) isSpent(m material) bool { return m.depth > maxFillDepth || f.steps > maxFillSteps }
+
+// fill reports false if there is nothing to make the value from, and it is not needed.
+func (f *filling) fill(s *Schema, m material, needed bool) (any, bool) {
+	m = m.unwrapped()
 	if _, absent := m.given.(Absent); absent {
-		return f.nothing(s, m), needed
+		return f.emptiest(s, m), needed
 	}
-	if s == nil && m.has {
-		return plain(m.given), true
-	}
-	if m.has && m.given == nil && s.takesNull() {
-		return nil, true
+	if m.isGiven && (s == nil || m.given == nil && s.takesNull()) {
+		return withoutMarkers(m.given), true
 	}
 	if m.given != nil {
-		if value, ok := f.shape(s, m); ok {
+		if value, ok := f.fit(s, m); ok {
 			return value, true
 		}
 	}
-	if m.given, m.has = nil, false; m.whole && !needed {
+	if m.whole && !needed {
 		return nil, false
 	}
+	m.given = nil
 	if value, ok := f.fromSamples(s, m); ok || !needed {
 		return value, ok
 	}
@@ -91,7 +107,7 @@ func (s *Schema) takesNull() bool {
 }
 
 // fromSamples makes the value from the clock, the default or an example.
-func (f *Filler) fromSamples(s *Schema, m material) (any, bool) {
+func (f *filling) fromSamples(s *Schema, m material) (any, bool) {
 	if s == nil {
 		return m.example, m.example != nil
 	}
@@ -101,53 +117,54 @@ func (f *Filler) fromSamples(s *Schema, m material) (any, bool) {
 		}
 	}
 	samples := []any{s.Default, m.example, s.Sample()}
-	if len(s.examples) > 0 && !s.IsScalar() {
-		samples = append(samples, s.examples[0]) // the parts of it that fit
+	if !s.IsScalar() {
+		samples = append(samples, s.Example()) // the parts of it that fit
 	}
 	for _, sample := range samples {
-		if sample == nil {
+		if sample == nil || len(AsList(sample)) > 0 && f.isSpent(m) { // its items may have that example again
 			continue
 		}
 		from := m
-		if from.example = sample; AsObject(sample) == nil || !s.Is(Object) {
-			from.given, from.example = sample, nil
+		from.example = sample
+		if AsObject(sample) == nil || !s.Is(Object) {
+			from.given = sample
+			from.example = nil
 		}
-		if value, ok := f.shape(s, from); ok {
+		if value, ok := f.fit(s, from); ok {
 			return value, true
 		}
 	}
 	return nil, false
 }
 
-// nothing is the emptiest value that fits.
-func (f *Filler) nothing(s *Schema, m material) any {
+func (f *filling) emptiest(s *Schema, m material) any {
 	if s == nil || s.takesNull() {
 		return nil
 	}
 	for _, empty := range []any{"", Int(0), false, []any{}, Members{}} {
-		if s.fits(empty, f.Side) {
+		if f.checker.fits(s, empty) {
 			return empty
 		}
 	}
 	return f.generate(s, material{whole: true, depth: m.depth, name: m.name})
 }
 
-// plain removes the markers from a value that has no schema.
-func plain(value any) any {
+// withoutMarkers copies a value, with no [Whole] and no [Absent] in it.
+func withoutMarkers(value any) any {
 	switch value := value.(type) {
 	case Whole:
-		return plain(value.Value)
+		return withoutMarkers(value.Value)
 	case []any:
 		items := make([]any, len(value))
 		for i, item := range value {
-			items[i] = plain(item)
+			items[i] = withoutMarkers(item)
 		}
 		return items
 	case Members:
 		members := make(Members, len(value))
 		for name, member := range value {
 			if _, absent := member.(Absent); !absent {
-				members[name] = plain(member)
+				members[name] = withoutMarkers(member)
 			}
 		}
 		return members
@@ -155,10 +172,11 @@ func plain(value any) any {
 	return value
 }
 
-// shape makes the value from m.given, or from an example that is an object.
-func (f *Filler) shape(s *Schema, m material) (any, bool) {
-	if f.steps++; s.Variants != nil {
-		return f.choose(s, m, f.shape)
+// fit makes the value from m.given, or from an example that is an object.
+func (f *filling) fit(s *Schema, m material) (any, bool) {
+	f.steps++
+	if s.Variants != nil {
+		return f.fitVariant(s, m)
 	}
 	switch given := m.given.(type) {
 	case nil:
@@ -167,7 +185,7 @@ func (f *Filler) shape(s *Schema, m material) (any, bool) {
 		if s.Is(Object) {
 			return f.object(s, m), true
 		}
-		if id, has := given["id"]; has && s.IsScalar() {
+		if id, ok := given["id"]; ok && s.IsScalar() {
 			return s.convert(id)
 		}
 	case []any:
@@ -175,26 +193,30 @@ func (f *Filler) shape(s *Schema, m material) (any, bool) {
 			return f.array(s, m)
 		}
 	default:
-		if s.fits(given, f.Side) {
+		if f.checker.fits(s, given) {
 			return given, true
 		}
 		if s.Is(Object) {
-			return f.named(s, m)
+			return f.objectNamed(s, m)
 		}
 		return s.convert(given)
 	}
-	value := plain(m.given)
-	return value, s.fits(value, f.Side)
+	if s.types != nil {
+		return nil, false
+	}
+	value := withoutMarkers(m.given)
+	return value, f.checker.fits(s, value)
 }
 
-// named makes the object that a request gave only by its id or its name.
-func (f *Filler) named(s *Schema, m material) (any, bool) {
+// objectNamed makes the object that a request gave only by its id or its name.
+func (f *filling) objectNamed(s *Schema, m material) (any, bool) {
 	names := []string{"slug", "name", "id"}
-	if _, isText := m.given.(string); !isText {
+	if _, ok := m.given.(string); !ok {
 		slices.Reverse(names)
 	}
 	for _, name := range names {
-		if p := s.byName[name]; p != nil && p.Schema != nil && p.Schema.fits(m.given, f.Side) {
+		p := s.byName[name]
+		if p != nil && p.Schema != nil && f.checker.fits(p.Schema, m.given) {
 			m.given = Members{name: m.given}
 			return f.object(s, m), true
 		}
@@ -202,57 +224,48 @@ func (f *Filler) named(s *Schema, m material) (any, bool) {
 	return nil, false
 }
 
-func (f *Filler) array(s *Schema, m material) (any, bool) {
-	given, items := AsList(m.given), []any{}
-	var example any
-	if examples := AsList(m.example); len(examples) > 0 {
-		example = examples[0]
-	}
+func (f *filling) array(s *Schema, m material) (any, bool) {
+	given := AsList(m.given)
+	items := []any{}
 	for i, item := range given {
-		of := s.itemAt(i)
-		from := material{given: item, has: true, example: example, whole: m.whole, depth: m.depth + 1}
-		if whole, ok := item.(Whole); ok {
-			from.given, from.whole, from.example = whole.Value, true, nil
-		}
-		if of == nil || item == nil && of.takesNull() {
-			items = append(items, plain(item))
-		} else if value, ok := f.shape(of, from); ok && item != nil {
-			items = append(items, value)
+		itemSchema := s.itemAt(i)
+		from := material{given: item, example: First(m.example), whole: m.whole, depth: m.depth + 1}
+		if itemSchema == nil || item == nil && itemSchema.takesNull() {
+			items = append(items, withoutMarkers(item))
+		} else if item != nil {
+			if value, ok := f.fit(itemSchema, from.unwrapped()); ok {
+				items = append(items, value)
+			}
 		}
 	}
-	within := len(items) >= count(s.minItems) && (s.maxItems == nil || len(items) <= count(s.maxItems))
-	return items, (within || m.whole) && (len(items) > 0 || len(given) == 0) && (!s.unique || s.fits(items, f.Side))
+	isWithinBounds := len(items) >= count(s.minItems) && (s.maxItems == nil || len(items) <= count(s.maxItems))
+	lostAll := len(items) == 0 && len(given) > 0
+	return items, (isWithinBounds || m.whole) && !lostAll && (!s.unique || f.checker.fits(s, items))
 }
 
-func (f *Filler) object(s *Schema, m material) Members {
-	given, example, made := AsObject(m.given), AsObject(m.example), make(Members, len(s.properties))
-	if m.depth > deepest && given == nil || f.steps > mostFillings && given == nil {
+func (f *filling) object(s *Schema, m material) Members {
+	given := AsObject(m.given)
+	made := make(Members, len(s.properties))
+	if given == nil && f.isSpent(m) {
 		return made
 	}
-	var strangers Members // the given members whose names are no property's, by their folded names
-	for name, value := range given {
-		if s.byName[name] == nil {
-			if strangers == nil {
-				strangers = Members{}
-			}
-			strangers[Fold(name)] = value
-		}
-	}
+	respelt := s.undeclaredByFoldedName(given)
 	for _, p := range s.properties {
-		from := material{example: example[p.Name], whole: m.whole, depth: m.depth + 1, name: p.folded}
-		if from.given, from.has = given[p.Name]; !from.has {
-			from.given, from.has = strangers[p.folded]
+		from := material{example: AsObject(m.example)[p.Name], whole: m.whole, depth: m.depth + 1, name: p.folded}
+		from.given, from.isGiven = given[p.Name]
+		if !from.isGiven {
+			from.given, from.isGiven = respelt[p.folded]
 		}
-		if !from.has && f.Side == Response && IsError(p.folded) {
-			from.given, from.has = Absent{}, true
-		}
-		if !p.belongsIn(f.Side) && (f.Side == Request || !p.Required) {
+		switch {
+		case !p.belongsIn(f.Side) && (f.Side == Request || !p.Required):
 			continue
+		case !p.belongsIn(f.Side): // required and write-only: a stand-in, so that a password is not sent back
+			from.given = nil
+			from.isGiven = false
+		case !from.isGiven && f.Side == Response && IsError(p.folded):
+			from.given = Absent{}
 		}
-		if !p.belongsIn(f.Side) { // required and write-only: a stand-in, so that a password is not sent back
-			from.given, from.has = nil, false
-		}
-		if value, ok := f.fill(p.Schema, from, p.Required || len(made) < count(s.fewest)); ok {
+		if value, ok := f.fill(p.Schema, from, p.Required || len(made) < count(s.minProperties)); ok {
 			made[p.Name] = value
 		}
 	}
@@ -262,8 +275,22 @@ func (f *Filler) object(s *Schema, m material) Members {
 	return made
 }
 
+// undeclaredByFoldedName has the members whose exact names are no property's.
+func (s *Schema) undeclaredByFoldedName(members Members) (undeclared Members) {
+	for name, value := range members {
+		if s.byName[name] != nil {
+			continue
+		}
+		if undeclared == nil {
+			undeclared = Members{}
+		}
+		undeclared[Fold(name)] = value
+	}
+	return undeclared
+}
+
 // addOthers keeps the members of a map, such as labels.
-func (f *Filler) addOthers(s *Schema, m material, made Members) {
+func (f *filling) addOthers(s *Schema, m material, made Members) {
 	others := AsObject(m.given)
 	if others == nil {
 		others = AsObject(m.example)
@@ -272,11 +299,16 @@ func (f *Filler) addOthers(s *Schema, m material, made Members) {
 		if s.Member(name) != nil {
 			continue
 		}
-		if value, ok := f.fill(s.additional, material{given: others[name], has: true, whole: true, depth: m.depth + 1}, false); ok {
+		if value, ok := f.keepGiven(s.additional, others[name], m.depth+1); ok {
 			made[name] = value
 		}
 	}
-	if len(made) < count(s.fewest) {
+	if len(made) < count(s.minProperties) {
 		made["key"], _ = f.fill(s.additional, material{depth: m.depth + 1}, true)
 	}
+}
+
+// keepGiven fits an optional member, and adds to it only what is required.
+func (f *filling) keepGiven(s *Schema, given any, depth int) (any, bool) {
+	return f.fill(s, material{given: given, isGiven: true, whole: true, depth: depth}, false)
 }

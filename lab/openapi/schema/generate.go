@@ -14,11 +14,11 @@ import (
 	"github.com/lucasjones/reggen"
 )
 
-// longest bounds a generated string or list, whatever its schema demands.
-const longest = 4096
+// maxGenerated bounds a generated string or list, whatever its schema demands.
+const maxGenerated = 4096
 
 // generate makes a value from the schema alone.
-func (f *Filler) generate(s *Schema, m material) any {
+func (f *filling) generate(s *Schema, m material) any {
 	f.steps++
 	switch {
 	case s == nil:
@@ -32,22 +32,25 @@ func (f *Filler) generate(s *Schema, m material) any {
 		})
 		return value
 	case s.Enum != nil:
-		return s.Enum[max(0, slices.IndexFunc(s.Enum, func(value any) bool { return value != nil && s.Fits(value) }))]
+		fitting := slices.IndexFunc(s.Enum, func(value any) bool { return value != nil && s.Fits(value) })
+		return s.Enum[max(0, fitting)]
 	case s.Is(Object):
 		return f.object(s, m)
 	case s.Is(Array):
 		return f.generateArray(s, m)
 	case s.Is(Boolean):
 		return false
-	case s.Is(Integer), s.Is(Number):
-		return s.numberNear(map[Side]float64{Request: 1}[f.Side])
+	case s.IsNumeric() && f.Side == Request:
+		return s.numberNear(1)
+	case s.IsNumeric():
+		return s.numberNear(0)
 	}
 	return f.generateString(s, m.name)
 }
 
-func (f *Filler) generateArray(s *Schema, m material) []any {
+func (f *filling) generateArray(s *Schema, m material) []any {
 	items := []any{}
-	for i := 0; i < min(count(s.minItems), longest) && m.depth < deepest && f.steps < mostFillings; i++ {
+	for i := 0; i < min(count(s.minItems), maxGenerated) && m.depth < maxFillDepth && f.steps < maxFillSteps; i++ {
 		item, _ := f.fill(s.itemAt(i), material{whole: m.whole, depth: m.depth + 1}, true)
 		if i > 0 && s.unique && s.items.IsScalar() {
 			item = s.items.Unique(rand.New(rand.NewPCG(f.Seed, uint64(i))))
@@ -67,13 +70,15 @@ func (s *Schema) numberNear(wanted float64) json.Number {
 		step = *s.multipleOf
 	}
 	n := math.Round(wanted/step) * step
-	if low := s.minimum; low != nil && n <= *low {
-		if n = math.Ceil(*low/step) * step; n == *low && s.aboveMinimum {
+	if s.minimum != nil && n <= *s.minimum {
+		n = math.Ceil(*s.minimum/step) * step
+		if n == *s.minimum && s.aboveMinimum {
 			n += step
 		}
 	}
-	if high := s.maximum; high != nil && n >= *high {
-		if n = math.Floor(*high/step) * step; n == *high && s.belowMaximum {
+	if s.maximum != nil && n >= *s.maximum {
+		n = math.Floor(*s.maximum/step) * step
+		if n == *s.maximum && s.belowMaximum {
 			n -= step
 		}
 	}
@@ -88,18 +93,19 @@ func (s *Schema) numberNear(wanted float64) json.Number {
 
 // formats have names and addresses that are reserved for documentation (RFC 2606, 5737 and 3849).
 var formats = map[string]string{
-	"email": "user@example.com", "idn-email": "user@example.com", "hostname": "example.com", "ipv4": "192.0.2.1", "ipv6": "2001:db8::1",
-	"uri": "https://example.com/", "url": "https://example.com/", "iri": "https://example.com/", "uri-reference": "/",
+	"email": "user@example.com", "idn-email": "user@example.com", "hostname": "example.com",
+	"ipv4": "192.0.2.1", "ipv6": "2001:db8::1", "uri-reference": "/",
+	"uri": "https://example.com/", "url": "https://example.com/", "iri": "https://example.com/",
 	"byte": "ZGF0YQ==", "duration": "PT1H", "time": "12:00:00Z", "int64": "1", "uint64": "1", "decimal": "1",
 }
 
-func (f *Filler) generateString(s *Schema, name string) any {
+func (f *filling) generateString(s *Schema, name string) any {
 	if now, ok := s.Time(f.Now); ok && strings.HasPrefix(s.Format, "date") {
 		return now
 	}
 	if s.Format != "uuid" {
 		plain := cmp.Or(formats[s.Format], name, "string")
-		plain += strings.Repeat("x", max(0, min(count(s.minLength), longest)-len(plain)))
+		plain += strings.Repeat("x", max(0, min(count(s.minLength), maxGenerated)-len(plain)))
 		if s.maxLength != nil {
 			plain = strings.ToValidUTF8(plain[:min(len(plain), count(s.maxLength))], "")
 		}
@@ -117,8 +123,9 @@ func (s *Schema) matching(random *rand.Rand) (text string, found bool) {
 		return "", false
 	}
 	generator.SetSeed(random.Int64())
+	repeats := []int{16, max(2, min(count(s.minLength), 32)*2), 4} // the most for each * and +
 	for try := range 60 {
-		text = generator.Generate([]int{16, max(2, min(count(s.minLength), 32)*2), 4}[try%3])
+		text = generator.Generate(repeats[try%len(repeats)])
 		if text != "" && s.Fits(text) && (try > 40 || printable.MatchString(text)) {
 			return text, true
 		}

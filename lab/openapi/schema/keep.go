@@ -2,8 +2,9 @@ package schema
 
 import "maps"
 
-// KeepRequired returns a copy of a changed object that still has each required member that the old one had, at any depth.
-// One that the change has removed is null if it may be, and otherwise as it was. [Filler.Fill] would put an example there.
+// KeepRequired returns a copy of a changed object that still has each required member that the old one had, at any
+// depth. One that the change has removed is null if it may be, and otherwise as it was. [Filler.Fill] would put an
+// example there.
 func (s *Schema) KeepRequired(old, changed Members) Members {
 	if s == nil || old == nil {
 		return changed

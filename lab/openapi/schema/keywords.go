@@ -9,7 +9,8 @@ import (
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
-// readKeywords narrows the schema by one part's keywords, of any version of OpenAPI. Those that hold other schemas are read elsewhere.
+// readKeywords narrows the schema by one part's keywords, of any version of OpenAPI. Those that hold other schemas
+// are for [Reader.readChildren] and [Reader.readVariants].
 func (r *Reader) readKeywords(s *Schema, n *source.Node) {
 	for _, m := range n.OwnMembers() {
 		switch m.Name {
@@ -61,7 +62,8 @@ func (s *Schema) readType(m *source.Node) {
 		case Object, Array, String, Integer, Number, Boolean:
 			types = append(types, kind)
 		case "file":
-			types, s.Format = append(types, String), "binary"
+			types = append(types, String)
+			s.Format = "binary"
 		case "null":
 			s.Nullable = true
 		}
@@ -83,7 +85,8 @@ func (s *Schema) readEnum(values []*source.Node) {
 		allowed[Text(value)] = true
 	}
 	for _, n := range values {
-		if value := n.Value(); s.Enum == nil || allowed[Text(value)] {
+		value := n.Value()
+		if s.Enum == nil || allowed[Text(value)] {
 			enum = append(enum, value)
 		}
 	}
@@ -98,46 +101,49 @@ func (s *Schema) readExamples(m *source.Node) {
 		written = m.Items()
 	}
 	for _, n := range written {
-		if value := n.Value(); value != nil {
+		value := n.Value()
+		if value != nil {
 			s.examples = append(s.examples, value)
 		}
 	}
 }
 
 func (b *bounds) readBound(m *source.Node) {
-	narrow := func(bound **float64, sign float64) bool {
+	const raise, lower = 1, -1
+	narrow := func(bound **float64, direction int) bool {
 		value := m.Float()
-		tighter := value != nil && (*bound == nil || sign**value >= sign***bound)
-		if tighter {
-			*bound = value
+		if value == nil || *bound != nil && cmp.Compare(*value, **bound) == -direction {
+			return false
 		}
-		return tighter
+		*bound = value
+		return true
 	}
 	switch m.Name {
 	case "minimum":
-		narrow(&b.minimum, 1)
+		narrow(&b.minimum, raise)
 	case "maximum":
-		narrow(&b.maximum, -1)
+		narrow(&b.maximum, lower)
 	case "exclusiveMinimum": // a flag in 3.0, and a number in 3.1
-		b.aboveMinimum = narrow(&b.minimum, 1) || m.True() || b.aboveMinimum
+		b.aboveMinimum = narrow(&b.minimum, raise) || m.True() || b.aboveMinimum
 	case "exclusiveMaximum":
-		b.belowMaximum = narrow(&b.maximum, -1) || m.True() || b.belowMaximum
+		b.belowMaximum = narrow(&b.maximum, lower) || m.True() || b.belowMaximum
 	case "multipleOf":
-		if step := m.Float(); step != nil && *step > 0 {
+		step := m.Float()
+		if step != nil && *step > 0 {
 			b.multipleOf = step
 		}
 	case "minLength":
-		narrow(&b.minLength, 1)
+		narrow(&b.minLength, raise)
 	case "maxLength":
-		narrow(&b.maxLength, -1)
+		narrow(&b.maxLength, lower)
 	case "minItems":
-		narrow(&b.minItems, 1)
+		narrow(&b.minItems, raise)
 	case "maxItems":
-		narrow(&b.maxItems, -1)
+		narrow(&b.maxItems, lower)
 	case "minProperties":
-		narrow(&b.fewest, 1)
+		narrow(&b.minProperties, raise)
 	case "maxProperties":
-		narrow(&b.most, -1)
+		narrow(&b.maxProperties, lower)
 	case "uniqueItems":
 		b.unique = b.unique || m.True()
 	}
@@ -156,7 +162,9 @@ func (s *Schema) inferType() {
 				s.Enum[i] = Text(value)
 			}
 		}
-	case slices.Equal(s.types, []string{Array}) && !slices.ContainsFunc(s.Enum, func(v any) bool { _, isList := v.([]any); return isList }):
+	case slices.Equal(s.types, []string{Array}) && !slices.ContainsFunc(s.Enum, isList):
 		s.Enum = nil // it was meant for the items
 	}
 }
+
+func isList(value any) bool { return AsList(value) != nil }

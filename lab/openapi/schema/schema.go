@@ -1,5 +1,5 @@
-// Package schema reads the JSON Schemas of a foreign spec, checks values against them, and makes values that fit.
-// A value is as encoding/json decodes it with UseNumber. Of this module it imports only source and api.
+// Package schema reads the JSON Schemas of a user's spec, checks values against them, and makes values that fit.
+// A value is as encoding/json decodes it with UseNumber. Each walk over one takes time in proportion to its size.
 package schema
 
 import (
@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
-	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // The types.
@@ -32,14 +33,15 @@ type Schema struct {
 	Default                                   any
 	Nullable, ReadOnly, WriteOnly, Deprecated bool
 
-	// nullIsDoubtful says that one part of an allOf takes null and an earlier one does not. Null is then accepted, and never sent.
+	// nullIsDoubtful says that one part of an allOf takes null and an earlier one does not. Null is then
+	// accepted, and never sent.
 	nullIsDoubtful bool
 
 	// Variants are the choices of a oneOf or an anyOf. Each is whole: it has the rest of this schema merged in.
-	Variants  []*Schema
-	exclusive bool   // a value must fit exactly one
-	tag       string // the discriminator's member
-	tags      []string
+	Variants      []*Schema
+	exclusive     bool     // a value must fit exactly one
+	discriminator string   // the member that names the variant
+	tags          []string // that member's value for each variant
 
 	types      []string
 	examples   []any
@@ -54,7 +56,7 @@ type Schema struct {
 	idOrName   bool // it is described so, whatever its type
 	bounds
 
-	validators [2]*openapi3.Schema // by [Side]
+	validators [2]atomic.Pointer[jsonschema.Schema] // by [Side]
 	members    func() []*Property
 	sample     func() any
 }
@@ -68,14 +70,18 @@ type Property struct {
 }
 
 type bounds struct {
-	minimum, maximum, multipleOf                           *float64
-	aboveMinimum, belowMaximum, unique                     bool
-	minLength, maxLength, minItems, maxItems, fewest, most *float64
+	minimum, maximum, multipleOf *float64
+	aboveMinimum, belowMaximum   bool
+	minLength, maxLength         *float64
+	minItems, maxItems           *float64
+	minProperties, maxProperties *float64
+	unique                       bool
 }
 
-func newSchema() *Schema {
-	s := &Schema{byName: map[string]*Property{}}
-	s.members, s.sample = sync.OnceValue(s.gatherMembers), sync.OnceValue(s.firstFittingExample)
+func newSchema(name string, nullable bool) *Schema {
+	s := &Schema{Name: name, Nullable: nullable, byName: map[string]*Property{}}
+	s.members = sync.OnceValue(s.gatherMembers)
+	s.sample = sync.OnceValue(s.firstFittingExample)
 	return s
 }
 
@@ -91,12 +97,19 @@ func Fold(name string) string {
 
 // Is reports whether the schema, or a variant of it, is of the type.
 func (s *Schema) Is(kind string) bool {
-	return s != nil && (slices.Contains(s.types, kind) || slices.ContainsFunc(s.Variants, func(v *Schema) bool { return slices.Contains(v.types, kind) }))
+	return s.orAVariant(func(s *Schema) bool { return slices.Contains(s.types, kind) })
 }
+
+func (s *Schema) orAVariant(passes func(*Schema) bool) bool {
+	return s != nil && (passes(s) || slices.ContainsFunc(s.Variants, passes))
+}
+
+// IsNumeric reports whether it is an integer or a number.
+func (s *Schema) IsNumeric() bool { return s.Is(Integer) || s.Is(Number) }
 
 // IsScalar reports whether it is of a type that is written as one word.
 func (s *Schema) IsScalar() bool {
-	return s.Is(String) || s.Is(Integer) || s.Is(Number) || s.Is(Boolean)
+	return s.Is(String) || s.IsNumeric() || s.Is(Boolean)
 }
 
 // Members returns the properties of the schema and of all its variants, each name once.
@@ -116,7 +129,8 @@ func (s *Schema) gatherMembers() []*Property {
 	for _, whole := range s.Variants {
 		for _, p := range whole.properties {
 			if !seen[p.Name] {
-				seen[p.Name], all = true, append(all, p)
+				seen[p.Name] = true
+				all = append(all, p)
 			}
 		}
 	}
@@ -143,15 +157,15 @@ func (s *Schema) Member(name string) *Property {
 
 // Has reports whether one of [Schema.Members] has this very name.
 func (s *Schema) Has(name string) bool {
-	return s != nil && (s.byName[name] != nil || slices.ContainsFunc(s.Variants, func(v *Schema) bool { return v.byName[name] != nil }))
+	return s.orAVariant(func(s *Schema) bool { return s.byName[name] != nil })
 }
 
 // Example is its first, whether or not that fits. It is nil if there is none.
 func (s *Schema) Example() any {
-	if s == nil || len(s.examples) == 0 {
+	if s == nil {
 		return nil
 	}
-	return s.examples[0]
+	return First(s.examples)
 }
 
 // At follows a path of members. It is nil if one is not there.
@@ -203,7 +217,8 @@ func (s *Schema) Words() (words []string) {
 	for _, whole := range append([]*Schema{s}, s.Variants...) {
 		for _, value := range whole.Enum {
 			if word, ok := value.(string); ok && !seen[word] {
-				words, seen[word] = append(words, word), true
+				seen[word] = true
+				words = append(words, word)
 			}
 		}
 	}
@@ -234,8 +249,10 @@ func (s *Schema) firstFittingExample() any {
 func (s *Schema) Word(wanted []string) string {
 	values := s.Words()
 	for _, word := range wanted {
-		if i := slices.IndexFunc(values, func(value string) bool { return Fold(value) == word }); i >= 0 {
-			return values[i]
+		for _, value := range values {
+			if Fold(value) == word {
+				return value
+			}
 		}
 	}
 	return ""
@@ -246,12 +263,10 @@ func (s *Schema) IsNarrow() bool {
 	return s != nil && (s.pattern != nil || s.Format == "uuid" || s.Is(Integer) && !s.Is(String))
 }
 
-// StartsAtOne reports whether a count, such as an offset, does.
-func (s *Schema) StartsAtOne() bool {
-	return s != nil && (Text(s.Default) == "1" || s.Default == nil && s.minimum != nil && *s.minimum == 1 && !s.aboveMinimum)
-}
-
-// StartsAtZero reports whether a count, such as a page's number, does.
-func (s *Schema) StartsAtZero() bool {
-	return s != nil && (Text(s.Default) == "0" || s.Default == nil && s.minimum != nil && *s.minimum == 0 && !s.aboveMinimum)
+// StartsAt reports whether a count, such as an offset or a page's number, does.
+func (s *Schema) StartsAt(first int) bool {
+	if s != nil && s.Default != nil {
+		return Text(s.Default) == Text(Int(first))
+	}
+	return s != nil && s.minimum != nil && *s.minimum == float64(first) && !s.aboveMinimum
 }

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	aboutNow  = regexp.MustCompile(`^(date|time|last)?(created?|creation|updated?|modified|modification|started)(at|on|time|date|timestamp|datetime|utc)?$`)
-	aboutFail = []string{"error", "errors", "lasterror", "errormessage", "errorcode", "failurereason", "failurecode", "failuremessage"}
+	aboutNow = regexp.MustCompile(`^(date|time|last)?(created?|creation|updated?|modified|modification|started)` +
+		`(at|on|time|date|timestamp|datetime|utc)?$`)
+	errorNames = strings.Fields("error errors lasterror errormessage errorcode failurereason failurecode failuremessage")
 )
 
 // IsAboutNow is true of the folded name of a member that says when its object was made or changed.
@@ -19,11 +20,11 @@ func IsAboutNow(name string) bool {
 }
 
 // IsError is true of the folded name of a member that a success does not have.
-func IsError(name string) bool { return slices.Contains(aboutFail, name) }
+func IsError(name string) bool { return slices.Contains(errorNames, name) }
 
 // Time returns the instant as the schema writes times. It reports false for a schema that cannot hold one.
 func (s *Schema) Time(t time.Time) (any, bool) {
-	if s == nil {
+	if !s.IsScalar() {
 		return nil, false
 	}
 	t = t.UTC()
@@ -36,9 +37,5 @@ func (s *Schema) Time(t time.Time) (any, bool) {
 	case !s.Is(String) && sample != nil && len(Text(sample)) < 9: // a count, as in "created": 3
 		return nil, false
 	}
-	i := slices.IndexFunc(candidates, s.Fits)
-	if i < 0 || !s.IsScalar() {
-		return nil, false
-	}
-	return candidates[i], true
+	return s.firstFitting(candidates)
 }

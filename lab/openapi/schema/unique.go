@@ -23,20 +23,33 @@ func (s *Schema) UniqueLike(random *rand.Rand, example any) any {
 	if s.Enum != nil {
 		return s.Enum[random.IntN(len(s.Enum))]
 	}
-	if !s.Is(String) && (s.Is(Integer) || s.Is(Number)) {
-		low, high := 1e6, 1e9 // it fits 32 bits, and is unlikely to be guessed
-		if s.maximum != nil && *s.maximum < high {
-			low, high = 1, *s.maximum
-		}
-		if s.minimum != nil && *s.minimum > low {
-			low, high = *s.minimum, max(high, *s.minimum*2)
-		}
-		return s.numberNear(low + random.Float64()*(high-low))
+	if !s.Is(String) && s.IsNumeric() {
+		return s.uniqueNumber(random)
 	}
+	return s.uniqueString(random, example)
+}
+
+func (s *Schema) uniqueNumber(random *rand.Rand) any {
+	low := 1e6  // so that it is unlikely to be guessed
+	high := 1e9 // so that it fits 32 bits
+	if s.maximum != nil && *s.maximum < high {
+		low = 1
+		high = *s.maximum
+	}
+	if s.minimum != nil && *s.minimum > low {
+		low = *s.minimum
+		high = max(high, low*2)
+	}
+	return s.numberNear(low + random.Float64()*(high-low))
+}
+
+func (s *Schema) uniqueString(random *rand.Rand, example any) string {
 	alphanumeric := draw(random, lower+digits, 32)
-	candidates := []string{newUUID(random), alphanumeric[:20], alphanumeric[:min(32, max(1, count(s.maxLength)))], draw(random, digits[1:], 12)}
+	longestAllowed := alphanumeric[:min(32, max(1, count(s.maxLength)))]
+	candidates := []string{newUUID(random), alphanumeric[:20], longestAllowed, draw(random, digits[1:], 12)}
 	for _, sample := range []any{s.Sample(), example} {
-		if text := Text(sample); text != "" && !isUUID.MatchString(text) {
+		text := Text(sample)
+		if text != "" && !isUUID.MatchString(text) {
 			candidates = append([]string{lookalike(random, text)}, candidates...)
 		}
 	}
@@ -49,7 +62,7 @@ func (s *Schema) UniqueLike(random *rand.Rand, example any) any {
 		text, _ := s.matching(random)
 		return text
 	}
-	return draw(random, lower+digits, min(count(s.minLength), longest))
+	return draw(random, lower+digits, min(count(s.minLength), maxGenerated))
 }
 
 func newUUID(random *rand.Rand) string {
@@ -66,7 +79,7 @@ const (
 )
 
 var (
-	isUUID   = regexp.MustCompile(uuidPattern)
+	isUUID   = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	idPrefix = regexp.MustCompile(`^(?:[A-Za-z]+[-_:])*`)
 	isHex    = regexp.MustCompile(`^[0-9a-f-]+$`)
 )
@@ -82,7 +95,8 @@ func draw(random *rand.Rand, alphabet string, length int) string {
 // lookalike keeps the example's prefix, as in cus_, and draws the rest from the kinds of character that it has.
 func lookalike(random *rand.Rand, example string) string {
 	prefix := idPrefix.FindString(example)
-	rest, alphabet := example[len(prefix):], digits[1:]
+	rest := example[len(prefix):]
+	alphabet := digits[1:]
 	switch {
 	case strings.Trim(rest, digits) == "":
 	case isHex.MatchString(rest):

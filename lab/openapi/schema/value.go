@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 )
@@ -43,16 +42,20 @@ func Text(value any) string {
 
 // Lookup finds a member by its name, or else by its folded name.
 func Lookup(members Members, name string) (value any, found bool) {
-	if value, found = members[name]; found || len(members) == 0 {
-		return value, found
+	if value, ok := members[name]; ok {
+		return value, true
 	}
 	folded := Fold(name)
-	for _, other := range slices.Sorted(maps.Keys(members)) {
+	var alike []string
+	for other := range members {
 		if Fold(other) == folded {
-			return members[other], true
+			alike = append(alike, other)
 		}
 	}
-	return nil, false
+	if alike == nil {
+		return nil, false
+	}
+	return members[slices.Min(alike)], true
 }
 
 // Decode reads one JSON value.
@@ -77,87 +80,20 @@ func Encode(value any) []byte {
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }
 
-// convert returns a scalar as another type of scalar that fits.
-func (s *Schema) convert(value any) (any, bool) {
-	text := Text(value)
-	if text == "" {
-		return nil, false
+// First is nil for any value but a list that has items.
+func First(list any) any {
+	if len(AsList(list)) == 0 {
+		return nil
 	}
-	candidates := []any{text}
-	if parsed, err := Decode([]byte(text)); err == nil && Text(parsed) == text {
-		candidates = append(candidates, parsed)
-	}
-	for _, word := range s.Words() {
-		if Fold(word) == Fold(text) {
-			candidates = append(candidates, word)
-		}
-	}
-	i := slices.IndexFunc(candidates, s.Fits)
-	if i < 0 {
-		return nil, false
-	}
-	return candidates[i], true
+	return AsList(list)[0]
 }
 
-// FromText gives their types to the strings of a form, a query or a header. What has no such type stays as it is.
-func (s *Schema) FromText(value any) any {
-	switch value := value.(type) {
-	case string:
-		return s.fromString(value)
-	case []any:
-		if s.IsScalar() && !s.Is(Array) && len(value) > 0 {
-			return s.FromText(value[len(value)-1])
-		}
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = s.Items().FromText(item)
-		}
-		return items
-	case Members:
-		if items, isList := numbered(value); isList && s.Is(Array) {
-			return s.FromText(items)
-		}
-		members := make(Members, len(value))
-		for name, member := range value {
-			child := s.Others()
-			if p := s.Member(name); p != nil {
-				child = p.Schema
-			}
-			members[name] = child.FromText(member)
-		}
-		return members
+// Or returns the value, or the other if that is nil.
+func Or(value, other any) any {
+	if value != nil {
+		return value
 	}
-	return value
-}
-
-func (s *Schema) fromString(text string) any {
-	if s == nil || s.Is(String) && s.fits(text, Request) {
-		return text
-	}
-	if truth, err := strconv.ParseBool(text); err == nil && s.Is(Boolean) {
-		return truth
-	}
-	parsed, err := Decode([]byte(text))
-	_, isNumber := parsed.(json.Number)
-	switch {
-	case err == nil && (isNumber && (s.Is(Integer) || s.Is(Number)) || AsObject(parsed) != nil && s.Is(Object) || AsList(parsed) != nil && s.Is(Array)):
-		return parsed
-	case s.Is(Array) && s.Items() != s:
-		return []any{s.Items().fromString(text)}
-	}
-	return text
-}
-
-// numbered reads a form's a[0]=x&a[1]=y as a list.
-func numbered(members Members) (items []any, isList bool) {
-	for i := range len(members) {
-		item, found := members[strconv.Itoa(i)]
-		if !found {
-			return nil, false
-		}
-		items = append(items, item)
-	}
-	return items, true
+	return other
 }
 
 // AsInt reports false for any other value.

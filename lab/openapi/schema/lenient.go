@@ -1,0 +1,38 @@
+package schema
+
+import "encoding/json"
+
+// asMeant returns a request's value as its sender meant it. It drops each null that stands for a member that need not
+// be there. It also quotes a number that stands for "an id or a name": specs call that a string, and their own SDKs
+// send the id as it is.
+func (s *Schema) asMeant(value any) any {
+	switch typed := value.(type) {
+	case json.Number:
+		if s != nil && s.idOrName && !s.Fits(value) {
+			return typed.String()
+		}
+	case []any:
+		items := make([]any, len(typed))
+		for i, item := range typed {
+			items[i] = s.Items().asMeant(item)
+		}
+		return items
+	case Members:
+		members := make(Members, len(typed))
+		for name, member := range typed {
+			switch p := s.Member(name); {
+			case p == nil && member != nil:
+				members[name] = s.Others().asMeant(member)
+			case p != nil && (member != nil || p.Required && p.belongsIn(Request)):
+				members[name] = p.Schema.asMeant(member)
+			}
+		}
+		return members
+	}
+	return value
+}
+
+// belongsIn is false of a read-only member in a request, and of a write-only one in a response.
+func (p *Property) belongsIn(side Side) bool {
+	return p.Schema == nil || side == Request && !p.Schema.ReadOnly || side == Response && !p.Schema.WriteOnly
+}

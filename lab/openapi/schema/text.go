@@ -1,0 +1,100 @@
+package schema
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+)
+
+// This file gives a type to a value that was sent as text.
+
+// convert returns a scalar as another type of scalar that fits.
+func (s *Schema) convert(value any) (any, bool) {
+	text := Text(value)
+	if text == "" {
+		return nil, false
+	}
+	candidates := []any{text}
+	parsed, _ := Decode([]byte(text)) // nil if it is not JSON
+	if Text(parsed) == text {
+		candidates = append(candidates, parsed)
+	}
+	folded := Fold(text)
+	for _, word := range s.Words() {
+		if Fold(word) == folded {
+			candidates = append(candidates, word)
+		}
+	}
+	return s.firstFitting(candidates)
+}
+
+func (s *Schema) firstFitting(candidates []any) (any, bool) {
+	i := slices.IndexFunc(candidates, s.Fits)
+	if i < 0 {
+		return nil, false
+	}
+	return candidates[i], true
+}
+
+// FromText gives their types to the strings of a form, a query or a header. What has no such type stays as it is.
+func (s *Schema) FromText(value any) any {
+	switch value := value.(type) {
+	case string:
+		return s.fromString(value, nil)
+	case []any:
+		if s.IsScalar() && !s.Is(Array) && len(value) > 0 {
+			return s.FromText(value[len(value)-1])
+		}
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = s.Items().FromText(item)
+		}
+		return items
+	case Members:
+		if items, ok := numbered(value); ok && s.Is(Array) {
+			return s.FromText(items)
+		}
+		members := make(Members, len(value))
+		for name, member := range value {
+			child := s.Others()
+			if s.Member(name) != nil {
+				child = s.At(name)
+			}
+			members[name] = child.FromText(member)
+		}
+		return members
+	}
+	return value
+}
+
+// fromString makes a list of one item where a list is wanted. The lists are those that it has made around the text.
+func (s *Schema) fromString(text string, lists []*Schema) any {
+	if s == nil || s.Is(String) && s.Fits(text) {
+		return text
+	}
+	if truth, err := strconv.ParseBool(text); err == nil && s.Is(Boolean) {
+		return truth
+	}
+	parsed, _ := Decode([]byte(text)) // nil if it is not JSON
+	_, isNumber := parsed.(json.Number)
+	lists = append(lists, s)
+	switch {
+	case isNumber && s.IsNumeric(), AsObject(parsed) != nil && s.Is(Object), AsList(parsed) != nil && s.Is(Array):
+		return parsed
+	case s.Is(Array) && !slices.Contains(lists, s.Items()):
+		return []any{s.Items().fromString(text, lists)}
+	}
+	return text
+}
+
+// numbered reads a form's a[0]=x&a[1]=y as a list.
+func numbered(members Members) (items []any, isList bool) {
+	for i := range len(members) {
+		item, found := members[strconv.Itoa(i)]
+		if !found {
+			return nil, false
+		}
+		items = append(items, item)
+	}
+	return items, true
+}

@@ -1,0 +1,215 @@
+package schema
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+)
+
+// This file has the jsonschema library judge one level of a value, and words what it finds.
+
+// validate returns nil if the value passes the schema's own keywords. It does not look into members and items.
+func (c *checker) validate(s *Schema, value any) error {
+	switch typed := value.(type) {
+	case json.Number: // the library's exact arithmetic takes milliseconds for 1e999999
+		value, _ = typed.Float64() // infinite if it is out of range, which the library refuses
+	case []any:
+		if s.unique && len(typed) > 1 { // the library would read the items to their full depth
+			digests := make([]any, len(typed))
+			for i, item := range typed {
+				digests[i] = c.digest(item)
+			}
+			value = digests
+		}
+	}
+	return s.validator(c.side).Validate(value)
+}
+
+// validator builds the library's form of the schema on first use, since a server uses few of a spec's schemas.
+func (s *Schema) validator(side Side) *jsonschema.Schema {
+	if v := s.validators[side].Load(); v != nil {
+		return v
+	}
+	v := &jsonschema.Schema{DraftVersion: 2020, Types: new(jsonschema.Types), Format: checkedFormats()[s.Format]}
+	for _, name := range s.types {
+		v.Types.Add(name)
+	}
+	if s.pattern != nil {
+		v.Pattern = s.pattern
+	}
+	if s.pattern != nil && s.Format == "uuid" { // the pattern says how it is written, as with no hyphens
+		v.Format = nil
+	}
+	s.bounds.copyTo(v)
+	for _, p := range s.properties {
+		if p.Required && p.belongsIn(side) {
+			v.Required = append(v.Required, p.Name)
+		}
+	}
+	if s.closed {
+		v.AdditionalProperties = false
+		v.Properties = map[string]*jsonschema.Schema{}
+		for _, p := range s.properties {
+			v.Properties[p.Name] = anything
+		}
+	}
+	s.validators[side].Store(v)
+	return v
+}
+
+var anything = &jsonschema.Schema{Bool: new(true)}
+
+func (b *bounds) copyTo(v *jsonschema.Schema) {
+	if b.aboveMinimum {
+		v.ExclusiveMinimum = exact(b.minimum)
+	} else {
+		v.Minimum = exact(b.minimum)
+	}
+	if b.belowMaximum {
+		v.ExclusiveMaximum = exact(b.maximum)
+	} else {
+		v.Maximum = exact(b.maximum)
+	}
+	if b.multipleOf != nil && *b.multipleOf >= 1 { // a client's floats make 0.1 + 0.2 no multiple of 0.1
+		v.MultipleOf = exact(b.multipleOf)
+	}
+	v.MinLength = optionalCount(b.minLength)
+	v.MaxLength = optionalCount(b.maxLength)
+	v.MinItems = optionalCount(b.minItems)
+	v.MaxItems = optionalCount(b.maxItems)
+	v.MinProperties = optionalCount(b.minProperties)
+	v.MaxProperties = optionalCount(b.maxProperties)
+	v.UniqueItems = b.unique
+}
+
+// exact reads a bound as the library reads a value: by its shortest decimal form.
+func exact(bound *float64) *big.Rat {
+	if bound == nil {
+		return nil
+	}
+	number, _ := new(big.Rat).SetString(fmt.Sprint(*bound)) // a bound is finite
+	return number
+}
+
+func optionalCount(bound *float64) *int {
+	if bound == nil {
+		return nil
+	}
+	return new(count(bound))
+}
+
+// count is 0 for no bound.
+func count(bound *float64) int {
+	if bound == nil {
+		return 0
+	}
+	return int(min(max(*bound, 0), 1<<31-1))
+}
+
+// checkedFormats are the library's checks of the formats that clients get right. It hands them out only by compiling.
+var checkedFormats = sync.OnceValue(func() map[string]*jsonschema.Format {
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	formats := map[string]*jsonschema.Format{}
+	for _, name := range []string{"date", "date-time", "uuid"} {
+		_ = compiler.AddResource("format:"+name, Members{"format": name}) // it fails only for a name that it has
+		formats[name] = compiler.MustCompile("format:" + name).Format
+	}
+	return formats
+})
+
+// isInEnum is true of any value if there is no enum. The library takes an enum only from a document that it compiles.
+func (s *Schema) isInEnum(value any) bool {
+	if s.Enum == nil {
+		return true
+	}
+	switch value := value.(type) {
+	case string:
+		return slices.Contains(s.Enum, any(value))
+	case json.Number:
+		number, _ := value.Float64()
+		return slices.ContainsFunc(s.Enum, func(allowed any) bool {
+			written, _ := allowed.(json.Number)
+			other, err := written.Float64()
+			return err == nil && other == number
+		})
+	}
+	return slices.ContainsFunc(s.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, value) })
+}
+
+// IsRequired is the message of a flaw that is a missing member.
+const IsRequired = "is required"
+
+// describe words the first of the library's findings, without the value, which may be a secret. The member is empty
+// unless the finding is about one.
+func describe(err error) (member, message string) {
+	finding, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return "", "does not fit its schema"
+	}
+	for len(finding.Causes) > 0 {
+		finding = finding.Causes[0]
+	}
+	switch found := finding.ErrorKind.(type) {
+	case *kind.Required:
+		return found.Missing[0], IsRequired
+	case *kind.AdditionalProperties:
+		return "", fmt.Sprintf("property %q is unsupported", refusal.Excerpt(slices.Min(found.Properties)))
+	}
+	return "", demandOf(finding.ErrorKind)
+}
+
+func demandOf(finding jsonschema.ErrorKind) string {
+	switch found := finding.(type) {
+	case *kind.Type:
+		if strings.ContainsAny(found.Want[0][:1], "aio") {
+			return "must be an " + strings.Join(found.Want, " or ")
+		}
+		return "must be a " + strings.Join(found.Want, " or ")
+	case *kind.Format:
+		return "must be a " + found.Want
+	case *kind.Pattern:
+		return fmt.Sprintf("must match the pattern %q", found.Want)
+	case *kind.Minimum:
+		return "must be at least " + decimal(found.Want)
+	case *kind.Maximum:
+		return "must be at most " + decimal(found.Want)
+	case *kind.ExclusiveMinimum:
+		return "must be more than " + decimal(found.Want)
+	case *kind.ExclusiveMaximum:
+		return "must be less than " + decimal(found.Want)
+	case *kind.MultipleOf:
+		return "must be a multiple of " + decimal(found.Want)
+	case *kind.MinLength:
+		return fmt.Sprintf("must have a length of at least %d", found.Want)
+	case *kind.MaxLength:
+		return fmt.Sprintf("must have a length of at most %d", found.Want)
+	case *kind.MinItems:
+		return fmt.Sprintf("must have %d or more items", found.Want)
+	case *kind.MaxItems:
+		return fmt.Sprintf("must have %d or fewer items", found.Want)
+	case *kind.MinProperties:
+		return fmt.Sprintf("must have %d or more members", found.Want)
+	case *kind.MaxProperties:
+		return fmt.Sprintf("must have %d or fewer members", found.Want)
+	case *kind.UniqueItems:
+		return "must have no item twice"
+	}
+	return "is out of range"
+}
+
+func decimal(number *big.Rat) string {
+	nearest, _ := number.Float64()
+	return strconv.FormatFloat(nearest, 'f', -1, 64)
+}
