@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/server"
 )
 
@@ -64,12 +66,43 @@ type Config struct {
 	APIAddr string
 }
 
+func (c *Config) settings() server.Settings {
+	return server.Settings{
+		Addr:           c.Addr,
+		DB:             c.DB,
+		State:          c.State,
+		OperationDelay: c.OperationDelay,
+		Logger:         c.Logger,
+		PublicURL:      c.PublicURL,
+		CORSOrigins:    c.CORSOrigins,
+		AdminToken:     c.AdminToken,
+		APIToken:       c.APIToken,
+		WebhookAllow:   c.WebhookAllow,
+		MaxMemory:      c.MaxMemory,
+		TLSCert:        c.TLSCert,
+		TLSKey:         c.TLSKey,
+		API: userapi.Description{
+			Upstream:        c.Upstream,
+			AllowRemote:     c.AllowRemote,
+			UpstreamCA:      c.UpstreamCA,
+			UpstreamTimeout: c.UpstreamTimeout,
+			Spec:            c.Spec,
+			Addr:            c.APIAddr,
+			Corrections: userapi.Corrections{
+				SpecRoot: c.SpecRoot,
+				Overlays: c.Overlays,
+				Hints:    infer.Hints{Reads: c.Reads, Writes: c.Writes, Keys: c.Keys},
+			},
+		},
+	}
+}
+
 // A Server is a running emulator.
 type Server struct{ running *server.Server }
 
 // New starts a server, which accepts connections by the time that New returns. Call [Server.Close] to end it.
 func New(cfg Config) (*Server, error) {
-	running, err := server.New(server.Config{Settings: server.Settings(cfg), CloudSpec: cloudSpec})
+	running, err := server.New(server.Config{Settings: cfg.settings(), CloudSpec: cloudSpec})
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/sandbox"
 	"github.com/onceplane/onceplane/server"
 )
@@ -48,7 +49,7 @@ type Cloud struct {
 // An Option is a setting of [Start].
 type Option struct {
 	sandbox func(*sandbox.Settings)
-	server  func(*server.Settings)
+	api     func(*userapi.Description)
 	state   func(*sandbox.Manager) (*sandbox.State, error)
 }
 
@@ -86,8 +87,8 @@ func Start(t TB, options ...Option) *Cloud {
 	cfg := server.Config{Settings: server.Settings{Logger: logger}, CloudSpec: onceplane.Spec(), CloseConnections: true}
 	var settings sandbox.Settings
 	for _, option := range options {
-		if option.server != nil {
-			option.server(&cfg.Settings)
+		if option.api != nil {
+			option.api(&cfg.API)
 		}
 		if option.sandbox != nil {
 			option.sandbox(&settings)

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/loopback"
-	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/port"
+	"github.com/onceplane/onceplane/lab/userapi"
 )
 
 // Config sets up a server.
@@ -30,21 +30,19 @@ type Config struct {
 	Certificate *tls.Certificate
 	// Middleware, if set, stands in front of the gateway.
 	Middleware func(http.Handler) http.Handler
-	// LoadedSpec stands in for Spec, SpecRoot and Overlays.
-	LoadedSpec *openapi.Spec
-	// ForRuns, if set, is the port of every sandbox for the user's API. The default sandbox then has none.
-	ForRuns *RunPort
+	// ForRuns, if set, stands in for API. The default sandbox then has no port for it.
+	ForRuns *RunAPI
 }
 
-// A RunPort is where each run of a check finds the mock.
-type RunPort struct {
-	port.Config
-	// PublicURL, if set, is where the command reaches it.
+// A RunAPI is the user's API as each run of a check finds it.
+type RunAPI struct {
+	API  *userapi.API
+	Port port.Config
+	// PublicURL, if set, is where the command reaches the port.
 	PublicURL string
 }
 
-// Settings are onceplane.Config, which documents the fields. The root package converts one to the other, so the
-// compiler keeps them alike.
+// Settings are what a user can choose. onceplane.Config documents the fields.
 type Settings struct {
 	Addr                 string
 	DB                   string
@@ -57,14 +55,7 @@ type Settings struct {
 	WebhookAllow         []string
 	MaxMemory            int64
 	TLSCert, TLSKey      string
-	Upstream             string
-	AllowRemote          bool
-	UpstreamCA           string
-	UpstreamTimeout      time.Duration
-	Reads, Writes, Keys  []string
-	Spec, SpecRoot       string
-	Overlays             []string
-	APIAddr              string
+	API                  userapi.Description
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.

@@ -18,12 +18,12 @@ import (
 
 func (s *Server) specs() []docs.Spec {
 	var users []docs.Spec
-	if s.spec != nil {
+	if s.userSpec() != nil {
 		summary := "Your spec, served by the mock"
-		if s.upstream != nil {
+		if s.api.IsUpstream() {
 			summary = "Your spec, for the upstream"
 		}
-		users = []docs.Spec{{Name: "yours", Title: fmt.Sprintf("%.40s", strings.TrimSuffix(s.spec.Title, " API")), Summary: summary}}
+		users = []docs.Spec{{Name: "yours", Title: fmt.Sprintf("%.40s", strings.TrimSuffix(s.api.Spec.Title, " API")), Summary: summary}}
 	}
 	return append(users, []docs.Spec{
 		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
@@ -35,7 +35,7 @@ func (s *Server) specs() []docs.Spec {
 }
 
 func (s *Server) docs() gateway.Surface {
-	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.spec, Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.userSpec(), Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
 }
 
 // sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.

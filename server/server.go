@@ -1,5 +1,5 @@
 // Package server puts the database, the resources, the lab and the handlers together, and serves them. It may
-// import all of those. The root package is its public face; onceplanetest and lab/check use it directly,
+// import all of those. The root package is its public face; the command and onceplanetest use it directly,
 // to reach the lab.
 package server
 
@@ -16,8 +16,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/handlers/webhook"
 	"github.com/onceplane/onceplane/internal/tracing"
-	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -31,8 +30,7 @@ type Server struct {
 	Mock      *mock.Mock // nil if there is none
 
 	cloudSpec func() (*spec.Document, error)
-	spec      *openapi.Spec   // the user's; may be nil
-	upstream  *proxy.Upstream // may be nil
+	api       *userapi.API // the user's; may be nil
 	cloud     *core.Cloud
 	http      *http.Server
 	stop      context.CancelFunc // ends the workers
@@ -46,7 +44,7 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Config: cfg, cloudSpec: loading(cfg.CloudSpec)}
-	if err := s.prepareUserAPI(); err != nil {
+	if err := s.loadUserAPI(); err != nil {
 		return nil, err
 	}
 	// The port comes first, so that a second server on it never touches the database.

@@ -7,17 +7,8 @@ import (
 )
 
 type checkCommand struct {
-	Operation  []string `placeholder:"NAME" help:"Check only these operations, such as createVolume."`
-	Fault      []string `placeholder:"SCENARIO" help:"Run only these scenarios, such as drop_after."`
-	Skip       []string `placeholder:"NAME" help:"Leave out this scenario or operation."`
-	Occurrence int      `placeholder:"N" help:"Test only the Nth request of each operation."`
-	Thorough   bool     `help:"Run every scenario but stale_read on every request."`
-	Quick      bool     `help:"Check only one operation of each retry class, such as those that need a key."`
-	Ignore     []string `placeholder:"RULE[:OPERATION]" help:"Do not fail on this rule of the verdict, or on the outcome brittle."`
-	Strict     bool     `help:"Also fail if the command gives up. With --upstream, also fail on a possible duplicate or an ignored Retry-After."`
-	State      string   `placeholder:"FILE" predictor:"file" help:"Start every run from this saved state."`
-
-	Shared runFlags `embed:""`
+	Options check.Options `embed:""`
+	Shared  runFlags      `embed:""`
 }
 
 func (*checkCommand) Help() string {
@@ -30,8 +21,10 @@ func (*checkCommand) Help() string {
 }
 
 func (c *checkCommand) Run(ctx context.Context) error {
-	return c.Shared.run(ctx, check.Check, check.Options{
-		Operations: c.Operation, Faults: c.Fault, Skip: c.Skip, Occurrence: c.Occurrence, Thorough: c.Thorough, Quick: c.Quick,
-		Ignore: c.Ignore, Strict: c.Strict, State: c.State,
-	})
+	c.Options.Command = c.Shared.command()
+	method, err := check.New(c.Options)
+	if err != nil {
+		return trouble(err)
+	}
+	return c.Shared.run(ctx, method, c.Options.State)
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/onceplane/onceplane/lab/openapi/inspect"
+	"github.com/onceplane/onceplane/lab/userapi"
 )
 
 type inspectCommand struct {
@@ -11,13 +12,13 @@ type inspectCommand struct {
 	JSON      bool     `name:"json" env:"-" help:"Print JSON."`
 	Operation []string `env:"-" sep:"none" placeholder:"NAME" help:"Show in detail how these operations were understood. * is a wildcard."`
 
-	Corrections correctionFlags `embed:""`
+	Corrections userapi.Corrections `embed:""`
 }
 
 func (*inspectCommand) Help() string { return "Exits 0, or 2 if the file is not a spec." }
 
 func (c *inspectCommand) Run() error {
-	spec, err := c.Corrections.load(c.File)
+	spec, err := c.Corrections.LoadSpec(c.File)
 	switch {
 	case err != nil:
 	case c.JSON:
@@ -27,8 +28,5 @@ func (c *inspectCommand) Run() error {
 	default:
 		err = inspect.Overview(os.Stdout, spec)
 	}
-	if err != nil {
-		return exitError{err, 2}
-	}
-	return nil
+	return trouble(err)
 }

@@ -40,11 +40,3 @@ func show[T any](f *remoteFlags, answer T, err error, text func(T) string) error
 
 // saying is the text of a response that has nothing to tell but its success.
 func saying[T any](sentence string) func(T) string { return func(T) string { return sentence + "\n" } }
-
-// trouble makes an error exit 2, since 1 is a verdict's or a contract's.
-func trouble(err error) error {
-	if err == nil {
-		return nil
-	}
-	return exitError{err, 2}
-}

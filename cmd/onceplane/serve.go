@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"math"
 	"os"
-	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/lab/userapi"
+	"github.com/onceplane/onceplane/server"
 )
 
 type serveCommand struct {
@@ -33,30 +34,35 @@ type serveCommand struct {
 	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
 	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 
-	Proxy   userAPIFlags `embed:"" group:"Your own API"`
-	APIAddr string       `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"Where the default sandbox serves the proxy or the mock. The default is 127.0.0.1:8471."`
+	API     userapi.Description `embed:"" group:"Your own API"`
+	APIAddr string              `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"Where the default sandbox serves the proxy or the mock. The default is 127.0.0.1:8471."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	upstream, err := c.Proxy.config()
-	if err != nil {
-		return err
-	}
 	tuneRuntime(ctx, int64(c.MaxMemory))
-	server, err := onceplane.New(onceplane.Config{
-		Addr: c.Addr, DB: c.DB, State: c.State, OperationDelay: c.OperationDelay, Logger: c.logger(), PublicURL: c.PublicURL,
-		CORSOrigins: c.CORSOrigin, AdminToken: c.AdminToken, APIToken: c.APIToken, WebhookAllow: c.WebhookAllow,
-		MaxMemory: int64(c.MaxMemory), TLSCert: c.TLSCert, TLSKey: c.TLSKey,
-		Upstream: upstream.URL, AllowRemote: upstream.AllowRemote, UpstreamCA: upstream.CAFile, UpstreamTimeout: upstream.Timeout,
-		Reads: upstream.Reads, Writes: upstream.Writes, Keys: upstream.Keys, APIAddr: c.APIAddr,
-		Spec: c.Proxy.Spec, SpecRoot: c.Proxy.Corrections.SpecRoot, Overlays: c.Proxy.Corrections.Overlay,
-	})
+	c.API.Addr = c.APIAddr
+	running, err := server.New(server.Config{CloudSpec: onceplane.Spec(), Settings: server.Settings{
+		Addr:           c.Addr,
+		DB:             c.DB,
+		State:          c.State,
+		OperationDelay: c.OperationDelay,
+		Logger:         c.logger(),
+		PublicURL:      c.PublicURL,
+		CORSOrigins:    c.CORSOrigin,
+		AdminToken:     c.AdminToken,
+		APIToken:       c.APIToken,
+		WebhookAllow:   c.WebhookAllow,
+		MaxMemory:      int64(c.MaxMemory),
+		TLSCert:        c.TLSCert,
+		TLSKey:         c.TLSKey,
+		API:            c.API,
+	}})
 	if err != nil {
 		return err
 	}
-	fmt.Print(c.greeting(server))
+	fmt.Print(c.greeting(running))
 	<-ctx.Done()
-	return server.Close()
+	return running.Close()
 }
 
 func (c *serveCommand) logger() *slog.Logger {
@@ -68,28 +74,33 @@ func (c *serveCommand) logger() *slog.Logger {
 }
 
 // greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
-func (c *serveCommand) greeting(server *onceplane.Server) string {
-	base := cmp.Or(strings.TrimRight(c.PublicURL, "/"), loopback.Reachable(server.URL()))
-	token, authorization := server.APIToken(), shellescape.Quote("Authorization: Bearer "+server.APIToken())
+func (c *serveCommand) greeting(running *server.Server) string {
+	base := cmp.Or(running.Config.PublicURL, loopback.Reachable(running.URL))
+	token := running.Config.APIToken
+	authorization := shellescape.Quote("Authorization: Bearer " + token)
 	switch c.APIToken {
 	case "":
 	case os.Getenv("ONCEPLANE_API_TOKEN"):
-		token, authorization = "as given in ONCEPLANE_API_TOKEN", `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
+		token = "as given in ONCEPLANE_API_TOKEN"
+		authorization = `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
 	default:
-		token, authorization = "as given in --api-token", `'Authorization: Bearer YOUR_TOKEN'`
+		token = "as given in --api-token"
+		authorization = `'Authorization: Bearer YOUR_TOKEN'`
 	}
-	more, invitation := "", "Send this twice"
-	if server.AdminToken() != c.AdminToken {
-		more = "\n  admin    " + server.AdminToken()
+	more := ""
+	if running.Config.AdminToken != c.AdminToken {
+		more = "\n  admin    " + running.Config.AdminToken
 	}
 	switch {
-	case c.Proxy.Upstream != "":
-		more += "\n  upstream " + server.APIURL() + " forwards to " + c.Proxy.Upstream
-	case c.Proxy.Spec != "":
-		more += "\n  mock     " + server.APIURL() + " serves " + c.Proxy.Spec
+	case c.API.Upstream != "":
+		more += "\n  upstream " + running.APIURL + " forwards to " + c.API.Upstream
+	case c.API.Spec != "":
+		more += "\n  mock     " + running.APIURL + " serves " + c.API.Spec
 	}
-	if api := server.APIURL(); api != "" {
-		invitation = "Point your client at " + api + ". Then `onceplane verdict` judges its requests.\n\nThe built-in cloud runs too. " + invitation
+	invitation := "Send this twice"
+	if running.APIURL != "" {
+		invitation = "Point your client at " + running.APIURL + ". Then `onceplane verdict` judges its requests.\n\n" +
+			"The built-in cloud runs too. " + invitation
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 
@@ -104,7 +115,7 @@ func (c *serveCommand) greeting(server *onceplane.Server) string {
     -H %s -H 'Content-Type: application/json' \
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
-`, server.URL(), base, base, token, more, invitation, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+`, running.URL, base, base, token, more, invitation, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

@@ -17,11 +17,19 @@ func TestTheCorrectExampleRecoversFromEverything(t *testing.T) {
 	t.Parallel()
 	got := check(t, []string{rig.Build(t, "examples/correct")}, "--strict")
 	assert.Zero(t, got.Exit, got.Stdout)
-	assert.Len(t, got.Runs, (8+1)+7+6+3*3+3+2, "each write's own, three for each class, a reject for each read, slow_operations and new_fields")
+	tested := map[string][]string{} // operations, by fault
 	for _, r := range got.Runs {
+		tested[r.Fault] = append(tested[r.Fault], r.Operation)
 		assert.Equal(t, "recovered", r.Outcome)
 		assert.Empty(t, r.Findings)
 	}
+	writes := tested["drop_before"]
+	assert.Contains(t, writes, "createVolume")
+	for _, fault := range []string{"drop_after", "truncate", "error_after", "reject", "throttle", "hang"} {
+		assert.Subset(t, tested[fault], writes, "%s hits a write of each kind", fault)
+	}
+	assert.Greater(t, len(tested["reject"]), len(writes), "reads are rejected too")
+	assert.Equal(t, []string{"*"}, tested["new_fields"])
 }
 
 func TestTheManualShowsTheRealOutputForTheNaiveExample(t *testing.T) {

@@ -55,9 +55,9 @@ func TestASecretIsHiddenInAWrongPathAndWhenEscaped(t *testing.T) {
 
 func TestACheckThatEndsEarlyLeavesReportsThatSayWhy(t *testing.T) {
 	t.Parallel()
-	all := reports(t, client("careful"), "--skip=drop-after")
+	all := reports(t, client("careful"), "--fault=concurrent_edit")
 	for _, format := range []string{"html", "junit", "json"} {
-		assert.Contains(t, all[format], "did you mean drop_after", format)
+		assert.Contains(t, all[format], "concurrent_edit fits none of the writes", format)
 	}
 	page := reports(t, []string{"onceplane-no-such-client"})["html"]
 	assert.Contains(t, page, "was not found on PATH")

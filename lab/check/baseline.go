@@ -11,13 +11,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A Baseline is what the two clean runs showed of a command. The plan comes from it, and every run is held against it.
 type Baseline struct {
 	Resumable bool
 
-	clean, again *Observed
+	clean, again *run.Observed
 	census       *census
 	// usages has the operations that both clean runs asked for: the writes, then the reads, each in the order of
 	// their first request.
@@ -42,7 +43,7 @@ type request struct {
 }
 
 // NewBaseline compares two clean runs.
-func NewBaseline(clean, again *Observed, resumable bool) *Baseline {
+func NewBaseline(clean, again *run.Observed, resumable bool) *Baseline {
 	b := &Baseline{Resumable: resumable, clean: clean, again: again, census: censusOf(clean)}
 	b.varying = b.census.differences(censusOf(again))
 
@@ -157,16 +158,4 @@ func listsSeveral(r *request) bool {
 			return tokens.PeekKind() != ']' && (tokens.SkipValue() != nil || tokens.PeekKind() != ']')
 		}
 	}
-}
-
-// Writes returns the write operations in a journal, each once.
-func Writes(entries []journal.Entry) []*journal.Operation {
-	var operations []*journal.Operation
-	seen := map[string]bool{"": true}
-	for i := range entries {
-		if op := entries[i].Operation; op.Writes() && !seen[op.ID] {
-			operations, seen[op.ID] = append(operations, op), true
-		}
-	}
-	return operations
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // This file words the reasons for which a run is brittle.
@@ -36,43 +37,43 @@ var (
 	}
 )
 
-func failedWithoutFault(run *Run, faulted []*journal.Entry) *Problem {
-	c := run.Scenario.harmless
-	p := &Problem{
+func failedWithoutFault(trial *Trial, faulted []*journal.Entry) *run.Problem {
+	c := trial.scenario.harmless
+	p := &run.Problem{
 		Outcome: Brittle, Title: c.title, Fix: c.fix, Requests: seqs(faulted),
-		Message: fmt.Sprintf("%s The command exited %d, where the clean run exits 0.", c.why, run.Exit.ExitCode),
+		Message: fmt.Sprintf("%s The command exited %d, where the clean run exits 0.", c.why, trial.Exit.ExitCode),
 	}
-	if run.Operation == EveryOperation {
-		p.Requests = lastFew(run.leadingToExit())
+	if trial.Operation == run.EveryOperation {
+		p.Requests = run.LastFew(trial.LeadingToExit())
 	}
 	return p
 }
 
-func diedOnRead(run *Run, faulted []*journal.Entry) *Problem {
-	return &Problem{
+func diedOnRead(trial *Trial, faulted []*journal.Entry) *run.Problem {
+	return &run.Problem{
 		Outcome: Brittle, Title: "the command retries writes, but not reads", Requests: seqs(faulted),
 		Message: fmt.Sprintf("Request #%d, a read, got 503, and the command exited %d. It recovers from the same 503 on every "+
-			"write. A read is always safe to send again.", faulted[0].Seq, run.Exit.ExitCode),
+			"write. A read is always safe to send again.", faulted[0].Seq, trial.Exit.ExitCode),
 		Fix: "Send reads through the same retry loop as writes, and polls too. A poll that fails says nothing of the operation.",
 	}
 }
 
-func failedAfterOwnDelete(run *Run, deleted, refused *journal.Entry) *Problem {
-	return &Problem{
+func failedAfterOwnDelete(trial *Trial, deleted, refused *journal.Entry) *run.Problem {
+	return &run.Problem{
 		Outcome: Brittle, Title: "the command reports failure for a delete that it did", Requests: []int64{deleted.Seq, refused.Seq},
 		Message: fmt.Sprintf("Request #%d deleted the resource, but the client never got that response. Its retry, #%d, got 404 because "+
-			"of that, and the command exited %d.", deleted.Seq, refused.Seq, run.Exit.ExitCode),
+			"of that, and the command exited %d.", deleted.Seq, refused.Seq, trial.Exit.ExitCode),
 		Fix: "Treat a 404 for the retry of a delete as success: the resource is gone, which is what was wanted.",
 	}
 }
 
-func failedOnAnotherForm(run *Run, faulted []*journal.Entry) *Problem {
-	p := &Problem{
+func failedOnAnotherForm(trial *Trial, faulted []*journal.Entry) *run.Problem {
+	p := &run.Problem{
 		Outcome: Brittle, Requests: seqs(faulted), Title: "the command retries, but not after a proxy's error page in HTML",
 		Fix: "Retry 502, 503 and 504 as you do the API's own 5xx. Decide that from the status alone, before you parse the body: " +
 			"a proxy's page is not in the API's format.",
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. It recovers under %s, which is the same "+
-			"failure in another form.", run.Exit.ExitCode, faulted[0].Seq, run.Scenario.like),
+			"failure in another form.", trial.Exit.ExitCode, faulted[0].Seq, trial.scenario.like),
 	}
 	switch fault.Kind(faulted[0].Fault) {
 	case fault.Hang:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
@@ -37,14 +38,14 @@ type tally struct {
 	mostOnOne, mostInARow int
 }
 
-func censusOf(run *Observed) *census {
+func censusOf(seen *run.Observed) *census {
 	c := &census{commits: map[string]int{}, unnamed: map[string]bool{}}
-	actions, excused := newActionCounter(), lostRotations(run.Entries)
-	maps.Copy(excused, ignoredKeys(run.Entries))
-	maps.Copy(excused, unshownActions(run.Entries))
-	for i := range run.Entries {
-		e := &run.Entries[i]
-		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return run.Remains[id] == InError }) {
+	actions, excused := newActionCounter(), lostRotations(seen.Entries)
+	maps.Copy(excused, ignoredKeys(seen.Entries))
+	maps.Copy(excused, unshownActions(seen.Entries))
+	for i := range seen.Entries {
+		e := &seen.Entries[i]
+		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return seen.Remains[id] == run.InError }) {
 			c.inError = append(c.inError, e)
 		}
 		if !e.Committed || workFailed(e) {
@@ -56,7 +57,7 @@ func censusOf(run *Observed) *census {
 		}
 		for _, effect := range e.Effects {
 			t := c.add(thing{e.Operation.ID, cmp.Or(effect.Noun, string(effect.Kind)), effect.Kind}, e)
-			if effect.Kind == journal.Resource && run.Remains[effect.Ref()] != Gone {
+			if effect.Kind == journal.Resource && seen.Remains[effect.Ref()] != run.Gone {
 				t.left = append(t.left, e)
 			}
 			if effect.Kind == journal.Action {

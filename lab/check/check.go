@@ -1,104 +1,116 @@
-// Package check is the runner behind `onceplane check`. It runs a command against a [Target] with nothing going
-// wrong, to learn which requests it makes. Then it runs it once more for each request and each way in which that
-// can go wrong, and judges every run against the clean one. `onceplane probe` uses the same runner and report
-// through another [Method].
-//
-// It prints nothing: package render does. It knows no API: package emulated is the target for our own, and
-// package proxied for the user's.
+// Package check is `onceplane check`. It runs a command with nothing going wrong, to learn which requests it makes.
+// Then it runs it once more for each request and each way in which that can go wrong, and judges every run against
+// the clean one. Package run executes the command, and keeps the report.
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"sync/atomic"
-	"time"
+	"fmt"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
-// cleanTimeout limits a clean run when --timeout does not.
-const cleanTimeout = 5 * time.Minute
-
-// Progress hears of a check as it goes. With several jobs, Running and Ran are called concurrently.
-type Progress interface {
-	// Planned is called once the clean run is judged, if runs follow.
-	Planned(*Report)
-	Running(*Run)
-	Ran(*Run)
+// A Check is the [run.Method] that arms faults.
+type Check struct {
+	options  Options
+	offered  []fault.Row // by the target
+	baseline *Baseline
+	trials   []*Trial // one for each of the report's runs
 }
 
-// A Method is what a command does with the runner: `check` arms faults, and `probe` makes experiments.
-type Method interface {
-	// Plan makes the clean runs, and fills in the report's Clean and Runs.
-	Plan(context.Context, *Runner, *Report) error
-	// Make makes one of those runs, and fills in its outcome. With several jobs it is called concurrently.
-	Make(context.Context, *Runner, *Run) error
-	// Untested says what the runs do not cover.
-	Untested(*Report) []string
-}
-
-// Check checks the command under the target's faults. See [Conduct].
-func Check(ctx context.Context, options Options, target Target, progress Progress) (*Report, error) {
-	return Conduct(ctx, options, target, &faulting{offered: target.Faults()}, progress)
-}
-
-// Conduct plans and makes the runs of a method. It returns an error if it could not begin; whatever stops it later
-// is the report's Obstacle. When it returns, the command has ended.
-func Conduct(ctx context.Context, options Options, target Target, method Method, progress Progress) (*Report, error) {
-	if err := errors.Join(options.Validate(), options.resolveNames(target.Operations())); err != nil {
+// New validates the options.
+func New(options Options) (*Check, error) {
+	c := &Check{options: options}
+	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	report := &Report{Options: options, Started: time.Now()}
-	if err := report.fill(ctx, &Runner{&report.Options, target, report}, method, progress); ctx.Err() != nil {
-		report.Obstacle = "the " + options.Name() + " was interrupted"
-	} else if err != nil {
-		report.Obstacle = err.Error()
+	if err := c.Profile().Validate(options.Faults); err != nil {
+		return nil, err
 	}
-	report.Duration = time.Since(report.Started)
-	return report, nil
+	return c, nil
 }
 
-func (r *Report) fill(ctx context.Context, runner *Runner, method Method, progress Progress) error {
-	if err := method.Plan(ctx, runner, r); err != nil {
+// Plan implements [run.Method].
+func (c *Check) Plan(ctx context.Context, runner *run.Runner, report *run.Report) (err error) {
+	c.offered = runner.Target().Faults()
+	if c.baseline, err = c.makeCleanRuns(ctx, runner, report); err != nil {
 		return err
 	}
-	progress.Planned(r)
-	defer func() { r.Untested = method.Untested(r) }()
-
-	for _, run := range r.Runs {
-		run.over = make(chan struct{})
+	if c.baseline.Resumable {
+		report.Learned = "The command is resumable: run again, it does nothing twice."
 	}
-	var failed atomic.Bool
-	failed.Store(r.Clean.Fails)
-	jobs, ctx := errgroup.WithContext(ctx)
-	jobs.SetLimit(r.Options.Jobs)
-	for _, run := range r.Runs {
-		jobs.Go(func() error {
-			defer close(run.over)
-			if ctx.Err() != nil || r.Options.FailFast && failed.Load() {
-				return nil
-			}
-			progress.Running(run)
-			if err := method.Make(ctx, runner, run); err != nil {
-				return err
-			}
-			if run.Fails {
-				failed.Store(true)
-			}
-			run.dropRoutineEntries()
-			progress.Ran(run)
-			return nil
-		})
+	if c.trials, err = c.baseline.Plan(&c.options, c.offered); err != nil {
+		return err
 	}
-	return jobs.Wait()
+	for _, trial := range c.trials {
+		report.Runs = append(report.Runs, &trial.Run)
+	}
+	return nil
 }
 
-// Wait returns once the run is judged or given up. Only a run that is later in the plan may call it.
-func (run *Run) Wait() { <-run.over }
+// makeCleanRuns makes the two clean runs and the rerun. The report shows the clean run that has more to say.
+func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *run.Report) (_ *Baseline, err error) {
+	var first, second run.Run
+	if first.Observed, _, err = c.observeClean(ctx, runner, false); err != nil {
+		return nil, err
+	}
+	obstacle := runner.JudgeClean(&first)
+	report.Clean = first
+	if obstacle != nil {
+		return nil, errors.New(obstacle.Title)
+	}
 
-// timeout is the limit of each execution in a run.
-func (r *Report) timeout(run *Run) time.Duration {
-	const slowestPoller = 30 // an operation of one second may cost a client a whole interval between two polls
-	return cmp.Or(r.Options.Timeout, 5*r.Clean.Exit.Duration+time.Minute+slowestPoller*run.wait)
+	var resumable bool
+	if second.Observed, resumable, err = c.observeClean(ctx, runner, true); err != nil {
+		return nil, fmt.Errorf("in the second clean run, %w", err)
+	}
+	obstacle = runner.JudgeClean(&second)
+	if obstacle != nil {
+		*obstacle = differsWhenRepeated(*obstacle, runner.Target().Advice(), &c.options)
+		if !first.Fails {
+			report.Clean = second
+		}
+		return nil, errors.New(obstacle.Title)
+	}
+	if second.Fails && !first.Fails {
+		report.Clean = second
+		return NewBaseline(&second.Observed, &first.Observed, resumable), nil
+	}
+	return NewBaseline(&first.Observed, &second.Observed, resumable), nil
+}
+
+// Make implements [run.Method].
+func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) (err error) {
+	trial := c.trials[slices.IndexFunc(c.trials, func(trial *Trial) bool { return &trial.Run == r })]
+	timeout := runner.Timeout(r, 0)
+	if trial.Observed, err = observe(ctx, runner, trial.faults, c.baseline.Resumable, timeout); err != nil {
+		return err
+	}
+	if trial.neverRetries, err = failsBeforeTheWork(ctx, runner, trial, timeout); err != nil {
+		return err
+	}
+	for _, other := range trial.against {
+		other.Wait()
+	}
+	c.baseline.Judge(trial, &c.options)
+	return nil
+}
+
+// Conclude implements [run.Method].
+func (c *Check) Conclude(report *run.Report) {
+	report.Untested = c.baseline.untested(c.trials, &c.options, c.offered)
+	if report.Count(GaveUp) == 0 {
+		return
+	}
+	note := "The client never retries: one bad response ends its work. It does nothing twice."
+	if slices.ContainsFunc(c.trials, func(trial *Trial) bool { return trial.retried }) {
+		note = "In a run that gave up, the command exited with an error and did nothing twice."
+	}
+	if !c.options.Strict {
+		note += " --strict makes giving up a failure, and shows the requests."
+	}
+	report.Notes = append(report.Notes, note)
 }

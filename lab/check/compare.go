@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // This file holds what a run left against what the clean run left.
@@ -18,9 +19,9 @@ type surplus struct {
 }
 
 // surplusOf returns what the run has too much of. It is all from one operation: the one that was hit, if that has any.
-func (b *Baseline) surplusOf(run *Run, c *census) (all []surplus) {
+func (b *Baseline) surplusOf(trial *Trial, c *census) (all []surplus) {
 	for _, t := range c.tallies {
-		if extra := b.extra(run, t); extra > 0 {
+		if extra := b.extra(trial, t); extra > 0 {
 			meant := len(b.census.tally(t.thing).by)
 			all = append(all, surplus{t, meant + extra, meant})
 		}
@@ -29,15 +30,15 @@ func (b *Baseline) surplusOf(run *Run, c *census) (all []surplus) {
 		return nil
 	}
 	operation := all[0].operation
-	if slices.ContainsFunc(all, func(s surplus) bool { return s.operation == run.Operation }) {
-		operation = run.Operation
+	if slices.ContainsFunc(all, func(s surplus) bool { return s.operation == trial.Operation }) {
+		operation = trial.Operation
 	}
 	return slices.DeleteFunc(all, func(s surplus) bool { return s.operation != operation })
 }
 
 // extra is how many duplicates a tally holds.
-func (b *Baseline) extra(run *Run, t *tally) int {
-	clean, faulted := b.census.tally(t.thing), t.operation == run.Operation
+func (b *Baseline) extra(trial *Trial, t *tally) int {
+	clean, faulted := b.census.tally(t.thing), t.operation == trial.Operation
 	more := len(t.by) - len(clean.by)
 	if more <= 0 || !b.counts(t.operation) {
 		return 0
@@ -45,18 +46,18 @@ func (b *Baseline) extra(run *Run, t *tally) int {
 	switch t.kind {
 	case journal.Resource:
 		// What has been deleted again is no duplicate. Nor is what a command that stopped early had yet to delete.
-		if !run.finished() {
+		if !trial.Finished() {
 			return len(t.left) - len(clean.by)
 		}
 		return min(more, len(t.left)-len(clean.left))
 	case journal.Action:
 		// To act on a replacement, or to undo an action and do it again, is a sound way to recover.
-		if t.mostInARow > clean.mostInARow || faulted && run.Rerun == nil && t.mostOnOne > clean.mostOnOne {
+		if t.mostInARow > clean.mostInARow || faulted && trial.Rerun == nil && t.mostOnOne > clean.mostOnOne {
 			return more
 		}
 	default:
 		// Another operation may send a message of its own about the failure. Only the same one again is a duplicate.
-		if faulted || run.Operation == EveryOperation || twins(run.Entries, t.operation) > b.twins(t.operation) {
+		if faulted || trial.Operation == run.EveryOperation || twins(trial.Entries, t.operation) > b.twins(t.operation) {
 			return more
 		}
 	}
@@ -80,12 +81,12 @@ const (
 )
 
 // lossOf returns the first way in which the run's work falls short of the clean run's, or nil.
-func (b *Baseline) lossOf(run *Run, c *census) *loss {
-	if l := b.shortfall(run, c, run.Operation); l != nil {
+func (b *Baseline) lossOf(trial *Trial, c *census) *loss {
+	if l := b.shortfall(trial, c, trial.Operation); l != nil {
 		return l
 	}
 	for _, u := range b.usages {
-		if l := b.shortfall(run, c, u.ID); l != nil {
+		if l := b.shortfall(trial, c, u.ID); l != nil {
 			return l
 		}
 	}
@@ -110,9 +111,9 @@ func (b *Baseline) lossOf(run *Run, c *census) *loss {
 
 // shortfall finds a write that took effect less often than in the clean run. After a fault on one write, the
 // others count only if they never took effect, since a command that recovers may need fewer of them.
-func (b *Baseline) shortfall(run *Run, c *census, operation string) *loss {
+func (b *Baseline) shortfall(trial *Trial, c *census, operation string) *loss {
 	done, meant := c.commits[operation], b.census.commits[operation]
-	exact := operation == run.Operation || run.Operation == EveryOperation || run.onRead
+	exact := operation == trial.Operation || trial.Operation == run.EveryOperation || trial.onRead
 	switch {
 	case done >= meant, slices.Contains(b.varying, operation) && (done > 0 || censusOf(b.again).commits[operation] == 0):
 	case done == 0:

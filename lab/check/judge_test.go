@@ -9,16 +9,17 @@ import (
 
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 // observed is a run that exited 0, and in which all that was made still exists.
-func observed(entries ...journal.Entry) *check.Observed {
-	o := &check.Observed{Execution: check.Execution{Entries: slices.Clone(entries)}, Remains: check.Remains{}}
+func observed(entries ...journal.Entry) *run.Observed {
+	o := &run.Observed{Execution: run.Execution{Entries: slices.Clone(entries)}, Remains: run.Remains{}}
 	for i := range o.Entries {
 		o.Entries[i].Seq = int64(i + 1)
 		for _, effect := range o.Entries[i].Effects {
-			o.Remains[effect.ID] = check.Sound
+			o.Remains[effect.ID] = run.Sound
 		}
 	}
 	return o
@@ -28,8 +29,10 @@ func baselineOf(entries ...journal.Entry) *check.Baseline {
 	return check.NewBaseline(observed(entries...), observed(entries...), false)
 }
 
-func runOf(operation string, entries ...journal.Entry) *check.Run {
-	return &check.Run{Operation: operation, Occurrence: 1, Scenario: check.Scenarios()[0], Observed: *observed(entries...)}
+func trialOf(operation string, entries ...journal.Entry) *check.Trial {
+	trial := check.NewTrial(check.Scenarios()[0], operation, 1, 1)
+	trial.Observed = *observed(entries...)
+	return trial
 }
 
 // asked is a request that made a resource, whose id is the key. One fingerprint under two keys is a pair of twins.
@@ -48,43 +51,43 @@ func acted(name, id string) journal.Entry {
 var rejected = journal.Entry{Operation: update, Fault: "reject"}
 
 func TestARunWhoseJournalOverflowedIsNotJudged(t *testing.T) {
-	run := runOf("create", journal.Entry{Operation: create, Fault: "drop_before"})
-	run.Missed = "it overflowed"
-	baselineOf(did(create)).Judge(run, &check.Options{Strict: true})
-	assert.Equal(t, check.Inconclusive, run.Outcome)
-	assert.False(t, run.Fails)
+	trial := trialOf("create", journal.Entry{Operation: create, Fault: "drop_before"})
+	trial.Missed = "it overflowed"
+	baselineOf(did(create)).Judge(trial, &check.Options{Strict: true})
+	assert.Equal(t, run.Inconclusive, trial.Outcome)
+	assert.False(t, trial.Fails)
 }
 
 func TestAClientThatGaveUpOnAHeldKeyIsNotToldToRetry(t *testing.T) {
-	run := runOf("value", journal.Entry{Operation: value, Fault: "provider_timeout", Committed: true, KeyHeld: true, SentStatus: 502})
-	run.Exit.ExitCode = 1
-	baselineOf(did(value)).Judge(run, &check.Options{Strict: true})
-	require.Equal(t, check.GaveUp, run.Outcome)
-	assert.Contains(t, run.Problems[0].Fix, "Check for the result first")
+	trial := trialOf("value", journal.Entry{Operation: value, Fault: "provider_timeout", Committed: true, KeyHeld: true, SentStatus: 502})
+	trial.Exit.ExitCode = 1
+	baselineOf(did(value)).Judge(trial, &check.Options{Strict: true})
+	require.Equal(t, check.GaveUp, trial.Outcome)
+	assert.Contains(t, trial.Problems[0].Fix, "Check for the result first")
 }
 
 func TestTwinsOfOneRequestDoNotExcuseANewKeyOnAnother(t *testing.T) {
 	lost := journal.Entry{Operation: create, Fingerprint: "single", Key: "lost", Fault: "drop_before", Delivery: journal.Dropped}
 	meant := []journal.Entry{asked(create, "single", "a"), asked(create, "twin", "b"), asked(create, "twin", "c")}
-	run := runOf("create", append([]journal.Entry{lost}, meant...)...)
-	run.Findings = []verdict.Finding{{Rule: "key-changed-on-retry", Severity: verdict.Error, Operation: "create", Requests: []int64{1, 2}}}
-	baselineOf(meant...).Judge(run, &check.Options{})
-	assert.Equal(t, check.Unsafe, run.Outcome)
+	trial := trialOf("create", append([]journal.Entry{lost}, meant...)...)
+	trial.Findings = []verdict.Finding{{Rule: "key-changed-on-retry", Severity: verdict.Error, Operation: "create", Requests: []int64{1, 2}}}
+	baselineOf(meant...).Judge(trial, &check.Options{})
+	assert.Equal(t, check.Unsafe, trial.Outcome)
 }
 
 func TestStartingOverIsSoundIfTheFirstResultIsGone(t *testing.T) {
-	for condition, want := range map[check.Condition]check.Outcome{check.Gone: check.Recovered, check.Sound: check.Unsafe} {
-		run := runOf("update", asked(create, "stack", "a"), rejected, asked(create, "another name", "b"), did(update))
-		run.Remains["a"] = condition
-		baselineOf(asked(create, "stack", "a"), did(update)).Judge(run, &check.Options{})
-		assert.Equal(t, want, run.Outcome)
+	for condition, want := range map[run.Condition]run.Outcome{run.Gone: check.Recovered, run.Sound: check.Unsafe} {
+		trial := trialOf("update", asked(create, "stack", "a"), rejected, asked(create, "another name", "b"), did(update))
+		trial.Remains["a"] = condition
+		baselineOf(asked(create, "stack", "a"), did(update)).Judge(trial, &check.Options{})
+		assert.Equal(t, want, trial.Outcome)
 	}
 }
 
 func TestAnActionIsADuplicateUnlessItWasUndoneOrIsOnAReplacement(t *testing.T) {
 	withOtherArguments := acted("stop", "a")
 	withOtherArguments.Fingerprint = "other"
-	for want, runs := range map[check.Outcome][][]journal.Entry{
+	for want, runs := range map[run.Outcome][][]journal.Entry{
 		check.Unsafe: {{acted("stop", "a"), rejected, acted("stop", "a"), did(update)}},
 		check.Recovered: {
 			{acted("stop", "a"), rejected, acted("start", "a"), acted("stop", "a"), did(update)},
@@ -93,27 +96,27 @@ func TestAnActionIsADuplicateUnlessItWasUndoneOrIsOnAReplacement(t *testing.T) {
 		},
 	} {
 		for _, entries := range runs {
-			run := runOf("update", entries...)
-			baselineOf(acted("stop", "a"), did(update)).Judge(run, &check.Options{})
-			assert.Equal(t, want, run.Outcome)
+			trial := trialOf("update", entries...)
+			baselineOf(acted("stop", "a"), did(update)).Judge(trial, &check.Options{})
+			assert.Equal(t, want, trial.Outcome)
 		}
 	}
 }
 
 func TestACountOnWhichTheCleanRunsDifferIsNoEvidence(t *testing.T) {
 	one, two, three := asked(create, "1", "a"), asked(create, "2", "b"), asked(create, "3", "c")
-	for want, second := range map[check.Outcome]*check.Observed{check.Unsafe: observed(one, did(update)), check.Recovered: observed(one, two, did(update))} {
-		run := runOf("update", one, rejected, two, three, did(update))
-		check.NewBaseline(observed(one, did(update)), second, false).Judge(run, &check.Options{})
-		assert.Equal(t, want, run.Outcome)
+	for want, second := range map[run.Outcome]*run.Observed{check.Unsafe: observed(one, did(update)), check.Recovered: observed(one, two, did(update))} {
+		trial := trialOf("update", one, rejected, two, three, did(update))
+		check.NewBaseline(observed(one, did(update)), second, false).Judge(trial, &check.Options{})
+		assert.Equal(t, want, trial.Outcome)
 	}
 }
 
 func TestOnlyAWritesFirstRequestHasToBeReached(t *testing.T) {
-	for occurrence, want := range map[int]check.Outcome{1: check.Inconclusive, 2: check.NotTested} {
-		run := runOf("create")
-		run.Occurrence = occurrence
-		baselineOf(did(create), did(create)).Judge(run, &check.Options{})
-		assert.Equal(t, want, run.Outcome)
+	for occurrence, want := range map[int]run.Outcome{1: run.Inconclusive, 2: run.NotTested} {
+		trial := trialOf("create")
+		trial.Occurrence = occurrence
+		baselineOf(did(create), did(create)).Judge(trial, &check.Options{})
+		assert.Equal(t, want, trial.Outcome)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // mostLater is how many of an operation's later requests are hit, unless the check is thorough.
@@ -17,9 +18,9 @@ const mostLater = 10
 
 // Plan lists the runs that follow the clean ones, on a target that offers the given faults. They are in the
 // order of the baseline's operations, and a run comes after those that it is judged against.
-func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Run, error) {
+func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Trial, error) {
 	for _, name := range o.Operations {
-		if name != EveryOperation && b.usage(name) == nil {
+		if name != run.EveryOperation && b.usage(name) == nil {
 			return nil, fmt.Errorf("--operation: the clean run made no write named %q, only %s", name, names(b.usages))
 		}
 	}
@@ -43,7 +44,7 @@ type planner struct {
 	*Baseline
 	options *Options
 	offered []fault.Row
-	runs    []*Run
+	runs    []*Trial
 	covered map[coveredClass]bool
 }
 
@@ -57,7 +58,7 @@ type coveredClass struct {
 func (p *planner) planOperation(u *usage) {
 	o, class := p.options, coveredClass{api: u.API, class: u.Class}
 	named := slices.Contains(o.Operations, u.ID)
-	if o.skips(u.ID) || !named && (len(o.Operations) > 0 || o.Quick && p.covered[class]) {
+	if o.Skips(u.ID) || !named && (len(o.Operations) > 0 || o.Quick && p.covered[class]) {
 		return
 	}
 	for _, s := range Scenarios() {
@@ -75,7 +76,7 @@ func (p *planner) planOperation(u *usage) {
 func (p *planner) covers(s *Scenario, u *usage) bool {
 	o := p.options
 	named, operationNamed := slices.Contains(o.Faults, s.Name), slices.Contains(o.Operations, u.ID)
-	if o.skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.Resumable {
+	if o.Skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.Resumable {
 		return false
 	}
 	cover := s.reads
@@ -129,55 +130,59 @@ func firstOf(requests []*request) []*request {
 }
 
 // add plans a run, unless it is there, and the runs that it is judged against.
-func (p *planner) add(s Scenario, u *usage, r *request) *Run {
-	for _, run := range p.runs {
-		if run.Operation == u.ID && run.Occurrence == r.occurrence && run.Scenario.Name == s.Name {
-			return run
+func (p *planner) add(s Scenario, u *usage, r *request) *Trial {
+	for _, trial := range p.runs {
+		if trial.Operation == u.ID && trial.Occurrence == r.occurrence && trial.Scenario.Name == s.Name {
+			return trial
 		}
 	}
-	run := &Run{Operation: u.ID, Occurrence: r.occurrence, Among: len(u.requests), Scenario: s, onRead: !u.Writes(), wait: s.wait}
+	trial := NewTrial(s, u.ID, r.occurrence, len(u.requests))
+	trial.onRead = !u.Writes()
 	for _, spec := range s.faults {
 		spec.Operation, spec.Skip = u.ID, r.skip
-		run.faults = append(run.faults, spec)
+		trial.faults = append(trial.faults, spec)
 	}
 	switch {
-	case s.like != "" && !p.options.skips(s.like):
-		run.against = []*Run{p.add(scenarioNamed(s.like), u, r)}
-	case run.onRead && s.reads == each && s.writes == each: // a client that retries every write should retry a read
+	case s.like != "" && !p.options.Skips(s.like):
+		trial.against = []*Trial{p.add(scenarioNamed(s.like), u, r)}
+	case trial.onRead && s.reads == each && s.writes == each: // a client that retries every write should retry a read
 		for _, write := range p.usages {
-			if write.Writes() && !p.options.skips(write.ID) {
+			if write.Writes() && !p.options.Skips(write.ID) {
 				for _, r := range firstOf(p.fitting(&s, write)) {
-					run.against = append(run.against, p.add(s, write, r))
+					trial.against = append(trial.against, p.add(s, write, r))
 				}
 			}
 		}
 	}
-	p.runs = append(p.runs, run)
-	return run
+	p.runs = append(p.runs, trial)
+	return trial
 }
 
 // planWhole plans the one run of a scenario that affects all requests, if it fits any.
 func (p *planner) planWhole(s Scenario) {
 	o := p.options
 	named := slices.Contains(o.Faults, s.Name)
-	narrowed := len(o.Faults) > 0 || o.Occurrence > 1 || len(o.Operations) > 0 && !slices.Contains(o.Operations, EveryOperation)
-	if o.skips(s.Name) || narrowed && !named {
+	narrowed := len(o.Faults) > 0 || o.Occurrence > 1 || len(o.Operations) > 0 && !slices.Contains(o.Operations, run.EveryOperation)
+	if o.Skips(s.Name) || narrowed && !named {
 		return
 	}
-	run, fits := &Run{Operation: EveryOperation, Occurrence: 1, Among: 1, Scenario: s}, 0
+	trial := NewTrial(s, run.EveryOperation, 1, 1)
+	fits := 0
 	for _, u := range p.usages {
-		if row := s.row(p.offered); row != nil && row.AppliesTo(u.Operation) && !o.skips(u.ID) {
+		if row := s.row(p.offered); row != nil && row.AppliesTo(u.Operation) && !o.Skips(u.ID) {
 			spec := s.faults[0]
 			spec.Operation = u.ID
-			run.faults, fits = append(run.faults, spec), fits+len(p.fitting(&s, u))
+			trial.faults = append(trial.faults, spec)
+			fits += len(p.fitting(&s, u))
 		}
 	}
-	if run.wait = s.wait * time.Duration(fits); fits > 0 {
-		p.runs = append(p.runs, run)
+	trial.Delay = s.wait * time.Duration(fits)
+	if fits > 0 {
+		p.runs = append(p.runs, trial)
 	}
 }
 
-func (p *planner) compare(a, b *Run) int {
+func (p *planner) compare(a, b *Trial) int {
 	scenarios := scenarioNames()
 	return cmp.Or(
 		slices.Index(p.usages, p.usage(a.Operation))-slices.Index(p.usages, p.usage(b.Operation)),
@@ -193,7 +198,7 @@ func (p *planner) checkComplete() error {
 	}
 	for _, name := range o.Faults {
 		switch s := scenarioNamed(name); {
-		case slices.ContainsFunc(p.runs, func(r *Run) bool { return r.Scenario.Name == name }):
+		case slices.ContainsFunc(p.runs, func(r *Trial) bool { return r.Scenario.Name == name }):
 		case s.kills() && !p.Resumable:
 			return fmt.Errorf("--fault: %s needs a resumable command, and a second run of this one fails or does its work again", name)
 		case s.writes == never:
@@ -203,7 +208,7 @@ func (p *planner) checkComplete() error {
 		}
 	}
 	for _, name := range o.Operations {
-		if !slices.ContainsFunc(p.runs, func(r *Run) bool { return r.Operation == name }) {
+		if !slices.ContainsFunc(p.runs, func(r *Trial) bool { return r.Operation == name }) {
 			return fmt.Errorf("--operation: %s fits none of the scenarios to run%s", name, where)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -47,9 +48,9 @@ func planned(t *testing.T, b *check.Baseline, o check.Options) map[string]string
 	runs, err := b.Plan(&o, offered())
 	require.NoError(t, err)
 	plan := map[string]string{}
-	for _, run := range runs {
-		name := strings.TrimSuffix(fmt.Sprint(run.Scenario.Name, "#", run.Occurrence), "#1")
-		plan[run.Operation] = strings.TrimSpace(plan[run.Operation] + " " + name)
+	for _, trial := range runs {
+		name := strings.TrimSuffix(fmt.Sprint(trial.Scenario.Name, "#", trial.Occurrence), "#1")
+		plan[trial.Operation] = strings.TrimSpace(plan[trial.Operation] + " " + name)
 	}
 	return plan
 }
@@ -78,29 +79,29 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 		}},
 		"scenarios that must be named": {check.Options{Faults: []string{"provider_timeout", "fail_operation"}},
 			plan{"create": "fail_operation", "clone": "fail_operation", "value": "provider_timeout"}},
-		"error_during without a key": {check.Options{Faults: []string{"error_during"}, Operations: []string{"rotate"}}, plan{"rotate": "error_during"}},
+		"error_during without a key": {check.Options{Faults: []string{"error_during"}, Options: run.Options{Operations: []string{"rotate"}}}, plan{"rotate": "error_during"}},
 		"quick": {check.Options{Quick: true, Faults: []string{"truncate"}},
 			plan{"create": "truncate", "update": "truncate", "rotate": "truncate", "value": "truncate"}},
-		"quick, with names": {check.Options{Quick: true, Faults: []string{"reject"}, Operations: []string{"create", "clone"}},
+		"quick, with names": {check.Options{Quick: true, Faults: []string{"reject"}, Options: run.Options{Operations: []string{"create", "clone"}}},
 			plan{"create": "reject", "clone": "reject"}},
-		"a run brings along the one it is judged against": {check.Options{Faults: []string{"hang"}, Operations: []string{"create"}, Occurrence: 2},
+		"a run brings along the one it is judged against": {check.Options{Faults: []string{"hang"}, Options: run.Options{Operations: []string{"create"}, Occurrence: 2}},
 			plan{"create": "drop_after#2 hang#2"}},
-		"unless that is skipped": {check.Options{Faults: []string{"hang"}, Operations: []string{"create"}, Skip: []string{"drop_after"}}, plan{"create": "hang"}},
-		"a read brings every write": {check.Options{Operations: []string{"list"}, Skip: []string{"value", "clone"}},
+		"unless that is skipped": {check.Options{Faults: []string{"hang"}, Options: run.Options{Operations: []string{"create"}, Skip: []string{"drop_after"}}}, plan{"create": "hang"}},
+		"a read brings every write": {check.Options{Options: run.Options{Operations: []string{"list"}, Skip: []string{"value", "clone"}}},
 			plan{"create": "reject", "update": "reject", "rotate": "reject", "list": "reject"}},
-		"thorough, on a read": {check.Options{Thorough: true, Faults: []string{"drop_before", "truncate", "throttle"}, Operations: []string{"list"}},
+		"thorough, on a read": {check.Options{Thorough: true, Faults: []string{"drop_before", "truncate", "throttle"}, Options: run.Options{Operations: []string{"list"}}},
 			plan{"list": "drop_before truncate throttle"}},
-		"thorough, on a write": {check.Options{Thorough: true, Operations: []string{"rotate"}},
+		"thorough, on a write": {check.Options{Thorough: true, Options: run.Options{Operations: []string{"rotate"}}},
 			plan{"rotate": "drop_before drop_after " + always + perClass + " throttle_date"}},
 	} {
 		assert.Equal(t, c.want, planned(t, b, c.options), name)
 	}
 
 	for want, o := range map[string]check.Options{
-		"concurrent_edit fits none of the writes": {Operations: []string{"create"}, Faults: []string{"reject", "concurrent_edit"}},
-		"create fits none of the scenarios":       {Operations: []string{"create", "update"}, Faults: []string{"concurrent_edit"}},
+		"concurrent_edit fits none of the writes": {Faults: []string{"reject", "concurrent_edit"}, Options: run.Options{Operations: []string{"create"}}},
+		"create fits none of the scenarios":       {Faults: []string{"concurrent_edit"}, Options: run.Options{Operations: []string{"create", "update"}}},
 		"crash needs a resumable command":         {Faults: []string{"crash"}},
-		"no run to make, with --occurrence 3":     {Occurrence: 3},
+		"no run to make, with --occurrence 3":     {Options: run.Options{Occurrence: 3}},
 	} {
 		_, err := b.Plan(&o, offered())
 		assert.ErrorContains(t, err, want)
@@ -128,12 +129,14 @@ func TestOnlyRequestsThatBothCleanRunsMadeArePlanned(t *testing.T) {
 }
 
 func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
-	r := check.Report{Options: check.Options{Faults: []string{"throttle", "drop_then_throttle"}, Jobs: 1}}
-	r.Clean.Exit.Duration = 3 * time.Second
-	var err error
-	r.Runs, err = baselineOf(did(create)).Plan(&r.Options, offered())
+	trials, err := baselineOf(did(create)).Plan(&check.Options{Faults: []string{"throttle", "drop_then_throttle"}}, offered())
 	require.NoError(t, err)
+	r := run.NewReport(&run.Profile{Options: &run.Options{Jobs: 1}})
+	r.Clean.Exit.Duration = 3 * time.Second
+	for _, trial := range trials {
+		r.Runs = append(r.Runs, &trial.Run)
+	}
 	assert.Equal(t, 8*time.Second, r.Estimate())
-	r.Options.Jobs = 16
+	r.Method.Options.Jobs = 16
 	assert.Equal(t, 4*time.Second, r.Estimate())
 }

@@ -6,32 +6,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/verdict"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // This file words the reasons for which a run fails.
 
-func ruleProblems(findings []verdict.Finding, outcome Outcome) []Problem {
-	var problems []Problem
-	for _, f := range findings {
-		if f.Fails() {
-			problems = append(problems, Problem{
-				Outcome: outcome, Rule: f.Rule, Title: f.Title(), Message: f.Message, Fix: f.Fix,
-				Requests: f.Requests, Culprit: f.Requests[len(f.Requests)-1],
-			})
-		}
-	}
-	return problems
-}
-
 // withCost charges a surplus to the problem that caused it, or adds one if no rule saw the cause.
-func withCost(problems []Problem, run *Run, faulted []*journal.Entry, extra []surplus) []Problem {
+func withCost(problems []run.Problem, trial *Trial, faulted []*journal.Entry, extra []surplus) []run.Problem {
 	if len(extra) == 0 {
 		return problems
 	}
@@ -57,7 +43,7 @@ func withCost(problems []Problem, run *Run, faulted []*journal.Entry, extra []su
 			return problems
 		}
 	}
-	return slices.Insert(problems, 0, duplicate(run, faulted, d, cost))
+	return slices.Insert(problems, 0, duplicate(trial, faulted, d, cost))
 }
 
 func meant(n int) string {
@@ -70,21 +56,21 @@ func meant(n int) string {
 	return strconv.Itoa(n) + " were meant"
 }
 
-func duplicate(run *Run, faulted []*journal.Entry, d surplus, cost string) Problem {
+func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) run.Problem {
 	op, culprit := d.by[0].Operation, repeatIn(d.by, faulted[0])
 	proof := slices.DeleteFunc(slices.Clone(d.by), func(e *journal.Entry) bool { return e != culprit && !sameRequest(e, culprit) })
 	if len(proof) == 1 {
 		proof = d.by // it was not asked for in the same words
 	}
-	p := Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, faulted))}
+	p := run.Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, faulted))}
 	made := fmt.Sprintf("So %s made %s.", d.operation, cost)
-	switch c := run.Scenario.harmless; {
+	switch c := trial.scenario.harmless; {
 	case c != nil:
 		p.Title, p.Fix = c.title, c.fix
 		p.Message = fmt.Sprintf("%s The command then asked, as #%d, for work that had been done already. %s", c.why, culprit.Seq, made)
-	case run.InRerun(culprit.Seq):
+	case trial.InRerun(culprit.Seq):
 		p.Title = "running the command again did the work a second time"
-		p.Message = fmt.Sprintf("%s It then asked, as #%d, for work that was done already, in a request that the server could not recognise. %s", whyRerun(run, faulted), culprit.Seq, made)
+		p.Message = fmt.Sprintf("%s It then asked, as #%d, for work that was done already, in a request that the server could not recognise. %s", whyRerun(trial, faulted), culprit.Seq, made)
 		p.Fix = "Before you send this call, note in your state that it is under way. When a later run finds that note, read to " +
 			"see whether the call took effect, and send it again only if it did not."
 		if op.TakesKey() {
@@ -92,7 +78,7 @@ func duplicate(run *Run, faulted []*journal.Entry, d surplus, cost string) Probl
 				"Save the new id as soon as the response has it, and not only once the resource is ready. Keep both when a read "+
 				"fails: only a 404 says that the resource is gone.", op.KeyName)
 		}
-	case run.onRead:
+	case trial.onRead:
 		p.Title = "a read that failed made the command do work again"
 		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", faulted[0].Seq, culprit.Seq, made)
 		p.Fix = "A read that fails says nothing of what exists. Retry the read alone, or exit with an error. Only a 404, or a whole " +
@@ -127,28 +113,28 @@ func repeatIn(by []*journal.Entry, faulted *journal.Entry) *journal.Entry {
 
 func sameRequest(a, b *journal.Entry) bool { return a.Path == b.Path && a.Fingerprint == b.Fingerprint }
 
-func whyRerun(run *Run, faulted []*journal.Entry) string {
-	if run.Rerun.First.Killed {
+func whyRerun(trial *Trial, faulted []*journal.Entry) string {
+	if trial.Rerun.First.Killed {
 		return fmt.Sprintf("The command was killed while it waited for the response to request #%d, and was run again.", faulted[0].Seq)
 	}
-	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", run.Exit.ExitCode, faulted[0].Seq)
+	return fmt.Sprintf("The command exited %d after request #%d went wrong, and was run again, as its user would.", trial.Exit.ExitCode, faulted[0].Seq)
 }
 
-func lostWrite(run *Run, faulted []*journal.Entry, lost *loss) Problem {
+func lostWrite(trial *Trial, faulted []*journal.Entry, lost *loss) run.Problem {
 	const believes = " Whoever runs the command believes in work that was not done."
-	p := Problem{
+	p := run.Problem{
 		Outcome: LostWrite, Title: "the command reported success for work that was not done", Requests: seqs(slices.Concat(faulted, lost.proof)),
 		Cost:    lost.cost + ", yet the command exited 0",
 		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
 		Fix:     "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
 	}
-	if run.Rerun != nil {
+	if trial.Rerun != nil {
 		p.Cost = lost.cost + ", yet the command exited 0 when it was run again"
 	}
-	if lost.operation != run.Operation {
+	if lost.operation != trial.Operation {
 		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run.", faulted[0].Seq, lost.operation) + believes
 	}
-	switch c := run.Scenario.harmless; {
+	switch c := trial.scenario.harmless; {
 	case c != nil:
 		p.Title, p.Message, p.Fix = c.title, c.why+believes, c.fix
 	case lost.kind == leftInError:
@@ -156,16 +142,16 @@ func lostWrite(run *Run, faulted []*journal.Entry, lost *loss) Problem {
 		p.Message = fmt.Sprintf("The operation of request #%d failed, which left its resource in error. The command exited 0 with "+
 			"that resource still there, where it counts against quotas and nobody knows of it.", lost.proof[0].Seq)
 		p.Fix = "Keep the id of a resource from the moment that it is accepted. If its operation fails, delete it before you make another."
-	case run.Rerun != nil:
+	case trial.Rerun != nil:
 		p.Title = "running the command again did not finish the work"
-		p.Message = whyRerun(run, faulted) + " The second run exited 0, but did not leave what the clean run leaves." + believes
+		p.Message = whyRerun(trial, faulted) + " The second run exited 0, but did not leave what the clean run leaves." + believes
 		p.Fix = "Mark a step as done only once it has succeeded. When you resume, do not assume that a resource is complete because it " +
 			"exists: check its status, and do the steps that follow it."
 	case lost.kind == leftBehind:
 		p.Title = "the command left a resource behind"
 		p.Message = fmt.Sprintf("After request #%d went wrong, the command did not delete all that it deletes in the clean run.", faulted[0].Seq)
 		p.Fix = "Retry a create with its key until you have its id, so that you can delete it. Exit with an error if cleaning up fails."
-	case run.onRead:
+	case trial.onRead:
 		p.Fix = "A read that fails is not an empty list, a missing resource or a finished operation. Retry it, or exit with an error."
 	case workFailed(faulted[0]):
 		p.Fix = "A 202 means accepted, not done. Poll the operation or job until it ends, and report it if it has failed."
@@ -175,11 +161,11 @@ func lostWrite(run *Run, faulted []*journal.Entry, lost *loss) Problem {
 	return p
 }
 
-func brokeOnReplay(run *Run, faulted []*journal.Entry, replay *journal.Entry) Problem {
-	p := Problem{
+func brokeOnReplay(trial *Trial, faulted []*journal.Entry, replay *journal.Entry) run.Problem {
+	p := run.Problem{
 		Outcome: BrokeOnReplay, Title: "the command failed after a retry that had worked", Requests: seqs(faulted),
 		Message: fmt.Sprintf("The server recognised request #%d as a retry, and gave it the stored response to the first "+
-			"attempt: a %d. The work was done, once, but the command then exited %d.", replay.Seq, replay.SentStatus, run.Exit.ExitCode),
+			"attempt: a %d. The work was done, once, but the command then exited %d.", replay.Seq, replay.SentStatus, trial.Exit.ExitCode),
 		Fix: "Use the response to a retry as you would the first attempt's. Take what you need from its body, or read the resource: " +
 			"a stored response may lack headers that the first one had.",
 	}
@@ -195,17 +181,17 @@ func brokeOnReplay(run *Run, faulted []*journal.Entry, replay *journal.Entry) Pr
 	return p
 }
 
-func gaveUp(run *Run, faulted []*journal.Entry) Problem {
-	p := Problem{
+func gaveUp(trial *Trial, faulted []*journal.Entry) run.Problem {
+	p := run.Problem{
 		Outcome: GaveUp, Title: "the command gave up", Requests: seqs(faulted),
 		Message: fmt.Sprintf("The command exited %d after request #%d went wrong. That is safe, and fails only with --strict.",
-			run.Exit.ExitCode, faulted[0].Seq),
+			trial.Exit.ExitCode, faulted[0].Seq),
 		Fix: "After a lost response, a 5xx, a 429 or a 412, read to see whether the write took effect, and send it again if it did not.",
 	}
 	switch op := faulted[0].Operation; {
-	case run.onRead:
+	case trial.onRead:
 		p.Fix = "A read is always safe to send again. Retry it, waiting longer each time."
-	case run.Scenario.kills():
+	case trial.scenario.kills():
 		p.Fix = "Let a run pick up after one that was killed: take over its lock, and accept what it has made already."
 	case faulted[0].KeyHeld:
 		p.Fix = fmt.Sprintf("After a %d from this call the work may be done, and the key does not protect a later retry. Check for "+
@@ -224,15 +210,4 @@ func seqs(entries []*journal.Entry) []int64 {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// Round shortens a duration to what is worth reading.
-func Round(d time.Duration) time.Duration {
-	switch {
-	case d < time.Second:
-		return d.Round(time.Millisecond)
-	case d < 10*time.Second:
-		return d.Round(100 * time.Millisecond)
-	}
-	return d.Round(time.Second)
 }

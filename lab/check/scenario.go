@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A Scenario is one way for a run to go wrong.
@@ -117,14 +118,15 @@ func scenarioNamed(name string) Scenario {
 	return all[slices.IndexFunc(all, func(s Scenario) bool { return s.Name == name })]
 }
 
-func scenarioNames() []string { return namesOf(Scenarios()) }
-
-func namesOf(scenarios []Scenario) (names []string) {
-	for _, s := range scenarios {
+func scenarioNames() (names []string) {
+	for _, s := range Scenarios() {
 		names = append(names, s.Name)
 	}
 	return names
 }
+
+// described is what a report knows of the scenario.
+func (s *Scenario) described() run.Scenario { return run.Scenario{Name: s.Name, Story: s.Story} }
 
 // kills reports whether the command is killed in this scenario, which only a resumable one can survive.
 func (s *Scenario) kills() bool { return s.faults[0].Kind == fault.Crash }

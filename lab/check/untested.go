@@ -5,18 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // untested says what a pass would not cover, and how to cover it.
-func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
-	o, all := &r.Options, []string{}
+func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []string {
+	all := []string{}
 	say := func(names []string, format string) {
 		if len(names) > 0 {
-			all = append(all, fmt.Sprintf(format, series(names)))
+			all = append(all, fmt.Sprintf(format, run.Series(names)))
 		}
 	}
 	operations := func(match func(*usage) bool) (names []string) {
@@ -27,11 +26,11 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 		}
 		return names
 	}
-	runs := func(u *usage, match func(*Run) bool) int {
-		return count(r.Runs, func(run **Run) bool { return (*run).Operation == u.ID && match(*run) })
+	runs := func(u *usage, match func(*Trial) bool) int {
+		return count(trials, func(trial **Trial) bool { return (*trial).Operation == u.ID && match(*trial) })
 	}
-	under := func(scenario string) func(*Run) bool {
-		return func(run *Run) bool { return run.Scenario.Name == scenario }
+	under := func(scenario string) func(*Trial) bool {
+		return func(trial *Trial) bool { return trial.Scenario.Name == scenario }
 	}
 
 	if o.narrowed() {
@@ -62,9 +61,11 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 	say(operations(func(u *usage) bool {
 		return u.Writes() && len(u.requests) > 1+mostLater && !o.Thorough && runs(u, under("drop_after")) > 0
 	}), "The requests of %s after the tenth, except the last. Try --thorough.")
-	say(operations(func(u *usage) bool { return runs(u, func(run *Run) bool { return run.Outcome == NotTested }) > 0 }),
+	say(operations(func(u *usage) bool {
+		return runs(u, func(trial *Trial) bool { return trial.Outcome == run.NotTested }) > 0
+	}),
 		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
-	if hung := slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !under("hang")(run) || run.Outcome == "" }); len(hung) > 0 &&
+	if hung := slices.DeleteFunc(slices.Clone(trials), func(trial *Trial) bool { return !under("hang")(trial) || trial.Outcome == "" }); len(hung) > 0 &&
 		!slices.ContainsFunc(hung, hungUp) {
 		all = append(all, "A timeout: under hang the command waited the whole 5 s. Give it a shorter timeout for the check, if it has one at all.")
 	}
@@ -79,7 +80,7 @@ func (b *Baseline) untested(r *Report, offered []fault.Row) []string {
 		switch {
 		case s.row(offered) == nil:
 			missing = append(missing, s.Name)
-		case !o.narrowed() && !s.kills() && !slices.ContainsFunc(r.Runs, under(s.Name)) && slices.ContainsFunc(b.usages, fits):
+		case !o.narrowed() && !s.kills() && !slices.ContainsFunc(trials, under(s.Name)) && slices.ContainsFunc(b.usages, fits):
 			optional = append(optional, s.Name)
 		}
 	}
@@ -94,15 +95,6 @@ func startsOperation(r *request) bool { return r.Committed && handleOf(r.Entry) 
 // hasNextPage goes by the header that the mock sends. A command that asks for pages of one item never has two in one.
 func hasNextPage(r *request) bool { return strings.Contains(r.Response.Get("Link"), `rel="next"`) }
 
-func hungUp(run *Run) bool {
-	return slices.ContainsFunc(run.Entries, func(e journal.Entry) bool { return e.Fault != "" && e.Delivery == journal.HungUp })
-}
-
-// series lists a few names as a sentence would.
-func series(names []string) string {
-	const most = 6
-	if len(names) > most {
-		names = append(names[:most-1:most-1], fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	return english.WordSeries(names, "and")
+func hungUp(trial *Trial) bool {
+	return slices.ContainsFunc(trial.Entries, func(e journal.Entry) bool { return e.Fault != "" && e.Delivery == journal.HungUp })
 }

@@ -22,11 +22,13 @@ import (
 const UpstreamAPI = "upstream"
 
 // Hints are the user's corrections to what would be inferred.
+// The tags make each field a flag: see package userapi.
 type Hints struct {
 	// Reads and Writes are names of operations, with * as a wildcard. A name that matches both is a write.
-	Reads, Writes []string
+	Reads  []string `name:"read" env:"-" placeholder:"NAME" help:"Treat these operations as reads. * is a wildcard."`
+	Writes []string `name:"write" env:"-" placeholder:"NAME" help:"Treat these operations as writes. * is a wildcard."`
 	// Keys are places of an idempotency key: header:NAME, query:NAME or body:NAME.
-	Keys []string
+	Keys []string `name:"key" env:"-" placeholder:"PLACE:NAME" help:"Where the API takes its idempotency key: header:NAME, query:NAME or body:NAME."`
 }
 
 // An API describes the requests to one server. It is safe for concurrent use.

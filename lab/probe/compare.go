@@ -22,10 +22,10 @@ const (
 
 // compare holds two successes under one key against each other. It may send requests to settle that.
 func (t *trial) compare(a, b *answer) likeness {
-	if a.Named == "" && b.Named == "" && !t.subject.marked {
-		t.subject.mark, t.subject.marked = t.findMark(a), true
+	if a.Named == "" && b.Named == "" && !t.subject.idPathKnown {
+		t.subject.idPath, t.subject.idPathKnown = t.findIDPath(a), true
 	}
-	switch t.nameByMark(a, b); {
+	switch t.nameByIDPath(a, b); {
 	case a.Named == "" || b.Named == "":
 		return unknown
 	case a.Named == b.Named:

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // disconnect hangs up as the work begins. If the server takes the request more than once, it also hangs up halfway.
@@ -19,8 +19,8 @@ func disconnect(t *trial) *finding {
 func hangUpAndRetry(t *trial, pause time.Duration) *finding {
 	before := t.list("the collection, before")
 	lost, began := t.hangUp(pause), time.Now()
-	done := min(2*t.subject.took()+100*time.Millisecond, t.options.Probe.Patience) // by when the first attempt is over
-	if t.outcomeOf("race") == check.Broken {
+	done := min(2*t.subject.took()+100*time.Millisecond, t.options.Patience) // by when the first attempt is over
+	if t.outcomeOf("race") == Broken {
 		t.sleep(done) // a retry during the first attempt would only find that flaw again
 	}
 	t.sleep(min(t.subject.took()/4, 20*time.Millisecond)) // the server has to notice
@@ -48,20 +48,20 @@ func hangUpAndRetry(t *trial, pause time.Duration) *finding {
 	if t.own.Method == http.MethodPost {
 		t.unlisted.Store(t.run.Operation, true)
 	}
-	if t.outcomeOf("replay") == check.Held {
+	if t.outcomeOf("replay") == Held {
 		return nil
 	}
 	return t.onlyOneRan(retry, nil)
 }
 
 func (t *trial) retryRefused(before, lost, retry *answer) *finding {
-	patience := t.options.Probe.Patience
+	patience := t.options.Patience
 	if doubt := t.notTheKey(lost, retry); doubt != nil {
 		return doubt
 	}
 	switch c := t.count(before, retry); {
 	case retry.busy() && 2*t.subject.took() > patience:
-		return tooSlow.because("The write takes %s, so it may still have been running when #%d got %s.", check.Round(t.subject.took()), retry.Seq, retry).on(lost, retry)
+		return tooSlow.because("The write takes %s, so it may still have been running when #%d got %s.", run.Round(t.subject.took()), retry.Seq, retry).on(lost, retry)
 	case t.stillBlocked(retry), retry.busy() && !retry.throttled() && aboutProgress.Match(retry.Body):
 	case c.made > 0 && !retry.throttled() && retry.Status != 0:
 		return runsAfterHangUp.because("The probe hung up on request #%d, and the list shows that its work was done. Its retry, #%d, got %s, "+

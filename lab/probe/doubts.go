@@ -1,11 +1,11 @@
 package probe
 
-import "github.com/onceplane/onceplane/lab/check"
+import "github.com/onceplane/onceplane/lab/run"
 
 // This file words the reasons for which an experiment is inconclusive.
 
 func unsure(title, fix string) wording {
-	return wording{outcome: check.Inconclusive, title: title, fix: fix}
+	return wording{outcome: run.Inconclusive, title: title, fix: fix}
 }
 
 const sameEveryRun = "Make the command work in every run: use new names, or empty the server with --setup."

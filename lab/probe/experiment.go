@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 const (
@@ -18,7 +18,7 @@ type experiment struct {
 	name, story string
 	on          func(*write) bool
 	// unless says why the experiment cannot be made on a write, if the clean run shows that already.
-	unless func(*prober, *write) *finding
+	unless func(*Probe, *write) *finding
 	// after names the experiment that has to hold first. Where that is broken, this one would only find the same flaw.
 	after string
 	// onNext makes it act on the write that follows.
@@ -50,15 +50,15 @@ func experiments() []experiment {
 	}
 }
 
-// Experiments returns their names and stories, for [check.Probing].
-func Experiments() (all []check.Scenario) {
+// Experiments returns their names and stories.
+func Experiments() (all []run.Scenario) {
 	for _, e := range experiments() {
 		all = append(all, e.scenario())
 	}
 	return all
 }
 
-func (e *experiment) scenario() check.Scenario { return check.Scenario{Name: e.name, Story: e.story} }
+func (e *experiment) scenario() run.Scenario { return run.Scenario{Name: e.name, Story: e.story} }
 
 func experimentNamed(name string) *experiment {
 	all := experiments()

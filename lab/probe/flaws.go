@@ -1,13 +1,11 @@
 package probe
 
-import "github.com/onceplane/onceplane/lab/check"
-
 // This file words what is wrong with a server: what was seen, the usual cause, and the cure.
 
-func flaw(title, cause, fix string) wording { return wording{check.Broken, title, cause, fix} }
+func flaw(title, cause, fix string) wording { return wording{Broken, title, cause, fix} }
 
 // A warning fails only with --strict.
-func warning(title, cause, fix string) wording { return wording{check.Held, title, cause, fix} }
+func warning(title, cause, fix string) wording { return wording{Held, title, cause, fix} }
 
 var (
 	ignoresKey = flaw("a repeated request ran again",

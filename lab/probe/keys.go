@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-
-	"github.com/onceplane/onceplane/lab/check"
 )
 
 // This file has the experiments that send one key more than once.
@@ -60,9 +58,9 @@ func (t *trial) takesAnother() bool {
 // notTheKey explains a refusal of a copy that says nothing of how the server treats keys, or returns nil.
 func (t *trial) notTheKey(first, again *answer) *finding {
 	switch {
-	case again.unauthentic(), !again.failed() && t.own.signed() && t.outcomeOf("replay") != check.Held:
+	case again.unauthentic(), !again.failed() && t.own.signed() && t.outcomeOf("replay") != Held:
 		return signature(again).on(first, again)
-	case again.is(http.StatusPreconditionFailed), t.own.needsNoKey() && !again.failed() && t.outcomeOf("replay") != check.Held:
+	case again.is(http.StatusPreconditionFailed), t.own.needsNoKey() && !again.failed() && t.outcomeOf("replay") != Held:
 		return keyNotNeeded(first, again)
 	}
 	return nil
@@ -131,7 +129,7 @@ func (t *trial) onlyOneRan(winner *answer, answers []*answer) *finding {
 		return cmp.Or(t.notTheKey(winner, again), noReplay(again).on(winner, again))
 	}
 	switch likeness := t.compare(winner, again); {
-	case likeness == different && t.outcomeOf("replay") == check.Held:
+	case likeness == different && t.outcomeOf("replay") == Held:
 		return losesKey.because("Request #%d won a race, and returned %q. The same request with the same key, #%d, came later and returned %q.",
 			winner.Seq, winner.Named, again.Seq, again.Named).on(winner, again)
 	case likeness == different && !t.own.needsNoKey():

@@ -57,7 +57,7 @@ func (t *trial) list(note string) *answer {
 	if t.own.Method != http.MethodPost {
 		return nil
 	}
-	if a := t.sendOnce(note, t.own.read(t.own.Path), t.options.Probe.Patience); a.is(http.StatusOK) {
+	if a := t.sendOnce(note, t.own.read(t.own.Path), t.options.Patience); a.is(http.StatusOK) {
 		return a
 	}
 	return nil
@@ -109,7 +109,7 @@ func (t *trial) added(before, after, made *answer) (n int) {
 	var fresh []item
 	for _, it := range items {
 		id := it.identity()
-		_, late := t.named.Load(thing{t.run.Operation, id}) // an earlier run's, which the list shows only now
+		_, late := t.named.Load(namedID{t.run.Operation, id}) // an earlier run's, which the list shows only now
 		if old[id]--; old[id] < 0 && (!late || t.options.Setup != "") {
 			fresh = append(fresh, it)
 		}

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A write is one that the server accepted in the clean run.
@@ -18,10 +18,10 @@ type write struct {
 	occurrence, among int
 	// next is the first write after it of another operation: one with a key if there is any.
 	next *write
-	runs map[string]*check.Run // by experiment
-	// mark is what [trial.findMark] found, once marked is set. Both belong to the experiment that has the turn.
-	mark   *string
-	marked bool
+	runs map[string]*run.Run // by experiment
+	// idPath is what [trial.findIDPath] found, once idPathKnown is set. Both belong to the experiment that has the turn.
+	idPath      *string
+	idPathKnown bool
 	// slowest is the longest that the server has taken over it, in any run.
 	slowest atomic.Int64
 }
@@ -38,7 +38,7 @@ func writesOf(entries []journal.Entry) (all []*write) {
 	for i := range entries {
 		e := &entries[i]
 		if made[e.Operation.ID]++; e.Committed {
-			w := &write{Entry: e, occurrence: made[e.Operation.ID], runs: map[string]*check.Run{}}
+			w := &write{Entry: e, occurrence: made[e.Operation.ID], runs: map[string]*run.Run{}}
 			w.slowest.Store(int64(e.Ended.Real.Sub(e.Started.Real)))
 			all = append(all, w)
 		}
@@ -57,13 +57,14 @@ func writesOf(entries []journal.Entry) (all []*write) {
 }
 
 // hasPair reports whether the key of any write can be tried on another.
-func (p *prober) hasPair() bool {
+func (p *Probe) hasPair() bool {
 	return slices.ContainsFunc(p.writes, func(w *write) bool { return w.keyed() && w.next != nil })
 }
 
 // plan pairs each experiment with the first write of each operation that it fits.
-func (p *prober) plan() (runs []*check.Run, err error) {
-	o, hasPair := p.options, p.hasPair()
+func (p *Probe) plan() (runs []*run.Run, err error) {
+	o := &p.options
+	hasPair := p.hasPair()
 	var operations []string
 	for _, w := range p.writes {
 		operations = append(operations, w.Operation.ID)
@@ -72,15 +73,15 @@ func (p *prober) plan() (runs []*check.Run, err error) {
 	covered := map[string]bool{} // by experiment
 	for _, operation := range operations {
 		for _, e := range experiments() {
-			if !p.asksFor(operation, o.Operations) || !p.asksFor(e.name, o.Faults) || o.Quick && covered[e.name] {
+			if !p.asksFor(operation, o.Operations) || !p.asksFor(e.name, o.Experiments) || o.Quick && covered[e.name] {
 				continue
 			}
 			for _, w := range p.writes {
 				if w.Operation.ID != operation || !e.on(w) || o.Occurrence > 0 && w.occurrence != o.Occurrence || e.onNext && w.next == nil && hasPair {
 					continue
 				}
-				run := &check.Run{Operation: operation, Occurrence: w.occurrence, Among: w.among, Scenario: e.scenario(), Sent: map[int64]string{}}
-				runs, w.runs[e.name], p.subjects[run], covered[e.name] = append(runs, run), run, w, true
+				r := &run.Run{Operation: operation, Occurrence: w.occurrence, Among: w.among, Scenario: e.scenario(), Sent: map[int64]string{}}
+				runs, w.runs[e.name], p.subjects[r], covered[e.name] = append(runs, r), r, w, true
 				if !o.Thorough {
 					break
 				}
@@ -90,12 +91,12 @@ func (p *prober) plan() (runs []*check.Run, err error) {
 	return runs, p.checkComplete(runs, operations)
 }
 
-func (p *prober) asksFor(name string, only []string) bool {
+func (p *Probe) asksFor(name string, only []string) bool {
 	return !slices.Contains(p.options.Skip, name) && (len(only) == 0 || slices.Contains(only, name))
 }
 
 // checkComplete refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.
-func (p *prober) checkComplete(runs []*check.Run, operations []string) error {
+func (p *Probe) checkComplete(runs []*run.Run, operations []string) error {
 	if !slices.ContainsFunc(p.writes, func(w *write) bool { return w.keyed() || w.tagged() }) {
 		return errors.New("no write that the server accepted has an idempotency key or a tag in If-Match, so there is no promise to test. " +
 			"Make the command send one. If the key has a name of its own, give that with --key")
@@ -104,12 +105,12 @@ func (p *prober) checkComplete(runs []*check.Run, operations []string) error {
 		switch {
 		case !slices.Contains(operations, name):
 			return fmt.Errorf("--operation: the server accepted no write named %q in the clean run, only %s", name, strings.Join(operations, ", "))
-		case !slices.ContainsFunc(runs, func(run *check.Run) bool { return run.Operation == name }):
+		case !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Operation == name }):
 			return fmt.Errorf("--operation: %s fits none of the experiments to make", name)
 		}
 	}
-	for _, name := range p.options.Faults {
-		if !slices.ContainsFunc(runs, func(run *check.Run) bool { return run.Scenario.Name == name }) {
+	for _, name := range p.options.Experiments {
+		if !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Scenario.Name == name }) {
 			return fmt.Errorf("--experiment: %s fits none of the writes to probe", name)
 		}
 	}

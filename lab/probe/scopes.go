@@ -8,7 +8,7 @@ import (
 
 // This file has the experiments that take a key where it does not belong.
 
-func nothingFollows(_ *prober, w *write) *finding {
+func nothingFollows(_ *Probe, w *write) *finding {
 	if w.next != nil {
 		return nil
 	}
@@ -58,7 +58,7 @@ func otherOperation(t *trial) *finding {
 		"so its sender believes in work that was not done.", borrowed.Seq, t.port.Operation.ID, first.Seq, t.run.Operation))
 }
 
-func noOtherUser(p *prober, _ *write) *finding {
+func noOtherUser(p *Probe, _ *write) *finding {
 	if len(p.otherUser) > 0 {
 		return nil
 	}

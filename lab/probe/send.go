@@ -52,7 +52,7 @@ func (t *trial) send(note string, r request) *answer { return t.persist(note, r,
 
 // persist sends the request until its response is no reason to wait, or --patience is over.
 func (t *trial) persist(note string, r request, wait func(*answer) bool) *answer {
-	patience := t.options.Probe.Patience
+	patience := t.options.Patience
 	deadline, pause := time.Now().Add(patience), 25*time.Millisecond
 	for retries := 1; ; retries++ {
 		// A server may also block a key by keeping its requests waiting.
@@ -79,7 +79,7 @@ func (t *trial) limit() time.Duration {
 	if !t.wrote {
 		return 0
 	}
-	return t.options.Probe.Patience + 3*t.subject.took()
+	return t.options.Patience + 3*t.subject.took()
 }
 
 func (t *trial) sleep(d time.Duration) bool {

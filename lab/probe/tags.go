@@ -11,7 +11,7 @@ import (
 // This file has the experiments on If-Match. Each copy has a new key and a changed value, since a replay, or a change
 // that is applied already, may succeed whatever its tag (RFC 9110 §13.1.1).
 
-func deletes(_ *prober, w *write) *finding {
+func deletes(_ *Probe, w *write) *finding {
 	if w.Method != http.MethodDelete {
 		return nil
 	}

@@ -5,17 +5,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A trial is one experiment on one write. It watches the command's writes, and takes over when that one comes.
 type trial struct {
-	*prober
+	*Probe
 	ctx        context.Context
 	experiment *experiment
 	subject    *write
-	run        *check.Run
+	run        *run.Run
 
 	mu      sync.Mutex
 	counts  map[string]int    // the command's writes, by operation
@@ -34,9 +34,9 @@ type trial struct {
 	problem  *finding
 }
 
-func newTrial(ctx context.Context, p *prober, run *check.Run) *trial {
+func newTrial(ctx context.Context, p *Probe, run *run.Run) *trial {
 	t := &trial{
-		prober: p, ctx: ctx, experiment: experimentNamed(run.Scenario.Name), subject: p.subjects[run], run: run,
+		Probe: p, ctx: ctx, experiment: experimentNamed(run.Scenario.Name), subject: p.subjects[run], run: run,
 		counts: map[string]int{}, renewed: map[string]string{}, controls: map[request]*answer{},
 	}
 	if t.pending = []*write{t.subject}; t.experiment.onNext {
@@ -46,7 +46,7 @@ func newTrial(ctx context.Context, p *prober, run *check.Run) *trial {
 }
 
 // outcomeOf waits for an earlier experiment on the same write. It returns "" if that is not made.
-func (t *trial) outcomeOf(experiment string) check.Outcome {
+func (t *trial) outcomeOf(experiment string) run.Outcome {
 	run := t.subject.runs[experiment]
 	if run == nil || run == t.run {
 		return ""
@@ -65,12 +65,12 @@ func (t *trial) obstacle() *finding {
 		t.outcomeOf(earlier.name)
 	}
 	switch {
-	case t.outcomeOf(e.after) == check.Broken:
+	case t.outcomeOf(e.after) == Broken:
 		return sameFlaw(e.after)
 	case t.subject.Response.Size > proxy.MaxIntercepted:
 		return tooLarge.because("The response to %s has more than 8 MiB.", t.run.Operation)
 	case e.unless != nil:
-		return e.unless(t.prober, t.subject)
+		return e.unless(t.Probe, t.subject)
 	}
 	return nil
 }
@@ -185,15 +185,15 @@ func (t *trial) settle() {
 }
 
 func (t *trial) result() *finding {
-	switch run := t.run; {
-	case run.Missed != "":
+	switch {
+	case t.run.Missed != "":
 		return tooMany.because("The journal of a run holds 64 MiB. The command passed that limit, and was stopped.")
 	case t.made:
 		return t.problem
-	case run.Exit.TimedOut:
-		return timedOut.because("The command had not come to the write after %s, and was stopped.", check.Round(run.Exit.Duration))
+	case t.run.Exit.TimedOut:
+		return timedOut.because("The command had not come to the write after %s, and was stopped.", run.Round(t.run.Exit.Duration))
 	case t.earlier != nil:
-		return neverCame.because("This time the command exited %d without %s.", run.Exit.ExitCode, t.subject.next.Operation.ID)
+		return neverCame.because("This time the command exited %d without %s.", t.run.Exit.ExitCode, t.subject.next.Operation.ID)
 	}
 	return neverCame.because("This time the command exited %d without %s.", t.run.Exit.ExitCode, t.run.Operation)
 }

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"cmp"
@@ -9,56 +9,56 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A cause is a problem, told through one run, and the other runs that the same change would mend.
 type cause struct {
-	run     *check.Run
-	problem *check.Problem
-	others  []*check.Run
+	run     *run.Run
+	problem *run.Problem
+	others  []*run.Run
 }
 
 // causes gathers the problems of all runs: the clean run's, then those that did damage, then the rest.
-func causes(r *check.Report) []*cause {
+func causes(report *run.Report) []*cause {
 	var all []*cause
-	for _, run := range everyRun(r) {
-		for i := range run.Problems {
-			problem := &run.Problems[i]
+	for _, r := range report.EveryRun() {
+		for i := range r.Problems {
+			problem := &r.Problems[i]
 			at := slices.IndexFunc(all, func(c *cause) bool { return sameCause(c.problem, problem) })
 			if at < 0 {
-				at, all = len(all), append(all, &cause{run: run, problem: problem})
+				at, all = len(all), append(all, &cause{run: r, problem: problem})
 			}
 			c := all[at]
-			if !slices.Contains(c.others, run) {
-				c.others = append(c.others, run)
+			if !slices.Contains(c.others, r) {
+				c.others = append(c.others, r)
 			}
-			if harm(run, problem) > harm(c.run, c.problem) {
-				c.run, c.problem = run, problem // damage teaches more than a near miss
+			if harm(r, problem) > harm(c.run, c.problem) {
+				c.run, c.problem = r, problem // damage teaches more than a near miss
 			}
 		}
 	}
 	for _, c := range all {
-		c.others = slices.DeleteFunc(c.others, func(run *check.Run) bool { return run == c.run })
+		c.others = slices.DeleteFunc(c.others, func(r *run.Run) bool { return r == c.run })
 	}
 	order := func(c *cause) int {
-		place := 0
-		if c.run != &r.Clean {
-			place = 2 + 2*rank(c.problem.Outcome)
+		position := 0
+		if c.run != &report.Clean {
+			position = 2 + 2*report.Method.Rank(c.problem.Outcome)
 		}
 		if c.problem.Cost == "" {
-			place++
+			position++
 		}
-		return place
+		return position
 	}
 	slices.SortStableFunc(all, func(a, b *cause) int { return cmp.Compare(order(a), order(b)) })
 	return all
 }
 
 // harm is 2 for damage that is left, 1 for work that was done twice and then cleaned up, and 0 for a near miss.
-func harm(run *check.Run, problem *check.Problem) int {
-	done := slices.DeleteFunc(slices.Clone(run.Entries), func(e journal.Entry) bool { return !e.Committed || !slices.Contains(problem.Requests, e.Seq) })
+func harm(r *run.Run, problem *run.Problem) int {
+	done := slices.DeleteFunc(slices.Clone(r.Entries), func(e journal.Entry) bool { return !e.Committed || !slices.Contains(problem.Requests, e.Seq) })
 	switch {
 	case problem.Cost != "":
 		return 2
@@ -69,26 +69,26 @@ func harm(run *check.Run, problem *check.Problem) int {
 }
 
 // sameCause reports whether one change to the client would mend both. A rule's fix may name the operation.
-func sameCause(a, b *check.Problem) bool {
+func sameCause(a, b *run.Problem) bool {
 	return a.Title == b.Title && (a.Rule != "" || a.Fix == b.Fix)
 }
 
-func (p *page) cause(r *check.Report, c *cause) {
-	run, problem := c.run, c.problem
-	label := span{string(problem.Outcome) + ": ", inkOf(run)}
-	if run == &r.Clean {
+func (p *page) cause(report *run.Report, c *cause) {
+	r, problem := c.run, c.problem
+	label := span{string(problem.Outcome) + ": ", p.inkOf(r)}
+	if r == &report.Clean {
 		label = span{"clean run: ", red}
-	} else if run.Outcome == check.Held {
+	} else if r.Outcome == report.Method.Good {
 		label = span{"Warning: ", yellow}
 	}
 	p.paragraph(label, span{problem.Title, bold})
-	if run != &r.Clean {
-		p.field("Run", name(run)+": "+run.Scenario.Story+".")
+	if r != &report.Clean {
+		p.field("Run", name(r)+": "+r.Scenario.Story+".")
 	}
 	if problem.Cost != "" {
 		p.paragraph(margin("Cost"), span{problem.Cost + ".", red})
 	}
-	p.requests(run, problem)
+	p.requests(r, problem)
 
 	why := problem.Message
 	if problem.Cost != "" {
@@ -99,35 +99,36 @@ func (p *page) cause(r *check.Report, c *cause) {
 		p.field("Cause", problem.Cause)
 	}
 	p.field("Fix", problem.Fix)
+	row, _ := report.Method.Row(problem.Outcome)
 	switch {
 	case problem.Rule != "":
 		p.field("Rule", problem.Rule)
-	case problem.Outcome != check.Unsafe && len(run.Sent) == 0:
-		p.output(run)
+	case !row.HidesOutput && len(r.Sent) == 0:
+		p.output(r)
 	}
 	if len(c.others) > 0 {
 		p.field("Also in", english.Plural(len(c.others), "more run", "")+": "+listRuns(c.others))
 	}
-	if run != &r.Clean && run.Exit.Duration > 0 {
-		p.repeat(r, run)
+	if r != &report.Clean && r.Exit.Duration > 0 {
+		p.repeat(report, r)
 	}
 }
 
 // listRuns names runs briefly: with their scenarios if they are few, and otherwise by operation.
-func listRuns(runs []*check.Run) string {
+func listRuns(runs []*run.Run) string {
 	const few, most = 4, 5
 	var operations []string
 	scenarios := map[string][]string{}
-	for _, run := range runs {
-		if scenarios[run.Operation] == nil {
-			operations = append(operations, run.Operation)
+	for _, r := range runs {
+		if scenarios[r.Operation] == nil {
+			operations = append(operations, r.Operation)
 		}
-		scenarios[run.Operation] = append(scenarios[run.Operation], run.Scenario.Name)
+		scenarios[r.Operation] = append(scenarios[r.Operation], r.Scenario.Name)
 	}
 	var parts []string
 	for _, operation := range operations[:min(len(operations), most)] {
 		switch under := scenarios[operation]; {
-		case operation == check.EveryOperation:
+		case operation == run.EveryOperation:
 			parts = append(parts, under...)
 		case len(runs) <= few:
 			parts = append(parts, operation+" under "+english.WordSeries(slices.Compact(under), "and"))
@@ -142,14 +143,14 @@ func listRuns(runs []*check.Run) string {
 }
 
 // output shows the end of what the command printed: more of it where it is the only clue.
-func (p *page) output(run *check.Run) {
+func (p *page) output(r *run.Run) {
 	most := 8
-	if run.Outcome == "" {
+	if r.Outcome == "" {
 		most = 40
 	}
-	lines := outputLines(run.Exit.Output)
+	lines := outputLines(r.Exit.Output)
 	label := margin("Output")
-	if len(lines) > most || run.Exit.Omitted > 0 {
+	if len(lines) > most || r.Exit.Omitted > 0 {
 		p.line(label, span{"(only its end is shown)", faint})
 		label, lines = margin(""), lines[max(0, len(lines)-most):]
 	}
@@ -160,11 +161,11 @@ func (p *page) output(run *check.Run) {
 }
 
 // repeat shows the command that does just this run again, in a form that can be pasted.
-func (p *page) repeat(r *check.Report, run *check.Run) {
+func (p *page) repeat(report *run.Report, r *run.Run) {
 	label, indent := margin("Repeat"), margin("").text
-	text := title(r)
+	text := title(report)
 	used := width(label.text + text)
-	parts := r.Options.Repeat(run)
+	parts := report.Repeat(r)
 	for i, part := range parts {
 		room := p.Width
 		if i < len(parts)-1 {

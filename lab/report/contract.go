@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"fmt"
@@ -6,16 +6,16 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // mostViolations is how many the text lists. The JSON and the HTML have all.
 const mostViolations = 10
 
 // specifiedContract returns the clean run's contract report, or nil if there was no spec to hold the run against.
-func specifiedContract(r *check.Report) *contract.Report {
-	if c := r.Clean.Contract; c != nil && c.Specified && len(r.Clean.Entries) > 0 {
+func specifiedContract(report *run.Report) *contract.Report {
+	if c := report.Clean.Contract; c != nil && c.Specified && len(report.Clean.Entries) > 0 {
 		return c
 	}
 	return nil

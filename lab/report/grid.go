@@ -1,79 +1,75 @@
-package render
+package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // A grid is the runs of a check by operation and scenario.
 type grid struct {
-	Scenarios []check.Scenario
+	Scenarios []run.Scenario
 	Rows      []gridRow
 	// Whole are the runs that hit no single operation.
-	Whole []*check.Run
+	Whole []*run.Run
 }
 
 // A gridRow has a cell for each of the grid's scenarios: the worst of its runs, or nil if it has none.
 type gridRow struct {
 	Operation string
-	Cells     []*check.Run
+	Cells     []*run.Run
 }
 
-func newGrid(r *check.Report) *grid {
-	g, runs := &grid{}, r.Runs
-	g.Scenarios = slices.DeleteFunc(slices.Clone(r.Options.Scenarios()), func(s check.Scenario) bool {
-		return !slices.ContainsFunc(runs, func(run *check.Run) bool { return run.Scenario.Name == s.Name && run.Operation != check.EveryOperation })
+func newGrid(report *run.Report) *grid {
+	g, runs := &grid{}, report.Runs
+	g.Scenarios = slices.DeleteFunc(slices.Clone(report.Method.Scenarios), func(s run.Scenario) bool {
+		return !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Scenario.Name == s.Name && r.Operation != run.EveryOperation })
 	})
-	for i, run := range runs {
-		if run.Operation == check.EveryOperation {
-			g.Whole = append(g.Whole, run)
+	for i, r := range runs {
+		if r.Operation == run.EveryOperation {
+			g.Whole = append(g.Whole, r)
 			continue
 		}
-		if i == 0 || runs[i-1].Operation != run.Operation {
-			g.Rows = append(g.Rows, gridRow{run.Operation, make([]*check.Run, len(g.Scenarios))})
+		if i == 0 || runs[i-1].Operation != r.Operation {
+			g.Rows = append(g.Rows, gridRow{r.Operation, make([]*run.Run, len(g.Scenarios))})
 		}
-		cell := &g.Rows[len(g.Rows)-1].Cells[slices.IndexFunc(g.Scenarios, func(s check.Scenario) bool { return s.Name == run.Scenario.Name })]
-		if *cell == nil || rank(run.Outcome) < rank((*cell).Outcome) {
-			*cell = run
+		cell := &g.Rows[len(g.Rows)-1].Cells[slices.IndexFunc(g.Scenarios, func(s run.Scenario) bool { return s.Name == r.Scenario.Name })]
+		if *cell == nil || report.Method.Rank(r.Outcome) < report.Method.Rank((*cell).Outcome) {
+			*cell = r
 		}
 	}
 	return g
 }
 
-// rank puts the worst outcome first, and a run that was not made last.
-func rank(outcome check.Outcome) int { return slices.Index(append(check.Outcomes(), ""), outcome) }
-
-func word(run *check.Run) string {
-	if run.Outcome == "" {
+func word(r *run.Run) string {
+	if r.Outcome == "" {
 		return "not run"
 	}
-	return string(run.Outcome)
+	return string(r.Outcome)
 }
 
 // sign is an outcome in one character.
-func sign(outcome check.Outcome) string {
-	return map[check.Outcome]string{
-		check.Unsafe: "U", check.LostWrite: "L", check.BrokeOnReplay: "R", check.Brittle: "B",
-		check.Inconclusive: "?", check.GaveUp: "g", check.Recovered: ".", check.NotTested: "~", "": "_",
-		check.Broken: "B", check.Held: ".",
-	}[outcome]
+func (p *page) sign(outcome run.Outcome) string {
+	row, _ := p.method.Row(outcome)
+	return cmp.Or(row.Sign, "_")
 }
 
-const gap = 2
+// nameWidth is the room for a scenario's name, and gap that between two columns.
+const nameWidth, gap = 18, 2
 
 // grid shows the outcomes in words if they fit the width, and otherwise in signs.
-func (p *page) grid(r *check.Report) {
-	g := newGrid(r)
+func (p *page) grid(report *run.Report) {
+	g := newGrid(report)
 	if len(g.Rows) > 0 {
 		if !p.gridOfWords(g) {
 			p.gridOfSigns(g)
 		}
 		p.line()
 	}
-	for _, run := range g.Whole {
-		p.line(span{text: "  " + pad(run.Scenario.Name, len("drop_then_throttle")+gap)}, span{word(run), inkOf(run)})
+	for _, r := range g.Whole {
+		p.line(span{text: "  " + pad(r.Scenario.Name, nameWidth+gap)}, span{word(r), p.inkOf(r)})
 	}
 	if len(g.Whole) > 0 {
 		p.line()
@@ -89,10 +85,10 @@ func (p *page) gridOfWords(g *grid) bool {
 	}
 	for _, row := range g.Rows {
 		table[0] = append(table[0], span{row.Operation, bold})
-		for i, run := range row.Cells {
+		for i, r := range row.Cells {
 			cell := span{"-", faint}
-			if run != nil {
-				cell = span{word(run), inkOf(run)}
+			if r != nil {
+				cell = span{word(r), p.inkOf(r)}
 			}
 			table[i+1] = append(table[i+1], cell)
 		}
@@ -125,32 +121,32 @@ func (p *page) gridOfSigns(g *grid) {
 	for _, row := range g.Rows {
 		margin = max(margin, width(row.Operation))
 	}
-	margin = gap + max(min(margin, p.Width-2*gap-2*len(g.Scenarios)), len("drop_then_throttle")) + gap
+	margin = gap + max(min(margin, p.Width-2*gap-2*len(g.Scenarios)), nameWidth) + gap
 	for i, s := range slices.Backward(g.Scenarios) {
 		p.line(span{text: pad("", margin+2*i-width(s.Name)-1)}, span{s.Name, bold}, span{" +" + strings.Repeat(" |", len(g.Scenarios)-1-i), faint})
 	}
-	var seen []*check.Run
+	var seen []*run.Run
 	for _, row := range g.Rows {
 		spans := []span{{text: "  " + pad(clip(row.Operation, margin-2*gap), margin-gap-1)}}
-		for _, run := range row.Cells[:lastRun(row.Cells)+1] {
-			if run == nil {
+		for _, r := range row.Cells[:lastRun(row.Cells)+1] {
+			if r == nil {
 				spans = append(spans, span{text: "  "})
 				continue
 			}
-			spans, seen = append(spans, span{" " + sign(run.Outcome), inkOf(run)}), append(seen, run)
+			spans, seen = append(spans, span{" " + p.sign(r.Outcome), p.inkOf(r)}), append(seen, r)
 		}
 		p.line(spans...)
 	}
-	slices.SortStableFunc(seen, func(a, b *check.Run) int { return rank(a.Outcome) - rank(b.Outcome) })
+	slices.SortStableFunc(seen, func(a, b *run.Run) int { return p.method.Rank(a.Outcome) - p.method.Rank(b.Outcome) })
 	var legend []string
-	for _, run := range slices.CompactFunc(seen, func(a, b *check.Run) bool { return a.Outcome == b.Outcome }) {
-		legend = append(legend, sign(run.Outcome)+" "+word(run))
+	for _, r := range slices.CompactFunc(seen, func(a, b *run.Run) bool { return a.Outcome == b.Outcome }) {
+		legend = append(legend, p.sign(r.Outcome)+" "+word(r))
 	}
 	p.line()
 	p.paragraph(span{text: "  "}, span{strings.Join(legend, "   "), faint})
 }
 
-func lastRun(cells []*check.Run) int {
+func lastRun(cells []*run.Run) int {
 	last := len(cells) - 1
 	for cells[last] == nil {
 		last--

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"cmp"
@@ -13,9 +13,9 @@ import (
 
 	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/internal/visible"
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/report/timeline"
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
@@ -28,7 +28,7 @@ var (
 
 // HTML writes the report as one file, with the grid and the timeline of each run. It has no script, and
 // its content security policy lets it load nothing.
-func HTML(w io.Writer, r *check.Report) error {
+func HTML(w io.Writer, report *run.Report) error {
 	t, err := template.New("report").Parse(timeline.Templates() + reportTemplate)
 	if err != nil {
 		return err
@@ -39,25 +39,22 @@ func HTML(w io.Writer, r *check.Report) error {
 	v := htmlReport{
 		Style:       template.CSS(style),
 		Policy:      "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
-		Result:      timeline.ResultMark(r.Result()),
-		Command:     r.Options.QuotedCommand(),
-		Title:       title(r),
-		Good:        check.Recovered,
-		Untested:    r.Untested,
-		Started:     r.Started.UTC().Format("2006-01-02 15:04:05 UTC"),
-		Conclusions: conclusions(r),
+		Result:      timeline.ResultMark(report.Result()),
+		Command:     report.QuotedCommand(),
+		Title:       title(report),
+		Good:        report.Method.Good,
+		Untested:    report.Untested,
+		Started:     report.Started.UTC().Format("2006-01-02 15:04:05 UTC"),
+		Conclusions: conclusions(report),
 	}
-	if r.Options.Probe != nil {
-		v.Good = check.Held
+	for i, r := range report.EveryRun() {
+		v.Runs = append(v.Runs, newHTMLRun(report, r, fmt.Sprint("run", i)))
 	}
-	for i, run := range everyRun(r) {
-		v.Runs = append(v.Runs, newHTMLRun(r, run, fmt.Sprint("run", i)))
-	}
-	if v.Contract = specifiedContract(r); v.Contract != nil {
+	if v.Contract = specifiedContract(report); v.Contract != nil {
 		v.Coverage = coverage(v.Contract)
 	}
-	v.Grid = newGrid(r)
-	for _, c := range causes(r) {
+	v.Grid = newGrid(report)
+	for _, c := range causes(report) {
 		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
 	}
 	return t.Execute(w, v)
@@ -67,7 +64,7 @@ type htmlReport struct {
 	Style                    template.CSS
 	Policy, Command, Started string
 	Title                    string
-	Good                     check.Outcome
+	Good                     run.Outcome
 	Result                   timeline.Mark
 	Conclusions, Untested    []string
 	Grid                     *grid
@@ -78,18 +75,18 @@ type htmlReport struct {
 }
 
 // View returns how the page shows a run.
-func (v htmlReport) View(run *check.Run) *htmlRun {
-	return v.Runs[slices.IndexFunc(v.Runs, func(h *htmlRun) bool { return h.Run == run })]
+func (v htmlReport) View(r *run.Run) *htmlRun {
+	return v.Runs[slices.IndexFunc(v.Runs, func(h *htmlRun) bool { return h.Run == r })]
 }
 
 type htmlCause struct {
-	*check.Problem
+	*run.Problem
 	Run    *htmlRun
 	Others int
 }
 
 type htmlRun struct {
-	*check.Run
+	*run.Run
 	ID, Name, Repeat, Output, RerunNote string
 	Mark                                timeline.Mark
 	Made                                bool
@@ -98,70 +95,70 @@ type htmlRun struct {
 	Timeline timeline.View
 }
 
-func newHTMLRun(r *check.Report, run *check.Run, id string) *htmlRun {
-	clean := run == &r.Clean
-	h := &htmlRun{Run: run, ID: id, Name: name(run), Mark: runMark(run), Made: clean || run.Outcome != "", Narrowed: run.Routine()}
+func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
+	clean := r == &report.Clean
+	h := &htmlRun{Run: r, ID: id, Name: name(r), Mark: runMark(report, r), Made: clean || r.Outcome != "", Narrowed: r.Routine()}
 	if clean {
-		h.Mark = cleanMark(r)
+		h.Mark = cleanMark(report)
 	} else {
-		h.Repeat = title(r) + " " + strings.Join(r.Options.Repeat(run), " ")
+		h.Repeat = title(report) + " " + strings.Join(report.Repeat(r), " ")
 	}
-	if run.Rerun != nil {
-		h.RerunNote = fmt.Sprintf("After request #%d %s.", run.Rerun.After, strings.Trim(rerunNote(run), "()"))
+	if r.Rerun != nil {
+		h.RerunNote = fmt.Sprintf("After request #%d %s.", r.Rerun.After, strings.Trim(rerunNote(r), "()"))
 	}
-	for _, line := range outputLines(run.Exit.Output) {
+	for _, line := range outputLines(r.Exit.Output) {
 		h.Output += visible.Text(line) + "\n"
 	}
-	h.Timeline = timeline.Build(run.Entries, findingsOf(run), timeline.Options{Anchor: id + "-", OpenFindings: true})
+	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true})
 	return h
 }
 
 // findingsOf returns a run's problems, and then what else the verdict found.
-func findingsOf(run *check.Run) []verdict.Finding {
+func findingsOf(r *run.Run) []verdict.Finding {
 	var all []verdict.Finding
-	for _, p := range run.Problems {
+	for _, p := range r.Problems {
 		f := verdict.Finding{
-			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: run.Operation,
+			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: r.Operation,
 			Requests: p.Requests, Message: p.Message, Fix: p.Fix,
 		}
 		if p.Cause != "" {
 			f.Message += " " + p.Cause
 		}
-		if run.Fails {
+		if r.Fails {
 			f.Severity = verdict.Error
 		}
-		if culprit := run.Entry(p.Culprit); culprit != nil {
+		if culprit := r.Entry(p.Culprit); culprit != nil {
 			f.Operation = culprit.Operation.ID
 		}
 		all = append(all, f)
 	}
-	for _, f := range run.Findings {
-		if !slices.ContainsFunc(run.Problems, func(p check.Problem) bool { return p.Rule == f.Rule }) {
+	for _, f := range r.Findings {
+		if !slices.ContainsFunc(r.Problems, func(p run.Problem) bool { return p.Rule == f.Rule }) {
 			all = append(all, f)
 		}
 	}
 	return all
 }
 
-func runMark(run *check.Run) timeline.Mark {
+func runMark(report *run.Report, r *run.Run) timeline.Mark {
 	switch {
-	case run.Fails:
-		return timeline.Mark{Sign: "✕", Word: word(run), Tone: "bad"}
-	case run.Outcome == "", run.Outcome == check.NotTested:
-		return timeline.Mark{Sign: "–", Word: word(run), Tone: "plain"}
-	case run.Outcome == check.Recovered, run.Outcome == check.Held:
-		return timeline.Mark{Sign: "✓", Word: word(run), Tone: "good"}
+	case r.Fails:
+		return timeline.Mark{Sign: "✕", Word: word(r), Tone: "bad"}
+	case r.Outcome == "", r.Outcome == run.NotTested:
+		return timeline.Mark{Sign: "–", Word: word(r), Tone: "plain"}
+	case r.Outcome == report.Method.Good:
+		return timeline.Mark{Sign: "✓", Word: word(r), Tone: "good"}
 	}
-	return timeline.Mark{Sign: "!", Word: word(run), Tone: "warn"}
+	return timeline.Mark{Sign: "!", Word: word(r), Tone: "warn"}
 }
 
-func cleanMark(r *check.Report) timeline.Mark {
+func cleanMark(report *run.Report) timeline.Mark {
 	switch {
-	case r.Clean.Fails:
+	case report.Clean.Fails:
 		return timeline.Mark{Sign: "✕", Word: "broke a rule", Tone: "bad"}
-	case r.Clean.Exit.Duration == 0:
+	case report.Clean.Exit.Duration == 0:
 		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
-	case len(r.Clean.Problems) > 0:
+	case len(report.Clean.Problems) > 0:
 		return timeline.Mark{Sign: "!", Word: "not usable", Tone: "warn"}
 	}
 	return timeline.Mark{Sign: "✓", Word: "clean", Tone: "good"}

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"encoding/xml"
@@ -10,36 +10,36 @@ import (
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
 	"github.com/onceplane/onceplane/internal/visible"
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // JUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
 // that fails is a failure, one that could not be judged an error, and one that was not made is skipped.
-func JUnit(w io.Writer, r *check.Report) error {
-	suite := junit.Testsuite{Name: title(r), Time: seconds(r.Duration)}
-	suite.SetTimestamp(r.Started.UTC())
-	for _, run := range everyRun(r) {
-		test := junit.Testcase{Classname: run.Operation, Name: run.Scenario.Name, Time: seconds(run.Exit.Duration)}
-		if run.Occurrence > 1 {
-			test.Name += " on request " + strconv.Itoa(run.Occurrence)
+func JUnit(w io.Writer, report *run.Report) error {
+	suite := junit.Testsuite{Name: title(report), Time: seconds(report.Duration)}
+	suite.SetTimestamp(report.Started.UTC())
+	for _, r := range report.EveryRun() {
+		test := junit.Testcase{Classname: r.Operation, Name: r.Scenario.Name, Time: seconds(r.Exit.Duration)}
+		if r.Occurrence > 1 {
+			test.Name += " on request " + strconv.Itoa(r.Occurrence)
 		}
-		if run == &r.Clean {
-			test.Classname, test.Name = r.Options.Name(), "clean run"
+		if r == &report.Clean {
+			test.Classname, test.Name = report.Method.Name, "clean run"
 		}
-		result := &junit.Result{Message: visible.Text(headline(run)), Type: string(run.Outcome), Data: story(r, run)}
+		result := &junit.Result{Message: visible.Text(r.Headline()), Type: string(r.Outcome), Data: story(report, r)}
 		switch {
-		case run.Fails:
+		case r.Fails:
 			test.Failure = result
-		case len(run.Problems) > 0 && run.Outcome == check.Held:
+		case len(r.Problems) > 0 && r.Outcome == report.Method.Good:
 			test.SystemOut = &junit.Output{Data: result.Data}
-		case len(run.Problems) > 0 && r.Options.Probe != nil && run != &r.Clean: // it does not keep a probe from passing
+		case len(r.Problems) > 0 && r != &report.Clean && !report.Method.BlocksPass(r):
 			test.Skipped = result
-		case len(run.Problems) > 0:
+		case len(r.Problems) > 0:
 			test.Error = result
-		case run == &r.Clean && r.Obstacle != "":
-			test.Error = &junit.Result{Message: visible.Text(r.Obstacle)}
-		case run != &r.Clean && run.Outcome == "", run.Outcome == check.NotTested:
-			test.Skipped = &junit.Result{Message: word(run)}
+		case r == &report.Clean && report.Obstacle != "":
+			test.Error = &junit.Result{Message: visible.Text(report.Obstacle)}
+		case r != &report.Clean && r.Outcome == "", r.Outcome == run.NotTested:
+			test.Skipped = &junit.Result{Message: word(r)}
 		}
 		suite.AddTestcase(test)
 	}
@@ -52,10 +52,10 @@ func JUnit(w io.Writer, r *check.Report) error {
 }
 
 // story tells a run's problems in full, since a CI system shows each test case alone.
-func story(r *check.Report, run *check.Run) string {
-	p := &page{Style: Plain()}
-	for i := range run.Problems {
-		p.cause(r, &cause{run: run, problem: &run.Problems[i]})
+func story(report *run.Report, r *run.Run) string {
+	p := &page{Style: Plain(), method: report.Method}
+	for i := range r.Problems {
+		p.cause(report, &cause{run: r, problem: &r.Problems[i]})
 	}
 	return p.String()
 }

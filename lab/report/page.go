@@ -1,7 +1,7 @@
-// Package render writes the report of a check: as text and HTML for people, and as JSON and JUnit for programs.
+// Package report writes a [run.Report]: as text and HTML for people, and as JSON and JUnit for programs.
 // Much of a report is the client's own text, none of which reaches a terminal or a file as a control
-// character. It may import lab/check, the lab, and the console's timeline and theme.
-package render
+// character. It knows no method: all that differs between them is in the report's [run.Profile].
+package report
 
 import (
 	"regexp"
@@ -13,7 +13,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/onceplane/onceplane/internal/visible"
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // Style is what the text may count on.
@@ -41,13 +41,13 @@ const (
 	cyan   = color.FgCyan
 )
 
-func inkOf(run *check.Run) color.Attribute {
+func (p *page) inkOf(r *run.Run) color.Attribute {
 	switch {
-	case run.Fails:
+	case r.Fails:
 		return red
-	case run.Outcome == check.Recovered, run.Outcome == check.Held:
+	case r.Outcome == p.method.Good:
 		return green
-	case run.Outcome == "", run.Outcome == check.NotTested:
+	case r.Outcome == "", r.Outcome == run.NotTested:
 		return faint
 	}
 	return yellow
@@ -56,6 +56,7 @@ func inkOf(run *check.Run) color.Attribute {
 // A page collects lines. All text passes through line, which makes it harmless.
 type page struct {
 	Style
+	method *run.Profile
 	strings.Builder
 }
 

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"cmp"
@@ -11,25 +11,25 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // requests shows the requests that prove a problem: what the server did with each, and what the client saw.
-func (p *page) requests(run *check.Run, problem *check.Problem) {
+func (p *page) requests(r *run.Run, problem *run.Problem) {
 	const head, tail = 3, 2
 	if len(problem.Requests) == 0 {
 		return
 	}
 	p.line()
 	for i, seq := range problem.Requests {
-		if run.InRerun(seq) && (i == 0 || !run.InRerun(problem.Requests[i-1])) {
-			p.line(margin(""), span{rerunNote(run), faint})
+		if r.InRerun(seq) && (i == 0 || !r.InRerun(problem.Requests[i-1])) {
+			p.line(margin(""), span{rerunNote(r), faint})
 		}
 		switch hidden := len(problem.Requests) - head - tail; {
 		case hidden <= 1 || i < head || i >= head+hidden || seq == problem.Culprit:
-			p.request(run.Entry(seq), problem, run.Sent[seq])
+			p.request(r.Entry(seq), problem, r.Sent[seq])
 		case i == head:
 			p.line(margin(""), span{fmt.Sprintf("(%d more)", hidden), faint})
 		}
@@ -37,11 +37,11 @@ func (p *page) requests(run *check.Run, problem *check.Problem) {
 	p.line()
 }
 
-func rerunNote(run *check.Run) string {
-	if run.Rerun.First.Killed {
+func rerunNote(r *run.Run) string {
+	if r.Rerun.First.Killed {
 		return "(the command is killed, and run again)"
 	}
-	return fmt.Sprintf("(the command exits %d, and is run again)", run.Rerun.First.ExitCode)
+	return fmt.Sprintf("(the command exits %d, and is run again)", r.Rerun.First.ExitCode)
 }
 
 var uuid = regexp.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
@@ -49,8 +49,8 @@ var uuid = regexp.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 // brief cuts each id of the server's down to its start, which is enough to tell them apart.
 func brief(text string) string { return uuid.ReplaceAllString(text, "$1…") }
 
-// request shows one. If a probe has sent it, sent says how.
-func (p *page) request(e *journal.Entry, problem *check.Problem, sent string) {
+// request shows one. If the method has sent it, sent says how.
+func (p *page) request(e *journal.Entry, problem *run.Problem, sent string) {
 	indent := margin("")
 	room := p.Width - width(indent.text)
 	did, mark := span{text: serverDid(e)}, span{}
@@ -71,7 +71,7 @@ func (p *page) request(e *journal.Entry, problem *check.Problem, sent string) {
 		p.line(indent, span{text: clip("If-Match: "+e.IfMatch, room)})
 	}
 	if sent != "" {
-		p.probed(e, sent, e.Seq == problem.Culprit)
+		p.ownRequest(e, sent, e.Seq == problem.Culprit)
 		return
 	}
 	p.paragraph(span{indent.text + "server: ", faint}, did)

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/onceplane/onceplane/internal/visible"
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // A Terminal shows a check on standard output as it goes. In a pipe it writes plain lines, and progress
 // only now and then.
-// It implements [check.Progress].
+// It implements [run.Progress].
 type Terminal struct {
 	out   io.Writer
 	style Style
@@ -35,7 +35,7 @@ type Terminal struct {
 	started         time.Time
 	doing           string
 	ran, failed     int
-	report          *check.Report // nil until the runs are planned
+	report          *run.Report // nil until the runs are planned
 	planned, logged time.Time
 	// The estimates of the runs that are over, and of those that are not.
 	spent, left time.Duration
@@ -66,26 +66,26 @@ func NewTerminal(out *os.File) *Terminal {
 }
 
 // Planned says how many runs follow.
-func (t *Terminal) Planned(r *check.Report) {
+func (t *Terminal) Planned(report *run.Report) {
 	t.update(func() {
-		t.report, t.planned, t.logged = r, time.Now(), time.Now()
-		for _, run := range r.Runs {
-			t.left += r.EstimateOf(run)
+		t.report, t.planned, t.logged = report, time.Now(), time.Now()
+		for _, r := range report.Runs {
+			t.left += report.EstimateOf(r)
 		}
-		fmt.Fprint(t.out, Plan(r, t.style))
+		fmt.Fprint(t.out, Plan(report, t.style))
 	})
 }
 
 // Running names the run in the line of progress.
-func (t *Terminal) Running(run *check.Run) { t.update(func() { t.doing = name(run) }) }
+func (t *Terminal) Running(r *run.Run) { t.update(func() { t.doing = name(r) }) }
 
 // Ran counts the run.
-func (t *Terminal) Ran(run *check.Run) {
+func (t *Terminal) Ran(r *run.Run) {
 	t.update(func() {
-		if t.ran++; run.Fails {
+		if t.ran++; r.Fails {
 			t.failed++
 		}
-		t.spent, t.left = t.spent+t.report.EstimateOf(run), t.left-t.report.EstimateOf(run)
+		t.spent, t.left = t.spent+t.report.EstimateOf(r), t.left-t.report.EstimateOf(r)
 		if !t.live && time.Since(t.logged) >= logEvery && t.ran < len(t.report.Runs) {
 			t.logged = time.Now()
 			fmt.Fprintf(t.out, "%d of %d runs made, %d failed, %s.\n", t.ran, len(t.report.Runs), t.failed, t.timeLeft())
@@ -94,11 +94,11 @@ func (t *Terminal) Ran(run *check.Run) {
 }
 
 // Close erases the line of progress, and writes the report if there is one.
-func (t *Terminal) Close(r *check.Report) {
+func (t *Terminal) Close(report *run.Report) {
 	close(t.done)
 	t.update(func() {
-		if r != nil {
-			fmt.Fprint(t.out, Text(r, t.style))
+		if report != nil {
+			fmt.Fprint(t.out, Text(report, t.style))
 		}
 		t.live = false
 	})
@@ -131,7 +131,7 @@ func (t *Terminal) progress() string {
 // timeLeft scales the estimate of the remaining runs by how the estimates of the others turned out.
 func (t *Terminal) timeLeft() string {
 	left := t.report.Estimate() - time.Since(t.planned)
-	if t.ran >= t.report.Options.Jobs {
+	if t.ran >= t.report.Method.Options.Jobs {
 		left = time.Duration(float64(t.left) * float64(time.Since(t.planned)) / float64(t.spent))
 	}
 	return "about " + max(time.Second, left.Round(time.Second)).String() + " left"

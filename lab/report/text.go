@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"fmt"
@@ -10,30 +10,25 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 // Plan says what the clean run did, and what follows.
-func Plan(r *check.Report, style Style) string {
-	p := &page{Style: style}
+func Plan(report *run.Report, style Style) string {
+	p := &page{Style: style, method: report.Method}
 	var writes []string
-	for _, op := range check.Writes(r.Clean.Entries) {
+	for _, op := range report.Clean.Writes() {
 		writes = append(writes, op.ID)
 	}
-	clean := fmt.Sprintf("The clean run took %s. Its writes: %s.", check.Round(r.Clean.Exit.Duration), strings.Join(writes, ", "))
-	if r.Resumable {
-		clean += " The command is resumable: run again, it does nothing twice."
+	clean := fmt.Sprintf("The clean run took %s. Its writes: %s. %s",
+		run.Round(report.Clean.Exit.Duration), strings.Join(writes, ", "), report.Learned)
+	p.paragraph(span{}, span{text: strings.TrimSpace(clean)})
+	follow := "%d runs follow, each with %s: about %s."
+	if len(report.Runs) == 1 {
+		follow = "%d run follows, with %s: about %s."
 	}
-	p.paragraph(span{}, span{text: clean})
-	follow := "%d runs follow, each with one thing going wrong: about %s."
-	if len(r.Runs) == 1 {
-		follow = "%d run follows, with one thing going wrong: about %s."
-	}
-	follow = fmt.Sprintf(follow, len(r.Runs), max(time.Second, r.Estimate().Round(time.Second)))
-	if r.Options.Probe != nil {
-		follow = strings.Replace(follow, "one thing going wrong", "one experiment", 1)
-	}
+	follow = fmt.Sprintf(follow, len(report.Runs), report.Method.EachRunHas, max(time.Second, report.Estimate().Round(time.Second)))
 	p.paragraph(span{}, span{text: follow})
 	p.line()
 	return p.String()
@@ -41,40 +36,40 @@ func Plan(r *check.Report, style Style) string {
 
 // Text is the report from its grid on: each cause of failure once, then warnings, then the result. A pass
 // ends with what it does not cover.
-func Text(r *check.Report, style Style) string {
-	p := &page{Style: style}
-	p.grid(r)
-	for _, c := range causes(r) {
-		p.cause(r, c)
+func Text(report *run.Report, style Style) string {
+	p := &page{Style: style, method: report.Method}
+	p.grid(report)
+	for _, c := range causes(report) {
+		p.cause(report, c)
 		p.line()
 	}
-	p.warnings(r)
-	p.contract(specifiedContract(r))
-	p.summary(r)
-	if r.Result() == verdict.Pass {
-		p.untested(r)
+	p.warnings(report)
+	p.contract(specifiedContract(report))
+	p.summary(report)
+	if report.Result() == verdict.Pass {
+		p.untested(report)
 	}
 	return p.String()
 }
 
 // warnings shows each rule that only warned once, unless a failure has more to say about the same run.
-func (p *page) warnings(r *check.Report) {
+func (p *page) warnings(report *run.Report) {
 	type warning struct {
 		*verdict.Finding
-		run        *check.Run
+		run        *run.Run
 		operations []string
 	}
 	var all []*warning
-	for _, run := range everyRun(r) {
-		for i := range run.Findings {
-			f := &run.Findings[i]
-			// The grid says who gave up.
-			if f.Severity != verdict.Warning || f.Ignored || f.Rule == "gave-up" || run.Fails && run != &r.Clean {
+	for _, r := range report.EveryRun() {
+		for i := range r.Findings {
+			f := &r.Findings[i]
+			_, inGrid := report.Method.Row(run.Outcome(f.Rule))
+			if f.Severity != verdict.Warning || f.Ignored || inGrid || r.Fails && r != &report.Clean {
 				continue
 			}
 			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
 			if at < 0 {
-				at, all = len(all), append(all, &warning{Finding: f, run: run})
+				at, all = len(all), append(all, &warning{Finding: f, run: r})
 			}
 			if !slices.Contains(all[at].operations, f.Operation) {
 				all[at].operations = append(all[at].operations, f.Operation)
@@ -90,98 +85,88 @@ func (p *page) warnings(r *check.Report) {
 	}
 }
 
-func (p *page) summary(r *check.Report) {
+func (p *page) summary(report *run.Report) {
 	label := map[verdict.Result]span{
 		verdict.Pass: {"PASS  ", green}, verdict.Fail: {"FAIL  ", red}, verdict.Inconclusive: {"INCONCLUSIVE  ", yellow},
-	}[r.Result()]
-	for _, sentence := range conclusions(r) {
+	}[report.Result()]
+	for _, sentence := range conclusions(report) {
 		p.paragraph(label, span{text: sentence})
 		label = span{text: pad("", width(label.text))}
 	}
 }
 
-func (p *page) untested(r *check.Report) {
-	if len(r.Untested) > 0 {
+func (p *page) untested(report *run.Report) {
+	if len(report.Untested) > 0 {
 		p.line()
 		p.line(span{"What was not tested", bold})
 	}
-	for _, sentence := range r.Untested {
+	for _, sentence := range report.Untested {
 		p.paragraph(span{text: "  - "}, span{text: sentence})
 	}
 }
 
-func conclusions(r *check.Report) []string {
+func conclusions(report *run.Report) []string {
 	var counts []string
-	for _, outcome := range append(check.Outcomes(), "") {
-		if n := r.Count(outcome); n > 0 && outcome != "" {
-			counts = append(counts, strconv.Itoa(n)+" "+string(outcome))
-		} else if n > 0 {
-			counts = append(counts, strconv.Itoa(n)+" not run")
-		}
+	for _, row := range report.Method.Outcomes {
+		counts = append(counts, counted(report.Count(row.Outcome), string(row.Outcome))...)
 	}
+	counts = append(counts, counted(report.Count(""), "not run")...)
 	var sentences []string
-	if r.Obstacle != "" {
-		sentences = append(sentences, strings.ToUpper(r.Obstacle[:1])+r.Obstacle[1:]+".")
+	if report.Obstacle != "" {
+		sentences = append(sentences, run.Sentence(report.Obstacle))
 	}
-	if len(r.Runs) > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.", english.Plural(len(r.Runs), "run", ""), check.Round(r.Duration), strings.Join(counts, ", ")))
+	if len(report.Runs) > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.", english.Plural(len(report.Runs), "run", ""), run.Round(report.Duration), strings.Join(counts, ", ")))
 	}
-	if r.Clean.Fails {
+	if report.Clean.Fails {
 		sentences = append(sentences, "The clean run itself broke a rule.")
 	}
-	return append(sentences, notes(r)...)
+	sentences = append(sentences, report.Notes...)
+	ignored := countIgnored(report)
+	if ignored > 0 {
+		sentences = append(sentences, "--ignore excused "+english.Plural(ignored, "finding", "")+".")
+	}
+	return sentences
 }
 
-// notes keep a pass from saying more than it should.
-func notes(r *check.Report) []string {
-	var all []string
-	retried, ignored := false, 0
-	for _, run := range everyRun(r) {
-		retried = retried || run.Retried
-		if run.Outcome == check.Broken && !run.Fails {
+// counted words a count, unless it is 0.
+func counted(n int, what string) []string {
+	if n == 0 {
+		return nil
+	}
+	return []string{strconv.Itoa(n) + " " + what}
+}
+
+func countIgnored(report *run.Report) (ignored int) {
+	for _, r := range report.EveryRun() {
+		if r.Excused {
 			ignored++
 		}
-		for _, f := range run.Findings {
+		for _, f := range r.Findings {
 			if f.Ignored {
 				ignored++
 			}
 		}
 	}
-	if r.Count(check.GaveUp) > 0 {
-		note := "In a run that gave up, the command exited with an error and did nothing twice."
-		if !retried {
-			note = "The client never retries: one bad response ends its work. It does nothing twice."
-		}
-		if !r.Options.Strict {
-			note += " --strict makes giving up a failure, and shows the requests."
-		}
-		all = append(all, note)
-	}
-	if ignored > 0 {
-		all = append(all, "--ignore excused "+english.Plural(ignored, "finding", "")+".")
-	}
-	return all
+	return ignored
 }
 
-func title(r *check.Report) string { return "onceplane " + r.Options.Name() }
+func title(report *run.Report) string { return "onceplane " + report.Method.Name }
 
-// everyRun returns the clean run and then the others.
-func everyRun(r *check.Report) []*check.Run { return append([]*check.Run{&r.Clean}, r.Runs...) }
-
-func name(run *check.Run) string {
-	switch run.Operation {
+func name(r *run.Run) string {
+	switch r.Operation {
 	case "":
 		return "the clean run"
-	case check.EveryOperation:
-		return run.Scenario.Name
+	case run.EveryOperation:
+		return r.Scenario.Name
 	}
-	return request(run) + " under " + run.Scenario.Name
+	return request(r) + " under " + r.Scenario.Name
 }
 
 // request names the request that a run hits.
-func request(run *check.Run) string {
-	if run.Occurrence > 1 {
-		return "the " + humanize.Ordinal(run.Occurrence) + " " + run.Operation
+func request(r *run.Run) string {
+	if r.Occurrence > 1 {
+		return "the " + humanize.Ordinal(r.Occurrence) + " " + r.Operation
 	}
-	return run.Operation
+	return r.Operation
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -28,7 +29,8 @@ type Manager struct {
 	defaultDelay time.Duration
 	process      string // tells this process's writes from those of others on the same database
 	budget       *journal.Budget
-	userAPI      *UserAPI // nil if there is none
+	userAPI      *userapi.API // nil if there is none
+	openPort     func(*Sandbox) (*userapi.Port, error)
 	schemas      core.Schemas
 	parsing      sync.Mutex // held while a saved state is checked
 

@@ -32,10 +32,10 @@ func (m *Manager) collectionsOf(o *objects.Object) []*openapi.Collection {
 }
 
 func (m *Manager) mocked() *openapi.Spec {
-	if m.userAPI == nil {
+	if !m.userAPI.IsMock() {
 		return nil
 	}
-	return m.userAPI.Mocked
+	return m.userAPI.Spec
 }
 
 // briefOf has the object's noun for its type, and its own status if it has one.

@@ -1,57 +1,37 @@
 package sandbox
 
 import (
-	"net/http"
 	"slices"
 	"sync"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/userapi"
 )
 
-// A UserAPI is an upstream, or the mock of a spec. Every sandbox reaches it through a port of its own.
-type UserAPI struct {
-	// UpstreamKinds are the faults that work on an upstream. They are nil for the mock, on which all do.
-	UpstreamKinds []fault.Row
-	// Declared are the operations that a spec gives an upstream.
-	Declared []*journal.Operation
-	// Mocked is the spec of the mock. It is nil for an upstream.
-	Mocked *openapi.Spec
-	// Open is called once for a sandbox, unless it fails.
-	Open func(*Sandbox) (*Port, error)
+// SetUserAPI gives the manager an upstream, or the mock of a spec. Every sandbox reaches it through a port of its own,
+// for which open is called once, unless it fails. SetUserAPI must be called before the manager is in use.
+func (m *Manager) SetUserAPI(api *userapi.API, open func(*Sandbox) (*userapi.Port, error)) {
+	m.userAPI = api
+	m.openPort = open
+	if api.IsUpstream() {
+		m.operations = slices.Concat(api.Upstream.Operations, m.operations) // first, should one have a name of ours
+	}
 }
 
-// A Port is a sandbox's way to the user's API.
-type Port struct {
-	// URL is the API's, for a client that reaches this server at baseURL.
-	URL func(baseURL string) string
-	// Handler is what answers on the port.
-	Handler http.Handler
-	// Secrets are the latest credentials that it has been sent.
-	Secrets func() []string
-	// Reset forgets what the port has seen.
-	Reset func()
-	Close func()
-}
-
-// SetUserAPI must be called before the manager is in use.
-func (m *Manager) SetUserAPI(api UserAPI) {
-	m.userAPI, m.operations = &api, slices.Concat(api.Declared, m.operations) // first, should one have a name of ours
-}
-
-func (m *Manager) hasUpstream() bool { return m.userAPI != nil && m.userAPI.UpstreamKinds != nil }
+func (m *Manager) hasUpstream() bool { return m.userAPI.IsUpstream() }
 
 // A portSlot has a sandbox's port from when it is first asked for. So a stored sandbox that nobody uses takes none.
 type portSlot struct {
 	mu     sync.Mutex
-	port   *Port
+	port   *userapi.Port
 	closed bool
 }
 
 // Port opens the sandbox's port, if it is not open yet. It returns nil if there is no API of the user's.
-func (s *Sandbox) Port() (_ *Port, err error) {
+func (s *Sandbox) Port() (_ *userapi.Port, err error) {
 	if s.manager.userAPI == nil {
 		return nil, nil
 	}
@@ -62,7 +42,7 @@ func (s *Sandbox) Port() (_ *Port, err error) {
 		return nil, refusal.Unavailable.Errorf("The sandbox has been deleted, or the server is stopping.")
 	}
 	if slot.port == nil {
-		slot.port, err = s.manager.userAPI.Open(s)
+		slot.port, err = s.manager.openPort(s)
 	}
 	return slot.port, err
 }
@@ -101,7 +81,7 @@ func (s *Sandbox) Operations() []*journal.Operation {
 	}
 	var called []*journal.Operation
 	seen := map[string]bool{}
-	for _, op := range s.manager.userAPI.Declared {
+	for _, op := range s.manager.userAPI.Upstream.Operations {
 		seen[op.ID] = true
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
@@ -121,10 +101,9 @@ func (m *Manager) mayBeUpstreams(operation string) bool {
 
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
 	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
-	if slices.ContainsFunc(s.manager.Kinds(), is) && !slices.ContainsFunc(s.manager.userAPI.UpstreamKinds, is) {
+	if slices.ContainsFunc(s.manager.Kinds(), is) && !slices.ContainsFunc(proxy.Faults(), is) {
 		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
 	}
-	spec.UntilRetried = spec.Kind == fault.ErrorDuring
-	armed, err := s.Faults.Arm(spec, s.manager.userAPI.UpstreamKinds, nil)
+	armed, err := userapi.ArmUpstream(s.Wire, spec)
 	return armed, FaultError(err)
 }

@@ -1,4 +1,5 @@
-// Package emulated is the [check.Target] for Onceplane's own APIs and for the mock of a spec: an emulator in this process, with a sandbox for each run.
+// Package emulated is the [run.Target] for Onceplane's own APIs and for the mock of a spec: an emulator in this
+// process, with a sandbox for each run.
 package emulated
 
 import (
@@ -6,71 +7,75 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"log/slog"
 	"net/http"
-	"slices"
-	"strings"
-	"time"
 
-	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/stall"
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/lab/run/authority"
-	"github.com/onceplane/onceplane/lab/wire"
-	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/objects"
+	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/sandbox"
 	"github.com/onceplane/onceplane/server"
 )
 
+// Config sets up a [Target].
+type Config struct {
+	// CloudSpec is onceplane.Spec().
+	CloudSpec string
+	// Mock is nil for a check against the emulator's own APIs. Addr is then where those listen.
+	Mock      *userapi.API
+	Addr      string
+	Listening *run.Listening
+	// State is a file with the state that each run starts from. It may be empty.
+	State  string
+	Logger *slog.Logger
+}
+
 // A Target is the emulator of one check.
 type Target struct {
-	server    *server.Server
-	url       string               // as the command reaches it
-	authority *authority.Authority // nil without --tls
-	state     *sandbox.State       // nil without --state
-	strays    strays
-	spec      *openapi.Spec // nil unless the check is of its mock
+	config Config
+	server *server.Server
+	url    string         // as the command reaches it
+	state  *sandbox.State // nil without --state
+	strays strays
 }
 
 // New starts an emulator in memory. Call Close to end it.
-func New(o *check.Options, cloudSpec string) (_ *Target, err error) {
-	t := &Target{spec: o.Spec, strays: strays{cloudSpec: cloudSpec}}
-	cfg := server.Config{
-		Settings:  server.Settings{Addr: o.Addr, PublicURL: o.PublicURL, Logger: o.Logger},
-		CloudSpec: cloudSpec,
-		// On a connection that it has used before, a transport may resend a request without telling the client.
-		CloseConnections: true,
-		Middleware: func(next http.Handler) http.Handler {
-			return stall.Limit(t.strays.watch(next), check.LongestStall)
-		},
+func New(cfg Config) (_ *Target, err error) {
+	t := &Target{config: cfg, strays: strays{cloudSpec: cfg.CloudSpec}}
+	if t.server, err = server.New(t.serverConfig()); err != nil {
+		return nil, err
 	}
-	if o.Spec != nil { // --addr and --public-url are then the mock's
-		cfg.Addr, cfg.PublicURL, cfg.LoadedSpec, cfg.ForRuns = "", "", o.Spec, &server.RunPort{PublicURL: strings.TrimRight(o.PublicURL, "/")}
-		if cfg.ForRuns.Config, err = o.Port(); err != nil {
-			return nil, err
-		}
-	}
-	if o.TLS {
-		if t.authority, err = authority.New(o.Hosts()...); err != nil {
-			return nil, fmt.Errorf("--tls: %w", err)
-		}
-		cfg.Certificate = &t.authority.Server
-	}
-	if t.server, err = server.New(cfg); err != nil {
-		return nil, errors.Join(err, t.Close())
-	}
-	if o.State != "" {
-		if t.state, err = t.settled(o.State); err != nil {
+	if cfg.State != "" {
+		if t.state, err = t.settled(cfg.State); err != nil {
 			return nil, errors.Join(fmt.Errorf("--state: %w", err), t.Close())
 		}
 	}
-	t.url = cmp.Or(strings.TrimRight(cfg.PublicURL, "/"), loopback.Reachable(t.server.URL))
+	t.url = cmp.Or(t.server.Config.PublicURL, loopback.Reachable(t.server.URL))
 	return t, nil
+}
+
+func (t *Target) serverConfig() server.Config {
+	listening := t.config.Listening
+	cfg := server.Config{
+		Settings:    server.Settings{Logger: t.config.Logger},
+		CloudSpec:   t.config.CloudSpec,
+		Certificate: listening.Certificate,
+		// On a connection that it has used before, a transport may resend a request without telling the client.
+		CloseConnections: true,
+		Middleware: func(next http.Handler) http.Handler {
+			return stall.Limit(t.strays.watch(next), run.LongestStall)
+		},
+	}
+	if t.config.Mock != nil { // --addr and --public-url are then the mock's
+		cfg.ForRuns = &server.RunAPI{API: t.config.Mock, Port: listening.Port, PublicURL: listening.PublicURL}
+		return cfg
+	}
+	cfg.Addr = t.config.Addr
+	cfg.PublicURL = listening.PublicURL
+	return cfg
 }
 
 // settled reads a state. Its clock and delay would keep a client waiting that polls, so a check uses its own.
@@ -82,21 +87,33 @@ func (t *Target) settled(path string) (*sandbox.State, error) {
 	return t.server.Sandboxes.Settled(context.Background(), state)
 }
 
-// Close ends the emulator, and removes the certificate authority.
-func (t *Target) Close() (err error) {
-	if t.server != nil {
-		err = t.server.Close()
+// Close ends the emulator.
+func (t *Target) Close() error { return t.server.Close() }
+
+// Advice implements [run.Target].
+func (t *Target) Advice() run.Advice {
+	const tryFirst = "Make it exit 0 in an empty sandbox first. `%s` and `onceplane env` give it one to try."
+	if t.config.Mock != nil {
+		advice := run.UserAPIAdvice("the mock")
+		advice.BasePath = "ONCEPLANE_API_URL ends in the path of the spec's first server."
+		advice.TryFirst = fmt.Sprintf(tryFirst, "onceplane serve --spec")
+		return advice
 	}
-	if t.authority != nil {
-		err = errors.Join(err, t.authority.Close())
+	return run.Advice{
+		Name: "the emulator with this run's credentials",
+		PointClient: "Point the client at the emulator. The command's environment has ONCEPLANE_URL, ONCEPLANE_PROJECT, " +
+			"ONCEPLANE_TOKEN (a bearer token) and each vendor API's variables, with new credentials in every run. If the " +
+			"client reads other names, set them as in --env 'API_URL={url}/api/v1' --env 'API_TOKEN={token}'. " +
+			run.QuoteVariables,
+		BasePath: "ONCEPLANE_URL has no path of its own.",
+		TryFirst: fmt.Sprintf(tryFirst, "onceplane serve"),
 	}
-	return err
 }
 
-// Faults implements [check.Target].
+// Faults implements [run.Target].
 func (t *Target) Faults() []fault.Row { return t.server.Sandboxes.Kinds() }
 
-// Operations implements [check.Target].
+// Operations implements [run.Target].
 func (t *Target) Operations() (names []string) {
 	for _, op := range t.server.Sandboxes.Operations() {
 		names = append(names, op.ID)
@@ -104,84 +121,19 @@ func (t *Target) Operations() (names []string) {
 	return names
 }
 
-// Specified implements [check.Target].
+// Specified implements [run.Target].
 func (t *Target) Specified() []*journal.Operation { return t.server.Sandboxes.Operations() }
 
-// Open implements [check.Target].
-func (t *Target) Open() (check.Sandbox, error) {
+// Open implements [run.Target].
+func (t *Target) Open() (run.Sandbox, error) {
 	created, err := t.server.Sandboxes.Create(sandbox.Settings{State: t.state})
 	if err != nil {
 		return nil, err
 	}
 	port, err := created.Port()
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err), created.Delete(context.Background()))
+		err = fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err)
+		return nil, errors.Join(err, created.Delete(context.Background()))
 	}
-	return &session{created, port, t}, nil
-}
-
-type session struct {
-	own    *sandbox.Sandbox
-	mock   *sandbox.Port // may be nil
-	target *Target
-}
-
-func (s *session) Wire() *wire.Wire                         { return s.own.Wire }
-func (s *session) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
-func (s *session) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
-
-func (s *session) UnknownRoutes() []check.UnknownRoute {
-	unknown := s.target.strays.take()
-	for _, e := range s.own.Journal.Snapshot().Entries {
-		if e.Operation.API != mock.API || e.Operation.ID != "" || e.Status != http.StatusNotFound && e.Status != http.StatusMethodNotAllowed {
-			continue
-		}
-		if route := (check.UnknownRoute{Request: e.Method + " " + e.Path, Nearest: s.target.spec.Nearest(e.Method, e.Path)}); !slices.Contains(unknown, route) {
-			unknown = append(unknown, route)
-		}
-		if len(unknown) >= mostStrays {
-			break
-		}
-	}
-	return unknown
-}
-
-func (s *session) Variables() check.Variables {
-	env, credentials := s.own.Env(s.target.url), core.CredentialsOf(s.own.Sandbox)
-	if s.target.authority != nil {
-		maps.Copy(env, s.target.authority.Env())
-	}
-	v := check.Variables{
-		Env:          env,
-		Placeholders: map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project},
-		Secrets:      []string{credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey},
-	}
-	if s.mock != nil {
-		v.Placeholders["{api}"], v.Secrets = env["ONCEPLANE_API_URL"], append(v.Secrets, s.mock.Secrets()...)
-	}
-	return v
-}
-
-// The statuses of a ROS stack that is gone, and of one that was left half made.
-const (
-	deletedStack = "DELETE_COMPLETE"
-	failedStack  = "CREATE_FAILED"
-)
-
-func (s *session) Remains() (check.Remains, error) {
-	if err := s.own.FinishOperations(time.Second); err != nil {
-		return nil, err
-	}
-	statuses, err := s.own.Statuses()
-	remains := check.Remains{}
-	for id, status := range statuses {
-		switch status {
-		case deletedStack, objects.Removed:
-		case core.Errored, failedStack:
-			remains[id] = check.InError
-		default:
-			remains[id] = check.Sound
-		}
-	}
-	return remains, err
+	return &runSandbox{own: created, mock: port, target: t}, nil
 }

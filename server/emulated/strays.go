@@ -13,8 +13,8 @@ import (
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 const mostStrays = 200
@@ -48,7 +48,7 @@ func (s *strays) watch(next http.Handler) http.Handler {
 }
 
 // take returns those since the last call that no API has a route for.
-func (s *strays) take() (unknown []check.UnknownRoute) {
+func (s *strays) take() (unknown []run.UnknownRoute) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.requests) > 0 && s.documents == nil {
@@ -60,7 +60,7 @@ func (s *strays) take() (unknown []check.UnknownRoute) {
 	}
 	for _, request := range s.requests {
 		if nearest, known := s.route(request); !known {
-			unknown = append(unknown, check.UnknownRoute{Request: request.method + " " + request.path, Nearest: nearest})
+			unknown = append(unknown, run.UnknownRoute{Request: request.method + " " + request.path, Nearest: nearest})
 		}
 	}
 	s.requests = nil

@@ -28,8 +28,8 @@ type Command struct {
 	Timeout time.Duration
 	// Kill, once it is closed, ends the command and all that it has started, with no chance to clean up.
 	Kill <-chan struct{}
-	// Mark is one of Env that no other running command has. Kill finds by it the processes that have left.
-	Mark string
+	// UniqueEnv is one of Env that no other running command has. Kill finds by it the processes that have left.
+	UniqueEnv string
 }
 
 // A Result is how a command ended.
@@ -74,7 +74,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	go func() {
 		select {
 		case <-c.Kill:
-			strays = killDescendants(cmd.Process.Pid, c.Mark)
+			strays = killDescendants(cmd.Process.Pid, c.UniqueEnv)
 			killGroup()
 			killed <- true
 		case <-exited:

@@ -66,14 +66,14 @@ func processTree() map[int][]int {
 }
 
 // killDescendants kills a command's processes, those outside its group too: the ones below it, and the
-// orphans that this process has adopted from it, which have its mark in their environment. It returns all
+// orphans that this process has adopted from it, which have uniqueEnv in their environment. It returns all
 // but the command's own.
-func killDescendants(command int, mark string) []int {
+func killDescendants(command int, uniqueEnv string) []int {
 	tree := processTree()
 	doomed := []int{command}
 	for _, pid := range tree[os.Getpid()] {
 		environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-		if pid != command && mark != "" && slices.Contains(strings.Split(string(environment), "\x00"), mark) {
+		if pid != command && uniqueEnv != "" && slices.Contains(strings.Split(string(environment), "\x00"), uniqueEnv) {
 			doomed = append(doomed, pid)
 		}
 	}

@@ -1,118 +1,96 @@
-// Package proxied is the [check.Target] for a server that the user runs: a proxy in this process, with a port for each run.
+// Package proxied is the [run.Target] for a server that the user runs: a proxy in this process, with a port for each run.
 package proxied
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/onceplane/onceplane/internal/loopback"
-	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/proxy"
-	"github.com/onceplane/onceplane/lab/run/authority"
+	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
-// A Target is the upstream of one check.
+// A Target is an upstream. It holds nothing that needs closing.
 type Target struct {
-	upstream  *proxy.Upstream
-	port      proxy.PortConfig // of every run, but for its wire
-	publicURL string
+	api       *userapi.API
+	listening *run.Listening
 	budget    *journal.Budget
-	authority *authority.Authority // nil without --tls
 }
 
-// New checks the options, and makes no connection. Call Close when the check is over.
-func New(o *check.Options) (*Target, error) {
-	cfg := o.Upstream
-	if cfg.Spec = o.Spec; o.Timeout > 0 {
-		cfg.Timeout = cmp.Or(cfg.Timeout, min(o.Timeout, proxy.DefaultTimeout))
-	}
-	upstream, err := proxy.New(cfg)
-	if err != nil {
-		return nil, err
-	}
-	t := &Target{upstream: upstream, publicURL: strings.TrimRight(o.PublicURL, "/"), budget: journal.NewBudget()}
-	if t.port.Config, err = o.Port(); err != nil {
-		return nil, err
-	}
-	if o.TLS {
-		if t.authority, err = authority.New(o.Hosts()...); err != nil {
-			return nil, fmt.Errorf("--tls: %w", err)
-		}
-		t.port.Certificate = &t.authority.Server
-	}
-	return t, nil
+// New takes an API that is an upstream. It makes no connection.
+func New(api *userapi.API, listening *run.Listening) *Target {
+	return &Target{api: api, listening: listening, budget: journal.NewBudget()}
 }
 
-// Close removes the certificate authority.
-func (t *Target) Close() error {
-	if t.authority == nil {
-		return nil
-	}
-	return t.authority.Close()
+// Advice implements [run.Target].
+func (*Target) Advice() run.Advice {
+	advice := run.UserAPIAdvice("the proxy")
+	advice.TryFirst = "Make it exit 0 against the upstream itself first."
+	advice.Reset = "The upstream still has what the first run made. Empty it before each run with --setup, " +
+		"which gets its address in $ONCEPLANE_UPSTREAM_URL."
+	return advice
 }
 
-// Faults implements [check.Target].
+// Faults implements [run.Target].
 func (*Target) Faults() []fault.Row { return proxy.Faults() }
 
-// Operations implements [check.Target].
+// Operations implements [run.Target].
 func (*Target) Operations() []string { return nil }
 
-// Specified implements [check.Target].
-func (t *Target) Specified() []*journal.Operation { return t.upstream.Operations }
+// Specified implements [run.Target].
+func (t *Target) Specified() []*journal.Operation { return t.api.Upstream.Operations }
 
-// Open implements [check.Target].
-func (t *Target) Open() (check.Sandbox, error) {
-	cfg := t.port
-	cfg.Wire = wire.New(t.budget.Open())
-	port, err := t.upstream.Listen(cfg)
+// Open implements [run.Target].
+func (t *Target) Open() (run.Sandbox, error) {
+	w := wire.New(t.budget.Open())
+	port, err := t.api.OpenProxy(proxy.PortConfig{Config: t.listening.Port, Wire: w})
 	if err != nil {
-		cfg.Wire.Journal.Close()
+		w.Journal.Close()
 		return nil, fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err)
 	}
-	return &sandbox{port, cfg.Wire, t}, nil
+	port.PublicURL = t.listening.PublicURL
+	return &sandbox{port: port, wire: w, target: t}, nil
 }
 
 type sandbox struct {
-	port   *proxy.Port
+	port   *userapi.Port
 	wire   *wire.Wire
 	target *Target
 }
 
-func (s *sandbox) Wire() *wire.Wire                    { return s.wire }
-func (s *sandbox) UnknownRoutes() []check.UnknownRoute { return nil }
-func (s *sandbox) Failed() <-chan struct{}             { return s.port.Failed() }
-func (s *sandbox) Intercept(take func(*proxy.Write))   { s.port.Intercept(take) }
+func (s *sandbox) Wire() *wire.Wire                  { return s.wire }
+func (s *sandbox) UnknownRoutes() []run.UnknownRoute { return nil }
+func (s *sandbox) Failed() <-chan struct{}           { return s.port.Proxy.Failed() }
+func (s *sandbox) Intercept(take func(*proxy.Write)) { s.port.Proxy.Intercept(take) }
 
 func (s *sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
 	if spec.Kind == fault.ErrorDuring {
 		spec.Delay = new(fault.MaxDelay) // the next write ends it, or the end of the run
 	}
-	return s.wire.Faults.Arm(spec, proxy.Faults(), nil)
+	return userapi.ArmUpstream(s.wire, spec)
 }
 
-func (s *sandbox) Variables() check.Variables {
-	t := s.target
-	api := t.upstream.APIURL(cmp.Or(t.publicURL, loopback.Reachable(s.port.Origin)))
-	env := map[string]string{"ONCEPLANE_API_URL": api}
-	if t.authority != nil {
-		maps.Copy(env, t.authority.Env())
-	}
-	return check.Variables{
-		Env: env, SetupEnv: []string{"ONCEPLANE_UPSTREAM_URL=" + t.upstream.URL()},
-		Placeholders: map[string]string{"{api}": api}, Secrets: s.port.Secrets.Known(),
+func (s *sandbox) Variables() run.Variables {
+	url := s.port.URL(loopback.Reachable(s.port.Origin))
+	env := map[string]string{"ONCEPLANE_API_URL": url}
+	maps.Copy(env, s.target.listening.TrustEnv())
+	return run.Variables{
+		Env:          env,
+		SetupEnv:     []string{"ONCEPLANE_UPSTREAM_URL=" + s.target.api.Upstream.URL()},
+		Placeholders: map[string]string{"{api}": url},
+		Secrets:      s.port.Secrets(),
 	}
 }
 
-func (s *sandbox) Remains() (check.Remains, error) {
-	remains := check.Remains{}
-	for _, ref := range s.port.Existing() {
-		remains[ref] = check.Sound
+func (s *sandbox) Remains() (run.Remains, error) {
+	remains := run.Remains{}
+	for _, ref := range s.port.Proxy.Existing() {
+		remains[ref] = run.Sound
 	}
 	return remains, nil
 }

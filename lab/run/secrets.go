@@ -1,4 +1,4 @@
-package check
+package run
 
 import (
 	"cmp"
@@ -32,9 +32,9 @@ func looksSecret(name, value string) bool {
 
 var urlPassword = regexp.MustCompile(`://[^/@\s]*:([^/@\s]+)@`)
 
-// secrets returns the values of --env that look secret, and the parts of them that a program may print alone.
-func (o *Options) secrets() (all []string) {
-	for _, variable := range o.Env {
+// givenSecrets returns the values of --env that look secret, and the parts of them that a program may print alone.
+func (r *Report) givenSecrets() (all []string) {
+	for _, variable := range r.Method.Options.Env {
 		if name, value, _ := strings.Cut(variable, "="); looksSecret(name, value) {
 			all = append(all, value, value[strings.LastIndexAny(value, " \t")+1:])
 			if match := urlPassword.FindStringSubmatch(value); match != nil {
@@ -42,7 +42,12 @@ func (o *Options) secrets() (all []string) {
 			}
 		}
 	}
-	return append(all, o.Probe.secrets()...)
+	return append(all, r.Method.Secrets...)
+}
+
+// Hide masks the credentials in a text that quotes the command or the server.
+func (r *Report) Hide(text string) string {
+	return masker(shortestGiven, slices.Concat(r.givenSecrets(), r.sent)).Replace(text)
 }
 
 const (

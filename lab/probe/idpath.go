@@ -9,16 +9,16 @@ import (
 
 // This file finds a value that does the job of an id under another name, such as a booking's reference.
 
-const longestMark = 80
+const longestID = 80
 
-// noMark matches the names of measurements, which may repeat by chance, and of credentials, which a report must not quote.
-var noMark = regexp.MustCompile(`(?i)time|took|elapsed|duration|latency|ms$|token|key|auth|secret|passw|session`)
+// notAnID matches the names of measurements, which may repeat by chance, and of credentials, which a report must not quote.
+var notAnID = regexp.MustCompile(`(?i)time|took|elapsed|duration|latency|ms$|token|key|auth|secret|passw|session`)
 
-// findMark returns the path of a value that is another under each new key, and stays under an old one. It is nil if there is none.
-func (t *trial) findMark(like *answer) *string {
+// findIDPath returns the path of a value that is another under each new key, and stays under an old one. It is nil if there is none.
+func (t *trial) findIDPath(like *answer) *string {
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(like.values)), func(path string) bool {
 		text := like.values[path]
-		return text == "" || len(text) > longestMark || timeLike.MatchString(text) || noMark.MatchString(path) || like.to.mentions(text) && len(text) > longestCounter
+		return text == "" || len(text) > longestID || timeLike.MatchString(text) || notAnID.MatchString(path) || like.to.mentions(text) && len(text) > longestCounter
 	})
 	if like.to.Method != http.MethodPost {
 		return nil
@@ -39,11 +39,11 @@ func (t *trial) findMark(like *answer) *string {
 	return &paths[0]
 }
 
-// nameByMark gives the mark's value to those of the successes that name nothing.
-func (t *trial) nameByMark(answers ...*answer) {
+// nameByIDPath gives the value at the idPath to those of the successes that name nothing.
+func (t *trial) nameByIDPath(answers ...*answer) {
 	for _, a := range answers {
-		if mark := t.subject.mark; mark != nil && a.Named == "" && a.accepted() && len(a.values[*mark]) <= longestMark {
-			a.Named = a.values[*mark]
+		if idPath := t.subject.idPath; idPath != nil && a.Named == "" && a.accepted() && len(a.values[*idPath]) <= longestID {
+			a.Named = a.values[*idPath]
 		}
 	}
 }

@@ -1,20 +1,16 @@
-package check
+package run
 
 import (
 	"context"
-	"time"
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
-// LongestStall is how long a target lets a request's body bring nothing. A client that has used up its stream
-// announces a body and never sends it, and would otherwise cost each run a whole minute.
-const LongestStall = 5 * time.Second
-
-// A Target is the API that a command is checked against. It is safe for concurrent use.
+// A Target is the API that a command runs against. It is safe for concurrent use.
 type Target interface {
+	Advice() Advice
 	// Faults are those that it can arm.
 	Faults() []fault.Row
 	// Operations names all that it has. It returns nil if they are known only once they are called.
@@ -36,11 +32,10 @@ type Sandbox interface {
 	// UnknownRoutes returns requests for paths that the API does not have. It may include those of other
 	// sandboxes that are open, since such a request need not say whose it is.
 	UnknownRoutes() []UnknownRoute
+	// Failed is closed once an upstream has failed by itself. It is nil if there is none.
+	Failed() <-chan struct{}
 	Close(context.Context) error
 }
-
-// A fallible is a [Sandbox] whose server can fail by itself. The channel is closed once it has.
-type fallible interface{ Failed() <-chan struct{} }
 
 // Variables are how a command reaches its sandbox.
 type Variables struct {
@@ -70,4 +65,11 @@ const (
 type UnknownRoute struct {
 	Request string // its method and path
 	Nearest string // the route that is most like it, if any is
+}
+
+func (u UnknownRoute) String() string {
+	if u.Nearest == "" {
+		return u.Request
+	}
+	return u.Request + " (the nearest route is " + u.Nearest + ")"
 }

@@ -1,0 +1,58 @@
+package check
+
+import (
+	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/verdict"
+)
+
+// A jsonReport is what --json writes. It leaves out the runs that were not made, or that never came to their request.
+type jsonReport struct {
+	Result   verdict.Result   `json:"result"`
+	Reason   string           `json:"reason,omitempty"`
+	Clean    *jsonRun         `json:"clean,omitempty"`
+	Runs     []*jsonRun       `json:"runs"`
+	Untested []string         `json:"untested"`
+	Contract *contract.Report `json:"contract,omitempty"`
+}
+
+type jsonRun struct {
+	Operation  string            `json:"operation,omitempty"`
+	Occurrence int               `json:"occurrence,omitempty"`
+	Fault      string            `json:"fault,omitempty"`
+	Outcome    run.Outcome       `json:"outcome,omitempty"`
+	ExitCode   int               `json:"exit_code"`
+	Findings   []verdict.Finding `json:"findings"`
+	Message    string            `json:"message,omitempty"`
+}
+
+func newJSONReport(report *run.Report) jsonReport {
+	shown := jsonReport{
+		Result:   report.Result(),
+		Reason:   report.Obstacle,
+		Runs:     []*jsonRun{},
+		Untested: append([]string{}, report.Untested...),
+	}
+	if report.Clean.Exit.Duration > 0 {
+		shown.Clean = newJSONRun(&report.Clean)
+		shown.Contract = report.Clean.Contract
+	}
+	for _, r := range report.Runs {
+		if r.Outcome != "" && r.Outcome != run.NotTested {
+			shown.Runs = append(shown.Runs, newJSONRun(r))
+		}
+	}
+	return shown
+}
+
+func newJSONRun(r *run.Run) *jsonRun {
+	return &jsonRun{
+		Operation:  r.Operation,
+		Occurrence: r.Occurrence,
+		Fault:      r.Scenario.Name,
+		Outcome:    r.Outcome,
+		ExitCode:   r.Exit.ExitCode,
+		Findings:   append([]verdict.Finding{}, r.Findings...),
+		Message:    r.Headline(),
+	}
+}

@@ -1,0 +1,103 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
+)
+
+// This file executes the command, and says what happened without judging it.
+
+// observeClean runs the command with no fault. If asked, it then runs it again in the same workspace, to learn
+// whether it is resumable.
+func (c *Check) observeClean(ctx context.Context, runner *run.Runner, rerun bool) (seen run.Observed, resumable bool, err error) {
+	err = runner.InWorkspace(ctx, runner.CleanTimeout(), func(w *run.Workspace) (err error) {
+		if seen.Execution, err = w.ExecuteClean(ctx); err != nil {
+			return err
+		}
+		seen.Contract, seen.UnknownRoutes = w.Conformance(&seen.Execution)
+		if seen.Remains, err = w.Remains(); err != nil {
+			return err
+		}
+		if !rerun || seen.Exit.ExitCode != 0 {
+			return nil
+		}
+		// A plain script may wait for ever among the resources of its first run.
+		w.Timeout = cmp.Or(c.options.Timeout, 5*seen.Exit.Duration+10*time.Second)
+		again, err := w.Execute(ctx, w.UntilOverflow)
+		resumable = again.Exit.ExitCode == 0 && again.Missed == "" && count(again.Entries, didWork) == 0
+		return err
+	})
+	return seen, resumable, err
+}
+
+// didWork reports whether a request made a resource or did something that cannot be taken back.
+func didWork(e *journal.Entry) bool { return e.Committed && len(e.Effects) > 0 || mayHaveWorked(e) }
+
+// observe runs the command under the faults. A resumable command that fails is run again, as its user would.
+func observe(
+	ctx context.Context, runner *run.Runner, faults []fault.Spec, resumable bool, timeout time.Duration,
+) (seen run.Observed, err error) {
+	err = runner.InWorkspace(ctx, timeout, func(w *run.Workspace) error {
+		w.EnlargeJournal()
+		killWhen, err := arm(w, faults)
+		if err != nil {
+			return err
+		}
+		if seen.Execution, err = w.Execute(ctx, killWhen); err != nil {
+			return err
+		}
+		if seen.Remains, err = w.Remains(); err != nil {
+			return err
+		}
+		if !resumable || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut {
+			return nil
+		}
+		again, err := w.Execute(ctx, nil)
+		if err != nil {
+			return err
+		}
+		seen.AddRerun(again)
+		seen.Remains, err = w.Remains()
+		return err
+	})
+	return seen, err
+}
+
+// arm arms the faults. If one is a crash, it returns the trigger that kills the command.
+func arm(w *run.Workspace, faults []fault.Spec) (killWhen run.Trigger, _ error) {
+	for _, spec := range faults {
+		armed, err := w.Arm(spec)
+		if err != nil {
+			return nil, err
+		}
+		if spec.Kind == fault.Crash {
+			killWhen = func(ctx context.Context) bool {
+				_, err := w.Wire().Faults.Await(ctx, armed.ID, 1)
+				return err == nil
+			}
+		}
+	}
+	return killWhen, nil
+}
+
+// failsBeforeTheWork tells a delete's retry from a clean-up that happens to delete the same resource. It repeats the
+// trial with a fault that looks the same to the client, but does no work, so that a retry gets no 404.
+func failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial, timeout time.Duration) (bool, error) {
+	deleted, refused := ownDeleteRefused(trial.LeadingToExit())
+	if refused == nil || trial.Exit.ExitCode == 0 || trial.scenario.kills() {
+		return false, nil
+	}
+	spec := fault.Spec{Operation: trial.Operation, Kind: fault.DropBefore, Skip: trial.faults[0].Skip}
+	if deleted.SentStatus >= http.StatusInternalServerError {
+		spec.Kind = fault.Reject
+		spec.Status = deleted.SentStatus
+	}
+	seen, err := observe(ctx, runner, []fault.Spec{spec}, false, timeout)
+	return seen.Exit.ExitCode != 0, err
+}

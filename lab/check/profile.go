@@ -1,0 +1,43 @@
+package check
+
+import "github.com/onceplane/onceplane/lab/run"
+
+// The outcomes of a check, beside [run.Inconclusive] and [run.NotTested].
+const (
+	Unsafe        run.Outcome = "unsafe"
+	LostWrite     run.Outcome = "lost-write"
+	BrokeOnReplay run.Outcome = "broke-on-replay"
+	Brittle       run.Outcome = "brittle"
+	GaveUp        run.Outcome = "gave-up"
+	Recovered     run.Outcome = "recovered"
+)
+
+// Profile implements [run.Method].
+func (c *Check) Profile() *run.Profile {
+	profile := &run.Profile{
+		Name:         "check",
+		Options:      &c.options.Options,
+		Flags:        &c.options,
+		ScenarioFlag: "--fault",
+		ScenarioNoun: "scenario",
+		EachRunHas:   "one thing going wrong",
+		Ignorable:    []string{string(Brittle)},
+		Outcomes: []run.OutcomeRow{
+			{Outcome: Unsafe, Sign: "U", HidesOutput: true},
+			{Outcome: LostWrite, Sign: "L"},
+			{Outcome: BrokeOnReplay, Sign: "R"},
+			{Outcome: Brittle, Sign: "B"},
+			{Outcome: run.Inconclusive, Sign: "?"},
+			{Outcome: GaveUp, Sign: "g"},
+			{Outcome: Recovered, Sign: "."},
+			{Outcome: run.NotTested, Sign: "~"},
+		},
+		Good:       Recovered,
+		BlocksPass: func(r *run.Run) bool { return r.Outcome == run.Inconclusive },
+		JSON:       func(report *run.Report) any { return newJSONReport(report) },
+	}
+	for _, s := range Scenarios() {
+		profile.Scenarios = append(profile.Scenarios, s.described())
+	}
+	return profile
+}

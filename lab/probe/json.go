@@ -1,0 +1,109 @@
+package probe
+
+import (
+	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/verdict"
+)
+
+// A jsonReport is what --json writes. It leaves out the runs that were not made.
+type jsonReport struct {
+	Result   verdict.Result `json:"result"`
+	Reason   string         `json:"reason,omitempty"`
+	Runs     []jsonRun      `json:"runs"`
+	Untested []string       `json:"untested"`
+}
+
+type jsonRun struct {
+	Operation  string        `json:"operation"`
+	Occurrence int           `json:"occurrence"`
+	Experiment string        `json:"experiment"`
+	Outcome    run.Outcome   `json:"outcome"`
+	Findings   []jsonFinding `json:"findings"`
+	Message    string        `json:"message,omitempty"`
+	Reason     string        `json:"reason,omitempty"` // why it is inconclusive
+}
+
+type jsonFinding struct {
+	verdict.Finding
+	Cause string `json:"cause"`
+	// Exchanges spell out the finding's Requests.
+	Exchanges []jsonExchange `json:"exchanges"`
+}
+
+type jsonExchange struct {
+	Seq     int64  `json:"seq"`
+	Sent    string `json:"sent"`
+	Method  string `json:"method"`
+	Path    string `json:"path"`
+	Key     string `json:"key,omitempty"`
+	IfMatch string `json:"if_match,omitempty"`
+	Status  int    `json:"status,omitempty"`
+	Named   string `json:"named,omitempty"`
+	ETag    string `json:"etag,omitempty"`
+}
+
+func newJSONReport(report *run.Report) jsonReport {
+	shown := jsonReport{
+		Result:   report.Result(),
+		Reason:   report.Obstacle,
+		Runs:     []jsonRun{},
+		Untested: append([]string{}, report.Untested...),
+	}
+	for _, r := range report.Runs {
+		if r.Outcome != "" {
+			shown.Runs = append(shown.Runs, newJSONRun(r))
+		}
+	}
+	return shown
+}
+
+func newJSONRun(r *run.Run) jsonRun {
+	shown := jsonRun{
+		Operation:  r.Operation,
+		Occurrence: r.Occurrence,
+		Experiment: r.Scenario.Name,
+		Outcome:    r.Outcome,
+		Findings:   []jsonFinding{},
+		Message:    r.Headline(),
+	}
+	for i := range r.Problems {
+		problem := &r.Problems[i]
+		if problem.Outcome == run.Inconclusive {
+			shown.Reason = problem.Message + " " + problem.Fix
+		} else {
+			shown.Findings = append(shown.Findings, newJSONFinding(r, problem))
+		}
+	}
+	return shown
+}
+
+func newJSONFinding(r *run.Run, problem *run.Problem) jsonFinding {
+	f := jsonFinding{Cause: problem.Cause, Finding: verdict.Finding{
+		Rule:      r.Scenario.Name,
+		Severity:  verdict.Warning,
+		Operation: r.Operation,
+		Requests:  problem.Requests,
+		Message:   problem.Message,
+		Fix:       problem.Fix,
+		Evidence:  verdict.Observed,
+		Ignored:   r.Excused,
+	}}
+	if r.Outcome == Broken {
+		f.Severity = verdict.Error
+	}
+	for _, seq := range problem.Requests {
+		e := r.Entry(seq)
+		f.Exchanges = append(f.Exchanges, jsonExchange{
+			Seq:     seq,
+			Sent:    r.Sent[seq],
+			Method:  e.Method,
+			Path:    e.Path,
+			Key:     e.Key,
+			IfMatch: e.IfMatch,
+			Status:  e.SentStatus,
+			Named:   e.Named,
+			ETag:    e.Response.Get("Etag"),
+		})
+	}
+	return f
+}

@@ -1,0 +1,34 @@
+package probe
+
+import "github.com/onceplane/onceplane/lab/run"
+
+// The outcomes of a probe, beside [run.Inconclusive].
+const (
+	Broken run.Outcome = "broken"
+	Held   run.Outcome = "held"
+)
+
+// Profile implements [run.Method]. A probe passes if nothing broke and something held.
+func (p *Probe) Profile() *run.Profile {
+	profile := &run.Profile{
+		Name:         "probe",
+		Options:      &p.options.Options,
+		Flags:        &p.options,
+		Secrets:      secretsOf(p.otherUser),
+		Scenarios:    Experiments(),
+		ScenarioFlag: "--experiment",
+		ScenarioNoun: "experiment",
+		EachRunHas:   "one experiment",
+		Outcomes: []run.OutcomeRow{
+			{Outcome: Broken, Sign: "B"},
+			{Outcome: run.Inconclusive, Sign: "?"},
+			{Outcome: Held, Sign: "."},
+		},
+		Good:         Held,
+		BlocksPass:   func(*run.Run) bool { return false },
+		NeedsGoodRun: true,
+		JSON:         func(report *run.Report) any { return newJSONReport(report) },
+	}
+	profile.Ignorable = profile.ScenarioNames()
+	return profile
+}

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// This file shows the requests that a method has sent itself.
+
+// ownRequest shows how the method came to send a request, and what the server said.
+func (p *page) ownRequest(e *journal.Entry, sent string, culprit bool) {
+	indent, got := margin("").text, span{text: response(e)}
+	if culprit {
+		got = span{got.text + "  <- the flaw", red}
+	}
+	p.paragraph(span{indent + "sent: ", faint}, span{text: sent})
+	p.paragraph(span{indent + "got:  ", faint}, got)
+}
+
+func response(e *journal.Entry) string {
+	if e.SentStatus == 0 {
+		return "no response"
+	}
+	text := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
+	if e.Named != "" {
+		text += ", id " + e.Named
+	}
+	if tag := e.Response.Get("Etag"); tag != "" && e.IfMatch != "" {
+		text += ", with ETag: " + clip(tag, 80)
+	}
+	if why := explanation(e.Response.Body); why != "" && e.Status >= http.StatusBadRequest {
+		text += ": " + clip(brief(why), 240)
+	}
+	return text
+}

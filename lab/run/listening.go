@@ -1,0 +1,97 @@
+package run
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/port"
+	"github.com/onceplane/onceplane/lab/run/authority"
+	"github.com/onceplane/onceplane/lab/userapi"
+)
+
+// LongestStall is how long a target lets a request's body bring nothing. A client that has used up its stream
+// announces a body and never sends it, and would otherwise cost each run a whole minute.
+const LongestStall = 5 * time.Second
+
+// Listening is how a target listens, as --addr, --public-url and --tls ask.
+type Listening struct {
+	// PublicURL has no trailing slash. It may be empty.
+	PublicURL string
+	// Port is that of each run for the user's API. It is not set if there is none.
+	Port port.Config
+	// Certificate is nil without --tls.
+	Certificate *tls.Certificate
+
+	authority *authority.Authority
+}
+
+// NewListening checks the options, and makes the certificate. The API may be nil. Call Close when the runs are over.
+func NewListening(o *Options, api *userapi.API, logger *slog.Logger) (_ *Listening, err error) {
+	l := &Listening{PublicURL: strings.TrimRight(o.PublicURL, "/")}
+	if api != nil {
+		l.Port = port.Config{
+			Addr:             cmp.Or(api.Description.Addr, "127.0.0.1:0"),
+			AnyHost:          o.PublicURL != "",
+			CloseConnections: true,
+			LongestStall:     LongestStall,
+			Logger:           logger,
+		}
+		if err := checkAPIAddr(l.Port.Addr, o.Jobs); err != nil {
+			return nil, err
+		}
+	}
+	if !o.TLS {
+		return l, nil
+	}
+	if l.authority, err = authority.New(o.hosts()...); err != nil {
+		return nil, fmt.Errorf("--tls: %w", err)
+	}
+	l.Certificate = &l.authority.Server
+	l.Port.Certificate = l.Certificate
+	return l, nil
+}
+
+func checkAPIAddr(addr string, jobs int) error {
+	_, number, err := net.SplitHostPort(addr)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--addr %q must be HOST:PORT, such as 127.0.0.1:8471", addr)
+	case number != "0" && jobs > 1:
+		return errors.New("with --upstream or --spec each run needs a port of its own, " +
+			"so a fixed port in --addr needs --jobs 1")
+	}
+	return nil
+}
+
+// hosts returns the names by which the command may reach the target. The target refuses flags that are malformed.
+func (o *Options) hosts() []string {
+	host, _, _ := net.SplitHostPort(o.Addr)
+	public, err := url.Parse(o.PublicURL)
+	if err != nil {
+		return []string{host}
+	}
+	return []string{host, public.Hostname()}
+}
+
+// TrustEnv returns the variables that make a command trust the certificate. There are none without --tls.
+func (l *Listening) TrustEnv() map[string]string {
+	if l.authority == nil {
+		return nil
+	}
+	return l.authority.Env()
+}
+
+// Close removes the certificate authority.
+func (l *Listening) Close() error {
+	if l.authority == nil {
+		return nil
+	}
+	return l.authority.Close()
+}

@@ -1,0 +1,115 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/userapi"
+	"github.com/onceplane/onceplane/lab/verdict"
+)
+
+// maxJobs is the most runs that can go on at once.
+const maxJobs = 256
+
+// Options are the command to run, and the flags that every method has.
+//
+// A field's tags make it a flag, and put it in a report's Repeat line unless they say repeat:"-". The method sets
+// the words ${scenario} and ${ignorable}.
+type Options struct {
+	Operations []string `name:"operation" repeat:"-" placeholder:"NAME" help:"Test only these operations, such as createVolume or 'POST /orders'."`
+	Occurrence int      `name:"occurrence" repeat:"-" placeholder:"N" help:"Test only the Nth request of each operation."`
+	Skip       []string `name:"skip" placeholder:"NAME" help:"Leave out this ${scenario} or operation."`
+	Ignore     []string `name:"ignore" placeholder:"NAME[:OPERATION]" help:"Do not fail on this ${ignorable}."`
+
+	Env   []string `name:"env" repeat:"variable" sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command. {url}, {token} and {project} are filled in. With --upstream or --spec, so is {api}."`
+	Setup string   `name:"setup" repeat:"script" placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
+
+	Addr      string        `name:"addr" placeholder:"HOST:PORT" help:"Where the emulator, the mock or the proxy listens. The default is a free port on 127.0.0.1."`
+	PublicURL string        `name:"public-url" placeholder:"URL" help:"The URL at which the command reaches --addr, if it runs in a container."`
+	Timeout   time.Duration `name:"timeout" help:"The time limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
+	TLS       bool          `name:"tls" help:"Serve HTTPS, with a temporary certificate authority."`
+
+	FailFast bool `name:"fail-fast" repeat:"-" help:"Stop after the first run that fails."`
+	Jobs     int  `name:"jobs" repeat:"-" default:"1" help:"How many runs go in parallel. Raise it only if they share no files."`
+
+	// API is the one to test against. If none is given, that is the emulator.
+	API userapi.Description `embed:"" repeat:"-" group:"Your own API"`
+
+	Command []string `kong:"-"`
+
+	ignores []verdict.Ignore // from Ignore
+}
+
+// Skips reports whether --skip leaves out the scenario or operation.
+func (o *Options) Skips(name string) bool { return slices.Contains(o.Skip, name) }
+
+// Ignores reports whether --ignore excuses the rule on the operation.
+func (o *Options) Ignores(rule, operation string) bool {
+	return verdict.Ignores(o.ignores, rule, operation)
+}
+
+// Narrowed reports whether these options leave out some runs.
+func (o *Options) Narrowed() bool {
+	return len(o.Operations) > 0 || len(o.Skip) > 0 || o.Occurrence > 0
+}
+
+// LoadAPI returns the API to test against, or nil for the emulator.
+func (o *Options) LoadAPI() (*userapi.API, error) {
+	description := o.API
+	description.Addr = cmp.Or(description.Addr, o.Addr)
+	if description.Upstream != "" && description.UpstreamTimeout == 0 {
+		description.UpstreamTimeout = min(o.Timeout, proxy.DefaultTimeout)
+	}
+	return userapi.Load(description)
+}
+
+// Validate says what is wrong with the options, as far as that is known before the target has started. The
+// scenarios are those that the ScenarioFlag names.
+func (p *Profile) Validate(scenarios []string) error {
+	o := p.Options
+	switch {
+	case o.Jobs < 1 || o.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case o.Timeout < 0:
+		return errors.New("--timeout cannot be negative")
+	case o.Occurrence < 0:
+		return errors.New("--occurrence counts from 1")
+	}
+	known := p.ScenarioNames()
+	for _, name := range scenarios {
+		if !slices.Contains(known, name) {
+			return errors.New(p.ScenarioFlag + ": " + suggest.Unknown(p.ScenarioNoun, name, known))
+		}
+	}
+	for _, variable := range o.Env {
+		name, _, ok := strings.Cut(variable, "=")
+		if !ok || name == "" {
+			return fmt.Errorf("--env %q must be NAME=VALUE, such as 'API_URL={url}/api/v1'", variable)
+		}
+	}
+	return nil
+}
+
+// resolveNames holds --ignore and --skip against the target's operations. If those are nil, any name may be one.
+func (p *Profile) resolveNames(operations []string) (err error) {
+	o := p.Options
+	if operations != nil {
+		known := slices.Concat(p.ScenarioNames(), operations)
+		for _, name := range o.Skip {
+			if !slices.Contains(known, name) {
+				return errors.New("--skip: " + suggest.Unknown("scenario or operation", name, known))
+			}
+		}
+		operations = append(slices.Clip(operations), EveryOperation)
+	}
+	if o.ignores, err = verdict.ParseIgnores(o.Ignore, operations, p.Ignorable...); err != nil {
+		return fmt.Errorf("--ignore: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package run
+
+import (
+	"slices"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/verdict"
+)
+
+// A Report is all that a method found.
+type Report struct {
+	Method *Profile
+	Clean  Run // has no operation, scenario or outcome
+	// Learned is a sentence on what the clean runs showed of the command. It may be empty.
+	Learned string
+	Runs    []*Run // as planned; one that was not made has no outcome
+	// Notes follow the result, and keep it from saying more than it should. Each is a sentence or two.
+	Notes []string
+	// Untested says, a sentence each, what a pass does not cover.
+	Untested []string
+	// Obstacle says why the method ended before it had judged the runs. It is empty if nothing stopped it.
+	Obstacle string
+	Started  time.Time
+	Duration time.Duration
+
+	sent []string // the credentials of the clean runs, which the command line may hold too
+}
+
+// NewReport returns the report of a method that starts now.
+func NewReport(method *Profile) *Report { return &Report{Method: method, Started: time.Now()} }
+
+// Result is fail if anything failed, and otherwise inconclusive if too little could be judged.
+func (r *Report) Result() verdict.Result {
+	switch {
+	case slices.ContainsFunc(r.EveryRun(), func(run *Run) bool { return run.Fails }):
+		return verdict.Fail
+	case r.Obstacle != "", len(r.Clean.Problems) > 0, slices.ContainsFunc(r.Runs, r.Method.BlocksPass):
+		return verdict.Inconclusive
+	case r.Method.NeedsGoodRun && r.Count(r.Method.Good) == 0:
+		return verdict.Inconclusive
+	}
+	return verdict.Pass
+}
+
+// EveryRun returns the clean run and then the others.
+func (r *Report) EveryRun() []*Run { return append([]*Run{&r.Clean}, r.Runs...) }
+
+// Count is the number of runs with the outcome.
+func (r *Report) Count(outcome Outcome) (n int) {
+	for _, run := range r.Runs {
+		if run.Outcome == outcome {
+			n++
+		}
+	}
+	return n
+}
+
+// Estimate is about how long the planned runs take.
+func (r *Report) Estimate() time.Duration {
+	busyUntil := make([]time.Duration, max(1, r.Method.Options.Jobs)) // for each job
+	for _, run := range r.Runs {
+		firstFree := slices.Index(busyUntil, slices.Min(busyUntil))
+		busyUntil[firstFree] += r.EstimateOf(run)
+	}
+	return slices.Max(busyUntil)
+}
+
+// EstimateOf is about how long one run takes.
+func (r *Report) EstimateOf(run *Run) time.Duration {
+	const backoff = 200 * time.Millisecond // a guess at a client's wait before its first retry
+	return r.Clean.Exit.Duration + max(backoff, run.Delay)
+}

@@ -1,0 +1,64 @@
+// Package userapi describes an API of the user's, which is an upstream, the mock of a spec, or an upstream with a
+// spec. It checks that description, and gives each sandbox a port for the API.
+package userapi
+
+import (
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/source"
+)
+
+// A Description is all that a user can say of one API. The zero value describes none.
+//
+// A field's tags make it a flag of serve, check and probe, and put it in a report's Repeat line. So a new setting
+// is a new field, here or in [infer.Hints].
+type Description struct {
+	Upstream        string        `name:"upstream" placeholder:"URL" help:"A server of your own to forward to. The client finds it at ONCEPLANE_API_URL."`
+	AllowRemote     bool          `name:"allow-remote" env:"-" help:"Allow an upstream on another machine. Faults cause duplicates there, so use a test account."`
+	UpstreamCA      string        `name:"upstream-ca" placeholder:"FILE" help:"Trust these PEM certificates for an HTTPS upstream."`
+	UpstreamTimeout time.Duration `name:"upstream-timeout" placeholder:"30s" help:"How long to wait for an upstream that sends nothing."`
+	Spec            string        `name:"spec" placeholder:"FILE" predictor:"file" help:"An OpenAPI document. With no --upstream, a mock of it is served at ONCEPLANE_API_URL."`
+
+	Corrections `embed:""`
+
+	// Addr is where the API's port listens. Its flag is --api-addr for serve, and --addr for check and probe.
+	Addr string `kong:"-"`
+}
+
+// Corrections correct what Onceplane would read from a spec, or guess from the traffic.
+type Corrections struct {
+	SpecRoot string   `name:"spec-root" placeholder:"DIR" help:"Allow a $$ref to any file in this folder. The default is the spec's own folder."`
+	Overlays []string `name:"overlay" env:"-" sep:"none" placeholder:"FILE" predictor:"file" help:"An OpenAPI Overlay that corrects the spec."`
+
+	infer.Hints `embed:""`
+}
+
+// Given reports whether the description names an API.
+func (d *Description) Given() bool { return d.Upstream != "" || d.Spec != "" }
+
+// validate refuses a setting that would have no effect.
+func (d *Description) validate() error {
+	switch {
+	case d.Upstream == "" && (d.AllowRemote || d.UpstreamCA != "" || d.UpstreamTimeout != 0):
+		return errors.New("--allow-remote, --upstream-ca and --upstream-timeout need --upstream")
+	case d.Spec == "" && (d.SpecRoot != "" || len(d.Overlays) > 0):
+		return errors.New("--spec-root and --overlay need --spec")
+	case d.Given():
+		return nil
+	}
+	for field, value := range reflect.ValueOf(d.Hints).Fields() {
+		if !value.IsZero() {
+			return errors.New("--" + field.Tag.Get("name") + " needs --upstream or --spec")
+		}
+	}
+	return nil
+}
+
+// LoadSpec reads the spec in a file, and corrects it.
+func (c *Corrections) LoadSpec(file string) (*openapi.Spec, error) {
+	return openapi.Load(source.Files{Spec: file, Root: c.SpecRoot, Overlays: c.Overlays}, c.Hints)
+}
