@@ -17,7 +17,7 @@ const (
 	Expired  Outcome = "expired"   // the key was refused for its age
 	Rejected Outcome = "rejected"  // refused or stopped, with no effect
 	Read     Outcome = "read"
-	Unseen   Outcome = "unseen" // a probe's request got no response, so nobody knows
+	Unknown  Outcome = "unknown" // an upstream failed on the write, or gave no response, so nobody knows
 )
 
 // Delivery is what became of the response.
@@ -116,6 +116,8 @@ type Entry struct {
 	KeyHeld    bool   // the response left the key blocked for a time, after which it runs again
 	FirstSent  string
 	IfMatch    string
+	// UndeclaredKey is the place of a well-known key that the spec does not declare, as header:NAME. Key has its value.
+	UndeclaredKey string
 	// SecondKey is a further key of the principal's, which protects the request just as Key does.
 	SecondKey, SecondKeyName string
 
@@ -140,6 +142,8 @@ type Entry struct {
 	Handle string
 	// Named is the id that an upstream's response gave for what the write made, whether or not it was new.
 	Named string
+	// NamedAt is the place of --id at which Named was found, if it was.
+	NamedAt string
 	// UpstreamFailure says why an upstream gave no proper response. The request then proves nothing.
 	UpstreamFailure string
 
@@ -162,6 +166,11 @@ type Entry struct {
 
 // Succeeded reports whether the client received a whole response that says so.
 func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatus < 400 && !e.Failed }
+
+// MayHaveRun reports whether the server did a write, now or under the same key before, or may have.
+func (e *Entry) MayHaveRun() bool {
+	return e.Committed || e.Outcome == Unknown || e.Outcome == Replayed && e.Operation.Inferred
+}
 
 // size estimates the memory that the entry keeps alive.
 func (e *Entry) size() int {

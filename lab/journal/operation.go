@@ -47,6 +47,8 @@ type Operation struct {
 	Inferred bool
 	// ReadByName says that it is taken for a read only by its name, as POST /orders/search is.
 	ReadByName bool
+	// Idempotent says that the user has called a repeat of it harmless.
+	Idempotent bool
 
 	Creates  bool // makes a new resource
 	Deletes  bool // removes its target

@@ -49,7 +49,7 @@ func (w *Write) send(ctx context.Context, label string, r *Request, transport ht
 		// The probe may have meant to get no response. So only [Write.Reply] blames the upstream.
 		a.failure = c.entry.UpstreamFailure
 		c.entry.UpstreamFailure = ""
-		c.entry.Outcome = journal.Unseen
+		c.entry.Outcome = journal.Unknown
 		if a.failure == "" {
 			hangUp()
 		}

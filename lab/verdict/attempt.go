@@ -18,6 +18,9 @@ type attempt struct {
 	request *request
 	use     *keyUse // nil without a key that counts
 
+	// changedFrom is the attempt in doubt whose key this one keeps, with a value of its body changed.
+	changedFrom *attempt
+
 	prev    *attempt // the attempt that this one retries
 	retried bool     // a later attempt retries this one
 	// priorDoubt is the earlier attempt whose outcome the client did not know when this one started.
@@ -58,7 +61,7 @@ type keyUse struct {
 // unknown reports whether the client cannot tell from the response if the work was done.
 func (a *attempt) unknown() bool {
 	return !a.Ended.IsZero() &&
-		(a.Delivery != journal.Delivered || a.SentStatus >= 500 || a.Outcome == journal.InFlight)
+		(a.Delivery != journal.Delivered || a.SentStatus >= 500 || a.Failed || a.Outcome == journal.InFlight)
 }
 
 // told reports whether the client received a whole response with this status.
@@ -86,6 +89,12 @@ func (a *attempt) after(earlier *attempt) bool {
 		ended = ended.Add(-hangUpLag)
 	}
 	return !earlier.Ended.IsZero() && a.Seq > earlier.Seq && !a.Started.Real.Before(ended)
+}
+
+// overlaps reports whether a started well after earlier had, which never got its response. A client may give up on an
+// attempt, retry, and close the first connection only later.
+func (a *attempt) overlaps(earlier *attempt) bool {
+	return earlier.Delivery == journal.HungUp && a.Started.Real.Sub(earlier.Started.Real) >= hangUpLag
 }
 
 // sameKey reports whether both attempts are the same request under the same key.

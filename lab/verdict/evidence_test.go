@@ -1,16 +1,32 @@
 package verdict_test
 
 import (
+	"net/http"
+	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 func upstream(name string, class journal.Class, method string) func(...detail) step {
 	return call(journal.Operation{ID: name, Class: class, Foreign: true, Inferred: true}, method, "/"+name, "", none)
 }
 
-func names(id string) detail { return func(e *journal.Entry) { e.Named = id } }
+func names(id string) detail {
+	return func(e *journal.Entry) {
+		e.Named = id
+		e.Status = http.StatusCreated
+	}
+}
+
+// slow is an attempt that the client leaves open until after its retry has ended.
+func slow(e *journal.Entry) {
+	hungUp(e)
+	e.Ended.Real = e.Ended.Real.Add(time.Second)
+}
 
 func injected(e *journal.Entry) { e.Fault = "reject" }
 
@@ -22,6 +38,7 @@ func upstreamCases() []ruleCase {
 		pay    = upstream("pay", journal.ClassOptional, "POST")
 		cancel = upstream("cancel", journal.ClassOptional, "POST")
 		search = upstream("search", journal.ClassRead, "GET")(func(e *journal.Entry) { e.Collection = "/search" })
+		broke  = answer(journal.Unknown, 500)
 		x, y   = names("x"), names("y")
 	)
 	return []ruleCase{
@@ -31,6 +48,14 @@ func upstreamCases() []ruleCase {
 			"unsafe-retry error [1 4]", []step{order(neverRan), order(y)}},
 		{"upstream names nothing", []step{order(lost), order()},
 			"possible-duplicate warning [1 2]", []step{put(lost), put()}},
+		{"upstream fails, perhaps after the work", []step{order(broke), order(y)},
+			"possible-duplicate warning [1 2]", []step{order(refused(429)), order(y)}},
+		{"a retry overlaps an attempt that the client gave up on", []step{order(slow, x), order(y)},
+			"unsafe-retry error [1 2]", []step{order(slow, x), overlapping, order(y)}},
+		{"a retry under one key with a new time", []step{pay(a, sends(`{"at": 1767200001}`), lost), pay(a, sends(`{"at": 1767200002}`))},
+			"body-changed-on-retry warning [1 2]", []step{pay(a, sends(`{"at": 1767200001}`), lost), pay(a, sends(`{"at": 1767200001}`))}},
+		{"a retry under one key with a new amount", []step{pay(a, sends(`{"n": 1}`), lost), pay(a, sends(`{"n": 2}`))},
+			"key-reused error [1 2]; gave-up warning [1]", []step{pay(a, sends(`{"n": 1}`), lost), pay(a, sends(`{"n": 1}`))}},
 		{"upstream names two things under one key", []step{pay(a, lost, x), pay(a, y)},
 			"server-ignored-key warning [1 2]", []step{pay(a, lost, x), pay(a, replayed, x)}},
 		{"new key on an upstream, where any read may show that nothing was made", []step{pay(a, neverRan), pay(b, y)},
@@ -44,4 +69,19 @@ func upstreamCases() []ruleCase {
 		{"one key on two requests of an upstream's operation", []step{pay(a, body("1")), pay(a, body("2"))},
 			"key-reused error [1 2]", []step{pay(a, body("1")), pay(b, body("2"))}},
 	}
+}
+
+func TestAVerdictThatCannotTellIsInconclusiveAndAPassSaysWhatItRestsOn(t *testing.T) {
+	order := upstream("order", journal.ClassRepeats, "POST")
+	record := play(order(lost), order())
+
+	doubted := verdict.Judge(record, nil, nil)
+	excused := verdict.Judge(record, nil, []verdict.Ignore{{Rule: "possible-duplicate"}})
+
+	assert.Equal(t, verdict.Inconclusive, doubted.Result)
+	assert.Equal(t, []string{"it is not known whether order ran twice"}, doubted.Reasons)
+	assert.Contains(t, doubted.Findings[0].Fix, "--idempotent order")
+	assert.Empty(t, doubted.Basis)
+	assert.Equal(t, verdict.Responses, excused.Basis)
+	assert.Equal(t, verdict.ExactCounts, judge(create(a)).Basis)
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -21,13 +22,14 @@ type history struct {
 	// may time out while it uploads, and nobody knows what such an attempt asked for.
 	incomplete map[keyID][]*attempt
 	index      index
+	evidence   *evidence.Run
 }
 
 // Group gathers entries, given oldest first, into the requests that they are attempts
 // at: those that share a key, and those that retry a failed attempt under another key
 // or none. Every entry is in one group, and groups are in the order of their first entry.
 func Group(entries []journal.Entry) [][]*journal.Entry {
-	requests := newHistory(entries).requests
+	requests := newHistory(entries, evidence.Of(entries)).requests
 	groups := make([][]*journal.Entry, len(requests))
 	for i, r := range requests {
 		for _, a := range r.attempts {
@@ -37,11 +39,13 @@ func Group(entries []journal.Entry) [][]*journal.Entry {
 	return groups
 }
 
-func newHistory(entries []journal.Entry) *history {
-	h := &history{byKey: map[keyID][]*attempt{}, byIdentity: map[identity][]*attempt{}, incomplete: map[keyID][]*attempt{}, index: index{}}
-	type keyedRequest struct {
-		keyID
-		identity
+func newHistory(entries []journal.Entry, proof *evidence.Run) *history {
+	h := &history{
+		byKey:      map[keyID][]*attempt{},
+		byIdentity: map[identity][]*attempt{},
+		incomplete: map[keyID][]*attempt{},
+		index:      index{},
+		evidence:   proof,
 	}
 	uses := map[keyedRequest]*keyUse{}
 	var incomplete []*attempt
@@ -52,28 +56,63 @@ func newHistory(entries []journal.Entry) *history {
 			continue
 		}
 		h.attempts = append(h.attempts, a)
+		h.byIdentity[a.identity()] = append(h.byIdentity[a.identity()], a)
 		h.index.add(a)
-		if a.Key == "" || !a.Operation.TakesKey() {
-			continue
-		}
-		var use *keyUse
-		for _, key := range a.keyIDs() {
-			use = cmp.Or(use, uses[keyedRequest{key, a.identity()}])
-		}
-		cmp.Or(use, &keyUse{}).add(a)
-		for _, key := range a.keyIDs() {
-			h.byKey[key], uses[keyedRequest{key, a.identity()}] = append(h.byKey[key], a), a.use
+		if a.Key != "" && a.Operation.TakesKey() {
+			h.fileUnderKey(a, uses)
 		}
 	}
+	h.linkRetries() // only now is it known which keys the client came back to
+	h.fileIncomplete(incomplete)
+	return h
+}
 
-	// Only now is it known which keys the client came back to.
+// A keyedRequest is one thing that is asked for under one key.
+type keyedRequest struct {
+	keyID
+	identity
+}
+
+func (h *history) fileUnderKey(a *attempt, uses map[keyedRequest]*keyUse) {
+	var use *keyUse
+	for _, key := range a.keyIDs() {
+		use = cmp.Or(use, uses[keyedRequest{key, a.identity()}])
+	}
+	if use == nil {
+		a.changedFrom = h.changedFrom(a)
+	}
+	if a.changedFrom != nil {
+		use = a.changedFrom.use
+	}
+	cmp.Or(use, &keyUse{}).add(a)
+	for _, key := range a.keyIDs() {
+		h.byKey[key] = append(h.byKey[key], a)
+		uses[keyedRequest{key, a.identity()}] = a.use
+	}
+}
+
+// changedFrom returns the failed attempt that a retries with its key, and with a new value such as an attempt's id.
+// If the upstream refuses that, it is no retry there.
+func (h *history) changedFrom(a *attempt) *attempt {
+	keyed := h.byKey[a.keyID()]
+	if !a.Operation.Inferred || len(keyed) == 0 {
+		return nil
+	}
+	earlier := keyed[len(keyed)-1]
+	isRefused := a.refused() && !a.told(http.StatusTooManyRequests) && !a.told(http.StatusConflict)
+	if earlier.use.success != nil || isRefused || !h.evidence.Alike(earlier.Entry, a.Entry) {
+		return nil
+	}
+	return earlier
+}
+
+func (h *history) linkRetries() {
 	abandoned := map[identity][]*attempt{}
 	for _, a := range h.attempts {
 		id := a.identity()
-		h.byIdentity[id] = append(h.byIdentity[id], a)
 		if a.use != nil && a.use.attempts[0] != a {
 			h.link(a, lastBefore(a, a.use.attempts))
-		} else if prev := lastBefore(a, abandoned[id]); prev != nil {
+		} else if prev := cmp.Or(lastBefore(a, abandoned[id]), h.overtaken(a, abandoned[id])); prev != nil {
 			h.link(a, prev)
 			abandoned[id] = slices.DeleteFunc(abandoned[id], func(b *attempt) bool { return b == prev })
 		}
@@ -83,8 +122,19 @@ func newHistory(entries []journal.Entry) *history {
 			abandoned[id] = append(abandoned[id], a)
 		}
 	}
-	h.fileIncomplete(incomplete)
-	return h
+}
+
+// overtaken returns the attempt on an upstream that a overlaps, unless a later request is the plainer retry of it.
+func (h *history) overtaken(a *attempt, abandoned []*attempt) *attempt {
+	if !a.Operation.Inferred || len(abandoned) == 0 {
+		return nil
+	}
+	earlier := abandoned[len(abandoned)-1]
+	same := h.byIdentity[a.identity()]
+	if !a.overlaps(earlier) || same[len(same)-1].after(earlier) {
+		return nil
+	}
+	return earlier
 }
 
 // fileIncomplete puts each attempt with the request that has its key, or else in one of its own.

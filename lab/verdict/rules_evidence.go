@@ -1,106 +1,198 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
-// The rules in this file are for an upstream. Nobody has said what a retry does there, so they go by what its
-// responses name.
-
-// Evidence says how sure a finding on an upstream is.
-type Evidence string
-
-// The kinds of evidence.
-const (
-	Observed Evidence = "observed" // the requests and responses show it
-	Inferred Evidence = "inferred" // they make it likely
-)
+// The rules in this file are for a server whose inside is not known. They ask package evidence how often a write ran.
 
 func (a *attempt) accepted() bool { return a.Committed || a.Outcome == journal.Replayed }
 
-// madeAnother reports whether the two responses name different things.
-func (a *attempt) madeAnother(b *attempt) bool {
-	return a.Named != "" && b.Named != "" && a.Named != b.Named && !journal.IdempotentMethod(a.Method)
-}
-
-// acceptedBefore returns the earlier attempt that the upstream accepted too, if a is a blind retry that it accepted.
-func (a *attempt) acceptedBefore() *attempt {
-	if !a.Operation.Inferred || a.priorDoubt == nil || !a.accepted() || journal.IdempotentMethod(a.Method) {
-		return nil
+// blindChain returns this attempt and those that it retries without having looked, oldest first.
+func (a *attempt) blindChain() []*attempt {
+	const longest = 20
+	chain := []*attempt{a}
+	for a.priorDoubt != nil && len(chain) < longest {
+		a = a.prev
+		chain = append(chain, a)
 	}
-	return a.prev.lastAccepted()
+	slices.Reverse(chain)
+	return chain
 }
 
-// lastAccepted returns the latest that was accepted of this attempt and those that it retries blindly, or nil.
-func (a *attempt) lastAccepted() *attempt {
-	for ; !a.accepted(); a = a.prev {
-		if a.priorDoubt == nil {
-			return nil
+// howOften asks about attempts that end in the one in question. It returns the one before that which may have run
+// too, or nil if the question does not come up.
+func (h *history) howOften(attempts []*attempt) (before *attempt, answer evidence.Answer) {
+	var entries []*journal.Entry
+	last := attempts[len(attempts)-1]
+	for _, a := range attempts {
+		if !a.MayHaveRun() {
+			continue
+		}
+		entries = append(entries, a.Entry)
+		if a != last && (before == nil || !before.accepted()) {
+			before = a
 		}
 	}
-	return a
+	if before == nil || !last.MayHaveRun() {
+		return nil, evidence.Answer{}
+	}
+	return before, h.evidence.HowOften(entries...)
 }
 
-const unprotectedFix = "If the API takes an idempotency key, send the same one with every attempt; if the key has an unusual name, " +
+const noKeyFix = "If the API takes an idempotency key, send the same one with every attempt; if the key has an unusual name, " +
 	"give that with --key. Otherwise turn off automatic retries for %s. When its outcome is unknown, read to see whether it took " +
 	"effect, and send it again only if it did not."
 
-func observedDuplicate(a *attempt) *charge {
-	first := a.acceptedBefore()
-	if first == nil || a.use != nil || !a.madeAnother(first) {
+func observedDuplicate(h *history, a *attempt) *charge {
+	if a.priorDoubt == nil || a.use != nil {
 		return nil
 	}
-	return accuse(Error, first, a).
-		saying("Request %v %s, so the client could not know whether it had worked. It sent %s again as %v with no "+
-			"idempotency key. %s %v", first, fate(first), a.Operation.ID, a, bothIDs(first, a), cost{a.request}).
-		fixedBy(unprotectedFix, a.Operation.ID)
+	first, answer := h.howOften(a.blindChain())
+	if answer.Ran != evidence.Twice || answer.ByObserver { // what only the observer shows is state-differs
+		return nil
+	}
+	c := accuse(Error, first, a).
+		saying("Request %v %s, so the client could not know whether it had worked. It sent %s again as %v with %s. %s %v",
+			first, fate(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why, cost{a.request})
+	if a.Operation.TakesKey() {
+		return c.fixedBy(oneKeyFix, a.keyName())
+	}
+	return c.fixedBy(noKeyFix, a.Operation.ID)
 }
 
-func suspectedDuplicate(a *attempt) *charge {
-	first := a.acceptedBefore()
-	if first == nil || a.use != nil || a.Named != "" && first.Named != "" || a.Operation.Deletes {
+// keyWords says what two attempts had in place of a key that the API takes.
+func keyWords(first, second *journal.Entry) string {
+	switch {
+	case evidence.KeptUndeclaredKey(first, second):
+		_, name, _ := strings.Cut(second.UndeclaredKey, ":")
+		return fmt.Sprintf("the same %s, %s, which the spec does not declare", name, quote(second.Key))
+	case second.Key != "" && second.Operation.TakesKey():
+		return "a new key"
+	}
+	return "no idempotency key"
+}
+
+func unprovenRetry(h *history, a *attempt) *charge {
+	if a.priorDoubt == nil || a.use != nil {
+		return nil
+	}
+	first, answer := h.howOften(a.blindChain())
+	if first == nil || answer.Ran != evidence.Unknown {
 		return nil
 	}
 	c := accuse(Warning, first, a).
-		saying("Request %v %s, and the client sent %s again as %v with no idempotency key. The upstream accepted both. "+
-			"Its responses hold no new id, so they do not show whether the work was done twice.", first, fate(first), a.Operation.ID, a).
-		fixedBy(unprotectedFix+" If a repeat does no harm, use --ignore.", a.Operation.ID)
+		saying("Request %v %s, and the client sent %s again as %v with %s. %s",
+			first, fate(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why)
 	c.evidence = Inferred
+	c.doubt = doubtOf(first.Entry, a.Entry, answer)
+	c.fix = c.doubt.advice(a.Operation.ID)
 	return c
 }
 
-func serverIgnoredKey(_ *history, a *attempt) *charge {
-	if a.use == nil {
+func doubtOf(first, second *journal.Entry, answer evidence.Answer) *Doubt {
+	if evidence.KeptUndeclaredKey(first, second) {
+		return &Doubt{Key: second.UndeclaredKey}
+	}
+	return &Doubt{ID: answer.Hint}
+}
+
+func (d *Doubt) advice(operation string) string {
+	if d.Key != "" {
+		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key none.", shellescape.Quote(d.Key))
+	}
+	return fmt.Sprintf("If a repeat is harmless, add --idempotent %s. If the response names what was made, add --id %s. "+
+		"In a check, --observe COMMAND shows the true state.", shellescape.Quote(operation), shellescape.Quote(cmp.Or(d.ID, "body:PATH")))
+}
+
+// unprovenRepeats finds the doubts that only the clean runs bring to light: a request that was sent once too often,
+// but not as a plain retry.
+func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
+	var found []Finding
+	for _, repeat := range proof.Repeats() {
+		first := repeat.Earlier
+		second := repeat.Later
+		isKnown := slices.ContainsFunc(known, func(f Finding) bool { return f.Unproven() && slices.Contains(f.Requests, second.Seq) })
+		answer := proof.HowOften(first, second)
+		if isKnown || repeat.SameKey || answer.Ran != evidence.Unknown || repeat.UnderTwoKeys() {
+			continue
+		}
+		doubt := doubtOf(first, second, answer)
+		found = append(found, Finding{
+			Rule: possibleDuplicateRule, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
+			Requests: []int64{first.Seq, second.Seq},
+			Fix:      doubt.advice(second.Operation.ID),
+			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. Request #%d asks for what #%d had, with %s. %s",
+				second.Operation.ID, second.Seq, first.Seq, keyWords(first, second), answer.Why),
+		})
+	}
+	return found
+}
+
+// stateDiffers is one finding for all that the observer shows. It cites the repeat that explains it, or else the fault.
+func stateDiffers(proof *evidence.Run) []Finding {
+	differences := proof.Differences()
+	cited := citedFor(proof)
+	if len(differences) == 0 || len(cited) == 0 {
 		return nil
 	}
-	earlier := a.use.attempts[:position(a.use.attempts, a)]
-	i := slices.IndexFunc(earlier, a.madeAnother)
-	if i < 0 {
+	f := Finding{
+		Rule: stateDiffersRule, Severity: Error, Operation: cited[0].Operation.ID, Evidence: Observed,
+		Message: "The observer shows " + evidence.Summary(differences) + ".",
+		Fix:     "Make the command exit with an error unless all its work is done.",
+	}
+	if differences[0].Surplus {
+		f.Fix = fmt.Sprintf(noKeyFix, f.Operation)
+	}
+	for _, e := range cited {
+		f.Requests = append(f.Requests, e.Seq)
+	}
+	return []Finding{f}
+}
+
+func citedFor(proof *evidence.Run) []*journal.Entry {
+	if repeat := proof.Culprit(); repeat != nil {
+		return []*journal.Entry{repeat.Earlier, repeat.Later}
+	}
+	entries := proof.Entries()
+	if i := slices.IndexFunc(entries, func(e *journal.Entry) bool { return e.Fault != "" }); i >= 0 {
+		return entries[i : i+1]
+	}
+	return entries[max(0, len(entries)-1):]
+}
+
+func serverIgnoredKey(h *history, a *attempt) *charge {
+	if a.use == nil || !a.Operation.Inferred {
 		return nil
 	}
-	return accuse(Warning, earlier[i], a).
-		saying("Requests %v and %v have the same %s, as they should. %s", earlier[i], a, a.keyName(), bothIDs(earlier[i], a)).
+	first, answer := h.howOften(a.use.attempts[:position(a.use.attempts, a)+1])
+	if answer.Ran != evidence.Twice {
+		return nil
+	}
+	return accuse(Warning, first, a).
+		saying("Requests %v and %v have the same %s, as they should. %s", first, a, a.keyName(), answer.Why).
 		fixedBy("The client is right. Make the server honour %s on %s. If it is a stand-in, see that the real one does.", a.keyName(), a.Operation.ID)
 }
 
 // withEvidence adds to a charge of a changed key what the upstream made of it.
-func (c *charge) withEvidence(a *attempt) *charge {
-	first := a.acceptedBefore()
-	if first != nil && a.madeAnother(first) {
+func (c *charge) withEvidence(h *history, a *attempt) *charge {
+	first, answer := h.howOften(a.blindChain())
+	if answer.Ran == evidence.Twice {
 		c.proof = append(c.proof, first)
 		return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a "+
 			"new %s (%s, where %v had %s). %s %v",
-			first, fate(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), bothIDs(first, a), cost{a.request})
+			first, fate(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), answer.Why, cost{a.request})
 	}
 	c.evidence = Inferred
 	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a new "+
 		"%s (%s, where %v had %s). A server that honours keys treats that as a separate request.",
 		a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
-}
-
-func bothIDs(a, b *attempt) string {
-	return fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a.Named, b.Named)
 }

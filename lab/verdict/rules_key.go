@@ -42,6 +42,32 @@ func keyReused(h *history, a *attempt) *charge {
 	return nil
 }
 
+func bodyChangedOnRetry(_ *history, a *attempt) *charge {
+	if a.changedFrom == nil {
+		return nil
+	}
+	return accuse(Warning, a.changedFrom, a).
+		saying("Request %v retries %v with the same %s, but a value in it has changed, such as a time or an attempt's id. "+
+			"This server let that pass. Many refuse a key that comes again with another body.", a, a.changedFrom, a.keyName()).
+		fixedBy("Make the whole body once, outside the retry loop, and send the same bytes with every attempt.")
+}
+
+func keyRestarts(h *history, a *attempt) *charge {
+	restart := h.evidence.Restart(a.Entry)
+	if restart == nil {
+		return nil
+	}
+	c := accuse(Warning, a).
+		fixedBy("If the key stands for one piece of business, such as an invoice, send the same body with it every time. "+
+			"Otherwise make a fresh random %s for each request.", a.keyName())
+	if restart.Counts {
+		c = accuse(Error, a).
+			fixedBy("Do not count keys from the start in each process. Make a fresh random %s for each request, or save the counter.", a.keyName())
+	}
+	return c.saying("In the second clean run, request %v has the %s %s, which the first had used for another body. The upstream "+
+		"returned the first one's %q, so the client believes in work that was not done.", a, a.keyName(), quote(a.Key), restart.Named)
+}
+
 func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 	if a.use == nil || a.use.success == nil || !a.after(a.use.success) {
 		return nil
@@ -73,7 +99,7 @@ func keyRepeated(h *history, a *attempt) *charge {
 }
 
 func keyMissing(_ *history, a *attempt) *charge {
-	if !a.Operation.TakesKey() || a.Key != "" || a.KeyInvalid {
+	if !a.Operation.TakesKey() || a.Key != "" || a.KeyInvalid || a.Operation.Idempotent && a.Operation.Class != journal.ClassRequired {
 		return nil
 	}
 	c := accuse(Warning, a).

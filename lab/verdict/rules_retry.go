@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -22,13 +23,13 @@ func duplicateSeverity(a *attempt) Severity {
 	return Error
 }
 
-func keyChangedOnRetry(_ *history, a *attempt) *charge {
+func keyChangedOnRetry(h *history, a *attempt) *charge {
 	if a.priorDoubt == nil || a.use == nil || a.sameKey(a.prev) {
 		return nil
 	}
 	c := accuse(duplicateSeverity(a), a.priorDoubt, a.prev, a).fixedBy(oneKeyFix, a.keyName())
 	if a.Operation.Inferred {
-		return c.withEvidence(a)
+		return c.withEvidence(h, a)
 	}
 	return c.
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
@@ -36,9 +37,12 @@ func keyChangedOnRetry(_ *history, a *attempt) *charge {
 			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
 
-func retryWithoutKey(_ *history, a *attempt) *charge {
-	if a.priorDoubt == nil || a.use != nil || !a.Operation.TakesKey() || guardedByTag(a) {
+func retryWithoutKey(h *history, a *attempt) *charge {
+	if a.priorDoubt == nil || a.use != nil || !a.Operation.TakesKey() || a.Operation.Idempotent || guardedByTag(a) {
 		return nil
+	}
+	if a.Operation.Inferred {
+		return observedDuplicate(h, a)
 	}
 	return accuse(duplicateSeverity(a), a.priorDoubt, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
@@ -54,13 +58,14 @@ func guardedByTag(a *attempt) bool {
 }
 
 func unsafeRetry(h *history, a *attempt) *charge {
-	if a.Operation.Inferred {
-		return observedDuplicate(a)
-	}
-	if a.priorDoubt == nil || a.Operation.Class != journal.ClassRepeats {
+	switch {
+	case a.Operation.Inferred && a.Operation.TakesKey(), a.Operation.Idempotent:
+		return nil
+	case a.Operation.Inferred:
+		return observedDuplicate(h, a)
+	case a.priorDoubt == nil || a.Operation.Class != journal.ClassRepeats:
 		return retryAfterHold(h, a)
-	}
-	if guardedByTag(a) {
+	case guardedByTag(a), evidence.KeptUndeclaredKey(a.priorDoubt.Entry, a.Entry):
 		return nil
 	}
 	if a.Operation.Foreign && a.priorDoubt.told(http.StatusServiceUnavailable) && !a.priorDoubt.Committed {
@@ -93,10 +98,10 @@ func retryAfterHold(h *history, a *attempt) *charge {
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {
-	if a.Operation.Inferred {
-		return suspectedDuplicate(a)
+	if a.Operation.Inferred || a.UndeclaredKey != "" && a.priorDoubt != nil {
+		return unprovenRetry(h, a)
 	}
-	if !a.Operation.Creates || a.doubt == nil || a.retried || !a.abandoned() {
+	if !a.Operation.Creates || a.Operation.Idempotent || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil
 	}
 	creates := h.index[topic{triedCreate, a.Operation.ID}]

@@ -1,5 +1,5 @@
 // Package verdict judges a client's retries from a journal. It is pure: it reads
-// no clock and keeps no state. Of this module it imports only journal, fault and suggest.
+// no clock and keeps no state. Of this module it imports only evidence, journal, fault and suggest.
 package verdict
 
 import (
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -39,22 +40,19 @@ type Verdict struct {
 	Findings []Finding `json:"findings"` // errors first, then by first request
 	// Reasons say what the journal cannot show. Any of them keeps a verdict from passing.
 	Reasons []string `json:"reasons"`
+	// Basis is what a pass rests on. It is empty for any other result.
+	Basis Basis `json:"basis,omitempty"`
 }
 
-// Finding is one mistake of the client's.
-type Finding struct {
-	Rule      string   `json:"rule"`
-	Severity  Severity `json:"severity"`
-	Operation string   `json:"operation"`
-	Requests  []int64  `json:"requests"` // the seqs that prove it, in order
-	Message   string   `json:"message"`
-	Fix       string   `json:"fix"`
-	Ignored   bool     `json:"ignored,omitempty"`
-	Evidence  Evidence `json:"evidence,omitempty"` // only on an upstream
-}
+// A Basis is a source of evidence.
+type Basis string
 
-// Fails reports whether the finding makes a verdict fail.
-func (f *Finding) Fails() bool { return f.Severity == Error && !f.Ignored }
+// The sources, from the surest.
+const (
+	ExactCounts Basis = "exact counts"
+	TheObserver Basis = "the observer"
+	Responses   Basis = "responses"
+)
 
 // Ignore excuses a rule: on one operation, or on all if Operation is empty.
 type Ignore struct{ Rule, Operation string }
@@ -88,60 +86,86 @@ func ParseIgnores(values, operations []string, more ...string) ([]Ignore, error)
 
 // Judge gives the verdict on a journal that was recorded under the given faults.
 func Judge(record journal.Snapshot, faults []fault.Fault, ignores []Ignore) Verdict {
-	v := Verdict{Result: Pass, Findings: findings(newHistory(record.Entries)), Reasons: reasons(record, faults)}
-	if len(v.Reasons) > 0 {
-		v.Result = Inconclusive
-	}
-	for i := range v.Findings {
-		f := &v.Findings[i]
-		f.Ignored = Ignores(ignores, f.Rule, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, f.Operation)
-		if f.Fails() {
-			v.Result = Fail
+	v := Verdict{Findings: Findings(record.Entries, evidence.Of(record.Entries), ignores), Reasons: reasons(record, faults)}
+	for _, f := range v.Findings {
+		reason := "it is not known whether " + f.Operation + " ran twice"
+		if f.Unproven() && !slices.Contains(v.Reasons, reason) {
+			v.Reasons = append(v.Reasons, reason)
 		}
+	}
+	switch {
+	case slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Fails() }):
+		v.Result = Fail
+	case len(v.Reasons) > 0:
+		v.Result = Inconclusive
+	case slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Operation.Inferred }):
+		v.Result = Pass
+		v.Basis = Responses
+	default:
+		v.Result = Pass
+		v.Basis = ExactCounts
 	}
 	return v
 }
 
-// findings runs every rule on every attempt. What one rule finds in one request
-// is one finding, however often the client retried it.
-func findings(h *history) []Finding {
+// Findings judges the entries of one execution of a client, errors first. The evidence covers at least those entries.
+func Findings(entries []journal.Entry, proof *evidence.Run, ignores []Ignore) []Finding {
+	h := newHistory(entries, proof)
+	all := []Finding{}
+	for i := range rules {
+		all = append(all, h.apply(&rules[i])...)
+	}
+	all = append(all, unprovenRepeats(proof, all)...)
+	all = append(all, stateDiffers(proof)...)
+	for i := range all {
+		f := &all[i]
+		slices.Sort(f.Requests)
+		f.Requests = slices.Compact(f.Requests)
+		f.Ignored = Ignores(ignores, f.Rule, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, f.Operation)
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Requests[0], b.Requests[0]))
+	})
+	return all
+}
+
+// apply runs a rule on every attempt. What it finds in one request is one finding, however often the client retried it.
+func (h *history) apply(rule *rule) []Finding {
+	if rule.check == nil {
+		return nil
+	}
 	type subject struct {
 		operation string
 		severity  Severity
 		request   *request
 	}
-	all := []Finding{}
-	for _, rule := range rules() {
-		found := map[subject]int{}
-		for _, a := range h.attempts {
-			c := rule.check(h, a)
-			if c == nil {
-				continue
-			}
-			s := subject{a.Operation.ID, c.severity, a.request}
-			if rule.perOperation {
-				s.request = nil
-			}
-			if _, ok := found[s]; !ok {
-				found[s] = len(all)
-				all = append(all, Finding{Rule: rule.name, Severity: c.severity, Operation: s.operation, Message: c.message(), Fix: c.fix})
-			}
-			f := &all[found[s]]
-			if a.Operation.Inferred && f.Evidence != Observed {
-				f.Evidence, f.Message = cmp.Or(c.evidence, Observed), c.message()
-			}
-			for _, proof := range c.proof {
-				f.Requests = append(f.Requests, proof.Seq)
-			}
+	var all []Finding
+	found := map[subject]int{}
+	for _, a := range h.attempts {
+		c := rule.check(h, a)
+		if c == nil {
+			continue
+		}
+		s := subject{a.Operation.ID, c.severity, a.request}
+		if rule.perOperation {
+			s.request = nil
+		}
+		if _, ok := found[s]; !ok {
+			found[s] = len(all)
+			all = append(all, Finding{
+				Rule: rule.name, Severity: c.severity, Operation: s.operation, Message: c.message(), Fix: c.fix, Doubt: c.doubt,
+				assumesRetry: rule.assumesRetry && a.prev != nil && !a.sameKey(a.prev),
+			})
+		}
+		f := &all[found[s]]
+		if (a.Operation.Inferred || c.doubt != nil) && f.Evidence != Observed {
+			f.Evidence = cmp.Or(c.evidence, Observed)
+			f.Message = c.message()
+		}
+		for _, proof := range c.proof {
+			f.Requests = append(f.Requests, proof.Seq)
 		}
 	}
-	for i := range all {
-		slices.Sort(all[i].Requests)
-		all[i].Requests = slices.Compact(all[i].Requests)
-	}
-	slices.SortStableFunc(all, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Requests[0], b.Requests[0]))
-	})
 	return all
 }
 

@@ -25,6 +25,8 @@ func fate(a *attempt) string {
 		return "got only part of its response"
 	case a.Delivery == journal.HungUp:
 		return "had no response yet when the client hung up"
+	case a.Failed && a.SentStatus == a.Status:
+		return "got an error"
 	case a.Outcome == journal.InFlight:
 		return "was told that an earlier attempt was still running"
 	}
@@ -42,6 +44,8 @@ func truth(r *request) string {
 		return "did in fact take effect"
 	case some(func(a *attempt) bool { return a.Working }):
 		return "is still running, and may yet take effect"
+	case some(func(a *attempt) bool { return a.MayHaveRun() }):
+		return "may have taken effect"
 	case r.attempts[0].Outcome == journal.InFlight:
 		return "may have taken effect through an earlier attempt that is not in the journal"
 	}
@@ -55,6 +59,8 @@ func shadowed(a *attempt) string {
 		return fmt.Sprintf("The server gave %v the earlier response and did nothing, so the client believes in work that was not done.", a)
 	case a.Committed && a.Operation.Inferred:
 		return fmt.Sprintf("The upstream accepted %v.", a)
+	case a.Outcome == journal.Unknown:
+		return fmt.Sprintf("It is not known whether the upstream ran %v.", a)
 	case a.Committed:
 		return fmt.Sprintf("The server ran %v as new, so the key protected nothing.", a)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/secret"
@@ -41,6 +42,8 @@ type Exchange struct {
 	delivery journal.Delivery
 	answered bool // a fault has answered the client while the work went on
 	closed   bool // the entry is complete
+
+	hungUp atomic.Pointer[journal.Moment] // when the client left, if that is watched for
 }
 
 // A Server is what the wire can ask of the server behind it.

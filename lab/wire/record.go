@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -131,14 +132,23 @@ func (x *Exchange) noteDecision() {
 	}
 }
 
+// watchForHangUp notes the moment at which the client leaves. An upstream may go on working long after that, while
+// the client's retry is under way.
+func (x *Exchange) watchForHangUp() (stop func() bool) {
+	return context.AfterFunc(x.Request.Context(), func() { x.hungUp.Store(new(x.now())) })
+}
+
 // noteEnd notes what the client gets, unless the request has ended for it already.
 func (x *Exchange) noteEnd(how journal.Delivery, sent *Response) {
 	e := x.Entry
 	if !e.Ended.IsZero() {
 		return
 	}
-	if e.Ended, e.Delivery = x.now(), how; x.Request.Context().Err() != nil {
+	e.Ended = x.now()
+	e.Delivery = how
+	if x.Request.Context().Err() != nil {
 		e.Delivery = journal.HungUp
+		e.Ended = *cmp.Or(x.hungUp.Load(), &e.Ended)
 	}
 	if e.Delivery == journal.HungUp || e.Delivery == journal.Dropped {
 		return

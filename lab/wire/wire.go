@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -18,7 +19,15 @@ import (
 type Wire struct {
 	Journal *journal.Journal
 	Faults  *fault.Table
+
+	aroundWrite atomic.Pointer[AroundWrite]
 }
+
+// An AroundWrite calls do, which takes one write to the server, and may act before and after that.
+type AroundWrite func(seq int64, do func())
+
+// SetAroundWrite hands each later write to the function. With nil, writes go straight to the server again.
+func (w *Wire) SetAroundWrite(around AroundWrite) { w.aroundWrite.Store(&around) }
 
 // New returns a wire with no fault armed.
 func New(record *journal.Journal) *Wire { return &Wire{Journal: record, Faults: &fault.Table{}} }
@@ -29,14 +38,27 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	x.open(w, client)
 	defer x.closeAfterPanic()
 
-	if out := x.own; x.before() {
-		server(out)
+	if x.Entry.Operation.Inferred && x.Entry.Operation.Writes() {
+		defer x.watchForHangUp()()
+	}
+	out := x.own
+	if x.before() {
+		w.run(x.Entry, func() { server(out) })
 		out.WriteHeader(http.StatusOK)
 		x.noteDecision()
 		x.after()
 	}
 	x.close() // first, so that the client's next request finds this one complete in the journal
 	x.send()
+}
+
+func (w *Wire) run(e *journal.Entry, do func()) {
+	around := w.aroundWrite.Load()
+	if around == nil || *around == nil || !e.Operation.Writes() {
+		do()
+		return
+	}
+	(*around)(e.Seq, do)
 }
 
 // maxWrappedBody bounds a request's body in [Wire.Wrap], which holds it in memory.

@@ -22,7 +22,7 @@ type Outcome struct{ Value, Word string }
 // Outcomes returns all that an attempt can be marked.
 func Outcomes() []Outcome {
 	var all []Outcome
-	for _, o := range []journal.Outcome{journal.Executed, journal.Replayed, journal.InFlight, journal.Mismatch, journal.Expired, journal.Rejected, journal.Read} {
+	for _, o := range []journal.Outcome{journal.Executed, journal.Replayed, journal.InFlight, journal.Mismatch, journal.Expired, journal.Rejected, journal.Unknown, journal.Read} {
 		all = append(all, Outcome{string(o), outcomeMark(o).Word})
 	}
 	return append(all, Outcome{held, held}, Outcome{Lost, Lost})

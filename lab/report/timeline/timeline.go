@@ -2,7 +2,7 @@
 // did beside what the client saw. The console and the report of `onceplane check` both show it. Its HTML
 // needs no script, and nothing in it is unmasked.
 //
-// It may import resources/sandbox's journal and verdict, and knows nothing of routes.
+// It may import the journal and verdict, and knows nothing of routes.
 package timeline
 
 import (
@@ -99,13 +99,14 @@ const (
 // Build draws entries, given oldest first and not masked.
 func Build(entries []journal.Entry, findings []verdict.Finding, o Options) View {
 	var view View
-	b := builder{Options: o, rules: map[int64][]Mark{}, linked: map[int64]bool{}, open: map[string]bool{}}
+	b := builder{Options: o, rules: map[int64][]Mark{}, linked: map[int64]bool{}, unproven: map[int64]bool{}, open: map[string]bool{}}
 	for _, id := range o.Open {
 		b.open[id] = true
 	}
 	for i, f := range findings {
 		for _, seq := range f.Requests {
 			b.rules[seq] = append(b.rules[seq], ruleMark(&f))
+			b.unproven[seq] = b.unproven[seq] || f.Unproven()
 		}
 		if i < maxFindings || o.AllFindings || b.opens(&f) || b.open[b.findingID(&f)] {
 			view.Findings = append(view.Findings, b.finding(f))
@@ -164,7 +165,9 @@ type builder struct {
 	Options
 	rules  map[int64][]Mark // by seq, the findings that name it
 	linked map[int64]bool   // the seqs that a finding links to, which are never folded away
-	open   map[string]bool
+	// unproven has the seqs of which a finding says that they may have run twice.
+	unproven map[int64]bool
+	open     map[string]bool
 }
 
 func (b *builder) id(seq int64) string { return fmt.Sprintf("%sr%d", b.Anchor, seq) }
@@ -203,7 +206,8 @@ func (b *builder) request(g group) Request {
 	first := g[0]
 	r := Request{
 		ID: b.id(first.Seq) + "-request", Operation: cmp.Or(first.Operation.ID, "no such operation"), Method: first.Method,
-		Path: first.Path, Read: isPlainRead(first), Summary: summary(g),
+		Path: first.Path, Read: isPlainRead(first),
+		Summary: summary(g, slices.ContainsFunc(g, func(e *journal.Entry) bool { return b.unproven[e.Seq] })),
 	}
 	oneKey := !slices.ContainsFunc(g, func(e *journal.Entry) bool { return e.Key != first.Key })
 	if oneKey {

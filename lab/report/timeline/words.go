@@ -30,8 +30,8 @@ func outcomeMark(o journal.Outcome) Mark {
 		return Mark{"⊘", "expired", "warn"}
 	case journal.Rejected:
 		return Mark{"○", "rejected", "plain"}
-	case journal.Unseen:
-		return Mark{"?", "not known", "plain"}
+	case journal.Unknown:
+		return Mark{"?", "unknown", "warn"}
 	case journal.Read:
 		return Mark{"◦", "read", "plain"}
 	}
@@ -53,6 +53,8 @@ func ruleMark(f *verdict.Finding) Mark {
 	switch {
 	case f.Ignored:
 		return Mark{"–", f.Rule + " (ignored)", "plain"}
+	case f.Unproven():
+		return Mark{"?", f.Rule, "warn"}
 	case f.Severity == verdict.Error:
 		return Mark{"✕", f.Rule, "bad"}
 	}
@@ -78,6 +80,8 @@ func serverSide(e *journal.Entry) Side {
 		side.Mark.Word = held
 	case len(e.Effects) > 0:
 		side.Note = cost(group{e})
+	case e.Outcome == journal.Unknown:
+		side.Note = "it may have run"
 	case e.Outcome == journal.Replayed:
 		side.Note = "nothing new"
 	case e.Outcome == journal.InFlight:
@@ -130,9 +134,13 @@ func cost(g group) string {
 	return strings.Join(nouns, ", ")
 }
 
-func summary(g group) string {
+// summary counts the attempts and what they made. Unproven says that it is not known how often they ran.
+func summary(g group, unproven bool) string {
 	if len(g) == 1 || isPlainRead(g[0]) {
 		return ""
+	}
+	if unproven {
+		return fmt.Sprintf("%d attempts, result unknown", len(g))
 	}
 	if made := cost(g); made != "" {
 		return fmt.Sprintf("%d attempts, %s", len(g), made)

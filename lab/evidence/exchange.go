@@ -1,0 +1,132 @@
+package evidence
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/content"
+	"github.com/onceplane/onceplane/lab/evidence/field"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// An exchange is a journal entry, with the values of its request and its response. They are read when first wanted.
+type exchange struct {
+	*journal.Entry
+	sent, got []value
+}
+
+// A value is one value of a request or a response.
+type value struct {
+	in   string // one of those below
+	path string // dotted
+	text string
+	kind content.Kind
+}
+
+const (
+	inPath   = "path"
+	inQuery  = "query"
+	inHeader = "header"
+	inBody   = "body"
+)
+
+// place is the same for each item of a list. It is in the form that --id takes.
+func (v value) place() string { return v.in + ":" + field.Place(v.path) }
+
+func (v value) role() field.Role { return field.RoleOf(v.path, v.text) }
+
+func (x *exchange) request() []value {
+	if x.sent != nil {
+		return x.sent
+	}
+	for i, segment := range strings.Split(x.Path, "/") {
+		x.sent = append(x.sent, value{in: inPath, path: "segment" + strconv.Itoa(i), text: segment})
+	}
+	body, _ := content.Parse(x.Request.Get("Content-Type"), x.Request.Body) // the start of a long one is enough
+	x.sent = append(x.sent, valuesOf(inQuery, content.ParseQuery(x.Query))...)
+	x.sent = append(x.sent, bodyValues(body, x.Request.Body)...)
+	return x.sent
+}
+
+// response is the upstream's own, whatever the client got.
+func (x *exchange) response() []value {
+	if x.got != nil {
+		return x.got
+	}
+	body, _ := content.Parse(x.Response.Get("Content-Type"), x.Response.Body)
+	x.got = append([]value{}, bodyValues(body, x.Response.Body)...)
+	for _, header := range x.Response.Headers {
+		x.got = append(x.got, value{in: inHeader, path: header.Name, text: header.Value})
+	}
+	return x.got
+}
+
+// bodyValues takes a body of no known format for one value.
+func bodyValues(body *content.Node, raw []byte) []value {
+	values := valuesOf(inBody, body)
+	text := string(bytes.Trim(raw, "\" \t\r\n"))
+	if body.Kind == content.Text && len(values) == 0 && text != "" {
+		return []value{{in: inBody, text: text}}
+	}
+	return values
+}
+
+func valuesOf(in string, document *content.Node) []value {
+	var values []value
+	for path, leaf := range document.Leaves() {
+		values = append(values, value{in: in, path: path, text: leaf.Text(), kind: leaf.Kind})
+	}
+	return values
+}
+
+// succeeded reports whether the upstream said that it had done a write.
+func (x *exchange) succeeded() bool { return x.Committed || x.Outcome == journal.Replayed }
+
+// inDoubt reports whether the client was left without the news of a success.
+func (x *exchange) inDoubt() bool { return !x.Succeeded() }
+
+// hasKey is false for a key that the API does not take.
+func (x *exchange) hasKey() bool { return x.Key != "" && x.Operation.TakesKey() }
+
+// An origin is where a value was first seen.
+type origin struct {
+	seq        int64
+	inResponse bool
+}
+
+func (r *Run) findOrigins() map[string]origin {
+	origins := map[string]origin{}
+	note := func(text string, at origin) {
+		if _, seen := origins[text]; !seen {
+			origins[text] = at
+		}
+	}
+	for _, x := range r.exchanges {
+		for _, v := range x.request() {
+			if v.in == inPath || couldBeID(v) {
+				note(v.text, origin{seq: x.Seq})
+			}
+		}
+		for _, v := range x.response() {
+			if couldBeID(v) {
+				note(v.text, origin{seq: x.Seq, inResponse: true})
+			}
+		}
+		note(x.Named, origin{seq: x.Seq, inResponse: true})
+	}
+	delete(origins, "")
+	return origins
+}
+
+// couldBeID keeps a small number, such as a quantity, from being taken for an id of the same digits.
+func couldBeID(v value) bool {
+	const shortestAlone = 5
+	return len(v.text) >= shortestAlone || v.role() == field.ID
+}
+
+// wasGiven reports whether the client has a value of its request from an earlier response.
+func (r *Run) wasGiven(x *exchange, v value) bool {
+	at := r.origins()[v.text]
+	return at.inResponse && at.seq < x.Seq
+}

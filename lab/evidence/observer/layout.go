@@ -1,0 +1,109 @@
+package observer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// A layout says which lines of an output are counters, such as "orders 3". All others are the items of one list.
+// One output cannot show that, so it is learned from the clean runs.
+type layout struct {
+	bareHeader string
+	// counters has how many lines of each name are counters.
+	counters map[string]int
+	// constant are the names of the counters that every output had.
+	constant []string
+}
+
+// A namedLines is the lines of one output, by their names.
+type namedLines map[string][]line
+
+func newLayout(first, second Span) *layout {
+	var tables [][]line
+	for _, output := range []Output{first.Start, first.End, second.Start, second.End} {
+		lines, _ := readLines(output.text)
+		tables = append(tables, lines)
+	}
+	l := &layout{bareHeader: bareHeader(tables), counters: map[string]int{}}
+	start1, end1, start2, end2 := byName(tables[0]), byName(tables[1]), byName(tables[2]), byName(tables[3])
+	for name, lines := range end1 {
+		count := len(lines)
+		switch {
+		case len(lines[0].numbers) == 0 || len(end2[name]) != count:
+		case len(start1[name]) == count && len(start2[name]) == count:
+			l.counters[name] = count
+			if !looksLikeID(name) && !lines[0].startsWithID {
+				l.constant = append(l.constant, name)
+			}
+		case mayAppear(lines) && len(start1[name]) <= count && len(start2[name]) <= count:
+			if total(end1[name])-total(start1[name]) == total(end2[name])-total(start2[name]) {
+				l.counters[name] = count
+			}
+		}
+	}
+	return l
+}
+
+// mayAppear is true of a counter that need not be printed while it is zero, as with GROUP BY or a key of Redis.
+func mayAppear(lines []line) bool {
+	first := lines[0]
+	return len(lines) == 1 && len(first.numbers) == 1 && !first.startsWithID && !looksLikeID(first.name)
+}
+
+func total(lines []line) (sum float64) {
+	for _, l := range lines {
+		sum += l.numbers[0]
+	}
+	return Round(sum)
+}
+
+func byName(lines []line) namedLines {
+	named := namedLines{}
+	for _, l := range lines {
+		named[l.name] = append(named[l.name], l)
+	}
+	return named
+}
+
+// read reports false for an output that has none of the counters which the clean runs always had.
+func (l *layout) read(text string) (s *state, fits bool) {
+	lines, header := readLines(text)
+	if len(lines) > 0 && l.bareHeader != "" && lines[0].name == l.bareHeader {
+		header = l.bareHeader
+		lines = lines[1:]
+	}
+	s = newState()
+	seen := map[string]int{}
+	for _, line := range lines {
+		if seen[line.name] >= l.counters[line.name] || len(line.numbers) == 0 {
+			s.addItem("lines", line.item())
+			continue
+		}
+		seen[line.name]++
+		for column, number := range line.numbers {
+			name := cmp.Or(line.name, header, "count")
+			if l.counters[line.name] > 1 {
+				name += fmt.Sprintf(", line %d", seen[line.name])
+			}
+			if len(line.numbers) > 1 {
+				name += fmt.Sprintf(", number %d", column+1)
+			}
+			s.numbers[name] = number
+		}
+	}
+	return s, len(l.constant) == 0 || slices.ContainsFunc(l.constant, func(name string) bool { return seen[name] > 0 })
+}
+
+// item names a line's cells by their columns. A number in the first one is taken for the row's id.
+func (l line) item() item {
+	cells := make(item, len(l.cells))
+	for i, value := range l.cells {
+		cells[i] = cell{"column " + strconv.Itoa(i+1), value}
+	}
+	if len(l.numbers) > 0 && (l.startsWithID || l.name == "") {
+		cells[0].name = "id"
+	}
+	return cells
+}
