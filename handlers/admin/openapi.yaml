@@ -677,9 +677,10 @@ components:
     Outcome:
       description: |
         What the server did with a request. `executed` is a write that ran and succeeded, and `rejected` one that was
-        refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key.
+        refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key. `unknown` is a
+        write on which an upstream failed, perhaps after it had done the work.
       type: string
-      enum: [executed, replayed, in_flight, mismatch, expired, rejected, read]
+      enum: [executed, replayed, in_flight, mismatch, expired, rejected, unknown, read]
 
     Entry:
       description: One request, what the server did with it, and what the client was sent.
@@ -757,6 +758,10 @@ components:
           description: What the journal cannot show. Any of these keeps a verdict from passing.
           type: array
           items: {type: string}
+        basis:
+          description: What a pass rests on. Any other result has none.
+          type: string
+          enum: [exact counts, responses]
 
     Finding:
       description: One mistake of the client's.

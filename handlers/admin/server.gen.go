@@ -43,6 +43,7 @@ const (
 	OutcomeRead     Outcome = "read"
 	OutcomeRejected Outcome = "rejected"
 	OutcomeReplayed Outcome = "replayed"
+	OutcomeUnknown  Outcome = "unknown"
 )
 
 // Defines values for SentDelivery.
@@ -157,7 +158,8 @@ type Entry struct {
 	Operation string `json:"operation"`
 
 	// Outcome What the server did with a request. `executed` is a write that ran and succeeded, and `rejected` one that was
-	// refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key.
+	// refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key. `unknown` is a
+	// write on which an upstream failed, perhaps after it had done the work.
 	Outcome   Outcome `json:"outcome,omitempty"`
 	Path      string  `json:"path"`
 	Principal string  `json:"principal"`
@@ -329,7 +331,8 @@ type MessageList struct {
 type NextCursor = string
 
 // Outcome What the server did with a request. `executed` is a write that ran and succeeded, and `rejected` one that was
-// refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key.
+// refused or stopped with no effect. `in_flight`, `mismatch` and `expired` are refusals of its key. `unknown` is a
+// write on which an upstream failed, perhaps after it had done the work.
 type Outcome string
 
 // Quotas The most resources of each type, by the name of its collection. Types left out are unlimited.

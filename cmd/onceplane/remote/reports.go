@@ -26,6 +26,9 @@ func VerdictText(v admin.Verdict) string {
 	if len(v.Reasons) > 0 {
 		text.WriteString(section("not judged:", v.Reasons...))
 	}
+	if v.Basis != "" {
+		text.WriteString("\nThis pass rests on " + visible.Text(string(v.Basis)) + ".\n")
+	}
 	return text.String()
 }
 
