@@ -15,6 +15,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/handlers/webhook"
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/tracing"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/core"
@@ -79,9 +80,9 @@ const (
 )
 
 func (s *Server) serve(listener net.Listener, handler http.Handler) {
-	// There is no WriteTimeout, which would end a long stream. The gateway times each write.
+	// There is no WriteTimeout, which would end a long stream. Package inflight times each write.
 	s.http = &http.Server{
-		Handler:           handler,
+		Handler:           inflight.Handler(handler),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       60 * time.Second,
 		IdleTimeout:       2 * time.Minute,

@@ -1,6 +1,5 @@
 // Package gateway is the front door of the server: it gives a request its id, checks its Host, hands it
-// to the surface that claims it, limits how long its response waits to be read, and logs it. Of the other
-// handlers it imports only problem.
+// to the surface that claims it, and logs it. Of the other handlers it imports only problem.
 package gateway
 
 import (
@@ -60,8 +59,6 @@ type Gateway struct {
 	// PublicURL, without a trailing slash, replaces the request's own scheme and host in absolute URLs.
 	PublicURL string
 	Logger    *slog.Logger
-
-	unsent unsent
 }
 
 // A Visit is what the gateway knows of a request.
@@ -97,9 +94,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Request-Id", visit.ID)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r = r.WithContext(context.WithValue(tracing.WithRequestID(ctx, visit.ID), visitKey{}, visit))
-	limited := &sender{ResponseWriter: w, control: http.NewResponseController(w), unsent: &g.unsent}
-	defer limited.renew() // for what net/http sends once the handler has returned
-	tracked := middleware.NewWrapResponseWriter(limited, r.ProtoMajor)
+	tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 	defer g.log(tracked, r, visit, time.Now())
 	defer rescue(tracked, visit)
 

@@ -1,9 +1,9 @@
-package gateway_test
+package inflight_test
 
 import (
 	"bufio"
+	"context"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/internal/inflight"
 )
 
 // pipes is a listener whose connections hold no byte that has not been read, and whose deadlines follow the
@@ -32,22 +32,36 @@ func (p pipes) Accept() (net.Conn, error) {
 func (p pipes) Close() error   { close(p); return nil }
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
-// servePipes returns a function that sends a request, and returns once the handler has got as far as it can.
-func servePipes(t *testing.T, handler http.HandlerFunc) (ask func() net.Conn) {
+func listen(t *testing.T, handler http.HandlerFunc) (dial func() net.Conn) {
 	listener := make(pipes)
-	server := &http.Server{ReadHeaderTimeout: time.Second, Handler: &gateway.Gateway{
-		Logger: slog.New(slog.DiscardHandler), Surfaces: []gateway.Surface{{Claims: gateway.Reads(""), Handler: handler}},
-	}}
+	server := &http.Server{ReadHeaderTimeout: time.Second, Handler: inflight.IsolatedHandler(handler)}
+	server.Protocols = new(http.Protocols)
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
 	go server.Serve(listener) //nolint:errcheck // it ends with Close
-	t.Cleanup(func() { _ = server.Close() })
+	t.Cleanup(func() {
+		_ = server.Close()
+		time.Sleep(time.Minute) // on the clock of synctest, for the handlers to end
+	})
 	return func() net.Conn {
 		client, served := net.Pipe()
 		listener <- served
-		_, err := io.WriteString(client, "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-		require.NoError(t, err)
-		synctest.Wait()
 		return client
 	}
+}
+
+// send returns once the handler has got as far as it can.
+func send(conn net.Conn, request string) net.Conn {
+	go io.WriteString(conn, request) //nolint:errcheck // the server may not take it all
+	synctest.Wait()
+	return conn
+}
+
+func get(path string) string { return "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n" }
+
+func servePipes(t *testing.T, handler http.HandlerFunc) (ask func() net.Conn) {
+	dial := listen(t, handler)
+	return func() net.Conn { return send(dial(), get("/")) }
 }
 
 func bodySize(conn net.Conn) (int64, error) {
@@ -140,5 +154,29 @@ func TestPastTheLimitOnUnsentAnswersTheOldestAreCutOff(t *testing.T) {
 			ask()
 		}
 		assert.EqualValues(t, 3, cutOff.Load(), "what was sent no longer counts")
+	})
+}
+
+func TestAnHTTP2StreamMayPauseForAsLongAsItLikes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dial := listen(t, func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, "early ")
+			w.(http.Flusher).Flush()
+			time.Sleep(5 * time.Minute)
+			_, _ = io.WriteString(w, "late")
+		})
+		transport := &http.Transport{Protocols: new(http.Protocols)}
+		transport.Protocols.SetUnencryptedHTTP2(true)
+		transport.DialContext = func(context.Context, string, string) (net.Conn, error) { return dial(), nil }
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://api.test/", nil)
+		require.NoError(t, err)
+
+		response, err := transport.RoundTrip(request)
+		require.NoError(t, err)
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+
+		require.NoError(t, err)
+		assert.Equal(t, "early late", string(body))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/internal/tracing"
@@ -74,6 +75,8 @@ func newServer(cfg Config) *http.Server {
 		ErrorLog:          slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelWarn),
 		ConnContext:       tracing.ConnContext,
 		Protocols:         new(http.Protocols),
+		// A body that waits for room stays with its client, and leaves the connection's window to the others.
+		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 64 << 10, MaxReceiveBufferPerConnection: 4<<20 - 1},
 	}
 	server.Protocols.SetHTTP1(true)
 	server.Protocols.SetHTTP2(true)
@@ -89,7 +92,7 @@ func (p *Port) Serve(handler http.Handler) {
 	if p.CloseConnections {
 		handler = closingConnections(handler)
 	}
-	p.server.Handler = stall.Limit(handler, p.LongestStall)
+	p.server.Handler = inflight.Handler(stall.Limit(handler, p.LongestStall))
 	go func() {
 		if err := p.accept(); !errors.Is(err, http.ErrServerClosed) {
 			p.Logger.Error("stopped accepting connections", "error", err)
