@@ -34,7 +34,7 @@ type Config struct {
 	Logger *slog.Logger
 	// PublicURL is the base of absolute URLs, behind a proxy. The default is the request's host.
 	PublicURL string
-	// CORSOrigins may call the cloud API from a browser. The default is the loopback origins.
+	// CORSOrigins are those whose web pages may call the APIs. The default is the loopback origins.
 	CORSOrigins []string
 	// AdminToken guards the admin API and the console, and APIToken is the default sandbox's token. The
 	// defaults are none and pc_local, unless Addr or PublicURL is not loopback: then both are generated.

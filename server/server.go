@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/handlers/webhook"
@@ -120,7 +122,10 @@ func (s *Server) sweep(ctx context.Context) {
 func (s *Server) drain() error {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
-	if errors.Join(s.Sandboxes.Close(ctx), s.http.Shutdown(ctx)) != nil {
+	var draining errgroup.Group
+	draining.Go(func() error { return s.Sandboxes.Drain(ctx) })
+	draining.Go(func() error { return s.http.Shutdown(ctx) })
+	if errors.Join(draining.Wait(), s.Sandboxes.Close(ctx)) != nil {
 		s.Config.Logger.Warn("closing connections that did not finish", "waited", drainTimeout)
 		_ = s.http.Close() // its error is the listener's, which is closed already
 	}

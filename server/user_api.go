@@ -113,6 +113,7 @@ func (s *Server) portConfig(sandboxID string) port.Config {
 	cfg := port.Config{
 		Addr:             s.Config.API.Addr,
 		CloseConnections: s.Config.CloseConnections,
+		CORSOrigins:      s.Config.CORSOrigins,
 		Certificate:      s.Config.Certificate,
 		Logger:           s.Config.Logger,
 	}
@@ -154,6 +155,7 @@ func (s *Server) openMock(box sandbox.Sandbox, cfg port.Config) (*userapi.Port, 
 		PublicURL: front.PublicURL,
 		Handler:   front,
 		Secrets:   secrets.Known,
+		Drain:     opened.Drain,
 		Close:     opened.Close,
 	}, nil
 }

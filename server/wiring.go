@@ -15,8 +15,10 @@ import (
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/metrics"
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/ros"
 	"github.com/onceplane/onceplane/handlers/spec"
+	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/resources/billing"
 	"github.com/onceplane/onceplane/resources/communication"
 	"github.com/onceplane/onceplane/resources/compute"
@@ -95,13 +97,27 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 		cloudAPI,
 		azureAPI,
 		gremAPI,
-		rosAPI,
+		s.refusingOtherOrigins(rosAPI),
 		admin.New(s.Sandboxes, s.Config.AdminToken),
 		counted.Surface(s.Config.AdminToken),
 		gateway.Health(database.Ping),
 		s.docs(),
 		s.console(), // last, since it has what no API claims of /
 	}, nil
+}
+
+// refusingOtherOrigins is for an API that takes its credentials in a form or a query, which any web page can send. The
+// default sandbox's are no secret. The other APIs need a header that a browser sends only with the server's leave.
+func (s *Server) refusingOtherOrigins(api gateway.Surface) gateway.Surface {
+	guarded := func(w http.ResponseWriter, r *http.Request) {
+		err := origins.CheckAsWrite(r, s.Config.CORSOrigins)
+		if err != nil && !gateway.IsFromOwnPage(r) {
+			problem.Write(w, err)
+			return
+		}
+		api.Handler.ServeHTTP(w, r)
+	}
+	return gateway.Surface{Claims: api.Claims, Handler: http.HandlerFunc(guarded)}
 }
 
 // definitions lists the resources of every service.

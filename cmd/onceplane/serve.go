@@ -26,7 +26,7 @@ type serveCommand struct {
 	LogLevel       slog.Level    `default:"info" placeholder:"info" help:"One of debug, info, warn and error. Info logs one line a request."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"Text or json."`
 	PublicURL      string        `placeholder:"URL" help:"The base URL of links in responses, if a reverse proxy is in front."`
-	CORSOrigin     []string      `name:"cors-origin" placeholder:"ORIGIN" help:"Origins that may call the cloud API from a browser. The default is loopback."`
+	CORSOrigin     []string      `name:"cors-origin" placeholder:"ORIGIN" help:"Origins whose web pages may call the APIs. The default is loopback."`
 	AdminToken     string        `placeholder:"TOKEN" help:"Require this token for the admin API, the console and the metrics."`
 	APIToken       string        `name:"api-token" placeholder:"TOKEN" help:"The default sandbox's token. The default is pc_local, or a random one if other machines can reach the server."`
 	WebhookAllow   []string      `placeholder:"HOST:PORT" help:"Deliver webhooks to these receivers. Others are only recorded."`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -31,10 +32,14 @@ func memory(ctx context.Context, c contender) (err error) {
 	return err
 }
 
+// capped is the contender as a process that dies if its data outgrows so many MiB.
+func (c contender) capped(mebibytes int) contender {
+	limit := []string{"sh", "-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, mebibytes<<10), "sh"}
+	return contender{c.name, func(port string) []string { return slices.Concat(limit, c.command(port)) }, c.create}
+}
+
 func underCap(ctx context.Context, c contender, load func(*sandbox)) error {
-	p, err := contender{c.name, func(port string) []string {
-		return append([]string{"sh", "-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, memoryCap<<10), "sh"}, c.command(port)...)
-	}, c.create}.launch(ctx)
+	p, err := c.capped(memoryCap).launch(ctx)
 	if err != nil {
 		return err
 	}

@@ -72,6 +72,8 @@ func repeated(setUp func(c *client) func(i int) *rig.Answer) probe {
 
 // testedElsewhere are the refusals that need a server or a wait of their own, and where their tests are.
 var testedElsewhere = map[string]string{
+	"Server: Wait for that room":                  "internal/inflight",
+	"Server: Requests that wait for that room":    "internal/inflight",
 	"Server: Time to send a whole request":        "e2e/durability",
 	"Server: In-memory database, or --max-memory": "e2e/durability",
 }

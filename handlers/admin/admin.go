@@ -10,7 +10,6 @@ import (
 	_ "embed" // for the spec
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
@@ -60,9 +59,7 @@ func SameOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Frame-Options", "DENY")
 		w.Header().Add("Content-Security-Policy", "frame-ancestors 'none'")
-		// Behind a proxy the server's own origin is --public-url's, whatever the Host says.
-		own := strings.HasPrefix(gateway.VisitFrom(r.Context()).BaseURL+"/", r.Header.Get("Origin")+"/")
-		if !own && protection.Check(r) != nil {
+		if !gateway.IsFromOwnPage(r) && protection.Check(r) != nil {
 			fail(w, r, refusal.Forbidden.Errorf("A web page of another origin may not change the lab. Call it from a test or a terminal."))
 			return
 		}

@@ -57,6 +57,9 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 	if limit := r.Body.RateLimit; limit != nil {
 		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst
 	}
+	if err := s.awaitRoomToCopy(ctx, settings.From); err != nil {
+		return nil, err
+	}
 	sandbox, err := s.sandboxes.Create(settings)
 	if err != nil {
 		return nil, err

@@ -5,9 +5,12 @@ import (
 	"context"
 )
 
-func (s server) ExportState(_ context.Context, r ExportStateRequestObject) (ExportStateResponseObject, error) {
+func (s server) ExportState(ctx context.Context, r ExportStateRequestObject) (ExportStateResponseObject, error) {
 	sandbox, err := s.sandboxes.Get(r.ID)
 	if err != nil {
+		return nil, err
+	}
+	if err := sandbox.AwaitRoomForState(ctx); err != nil {
 		return nil, err
 	}
 	text, err := sandbox.Export()
@@ -28,4 +31,15 @@ func (s server) ImportState(ctx context.Context, r ImportStateRequestObject) (Im
 		return nil, err
 	}
 	return ImportState200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
+}
+
+// awaitRoomToCopy leaves it to Create to refuse a source that does not exist.
+func (s server) awaitRoomToCopy(ctx context.Context, from string) error {
+	if from == "" {
+		return nil
+	}
+	if source, err := s.sandboxes.Get(from); err == nil {
+		return source.AwaitRoomForState(ctx)
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -16,6 +17,10 @@ import (
 func (c *console) save(w http.ResponseWriter, r *http.Request) {
 	f := c.newFrame(w, r)
 	if err := f.findSandbox(); err != nil {
+		f.fail(err)
+		return
+	}
+	if err := f.Sandbox.AwaitRoomForState(r.Context()); err != nil {
 		f.fail(err)
 		return
 	}
@@ -51,11 +56,15 @@ func (c *console) load(w http.ResponseWriter, r *http.Request) {
 // uploaded reads the one file of a form.
 func uploaded(r *http.Request) ([]byte, error) {
 	noFile := refusal.BadRequest.Errorf("Choose a file of saved state to load.")
+	r.Body = inflight.Body(r, sandbox.MaxState)
 	parts, err := r.MultipartReader()
 	if err != nil {
 		return nil, noFile
 	}
 	file, err := parts.NextPart()
+	if errors.Is(err, inflight.ErrFull) {
+		return nil, err
+	}
 	if err != nil || file.FileName() == "" {
 		return nil, noFile
 	}
@@ -75,6 +84,10 @@ func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
 	}
 	form, err := readForm(w, r)
 	if err != nil {
+		f.fail(err)
+		return
+	}
+	if err := f.Sandbox.AwaitRoomForState(r.Context()); err != nil {
 		f.fail(err)
 		return
 	}

@@ -79,6 +79,12 @@ type visitKey struct{}
 // VisitFrom returns the visit of a request that came through the gateway.
 func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visit) }
 
+// IsFromOwnPage reports whether the request's Origin is the server's. Behind a proxy that is --public-url's, whatever
+// the Host says.
+func IsFromOwnPage(r *http.Request) bool {
+	return strings.HasPrefix(VisitFrom(r.Context()).BaseURL+"/", r.Header.Get("Origin")+"/")
+}
+
 // Note adds to the request's line in the log. Never note a secret.
 func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
 

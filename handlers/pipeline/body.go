@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/bom"
 	"github.com/onceplane/onceplane/internal/coding"
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
@@ -31,18 +34,19 @@ func ReadBody(r *http.Request, limit int64) (raw, body []byte, err error) {
 		}
 		return nil, nil, bodyError(&http.MaxBytesError{Limit: limit})
 	}
-	if raw, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, limit)); err != nil {
+	if raw, err = io.ReadAll(http.MaxBytesReader(nil, inflight.Body(r, limit), limit)); err != nil {
 		if int64(len(raw)) == limit {
 			discard(r.Body)
 			return nil, nil, bodyError(err)
 		}
-		return nil, nil, &incompleteBody{raw, errors.Is(err, os.ErrDeadlineExceeded), bodyError(err)}
+		gaveUp := errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, inflight.ErrFull)
+		return nil, nil, &incompleteBody{raw, gaveUp, bodyError(err)}
 	}
 	switch encoding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); {
 	case len(raw) == 0 || encoding == "" || encoding == "identity":
 		body = raw
 	case coding.IsGzip(encoding):
-		if body, err = coding.Gunzip(raw, limit); err != nil {
+		if body, err = gunzip(r.Context(), raw, limit); err != nil {
 			return nil, nil, bodyError(err)
 		}
 	default:
@@ -64,7 +68,19 @@ func (e *incompleteBody) Unwrap() error { return e.error }
 
 func discard(body io.Reader) { _, _ = io.CopyN(io.Discard, body, maxDiscard) } // it is refused either way
 
+func gunzip(ctx context.Context, compressed []byte, limit int64) ([]byte, error) {
+	plain, err := coding.NewReader("gzip", bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	counted := io.NopCloser(inflight.Expanded(ctx, plain, limit))
+	return io.ReadAll(http.MaxBytesReader(nil, counted, limit))
+}
+
 func bodyError(err error) error {
+	if errors.Is(err, inflight.ErrFull) {
+		return err
+	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refusal.PayloadTooLarge.Errorf("The body is over the limit of %s, which applies after decompression too.",
 			humanize.IBytes(uint64(tooLarge.Limit)))

@@ -1,4 +1,4 @@
-// Package origins says which web pages may call an emulated API (CORS).
+// Package origins says which web pages may read from an API (CORS), and write to it.
 package origins
 
 import (
@@ -20,10 +20,12 @@ func Allow(origins []string) func(http.Handler) http.Handler {
 		MaxAge:         600,
 	}
 	if len(origins) == 0 {
-		options.AllowOriginFunc = func(_ *http.Request, origin string) bool {
-			parsed, err := url.Parse(origin)
-			return err == nil && loopback.Is(parsed.Host)
-		}
+		options.AllowOriginFunc = func(_ *http.Request, origin string) bool { return isLoopback(origin) }
 	}
 	return cors.Handler(options)
+}
+
+func isLoopback(origin string) bool {
+	parsed, err := url.Parse(origin)
+	return err == nil && loopback.Is(parsed.Host)
 }

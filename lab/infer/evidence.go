@@ -46,7 +46,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 	if secret.HasForm(id) || isCredentialIn(document, id) {
 		return standIn(id)
 	}
-	return id
+	return strings.Clone(id) // it may be a part of Location
 }
 
 // addresses reports whether the id is that of something in the request's path. Under /users/4/orders a short id is

@@ -126,7 +126,7 @@ func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared 
 	var key *content.Node
 	if !a.isRead(q) {
 		if key = a.findKey(r.Header, q); key != nil {
-			q.Key, v.keyName = journal.Clip(key.Value), key.Name
+			q.Key, v.keyName = journal.Clip(key.Value), shortCopy(key.Name)
 		}
 		v.class = classOf(r, key != nil)
 	}

@@ -42,6 +42,7 @@ func routeOfAction(header http.Header, query, body *content.Node) route {
 	if !actionName.MatchString(name) {
 		return route{}
 	}
+	name = strings.Clone(name) // the tables keep it, and it may be the end of a long header
 	verb, rest := naming.SplitVerb(name)
 	r := route{name: name, verb: verb, noun: naming.Noun(rest)}
 	r.collection = r.noun
@@ -72,7 +73,7 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 			r.verb, r.collection, r.target, r.addsToCollection = "", seen, strings.TrimSuffix(upTo, suffix), false
 			pattern += "/{id}" + suffix
 		} else {
-			word := readWord(stem)
+			word := readWord(shortCopy(stem))
 			if r.verb, r.collection, r.addsToCollection = word.verb, upTo, word.plural; word.noun != "" {
 				r.parent, r.noun = r.noun, word.noun
 			}
@@ -91,6 +92,9 @@ func routeOfPath(method, escaped string, known *Ledger) route {
 }
 
 const mostSegments = 32
+
+// shortCopy is for a name of the client's choosing that a table will keep.
+func shortCopy(name string) string { return fmt.Sprintf("%.100s", name) }
 
 // A pathWord is what a segment says that is no id. Its noun is empty if it is only a verb.
 type pathWord struct {

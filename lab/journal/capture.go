@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/onceplane/onceplane/internal/secret"
 )
@@ -70,14 +69,6 @@ func (c *Capture) Get(name string) string {
 		}
 	}
 	return ""
-}
-
-func (c *Capture) size() int {
-	n := cap(c.Body) + cap(c.Headers)*int(unsafe.Sizeof(Header{}))
-	for _, h := range c.Headers {
-		n += len(h.Value)
-	}
-	return n
 }
 
 // Mask is [secret.Hide].

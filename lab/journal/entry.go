@@ -2,7 +2,6 @@ package journal
 
 import (
 	"time"
-	"unsafe"
 )
 
 // Outcome is what the server did with a request.
@@ -170,22 +169,4 @@ func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatu
 // MayHaveRun reports whether the server did a write, now or under the same key before, or may have.
 func (e *Entry) MayHaveRun() bool {
 	return e.Committed || e.Outcome == Unknown || e.Outcome == Replayed && e.Operation.Inferred
-}
-
-// size estimates the memory that the entry keeps alive.
-func (e *Entry) size() int {
-	n := int(unsafe.Sizeof(*e)) + e.Request.size() + e.Response.size()
-	for _, s := range [...]string{
-		e.RequestID, e.Principal, e.Method, e.Path, e.Query, e.Target, e.Collection,
-		e.Fingerprint, e.Key, e.SecondKey, e.KeyScope, e.FirstSent, e.IfMatch, e.Work, e.Handle, e.Named, e.UpstreamFailure,
-	} {
-		n += len(s)
-	}
-	for _, effect := range e.Effects {
-		n += int(unsafe.Sizeof(effect)) + len(effect.ID)
-	}
-	for _, v := range e.Violations {
-		n += int(unsafe.Sizeof(v)) + len(v.Message)
-	}
-	return n
 }

@@ -28,11 +28,8 @@ type Journal struct {
 // Record adds a copy of e and sets e.Seq or, if e has been recorded before,
 // replaces that copy. An entry that has since been cleared or evicted stays gone.
 func (j *Journal) Record(e *Entry) {
-	grown := e.size()
-	var stored *Entry
-	if e.Seq == 0 {
-		stored = new(Entry)
-	}
+	stored := e.detached()
+	grown := stored.size()
 
 	j.mu.Lock()
 	switch i := j.index(e.Seq); {
@@ -44,10 +41,10 @@ func (j *Journal) Record(e *Entry) {
 		e.Seq = j.seq
 		j.entries = append(j.entries, stored)
 	default:
-		stored = j.entries[i]
-		grown -= stored.size()
+		grown -= j.entries[i].size()
+		j.entries[i] = stored
 	}
-	*stored = *e
+	stored.Seq = e.Seq
 	j.resize(grown)
 	j.evict(j.limit)
 	j.notify()

@@ -34,10 +34,12 @@ const (
 
 // Violate notes a violation on the entry.
 func (e *Entry) Violate(rule Rule, message string) {
-	if short := fmt.Sprintf("%.*s", longestMessage, message); short != message {
-		message = short + "…"
+	short := fmt.Sprintf("%.*s", longestMessage, message) // a copy, which the tally can keep
+	if short != message {
+		short += "…"
 	}
-	if v := (Violation{rule, message}); len(e.Violations) < mostViolationsOfEntry && !slices.Contains(e.Violations, v) {
+	v := Violation{rule, short}
+	if len(e.Violations) < mostViolationsOfEntry && !slices.Contains(e.Violations, v) {
 		e.Violations = append(e.Violations, v)
 	}
 }

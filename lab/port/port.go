@@ -14,6 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/internal/tracing"
 )
@@ -25,6 +26,8 @@ type Config struct {
 	Certificate *tls.Certificate
 	// AnyHost turns off the check that Host is a loopback name. It is off in any case if Addr is not loopback.
 	AnyHost bool
+	// CORSOrigins are those whose web pages may write. None means the loopback origins.
+	CORSOrigins []string
 	// CloseConnections keeps a client's transport from hiding a dropped connection by sending the request again.
 	CloseConnections bool
 	// LongestStall is how long a request's body may bring nothing. The default is a minute.
@@ -89,6 +92,7 @@ func newServer(cfg Config) *http.Server {
 
 // Serve answers with the handler until the port is closed. It returns at once.
 func (p *Port) Serve(handler http.Handler) {
+	handler = p.refusingOtherOrigins(handler)
 	if p.CloseConnections {
 		handler = closingConnections(handler)
 	}
@@ -107,6 +111,22 @@ func (p *Port) accept() error {
 	return p.server.Serve(p.listener)
 }
 
+func (p *Port) refusingOtherOrigins(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := origins.Check(r, p.CORSOrigins); err != nil {
+			p.RefusePage(w, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// RefusePage answers a web page that may not write. It logs the reason too, since the page cannot read it.
+func (p *Port) RefusePage(w http.ResponseWriter, reason error) {
+	p.Logger.Warn("refused a request", "error", reason)
+	http.Error(w, reason.Error(), http.StatusForbidden)
+}
+
 // closingConnections ends each HTTP/1 connection after one response.
 func closingConnections(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -116,6 +136,9 @@ func closingConnections(next http.Handler) http.Handler {
 		next.ServeHTTP(w, r)
 	})
 }
+
+// Drain stops accepting connections, and waits until the running requests have finished or ctx ends.
+func (p *Port) Drain(ctx context.Context) error { return p.server.Shutdown(ctx) }
 
 // Close frees the port, and drops its connections.
 func (p *Port) Close() {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/wire"
@@ -59,6 +60,9 @@ func (c *call) refuseBody(out *wire.Response, err error) {
 	_, spoolFailed := errors.AsType[*fs.PathError](err)
 	status := http.StatusBadRequest
 	switch {
+	case errors.Is(err, inflight.ErrFull):
+		writeError(out, http.StatusServiceUnavailable, err.Error())
+		return
 	case tooLarge:
 		status = http.StatusRequestEntityTooLarge
 		err = errors.New("it is over the proxy's limit of 8 GiB")

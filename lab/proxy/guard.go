@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/internal/origins"
 )
 
 // refusal keeps the port from being a forward proxy, and keeps out a web page that has pointed its own name at
@@ -28,4 +29,12 @@ func (p *Port) namesAnotherServer(target *url.URL) bool {
 		return true
 	}
 	return target.Host != "" && (!loopback.Is(target.Host) || target.Port() != p.Number)
+}
+
+// checkOrigin keeps a web page of another origin from a GET that writes. The port has checked the other methods.
+func (c *call) checkOrigin() error {
+	if !c.entry.Operation.Writes() {
+		return nil
+	}
+	return origins.CheckAsWrite(c.request, c.CORSOrigins)
 }

@@ -40,6 +40,10 @@ func (p *Port) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer body.Close()
 
 	c := p.newCall(r, body)
+	if err := c.checkOrigin(); err != nil {
+		p.RefusePage(w, err)
+		return
+	}
 	switch {
 	case readErr != nil:
 		c.serveIncomplete(w, readErr)

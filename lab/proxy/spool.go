@@ -2,10 +2,12 @@ package proxy
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"os"
 
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/lab/infer"
 )
 
@@ -27,13 +29,16 @@ func readSpool(r *http.Request) (*spool, error) {
 	if r.ContentLength > maxRequestBody {
 		return &spool{}, &http.MaxBytesError{Limit: maxRequestBody}
 	}
-	body := http.MaxBytesReader(nil, r.Body, maxRequestBody)
+	body := http.MaxBytesReader(nil, inflight.Body(r, infer.MaxParsed), maxRequestBody)
 	start, err := io.ReadAll(io.LimitReader(body, infer.MaxParsed))
 	s := spoolOf(start)
+	if err == nil && r.Header.Get("Content-Encoding") != "" {
+		err = s.awaitRoomToDecode(r)
+	}
 	if err != nil || len(start) < infer.MaxParsed {
 		return s, err
 	}
-	s.file, err = os.CreateTemp("", "onceplane-body-")
+	s.file, err = createTempFile()
 	if err != nil {
 		return s, err
 	}
@@ -43,11 +48,19 @@ func readSpool(r *http.Request) (*spool, error) {
 	return s, err
 }
 
+// awaitRoomToDecode counts what the start of the body decompresses to, which may be a thousand times as much.
+func (s *spool) awaitRoomToDecode(r *http.Request) error {
+	plain := inflight.Expanded(r.Context(), s.decoded(r.Header), infer.MaxParsed)
+	if _, err := io.CopyN(io.Discard, plain, infer.MaxParsed); errors.Is(err, inflight.ErrFull) {
+		return err
+	}
+	return nil // a body that cannot be decompressed is the upstream's to refuse
+}
+
 // Close discards the body.
 func (s *spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close() // nothing in it is wanted any more
-		_ = os.Remove(s.file.Name())
 	}
 }
 

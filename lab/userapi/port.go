@@ -1,6 +1,7 @@
 package userapi
 
 import (
+	"context"
 	"net"
 	"net/http"
 	"net/url"
@@ -22,7 +23,9 @@ type Port struct {
 	Proxy *proxy.Port
 	// Secrets are the latest credentials that it has been sent.
 	Secrets func() []string
-	Close   func()
+	// Drain stops accepting connections, and waits for the running requests.
+	Drain func(context.Context) error
+	Close func()
 }
 
 // OpenProxy opens a port that leads to the upstream.
@@ -37,6 +40,7 @@ func (a *API) OpenProxy(cfg proxy.PortConfig) (*Port, error) {
 		Handler:  opened,
 		Proxy:    opened,
 		Secrets:  opened.Secrets.Known,
+		Drain:    opened.Drain,
 		Close:    opened.Close,
 	}, nil
 }

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/userapi"
@@ -138,7 +140,17 @@ func (m *Manager) Sweep(ctx context.Context) error {
 	return err
 }
 
-// Close ends every held request without running it, and closes the ports to the user's API, so that the server can drain.
+// Drain ends every held request without running it, and lets the others on the ports to the user's API finish.
+func (m *Manager) Drain(ctx context.Context) error {
+	var all errgroup.Group
+	for _, part := range m.allLocals() {
+		all.Go(func() error { return part.Faults.Close(ctx) })
+		all.Go(func() error { return part.slot.drain(ctx) })
+	}
+	return all.Wait()
+}
+
+// Close ends every held request without running it, and closes the ports to the user's API at once.
 func (m *Manager) Close(ctx context.Context) (err error) {
 	for _, part := range m.allLocals() {
 		err = errors.Join(err, part.Faults.Close(ctx))

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -63,6 +64,16 @@ func (p *portSlot) reset() {
 	if p.port != nil {
 		p.port.Reset()
 	}
+}
+
+func (p *portSlot) drain(ctx context.Context) error {
+	p.mu.Lock()
+	port := p.port
+	p.mu.Unlock()
+	if port == nil {
+		return nil
+	}
+	return port.Drain(ctx)
 }
 
 func (p *portSlot) close() {
