@@ -55,7 +55,7 @@ type Config struct {
 	// UpstreamTimeout is how long it may stay silent. The default is 30 seconds.
 	UpstreamTimeout time.Duration
 	// Reads and Writes correct which of its operations are which, by name, with * as a wildcard. Keys say where it
-	// takes an idempotency key: header:NAME, query:NAME or body:NAME.
+	// takes an idempotency key: header:NAME, query:NAME, body:NAME or path:last.
 	Reads, Writes, Keys []string
 	// Spec is the file of an OpenAPI document. It describes the Upstream or, if there is none, is served as a mock.
 	// SpecRoot is the folder that its references may not leave, by default its own. Overlays are files that correct it.

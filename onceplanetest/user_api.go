@@ -9,7 +9,7 @@ func Upstream(url string) Option {
 }
 
 // UpstreamKey says where the upstream or the mock takes its idempotency key, if that has no well-known name: header:NAME,
-// query:NAME or body:NAME.
+// query:NAME, body:NAME or path:last.
 func UpstreamKey(place string) Option {
 	return Option{api: func(d *userapi.Description) { d.Keys = append(d.Keys, place) }}
 }

@@ -58,6 +58,11 @@ func (x *exchange) serve(w http.ResponseWriter) error {
 		}
 		return err
 	}
+	if x.Role.Writes() && !x.call.Operation.Writes() { // a query, at an endpoint that takes mutations too
+		x.show(x.subject)
+		x.send(w)
+		return nil
+	}
 	if err := x.act(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package mock
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -110,12 +111,24 @@ func (s steps) Resolve(c *pipeline.Call, header http.Header) error {
 	if c.State, c.Operation = q, op.described; op.withID != nil && q.picksID() {
 		c.Operation = op.withID
 	}
-	if c.Operation.Writes() || len(c.Body) > 0 {
-		q.key, c.Entry.Fingerprint = infer.Identify(r, c.Body, q.KeyPlace())
-	}
+	s.identify(c, q)
 	c.Entry.Collection, c.Entry.Target = q.addresses()
 	c.Rules.Target = c.Entry.Target
 	return nil
+}
+
+// identify finds the request's key and fingerprint. At an endpoint of many operations it also finds which is called.
+func (s steps) identify(c *pipeline.Call, q *request) {
+	body := bytes.NewReader(c.Body)
+	switch {
+	case c.Operation.Endpoint:
+		called := s.spec.Requests.Describe(c.Request, body, nil, &infer.Declared{Operation: c.Operation, Key: q.KeyPlace()})
+		c.Operation = called.Operation
+		c.Entry.Fingerprint = called.Fingerprint
+		q.key = called.Key
+	case c.Operation.Writes() || len(c.Body) > 0:
+		q.key, c.Entry.Fingerprint = s.spec.Requests.Identify(c.Request, body, q.KeyPlace())
+	}
 }
 
 func (s steps) Validate(c *pipeline.Call) error {

@@ -191,7 +191,7 @@ func (p *pipeline) writeOnce(out *wire.Response, c *Call, body []byte) {
 	if c.waitsBeforeWork() {
 		ctx = idempotency.WithPrelude(ctx, c.beforeWorkUnderKey)
 	}
-	p.keyLayers[c.Operation].ServeHTTP(out, withBody(ctx, c.Request, body))
+	p.keyLayers[c.Operation.Declared()].ServeHTTP(out, withBody(ctx, c.Request, body))
 	if c.Outcome == idempotency.Unavailable || c.Outcome == idempotency.Unknown {
 		c.fail(out, c.keyError, c.Outcome) // the API says more of the cause than the dialect can
 	}

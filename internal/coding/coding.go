@@ -15,6 +15,11 @@ func IsGzip(encoding string) bool {
 	return strings.EqualFold(encoding, "gzip") || strings.EqualFold(encoding, "x-gzip")
 }
 
+// IsReadable reports whether [NewReader] gives the plain bytes of a body in that encoding.
+func IsReadable(encoding string) bool {
+	return encoding == "" || IsGzip(encoding) || strings.EqualFold(encoding, "deflate") || strings.EqualFold(encoding, "identity")
+}
+
 // NewReader decompresses gzip and deflate. It gives a body of any other encoding as it is.
 func NewReader(encoding string, body io.Reader) (io.Reader, error) {
 	switch {

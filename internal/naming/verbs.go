@@ -1,6 +1,10 @@
 package naming
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // SplitVerb returns a name's first word and the rest. It passes over Batch and Bulk.
 func SplitVerb(name string) (verb string, rest []string) {
@@ -20,8 +24,12 @@ var (
 	createVerbs = []string{"create", "initiate", "allocate", "register", "run", "send", "publish"}
 )
 
-// SoundsLikeRead reports whether a name starts with a verb that only reads.
-func SoundsLikeRead(name string) bool { return startsWith(name, readVerbs) }
+// SoundsLikeRead reports whether a name starts with a verb that only reads, and has no second one, as getOrCreate has.
+func SoundsLikeRead(name string) bool {
+	return startsWith(name, readVerbs) && !secondVerb.MatchString(strings.Join(Words(name), " "))
+}
+
+var secondVerb = regexp.MustCompile(` (or|and) (create|add|insert|set|update|increment|delete|remove)( |$)`)
 
 // SoundsLikeDelete reports whether a name starts with a verb that ends a thing.
 func SoundsLikeDelete(name string) bool { return startsWith(name, deleteVerbs) }

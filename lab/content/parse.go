@@ -34,9 +34,15 @@ func Parse(contentType string, body []byte) (*Node, error) {
 		locateParts(root, body, boundary)
 		return root, err
 	}
+	if strings.Contains(mediaType, "cbor") {
+		return parseCBOR(body)
+	}
 	text := bom.Decode(body)
-	if mediaType == "text/event-stream" {
+	switch mediaType {
+	case "text/event-stream":
 		return parseEvents(text)
+	case "application/graphql":
+		return &Node{Value: string(text)}, nil
 	}
 	root, err := new(parser).document(text)
 	if errors.Is(err, errUnknownFormat) && mediaType == "application/x-www-form-urlencoded" {

@@ -44,7 +44,7 @@ func (e escaping) apply(value string) []byte {
 }
 
 // Replaceable reports whether [Node.Replace] can change the value. It cannot change a null, a file, an attribute,
-// an empty element, or anything in an event stream.
+// an empty element, or anything in CBOR or an event stream.
 func (n *Node) Replaceable() bool { return n != nil && n.source.escaping != fixed }
 
 // Replace returns a copy of the body that the node was parsed from, with another value in its place. Every other

@@ -7,13 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/content"
+	"github.com/onceplane/onceplane/lab/protocol"
 )
 
 // This file finds the id of what a response says was made. A wrong id could accuse a correct client, so in doubt
@@ -24,6 +24,7 @@ const longestID = 256
 // named returns the id in the response's body or else in its Location, or "" if it names nothing new.
 func (q *Request) named(status int, header http.Header, body []byte) string {
 	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
+	document = protocol.Result(q.Call.Name, document)
 	if document.Kind == content.Stream && len(document.Children) > 0 {
 		document = document.Children[0]
 	}
@@ -31,7 +32,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 		document = &content.Node{}
 	}
 	rootVerb, _ := naming.SplitVerb(document.Name) // as in <InitiateUploadResult>
-	creates := status == http.StatusCreated || naming.SoundsLikeCreate(q.verb) || naming.SoundsLikeCreate(rootVerb)
+	creates := status == http.StatusCreated || naming.SoundsLikeCreate(q.Verb) || naming.SoundsLikeCreate(rootVerb)
 	sure, likely := q.idIn(document, creates)
 	located := q.idInLocation(status, header)
 	candidates := []string{cmp.Or(sure, likely), located}
@@ -39,7 +40,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 		candidates = []string{sure, located, likely}
 	}
 	i := slices.IndexFunc(candidates, func(id string) bool { return id != "" && !q.addresses(id) })
-	if i < 0 || len(candidates[i]) > longestID || isRequestID(header, candidates[i]) {
+	if i < 0 || len(candidates[i]) > longestID || IsRequestID(header, candidates[i]) {
 		return ""
 	}
 	id := candidates[i]
@@ -52,10 +53,10 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 // addresses reports whether the id is that of something in the request's path. Under /users/4/orders a short id is
 // an order's, even if it is 4.
 func (q *Request) addresses(id string) bool {
-	if q.addsToCollection && q.method == http.MethodPost && len(id) < unique {
+	if q.AddsToCollection && q.Method == http.MethodPost && len(id) < unique {
 		return false
 	}
-	return slices.Contains(q.segments, id) || slices.Contains(q.segments, path.Base(id))
+	return slices.Contains(q.Segments, id) || slices.Contains(q.Segments, path.Base(id))
 }
 
 // standIn replaces an id that is a credential too, and still tells it from others.
@@ -68,18 +69,6 @@ func isCredentialIn(document *content.Node, id string) bool {
 	})
 }
 
-// isRequestID reports whether a header such as X-Request-Id says that the id is the call's own.
-func isRequestID(header http.Header, id string) bool {
-	for name, values := range header {
-		if slices.Contains(values, id) && callHeader.MatchString(name) {
-			return true
-		}
-	}
-	return false
-}
-
-var callHeader = regexp.MustCompile(`(?i)(request|trace|correlation)-?id$`)
-
 // idInLocation returns the link's last segment that looks like an id, as in /jobs/17/status.
 func (q *Request) idInLocation(status int, header http.Header) string {
 	link, err := url.Parse(header.Get("Location"))
@@ -88,14 +77,14 @@ func (q *Request) idInLocation(status int, header http.Header) string {
 	}
 	segments := strings.Split(strings.Trim(link.Path, "/"), "/")
 	for i, segment := range slices.Backward(segments) {
-		if i < len(q.segments) && segment == q.segments[i] {
+		if i < len(q.Segments) && segment == q.Segments[i] {
 			break // the rest is the request's own path
 		}
 		if looksLikeID(segment, false) {
 			return segment
 		}
 	}
-	if last := segments[len(segments)-1]; status == http.StatusCreated && !slices.Contains(q.segments, last) {
+	if last := segments[len(segments)-1]; status == http.StatusCreated && !slices.Contains(q.Segments, last) {
 		return last
 	}
 	return ""
@@ -103,12 +92,6 @@ func (q *Request) idInLocation(status int, header http.Header) string {
 
 // idIn returns the id by a sure sign, or else one that may also be of something that the new thing refers to.
 func (q *Request) idIn(document *content.Node, creates bool) (sure, likely string) {
-	if document.Kind == content.Array && len(document.Children) > 0 && isRPC(document.Children[0]) {
-		document = document.Children[0]
-	}
-	if isRPC(document) {
-		document = cmp.Or(document.Child("result"), &content.Node{})
-	}
 	objects := envelopes(document)
 	own := func(o, member *content.Node) bool {
 		owner, isID := idOwner(member.Name)
@@ -118,7 +101,7 @@ func (q *Request) idIn(document *content.Node, creates bool) (sure, likely strin
 	for sign, holds := range []func(o, member *content.Node) bool{
 		func(o, member *content.Node) bool { return o == document && own(o, member) },
 		func(o, member *content.Node) bool {
-			return q.identifies(member.Name) || q.identifies(o.Name+"_id") && own(o, member)
+			return q.Identifies(member.Name) || q.Identifies(o.Name+"_id") && own(o, member)
 		},
 		func(o, member *content.Node) bool { return own(o, member) && isEnvelope(o, document, creates) },
 		func(_, member *content.Node) bool {
@@ -145,9 +128,6 @@ func (q *Request) idIn(document *content.Node, creates bool) (sure, likely strin
 	}
 	return "", ""
 }
-
-// isRPC reports whether the object is a message of JSON-RPC, whose id is the call's own.
-func isRPC(n *content.Node) bool { return n.Child("jsonrpc") != nil }
 
 // envelopes returns the document and the objects near its top, the shallowest first. A list's first item takes the list's name.
 func envelopes(document *content.Node) []*content.Node {
@@ -198,5 +178,5 @@ func isAboutTheCall(name string) bool {
 
 // mentions reports whether the request has the value at the top of its query or body.
 func (q *Request) mentions(value string) bool {
-	return slices.ContainsFunc(slices.Concat(q.query.Children, q.body.Children), func(n *content.Node) bool { return n.Value == value })
+	return slices.ContainsFunc(q.Parameters, func(n *content.Node) bool { return n.Value == value })
 }

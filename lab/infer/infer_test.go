@@ -126,8 +126,8 @@ func TestARetryIsRecognisedByContent(t *testing.T) {
 	for i, pair := range [][2]string{
 		{`POST /a | {"a": 1.0, "b": [1, "é"]}`, `POST /a/ | {"b":[1,"\u00e9"],"a":1}`},
 		{"POST /a?x=1&y=2 | a=1&b=%20", "POST /a?y=2&x=1 | b=+&a=1"},
-		{"POST /?Signature=1&Timestamp=1&SignatureNonce=1&X-Amz-Date=1", "POST /?Signature=2&Timestamp=2&SignatureNonce=2&X-Amz-Date=2"},
-		{`POST /a | {"timestamp": 1, "sign": "a"}`, `POST /a | {"timestamp": 2, "sign": "b"}`},
+		{"POST /?Action=A&Signature=1&Timestamp=1&SignatureNonce=1", "POST /?Action=A&Signature=2&Timestamp=2&SignatureNonce=2"},
+		{"PUT /a?X-Amz-Signature=1&X-Amz-Date=1", "PUT /a?X-Amz-Signature=2&X-Amz-Date=2"},
 		{"POST /a | <a><b>1</b></a>", "POST /a | <?xml version=\"1.0\"?>\n<a>\n <b>1</b>\n</a>"},
 		{`POST /rpc | {"jsonrpc": "2.0", "id": 1, "method": "m"}`, `POST /rpc | {"jsonrpc": "2.0", "id": 2, "method": "m"}`},
 		{`POST /rpc | [{"jsonrpc": "2.0", "id": 1, "method": "m"}]`, `POST /rpc | [{"jsonrpc": "2.0", "id": 2, "method": "m"}]`},
@@ -138,6 +138,8 @@ func TestARetryIsRecognisedByContent(t *testing.T) {
 	for i, pair := range [][2]string{
 		{`POST /a | {"a": [1, 2]}`, `POST /a | {"a": [2, 1]}`}, {`POST /a | {"a": 1}`, `POST /a | {"a": "1"}`},
 		{`POST /a | {"a": 9007199254740993}`, `POST /a | {"a": 9007199254740992}`}, {`POST /a | {"timestamp": 1}`, `POST /a | {"timestamp": 2}`},
+		{"POST /a | payment_nonce=1", "POST /a | payment_nonce=2"}, {"POST /a | timestamp=1", "POST /a | timestamp=2"},
+		{`POST /a | {"signature": "Ann"}`, `POST /a | {"signature": "Bo"}`},
 		{"POST /a | {} {1", "POST /a | {} {2"}, {"POST /a | a=%zz", "POST /a | a=%zy"}, {"POST /a", "PUT /a"},
 		{"POST /a | " + long + "1", "POST /a | " + long + "2"}, {multipartRequest(t, "1", long+"1"), multipartRequest(t, "1", long+"2")},
 		{"POST /a | " + strings.Repeat("[", 50_000) + "1", "POST /a | " + strings.Repeat("[", 50_000) + "2"},
@@ -166,11 +168,11 @@ func TestWhatAResponseNames(t *testing.T) {
 		{"POST /orders/17/cancel", "/orders/17", `{"id": 17, "customer": {"id": "c"}}`, ""},
 		{"POST /notify", "", `{"requestId": "r", "trace_id": "t", "ref_id": "x", "request": {"id": "r"}}`, ""},
 		{"POST /notify", "", `{"id": "call", "ok": true}`, ""},
-		{"POST /rpc", "", `{"jsonrpc": "2.0", "id": 3, "result": true}`, ""},
+		{`POST /rpc | {"jsonrpc": "2.0", "method": "m"}`, "", `{"jsonrpc": "2.0", "id": 3, "result": true}`, ""},
 		{"POST /users/4/orders", "", `{"id": 4}`, "4"},
 		{"POST /users/4/activate", "", `{"id": 4}`, ""},
-		{"POST /rpc", "", `[{"jsonrpc": "2.0", "id": 3, "result": 10}]`, ""},
-		{"POST /rpc", "", `[{"jsonrpc": "2.0", "id": 3, "result": {"id": 10}}]`, "10"},
+		{`POST /rpc | {"jsonrpc": "2.0", "method": "m"}`, "", `[{"jsonrpc": "2.0", "id": 3, "result": 10}]`, ""},
+		{`POST /rpc | {"jsonrpc": "2.0", "method": "m"}`, "", `[{"jsonrpc": "2.0", "id": 3, "result": {"id": 10}}]`, "10"},
 		{"POST /login", "/home", `<html id="page"></html>`, ""},
 	} {
 		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 200, c.location, c.body).Named, c.body)

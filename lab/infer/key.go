@@ -1,13 +1,7 @@
 package infer
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,126 +10,151 @@ import (
 	"github.com/onceplane/onceplane/lab/content"
 )
 
-// This file finds a request's key, and tells whether two requests are the same but for it.
-
-// A Place is where a request may carry its key.
-type Place struct{ In, Name string }
-
-// What a [Place] can be in.
-const (
-	InHeader = "header"
-	InQuery  = "query"
-	InBody   = "body"
-)
-
-// ParsePlace reads what [Place.String] writes.
-func ParsePlace(text string) (Place, error) {
-	in, name, _ := strings.Cut(text, ":")
-	if !slices.Contains([]string{InHeader, InQuery, InBody}, in) || strings.TrimSpace(name) == "" {
-		return Place{}, fmt.Errorf("%.100q must be header:NAME, query:NAME or body:NAME, such as header:X-Request-Key", text)
-	}
-	return Place{in, strings.TrimSpace(name)}, nil
+// A key is a request's idempotency key. That of a batch has a part for each entry. The zero value is none.
+type key struct {
+	name  string
+	parts []*content.Node
 }
 
-func (p Place) String() string { return p.In + ":" + p.Name }
-
-// find returns nil if the request has nothing there.
-func (p Place) find(header http.Header, q *Request) (found *content.Node) {
-	switch name := http.CanonicalHeaderKey(p.Name); p.In {
-	case InHeader:
-		found = &content.Node{Name: name, Value: strings.Join(header[name], ", ")}
-	case InQuery:
-		found = q.query.Child(p.Name)
-	case InBody:
-		found = q.body.At(p.Name)
+// keyOf returns none for nil, and for an empty value.
+func keyOf(n *content.Node) key {
+	if n.Text() == "" {
+		return key{}
 	}
-	if found.Text() == "" {
-		return nil
-	}
-	return found
+	return key{name: n.Name, parts: []*content.Node{n}}
 }
 
-// Identify returns the key that a request has at the place, which may be the zero one, and its fingerprint.
-func Identify(r *http.Request, body []byte, at Place) (key, digested string) {
-	document, digest := content.Read(r.Header.Get("Content-Type"), bytes.NewReader(body))
-	q := &Request{query: content.ParseQuery(r.URL.RawQuery), body: document}
-	found := at.find(r.Header, q)
-	return found.Text(), fingerprint(r, q, found, digest)
+func (k key) found() bool { return len(k.parts) > 0 }
+
+func (k key) value() string {
+	values := make([]string, len(k.parts))
+	for i, part := range k.parts {
+		values[i] = part.Value
+	}
+	return strings.Join(values, ",")
+}
+
+// keyNames are the well-known ones, as [naming.Plain] writes them. An earlier one is preferred.
+var keyNames = []string{
+	"idempotencykey", "xidempotencykey", "paypalrequestid", "repeatabilityrequestid",
+	"clienttoken", "xamznclienttoken", "clientrequesttoken", "idempotencytoken",
+	"messagededuplicationid", "callerreference", "clientmsgid",
 }
 
 // IsKeyName reports whether a name is a well-known one of an idempotency key.
 func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Plain(name)) }
 
-// keyNames are the well-known ones, as [plain] writes them.
-var keyNames = []string{
-	"idempotencykey", "xidempotencykey", "paypalrequestid", "repeatabilityrequestid",
-	"clienttoken", "xamznclienttoken", "clientrequesttoken", "idempotencytoken",
-}
-
-// findKey returns nil if the request has none.
-func (a *API) findKey(header http.Header, q *Request) *content.Node {
+// findKey looks where the spec or the hints say, and else for a well-known name.
+func (a *API) findKey(q *Request) key {
+	if q.declared != nil {
+		// A spec that has one endpoint for many operations says nothing of their arguments.
+		if q.isSubOperation() && q.declared.Key == (Place{}) && q.declared.Operation.Inferred {
+			return keyInArguments(q.Call.Arguments)
+		}
+		return q.declared.Key.find(q)
+	}
 	for _, place := range a.keys {
-		if found := place.find(header, q); found != nil {
+		found := place.find(q)
+		if found.found() {
 			return found
 		}
 	}
-	headers := &content.Node{}
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers.Children = append(headers.Children, &content.Node{Name: name, Value: strings.Join(header[name], ", ")})
+	return q.wellKnownKey()
+}
+
+func (q *Request) wellKnownKey() key {
+	var headers []*content.Node
+	for _, name := range slices.Sorted(maps.Keys(q.parsed.Header)) {
+		headers = append(headers, headerValue(q.parsed.Header, name))
 	}
-	var found *content.Node
-	better := keyNames // the names that are preferred to that of found
-	for _, n := range slices.Concat(headers.Children, q.query.Children, q.body.Children) {
-		if i := slices.Index(better, naming.Plain(n.Name)); i >= 0 && n.Text() != "" {
-			found, better = n, better[:i]
-		}
+	found := bestKey(slices.Concat(headers, q.Parameters), keyNames)
+	if !found.found() && q.Call.KeyName != "" {
+		found = bestKey(q.Parameters, []string{q.Call.KeyName})
+	}
+	if !found.found() {
+		found = keyOfBatch(q.Call.Arguments)
 	}
 	return found
 }
 
-var (
-	// signs matches, as [plain] writes them, the parameters that authenticate one attempt.
-	signs = regexp.MustCompile(`^(\w*signature|\w*nonce|sig|sign|hmac|apisig|accesstoken|\w*securitytoken|x\w+credential)$`)
-	dates = regexp.MustCompile(`^(\w*timestamp|ts|expires|x(amz|goog|ms)(date|expires))$`)
-)
-
-// fingerprint leaves out the key, and what signs or dates an attempt. A digest stands in for a body that was not parsed whole.
-func fingerprint(r *http.Request, q *Request, key *content.Node, digest []byte) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q %x", r.Method, strings.TrimSuffix(r.URL.Path, "/"), r.Header.Get("X-Amz-Target"), digest)
-	write(ofEveryAttempt(q.query), hash, key)
-	if digest == nil {
-		write(ofEveryAttempt(q.body), hash, key)
+func keyInArguments(arguments *content.Node) key {
+	found := bestKey(arguments.Members(), keyNames)
+	if found.found() {
+		return found
 	}
-	return hex.EncodeToString(hash.Sum(nil))
+	return keyOfBatch(arguments)
 }
 
-// ofEveryAttempt returns the document without the members that belong to one attempt. In JSON or XML a time is
-// content, unless there is a signature beside it.
-func ofEveryAttempt(n *content.Node) *content.Node {
-	kept := *n
-	kept.Children = slices.DeleteFunc(slices.Clone(n.Children), func(c *content.Node) bool {
-		return signs.MatchString(naming.Plain(c.Name)) || c.Name == "id" && isRPC(n)
-	})
-	for i, c := range kept.Children {
-		if n.Kind == content.Array && isRPC(c) { // a batch
-			kept.Children[i] = ofEveryAttempt(c)
+// bestKey returns the first of the candidates that has the earliest of the names.
+func bestKey(candidates []*content.Node, names []string) key {
+	var best key
+	for _, candidate := range candidates {
+		rank := slices.Index(names, naming.Plain(candidate.Name))
+		if rank >= 0 && candidate.Text() != "" {
+			best = keyOf(candidate)
+			names = names[:rank]
 		}
 	}
-	if n.Kind == content.Form || len(kept.Children) < len(n.Children) && !isRPC(n) {
-		kept.Children = slices.DeleteFunc(kept.Children, func(c *content.Node) bool { return dates.MatchString(naming.Plain(c.Name)) })
-	}
-	return &kept
+	return best
 }
 
-// write gives the same bytes for the same content, in whatever order its members came.
-func write(n *content.Node, w io.Writer, without *content.Node) {
-	if n == without {
-		return
+// keyOfBatch looks for a list in which every entry has a key. If one has none, a retry could repeat that entry.
+func keyOfBatch(arguments *content.Node) key {
+	for _, entries := range listsIn(arguments) {
+		var batch key
+		for _, entry := range entries {
+			own := bestKey(entry.Children, keyNames)
+			batch.name = own.name
+			batch.parts = append(batch.parts, own.parts...)
+		}
+		if batch.found() && len(batch.parts) == len(entries) {
+			return batch
+		}
 	}
-	fmt.Fprintf(w, "(%q %q %t", n.Name, n.Value, n.Kind == content.Text)
-	for _, c := range slices.SortedStableFunc(slices.Values(n.Children), func(a, b *content.Node) int { return strings.Compare(a.Name, b.Name) }) {
-		write(c, w, without)
+	return key{}
+}
+
+func listsIn(arguments *content.Node) [][]*content.Node {
+	if arguments.IsList() {
+		return [][]*content.Node{arguments.Children}
 	}
-	fmt.Fprint(w, ")")
+	if arguments != nil && arguments.Kind == content.Form {
+		return listsInForm(arguments)
+	}
+	var lists [][]*content.Node
+	for _, member := range arguments.Members() {
+		if member.IsList() {
+			lists = append(lists, member.Children)
+		}
+	}
+	return lists
+}
+
+// entryField matches such as Entries.member.1.Id and entries[0][id].
+var entryField = regexp.MustCompile(`^((.+?)[.\[]\d+)\]?[.\[](.+?)\]?$`)
+
+// listsInForm groups the fields that number their entries. An entry has each field under its short name, with the
+// original as the only child.
+func listsInForm(form *content.Node) [][]*content.Node {
+	var lists [][]*content.Node
+	positions := map[string]int{}
+	entries := map[string]*content.Node{}
+	for _, field := range form.Children {
+		parts := entryField.FindStringSubmatch(field.Name)
+		if parts == nil {
+			continue
+		}
+		entry, list, name := parts[1], parts[2], parts[3]
+		if _, ok := positions[list]; !ok {
+			positions[list] = len(lists)
+			lists = append(lists, nil)
+		}
+		if entries[entry] == nil {
+			entries[entry] = &content.Node{}
+			lists[positions[list]] = append(lists[positions[list]], entries[entry])
+		}
+		renamed := &content.Node{Name: strings.Clone(name), Value: field.Value, Children: []*content.Node{field}}
+		entries[entry].Children = append(entries[entry].Children, renamed)
+	}
+	return lists
 }

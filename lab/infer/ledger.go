@@ -46,7 +46,8 @@ func thing(noun, id string) journal.Effect {
 	return effect
 }
 
-func (l *Ledger) has(noun, id string) bool {
+// Has implements [KnownIDs].
+func (l *Ledger) Has(noun, id string) bool {
 	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.HasSeen(id)
 }
 
@@ -90,26 +91,26 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 		}
 		l.answers.Add(request, e.Named)
 	}
-	made := thing(q.noun, e.Named)
-	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.method) {
+	made := thing(q.Noun, e.Named)
+	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.Method) {
 		return
 	}
 	e.Effects = []journal.Effect{made}
-	l.exists.Add(made.Ref(), q.noun)
-	for _, member := range slices.Concat(q.query.Children, q.body.Children) {
+	l.exists.Add(made.Ref(), q.Noun)
+	for _, member := range q.Parameters {
 		if all := naming.Words(member.Name); len(all) > 0 && all[len(all)-1] == "name" && len(member.Value) <= longestID {
-			l.byName.Add(q.noun+"/"+member.Value, made.Ref())
+			l.byName.Add(q.Noun+"/"+member.Value, made.Ref())
 		}
 	}
 }
 
 // remove finds what a delete names, by id or by name, in its path or its parameters.
 func (l *Ledger) remove(q *Request) {
-	values := []string{path.Base(q.target)}
-	if n := len(q.segments); n > 0 && q.method == http.MethodDelete {
-		values = []string{q.segments[n-1]} // an id before it is the parent's
+	values := []string{path.Base(q.Target)}
+	if n := len(q.Segments); n > 0 && q.Method == http.MethodDelete {
+		values = []string{q.Segments[n-1]} // an id before it is the parent's
 	}
-	for _, member := range slices.Concat(q.query.Children, q.body.Children) {
+	for _, member := range q.Parameters {
 		values = append(values, member.Value)
 		for _, item := range member.Children {
 			values = append(values, item.Value)
@@ -117,14 +118,14 @@ func (l *Ledger) remove(q *Request) {
 	}
 	for _, value := range values {
 		// To delete the tags of a volume is to name the volume, and to leave it.
-		ref := thing(q.noun, value).Ref()
+		ref := thing(q.Noun, value).Ref()
 		if hidden := standIn(value); l.exists.Contains(hidden) {
 			ref = hidden
 		}
-		if noun, ok := l.exists.Get(ref); ok && (noun == q.noun || q.method == http.MethodDelete && value == values[0]) {
+		if noun, ok := l.exists.Get(ref); ok && (noun == q.Noun || q.Method == http.MethodDelete && value == values[0]) {
 			l.exists.Add(ref, "")
 		}
-		for _, noun := range []string{q.noun, q.parent} {
+		for _, noun := range []string{q.Noun, q.Parent} {
 			if ref, ok := l.byName.Get(noun + "/" + value); ok {
 				l.exists.Add(ref, "")
 			}

@@ -1,117 +1,147 @@
 package infer
 
 import (
-	"cmp"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/memo"
 	"github.com/onceplane/onceplane/internal/naming"
-	"github.com/onceplane/onceplane/lab/content"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
-// This file names a request's operation.
+// A Route is what a request's name and path say.
+type Route struct {
+	// Name is the operation's.
+	Name string
+	// Verb is the first word of the action or of the path's last segment, in lower case.
+	Verb string
+	// Noun is what the operation is about, in the singular: "order", "security group".
+	Noun string
+	// Parent is the noun before it in the path. It is the real one where the last segment is a name that was taken
+	// for a word.
+	Parent string
+	// Target and Collection are for the fields of the same name in a [journal.Entry].
+	Target, Collection string
+	// AddsToCollection says that the path ends in a plural, such as orders.
+	AddsToCollection bool
+	// Segments are the path's, unescaped and with no suffix.
+	Segments []string
 
-// A route is what a request's name and path say.
-type route struct {
-	name string
-	// verb is the first word of the action or of the path's last segment, in lower case.
-	verb string
-	// noun is what the operation is about, in the singular: "order", "security group".
-	noun string
-	// parent is the noun before it in the path. It is the real one where the last segment is a name that was taken for a word.
-	parent             string
-	target, collection string
-	addsToCollection   bool     // the path ends in a plural, such as orders
-	segments           []string // of the path, unescaped
+	action string // the whole name of which Verb is the first word
 }
 
-var actionName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
+// Identifies reports whether a member of this name holds the id of what the route is about, as groupId does
+// for a security group.
+func (r *Route) Identifies(member string) bool {
+	owner, isID := naming.IDOwner(member)
+	return isID && owner != "" && owner != "request" && strings.HasSuffix(" "+r.Noun, " "+owner)
+}
 
-// routeOfAction is for an API in which a parameter or a header names the operation. Otherwise the name is empty.
-func routeOfAction(header http.Header, query, body *content.Node) route {
-	target := header.Get("X-Amz-Target")
-	name := cmp.Or(query.Child("Action").Text(), target[strings.LastIndex(target, ".")+1:])
-	if body.Kind == content.Form {
-		name = cmp.Or(body.Child("Action").Text(), name)
+func (r *Route) setAction(action string) {
+	r.action = action
+	r.Verb, _ = naming.SplitVerb(action)
+}
+
+// routeOfCall goes by the name that a protocol has given the request, if it has.
+func routeOfCall(q *Request, byPath Route) Route {
+	call := q.Call
+	if call.Operation == "" {
+		return byPath
 	}
-	if !actionName.MatchString(name) {
-		return route{}
+	r := Route{Name: fmt.Sprintf("%.200s", call.Operation)}
+	if stored := call.Stored; stored != nil {
+		r.Noun = "object"
+		r.Collection = "/" + stored.Bucket
+		r.Target = strings.TrimSuffix(r.Collection+"/"+stored.Key, "/")
+		r.Segments = []string{stored.Bucket, stored.Key}
+		return r
 	}
-	name = strings.Clone(name) // the tables keep it, and it may be the end of a long header
-	verb, rest := naming.SplitVerb(name)
-	r := route{name: name, verb: verb, noun: naming.Noun(rest)}
-	r.collection = r.noun
-	for _, parameter := range slices.Concat(query.Children, body.Children) {
-		if r.identifies(strings.TrimSuffix(parameter.Name, ".1")) && parameter.Value != "" {
-			r.target = r.noun + "/" + parameter.Value
+	_, rest := naming.SplitVerb(shortCopy(call.Subject))
+	r.setAction(call.Subject)
+	r.Noun = naming.Noun(rest)
+	r.Collection = r.Noun
+	if call.Envelope { // a target is what a 404 can be about
+		return r
+	}
+	for _, parameter := range q.Parameters {
+		if r.Identifies(strings.TrimSuffix(parameter.Name, ".1")) && parameter.Value != "" {
+			r.Target = journal.Clip(r.Noun + "/" + parameter.Value)
 			break
 		}
 	}
 	return r
 }
 
-// identifies reports whether a member of this name holds the id of what the route is about, as groupId does
-// for a security group.
-func (r *route) identifies(member string) bool {
-	owner, isID := naming.IDOwner(member)
-	return isID && owner != "" && strings.HasSuffix(" "+r.noun, " "+owner)
-}
+// routeOfPath names the operation by its method and its path, with {id} in place of each id.
+func (a *API) routeOfPath(q *Request, known KnownIDs) Route {
+	const mostSegments = 32
+	segments := segmentsOf(q.parsed.URL)
+	endsInKey := slices.Contains(a.keys, lastSegment) && keyInPath(q.parsed.Request) != ""
 
-func routeOfPath(method, escaped string, known *Ledger) route {
-	r := route{noun: "object"}
-	var pattern, seen string
-	for segment := range strings.SplitSeq(strings.Trim(escaped, "/"), "/") {
-		segment, _ = url.PathUnescape(segment) // EscapedPath is always well formed
+	r := Route{Noun: "object"}
+	var pattern, path string
+	for i, segment := range segments[:min(len(segments), mostSegments)] {
 		stem, suffix := splitSuffix(segment)
-		upTo := seen + "/" + segment
-		if looksLikeID(stem, pattern == "") || known.has(r.noun, stem) {
-			r.verb, r.collection, r.target, r.addsToCollection = "", seen, strings.TrimSuffix(upTo, suffix), false
+		isID := looksLikeID(stem, i == 0) ||
+			known != nil && known.Has(r.Noun, stem) ||
+			q.Call.IDsFollowPlurals && r.AddsToCollection && !isOnlyVerb(stem)
+		switch {
+		case endsInKey && i == len(segments)-1:
+			pattern += "/{key}"
+		case isID:
+			r.passID(path, stem)
 			pattern += "/{id}" + suffix
-		} else {
-			word := readWord(shortCopy(stem))
-			if r.verb, r.collection, r.addsToCollection = word.verb, upTo, word.plural; word.noun != "" {
-				r.parent, r.noun = r.noun, word.noun
-			}
+		default:
+			r.passWord(path+"/"+segment, shortCopy(stem))
 			pattern += "/" + segment
 		}
 		if strings.HasPrefix(suffix, ":") {
-			r.verb, _ = naming.SplitVerb(suffix)
+			r.setAction(suffix)
 		}
-		seen = upTo
-		if r.segments = append(r.segments, stem); len(r.segments) == mostSegments {
-			break
-		}
+		path += "/" + segment
+		r.Segments = append(r.Segments, stem)
 	}
-	r.name = fmt.Sprintf("%.20s %.200s", method, pattern)
+	r.Name = fmt.Sprintf("%.20s %.200s", q.Method, pattern)
 	return r
 }
 
-const mostSegments = 32
-
-// shortCopy is for a name of the client's choosing that a table will keep.
-func shortCopy(name string) string { return fmt.Sprintf("%.100s", name) }
-
-// A pathWord is what a segment says that is no id. Its noun is empty if it is only a verb.
-type pathWord struct {
-	verb, noun string
-	plural     bool
+func (r *Route) passID(collection, id string) {
+	r.setAction("")
+	r.Collection = collection
+	r.Target = collection + "/" + id
+	r.AddsToCollection = false
 }
 
-var readWord = memo.Of(func(stem string) pathWord {
-	verb, rest := naming.SplitVerb(stem)
-	switch noun := naming.Noun(naming.Words(stem)); {
-	case !naming.SoundsLikeDelete(verb) && verb != "create":
-		return pathWord{verb, noun, noun != strings.Join(naming.Words(stem), " ")}
-	case len(rest) > 0: // a method in the path, such as CreateOrder
-		return pathWord{verb: verb, noun: naming.Noun(rest)}
+func (r *Route) passWord(path, word string) {
+	r.setAction(word)
+	r.Collection = path
+	words := naming.Words(word)
+	isMethod := naming.SoundsLikeDelete(word) || r.Verb == "create" // such as cancel, or CreateOrder
+	r.AddsToCollection = !isMethod && naming.IsPlural(strings.Join(words, " "))
+	if isMethod {
+		_, words = naming.SplitVerb(word)
 	}
-	return pathWord{verb: verb}
-})
+	if !isMethod || len(words) > 0 {
+		r.Parent = r.Noun
+		r.Noun = naming.Noun(words)
+	}
+}
+
+func isOnlyVerb(word string) bool {
+	_, rest := naming.SplitVerb(word)
+	return len(rest) == 0 && naming.SoundsLikeRead(word)
+}
+
+// segmentsOf returns at least one.
+func segmentsOf(address *url.URL) []string {
+	segments := strings.Split(strings.Trim(address.EscapedPath(), "/"), "/")
+	for i, segment := range segments {
+		segments[i], _ = url.PathUnescape(segment) // EscapedPath is always well formed
+	}
+	return segments
+}
 
 var (
 	// suffixed splits off a custom method or a format, as in 17:cancel and 17.json.

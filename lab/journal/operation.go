@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -49,6 +50,12 @@ type Operation struct {
 	ReadByName bool
 	// Idempotent says that the user has called a repeat of it harmless.
 	Idempotent bool
+	// Protocol names the row of lab/protocol that its requests follow. It is empty for plain HTTP.
+	Protocol string
+	// Endpoint says that a spec declares it as one operation, and that many of GraphQL or JSON-RPC are called through it.
+	Endpoint bool
+	// Via is the spec's operation through which this one is called, if the spec does not have this one itself.
+	Via *Operation
 
 	Creates  bool // makes a new resource
 	Deletes  bool // removes its target
@@ -76,6 +83,9 @@ type Operation struct {
 func IdempotentMethod(method string) bool {
 	return method == http.MethodPut || method == http.MethodPatch || method == http.MethodDelete
 }
+
+// Declared returns the operation that a spec has for this one's requests, or else this one.
+func (o *Operation) Declared() *Operation { return cmp.Or(o.Via, o) }
 
 // Writes reports whether the operation can have an effect, whatever its method.
 func (o *Operation) Writes() bool { return o.Class != ClassRead }

@@ -121,14 +121,15 @@ func (j *Journal) CountLate(e *Entry, late []Violation) {
 }
 
 func (c *counter) call(e *Entry) {
-	key := operationKey{e.Operation.API, e.Operation.ID}
+	op := e.Operation.Declared()
+	key := operationKey{op.API, op.ID}
 	i, seen := c.calls[key]
 	if !seen {
-		if e.Operation.Inferred && len(c.Calls) >= mostInferred { // a spec bounds the others
+		if op.Inferred && len(c.Calls) >= mostInferred { // a spec bounds the others
 			return
 		}
 		i = len(c.Calls)
-		c.calls[key], c.Calls = i, append(c.Calls, Calls{Operation: e.Operation})
+		c.calls[key], c.Calls = i, append(c.Calls, Calls{Operation: op})
 	}
 	calls := &c.Calls[i]
 	calls.Count++

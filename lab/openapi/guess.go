@@ -8,6 +8,7 @@ import (
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/protocol"
 )
 
 // This file guesses an operation's role from its method, its path and the paths beside it.
@@ -19,6 +20,8 @@ func (v *survey) guess(op *Operation) guess {
 		return guess{role: Read, why: why}
 	case !reads && (op.Method == http.MethodGet || op.Method == http.MethodHead):
 		return guess{role: Action, why: why}
+	case !reads && op.isEndpoint():
+		return guess{role: Action, why: "it is an endpoint of GraphQL or JSON-RPC"}
 	case op.steps.endsInParameter():
 		return v.guessOnItem(op)
 	case reads:
@@ -37,15 +40,24 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 	}
 	named := op.node.Get("operationId") != nil && naming.SoundsLikeRead(op.Name)
 	switch {
-	case op.Method == http.MethodGet || op.Method == http.MethodHead || op.Method == http.MethodOptions:
+	case infer.IsReadMethod(op.Method):
 		return true, "it is a " + op.Method
 	case op.Input().Member("grant_type") != nil || infer.IsTokenRoute(op.Path):
 		op.GivesToken = true
 		return true, "it asks for an OAuth token"
+	case op.responses["201"] != nil, op.responses["202"] != nil, op.isEndpoint():
+		return false, ""
 	case op.Method == http.MethodPost && (named || naming.SoundsLikeRead(last) && !isOneOf(op.verb(), makingVerbs)):
+		op.readByName = true
 		return true, "its name or its path starts with a verb that only reads"
 	}
 	return false, ""
+}
+
+// isEndpoint reports whether the operation carries those of GraphQL or JSON-RPC.
+func (op *Operation) isEndpoint() bool {
+	has := func(member string) bool { return op.Input().Member(member) != nil }
+	return protocol.IsGraphQLPath(op.Path) || has("jsonrpc") || has("query") && has("operationName")
 }
 
 // verb is the first word of its operationId.

@@ -30,6 +30,9 @@ func (op *Operation) findKey(flagged []infer.Place) error {
 	if !op.Role.Writes() {
 		return nil
 	}
+	if !op.steps.endsInParameter() || op.Method != http.MethodPut && op.Method != http.MethodPost {
+		flagged = slices.DeleteFunc(slices.Clone(flagged), func(p infer.Place) bool { return p.In == infer.InPath })
+	}
 	declared := op.places()
 	known := slices.IndexFunc(declared, func(k Key) bool { return infer.IsKeyName(k.Name) })
 	key := Key{Place: infer.Place{In: infer.InHeader, Name: "Idempotency-Key"}}
@@ -118,6 +121,7 @@ func (op *Operation) NamesItem() bool {
 func (op *Operation) Describe(api string) *journal.Operation {
 	described := &journal.Operation{
 		API: api, ID: op.Name, Class: op.Class(), Foreign: true, Grow: op.grow,
+		Endpoint: op.isEndpoint(), ReadByName: op.readByName && op.fix.Role == "",
 		Creates: op.Role == Create, Deletes: op.Role == Delete || op.Role == Action && op.Method == http.MethodDelete,
 	}
 	if op.Key != nil {

@@ -45,6 +45,8 @@ type Operation struct {
 	node      *source.Node
 	responses map[string]*Response // by status, or "4XX", or "DEFAULT"
 	fix       correction
+	// readByName says that only its name makes it a read.
+	readByName bool
 }
 
 // A Parameter is in the "path", the "query", a "header" or a "cookie".

@@ -28,6 +28,8 @@ type Spec struct {
 	// Tokens are the OAuth token URLs that the spec has no operation for.
 	Tokens   []*Operation
 	Warnings []string
+	// Requests describes requests, with the user's corrections.
+	Requests *infer.API
 
 	document    *source.Document
 	schemas     *schema.Reader
@@ -47,7 +49,7 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 	}
 	s := &Spec{
 		Files: files, Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
-		document: document, schemas: schema.NewReader(),
+		document: document, schemas: schema.NewReader(), Requests: corrections,
 	}
 	if err := s.readOperations(); err != nil {
 		return nil, fmt.Errorf("%s: %w", files.Spec, err)

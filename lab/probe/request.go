@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
 
@@ -42,6 +44,9 @@ func (r request) withKey(key string) request {
 	}
 	if body := r.bodyFields(); slices.ContainsFunc(body, r.isKey) {
 		changed.Body = body[slices.IndexFunc(body, r.isKey)].In(changed.Body, key)
+	}
+	if r.keyName == infer.LastSegment {
+		changed.Path = path.Join(path.Dir(strings.TrimSuffix(r.Path, "/")), url.PathEscape(key))
 	}
 	if r.Header.Get(r.keyName) != "" {
 		changed.Header.Set(r.keyName, key)

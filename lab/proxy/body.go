@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/onceplane/onceplane/internal/coding"
-	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/content"
 )
 
 // decode undoes a Content-Encoding. It gives the bytes as they are if it cannot.
@@ -23,8 +23,8 @@ func decodeStart(header http.Header, start []byte, sent int64) (plain []byte, si
 	if header.Get("Content-Encoding") == "" {
 		return start, sent
 	}
-	plain, err := io.ReadAll(io.LimitReader(decode(header, func() io.Reader { return bytes.NewReader(start) }), infer.MaxParsed))
-	if err == nil && len(plain) < infer.MaxParsed && sent < infer.MaxParsed {
+	plain, err := io.ReadAll(io.LimitReader(decode(header, func() io.Reader { return bytes.NewReader(start) }), content.MaxParsed))
+	if err == nil && len(plain) < content.MaxParsed && sent < content.MaxParsed {
 		return plain, int64(len(plain))
 	}
 	return plain, max(sent, int64(len(plain)))

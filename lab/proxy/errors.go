@@ -1,12 +1,14 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"strconv"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/protocol"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -31,11 +34,26 @@ func writeError(w http.ResponseWriter, status int, message string) {
 // Fail implements [wire.Server].
 func (c *call) Fail(out *wire.Response, f wire.Failure) { c.failAsUpstream(out, f.Status, f.Detail) }
 
-// failAsUpstream answers in the upstream's name, with the body that the spec has for the status, if it has one.
+// failAsUpstream answers in the upstream's name: in the protocol's format, or with the body that the spec has for
+// the status. The spec comes first, unless the protocol names the operation.
 func (c *call) failAsUpstream(w http.ResponseWriter, status int, message string) {
-	if c.match == nil {
+	response := c.described.Call.Inject(protocol.Failure{Status: status, Message: message, RequestID: c.entry.RequestID})
+	if c.described.Call.Operation == "" || response == nil {
+		response = cmp.Or(c.declaredFailure(status, message), response)
+	}
+	if response == nil {
 		writeError(w, status, message)
 		return
+	}
+	maps.Copy(w.Header(), response.Header)
+	w.WriteHeader(status)
+	_, _ = w.Write(response.Body) // it is a buffer
+}
+
+// declaredFailure returns nil if no spec has a body for the status.
+func (c *call) declaredFailure(status int, message string) *protocol.Response {
+	if c.match == nil {
+		return nil
 	}
 	safeToRepeat := c.entry.Operation.Class != journal.ClassRepeats
 	body, mediaType := c.upstream.spec.Failure(c.match.Operation, refusal.Problem{
@@ -46,12 +64,9 @@ func (c *call) failAsUpstream(w http.ResponseWriter, status int, message string)
 		Retryable: status == http.StatusTooManyRequests || status >= http.StatusInternalServerError && safeToRepeat,
 	})
 	if mediaType == "" {
-		writeError(w, status, message)
-		return
+		return nil
 	}
-	w.Header().Set("Content-Type", mediaType)
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // it is a buffer
+	return &protocol.Response{Header: http.Header{"Content-Type": {mediaType}}, Body: body}
 }
 
 // refuseBody answers a request whose body could not be read.

@@ -9,9 +9,10 @@ import (
 	"net/http"
 	"regexp"
 
+	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/fault"
-	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/protocol"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -20,8 +21,11 @@ func (c *call) receive(out *wire.Response, response *http.Response, body io.Read
 	if response.StatusCode < http.StatusOK || response.StatusCode > 599 {
 		return fmt.Errorf("it answered with the status %d", response.StatusCode)
 	}
-	needsBody := c.entry.Operation.Writes() || c.hitBy(fault.NewFields)
-	start, whole, err := readStart(response, timeout.watch(body), needsBody)
+	body, err := c.relinkBody(response, timeout.watch(body))
+	if err != nil {
+		return err
+	}
+	start, whole, err := c.readStart(response, body)
 	if err != nil {
 		return err
 	}
@@ -35,9 +39,7 @@ func (c *call) receive(out *wire.Response, response *http.Response, body io.Read
 	plain, size := decodeStart(header, start, int64(len(start)))
 	c.checkResponse(out, plain, whole && size == int64(len(plain)))
 	out.Capture = new(journal.MaskedCapture(c.Secrets, header, plain, size))
-	if c.entry.Operation.Writes() {
-		c.Enter(c.described, c.entry, out.Status, header, plain)
-	}
+	c.noteOutcome(out.Status, header, plain)
 	if !whole {
 		out.Rest = c.openStream(header, start, body)
 	}
@@ -47,9 +49,9 @@ func (c *call) receive(out *wire.Response, response *http.Response, body io.Read
 // streamType matches the media types of responses that go on for as long as the server likes.
 var streamType = regexp.MustCompile(`(?i)^[^;]*(event-?stream|ndjson|jsonl|json-seq|stream\+json|mixed-replace)`)
 
-// readStart waits for as much of a body as can be had without holding up a stream. NeedsBody says that the proxy
-// has to see a whole document, if the body is one.
-func readStart(response *http.Response, body io.Reader, needsBody bool) (start []byte, whole bool, err error) {
+// readStart waits for as much of a body as can be had without holding up a stream.
+func (c *call) readStart(response *http.Response, body io.Reader) (start []byte, whole bool, err error) {
+	needsBody := c.entry.Operation.Writes() || c.described.MayBeExposed() || c.hitBy(fault.NewFields)
 	if response.ContentLength >= 0 {
 		return readParsable(nil, body)
 	}
@@ -63,8 +65,31 @@ func readStart(response *http.Response, body io.Reader, needsBody bool) (start [
 		return nil, true, nil
 	case err != nil:
 		return nil, false, err
-	case needsBody && !isStream && mayBeDocument(response.Header, start):
+	case isStream:
+		return c.readUntilAnswered(start, body)
+	case needsBody && mayBeDocument(response.Header, start):
 		return readParsable(start, body)
+	}
+	return start, false, nil
+}
+
+// readUntilAnswered reads on while a stream's events say that the work is not done, since a fault that follows the work
+// must wait for it. With no fault, the client gets the server's first word at once.
+func (c *call) readUntilAnswered(start []byte, body io.Reader) (longer []byte, whole bool, err error) {
+	wanted := protocol.Working
+	if c.exchange.Hit != nil || c.probeTransport != nil {
+		wanted = protocol.Answered
+	}
+	const most = 64 << 10 // each round parses it all
+	for len(start) < most && c.described.Call.ProgressOf(start) < wanted {
+		more, err := readFirstChunk(body)
+		if errors.Is(err, io.EOF) {
+			return start, true, nil
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		start = append(start, more...)
 	}
 	return start, false, nil
 }
@@ -77,8 +102,8 @@ func readFirstChunk(body io.Reader) ([]byte, error) {
 
 // readParsable adds to start as much of the body as the proxy parses.
 func readParsable(start []byte, body io.Reader) (longer []byte, whole bool, err error) {
-	more, err := io.ReadAll(io.LimitReader(body, infer.MaxParsed))
-	return append(start, more...), len(more) < infer.MaxParsed, err
+	more, err := io.ReadAll(io.LimitReader(body, content.MaxParsed))
+	return append(start, more...), len(more) < content.MaxParsed, err
 }
 
 // mayBeDocument reports whether a body that starts so could be JSON or XML.

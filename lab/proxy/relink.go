@@ -35,20 +35,9 @@ func (c *call) relinkCookie(cookie string) string {
 	return cookie
 }
 
-// relinkURLs puts the proxy's origin in place of the upstream's. An upstream may build its URLs from the request's
-// Host, and its own scheme.
 func (c *call) relinkURLs(value string) string {
 	if !strings.Contains(value, "://") {
 		return value
 	}
-	own := "http://" + c.request.Host
-	if c.request.TLS != nil {
-		own = "https://" + c.request.Host
-	}
-	var pairs []string
-	for _, host := range []string{c.upstream.url.Host, c.request.Host} {
-		theirs := c.upstream.url.Scheme + "://" + host
-		pairs = append(pairs, theirs+"/", own+"/", theirs+"?", own+"?")
-	}
-	return strings.NewReplacer(pairs...).Replace(value)
+	return string(c.linksOf().replace([]byte(value)))
 }

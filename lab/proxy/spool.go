@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/onceplane/onceplane/internal/inflight"
-	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/content"
 )
 
 // maxRequestBody bounds the file that holds a request's body, and what is read of it decompressed.
@@ -17,7 +17,7 @@ const maxRequestBody = 8 << 30
 // A spool is a request's whole body: in memory if it is small, and otherwise in a temporary file. The proxy needs
 // all of it to recognise a retry, and to forward a request after its client has gone.
 type spool struct {
-	held []byte // all of it, or else its first [infer.MaxParsed] bytes
+	held []byte // all of it, or else its first [content.MaxParsed] bytes
 	size int64
 	file *os.File // nil if held is all of it
 }
@@ -29,13 +29,13 @@ func readSpool(r *http.Request) (*spool, error) {
 	if r.ContentLength > maxRequestBody {
 		return &spool{}, &http.MaxBytesError{Limit: maxRequestBody}
 	}
-	body := http.MaxBytesReader(nil, inflight.Body(r, infer.MaxParsed), maxRequestBody)
-	start, err := io.ReadAll(io.LimitReader(body, infer.MaxParsed))
+	body := http.MaxBytesReader(nil, inflight.Body(r, content.MaxParsed), maxRequestBody)
+	start, err := io.ReadAll(io.LimitReader(body, content.MaxParsed))
 	s := spoolOf(start)
 	if err == nil && r.Header.Get("Content-Encoding") != "" {
 		err = s.awaitRoomToDecode(r)
 	}
-	if err != nil || len(start) < infer.MaxParsed {
+	if err != nil || len(start) < content.MaxParsed {
 		return s, err
 	}
 	s.file, err = createTempFile()
@@ -50,8 +50,8 @@ func readSpool(r *http.Request) (*spool, error) {
 
 // awaitRoomToDecode counts what the start of the body decompresses to, which may be a thousand times as much.
 func (s *spool) awaitRoomToDecode(r *http.Request) error {
-	plain := inflight.Expanded(r.Context(), s.decoded(r.Header), infer.MaxParsed)
-	if _, err := io.CopyN(io.Discard, plain, infer.MaxParsed); errors.Is(err, inflight.ErrFull) {
+	plain := inflight.Expanded(r.Context(), s.decoded(r.Header), content.MaxParsed)
+	if _, err := io.CopyN(io.Discard, plain, content.MaxParsed); errors.Is(err, inflight.ErrFull) {
 		return err
 	}
 	return nil // a body that cannot be decompressed is the upstream's to refuse

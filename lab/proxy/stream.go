@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/fault"
-	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 )
@@ -35,7 +35,7 @@ func (c *call) openStream(header http.Header, start []byte, rest io.Reader) *str
 		size:     int64(len(start)),
 	}
 	if c.match != nil && openapi.IsJSON(mediaTypeOf(header)) {
-		c.stream.maxStart = infer.MaxParsed // to check it against the spec
+		c.stream.maxStart = content.MaxParsed // to check it against the spec
 	}
 	context.AfterFunc(c.request.Context(), c.endUpstream)
 	return c.stream
@@ -68,6 +68,7 @@ func (c *call) recordStream() {
 	if !replacedByFault {
 		plain, size := decodeStart(s.header, s.start, s.size)
 		c.entry.Response = journal.MaskedCapture(c.Secrets, s.header, plain, size)
+		c.noteFailureInBody(c.entry.Status, s.header, plain)
 	}
 	c.checkStream()
 	c.config.Wire.Journal.Record(c.entry)

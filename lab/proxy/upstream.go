@@ -77,7 +77,7 @@ func New(cfg Config) (*Upstream, error) {
 	if !u.remote && net.ParseIP(host) == nil {
 		host = "localhost" // a resolver might ask the network for a name under it
 	}
-	u.address = net.JoinHostPort(host, cmp.Or(target.Port(), map[string]string{"http": "80", "https": "443"}[target.Scheme]))
+	u.address = net.JoinHostPort(host, cmp.Or(target.Port(), defaultPort(target)))
 	u.transport = &http.Transport{
 		DialContext: cfg.Dial, ForceAttemptHTTP2: true, DisableCompression: true, MaxResponseHeaderBytes: http.DefaultMaxHeaderBytes,
 		TLSClientConfig: &tls.Config{ServerName: target.Hostname(), MinVersion: tls.VersionTLS12},

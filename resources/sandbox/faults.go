@@ -13,7 +13,7 @@ func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
 	if s.manager.mayBeUpstreams(spec.Operation) {
 		return s.armOnUpstream(spec)
 	}
-	armed, err := s.Faults.Arm(spec, s.manager.Kinds(), s.manager.Operations())
+	armed, err := s.Faults.Arm(spec, s.manager.Kinds(), s.manager.operationsFor(spec.Operation))
 	return armed, FaultError(err)
 }
 

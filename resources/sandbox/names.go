@@ -5,6 +5,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
@@ -17,16 +18,29 @@ func (m *Manager) operationNames() (names []string) {
 	return names
 }
 
+// HasEndpoint reports whether the mock has an endpoint of GraphQL or JSON-RPC, whose operations may have any name.
+func (m *Manager) HasEndpoint() bool {
+	return slices.ContainsFunc(m.Operations(), func(op *journal.Operation) bool { return op.Endpoint })
+}
+
+// operationsFor returns those among which the name must be, or nil if it need not.
+func (m *Manager) operationsFor(name string) []*journal.Operation {
+	if m.HasEndpoint() && !slices.Contains(m.operationNames(), name) {
+		return nil
+	}
+	return m.Operations()
+}
+
 // ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
 func (m *Manager) ParseIgnores(values []string) ([]verdict.Ignore, error) {
-	if m.hasUpstream() {
+	if m.hasUpstream() || m.HasEndpoint() {
 		return verdict.ParseIgnores(values, nil)
 	}
 	return verdict.ParseIgnores(values, m.operationNames())
 }
 
 func (m *Manager) checkOperation(name string) error {
-	if m.mayBeUpstreams(name) {
+	if m.mayBeUpstreams(name) || m.operationsFor(name) == nil {
 		return nil
 	}
 	return checkName("operation", "operation", name, m.operationNames())

@@ -115,6 +115,9 @@ func (t *Target) Faults() []fault.Row { return t.server.Sandboxes.Kinds() }
 
 // Operations implements [run.Target].
 func (t *Target) Operations() (names []string) {
+	if t.server.Sandboxes.HasEndpoint() {
+		return nil
+	}
 	for _, op := range t.server.Sandboxes.Operations() {
 		names = append(names, op.ID)
 	}

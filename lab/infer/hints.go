@@ -1,0 +1,51 @@
+package infer
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Hints are the user's corrections to what would be inferred.
+// The tags make each field a flag: see package userapi.
+type Hints struct {
+	// Reads and Writes are names of operations, with * as a wildcard. A name that matches both is a write.
+	Reads  []string `name:"read" env:"-" placeholder:"NAME" help:"Treat these operations as reads. * is a wildcard."`
+	Writes []string `name:"write" env:"-" placeholder:"NAME" help:"Treat these operations as writes. * is a wildcard."`
+	// Keys are places of an idempotency key: header:NAME, query:NAME, body:NAME or path:last.
+	Keys []string `name:"key" env:"-" placeholder:"PLACE:NAME" help:"Where the API takes its idempotency key: header:NAME, query:NAME, body:NAME or path:last."`
+}
+
+func (h Hints) places() ([]Place, error) {
+	var places []Place
+	for _, text := range h.Keys {
+		place, err := ParsePlace(text)
+		if err != nil {
+			return nil, fmt.Errorf("--key %w", err)
+		}
+		places = append(places, place)
+	}
+	return places, nil
+}
+
+// Keys are the places that the hints name.
+func (a *API) Keys() []Place { return a.keys }
+
+// Corrected reports whether the hints say what the operation is, and if so whether it is a read.
+func (a *API) Corrected(name string) (reads, corrected bool) {
+	if a.writes.MatchString(name) {
+		return false, true
+	}
+	reads = a.reads.MatchString(name)
+	return reads, reads
+}
+
+// Wildcards matches a whole name by any of the patterns, in which * stands for any text.
+func Wildcards(patterns []string) *regexp.Regexp {
+	var all []string
+	for _, pattern := range patterns {
+		quoted := regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), ""))
+		all = append(all, strings.ReplaceAll(quoted, `\*`, ".*"))
+	}
+	return regexp.MustCompile("^(?:" + strings.Join(all, "|") + ")$")
+}

@@ -1,0 +1,78 @@
+package infer
+
+import (
+	"net/http"
+
+	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/protocol"
+)
+
+// A variant is an operation as one request uses it. With no spec, only the request shows whether there is a key.
+type variant struct {
+	name, keyName, protocol string
+	class                   journal.Class
+	readByName, deletes     bool
+	// declared is the spec's operation, if there is one.
+	declared *journal.Operation
+}
+
+// operationOf returns the same pointer for requests that are alike.
+func (a *API) operationOf(q *Request, access protocol.Access, keyName string) *journal.Operation {
+	v := variant{name: q.Name, keyName: keyName, protocol: q.Call.Name, readByName: access == protocol.ReadByName}
+	if access == protocol.Write {
+		v.class = classOf(q.parsed.Request, keyName != "")
+		v.deletes = q.Method == http.MethodDelete || naming.SoundsLikeDelete(q.Verb)
+	}
+	if q.declared != nil {
+		v.declared = q.declared.Operation
+		if !q.isSubOperation() && v.declared.Writes() == (access == protocol.Write) {
+			return v.declared
+		}
+	}
+	op := v.operation()
+	same, isKnown, _ := a.operations.PeekOrAdd(v, op)
+	if isKnown {
+		return same
+	}
+	return op
+}
+
+func (v variant) operation() *journal.Operation {
+	op := &journal.Operation{
+		API:        UpstreamAPI,
+		ID:         v.name,
+		Class:      v.class,
+		KeyName:    v.keyName,
+		Protocol:   v.protocol,
+		ReadByName: v.readByName,
+		Deletes:    v.deletes,
+		Foreign:    true,
+		Inferred:   true,
+		Via:        v.declared,
+	}
+	if v.declared == nil {
+		return op
+	}
+	op.API = v.declared.API
+	op.Inferred = v.declared.Inferred
+	op.Grow = v.declared.Grow
+	if op.Writes() && v.declared.TakesKey() {
+		op.Class = v.declared.Class
+		op.KeyName = v.declared.KeyName
+		op.Dialect = v.declared.Dialect
+	}
+	return op
+}
+
+func classOf(r *http.Request, keyed bool) journal.Class {
+	switch tag := r.Header.Get("If-Match"); {
+	case keyed:
+		return journal.ClassOptional
+	case tag != "" && tag != "*":
+		return journal.ClassConditional
+	case journal.IdempotentMethod(r.Method):
+		return journal.ClassReplace
+	}
+	return journal.ClassRepeats
+}

@@ -1,0 +1,30 @@
+package proxy
+
+import (
+	"net/http"
+
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// noteOutcome enters what the response says that the upstream did. The body is its start, decompressed.
+func (c *call) noteOutcome(status int, header http.Header, body []byte) {
+	q := c.described
+	c.upstream.api.Reconsider(q, c.Ledger, status, header, body)
+	if q.Operation != c.entry.Operation {
+		c.entry.Operation = q.Operation
+		c.entry.Key = q.Key
+		c.entry.Fingerprint = q.Fingerprint
+	}
+	c.noteFailureInBody(status, header, body)
+	if q.Operation.Writes() && !c.entry.Failed {
+		c.Enter(q, c.entry, status, header, body)
+	}
+}
+
+func (c *call) noteFailureInBody(status int, header http.Header, body []byte) {
+	if status < http.StatusMultipleChoices && c.described.Call.Failed(header, body) {
+		c.entry.Failed = true
+		c.entry.Outcome = journal.Rejected
+		c.entry.Committed = false
+	}
+}
