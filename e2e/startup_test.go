@@ -15,7 +15,7 @@ import (
 
 func requireRefusal(t *testing.T, says string, flags ...string) {
 	t.Helper()
-	result := rig.Run(t, append([]string{"serve", "--addr=127.0.0.1:0"}, flags...)...)
+	result := rig.Run(t, append([]string{"serve"}, rig.WithDefaults(flags, "--addr=127.0.0.1:0")...)...)
 	require.NotZero(t, result.Exit, flags)
 	assert.Contains(t, result.Stderr, says, flags)
 	assert.NotContains(t, result.Stdout, "listening")

@@ -23,9 +23,11 @@ type healthCommand struct {
 
 func (c *healthCommand) Run(ctx context.Context) error {
 	if c.Addr == "" {
-		c.URL, c.Addr = cmp.Or(c.URL, os.Getenv("ONCEPLANE_URL")), "127.0.0.1:8470"
+		c.URL = cmp.Or(c.URL, os.Getenv("ONCEPLANE_URL"))
+		c.Addr = "127.0.0.1:8470"
 	}
-	client, base := &http.Client{Timeout: 5 * time.Second}, strings.TrimRight(c.URL, "/")
+	client := &http.Client{Timeout: 5 * time.Second}
+	base := strings.TrimRight(c.URL, "/")
 	if base == "" {
 		if strings.HasPrefix(c.Addr, ":") {
 			c.Addr = "127.0.0.1" + c.Addr

@@ -46,5 +46,6 @@ func main() {
 	completion.Register(parser, completion.WithPredictors(predictors())) // answers and exits if a shell is asking
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(trouble(checkUsage(command)))
 	parser.FatalIfErrorf(command.Run())
 }

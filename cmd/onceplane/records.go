@@ -29,7 +29,8 @@ func (c *journalCommand) Validate() error {
 }
 
 func (c *journalCommand) Run(ctx context.Context) error {
-	sandbox, filter := c.Remote.sandbox(), remote.Filter{Operation: c.Operation, Key: c.Key}
+	sandbox := c.Remote.sandbox()
+	filter := remote.Filter{Operation: c.Operation, Key: c.Key}
 	switch {
 	case c.Clear:
 		return show(&c.Remote, admin.EntryList{Items: []admin.Entry{}}, sandbox.ClearJournal(ctx), saying[admin.EntryList]("The journal is empty."))

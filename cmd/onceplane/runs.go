@@ -79,6 +79,7 @@ func (f *runFlags) conduct(ctx context.Context, method run.Method, state string)
 	finished := runner.Conduct(ctx, terminal)
 	terminal.Close(finished)
 	killOrphans()
+	stop() // a named pipe may keep the report waiting for a reader
 	return finished.Result(), files.Save(finished)
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -17,7 +19,7 @@ type contender struct {
 
 // with is the contender with more flags, under another name.
 func (c contender) with(name string, flags ...string) contender {
-	return contender{name, func(port string) []string { return append(c.command(port), flags...) }, c.create}
+	return contender{name, func(port string) []string { return withFlags(c.command(port), flags) }, c.create}
 }
 
 func onceplane(name, binary string) contender {
@@ -62,4 +64,13 @@ func (o *options) wireMock() contender {
 // bare is this program as a server; see [serveBare].
 func bare() contender {
 	return contender{"bare server", func(port string) []string { return []string{os.Args[0], "--bare=127.0.0.1:" + port} }, create}
+}
+
+// withFlags adds flags, as --name=value, to a command. Each takes the place of an earlier one of its name.
+func withFlags(command, flags []string) []string {
+	for _, flag := range flags {
+		name, _, _ := strings.Cut(flag, "=")
+		command = slices.DeleteFunc(command, func(word string) bool { return strings.HasPrefix(word, name+"=") })
+	}
+	return append(command, flags...)
 }

@@ -54,7 +54,7 @@ type checked struct {
 // check runs a check that must get as far as its report.
 func check(t testing.TB, command []string, flags ...string) checked {
 	t.Helper()
-	result, c := rig.Check[checked](t, command, append([]string{"--jobs=8"}, flags...)...)
+	result, c := rig.Check[checked](t, command, rig.WithDefaults(flags, "--jobs=8")...)
 	c.Result = result
 	require.Empty(t, c.Stderr)
 	require.Equal(t, map[string]int{"pass": 0, "fail": 1, "inconclusive": 2}[c.Verdict], c.Exit, c.Stdout)

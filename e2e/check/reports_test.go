@@ -3,6 +3,8 @@ package check_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,4 +64,35 @@ func TestACheckThatEndsEarlyLeavesReportsThatSayWhy(t *testing.T) {
 	page := reports(t, []string{"onceplane-no-such-client"})["html"]
 	assert.Contains(t, page, "was not found on PATH")
 	assert.NotContains(t, page, `class="mark good"`)
+}
+
+func TestSecretsOfTheCommandLineBecomeVariablesThatRepeatTheRun(t *testing.T) {
+	t.Parallel()
+	const hook = "https://chat.test/api/webhooks/1234/Zx81kQm4Tt7vB2nLw9Rc"
+	// The command shows its secrets, and works only with the right ones.
+	const text = `echo "$*" "$CHAT_URL"; test "$(printf %s "$2$4" | wc -c)" = 34 && shift 5 && "$@"`
+	command := append([]string{
+		"sh", "-c", text, "sh", "--password", "tr0ub4dor3", "--api-key", "sk_live_4eC39HqLyjWDarjt", "postgres://u:c0rrecthorse@db.test/x",
+	}, client("never-retries")...)
+	all := reports(t, command, "--strict", "--fault=reject", "--env=CHAT_URL="+hook,
+		"--setup=DB_PASSWORD=batt3rystaple true curl -u bob:hunter2")
+	for format, shown := range all {
+		assert.NotRegexp(t, "tr0ub4dor|4eC39|c0rrecthorse|batt3ry|hunter2|Zx81kQm", shown, format)
+		if format != "text" {
+			assert.NotContains(t, shown, "wc -c", "%s has the command", format)
+		}
+	}
+
+	_, set, _ := strings.Cut(all["text"], "  Set  ")
+	set, _, _ = strings.Cut(set, "for the")
+	names := regexp.MustCompile(`[A-Z][A-Z_\d]+`).FindAllString(set, -1)
+	values := []string{hook, "batt3rystaple", "hunter2", "tr0ub4dor3", "sk_live_4eC39HqLyjWDarjt", "c0rrecthorse"}
+	require.Len(t, names, len(values), all["text"])
+	var env []string
+	for i, name := range names {
+		env = append(env, name+"="+values[i])
+	}
+	got := checked{Result: rig.Result{Stdout: all["text"]}}
+	assert.Regexp(t, `FAIL  1 run in \S+: 1 gave-up`, repeated(t, got, env...))
+	assert.Contains(t, repeated(t, got), "fails even with no fault")
 }

@@ -37,7 +37,7 @@ type run struct {
 func check(t *testing.T, command []string, flags ...string) (rig.Result, []run) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.json")
-	cmd := rig.Command(t.Context(), slices.Concat([]string{"check", "--jobs=32", "--json", path}, flags, []string{"--"}, command)...)
+	cmd := rig.Command(t.Context(), slices.Concat([]string{"check", "--json", path}, rig.WithDefaults(flags, "--jobs=32"), []string{"--"}, command)...)
 	output, runErr := cmd.CombinedOutput()
 	text, err := os.ReadFile(path)
 	require.NoError(t, err, "%v: %s", runErr, output)

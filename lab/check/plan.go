@@ -56,7 +56,8 @@ type coveredClass struct {
 }
 
 func (p *planner) planOperation(u *usage) {
-	o, class := p.options, coveredClass{api: u.API, class: u.Class}
+	o := p.options
+	class := coveredClass{api: u.API, class: u.Class}
 	named := slices.Contains(o.Operations, u.ID)
 	if o.Skips(u.ID) || !named && (len(o.Operations) > 0 || o.Quick && p.covered[class]) {
 		return
@@ -67,7 +68,8 @@ func (p *planner) planOperation(u *usage) {
 		}
 		for _, r := range p.choose(&s, u) {
 			p.add(s, u, r)
-			p.covered[class], p.covered[coveredClass{u.API, u.Class, s.Name}] = true, true
+			p.covered[class] = true
+			p.covered[coveredClass{u.API, u.Class, s.Name}] = true
 		}
 	}
 }
@@ -75,7 +77,8 @@ func (p *planner) planOperation(u *usage) {
 // covers reports whether the options ask for the scenario on the operation.
 func (p *planner) covers(s *Scenario, u *usage) bool {
 	o := p.options
-	named, operationNamed := slices.Contains(o.Faults, s.Name), slices.Contains(o.Operations, u.ID)
+	named := slices.Contains(o.Faults, s.Name)
+	operationNamed := slices.Contains(o.Operations, u.ID)
 	if o.Skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.Resumable {
 		return false
 	}
@@ -98,7 +101,8 @@ func (p *planner) covers(s *Scenario, u *usage) bool {
 
 // fitting returns the operation's requests that the scenario can hit.
 func (p *planner) fitting(s *Scenario, u *usage) []*request {
-	if row := s.row(p.offered); row == nil || !row.AppliesTo(u.Operation) {
+	row := s.row(p.offered)
+	if row == nil || !row.AppliesTo(u.Operation) {
 		return nil
 	}
 	anyway := s.fair == nil || slices.Contains(p.options.Faults, s.Name)
@@ -108,7 +112,8 @@ func (p *planner) fitting(s *Scenario, u *usage) []*request {
 // choose returns those of them that it is to hit.
 func (p *planner) choose(s *Scenario, u *usage) []*request {
 	fitting := p.fitting(s, u)
-	switch o := p.options; {
+	o := p.options
+	switch {
 	case o.Occurrence > 0:
 		return slices.DeleteFunc(fitting, func(r *request) bool { return r.occurrence != o.Occurrence })
 	case o.Thorough:
@@ -123,7 +128,8 @@ func (p *planner) choose(s *Scenario, u *usage) []*request {
 
 // firstOf returns the first request. If that was refused, as in a negative test, it adds the first that took effect.
 func firstOf(requests []*request) []*request {
-	if i := slices.IndexFunc(requests, committed); i > 0 {
+	i := slices.IndexFunc(requests, committed)
+	if i > 0 {
 		return []*request{requests[0], requests[i]}
 	}
 	return requests[:min(1, len(requests))]
@@ -139,7 +145,8 @@ func (p *planner) add(s Scenario, u *usage, r *request) *Trial {
 	trial := NewTrial(s, u.ID, r.occurrence, len(u.requests))
 	trial.onRead = !u.Writes()
 	for _, spec := range s.faults {
-		spec.Operation, spec.Skip = u.ID, r.skip
+		spec.Operation = u.ID
+		spec.Skip = r.skip
 		trial.faults = append(trial.faults, spec)
 	}
 	switch {
@@ -168,8 +175,9 @@ func (p *planner) planWhole(s Scenario) {
 	}
 	trial := NewTrial(s, run.EveryOperation, 1, 1)
 	fits := 0
+	row := s.row(p.offered)
 	for _, u := range p.usages {
-		if row := s.row(p.offered); row != nil && row.AppliesTo(u.Operation) && !o.Skips(u.ID) {
+		if row != nil && row.AppliesTo(u.Operation) && !o.Skips(u.ID) {
 			spec := s.faults[0]
 			spec.Operation = u.ID
 			trial.faults = append(trial.faults, spec)
@@ -192,12 +200,14 @@ func (p *planner) compare(a, b *Trial) int {
 
 // checkComplete refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.
 func (p *planner) checkComplete() error {
-	o, where := p.options, ""
+	o := p.options
+	where := ""
 	if o.Occurrence > 0 {
 		where = fmt.Sprintf(", with --occurrence %d", o.Occurrence)
 	}
 	for _, name := range o.Faults {
-		switch s := scenarioNamed(name); {
+		s := scenarioNamed(name)
+		switch {
 		case slices.ContainsFunc(p.runs, func(r *Trial) bool { return r.Scenario.Name == name }):
 		case s.kills() && !p.Resumable:
 			return fmt.Errorf("--fault: %s needs a resumable command, and a second run of this one fails or does its work again", name)

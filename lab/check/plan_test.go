@@ -131,7 +131,7 @@ func TestOnlyRequestsThatBothCleanRunsMadeArePlanned(t *testing.T) {
 func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
 	trials, err := baselineOf(did(create)).Plan(&check.Options{Faults: []string{"throttle", "drop_then_throttle"}}, offered())
 	require.NoError(t, err)
-	r := run.NewReport(&run.Profile{Options: &run.Options{Jobs: 1}})
+	r := &run.Report{Method: &run.Profile{Options: &run.Options{Jobs: 1}}}
 	r.Clean.Exit.Duration = 3 * time.Second
 	for _, trial := range trials {
 		r.Runs = append(r.Runs, &trial.Run)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
-	"strings"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -26,27 +26,12 @@ func parseOtherUser(lines []string) (http.Header, error) {
 	return header, nil
 }
 
-// secretsOf returns the values of the headers, and the parts of them that a server may repeat alone.
-func secretsOf(header http.Header) (all []string) {
-	for _, values := range header {
-		for _, value := range values {
-			lastWord := value[strings.LastIndexAny(value, " \t")+1:]
-			all = append(all, value, lastWord)
-			for cookie := range strings.SplitSeq(value, ";") {
-				_, secret, _ := strings.Cut(cookie, "=")
-				all = append(all, secret)
-			}
-		}
-	}
-	return all
-}
-
 // hideOtherUser masks the headers of --other-user, whose values may be too short to look for in other places.
 func (p *Probe) hideOtherUser(entries []journal.Entry) {
 	for i := range entries {
 		for j, header := range entries[i].Request.Headers {
 			if p.otherUser.Get(header.Name) != "" {
-				entries[i].Request.Headers[j].Value = "***"
+				entries[i].Request.Headers[j].Value = secret.Mask
 			}
 		}
 	}

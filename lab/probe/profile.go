@@ -11,14 +11,14 @@ const (
 // Profile implements [run.Method]. A probe passes if nothing broke and something held.
 func (p *Probe) Profile() *run.Profile {
 	profile := &run.Profile{
-		Name:         "probe",
-		Options:      &p.options.Options,
-		Flags:        &p.options,
-		Secrets:      secretsOf(p.otherUser),
-		Scenarios:    Experiments(),
-		ScenarioFlag: "--experiment",
-		ScenarioNoun: "experiment",
-		EachRunHas:   "one experiment",
+		Name:          "probe",
+		Options:       &p.options.Options,
+		Flags:         &p.options,
+		SecretHeaders: p.options.OtherUser,
+		Scenarios:     Experiments(),
+		ScenarioFlag:  "--experiment",
+		ScenarioNoun:  "experiment",
+		EachRunHas:    "one experiment",
 		Outcomes: []run.OutcomeRow{
 			{Outcome: Broken, Sign: "B"},
 			{Outcome: run.Inconclusive, Sign: "?"},

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -28,14 +27,16 @@ func causes(report *run.Report) []*cause {
 			problem := &r.Problems[i]
 			at := slices.IndexFunc(all, func(c *cause) bool { return sameCause(c.problem, problem) })
 			if at < 0 {
-				at, all = len(all), append(all, &cause{run: r, problem: problem})
+				at = len(all)
+				all = append(all, &cause{run: r, problem: problem})
 			}
 			c := all[at]
 			if !slices.Contains(c.others, r) {
 				c.others = append(c.others, r)
 			}
 			if harm(r, problem) > harm(c.run, c.problem) {
-				c.run, c.problem = r, problem // damage teaches more than a near miss
+				c.run = r // damage teaches more than a near miss
+				c.problem = problem
 			}
 		}
 	}
@@ -58,7 +59,9 @@ func causes(report *run.Report) []*cause {
 
 // harm is 2 for damage that is left, 1 for work that was done twice and then cleaned up, and 0 for a near miss.
 func harm(r *run.Run, problem *run.Problem) int {
-	done := slices.DeleteFunc(slices.Clone(r.Entries), func(e journal.Entry) bool { return !e.Committed || !slices.Contains(problem.Requests, e.Seq) })
+	done := slices.DeleteFunc(slices.Clone(r.Entries), func(e journal.Entry) bool {
+		return !e.Committed || !slices.Contains(problem.Requests, e.Seq)
+	})
 	switch {
 	case problem.Cost != "":
 		return 2
@@ -74,7 +77,8 @@ func sameCause(a, b *run.Problem) bool {
 }
 
 func (p *page) cause(report *run.Report, c *cause) {
-	r, problem := c.run, c.problem
+	r := c.run
+	problem := c.problem
 	label := span{string(problem.Outcome) + ": ", p.inkOf(r)}
 	if r == &report.Clean {
 		label = span{"clean run: ", red}
@@ -109,9 +113,6 @@ func (p *page) cause(report *run.Report, c *cause) {
 	if len(c.others) > 0 {
 		p.field("Also in", english.Plural(len(c.others), "more run", "")+": "+listRuns(c.others))
 	}
-	if r != &report.Clean && r.Exit.Duration > 0 {
-		p.repeat(report, r)
-	}
 }
 
 // listRuns names runs briefly: with their scenarios if they are few, and otherwise by operation.
@@ -127,7 +128,8 @@ func listRuns(runs []*run.Run) string {
 	}
 	var parts []string
 	for _, operation := range operations[:min(len(operations), most)] {
-		switch under := scenarios[operation]; {
+		under := scenarios[operation]
+		switch {
 		case operation == run.EveryOperation:
 			parts = append(parts, under...)
 		case len(runs) <= few:
@@ -152,34 +154,11 @@ func (p *page) output(r *run.Run) {
 	label := margin("Output")
 	if len(lines) > most || r.Exit.Omitted > 0 {
 		p.line(label, span{"(only its end is shown)", faint})
-		label, lines = margin(""), lines[max(0, len(lines)-most):]
+		label = margin("")
+		lines = lines[max(0, len(lines)-most):]
 	}
 	for _, line := range lines {
 		p.line(label, span{"| ", faint}, span{text: clip(line, 4*p.Width)})
 		label = margin("")
-	}
-}
-
-// repeat shows the command that does just this run again, in a form that can be pasted.
-func (p *page) repeat(report *run.Report, r *run.Run) {
-	label, indent := margin("Repeat"), margin("").text
-	text := title(report)
-	used := width(label.text + text)
-	parts := report.Repeat(r)
-	for i, part := range parts {
-		room := p.Width
-		if i < len(parts)-1 {
-			room -= width(` \`)
-		}
-		if used += 1 + width(part); used > room && runtime.GOOS != "windows" {
-			text, used = text+" \\\n"+indent+part, width(indent+part)
-		} else {
-			text += " " + part
-		}
-	}
-	// A script's own lines must stay as they are, inside their quotes.
-	for line := range strings.SplitSeq(text, "\n") {
-		p.line(label, span{line, cyan})
-		label = span{}
 	}
 }

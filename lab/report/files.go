@@ -1,10 +1,11 @@
 package report
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"regexp"
 
 	"github.com/onceplane/onceplane/lab/run"
 )
@@ -12,42 +13,84 @@ import (
 // Paths say where the report goes in each format. An empty one asks for none.
 type Paths struct{ JUnit, JSON, HTML string }
 
-// Files are the reports that were asked for.
+// A format is one kind of report file.
+type format struct {
+	flag, name string
+	write      func(io.Writer, *run.Report) error
+	// start matches how such a report begins, in this release and all earlier ones.
+	start *regexp.Regexp
+}
+
+var (
+	junitFormat = format{"--junit", "JUnit", JUnit,
+		regexp.MustCompile(`^<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="onceplane \w+"`)}
+	jsonFormat = format{"--json", "JSON", JSON,
+		regexp.MustCompile(`^\{\s*"result":\s*"(pass|fail|inconclusive)",\s*("reason":.*)?\s*"(clean|runs)":`)}
+	htmlFormat = format{"--html", "HTML", HTML,
+		regexp.MustCompile(`^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(<meta[^>]*>\s*)*<title>\w+ · onceplane \w+</title>`)}
+)
+
+// Files are the reports that were asked for. A report replaces only an empty file or an earlier report of its
+// format, and is written whole or not at all.
 type Files []file
 
 type file struct {
-	flag, path string
-	write      func(io.Writer, *run.Report) error
+	format
+	path string
 }
 
-// NewFiles writes nothing yet.
-func NewFiles(paths Paths) (files Files, _ error) {
-	for _, f := range []file{{"--junit", paths.JUnit, JUnit}, {"--json", paths.JSON, JSON}, {"--html", paths.HTML, HTML}} {
-		if f.path != "" {
-			files = append(files, f)
+// NewFiles refuses a path that a report may not replace. It writes nothing.
+func NewFiles(paths Paths) (Files, error) {
+	var files Files
+	takenBy := map[string]string{} // flags, by the file that they replace
+	for _, f := range []file{{junitFormat, paths.JUnit}, {jsonFormat, paths.JSON}, {htmlFormat, paths.HTML}} {
+		if f.path == "" {
+			continue
 		}
+		to, err := f.destination()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.flag, err)
+		}
+		if takenBy[to.path] != "" && !to.isStream {
+			return nil, fmt.Errorf("%s and %s name the same file, %s", takenBy[to.path], f.flag, f.path)
+		}
+		takenBy[to.path] = f.flag
+		files = append(files, f)
 	}
 	return files, nil
 }
 
-// Begin writes reports that say that the method did not finish. So a bad path does not cost a whole check, and last
-// time's report cannot pass for this one's.
+// Begin writes reports that say that the method did not finish. So a folder that cannot be written does not cost a
+// whole check, and last time's report cannot pass for this one's. A stream gets only the final report.
 func (files Files) Begin(method *run.Profile) error {
 	unfinished := run.NewReport(method)
 	unfinished.Obstacle = "the " + method.Name + " did not finish"
-	return files.Save(unfinished)
+	return files.save(unfinished, false)
 }
 
-// Save writes each file.
-func (files Files) Save(report *run.Report) (all error) {
+// Save writes the final report to each file that can still take it.
+func (files Files) Save(report *run.Report) error { return files.save(report, true) }
+
+func (files Files) save(report *run.Report, final bool) (all error) {
 	for _, f := range files {
-		out, err := os.Create(f.path)
-		if err == nil {
-			err = errors.Join(f.write(out, report), out.Close())
-		}
-		if err != nil {
+		if err := f.save(report, final); err != nil {
 			all = errors.Join(all, fmt.Errorf("%s: %w", f.flag, err))
 		}
 	}
 	return all
+}
+
+func (f file) save(report *run.Report, final bool) error {
+	to, err := f.destination() // anew, since the command may have put a file of its own there
+	if err != nil {
+		return err
+	}
+	if to.isStream && !final {
+		return nil
+	}
+	var text bytes.Buffer
+	if err := f.write(&text, report); err != nil {
+		return err
+	}
+	return to.write(text.Bytes())
 }

@@ -23,9 +23,12 @@ type gridRow struct {
 }
 
 func newGrid(report *run.Report) *grid {
-	g, runs := &grid{}, report.Runs
+	g := &grid{}
+	runs := report.Runs
 	g.Scenarios = slices.DeleteFunc(slices.Clone(report.Method.Scenarios), func(s run.Scenario) bool {
-		return !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Scenario.Name == s.Name && r.Operation != run.EveryOperation })
+		return !slices.ContainsFunc(runs, func(r *run.Run) bool {
+			return r.Scenario.Name == s.Name && r.Operation != run.EveryOperation
+		})
 	})
 	for i, r := range runs {
 		if r.Operation == run.EveryOperation {
@@ -35,7 +38,7 @@ func newGrid(report *run.Report) *grid {
 		if i == 0 || runs[i-1].Operation != r.Operation {
 			g.Rows = append(g.Rows, gridRow{r.Operation, make([]*run.Run, len(g.Scenarios))})
 		}
-		cell := &g.Rows[len(g.Rows)-1].Cells[slices.IndexFunc(g.Scenarios, func(s run.Scenario) bool { return s.Name == r.Scenario.Name })]
+		cell := &g.Rows[len(g.Rows)-1].Cells[slices.Index(g.Scenarios, r.Scenario)]
 		if *cell == nil || report.Method.Rank(r.Outcome) < report.Method.Rank((*cell).Outcome) {
 			*cell = r
 		}
@@ -57,7 +60,10 @@ func (p *page) sign(outcome run.Outcome) string {
 }
 
 // nameWidth is the room for a scenario's name, and gap that between two columns.
-const nameWidth, gap = 18, 2
+const (
+	nameWidth = 18
+	gap       = 2
+)
 
 // grid shows the outcomes in words if they fit the width, and otherwise in signs.
 func (p *page) grid(report *run.Report) {
@@ -93,7 +99,8 @@ func (p *page) gridOfWords(g *grid) bool {
 			table[i+1] = append(table[i+1], cell)
 		}
 	}
-	widths, total := make([]int, len(table[0])), 0
+	widths := make([]int, len(table[0]))
+	total := 0
 	for column := range widths {
 		for _, row := range table {
 			widths[column] = max(widths[column], width(row[column].text))
@@ -107,7 +114,8 @@ func (p *page) gridOfWords(g *grid) bool {
 		var spans []span
 		owed := gap
 		for column, cell := range row {
-			spans, owed = append(spans, span{text: pad("", owed)}, cell), widths[column]-width(cell.text)+gap
+			spans = append(spans, span{text: pad("", owed)}, cell)
+			owed = widths[column] - width(cell.text) + gap
 		}
 		p.line(spans...)
 	}
@@ -123,7 +131,8 @@ func (p *page) gridOfSigns(g *grid) {
 	}
 	margin = gap + max(min(margin, p.Width-2*gap-2*len(g.Scenarios)), nameWidth) + gap
 	for i, s := range slices.Backward(g.Scenarios) {
-		p.line(span{text: pad("", margin+2*i-width(s.Name)-1)}, span{s.Name, bold}, span{" +" + strings.Repeat(" |", len(g.Scenarios)-1-i), faint})
+		rules := " +" + strings.Repeat(" |", len(g.Scenarios)-1-i)
+		p.line(span{text: pad("", margin+2*i-width(s.Name)-1)}, span{s.Name, bold}, span{rules, faint})
 	}
 	var seen []*run.Run
 	for _, row := range g.Rows {
@@ -133,7 +142,8 @@ func (p *page) gridOfSigns(g *grid) {
 				spans = append(spans, span{text: "  "})
 				continue
 			}
-			spans, seen = append(spans, span{" " + p.sign(r.Outcome), p.inkOf(r)}), append(seen, r)
+			spans = append(spans, span{" " + p.sign(r.Outcome), p.inkOf(r)})
+			seen = append(seen, r)
 		}
 		p.line(spans...)
 	}

@@ -37,10 +37,10 @@ func HTML(w io.Writer, report *run.Report) error {
 	style := strings.ReplaceAll(theme.CSS()+timeline.Style()+reportStyle, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(style))
 	v := htmlReport{
-		Style:       template.CSS(style),
-		Policy:      "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+		Style: template.CSS(style),
+		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; " +
+			"style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 		Result:      timeline.ResultMark(report.Result()),
-		Command:     report.QuotedCommand(),
 		Title:       title(report),
 		Good:        report.Method.Good,
 		Untested:    report.Untested,
@@ -50,7 +50,8 @@ func HTML(w io.Writer, report *run.Report) error {
 	for i, r := range report.EveryRun() {
 		v.Runs = append(v.Runs, newHTMLRun(report, r, fmt.Sprint("run", i)))
 	}
-	if v.Contract = specifiedContract(report); v.Contract != nil {
+	v.Contract = specifiedContract(report)
+	if v.Contract != nil {
 		v.Coverage = coverage(v.Contract)
 	}
 	v.Grid = newGrid(report)
@@ -61,17 +62,17 @@ func HTML(w io.Writer, report *run.Report) error {
 }
 
 type htmlReport struct {
-	Style                    template.CSS
-	Policy, Command, Started string
-	Title                    string
-	Good                     run.Outcome
-	Result                   timeline.Mark
-	Conclusions, Untested    []string
-	Grid                     *grid
-	Causes                   []htmlCause
-	Contract                 *contract.Report
-	Coverage                 string
-	Runs                     []*htmlRun
+	Style                 template.CSS
+	Policy, Started       string
+	Title                 string
+	Good                  run.Outcome
+	Result                timeline.Mark
+	Conclusions, Untested []string
+	Grid                  *grid
+	Causes                []htmlCause
+	Contract              *contract.Report
+	Coverage              string
+	Runs                  []*htmlRun
 }
 
 // View returns how the page shows a run.
@@ -101,7 +102,7 @@ func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
 	if clean {
 		h.Mark = cleanMark(report)
 	} else {
-		h.Repeat = title(report) + " " + strings.Join(report.Repeat(r), " ")
+		h.Repeat = repeatInFile(report, r)
 	}
 	if r.Rerun != nil {
 		h.RerunNote = fmt.Sprintf("After request #%d %s.", r.Rerun.After, strings.Trim(rerunNote(r), "()"))
@@ -127,7 +128,8 @@ func findingsOf(r *run.Run) []verdict.Finding {
 		if r.Fails {
 			f.Severity = verdict.Error
 		}
-		if culprit := r.Entry(p.Culprit); culprit != nil {
+		culprit := r.Entry(p.Culprit)
+		if culprit != nil {
 			f.Operation = culprit.Operation.ID
 		}
 		all = append(all, f)

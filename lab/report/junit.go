@@ -24,7 +24,8 @@ func JUnit(w io.Writer, report *run.Report) error {
 			test.Name += " on request " + strconv.Itoa(r.Occurrence)
 		}
 		if r == &report.Clean {
-			test.Classname, test.Name = report.Method.Name, "clean run"
+			test.Classname = report.Method.Name
+			test.Name = "clean run"
 		}
 		result := &junit.Result{Message: visible.Text(r.Headline()), Type: string(r.Outcome), Data: story(report, r)}
 		switch {
@@ -56,6 +57,9 @@ func story(report *run.Report, r *run.Run) string {
 	p := &page{Style: Plain(), method: report.Method}
 	for i := range r.Problems {
 		p.cause(report, &cause{run: r, problem: &r.Problems[i]})
+	}
+	if len(r.Problems) > 0 && repeatable(report, r) {
+		p.line(margin("Repeat"), span{text: repeatInFile(report, r)})
 	}
 	return p.String()
 }

@@ -101,7 +101,8 @@ func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, 
 
 // clip shortens text to the given width by cutting out its middle.
 func clip(text string, to int) string {
-	runes, to := []rune(visible.Text(text)), max(to, 8)
+	runes := []rune(visible.Text(text))
+	to = max(to, 8)
 	if len(runes) <= to {
 		return string(runes)
 	}

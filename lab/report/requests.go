@@ -23,11 +23,12 @@ func (p *page) requests(r *run.Run, problem *run.Problem) {
 		return
 	}
 	p.line()
+	hidden := len(problem.Requests) - head - tail
 	for i, seq := range problem.Requests {
 		if r.InRerun(seq) && (i == 0 || !r.InRerun(problem.Requests[i-1])) {
 			p.line(margin(""), span{rerunNote(r), faint})
 		}
-		switch hidden := len(problem.Requests) - head - tail; {
+		switch {
 		case hidden <= 1 || i < head || i >= head+hidden || seq == problem.Culprit:
 			p.request(r.Entry(seq), problem, r.Sent[seq])
 		case i == head:
@@ -53,15 +54,16 @@ func brief(text string) string { return uuid.ReplaceAllString(text, "$1…") }
 func (p *page) request(e *journal.Entry, problem *run.Problem, sent string) {
 	indent := margin("")
 	room := p.Width - width(indent.text)
-	did, mark := span{text: serverDid(e)}, span{}
+	did := span{text: serverDid(e)}
+	var pointer span
 	switch {
 	case e.Seq != problem.Culprit, sent != "":
 	case problem.Cost != "":
 		did = span{did.text + "  <- the damage", red}
 	default:
-		mark = span{"  <- the mistake", red}
+		pointer = span{"  <- the mistake", red}
 	}
-	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: requestLine(e, room-width(mark.text))}, mark)
+	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: requestLine(e, room-width(pointer.text))}, pointer)
 	if e.Operation.TakesKey() {
 		name := cmp.Or(e.KeyName, e.Operation.KeyName)
 		key := cmp.Or(e.Key, e.Request.Get(http.CanonicalHeaderKey(name)), "(none)") // the header has one that was refused
@@ -84,8 +86,10 @@ func requestLine(e *journal.Entry, room int) string {
 		return e.Method + " / " + e.Operation.ID // an RPC API, whose path says nothing
 	}
 	path := brief(e.Path)
-	for rest := strings.TrimPrefix(path, "/"); width(e.Method+" "+path) > room && strings.Contains(rest, "/"); path = "…/" + rest {
+	rest := strings.TrimPrefix(path, "/")
+	for width(e.Method+" "+path) > room && strings.Contains(rest, "/") {
 		_, rest, _ = strings.Cut(rest, "/")
+		path = "…/" + rest
 	}
 	return clip(e.Method+" "+path, room)
 }

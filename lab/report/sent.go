@@ -12,7 +12,8 @@ import (
 
 // ownRequest shows how the method came to send a request, and what the server said.
 func (p *page) ownRequest(e *journal.Entry, sent string, culprit bool) {
-	indent, got := margin("").text, span{text: response(e)}
+	indent := margin("").text
+	got := span{text: response(e)}
 	if culprit {
 		got = span{got.text + "  <- the flaw", red}
 	}
@@ -28,10 +29,12 @@ func response(e *journal.Entry) string {
 	if e.Named != "" {
 		text += ", id " + e.Named
 	}
-	if tag := e.Response.Get("Etag"); tag != "" && e.IfMatch != "" {
+	tag := e.Response.Get("Etag")
+	if tag != "" && e.IfMatch != "" {
 		text += ", with ETag: " + clip(tag, 80)
 	}
-	if why := explanation(e.Response.Body); why != "" && e.Status >= http.StatusBadRequest {
+	why := explanation(e.Response.Body)
+	if why != "" && e.Status >= http.StatusBadRequest {
 		text += ": " + clip(brief(why), 240)
 	}
 	return text

@@ -45,7 +45,8 @@ type Terminal struct {
 func NewTerminal(out *os.File) *Terminal {
 	t := &Terminal{out: out, style: Plain(), done: make(chan struct{}), started: time.Now(), doing: "the clean run"}
 	fd := int(out.Fd())
-	if t.live = term.IsTerminal(fd) && os.Getenv("TERM") != "dumb"; !t.live {
+	t.live = term.IsTerminal(fd) && os.Getenv("TERM") != "dumb"
+	if !t.live {
 		return t
 	}
 	t.style.Colour = os.Getenv("NO_COLOR") == "" // https://no-color.org
@@ -53,7 +54,8 @@ func NewTerminal(out *os.File) *Terminal {
 		t.style.Width = min(columns, 100)
 	}
 	go func() {
-		for ticks := time.Tick(redrawEvery); ; {
+		ticks := time.Tick(redrawEvery)
+		for {
 			t.update(func() {})
 			select {
 			case <-ticks:
@@ -68,7 +70,9 @@ func NewTerminal(out *os.File) *Terminal {
 // Planned says how many runs follow.
 func (t *Terminal) Planned(report *run.Report) {
 	t.update(func() {
-		t.report, t.planned, t.logged = report, time.Now(), time.Now()
+		t.report = report
+		t.planned = time.Now()
+		t.logged = t.planned
 		for _, r := range report.Runs {
 			t.left += report.EstimateOf(r)
 		}
@@ -82,10 +86,12 @@ func (t *Terminal) Running(r *run.Run) { t.update(func() { t.doing = name(r) }) 
 // Ran counts the run.
 func (t *Terminal) Ran(r *run.Run) {
 	t.update(func() {
-		if t.ran++; r.Fails {
+		t.ran++
+		if r.Fails {
 			t.failed++
 		}
-		t.spent, t.left = t.spent+t.report.EstimateOf(r), t.left-t.report.EstimateOf(r)
+		t.spent += t.report.EstimateOf(r)
+		t.left -= t.report.EstimateOf(r)
 		if !t.live && time.Since(t.logged) >= logEvery && t.ran < len(t.report.Runs) {
 			t.logged = time.Now()
 			fmt.Fprintf(t.out, "%d of %d runs made, %d failed, %s.\n", t.ran, len(t.report.Runs), t.failed, t.timeLeft())
@@ -111,7 +117,8 @@ func (t *Terminal) update(change func()) {
 	if t.live {
 		fmt.Fprint(t.out, eraseLine)
 	}
-	if change(); t.live {
+	change()
+	if t.live {
 		fmt.Fprint(t.out, t.progress())
 	}
 }
@@ -120,9 +127,11 @@ func (t *Terminal) progress() string {
 	text := fmt.Sprintf("%s  %s", time.Since(t.started).Truncate(time.Second), t.doing)
 	if t.report != nil {
 		filled := barWidth * t.ran / len(t.report.Runs)
-		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s", pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
+		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s",
+			pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
 	}
-	if runes := []rune(visible.Text(text)); len(runes) >= t.style.Width { // a line that wraps cannot be erased
+	runes := []rune(visible.Text(text))
+	if len(runes) >= t.style.Width { // a line that wraps cannot be erased
 		return string(runes[:max(0, t.style.Width-2)]) + "…"
 	}
 	return visible.Text(text)

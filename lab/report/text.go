@@ -41,6 +41,9 @@ func Text(report *run.Report, style Style) string {
 	p.grid(report)
 	for _, c := range causes(report) {
 		p.cause(report, c)
+		if repeatable(report, c.run) {
+			p.repeat(report, c.run)
+		}
 		p.line()
 	}
 	p.warnings(report)
@@ -69,7 +72,8 @@ func (p *page) warnings(report *run.Report) {
 			}
 			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
 			if at < 0 {
-				at, all = len(all), append(all, &warning{Finding: f, run: r})
+				at = len(all)
+				all = append(all, &warning{Finding: f, run: r})
 			}
 			if !slices.Contains(all[at].operations, f.Operation) {
 				all[at].operations = append(all[at].operations, f.Operation)
@@ -116,7 +120,8 @@ func conclusions(report *run.Report) []string {
 		sentences = append(sentences, run.Sentence(report.Obstacle))
 	}
 	if len(report.Runs) > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.", english.Plural(len(report.Runs), "run", ""), run.Round(report.Duration), strings.Join(counts, ", ")))
+		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.",
+			english.Plural(len(report.Runs), "run", ""), run.Round(report.Duration), strings.Join(counts, ", ")))
 	}
 	if report.Clean.Fails {
 		sentences = append(sentences, "The clean run itself broke a rule.")

@@ -25,8 +25,7 @@ func (w *Workspace) Execute(ctx context.Context, killWhen Trigger) (Execution, e
 // ExecuteClean is Execute for a clean run, whose credentials are then kept out of the whole report.
 func (w *Workspace) ExecuteClean(ctx context.Context) (Execution, error) {
 	done, err := w.Execute(ctx, w.UntilOverflow)
-	report := w.runner.report
-	report.sent = append(report.sent, w.Variables().Secrets...)
+	w.runner.report.secrets.Note(w.Variables().Secrets...)
 	return done, err
 }
 
@@ -61,7 +60,7 @@ func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen
 	}
 	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, tally: tally}
 	done.Findings = verdict.Judge(record, nil, w.runner.options.ignores).Findings
-	done.mask(w.Variables().Secrets, w.runner.report.givenSecrets())
+	w.runner.report.mask(&done, w.Variables().Secrets)
 	return done, upstreamFailure(&done)
 }
 

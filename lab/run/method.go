@@ -23,8 +23,8 @@ type Profile struct {
 	// Options are those that all methods have. Flags points to the method's own, which embed them.
 	Options *Options
 	Flags   any
-	// Secrets are the values of its own flags that no report may show.
-	Secrets []string
+	// SecretHeaders are lines such as "X-User: x" from its own flags, whose values no report may show.
+	SecretHeaders []string
 
 	// Scenarios are all that it has, in the order in which they run. ScenarioFlag picks some, such as "--fault".
 	Scenarios    []Scenario

@@ -19,8 +19,8 @@ const maxJobs = 256
 
 // Options are the command to run, and the flags that every method has.
 //
-// A field's tags make it a flag, and put it in a report's Repeat line unless they say repeat:"-". The method sets
-// the words ${scenario} and ${ignorable}.
+// A field's tags make it a flag, and put it in a report's Repeat line unless they say repeat:"-". That tag
+// also says in what form a value may hold secrets. The method sets the words ${scenario} and ${ignorable}.
 type Options struct {
 	Operations []string `name:"operation" repeat:"-" placeholder:"NAME" help:"Test only these operations, such as createVolume or 'POST /orders'."`
 	Occurrence int      `name:"occurrence" repeat:"-" placeholder:"N" help:"Test only the Nth request of each operation."`
@@ -87,10 +87,29 @@ func (p *Profile) Validate(scenarios []string) error {
 			return errors.New(p.ScenarioFlag + ": " + suggest.Unknown(p.ScenarioNoun, name, known))
 		}
 	}
+	return o.validateEnv()
+}
+
+// validateEnv never quotes a value, which may be a secret.
+func (o *Options) validateEnv() error {
+	var unfilled []string
+	why := "needs --upstream or --spec"
+	switch {
+	case !o.API.Given():
+		unfilled = []string{"{api}"}
+	case o.API.Upstream != "":
+		unfilled = []string{"{url}", "{token}", "{project}"}
+		why = "is the emulator's; with --upstream there is only {api}"
+	}
 	for _, variable := range o.Env {
-		name, _, ok := strings.Cut(variable, "=")
+		name, value, ok := strings.Cut(variable, "=")
 		if !ok || name == "" {
-			return fmt.Errorf("--env %q must be NAME=VALUE, such as 'API_URL={url}/api/v1'", variable)
+			return errors.New("--env must be NAME=VALUE, such as 'API_URL={url}/api/v1'")
+		}
+		for _, placeholder := range unfilled {
+			if strings.Contains(value, placeholder) {
+				return fmt.Errorf("--env %s: %s %s", name, placeholder, why)
+			}
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
@@ -23,11 +24,17 @@ type Report struct {
 	Started  time.Time
 	Duration time.Duration
 
-	sent []string // the credentials of the clean runs, which the command line may hold too
+	// secrets knows those of the command line, and the credentials of the clean runs, which the command line may hold too.
+	secrets *secret.Masker
+	// givenSecrets says that the command line has any.
+	givenSecrets bool
 }
 
 // NewReport returns the report of a method that starts now.
-func NewReport(method *Profile) *Report { return &Report{Method: method, Started: time.Now()} }
+func NewReport(method *Profile) *Report {
+	secrets := learnSecrets(method)
+	return &Report{Method: method, Started: time.Now(), secrets: secrets, givenSecrets: len(secrets.Known()) > 0}
+}
 
 // Result is fail if anything failed, and otherwise inconclusive if too little could be judged.
 func (r *Report) Result() verdict.Result {

@@ -55,7 +55,7 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	case ctx.Err() != nil:
 		report.Obstacle = "the " + report.Method.Name + " was interrupted"
 	case err != nil:
-		report.Obstacle = err.Error()
+		report.Obstacle = report.Hide(err.Error())
 	}
 	report.Duration = time.Since(report.Started)
 	return report

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -118,4 +119,13 @@ func Check[T any](t testing.TB, command []string, flags ...string) (result Resul
 	require.NoError(t, err, result.Stdout+result.Stderr)
 	require.NoError(t, json.Unmarshal(text, &report))
 	return result, report
+}
+
+// WithDefaults adds to the flags each default, given as --name=value, that they do not name themselves.
+func WithDefaults(flags []string, defaults ...string) []string {
+	named := func(usual string) bool {
+		name, _, _ := strings.Cut(usual, "=")
+		return slices.ContainsFunc(flags, func(flag string) bool { return flag == name || strings.HasPrefix(flag, name+"=") })
+	}
+	return append(slices.DeleteFunc(slices.Clone(defaults), named), flags...)
 }

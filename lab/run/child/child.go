@@ -55,7 +55,10 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), c.Env...), w, w, grace
+	cmd.Env = append(os.Environ(), c.Env...)
+	cmd.Stdout = w
+	cmd.Stderr = w
+	cmd.WaitDelay = grace
 
 	started := time.Now()
 	killGroup, err := start(cmd)
@@ -63,14 +66,16 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, cannotStart(c.Args[0], err)
 	}
-	output, copied := new(tail), make(chan struct{})
+	output := new(tail)
+	copied := make(chan struct{})
 	go func() {
 		defer close(copied)
 		_, _ = io.Copy(output, r) // it ends when either side is closed
 	}()
 
 	var strays []int
-	exited, killed := make(chan struct{}), make(chan bool)
+	exited := make(chan struct{})
+	killed := make(chan bool)
 	go func() {
 		select {
 		case <-c.Kill:
@@ -85,7 +90,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	failed := cmd.Wait() != nil
 	close(exited)
 	result := Result{ExitCode: exitCode(cmd.ProcessState), TimedOut: failed && limited.Err() != nil, Duration: time.Since(started)}
-	if result.Killed = <-killed; !result.Killed {
+	result.Killed = <-killed
+	if !result.Killed {
 		killGroup()
 	}
 	reap(cmd.Process.Pid, strays)
