@@ -60,7 +60,7 @@ func generate(op *openapi.Operation, ids []string, members schema.Members, rando
 		}
 		value, contentType := filler.Fill(b.Schema, given, b.Example), ""
 		if op.Role == openapi.Create {
-			value = withOneAtLeast(&filler, b.Schema, value, op.Several)
+			value = withOneAtLeast(&filler, b.Schema, value, op.Batch)
 		}
 		body, contentType = encodeBody(b.MediaType, value)
 		headers = append(headers, "Content-Type", contentType)

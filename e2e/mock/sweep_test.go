@@ -129,25 +129,25 @@ func (s *sweeper) idsFor(op *openapi.Operation, given []string) []string {
 
 // obtain makes an object of a collection or, failing that, finds one. It returns its ids, or nil.
 func (s *sweeper) obtain(c *openapi.Collection, parents []string) []string {
-	for _, from := range []*openapi.Collection{c, c.Home} {
+	for _, from := range []*openapi.Collection{c, c.Primary} {
 		if from.First(openapi.Create) != nil {
 			ids, _ := s.create(from, parents[:strings.Count(from.Path, "{")])
 			return ids
 		}
 	}
 	for _, op := range s.spec.Operations {
-		if op.Role == openapi.Create && op.Collection.Home == c.Home && c == c.Home {
+		if op.Role == openapi.Create && op.Collection.Primary == c.Primary && c == c.Primary {
 			ids, _ := s.create(op.Collection, s.idsFor(op, parents)[:strings.Count(op.Collection.Path, "{")])
 			return ids
 		}
-		for _, mention := range op.Made().Mentions {
-			if mention.Of == c.Home && op.Role != openapi.Delete && strings.HasPrefix(op.Path, c.Path[:strings.LastIndex(c.Path, "}")+1]) {
-				object := s.call(op, s.idsFor(op, parents)).value(mention.At...)
+		for _, related := range op.CreatedResponse().Related {
+			if related.Of == c.Primary && op.Role != openapi.Delete && strings.HasPrefix(op.Path, c.Path[:strings.LastIndex(c.Path, "}")+1]) {
+				object := s.call(op, s.idsFor(op, parents)).value(related.At...)
 				return idsOf(c, append(schema.AsList(object), object)[0])
 			}
 		}
 	}
-	if list := cmp.Or(c.First(openapi.List), c.Home.First(openapi.List)); list != nil {
+	if list := cmp.Or(c.First(openapi.List), c.Primary.First(openapi.List)); list != nil {
 		return idsOf(c, append(schema.AsList(s.call(list, parents).value(list.Success.List...)), nil)[0])
 	}
 	return idsOf(c, new(schema.Filler).Fill(c.Item, nil, c.Example))
@@ -179,7 +179,7 @@ func (s *sweeper) create(c *openapi.Collection, parents []string) ([]string, err
 	if op.NamesItem() {
 		return path[len(parents):], nil
 	}
-	made := op.Made()
+	made := op.CreatedResponse()
 	candidates := []any{r.value("resource_id"), append(schema.AsList(r.value(made.List...)), nil)[0], members, lastSegment(r.header.Get("Location"))}
 	if made.HasObject {
 		candidates = append([]any{r.value(made.Object...)}, candidates...)

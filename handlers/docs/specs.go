@@ -7,9 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
 var serversBlock = regexp.MustCompile(`(?m)^servers:\n(?:[ -].*\n)*`)
@@ -32,7 +31,7 @@ func serveYAML(text string) http.HandlerFunc {
 }
 
 func serveJSON(text string) http.HandlerFunc {
-	convert := sync.OnceValues(func() ([]byte, error) { return yaml.YAMLToJSON([]byte(text)) })
+	convert := sync.OnceValues(func() ([]byte, error) { return source.ToJSON(text) })
 	return func(w http.ResponseWriter, _ *http.Request) {
 		converted, err := convert()
 		if err != nil {

@@ -16,7 +16,7 @@ func (x *exchange) create() error {
 		return err
 	}
 	if x.subject == nil {
-		x.response = x.Made()
+		x.response = x.CreatedResponse()
 	}
 	if len(each) == 0 {
 		if x.response.HasList {
@@ -30,9 +30,10 @@ func (x *exchange) create() error {
 		if err != nil {
 			return err
 		}
-		x.subject, made = it, append(made, x.view(it))
+		x.subject = it
+		made = append(made, x.present(it))
 	}
-	x.locate("Location", x.subject)
+	x.offerURL("Location", x.subject)
 	if x.response.HasList && (len(made) > 1 || !x.response.HasObject) {
 		x.put(x.response.List, made)
 	} else {
@@ -47,7 +48,8 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 	ids := x.pickedIDs(c, given)
 	switch {
 	case x.NamesItem():
-		ids, existing = x.steps[c.Depth:c.ItemDepth()], x.subject
+		ids = x.idsOf(c)
+		existing = x.subject
 		if existing == nil {
 			err = x.checkPathIDs()
 		}
@@ -59,14 +61,15 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case existing != nil && x.Method == http.MethodPost && x.Lists(http.StatusConflict):
-		return nil, refusal.Conflict.Errorf("There is a %s with the id %q already.", c.Noun, refusal.Excerpt(ids[len(ids)-1]))
+	case existing != nil && x.Method == http.MethodPost && x.HasStatus(http.StatusConflict):
+		id := refusal.Excerpt(ids[len(ids)-1])
+		return nil, refusal.Conflict.Errorf("There is a %s with the id %q already.", c.Noun, id)
 	case existing != nil:
 		x.record(core.Updated, c.Noun, existing.ID)
-		return existing, x.change(existing, replaced(c.Home.Item, existing.members, given))
+		return existing, x.change(existing, replaced(c.Primary.Item, existing.members, given))
 	}
-	if c.Home.Tracks && len(x.above) > 0 {
-		maps.Copy(given, about(x.above[len(x.above)-1]))
+	if c.Primary.HoldsJobs && len(x.above) > 0 {
+		maps.Copy(given, referenceTo(x.above[len(x.above)-1]))
 	}
 	it = x.build(c, x.paths, ids, given, x.ownExample())
 	x.addShownOnce(it, given)
@@ -76,17 +79,18 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 
 // ownExample is the example of the object that the operation makes: the collection's, or else its own response's.
 func (x *exchange) ownExample() any {
-	if x.Collection.Home.Example != nil || !x.response.HasObject {
-		return x.Collection.Home.Example
+	if x.Collection.Primary.Example != nil || !x.response.HasObject {
+		return x.Collection.Primary.Example
 	}
 	return x.response.ExampleAt(x.response.Object)
 }
 
 // build makes a new object, which is not yet stored.
 func (x *exchange) build(c *openapi.Collection, paths, ids []string, given schema.Members, example any) *item {
-	s := c.Home.Item
+	s := c.Primary.Item
 	for _, name := range []string{"id", "uuid", "sid"} { // beside an id of another name, they are still unique
-		if _, has := schema.Lookup(given, name); !has && s.At(name).IsScalar() {
+		_, has := schema.Lookup(given, name)
+		if !has && s.At(name).IsScalar() {
 			given[name] = s.At(name).UniqueLike(x.random, schema.AsObject(example)[name])
 		}
 	}
@@ -94,8 +98,8 @@ func (x *exchange) build(c *openapi.Collection, paths, ids []string, given schem
 		set(given, name, value)
 	}
 	setIDs(c, given, ids)
-	ending := x.begin(c.Home, given)
-	it := newItem(c, paths, ids, withStrangers(s, x.filler.Fill(s, given, example), given))
+	ending := x.beginLifecycle(c.Primary, given)
+	it := newItem(c, paths, ids, withUndeclared(s, x.filler.Fill(s, given, example), given))
 	it.Ending = ending
 	return it
 }
@@ -103,22 +107,24 @@ func (x *exchange) build(c *openapi.Collection, paths, ids []string, given schem
 // addShownOnce adds the members that only the create's response has, such as a secret.
 func (x *exchange) addShownOnce(it *item, given schema.Members) {
 	shown := x.response.Schema.At(x.response.Object...)
-	if !x.response.HasObject || shown == it.of.Home.Item {
+	if !x.response.HasObject || shown == it.of.Primary.Item {
 		return
 	}
+	example := schema.AsObject(x.response.ExampleAt(x.response.Object))
 	for _, p := range shown.Members() {
-		if _, sent := schema.Lookup(given, p.Name); sent || it.of.Home.Item.Member(p.Name) != nil {
+		_, sent := schema.Lookup(given, p.Name)
+		if sent || it.of.Primary.Item.Member(p.Name) != nil {
 			continue
 		}
-		if value, ok := x.filler.Member(p, schema.AsObject(x.response.ExampleAt(x.response.Object))[p.Name]); ok {
+		if value, ok := x.filler.Member(p, example[p.Name]); ok {
 			it.members[p.Name] = value
 		}
 	}
 }
 
-// start stores a new object. If it stands for work, the client is to follow that.
+// start stores a new object. If it is a job, the client is to follow that.
 func (x *exchange) start(it *item) error {
-	if it.Ending != nil && it.of.Home.Tracks && x.call.Entry.Handle == "" {
+	if it.Ending != nil && it.of.Primary.HoldsJobs && x.call.Entry.Handle == "" {
 		x.call.Entry.Handle = it.ID[len(it.List)+1:]
 	}
 	return x.save(it)

@@ -1,8 +1,11 @@
 package mock
 
 import (
+	"errors"
 	"math/rand/v2"
 	"net/http"
+
+	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
@@ -31,31 +34,34 @@ type exchange struct {
 	subject *item
 
 	effects []core.Effect
-	answer
+	reply
 }
 
 func newExchange(spec *openapi.Spec, c *pipeline.Call, tx *core.Tx) *exchange {
+	q := c.State.(*request)
 	x := &exchange{
-		request: c.State.(*request), call: c, tx: tx, base: c.BaseURL + spec.BasePath, fails: tx.NextOperationFails(),
+		request: q, call: c, tx: tx, base: c.BaseURL + spec.BasePath, fails: tx.NextOperationFails(),
+		reply:  reply{response: q.Success, header: http.Header{}},
 		random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 		filler: schema.Filler{Now: tx.Sandbox.CreatedAt}, // so that a read is the same each time
 	}
-	if x.response, x.header = x.Success, (http.Header{}); x.Role.Writes() {
+	if x.Role.Writes() {
 		x.filler = schema.Filler{Now: tx.Now, Seed: rand.Uint64()}
 	}
 	return x
 }
 
 func (x *exchange) serve(w http.ResponseWriter) error {
-	if err := x.walk(); err != nil {
+	if err := x.findObjects(); err != nil {
 		return err
 	}
-	if err := x.checkPrecondition(); err != nil {
-		if unchanged, ok := err.(*etag.Error); ok && unchanged.Status == http.StatusNotModified { //nolint:errorlint // it is not wrapped
-			w.Header().Set("ETag", string(x.tag(x.subject)))
-			w.WriteHeader(unchanged.Status)
-			return nil
-		}
+	err := x.checkPrecondition()
+	if unmet, ok := errors.AsType[*etag.Error](err); ok && unmet.Status == http.StatusNotModified {
+		w.Header().Set("ETag", string(x.tag(x.subject)))
+		w.WriteHeader(unmet.Status)
+		return nil
+	}
+	if err != nil {
 		return err
 	}
 	if x.Role.Writes() && !x.call.Operation.Writes() { // a query, at an endpoint that takes mutations too
@@ -66,10 +72,10 @@ func (x *exchange) serve(w http.ResponseWriter) error {
 	if err := x.act(); err != nil {
 		return err
 	}
-	if err := x.makeMentioned(); err != nil {
+	if err := x.storeRelated(); err != nil {
 		return err
 	}
-	x.tx.Effects = x.effects // the core's say "object", and count what is only mentioned
+	x.tx.Effects = x.effects // the core's say "object", and count a write's jobs
 	x.send(w)
 	return nil
 }
@@ -122,9 +128,12 @@ func (x *exchange) checkPrecondition() error {
 
 func (x *exchange) giveToken() {
 	const anHour = 3600
-	token := func() any { return (*schema.Schema)(nil).Unique(x.random) }
-	members := schema.Members{"access_token": token(), "token_type": "Bearer", "expires_in": schema.Int(anHour), "refresh_token": token()}
-	if scope := schema.AsObject(x.Body)["scope"]; scope != nil {
+	members := schema.Members{
+		"access_token": uuid.NewString(), "refresh_token": uuid.NewString(),
+		"token_type": "Bearer", "expires_in": schema.Int(anHour),
+	}
+	scope := schema.AsObject(x.Body)["scope"]
+	if scope != nil {
 		members["scope"] = scope
 	}
 	x.put(nil, members)

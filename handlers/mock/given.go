@@ -10,26 +10,31 @@ import (
 
 // This file takes from a request the values that go into an object.
 
-// given returns a copy of the request's values for one object. Those in an envelope join those beside it.
-func (q *request) given() schema.Members {
+// valuesIn returns the parameters that were sent in the path, or in the query.
+func (q *request) valuesIn(in string) schema.Members {
 	members := schema.Members{}
-	var item *schema.Schema
-	if q.Collection != nil {
-		item = q.Collection.Home.Item
-	}
-	for name, value := range q.Upload {
-		if item.Member(name) != nil {
-			members[name] = value
-		}
-	}
 	for p, value := range q.Values {
-		if p.In == infer.InQuery && item.Member(p.Name) != nil {
+		if p.In == in {
 			members[p.Name] = value
 		}
 	}
+	return members
+}
+
+// given returns a copy of the request's values for one object. Those in an envelope join those beside it.
+func (q *request) given() schema.Members {
+	var item *schema.Schema
+	if q.Collection != nil {
+		item = q.Collection.Primary.Item
+	}
+	members := schema.Members{}
+	maps.Copy(members, q.Upload)
+	maps.Copy(members, q.valuesIn(infer.InQuery))
+	members = declaredIn(item, members)
 	body := schema.AsObject(q.Body)
 	maps.Copy(members, body)
-	if inner := schema.AsObject(body[q.Wrapper]); inner != nil && q.Wrapper != "" {
+	inner := schema.AsObject(body[q.Wrapper])
+	if inner != nil && q.Wrapper != "" {
 		delete(members, q.Wrapper)
 		maps.Copy(members, inner)
 	}
@@ -50,9 +55,9 @@ const (
 func (q *request) givenEach() (all []schema.Members, err error) {
 	shared := q.given()
 	several := schema.AsList(q.Body)
-	if q.Several != "" && shared[q.Several] != nil {
-		several = schema.AsList(shared[q.Several])
-		delete(shared, q.Several)
+	if q.Batch != "" && shared[q.Batch] != nil {
+		several = schema.AsList(shared[q.Batch])
+		delete(shared, q.Batch)
 	}
 	switch {
 	case several == nil, len(several) == 0 && len(shared) > 0:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/objects"
@@ -15,8 +16,9 @@ import (
 
 // picksID reports whether the request of a create says what the id is to be.
 func (q *request) picksID() bool {
-	bodies, _ := q.givenEach() // none if it is to be refused
-	return len(bodies) > 0 && !slices.ContainsFunc(bodies, func(given schema.Members) bool { return q.pickedIDs(q.Collection, given) == nil })
+	each, _ := q.givenEach() // none if it is to be refused
+	lacksID := func(given schema.Members) bool { return q.pickedIDs(q.Collection, given) == nil }
+	return len(each) > 0 && !slices.ContainsFunc(each, lacksID)
 }
 
 // pickedIDs returns nil unless the request has them all, in members that the spec lets it send.
@@ -24,8 +26,9 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 	for _, id := range c.IDs {
 		text := ""
 		for _, name := range []string{id.Member, id.Parameter} {
-			if value, _ := schema.Lookup(given, name); text == "" && name != "" && q.MaySend(name) && value != schema.Int(0) { // 0 is what a client sends that cannot leave it out
-				text = schema.Text(value)
+			value, _ := schema.Lookup(given, name)
+			if name != "" && q.MaySend(name) && value != schema.Int(0) { // a client that cannot leave it out sends 0
+				text = cmp.Or(text, schema.Text(value))
 			}
 		}
 		if id.Member == "" && q.MaySend("metadata") {
@@ -41,11 +44,13 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 
 // checkPathIDs is for a path that names a new object. Elsewhere an id that is malformed is one that is not found.
 func (q *request) checkPathIDs() error {
-	for p, value := range q.Values {
-		if p.In != "path" || !slices.ContainsFunc(q.Collection.IDs, func(id openapi.ID) bool { return id.Parameter == p.Name }) {
+	for _, id := range q.Collection.IDs {
+		p := q.Parameter(infer.InPath, id.Parameter)
+		if p == nil {
 			continue
 		}
-		if flaw := p.Schema.Check(value, schema.Request); flaw != nil {
+		flaw := p.Schema.Check(q.Values[p], schema.Request)
+		if flaw != nil {
 			return refusal.Invalidf(p.Name, "%s", flaw.Message)
 		}
 	}
@@ -58,39 +63,31 @@ func (x *exchange) freshIDs(c *openapi.Collection, list string, given schema.Mem
 	for range tries {
 		ids := make([]string, len(c.IDs))
 		for i, id := range c.IDs {
-			if value, _ := schema.Lookup(given, id.Member); len(ids) > 1 && schema.Text(value) != "" {
-				ids[i] = schema.Text(value)
-				continue
+			example := schema.AsObject(c.Primary.Example)[id.Member]
+			ids[i] = schema.Text(c.Primary.IDSchema(i).UniqueLike(x.random, example))
+			if len(ids) > 1 {
+				ids[i] = cmp.Or(textOf(given, id.Member), ids[i])
 			}
-			ids[i] = schema.Text(c.Home.IDSchema(i).UniqueLike(x.random, schema.AsObject(c.Home.Example)[id.Member]))
 		}
-		if taken, err := objects.Position(x.tx, join(list, ids...)); taken == 0 && !slices.Contains(ids, "") {
+		taken, err := objects.Position(x.tx, join(list, ids...))
+		if taken == 0 && !slices.Contains(ids, "") {
 			return ids, err
 		}
 	}
-	return nil, refusal.QuotaExceeded.Errorf("The spec allows a %s few ids, and they are in use. Delete one first.", c.Noun)
+	return nil, refusal.QuotaExceeded.Errorf(
+		"The spec allows a %s few ids, and they are in use. Delete one first.", c.Noun)
 }
 
 // setIDs writes the ids of a path into the members that stand for them.
 func setIDs(c *openapi.Collection, members schema.Members, ids []string) {
 	for i, text := range ids {
-		if name := c.IDs[i].Member; name != "" {
-			set(members, name, c.Home.Item.At(name).FromText(text))
-		} else if c.Home.Item.IsScalar() || c.Home.Item == nil {
+		name := c.IDs[i].Member
+		if name != "" {
+			set(members, name, c.Primary.Item.At(name).FromText(text))
+		} else if c.Primary.Item.IsScalar() || c.Primary.Item == nil {
 			members["id"] = text
 		}
 	}
-}
-
-// set replaces a member, however its name was spelt.
-func set(members schema.Members, name string, value any) {
-	folded := schema.Fold(name)
-	for other := range members {
-		if schema.Fold(other) == folded {
-			delete(members, other)
-		}
-	}
-	members[name] = value
 }
 
 // parentIDs are the members by which an object names the objects above it, such as site_id.
@@ -106,7 +103,7 @@ func (x *exchange) parentIDs(c *openapi.Collection) schema.Members {
 				text = fmt.Sprint(above.id()) // the path may have had its name
 			}
 		}
-		members[parent.Member] = c.Home.Item.At(parent.Member).FromText(text)
+		members[parent.Member] = c.Primary.Item.At(parent.Member).FromText(text)
 	}
 	return members
 }

@@ -9,14 +9,19 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // dialect has the IETF draft's rules, for a key that belongs to one operation. No 5xx is stored.
 func (m *Mock) dialect(op *openapi.Operation) idempotency.Dialect {
 	d := idempotency.IETF()
-	d.Name, d.Methods, d.KeyName, d.Required = API, nil, op.Key.Name, op.Key.Required
-	if d.Key = idempotency.HeaderKey(op.Key.Name); op.Key.In != infer.InHeader {
+	d.Name = API
+	d.Methods = nil
+	d.KeyName = op.Key.Name
+	d.Required = op.Key.Required
+	d.Key = idempotency.HeaderKey(op.Key.Name)
+	if op.Key.In != infer.InHeader {
 		d.Key = foundKey
 	}
 	if op.Key.UUID {
@@ -25,7 +30,7 @@ func (m *Mock) dialect(op *openapi.Operation) idempotency.Dialect {
 	d.Narrow = func(*http.Request) string { return op.Name }
 	d.Fingerprint = func(r *http.Request, _ []byte) string { return pipeline.CallFrom(r.Context()).Entry.Fingerprint }
 	d.ReplayHeaders = append(d.ReplayHeaders, "Operation-Location")
-	for _, header := range op.Made().Headers {
+	for _, header := range op.CreatedResponse().Headers {
 		d.ReplayHeaders = append(d.ReplayHeaders, header.Name)
 	}
 	d.Ending = func(response *idempotency.Response) idempotency.Ending {
@@ -54,14 +59,19 @@ func keyProblem(op *openapi.Operation, why *idempotency.Refusal) refusal.Problem
 	p := refusal.Problem{Status: http.StatusBadRequest, Code: string(refusal.BadRequest), Detail: why.Error()}
 	switch why.Outcome {
 	case idempotency.InFlight:
-		p.Status, p.Code, p.Retryable = http.StatusConflict, string(refusal.Conflict), true
+		p.Status = http.StatusConflict
+		p.Code = string(refusal.Conflict)
+		p.Retryable = true
 	case idempotency.Mismatch:
-		p.Status, p.Code = http.StatusUnprocessableEntity, string(refusal.ValidationFailed)
+		p.Status = http.StatusUnprocessableEntity
+		p.Code = string(refusal.ValidationFailed)
 	case idempotency.KeyMissing:
-		p.Detail = fmt.Sprintf("This operation needs %s in the %s. Make one unique value for the request, such as a UUID, and send it with every retry.", op.Key.Name, op.Key.In)
-		p.Errors = []refusal.FieldError{{Field: op.Key.Name, Message: "is required"}}
+		p.Detail = fmt.Sprintf("This operation needs %s in the %s. "+
+			"Make one unique value for the request, such as a UUID, and send it with every retry.", op.Key.Name, op.Key.In)
+		p.Errors = []refusal.FieldError{{Field: op.Key.Name, Message: schema.IsRequired}}
 	case idempotency.KeyInvalid, idempotency.KeyFormat:
-		p.Detail, p.Errors = op.Key.Name+": "+p.Detail+".", []refusal.FieldError{{Field: op.Key.Name, Message: p.Detail}}
+		p.Errors = []refusal.FieldError{{Field: op.Key.Name, Message: p.Detail}}
+		p.Detail = op.Key.Name + ": " + p.Detail + "."
 	default:
 	}
 	return p

@@ -2,13 +2,8 @@ package mock
 
 import (
 	"iter"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/onceplane/onceplane/lab/infer"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
@@ -27,7 +22,7 @@ func (x *exchange) list() error {
 		return err
 	}
 	filters := x.filters()
-	if x.Collection.Home != x.Collection {
+	if x.Collection.IsView() {
 		filters = append(filters, x.isInView)
 	}
 	if len(filters) == 0 && !x.Collection.IsCatalogue() {
@@ -133,63 +128,4 @@ func (x *exchange) yieldExamples(examples iter.Seq2[int, *item], count int, yiel
 // indexOf is -1 if no item has the id.
 func indexOf(items []*item, id string) int {
 	return slices.IndexFunc(items, func(it *item) bool { return it.ID == id })
-}
-
-// isInView reports whether an object of the home is in the list that the request names, such as one server's actions.
-func (x *exchange) isInView(it *item) bool {
-	c := x.Collection
-	scope := x.paths[c.Scope]
-	if c.Scope == c.Home.Scope {
-		return !c.Home.Tracks || strings.HasPrefix(it.Under, strings.TrimSuffix(path.Dir(scope+c.Tail), "/")+"/")
-	}
-	parents := x.parentIDs(c)
-	for name, id := range parents {
-		if schema.Text(it.members[name]) != schema.Text(id) {
-			return it.Under == scope
-		}
-	}
-	return it.Under == scope || len(parents) > 0 || c.IsCatalogue()
-}
-
-// filters has a test for each parameter, and each member of a search's body, that is named as a member of the items.
-func (x *exchange) filters() (tests []func(*item) bool) {
-	sent := schema.Members{}
-	maps.Copy(sent, schema.AsObject(x.Body))
-	for p, value := range x.Values {
-		if p.In == infer.InQuery {
-			sent[p.Name] = value
-		}
-	}
-	maps.Copy(sent, schema.AsObject(sent["filter"]))
-	for name, value := range sent {
-		member, wanted := x.Collection.FilteredBy(name), texts(value)
-		if member == nil || x.Paging.Has(name) || len(wanted) == 0 || slices.Contains(wanted, "all") && !slices.Contains(member.Schema.Words(), "all") {
-			continue
-		}
-		tests = append(tests, func(it *item) bool {
-			value := it.members[member.Name]
-			if value == nil && member.Schema.Is(schema.Boolean) { // a flag that the mock left out
-				value = false
-			}
-			return slices.ContainsFunc(texts(value), func(has string) bool { return slices.Contains(wanted, has) })
-		})
-	}
-	return tests
-}
-
-// texts are the words by which a value can be matched: itself, its items, or an object's id and name.
-func texts(value any) (all []string) {
-	values := schema.AsList(value)
-	if values == nil {
-		values = []any{value}
-	}
-	for _, one := range values {
-		members := schema.AsObject(one)
-		for _, scalar := range []any{one, members["id"], members["slug"], members["name"]} {
-			if text := schema.Text(scalar); text != "" {
-				all = append(all, text)
-			}
-		}
-	}
-	return all
 }

@@ -1,26 +1,24 @@
 package mock
 
 import (
-	"net/http"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // This file finds the objects that a request's path names. One object may have several paths in the spec, as
-// /sites/1/deploys/2 and /deploys/2. It is stored under that of its collection's home.
+// /sites/1/deploys/2 and /deploys/2. It is stored under that of its collection's primary.
 
 // join adds steps to a stored path. A dot is escaped where it would be a segment by itself.
 func join(to string, steps ...string) string {
 	for _, step := range steps {
-		if step = url.PathEscape(step); strings.Trim(step, ".") == "" {
+		step = url.PathEscape(step)
+		if strings.Trim(step, ".") == "" {
 			step = strings.ReplaceAll(step, ".", "%2E")
 		}
 		to += "/" + step
@@ -28,8 +26,13 @@ func join(to string, steps ...string) string {
 	return to
 }
 
+// folderOf is a stored path up to its last slash.
+func folderOf(stored string) string { return strings.TrimSuffix(path.Dir(stored), "/") + "/" }
+
 // listIn is the stored path of a collection's list, given those of the request's path.
-func listIn(paths []string, c *openapi.Collection) string { return paths[c.Home.Scope] + c.Home.Tail }
+func listIn(paths []string, c *openapi.Collection) string {
+	return paths[c.Primary.Scope] + c.Primary.Tail
+}
 
 // storedPaths gives each start of the request's path its stored one. It tells found of each object on the way, which
 // may correct that object's path.
@@ -43,7 +46,7 @@ func (q *request) storedPaths(found func(c *openapi.Collection, paths []string) 
 			if c.ItemDepth() != depth {
 				continue
 			}
-			paths[depth] = join(listIn(paths, c), q.steps[c.Depth:depth]...)
+			paths[depth] = join(listIn(paths, c), q.idsOf(c)...)
 			if err := found(c, paths); err != nil {
 				return nil, err
 			}
@@ -65,10 +68,10 @@ func (q *request) addresses() (list, object string) {
 	return listIn(paths, c), object
 }
 
-// walk finds the subject and the objects above it, and refuses if one that must exist does not.
-func (x *exchange) walk() (err error) {
+// findObjects finds the subject and the objects above it, and refuses if one that must exist does not.
+func (x *exchange) findObjects() (err error) {
 	x.paths, err = x.storedPaths(func(c *openapi.Collection, paths []string) error {
-		it, err := x.find(c, paths, x.steps[c.Depth:c.ItemDepth()])
+		it, err := x.find(c, paths, x.idsOf(c))
 		if err != nil {
 			return err
 		}
@@ -78,7 +81,8 @@ func (x *exchange) walk() (err error) {
 		if c == x.Subject() {
 			return x.takeSubject(c, paths, it)
 		}
-		if x.above = append(x.above, it); it == nil && c.Home.Creatable && !x.isTakenForGranted(c) {
+		x.above = append(x.above, it)
+		if it == nil && c.Primary.Creatable && !x.isAssumed(c) {
 			return x.notFound(c)
 		}
 		return nil
@@ -90,26 +94,30 @@ func (x *exchange) walk() (err error) {
 }
 
 func (x *exchange) takeSubject(c *openapi.Collection, paths []string, it *item) error {
-	canBeSeen := c.Home.Creatable || c.Home.First(openapi.Get) != nil || c.Home.First(openapi.List) != nil && c.IDs != nil && c.Home.IDs[0].Member != ""
+	listsIDs := c.Primary.Has(openapi.List) && c.IDs != nil && c.Primary.IDs[0].Member != ""
+	canBeSeen := c.Primary.Creatable || c.Primary.Has(openapi.Get) || listsIDs
 	switch {
 	case it != nil, x.Role == openapi.Create, x.Upserts:
 		x.subject = it
-	case c.Singleton || !canBeSeen || x.isTakenForGranted(c):
-		x.subject = x.imagine(c, paths, x.steps[c.Depth:c.ItemDepth()], c.Example)
+	case c.Singleton || !canBeSeen || x.isAssumed(c):
+		x.subject = x.assume(c, paths, x.idsOf(c), c.Example)
 	default:
 		return x.notFound(c)
 	}
 	return nil
 }
 
-// isTakenForGranted is true of an object that exists before any request, such as the account that the client signs in as.
-func (x *exchange) isTakenForGranted(c *openapi.Collection) bool {
+// isAssumed is true of an object that exists before any request, such as the account that the client signs in as.
+func (x *exchange) isAssumed(c *openapi.Collection) bool {
 	user, _, _ := x.call.Request.BasicAuth()
-	return c.AlwaysExists || c.Home.AlwaysExists || !c.Singleton && user == x.steps[c.ItemDepth()-1]
+	return c.AlwaysExists || c.Primary.AlwaysExists || !c.Singleton && user == x.steps[c.ItemDepth()-1]
 }
 
+// idsOf are the values in the request's path that name an item of a collection on it.
+func (q *request) idsOf(c *openapi.Collection) []string { return q.steps[c.Depth:c.ItemDepth()] }
+
 func (x *exchange) notFound(c *openapi.Collection) error {
-	return noSuch(c, strings.Join(x.steps[c.Depth:c.ItemDepth()], "/"))
+	return noSuch(c, strings.Join(x.idsOf(c), "/"))
 }
 
 func noSuch(c *openapi.Collection, id string) error {
@@ -123,51 +131,35 @@ func (x *exchange) findByBody() (err error) {
 	if ids == nil {
 		return refusal.Invalidf(c.IDs[0].Member, "is required, to say which %s to update", c.Noun)
 	}
-	if x.subject, err = x.find(c, x.paths, ids); x.subject == nil && err == nil {
+	x.subject, err = x.find(c, x.paths, ids)
+	if x.subject == nil && err == nil {
 		return noSuch(c, ids[0])
 	}
 	return err
 }
 
-// find looks for an object by its id, then by its name, then among the spec's examples. It returns nil if there is none.
+// find looks for an object by its id, then by its name, then among the spec's examples. It may return nil.
 func (x *exchange) find(c *openapi.Collection, paths, ids []string) (*item, error) {
 	list := listIn(paths, c)
 	id := join(list, ids...)
 	stored, err := objects.Kind.Find(x.tx, id)
-	if stored == nil && err == nil && len(ids) == 1 && (x.Role != openapi.Create || c != x.Collection) && takesName(c) {
-		stored, err = objects.Named(x.tx, list, ids[0])
+	if stored == nil && err == nil && len(ids) == 1 && (x.Role != openapi.Create || c != x.Collection) && c.TakesName() {
+		stored, err = objects.FindByName(x.tx, list, ids[0])
 	}
-	switch {
+	switch parent := paths[c.Scope]; {
 	case err != nil:
 		return nil, err
 	case stored == nil:
 		examples := x.examples(c, paths)
-		if i := slices.IndexFunc(examples, func(it *item) bool { return it.ID == id }); i >= 0 {
+		i := indexOf(examples, id)
+		if i >= 0 {
 			return examples[i], nil
 		}
 		return nil, nil
 	case stored.Status == objects.Removed:
 		return nil, nil
-	case c.Home != c && stored.Under != paths[c.Scope] && path.Dir(stored.Under) == path.Dir(paths[c.Scope]) && c.Scope > c.Home.Scope:
+	case c.Scope > c.Primary.Scope && stored.Under != parent && path.Dir(stored.Under) == path.Dir(parent):
 		return nil, nil // it is another parent's
 	}
 	return load(c, stored, true)
-}
-
-// takesName reports whether a name may stand in a path in place of the id. Where the id is a number it may not.
-// Nor may it where the client picks the id, or one object's name would hide that another's id is free.
-func takesName(c *openapi.Collection) bool {
-	id := c.IDs[0]
-	picked := id.Member != "" && !strings.HasSuffix(schema.Fold(id.Member), "id") || slices.ContainsFunc(c.Operations, func(op *openapi.Operation) bool {
-		return op.Role == openapi.Create && op.NamesItem() || op.Upserts && op.Lists(http.StatusCreated)
-	})
-	if picked && !slices.Contains(naming.Words(id.Parameter), "or") {
-		return false
-	}
-	for _, op := range c.Operations {
-		if p := op.Parameter("path", id.Parameter); p != nil {
-			return p.Schema.Is(schema.String) && p.Schema.Fits("a-name")
-		}
-	}
-	return false
 }

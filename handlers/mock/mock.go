@@ -1,5 +1,6 @@
-// Package mock serves a foreign spec as an API that remembers. It is one more [pipeline.API], so its keys, faults,
-// journal and transactions are the emulator's. Package openapi says what each operation does, and package objects stores.
+// Package mock serves a user's spec as an API that remembers. It is one more [pipeline.API], so its keys, faults,
+// journal and transactions are the emulator's. Package openapi says what each operation does, and package objects
+// stores.
 package mock
 
 import (
@@ -41,16 +42,18 @@ type Mock struct {
 // New makes the spec's operations known to the lab.
 func New(shared pipeline.Shared, spec *openapi.Spec) (_ *Mock, err error) {
 	m := &Mock{spec: spec, cloud: shared.Cloud, operations: map[*openapi.Operation]*operation{}}
-	witnesses := readsByHome(spec)
+	reads := readsByPrimary(spec)
 	for _, op := range spec.Operations {
-		m.operations[op] = m.describe(op, witnesses)
+		m.operations[op] = m.describe(op, reads)
 		m.Operations = append(m.Operations, m.operations[op].described)
 	}
 	shared.Strays = nil // it would claim every request, since it takes any credential
-	m.pipeline, err = pipeline.New(shared, pipeline.Config{Name: API, API: steps{m}, Operations: m.Operations, MaxBody: maxBody})
+	config := pipeline.Config{Name: API, API: stages{m}, Operations: m.Operations, MaxBody: maxBody}
+	m.pipeline, err = pipeline.New(shared, config)
 	for _, op := range spec.Tokens {
 		token := op.Describe("oauth") // so that the contract report does not count it among the spec's
-		m.operations[op], m.Operations = &operation{described: token}, append(m.Operations, token)
+		m.operations[op] = &operation{described: token}
+		m.Operations = append(m.Operations, token)
 		shared.Sandboxes.Register(token)
 	}
 	return m, err
@@ -64,7 +67,8 @@ type visitor struct {
 
 type visitorKey struct{}
 
-// For returns the mock as one sandbox has it, to be put behind a gateway. The secrets learn the credentials that it is sent.
+// For returns the mock as one sandbox has it, to be put behind a gateway. The secrets learn the credentials that
+// it is sent.
 func (m *Mock) For(sandbox string, secrets *secret.Masker) gateway.Surface {
 	return gateway.Surface{
 		Claims: func(*http.Request) bool { return true },
@@ -75,10 +79,10 @@ func (m *Mock) For(sandbox string, secrets *secret.Masker) gateway.Surface {
 	}
 }
 
-// steps is the mock as a [pipeline.API].
-type steps struct{ *Mock }
+// stages is the mock as a [pipeline.API].
+type stages struct{ *Mock }
 
-// A request is what the steps learn of a call before its transaction.
+// A request is what the stages learn of a call before its transaction.
 type request struct {
 	*openapi.Match
 	*openapi.Input
@@ -87,28 +91,33 @@ type request struct {
 	invalid error
 }
 
-func (steps) Secrets(c *pipeline.Call) *secret.Masker {
+func (stages) Secrets(c *pipeline.Call) *secret.Masker {
 	return c.Request.Context().Value(visitorKey{}).(visitor).secrets
 }
 
-// Authenticate takes any credential, and none. All are one principal, since a client may renew its token between attempts.
-func (s steps) Authenticate(c *pipeline.Call) (err error) {
+// Authenticate takes any credential, and none. All are one principal, since a client may renew its token between
+// attempts.
+func (s stages) Authenticate(c *pipeline.Call) (err error) {
 	c.Sandbox, err = s.cloud.DB.Sandbox(c.Request.Context().Value(visitorKey{}).(visitor).sandbox)
 	c.Principal = "anyone"
 	return err
 }
 
-func (s steps) Resolve(c *pipeline.Call, header http.Header) error {
+func (s stages) Resolve(c *pipeline.Call, header http.Header) error {
 	r := c.Request
 	match := s.spec.Match(r, r.URL.EscapedPath())
 	if match == nil {
-		contract.NoRoute(&c.Entry, r.Method, s.Secrets(c).Hide(journal.Clip(r.URL.Path)), s.spec.Nearest(r.Method, r.URL.Path))
+		shown := s.Secrets(c).Hide(journal.Clip(r.URL.Path))
+		contract.NoRoute(&c.Entry, r.Method, shown, s.spec.Nearest(r.Method, r.URL.Path))
 		return s.spec.NoMatch(r, header)
 	}
 	s.spec.NoteUse(&c.Entry, match, r, s.Secrets(c).Hide)
-	q, op := &request{Match: match, steps: match.Steps()}, s.operations[match.Operation]
+	q := &request{Match: match, steps: match.Steps()}
 	q.Input, q.invalid = match.Read(r, wire.WithoutNewMember(c.Body))
-	if c.State, c.Operation = q, op.described; op.withID != nil && q.picksID() {
+	op := s.operations[match.Operation]
+	c.State = q
+	c.Operation = op.described
+	if op.withID != nil && q.picksID() {
 		c.Operation = op.withID
 	}
 	s.identify(c, q)
@@ -118,11 +127,12 @@ func (s steps) Resolve(c *pipeline.Call, header http.Header) error {
 }
 
 // identify finds the request's key and fingerprint. At an endpoint of many operations it also finds which is called.
-func (s steps) identify(c *pipeline.Call, q *request) {
+func (s stages) identify(c *pipeline.Call, q *request) {
 	body := bytes.NewReader(c.Body)
 	switch {
 	case c.Operation.Endpoint:
-		called := s.spec.Requests.Describe(c.Request, body, nil, &infer.Declared{Operation: c.Operation, Key: q.KeyPlace()})
+		declared := &infer.Declared{Operation: c.Operation, Key: q.KeyPlace()}
+		called := s.spec.Requests.Describe(c.Request, body, nil, declared)
 		c.Operation = called.Operation
 		c.Entry.Fingerprint = called.Fingerprint
 		q.key = called.Key
@@ -131,11 +141,11 @@ func (s steps) identify(c *pipeline.Call, q *request) {
 	}
 }
 
-func (s steps) Validate(c *pipeline.Call) error {
+func (s stages) Validate(c *pipeline.Call) error {
 	return c.State.(*request).invalid
 }
 
-func (s steps) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s stages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := pipeline.CallFrom(r.Context())
 	x := newExchange(s.spec, c, core.TxFrom(r.Context()))
 	if err := x.serve(w); err != nil {
@@ -143,10 +153,10 @@ func (s steps) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s steps) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
+func (s stages) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	p := problem.From(err)
 	var op *openapi.Operation
-	if q, resolved := c.State.(*request); resolved {
+	if q, ok := c.State.(*request); ok {
 		op = q.Operation
 	}
 	if p.Code == string(refusal.ValidationFailed) {
@@ -160,7 +170,8 @@ func (s steps) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 
 // send answers with an error in the spec's shape, or else as problem+json.
 func (m *Mock) send(w http.ResponseWriter, op *openapi.Operation, p refusal.Problem) {
-	p.Title, p.RequestID = cmp.Or(http.StatusText(p.Status), p.Title), w.Header().Get("X-Request-Id")
+	p.Title = cmp.Or(http.StatusText(p.Status), p.Title)
+	p.RequestID = w.Header().Get("X-Request-Id")
 	body, mediaType := m.spec.Failure(op, p)
 	if mediaType == "" {
 		problem.Send(w, p)

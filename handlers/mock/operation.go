@@ -14,12 +14,12 @@ type operation struct {
 	withID *journal.Operation
 }
 
-// readsByHome names the operations that show each collection's objects.
-func readsByHome(spec *openapi.Spec) map[*openapi.Collection][]string {
+// readsByPrimary names the operations that show each collection's objects.
+func readsByPrimary(spec *openapi.Spec) map[*openapi.Collection][]string {
 	reads := map[*openapi.Collection][]string{}
 	for _, op := range spec.Operations {
 		if op.Collection != nil && !op.Role.Writes() {
-			reads[op.Collection.Home] = append(reads[op.Collection.Home], op.Name)
+			reads[op.Collection.Primary] = append(reads[op.Collection.Primary], op.Name)
 		}
 	}
 	return reads
@@ -31,10 +31,10 @@ func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]s
 	described.Paged = op.Paging.Cursor != nil
 	var made []*openapi.Collection
 	if op.Role == openapi.Create {
-		made = append(made, op.Collection.Home)
+		made = append(made, op.Collection.Primary)
 	}
-	for _, mention := range op.Made().Mentions {
-		made = append(made, mention.Of)
+	for _, related := range op.CreatedResponse().Related {
+		made = append(made, related.Of)
 	}
 	for _, c := range made {
 		described.Witnesses = slices.Concat(described.Witnesses, reads[c])

@@ -2,7 +2,6 @@ package mock
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,8 +28,8 @@ const (
 	maxPageBytes = 16 << 20
 )
 
-// cursorMark starts a cursor, so that few other strings pass for one.
-const cursorMark = "c"
+// cursorPrefix starts a cursor, so that few other strings pass for one.
+const cursorPrefix = "c"
 
 // A page is what a request asks for, and then what it gets.
 type page struct {
@@ -82,10 +81,8 @@ func (x *exchange) sent(p *openapi.Parameter) any {
 	value := x.Values[p]
 	if p.In == infer.InBody {
 		value = schema.AsObject(x.Body)[p.Name]
-	} else if value == nil && x.call.Request.URL.RawQuery != "" && x.Parameter(p.In, p.Name) == nil { // a member of a parameter
-		if text := x.call.Request.URL.Query().Get(p.Name); text != "" {
-			value = text
-		}
+	} else if x.Parameter(p.In, p.Name) == nil && x.call.Request.URL.Query().Get(p.Name) != "" {
+		value = x.call.Request.URL.Query().Get(p.Name) // it is a member of a parameter
 	}
 	if value == nil && p.Schema != nil {
 		return p.Schema.Default
@@ -107,7 +104,8 @@ func (x *exchange) askedPage() (*page, error) {
 	if by.Cursor == nil && by.Page == nil && by.Offset == nil {
 		p.size = largestPage
 	}
-	if size := x.number(by.Size, 0); size > 0 {
+	size := x.number(by.Size, 0)
+	if size > 0 {
 		p.size = min(size, largestPage)
 	}
 	if x.call.ShortPage() {
@@ -119,36 +117,43 @@ func (x *exchange) askedPage() (*page, error) {
 	if by.Offset != nil && by.Offset.Schema.StartsAt(1) {
 		p.origin = 1
 	}
-	p.number, p.Descending = max(p.first, x.number(by.Page, p.first)), strings.EqualFold(schema.Text(x.sent(by.Order)), "desc")
+	p.number = max(p.first, x.number(by.Page, p.first))
+	p.Descending = strings.EqualFold(schema.Text(x.sent(by.Order)), "desc")
 	var err error
-	if p.After, err = x.positionOf(schema.Text(x.sent(by.Cursor))); p.After == 0 {
+	p.After, err = x.positionOf(schema.Text(x.sent(by.Cursor)))
+	if p.After == 0 {
 		p.Skip = max(0, x.number(by.Offset, 0)-p.origin) + (p.number-p.first)*p.size
 	}
 	return p, err
 }
 
-// positionOf is 0 for a cursor that names nothing. The list then starts again, which suits a client that deletes what it lists.
+// positionOf is 0 for a cursor that names nothing. The list then starts again, which suits a client that deletes
+// what it lists.
 func (x *exchange) positionOf(cursor string) (int64, error) {
 	if !x.Paging.ByID || cursor == "" {
-		position, _ := strconv.ParseInt(strings.TrimPrefix(cursor, cursorMark), 10, 64) // 0 if it is none of ours
+		position, _ := strconv.ParseInt(strings.TrimPrefix(cursor, cursorPrefix), 10, 64) // 0 if it is none of ours
 		return position, nil
 	}
-	id, examples := join(listIn(x.paths, x.Collection), cursor), x.examples(x.Collection, x.paths)
-	if i := slices.IndexFunc(examples, func(it *item) bool { return it.ID == id }); i >= 0 {
+	id := join(listIn(x.paths, x.Collection), cursor)
+	examples := x.examples(x.Collection, x.paths)
+	i := indexOf(examples, id)
+	if i >= 0 {
 		return int64(i - len(examples)), nil
 	}
 	return objects.Position(x.tx, id)
 }
 
-// nextCursor is for a page that has items.
+// nextCursor is for a page that has items. It is empty if the list takes no cursor.
 func (x *exchange) nextCursor(p *page) string {
 	last := p.items[len(p.items)-1]
 	position := strconv.FormatInt(last.position, 10)
 	switch {
+	case !p.byCursor:
+		return ""
 	case x.Paging.ByID:
 		return schema.Text(last.id())
-	case !x.Paging.Cursor.Schema.Fits(cursorMark + position):
+	case !x.Paging.Cursor.Schema.Fits(cursorPrefix + position):
 		return position
 	}
-	return cursorMark + position
+	return cursorPrefix + position
 }

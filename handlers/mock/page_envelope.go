@@ -3,6 +3,8 @@ package mock
 import (
 	"fmt"
 	"net/http"
+	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,33 +17,36 @@ import (
 // This file writes a page's envelope. Nothing in it comes from an example, which would promise a page that is not there.
 
 func (x *exchange) showPage(p *page) {
-	views := make([]any, len(p.items))
+	shown := make([]any, len(p.items))
 	for i, it := range p.items {
-		views[i] = x.view(it.item)
+		shown[i] = x.present(it.item)
 	}
-	x.body = schema.Whole{Value: x.facts(p, x.response.Schema, nil)}
-	x.put(x.response.List, views)
-	if next := x.neighbour(p, openapi.Next); next != nil && x.Method == http.MethodGet {
+	x.body = schema.Whole{Value: x.envelope(p, x.response.Schema, nil)}
+	x.put(x.response.List, shown)
+	next := x.linkTo(p, openapi.Next)
+	if next != nil && x.Method == http.MethodGet {
 		x.header.Set("Link", fmt.Sprintf(`<%s>; rel="next"`, next.url))
 	}
 }
 
-// facts fills in the members of an envelope that tell of the page.
-func (x *exchange) facts(p *page, s *schema.Schema, at []string) schema.Members {
-	const deepest = 3
+// envelope fills in the members that tell of the page.
+func (x *exchange) envelope(p *page, s *schema.Schema, outer []string) schema.Members {
+	const maxDepth = 3
 	members := schema.Members{}
 	for _, m := range s.Members() {
-		fact, place := x.Paging.Fact(m.Name), append(slices.Clone(at), m.Name)
-		switch isLink := m.Schema.Has("href"); {
-		case slices.Equal(place, x.response.List):
-		case isLink && fact != "":
-			if members[m.Name] = nothing(m.Schema); x.neighbour(p, fact) != nil {
-				members[m.Name] = schema.Members{"href": x.neighbour(p, fact).url}
+		at := append(slices.Clone(outer), m.Name)
+		switch field := x.Paging.Field(m.Name); {
+		case slices.Equal(at, x.response.List):
+		case field != "" && m.Schema.Has("href"):
+			members[m.Name] = nothing(m.Schema)
+			link := x.linkTo(p, field)
+			if link != nil {
+				members[m.Name] = schema.Members{"href": link.url}
 			}
-		case len(m.Schema.Members()) > 0 && len(place) < deepest && !schema.IsError(m.Name):
-			members[m.Name] = x.facts(p, m.Schema, place)
-		case fact != "":
-			members[m.Name] = x.tell(p, fact, m, place)
+		case len(m.Schema.Members()) > 0 && len(at) < maxDepth && !schema.IsError(m.Name):
+			members[m.Name] = x.envelope(p, m.Schema, at)
+		case field != "":
+			members[m.Name] = x.pageField(p, field, m, at)
 		case isSuccessFlag(m):
 			members[m.Name] = true
 		case m.Schema != nil && len(m.Schema.Enum) == 1:
@@ -60,88 +65,98 @@ func nothing(s *schema.Schema) any {
 	return schema.Absent{}
 }
 
-func (x *exchange) tell(p *page, fact openapi.Fact, m *schema.Property, place []string) any {
-	if m.Schema.Is(schema.Boolean) {
-		return map[openapi.Fact]bool{openapi.HasMore: p.more, openapi.Next: p.more, openapi.Pages: !p.more, openapi.FirstPage: p.Skip == 0 && p.After == 0}[fact]
-	}
-	switch fact {
-	case openapi.Total:
+func (x *exchange) pageField(p *page, field openapi.PageField, m *schema.Property, at []string) any {
+	switch {
+	case m.Schema.Is(schema.Boolean):
+		return map[openapi.PageField]bool{
+			openapi.HasMore: p.more, openapi.Next: p.more, openapi.Pages: !p.more,
+			openapi.FirstPage: p.Skip == 0 && p.After == 0,
+		}[field]
+	case field == openapi.Total:
 		return schema.Int(p.total)
-	case openapi.PageSize:
+	case field == openapi.PageSize:
 		return schema.Int(p.size)
-	case openapi.Offset:
+	case field == openapi.Offset:
 		return schema.Int(p.origin + p.Skip)
-	case openapi.ListName:
+	case field == openapi.ListName:
 		return strings.Join(x.response.List, ".")
-	case openapi.FirstID, openapi.LastID:
-		if len(p.items) == 0 {
-			return nothing(m.Schema)
-		}
-		return p.items[map[openapi.Fact]int{openapi.LastID: len(p.items) - 1}[fact]].id()
-	default:
+	case field == openapi.FirstID && len(p.items) > 0:
+		return p.items[0].id()
+	case field == openapi.LastID && len(p.items) > 0:
+		return p.items[len(p.items)-1].id()
 	}
-	switch other := x.neighbour(p, fact); {
-	case other == nil:
+	return x.linkField(p, field, m, at)
+}
+
+// linkField leads to another page in the way that the member suggests: by a URL, a cursor, an offset or a number.
+func (x *exchange) linkField(p *page, field openapi.PageField, m *schema.Property, at []string) any {
+	name := schema.Fold(m.Name)
+	isString := m.Schema.Is(schema.String)
+	isOffset := x.Paging.Offset != nil && strings.HasSuffix(name, "offset")
+	switch link := x.linkTo(p, field); {
+	case link == nil:
 		return nothing(m.Schema)
-	case m.Schema.Is(schema.String) && (isLink(m, place) || other.cursor == "" && x.Paging.Cursor == nil && !strings.Contains(strings.ToLower(m.Name), "page")):
-		return other.url
-	case other.cursor != "" && (x.Paging.Offset == nil || !strings.HasSuffix(schema.Fold(m.Name), "offset")) && (m.Schema.Is(schema.String) || x.Paging.Page == nil):
-		return other.cursor
-	case fact == openapi.Pages && !strings.Contains(strings.ToLower(m.Name), "last"):
-		return schema.Int(other.number - p.first + 1)
-	case x.Paging.Page == nil && fact != openapi.ThisPage:
-		return schema.Int(p.origin + other.offset)
+	case isString && (holdsURL(m, at) || x.Paging.Cursor == nil && !strings.Contains(name, "page")):
+		return link.url
+	case link.cursor != "" && !isOffset && (isString || x.Paging.Page == nil):
+		return link.cursor
+	case field == openapi.Pages && !strings.Contains(name, "last"):
+		return schema.Int(link.number - p.first + 1)
+	case x.Paging.Page == nil && field != openapi.ThisPage:
+		return schema.Int(p.origin + link.offset)
 	default:
-		return schema.Int(other.number)
+		return schema.Int(link.number)
 	}
 }
 
-// isLink reports whether a member holds a URL, and not a cursor.
-func isLink(m *schema.Property, place []string) bool {
-	name, sample := strings.ToLower(strings.Join(place, " ")), schema.Text(m.Schema.Sample())
-	return strings.HasPrefix(m.Schema.Format, "ur") || strings.HasPrefix(sample, "http") || strings.HasPrefix(sample, "/") ||
-		strings.Contains(name, "url") || strings.Contains(name, "uri") || strings.Contains(name, "link")
+var urlWord = regexp.MustCompile(`(?i)url|uri|link`)
+
+func holdsURL(m *schema.Property, at []string) bool {
+	sample := schema.Text(m.Schema.Sample())
+	return strings.HasPrefix(m.Schema.Format, "ur") || slices.ContainsFunc(at, urlWord.MatchString) ||
+		strings.HasPrefix(sample, "http") || strings.HasPrefix(sample, "/")
 }
 
-// A way leads to a page.
-type way struct {
+// A pageLink leads to a page.
+type pageLink struct {
 	number, offset int
 	cursor, url    string
 }
 
-// neighbour returns the way to the page that a fact is about, or nil if there is none.
-func (x *exchange) neighbour(p *page, fact openapi.Fact) *way {
-	w, by := &way{number: p.number, offset: p.Skip}, x.Paging
-	canCount := by.Page != nil || by.Offset != nil
-	switch pages := max(1, (p.total+p.size-1)/p.size); {
-	case fact == openapi.ThisPage:
-		w.url = x.call.BaseURL + x.call.Request.URL.RequestURI()
-		return w
-	case fact == openapi.FirstPage:
-		w.number, w.offset = p.first, 0
-	case fact == openapi.Pages:
-		w.number, w.offset = p.first+pages-1, (pages-1)*p.size
-	case fact == openapi.Next && p.more && (canCount || p.byCursor):
-		if w.number, w.offset = p.number+1, p.Skip+len(p.items); p.byCursor {
-			w.cursor = x.nextCursor(p)
-		}
-	case fact == openapi.Previous && p.Skip > 0:
-		w.number, w.offset = max(p.first, p.number-1), max(0, p.Skip-p.size)
+// linkTo returns the link to the page that a field is about, or nil if there is none.
+func (x *exchange) linkTo(p *page, field openapi.PageField) (link *pageLink) {
+	switch {
+	case field == openapi.ThisPage:
+		return &pageLink{number: p.number, offset: p.Skip, url: x.call.BaseURL + x.call.Request.URL.RequestURI()}
+	case field == openapi.FirstPage:
+		link = &pageLink{number: p.first}
+	case field == openapi.Pages:
+		before := max(0, p.total-1) / p.size
+		link = &pageLink{number: p.first + before, offset: before * p.size}
+	case field == openapi.Next && p.more && (x.Paging.Page != nil || x.Paging.Offset != nil || p.byCursor):
+		link = &pageLink{number: p.number + 1, offset: p.Skip + len(p.items), cursor: x.nextCursor(p)}
+	case field == openapi.Previous && p.Skip > 0:
+		link = &pageLink{number: max(p.first, p.number-1), offset: max(0, p.Skip-p.size)}
 	default:
 		return nil
 	}
 	query := x.call.Request.URL.Query()
-	ask := func(p *openapi.Parameter, value string) {
-		if p != nil && p.In == infer.InQuery {
-			if query.Set(p.Name, value); value == "" {
-				query.Del(p.Name)
-			}
-		}
+	setParameter(query, x.Paging.Cursor, link.cursor)
+	setParameter(query, x.Paging.Page, strconv.Itoa(link.number))
+	if x.Paging.Page == nil && link.cursor == "" {
+		setParameter(query, x.Paging.Offset, strconv.Itoa(p.origin+link.offset))
 	}
-	ask(by.Cursor, w.cursor)
-	if ask(by.Page, strconv.Itoa(w.number)); by.Page == nil && w.cursor == "" {
-		ask(by.Offset, strconv.Itoa(p.origin+w.offset))
+	link.url = strings.TrimSuffix(x.call.BaseURL+x.call.Request.URL.EscapedPath()+"?"+query.Encode(), "?")
+	return link
+}
+
+// setParameter removes it if the value is empty. The parameter may be nil.
+func setParameter(query url.Values, p *openapi.Parameter, value string) {
+	switch {
+	case p == nil || p.In != infer.InQuery:
+	case value == "":
+		query.Del(p.Name)
+	default:
+		query.Set(p.Name, value)
 	}
-	w.url = strings.TrimSuffix(x.call.BaseURL+x.call.Request.URL.EscapedPath()+"?"+query.Encode(), "?")
-	return w
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 )
 
-// makeMentioned stores the other objects that the response tells of, such as the action that a create has started,
+// storeRelated stores the other objects that the response tells of, such as the action that a create has started,
 // so that the client can read them.
-func (x *exchange) makeMentioned() error {
+func (x *exchange) storeRelated() error {
 	if x.Role == openapi.Create && x.subject == nil { // an empty batch
 		return nil
 	}
@@ -22,64 +22,70 @@ func (x *exchange) makeMentioned() error {
 			paths = append(paths, x.subject.ID)
 		}
 	}
-	for _, mention := range x.response.Mentions {
-		it, err := x.mentioned(mention, paths)
+	for _, related := range x.response.Related {
+		it, err := x.findRelated(related, paths)
 		if err != nil {
 			return err
 		}
-		if mention.InList {
-			x.put(mention.At, []any{x.view(it)})
+		if related.InList {
+			x.put(related.At, []any{x.present(it)})
 		} else {
-			x.put(mention.At, x.view(it))
+			x.put(related.At, x.present(it))
 		}
-		if mention.Of.Tracks && x.header.Get("Operation-Location") == "" {
-			x.locate("Operation-Location", it)
+		if related.Of.HoldsJobs && x.header.Get("Operation-Location") == "" {
+			x.offerURL("Operation-Location", it)
 		}
-		if x.response.Status == http.StatusAccepted && mention.Of.Tracks && len(mention.At) == 0 || x.header.Get("Location") == "" && x.Role == openapi.Action {
-			x.locate("Location", it)
+		isAcceptedJob := related.Of.HoldsJobs && len(related.At) == 0 && x.response.Status == http.StatusAccepted
+		if isAcceptedJob || x.header.Get("Location") == "" && x.Role == openapi.Action {
+			x.offerURL("Location", it)
 		}
 	}
 	return nil
 }
 
-// mentioned returns the object that the request refers to or, if it refers to none, a new one.
-func (x *exchange) mentioned(mention openapi.Mention, paths []string) (*item, error) {
-	c, given := mention.Of, x.given()
-	if id, _ := schema.Lookup(given, c.Noun+" "+c.IDs[0].Member); schema.Text(id) != "" && !c.Tracks {
-		if it, err := x.find(c, paths, []string{schema.Text(id)}); it != nil || err != nil {
+// findRelated returns the object that the request refers to or, if it refers to none, a new one.
+func (x *exchange) findRelated(related openapi.Related, paths []string) (*item, error) {
+	c := related.Of
+	given := x.given()
+	id := textOf(given, c.Noun+" "+c.IDs[0].Member)
+	if id != "" && !c.HoldsJobs {
+		it, err := x.find(c, paths, []string{id})
+		if it != nil || err != nil {
 			return it, err
 		}
 	}
-	if c.Tracks || x.Role != openapi.Action { // then the request's values are the subject's
+	if c.HoldsJobs || x.Role != openapi.Action { // then the request's values are the subject's
 		given = schema.Members{}
 	}
-	if maps.Copy(given, about(x.subject)); c.Tracks {
-		given["command"], given["kind"], given["rel"] = x.Name, x.Name, x.Verb()
+	maps.Copy(given, referenceTo(x.subject))
+	if c.HoldsJobs {
+		maps.Copy(given, schema.Members{"command": x.Name, "kind": x.Name, "rel": x.Verb()})
 	}
-	maps.DeleteFunc(given, func(name string, _ any) bool { return c.Item.Member(name) == nil })
 	ids, err := x.freshIDs(c, listIn(paths, c), nil)
 	if err != nil {
 		return nil, err
 	}
-	it := x.build(c, paths, ids, given, c.Example)
+	it := x.build(c, paths, ids, declaredIn(c.Item, given), c.Example)
 	if x.subject != nil {
 		it.Under = x.subject.ID
 	}
-	if !c.Tracks {
+	if !c.HoldsJobs {
 		x.record(core.Created, c.Noun, it.ID)
 	}
 	return it, x.start(it)
 }
 
-// about returns the members by which one object says which other it is about.
-func about(subject *item) schema.Members {
+// referenceTo returns the members by which one object says which other it is about.
+func referenceTo(subject *item) schema.Members {
 	if subject == nil || subject.id() == nil {
 		return nil
 	}
-	id, noun := subject.id(), strings.ReplaceAll(subject.of.Noun, " ", "_")
+	id := subject.id()
+	noun := strings.ReplaceAll(subject.of.Noun, " ", "_")
 	named := schema.Members{"id": id, "type": noun}
 	return schema.Members{
-		"resource_id": id, "target_id": id, "entity_id": id, noun + "_id": id, "resource_type": noun, "target_type": noun, "entity_type": noun,
+		"resource_id": id, "target_id": id, "entity_id": id, noun + "_id": id,
+		"resource_type": noun, "target_type": noun, "entity_type": noun,
 		"resource": named, "resources": []any{named},
 	}
 }

@@ -4,22 +4,21 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
-// An answer is a success as it is put together. What it does not say comes from the spec's examples.
-type answer struct {
+// A reply is a success as it is put together. What it does not say comes from the spec's examples.
+type reply struct {
 	response *openapi.Response
 	header   http.Header
 	body     any
 }
 
-// put sets the value at a place in the body.
-func (a *answer) put(at []string, value any) { a.body = with(a.body, at, value) }
+// put sets the value at a path of members in the body.
+func (r *reply) put(at []string, value any) { r.body = with(r.body, at, value) }
 
 // with returns a copy of the value with one more member, at any depth.
 func with(into any, at []string, value any) any {
@@ -35,103 +34,13 @@ func with(into any, at []string, value any) any {
 	return members
 }
 
-// linkMembers are those in which a record of work has its own URL.
-var linkMembers = []string{"url", "href", "self", "selfLink"}
-
-// view is an object as a response shows it: with nothing added that the next read would lack.
-func (x *exchange) view(it *item) any {
-	home := it.of.Home
-	if !home.Tracks && home.TagMember == "" {
-		return schema.Whole{Value: it.members}
-	}
-	members := maps.Clone(it.members)
-	if home.TagMember != "" {
-		members[home.TagMember] = string(x.tag(it))
-	}
-	for _, name := range linkMembers {
-		if old, has := schema.Lookup(members, name); home.Tracks && (!has || schema.AsObject(old) == nil) {
-			set(members, name, x.urlOf(it))
-		}
-	}
-	return schema.Whole{Value: members}
-}
-
-func (x *exchange) urlOf(it *item) string { return x.base + it.ID + it.of.Home.Suffix }
-
-// locate offers a header with the object's URL, if that can be read.
-func (x *exchange) locate(header string, it *item) {
-	if it.of.Home.First(openapi.Get) != nil || x.response.Header(header) != nil {
-		x.header.Set(header, x.urlOf(it))
-	}
-}
-
-// show answers about an object, which may be nil. A response that has no place for it gets the request's values.
-func (x *exchange) show(it *item) {
-	if it != nil && (x.response.HasObject || x.IfMatch != nil || x.response.Header("ETag") != nil) {
-		x.header.Set("ETag", string(x.tag(it)))
-	}
-	switch r := x.response; {
-	case it != nil && r.HasObject && r.Schema.At(r.Object...).IsScalar() && it.id() != nil:
-		x.put(r.Object, it.id())
-	case it != nil && r.HasObject:
-		x.put(r.Object, x.view(it))
-		for name, id := range idsIn(r.Schema.At(r.Object...), it) {
-			if it.of.Home.Item.Member(name) == nil {
-				x.put(append(slices.Clone(r.Object), name), id)
-			}
-		}
-	case it != nil && r.HasList:
-		x.put(r.List, []any{x.view(it)})
-	case r.Schema.Is(schema.Object):
-		x.put(nil, x.echo(it))
-	}
-}
-
-// idsIn returns the members by which a response may name an object that it does not show, such as order_id.
-func idsIn(s *schema.Schema, it *item) schema.Members {
-	members := schema.Members{}
-	if it == nil || it.id() == nil || s == it.of.Home.Item {
-		return members
-	}
-	for _, name := range []string{it.of.Noun + "id", it.of.Noun + it.of.IDs[len(it.of.IDs)-1].Member} {
-		if p := s.Member(name); p != nil {
-			members[p.Name] = it.id()
-		}
-		if p := s.Member(name + "s"); p != nil {
-			members[p.Name] = []any{it.id()}
-		}
-	}
-	return members
-}
-
-// echo is what a response repeats of the request. It has an id of its own, unless it is a create's.
-func (x *exchange) echo(it *item) schema.Members {
-	s, given := x.response.Schema, schema.Members{}
-	for p, value := range x.Values {
-		if p.In == "path" {
-			given[p.Name] = value
-		}
-	}
-	if x.Role.Writes() {
-		if id := s.At("id"); id.IsScalar() {
-			given["id"] = id.UniqueLike(x.random, schema.AsObject(x.response.ExampleAt(nil))["id"])
-		}
-		maps.Copy(given, x.given())
-	}
-	if x.Role == openapi.Create && it.id() != nil {
-		given["id"], given["ids"] = it.id(), []any{it.id()}
-	}
-	maps.Copy(given, idsIn(s, it))
-	maps.DeleteFunc(given, func(name string, _ any) bool { return s.Member(name) == nil })
-	return given
-}
-
 func (x *exchange) send(w http.ResponseWriter) {
 	r := x.response
-	for _, name := range []string{"Location", "Operation-Location"} {
-		if r.Header(name) == nil && (name != "Location" || r.Status != http.StatusCreated && r.Status != http.StatusAccepted) {
-			x.header.Del(name)
-		}
+	if r.Header("Location") == nil && r.Status != http.StatusCreated && r.Status != http.StatusAccepted {
+		x.header.Del("Location")
+	}
+	if r.Header("Operation-Location") == nil {
+		x.header.Del("Operation-Location")
 	}
 	for _, h := range r.Headers {
 		switch {
@@ -154,9 +63,9 @@ func (x *exchange) send(w http.ResponseWriter) {
 	_, _ = w.Write(encode(r, x.filler.Fill(r.Schema, x.body, r.Example))) // it is a buffer
 }
 
-// saySuccess sets the flag by which an envelope says that all went well. A stored object's own members stay as they are.
+// saySuccess sets the flag by which an envelope says that all went well. It leaves a stored object alone.
 func (x *exchange) saySuccess() {
-	if _, whole := x.body.(schema.Whole); whole {
+	if _, ok := x.body.(schema.Whole); ok {
 		return
 	}
 	for _, p := range x.response.Schema.Members() {

@@ -20,64 +20,62 @@ var (
 	errorMembers    = []string{"error", "last_error", "error_message"}
 )
 
-// begin makes a new object's status say "under way", and returns how it will end. It returns nil if the collection
-// has no such status, or if the request has set it and may.
-func (x *exchange) begin(c *openapi.Collection, given schema.Members) *objects.Ending {
+// beginLifecycle makes a new object's status say "under way", and returns how it will end. It returns nil if the
+// collection has no such status, or if the request has set it and may.
+func (x *exchange) beginLifecycle(c *openapi.Collection, given schema.Members) *objects.Ending {
 	cycle := c.Lifecycle
 	if cycle == nil {
 		return nil
 	}
-	if status, _ := schema.Lookup(given, cycle.Member); schema.Text(status) != "" {
-		if s := c.Item.At(cycle.Member); s == nil || !s.ReadOnly || x.MaySend(cycle.Member) {
-			return nil
-		}
+	status := c.Item.At(cycle.Member)
+	if textOf(given, cycle.Member) != "" && (status == nil || !status.ReadOnly || x.MaySend(cycle.Member)) {
+		return nil
 	}
 	set(given, cycle.Member, cycle.Pending)
 	done := schema.Members{cycle.Member: cycle.Done}
-	for _, p := range members(c.Item, endTimes) {
+	for _, p := range properties(c.Item, endTimes) {
 		if end, ok := p.Schema.Time(x.tx.Now.Add(x.tx.Sandbox.OperationDelay)); ok {
-			given[p.Name], done[p.Name] = schema.Absent{}, end
+			given[p.Name] = schema.Absent{}
+			done[p.Name] = end
 		}
 	}
-	for _, p := range members(c.Item, progressMembers) {
+	for _, p := range properties(c.Item, progressMembers) {
 		if p.Schema.Fits(schema.Int(100)) {
-			given[p.Name], done[p.Name] = schema.Int(0), schema.Int(100)
+			given[p.Name] = schema.Int(0)
+			done[p.Name] = schema.Int(100)
 		}
 	}
 	failed := maps.Clone(done)
 	if cycle.Failed != "" {
 		failed[cycle.Member] = cycle.Failed
-		cause := refusal.Problem{Status: http.StatusInternalServerError, Title: "Injected Failure", Detail: "An injected fault made this operation fail."}
-		for _, p := range members(c.Item, errorMembers) {
+		cause := refusal.Problem{
+			Status: http.StatusInternalServerError, Title: "Injected Failure",
+			Detail: "An injected fault made this operation fail.",
+		}
+		for _, p := range properties(c.Item, errorMembers) {
 			failed[p.Name] = x.filler.Fill(p.Schema, schema.Whole{Value: openapi.DescribeError(p.Schema, cause)}, nil)
 		}
 	}
 	return &objects.Ending{Done: schema.Encode(done), Failed: schema.Encode(failed)}
 }
 
-// members returns those of the names that the schema has.
-func members(s *schema.Schema, names []string) (found []*schema.Property) {
-	for _, name := range names {
-		if p := s.Member(name); p != nil && p.Schema != nil {
-			found = append(found, p)
-		}
-	}
-	return found
-}
-
 // statusAfter has the statuses that an action leads to, where they are not made from its verb.
 var statusAfter = map[string][]string{
 	"start": {"running", "active"}, "poweron": {"running", "active"}, "resume": {"active", "running", "inprogress"},
-	"activate": {"active"}, "enable": {"active"}, "restore": {"active"}, "capture": {"completed"}, "pay": {"paid", "completed"},
-	"poweroff": {"off", "stopped"}, "shutdown": {"off", "stopped"}, "stop": {"off"}, "deactivate": {"inactive"}, "disable": {"inactive"},
+	"activate": {"active"}, "enable": {"active"}, "restore": {"active"},
+	"capture": {"completed"}, "pay": {"paid", "completed"},
+	"poweroff": {"off", "stopped"}, "shutdown": {"off", "stopped"}, "stop": {"off"},
+	"deactivate": {"inactive"}, "disable": {"inactive"},
 }
 
 // followVerb sets the status that an action is named for, as cancelled is for cancel.
 func followVerb(it *item, verb string) {
 	verb = schema.Fold(verb)
-	for _, p := range members(it.of.Home.Item, []string{"status", "state"}) {
-		wanted := slices.Concat([]string{verb + "ed", verb + "d", verb + verb[max(0, len(verb)-1):] + "ed", strings.TrimSuffix(verb, "y") + "ied"}, statusAfter[verb])
-		if status := p.Schema.Word(wanted); status != "" {
+	doubled := verb + verb[max(0, len(verb)-1):]
+	participles := []string{verb + "ed", verb + "d", doubled + "ed", strings.TrimSuffix(verb, "y") + "ied"}
+	for _, p := range properties(it.of.Primary.Item, []string{"status", "state"}) {
+		status := p.Schema.Word(slices.Concat(participles, statusAfter[verb]))
+		if status != "" {
 			it.members[p.Name] = status
 		}
 	}

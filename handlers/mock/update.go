@@ -4,7 +4,6 @@ import (
 	"maps"
 	"mime"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -17,14 +16,15 @@ import (
 // This file has the writes to an object that exists: update, delete and action.
 
 func (x *exchange) update() (err error) {
-	it, members := x.subject, schema.Members(nil)
+	it := x.subject
+	var members schema.Members
 	switch patch := schema.AsList(x.Body); {
 	case len(patch) > 0 && schema.AsObject(patch[0])["op"] != nil:
 		members, err = patched(it.members, patch)
 	case x.Method == http.MethodPut:
-		members = replaced(it.of.Home.Item, it.members, x.given())
+		members = replaced(it.of.Primary.Item, it.members, x.given())
 	default:
-		members = merged(it.of.Home.Item, it.members, x.given())
+		members = merged(it.of.Primary.Item, it.members, x.given())
 	}
 	if err == nil && x.isUntyped() {
 		err = checkChanged(it, members)
@@ -46,11 +46,13 @@ func (x *exchange) isUntyped() bool {
 	return schema.AsList(x.Body) != nil || openapi.IsJSON(mediaType) && len(x.Operation.Input().Members()) == 0
 }
 
-// checkChanged refuses a value that the object cannot hold. A member that is missing is no flaw: the mock may have left it out.
+// checkChanged refuses a value that the object cannot hold. A member that is missing is no flaw: the mock may have
+// left it out.
 func checkChanged(it *item, members schema.Members) error {
-	s := it.of.Home.Item
+	s := it.of.Primary.Item
 	members = s.KeepRequired(it.members, members)
-	if flaw := s.Check(members, schema.Request); flaw != nil && flaw.Message != "is required" && s.Check(it.members, schema.Request) == nil {
+	flaw := s.Check(members, schema.Request)
+	if flaw != nil && flaw.Message != schema.IsRequired && s.Check(it.members, schema.Request) == nil {
 		return refusal.Invalid(*flaw)
 	}
 	return nil
@@ -58,10 +60,10 @@ func checkChanged(it *item, members schema.Members) error {
 
 // change stores an object's new members. They keep its ids, and fit its schema.
 func (x *exchange) change(it *item, changed schema.Members) error {
-	s := it.of.Home.Item
+	s := it.of.Primary.Item
 	changed = s.KeepRequired(it.members, changed)
 	for _, id := range it.of.IDs {
-		if old, has := it.members[id.Member]; has {
+		if old, ok := it.members[id.Member]; ok {
 			set(changed, id.Member, old)
 		}
 	}
@@ -77,8 +79,9 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 			}
 		}
 	}
-	fitted := withStrangers(s, x.filler.Fill(s, schema.Whole{Value: changed}, nil), changed)
-	if cycle := it.of.Home.Lifecycle; cycle != nil && schema.Text(fitted[cycle.Member]) != cycle.Pending {
+	fitted := withUndeclared(s, x.filler.Fill(s, schema.Whole{Value: changed}, nil), changed)
+	cycle := it.of.Primary.Lifecycle
+	if cycle != nil && schema.Text(fitted[cycle.Member]) != cycle.Pending {
 		it.Ending = nil
 	}
 	it.members = fitted
@@ -93,9 +96,10 @@ func (x *exchange) delete() error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(x.examples(it.of, x.paths), func(example *item) bool { return example.ID == it.ID }) {
+	if indexOf(x.examples(it.of, x.paths), it.ID) >= 0 {
 		removed := &item{Object: &objects.Object{List: it.List}, of: it.of, members: schema.Members{}}
-		removed.ID, removed.Status = it.ID, objects.Removed
+		removed.ID = it.ID
+		removed.Status = objects.Removed
 		if err := x.save(removed); err != nil {
 			return err
 		}
@@ -106,9 +110,10 @@ func (x *exchange) delete() error {
 	return nil
 }
 
-// perform does an action. It changes nothing of its subject but the version, and the status that the action is named for.
+// perform does an action. It changes nothing of its subject but the version, and the status that it is named for.
 func (x *exchange) perform() error {
-	it, verb := x.subject, x.Verb()
+	it := x.subject
+	verb := x.Verb()
 	if it == nil {
 		x.record(core.Acted, strings.ToLower(verb), x.paths[len(x.paths)-1])
 		x.show(nil)

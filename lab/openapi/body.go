@@ -2,72 +2,37 @@ package openapi
 
 import (
 	"bytes"
-	"errors"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
-const (
-	jsonType      = "application/json"
-	formType      = "application/x-www-form-urlencoded"
-	multipartType = "multipart/form-data"
+const maxBodyDepth = 100
 
-	deepestBody = 100
-)
-
-// IsJSON reports whether a media type is JSON, or a kind of it.
-func IsJSON(mediaType string) bool {
-	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
-}
-
-func mediaTypeOf(contentType string) string {
-	mediaType, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType))
-}
-
-// accepts finds the body of this type. One kind of JSON passes for another.
-func (op *Operation) accepts(mediaType string) *Body {
-	for _, fits := range []func(Body) bool{
+// accepts finds the body of this type, or else the zero one. One kind of JSON passes for another.
+func (op *Operation) accepts(mediaType string) Body {
+	return first(op.Bodies,
 		func(b Body) bool { return b.MediaType == mediaType },
 		func(b Body) bool { return IsJSON(b.MediaType) && (IsJSON(mediaType) || mediaType == "") },
 		func(b Body) bool {
-			prefix, isRange := strings.CutSuffix(strings.TrimPrefix(b.MediaType, "*/"), "*")
-			return isRange && strings.HasPrefix(mediaType, prefix) || mediaType == "" || b.MediaType == "application/octet-stream"
-		},
-	} {
-		if i := slices.IndexFunc(op.Bodies, fits); i >= 0 {
-			return &op.Bodies[i]
-		}
-	}
-	return nil
+			return isInRange(mediaType, b.MediaType) || mediaType == "" || b.MediaType == binaryType
+		})
 }
 
-func (m *Match) readBody(in *Input, contentType string, body []byte) (flaw *refusal.FieldError, err error) {
-	if len(m.Bodies) == 0 {
-		return nil, nil
-	}
-	if len(bytes.TrimSpace(body)) == 0 {
-		if !m.BodyRequired || m.Input().Check(schema.Members{}, schema.Request) == nil {
-			return nil, nil
-		}
-		if m.Input().Is(schema.Object) {
-			return m.Input().Check(schema.Members{}, schema.Request), nil // which names what is missing
-		}
-		return &refusal.FieldError{Message: "is required"}, nil
+// readBody sets in.Body. It returns an error if the body cannot be read, and a flaw if it does not fit its schema.
+func (op *Operation) readBody(in *Input, contentType string, body []byte) (flaw *refusal.FieldError, err error) {
+	if len(op.Bodies) == 0 || len(bytes.TrimSpace(body)) == 0 {
+		return op.checkNoBody(), nil
 	}
 	mediaType := mediaTypeOf(contentType)
-	declared := m.accepts(mediaType)
+	declared := op.accepts(mediaType)
 	switch {
-	case declared == nil:
-		return nil, refusal.UnsupportedMediaType.Errorf("The Content-Type is %q, and this operation takes %s.", refusal.Excerpt(mediaType), m.Bodies[0].MediaType)
-	case declared.Schema != nil && declared.Schema.Format == "binary":
+	case declared.MediaType == "" && declared.Schema == nil:
+		return nil, refusal.UnsupportedMediaType.Errorf("The Content-Type is %q, and this operation takes %s.",
+			refusal.Excerpt(mediaType), op.Bodies[0].MediaType)
+	case declared.isBinary():
 		return nil, nil
 	case IsJSON(mediaType) || IsJSON(declared.MediaType):
 		in.Body, err = schema.Decode(body)
@@ -83,63 +48,25 @@ func (m *Match) readBody(in *Input, contentType string, body []byte) (flaw *refu
 	if err != nil {
 		return nil, refusal.BadRequest.Errorf("The body is not valid %s: %v.", refusal.Excerpt(mediaType), err)
 	}
-	if schema.Depth(in.Body) > deepestBody {
+	if schema.Depth(in.Body) > maxBodyDepth {
 		in.Body = nil
-		return nil, refusal.BadRequest.Errorf("The body nests deeper than the limit of %d levels.", deepestBody)
+		return nil, refusal.BadRequest.Errorf("The body nests deeper than the limit of %d levels.", maxBodyDepth)
 	}
-	return declared.Schema.Check(in.Body, schema.Request), nil
+	flaw = declared.Schema.Check(in.Body, schema.Request)
+	if flaw != nil && flaw.Message == schema.TooCostly {
+		return nil, ErrTooCostly
+	}
+	return flaw, nil
 }
 
-// readParts gives a file's field the file's name for its value, so that no file is stored.
-func (in *Input) readParts(s *schema.Schema, contentType string, body []byte) error {
-	_, parameters, err := mime.ParseMediaType(contentType)
-	if err != nil {
-		return err
+// checkNoBody lets a missing body pass for an empty object, whose flaw names the member that is required.
+func (op *Operation) checkNoBody() *refusal.FieldError {
+	if !op.BodyRequired {
+		return nil
 	}
-	form := url.Values{}
-	for parts := multipart.NewReader(bytes.NewReader(body), parameters["boundary"]); ; {
-		part, err := parts.NextPart()
-		if errors.Is(err, io.EOF) {
-			in.Body = s.FromText(nest(form))
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		content, err := io.ReadAll(part)
-		if err != nil {
-			return err
-		}
-		if name := part.FileName(); name != "" && !s.At(part.FormName()).Is(schema.Object) {
-			size := schema.Int(len(content))
-			in.Upload, content = schema.Members{"filename": name, "bytes": size, "size": size}, []byte(name)
-		}
-		form.Add(part.FormName(), string(content))
+	flaw := op.Input().Check(schema.Members{}, schema.Request)
+	if flaw != nil && !op.Input().Is(schema.Object) {
+		return &refusal.FieldError{Message: schema.IsRequired}
 	}
-}
-
-// deepestField is how many brackets of a form's field are read.
-const deepestField = 16
-
-// nest reads a form's a[b]=c as an object, and a repeated field or a[]=c as a list.
-func nest(form url.Values) schema.Members {
-	root := schema.Members{}
-	for field, values := range form {
-		var value any = listOf(values)
-		field, isList := strings.CutSuffix(field, "[]")
-		if len(values) == 1 && !isList {
-			value = values[0]
-		}
-		names, into := strings.SplitN(strings.ReplaceAll(field, "]", ""), "[", deepestField), root
-		for _, name := range names[:len(names)-1] {
-			if schema.AsObject(into[name]) == nil {
-				into[name] = schema.Members{}
-			}
-			into = schema.AsObject(into[name])
-		}
-		if last := names[len(names)-1]; schema.AsObject(into[last]) == nil {
-			into[last] = value
-		}
-	}
-	return root
+	return flaw
 }

@@ -17,7 +17,8 @@ type Collection struct {
 	Singleton  bool
 	Operations []*Operation
 
-	// Depth is how many steps the list's path has. The first Scope of them end in its last parameter, and Tail is the rest.
+	// Depth is how many steps the list's path has. The first Scope of them end in its last parameter, and Tail is
+	// the rest.
 	Depth, Scope int
 	Tail         string
 	// IDs has an entry for each step of an item's path after the list's.
@@ -35,15 +36,18 @@ type Collection struct {
 	// TagMember is the member in which an item repeats its ETag. It is empty if there is none.
 	TagMember string
 
-	// Home is the collection that holds the objects. That is this one, unless this is a view of part of another,
+	// Primary is the collection that holds the objects. That is this one, unless this is a view of part of another,
 	// as /servers/{id}/actions is of /actions.
-	Home *Collection
-	// These are set on a home. Creatable says that an operation creates its items. Tracks says that an item
-	// stands for work under way, as an action or a job does. AlwaysExists lets any id pass for an item's.
-	Creatable, Tracks, AlwaysExists bool
+	Primary *Collection
+	// Creatable is set on a primary if an operation creates its items.
+	Creatable bool
+	// HoldsJobs says that an item stands for work under way, as an action or a task does.
+	HoldsJobs bool
+	// AlwaysExists lets any id pass for an item's.
+	AlwaysExists bool
 
 	steps     path
-	mentioned bool // a write's response tells of its items
+	isRelated bool // a write's response has one of its items as a [Related]
 }
 
 // An ID is a path parameter that names an item, and the item's member that has its value. Either may be empty.
@@ -57,87 +61,78 @@ type Parent struct {
 
 // First returns its first operation of a role, or nil.
 func (c *Collection) First(role Role) *Operation {
-	if i := slices.IndexFunc(c.Operations, func(op *Operation) bool { return op.Role == role }); i >= 0 {
-		return c.Operations[i]
-	}
-	return nil
+	return first(c.Operations, func(op *Operation) bool { return op.Role == role })
 }
+
+// Has reports whether it has an operation of a role.
+func (c *Collection) Has(role Role) bool { return c.First(role) != nil }
+
+// IsView reports whether another collection holds its objects.
+func (c *Collection) IsView() bool { return c.Primary != c }
 
 // ItemDepth is how many steps an item's path has.
 func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 
 // IsCatalogue reports whether it starts with its examples, since no request can fill it.
 func (c *Collection) IsCatalogue() bool {
-	return !c.Home.Creatable && (!c.Home.Tracks || !c.Home.mentioned) && !c.Singleton
+	return !c.Primary.Creatable && (!c.Primary.HoldsJobs || !c.Primary.isRelated) && !c.Singleton
 }
 
+// collection returns the one at a path, which it adds if it is new.
 func (v *survey) collection(at path, singleton bool) *Collection {
-	c := v.collections[at.key()]
-	if c == nil {
-		scope := len(at.scope())
-		c = &Collection{Path: cmp.Or(at.String(), "/"), Noun: nounOf(at), Singleton: singleton, Depth: len(at), Scope: scope, Tail: at[scope:].key(), steps: at}
-		c.Home, v.collections[at.key()], v.Collections = c, c, append(v.Collections, c)
+	if c, ok := v.collections[at.key()]; ok {
+		return c
 	}
+	scope := len(at.scope())
+	c := &Collection{
+		Path: cmp.Or(at.String(), "/"), Noun: nounOf(at), Singleton: singleton,
+		Depth: len(at), Scope: scope, Tail: at[scope:].key(), steps: at,
+	}
+	c.Primary = c
+	v.collections[at.key()] = c
+	v.Collections = append(v.Collections, c)
 	return c
 }
 
+// describeCollections has several passes, since each needs what the one before found of all collections.
 func (v *survey) describeCollections() {
+	byNoun := map[string][]*Collection{}
 	for _, c := range v.Collections {
 		c.findItem()
 		v.findIDs(c)
 		c.Lifecycle = findLifecycle(c.Item)
-		if p := cmp.Or(c.Item.Member("etag"), c.Item.Member("@odata.etag")); p != nil && p.Schema.Is(schema.String) {
-			c.TagMember = p.Name
-		}
 		c.applyCorrections()
-	}
-	byNoun := map[string][]*Collection{}
-	for _, c := range v.Collections {
 		byNoun[c.Noun] = append(byNoun[c.Noun], c)
 	}
 	for _, alike := range byNoun {
-		findHomes(alike)
-	}
-	for _, c := range v.Collections {
-		v.findParents(c)
-		c.Home.Creatable = c.Home.Creatable || c.First(Create) != nil
-		c.Tracks = isOneOf(c.Noun[strings.LastIndex(c.Noun, " ")+1:], workNouns) && c.Item.Member("status") != nil || c.Lifecycle != nil && isOneOf(c.Noun, workNouns)
-	}
-	for _, op := range v.Operations {
-		v.findChain(op)
-		v.findShapes(op)
-		op.findPaging()
-		op.findWrappers()
+		findViews(alike)
 	}
 	listed := map[*Collection]bool{}
 	for _, c := range v.Collections {
-		listed[c.Home] = listed[c.Home] || c.First(List) != nil || c.First(Delete) != nil
+		c.findParents()
+		c.Primary.Creatable = c.Primary.Creatable || c.Has(Create)
+		c.HoldsJobs = isOneOf(last(strings.Fields(c.Noun)), jobNouns) && c.Item.Member("status") != nil ||
+			isOneOf(c.Noun, jobNouns) && c.Lifecycle != nil
+		listed[c.Primary] = listed[c.Primary] || c.Has(List) || c.Has(Delete)
+	}
+	for _, op := range v.Operations {
+		v.findChain(op)
+		v.findLayouts(op)
+		op.findPaging()
+		op.findWrappers()
 	}
 	for _, c := range v.Collections { // nothing makes its items, and no client could learn an example's id
-		c.AlwaysExists = c.AlwaysExists || c.IsCatalogue() && !listed[c.Home] && !c.Home.mentioned
+		c.AlwaysExists = c.AlwaysExists || c.IsCatalogue() && !listed[c.Primary] && !c.Primary.isRelated
 	}
 }
 
-var workNouns = []string{"action", "operation", "task", "job"}
-
-func (c *Collection) applyCorrections() {
-	for _, op := range c.Operations {
-		if op.fix.ID != "" && len(c.IDs) > 0 {
-			c.IDs[len(c.IDs)-1].Member = op.fix.ID
-		}
-		if status := op.fix.Status; status != nil {
-			if c.Lifecycle = status; status.Member == "" {
-				c.Lifecycle = nil
-			}
-		}
-		c.AlwaysExists = c.AlwaysExists || op.fix.Exists != ""
-	}
-}
+var jobNouns = []string{"action", "operation", "task", "job"}
 
 func (v *survey) findChain(op *Operation) {
+	isWord := func(s step) bool { return s.word != "" }
 	for i := range len(op.steps) + 1 {
 		c := v.collections[op.steps[:i].key()]
-		if c == nil || c.ItemDepth() > len(op.steps) || slices.ContainsFunc(op.steps[i:c.ItemDepth()], func(s step) bool { return s.word != "" }) {
+		if c == nil || c.ItemDepth() > len(op.steps) || slices.ContainsFunc(op.steps[i:c.ItemDepth()], isWord) {
 			continue
 		}
 		if !c.Singleton || c == op.Collection || op.Role == Action && i == len(op.steps.beforeVerb()) {

@@ -29,7 +29,7 @@ func wordsFor(p refusal.Problem) []string {
 	switch {
 	case len(p.Errors) == 0:
 		return wanted
-	case p.Errors[0].Message == "is required":
+	case p.Errors[0].Message == schema.IsRequired:
 		return append([]string{"missing_required", "required"}, wanted...)
 	}
 	return append([]string{"invalid_parameter_value", "invalid_value"}, wanted...)
@@ -39,7 +39,8 @@ func wordsFor(p refusal.Problem) []string {
 func nearest(values []string, p refusal.Problem) int {
 	for _, word := range wordsFor(p) {
 		for _, matches := range []func(value, word string) bool{strings.EqualFold, strings.Contains} {
-			if i := slices.IndexFunc(values, func(value string) bool { return matches(schema.Fold(value), schema.Fold(word)) }); i >= 0 {
+			i := slices.IndexFunc(values, func(v string) bool { return matches(schema.Fold(v), schema.Fold(word)) })
+			if i >= 0 {
 				return i
 			}
 		}

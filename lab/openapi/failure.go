@@ -18,12 +18,16 @@ import (
 
 func (r *Response) isErrorShape() bool { return r != nil && IsJSON(r.MediaType) && r.Schema != nil }
 
-// errorShapes are those that the operation declares, by status.
+// errorShapes are those that the operation declares, by status. If it has none, its success may have room for errors.
 func (op *Operation) errorShapes() (shapes []*Response) {
 	for _, status := range slices.Sorted(maps.Keys(op.responses)) {
-		if r := op.responses[status]; status >= "4" && r.isErrorShape() && r.Schema != op.Success.Schema {
+		r := op.responses[status]
+		if status >= "4" && r.isErrorShape() && r.Schema != op.Success.Schema {
 			shapes = append(shapes, r)
 		}
+	}
+	if shapes == nil && op.Success.Schema.Member("errors") != nil {
+		return []*Response{op.Success}
 	}
 	return shapes
 }
@@ -31,12 +35,9 @@ func (op *Operation) errorShapes() (shapes []*Response) {
 func (s *Spec) findCommonError() {
 	counts := map[*schema.Schema]int{}
 	for _, op := range s.Operations {
-		shapes := op.errorShapes()
-		if errors := op.Success.Schema.Member("errors"); errors != nil && shapes == nil {
-			shapes = []*Response{op.Success}
-		}
-		for _, r := range shapes {
-			if counts[r.Schema]++; s.commonError == nil || counts[r.Schema] > counts[s.commonError.Schema] {
+		for _, r := range op.errorShapes() {
+			counts[r.Schema]++
+			if s.commonError == nil || counts[r.Schema] > counts[s.commonError.Schema] {
 				s.commonError = r
 			}
 		}
@@ -45,53 +46,55 @@ func (s *Spec) findCommonError() {
 
 // InvalidStatus is the status of a request that breaks the spec. The operation may be nil.
 func (op *Operation) InvalidStatus() int {
-	if op != nil && op.Lists(http.StatusUnprocessableEntity) && !op.Lists(http.StatusBadRequest) {
+	if op != nil && op.HasStatus(http.StatusUnprocessableEntity) && !op.HasStatus(http.StatusBadRequest) {
 		return http.StatusUnprocessableEntity
 	}
 	return http.StatusBadRequest
 }
 
-// Failure returns the body of an error, and its media type. That is empty if the spec has no shape for errors. The operation may be nil.
+// Failure returns the body of an error, and its media type. That is empty if the spec has no shape for errors. The
+// operation may be nil.
 func (s *Spec) Failure(op *Operation, p refusal.Problem) (body []byte, mediaType string) {
 	shape := s.commonError
 	var example any
-	if op != nil {
-		switch declared, others := op.Declared(p.Status), op.errorShapes(); {
-		case declared.isErrorShape():
-			if shape = declared; declared.Status == p.Status {
-				example = declared.Example
-			}
-		case others != nil:
-			shape = others[0]
-		case op.Success.Schema.Member("errors") != nil:
-			shape = op.Success
+	switch {
+	case op == nil:
+	case op.Declared(p.Status).isErrorShape():
+		shape = op.Declared(p.Status)
+		if shape.Status == p.Status {
+			example = shape.Example
 		}
+	case op.errorShapes() != nil:
+		shape = op.errorShapes()[0]
 	}
 	if shape == nil {
 		return nil, ""
 	}
-	filler := schema.Filler{Now: time.Now()}
-	return schema.Encode(filler.Fill(shape.Schema, schema.Whole{Value: wordError(shape.Schema, "error", p, example, 0)}, nil)), shape.MediaType
+	worded := schema.Whole{Value: wordError(shape.Schema, "error", p, example, 0)}
+	return schema.Encode(schema.Filler{Now: time.Now()}.Fill(shape.Schema, worded, nil)), shape.MediaType
 }
 
 // DescribeError fills in an object that tells of an error, such as that of a failed action.
 func DescribeError(s *schema.Schema, p refusal.Problem) any { return wordError(s, "error", p, nil, 1) }
 
+// errorHolders are the members of an error that may have more of it inside.
+var errorHolders = strings.Fields("error errors details detail fields violations fielderrors invalidparams")
+
 // wordError gives each member what its name asks for. It returns nil where it has nothing to say.
 func wordError(s *schema.Schema, name string, p refusal.Problem, example any, depth int) any {
 	s = nearestVariant(s, p)
-	nests := isOneOf(name, []string{"error", "errors", "details", "detail", "fields", "violations", "fielderrors", "invalidparams"})
+	nests := isOneOf(name, errorHolders) && depth < 5
 	switch {
-	case s.Is(schema.Array) && nests && depth < 5:
+	case s.Is(schema.Array) && nests:
 		if name != "errors" && name != "error" && len(p.Errors) == 0 {
 			return nil
 		}
-		examples := append(schema.AsList(example), nil)
-		return []any{wordError(s.Items(), "error", p, examples[0], depth+1)}
-	case len(s.Members()) > 0 && nests && depth < 5:
+		return []any{wordError(s.Items(), "error", p, schema.First(example), depth+1)}
+	case len(s.Members()) > 0 && nests:
 		members := schema.Members{}
 		for _, m := range s.Members() {
-			if value := wordError(m.Schema, schema.Fold(m.Name), p, schema.AsObject(example)[m.Name], depth+1); value != nil {
+			value := wordError(m.Schema, schema.Fold(m.Name), p, schema.AsObject(example)[m.Name], depth+1)
+			if value != nil {
 				members[m.Name] = value
 			}
 		}
@@ -105,8 +108,8 @@ func wordError(s *schema.Schema, name string, p refusal.Problem, example any, de
 func wordScalar(s *schema.Schema, name string, p refusal.Problem, example any) any {
 	switch name {
 	case "message", "detail", "description", "errordescription", "errormessage", "msg", "error", "issue", "reason":
-		if words := s.Words(); words != nil {
-			return nearestWord(words, p)
+		if s.Words() != nil {
+			return nearestWord(s.Words(), p)
 		}
 		return p.Detail
 	case "title":
@@ -119,7 +122,7 @@ func wordScalar(s *schema.Schema, name string, p refusal.Problem, example any) a
 			return example
 		case words != nil:
 			return nearestWord(words, p)
-		case s.Is(schema.Integer), s.Is(schema.Number):
+		case s.IsNumeric():
 			return schema.Int(p.Status)
 		case p.Status == http.StatusTooManyRequests: // few APIs call it by its title, and some SDKs retry by the code
 			return errorWords[p.Status][0]

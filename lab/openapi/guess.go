@@ -13,6 +13,19 @@ import (
 
 // This file guesses an operation's role from its method, its path and the paths beside it.
 
+// A guess is a role, the path of the list or the singleton that it works on, and the reason.
+type guess struct {
+	role      Role
+	at        path
+	singleton bool
+	why       string
+}
+
+var (
+	makingVerbs   = []string{"create", "add", "new", "insert", "register"}
+	changingVerbs = []string{"update", "replace", "modify", "edit", "change"}
+)
+
 func (v *survey) guess(op *Operation) guess {
 	reads, why := v.isRead(op)
 	switch {
@@ -26,19 +39,20 @@ func (v *survey) guess(op *Operation) guess {
 		return v.guessOnItem(op)
 	case reads:
 		return v.guessGet(op)
+	case op.Method == http.MethodPost:
+		return v.guessPost(op)
 	}
 	return v.guessWrite(op)
 }
 
 func (v *survey) isRead(op *Operation) (reads bool, why string) {
-	if reads, corrected := v.corrections.Corrected(op.Name); corrected {
+	if reads, ok := v.corrections.Corrected(op.Name); ok {
 		return reads, "--read or --write says so"
 	}
-	last := ""
-	if !op.steps.endsInParameter() {
-		last = op.steps.lastWord()
-	}
-	named := op.node.Get("operationId") != nil && naming.SoundsLikeRead(op.Name)
+	words := op.words()
+	nameReads := op.node.Get("operationId") != nil && naming.SoundsLikeRead(op.Name)
+	nameMakes := len(words) > 0 && isOneOf(words[0], makingVerbs)
+	pathReads := !op.steps.endsInParameter() && naming.SoundsLikeRead(op.steps.lastWord())
 	switch {
 	case infer.IsReadMethod(op.Method):
 		return true, "it is a " + op.Method
@@ -47,7 +61,7 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 		return true, "it asks for an OAuth token"
 	case op.responses["201"] != nil, op.responses["202"] != nil, op.isEndpoint():
 		return false, ""
-	case op.Method == http.MethodPost && (named || naming.SoundsLikeRead(last) && !isOneOf(op.verb(), makingVerbs)):
+	case op.Method == http.MethodPost && (nameReads || pathReads && !nameMakes):
 		op.readByName = true
 		return true, "its name or its path starts with a verb that only reads"
 	}
@@ -60,63 +74,38 @@ func (op *Operation) isEndpoint() bool {
 	return protocol.IsGraphQLPath(op.Path) || has("jsonrpc") || has("query") && has("operationName")
 }
 
-// verb is the first word of its operationId.
-func (op *Operation) verb() string {
-	if words := naming.Words(op.node.Get("operationId").Text()); len(words) > 0 {
-		return words[0]
-	}
-	return ""
-}
+// words are those of its operationId.
+func (op *Operation) words() []string { return naming.Words(op.node.Get("operationId").Text()) }
 
 // says reports whether its operationId has one of the words.
 func (op *Operation) says(words ...string) bool {
-	return slices.ContainsFunc(naming.Words(op.node.Get("operationId").Text()), func(word string) bool { return slices.Contains(words, word) })
-}
-
-func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }
-
-var makingVerbs = []string{"create", "add", "new", "insert", "register"}
-
-// listOf is the path of the list that an item is in. An id may take several parameters, as in /repos/{owner}/{repo}.
-func (v *survey) listOf(item path) path {
-	list := item[:len(item)-1]
-	for list.endsInParameter() && v.byPath[list.key()] == nil {
-		list = list[:len(list)-1]
-	}
-	return list
-}
-
-func (v *survey) operation(method string, at path) *Operation {
-	if i := slices.IndexFunc(v.byPath[at.key()], func(op *Operation) bool { return op.Method == method }); i >= 0 {
-		return v.byPath[at.key()][i]
-	}
-	return nil
+	return slices.ContainsFunc(op.words(), func(word string) bool { return slices.Contains(words, word) })
 }
 
 func (v *survey) guessOnItem(op *Operation) guess {
 	list := v.listOf(op.steps)
-	makers := v.operation(http.MethodPost, list) != nil && !list.endsInParameter()
+	listCreates := v.has(http.MethodPost, list) && !list.endsInParameter()
 	switch op.Method {
 	case http.MethodGet:
-		if _, lists := findList(op.Success.Schema, nounOf(list), false); lists && len(v.byPath[op.steps.key()]) == 1 {
+		if _, ok := findList(op.Success.Schema, nounOf(list), false); ok && v.isAlone(op) {
 			return guess{role: Read, why: "it is a GET that answers with a list, though its path ends in a parameter"}
 		}
 		return guess{role: Get, at: list, why: "it is a GET of an item"}
 	case http.MethodDelete:
 		return guess{role: Delete, at: list, why: "it is a DELETE of an item"}
 	case http.MethodPut:
-		if !makers && (op.Lists(http.StatusCreated) || !op.says("update", "replace", "modify", "edit", "change")) {
+		if !listCreates && (op.HasStatus(http.StatusCreated) || !op.says(changingVerbs...)) {
 			return guess{role: Create, at: list, why: "it is a PUT to an item, and nothing else makes one"}
 		}
-		op.Upserts = !makers || op.Lists(http.StatusCreated) || op.says("upsert", "create") || !op.Lists(http.StatusNotFound) && !op.says("update", "replace", "modify", "edit", "change")
+		needsItem := op.HasStatus(http.StatusNotFound) || op.says(changingVerbs...)
+		op.Upserts = !listCreates || !needsItem || op.HasStatus(http.StatusCreated) || op.says("upsert", "create")
 	case http.MethodPost:
-		if !makers && v.operation(http.MethodPut, op.steps) == nil {
-			if v.operation(http.MethodGet, op.steps) == nil && v.operation(http.MethodDelete, op.steps) == nil && !op.says("update") {
-				return guess{role: Action, why: "it is a POST to a path that cannot be read or deleted"}
-			}
-			if !op.says("update", "modify", "edit") {
-				return guess{role: Create, at: list, why: "it is a POST to an item, and nothing else makes one"}
-			}
+		switch {
+		case listCreates || v.has(http.MethodPut, op.steps) || op.says("update"):
+		case !v.has(http.MethodGet, op.steps) && !v.has(http.MethodDelete, op.steps):
+			return guess{role: Action, why: "it is a POST to a path that cannot be read or deleted"}
+		case !op.says("modify", "edit"):
+			return guess{role: Create, at: list, why: "it is a POST to an item, and nothing else makes one"}
 		}
 	}
 	return guess{role: Update, at: list, why: "it is a " + op.Method + " to an item"}
@@ -124,26 +113,27 @@ func (v *survey) guessOnItem(op *Operation) guess {
 
 // isList reports whether a path that ends in a word is a collection's.
 func (v *survey) isList(at path) bool {
+	hasItems := v.hasItems[at.key()]
 	get := v.operation(http.MethodGet, at)
-	if get == nil {
-		return v.hasItems[at.key()]
+	if get == nil || get.Success.Schema == nil {
+		return hasItems
 	}
-	_, lists := findList(get.Success.Schema, nounOf(at), v.hasItems[at.key()])
-	return lists || v.hasItems[at.key()] && (v.operation(http.MethodPost, at) != nil && naming.IsPlural(at.lastWord()) || get.Success.Schema == nil)
+	_, lists := findList(get.Success.Schema, nounOf(at), hasItems)
+	return lists || hasItems && v.has(http.MethodPost, at) && naming.IsPlural(at.lastWord())
 }
 
-// isSingleton reports whether a path that is no list's can be read as an object, and written or acted on.
+// isSingleton reports whether a path is no list's, can be read as an object, and can be written or acted on.
 func (v *survey) isSingleton(at path) bool {
 	get := v.operation(http.MethodGet, at)
-	if get == nil || !get.Success.Schema.Is(schema.Object) {
+	if get == nil || !get.Success.Schema.Is(schema.Object) || v.isList(at) {
 		return false
 	}
 	return slices.ContainsFunc(v.under[at.key()], func(op *Operation) bool {
-		if op.Method == http.MethodGet {
-			return false
+		if len(op.steps) == len(at) {
+			return op.Method != http.MethodGet && op.Method != http.MethodDelete
 		}
-		acts := len(op.steps.beforeVerb()) == len(at) && len(op.steps) > len(at) && op.Method == http.MethodPost && len(v.byPath[op.steps.key()]) == 1 && !op.steps.endsInParameter()
-		return len(op.steps) == len(at) && op.Method != http.MethodDelete || acts && !v.hasItems[op.steps.key()]
+		endsInVerb := len(op.steps.beforeVerb()) == len(at) && !op.steps.endsInParameter() && !v.hasItems[op.steps.key()]
+		return endsInVerb && op.Method == http.MethodPost && v.isAlone(op)
 	})
 }
 
@@ -153,42 +143,56 @@ func (v *survey) guessGet(op *Operation) guess {
 	switch {
 	case lists && !searches:
 		return guess{role: List, at: op.steps, why: "it is a GET that answers with a list"}
-	case !v.isList(op.steps) && v.isSingleton(op.steps):
-		return guess{role: Get, at: op.steps, singleton: true, why: "it is a GET of an object that has no id in its path, and can be written"}
+	case v.isSingleton(op.steps):
+		const why = "it is a GET of an object that has no id in its path, and can be written"
+		return guess{role: Get, at: op.steps, singleton: true, why: why}
 	}
 	return guess{role: Read, why: "it is a GET of no item and no collection"}
 }
 
+func (v *survey) guessPost(op *Operation) guess {
+	at := op.steps
+	parent := at.parent()
+	word := strings.ToLower(at.lastWord())
+	answers := !op.HasStatus(http.StatusNoContent) && op.Success.Schema != nil
+	takesList := op.Input().Items().Is(schema.Object)
+	switch {
+	case v.isList(at) && (v.hasItems[at.key()] || answers || op.says(makingVerbs...)):
+		return guess{role: Create, at: at, why: "it is a POST to a collection"}
+	case v.isSingleton(at):
+	case (word == "create" || word == "new") && len(parent) > 0 && !parent.endsInParameter():
+		return guess{role: Create, at: parent, why: "it is a POST to a collection's /" + at.lastWord()}
+	case takesList && len(parent) > 0 && v.hasItems[parent.key()] && strings.Contains(word, "create"):
+		return guess{role: Create, at: parent, why: "it is a POST of a list to a collection's /" + at.lastWord()}
+	case (word == "delete" || word == "update") && parent.endsInParameter():
+		return guess{role: Role(word), at: v.listOf(parent), why: "it is a POST to an item's /" + at.lastWord()}
+	case !v.isList(at) && naming.IsPlural(at.lastWord()) && op.makesOne():
+		return guess{role: Create, at: at, why: "it is a POST to a plural, and answers with an object that has an id"}
+	}
+	return v.guessWrite(op)
+}
+
 func (v *survey) guessWrite(op *Operation) guess {
-	at, last, post := op.steps, op.steps.lastWord(), op.Method == http.MethodPost
-	parent := at[:max(0, len(at)-1)]
-	isList := v.isList(at)
+	at := op.steps
+	id := op.Input().At("id")
+	hasID := id != nil && (!id.ReadOnly || !v.has(op.Method, append(slices.Clone(at), step{})))
 	switch {
 	case op.Method == http.MethodDelete:
-	case isList && post && (v.hasItems[at.key()] || !op.Lists(http.StatusNoContent) && op.Success.Schema != nil || op.says(makingVerbs...)):
-		return guess{role: Create, at: at, why: "it is a POST to a collection"}
-	case isList && !post && v.hasItems[at.key()] && op.Input().At("id") != nil && (!op.Input().At("id").ReadOnly || v.operation(op.Method, append(slices.Clone(at), step{})) == nil):
+	case hasID && v.isList(at) && v.hasItems[at.key()]:
 		return guess{role: Update, at: at, why: "it is a " + op.Method + " to a collection, with the item's id in its body"}
-	case !isList && v.isSingleton(at):
+	case v.isSingleton(at):
 		return guess{role: Update, at: at, singleton: true, why: "it is a write to a singleton"}
-	case post && isOneOf(last, []string{"create", "new"}) && len(parent) > 0 && !parent.endsInParameter():
-		return guess{role: Create, at: parent, why: "it is a POST to a collection's /" + last}
-	case post && op.Input().Items().Is(schema.Object) && len(parent) > 0 && v.hasItems[parent.key()] && strings.Contains(strings.ToLower(last), "create"):
-		return guess{role: Create, at: parent, why: "it is a POST of a list to a collection's /" + last}
-	case post && isOneOf(last, []string{"delete", "update"}) && parent.endsInParameter():
-		return guess{role: Role(strings.ToLower(last)), at: v.listOf(parent), why: "it is a POST to an item's /" + last}
-	case post && !isList && naming.IsPlural(last) && makesOne(op):
-		return guess{role: Create, at: at, why: "it is a POST to a plural, and answers with an object that has an id"}
 	}
 	return guess{role: Action, why: "it is a write to no item and no collection"}
 }
 
 // makesOne reports whether a POST to a path that cannot be read answers with a new object of that path's kind.
-func makesOne(op *Operation) bool {
-	noun, answer := nounOf(op.steps), op.Success.Schema
-	holder := findObject(answer, noun)
-	if len(holder) > 0 && !namesThe(holder[len(holder)-1], noun) && !isOneOf(holder[len(holder)-1], holderNames) {
+func (op *Operation) makesOne() bool {
+	noun := nounOf(op.steps)
+	at := findObject(op.Success.Schema, noun)
+	if len(at) > 0 && !namesThe(last(at), noun) && !isOneOf(last(at), holderNames) {
 		return false
 	}
-	return idMember(answer.At(holder...), noun, "") != "" && (op.Success.Status == http.StatusCreated || op.says(makingVerbs...) || len(op.steps.scope()) == 0)
+	soundsNew := op.Success.Status == http.StatusCreated || op.says(makingVerbs...) || len(op.steps.scope()) == 0
+	return soundsNew && hasID(op.Success.Schema.At(at...), noun)
 }

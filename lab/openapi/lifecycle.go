@@ -1,6 +1,8 @@
 package openapi
 
 import (
+	"strings"
+
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -14,14 +16,10 @@ type Lifecycle struct {
 
 // The words of a status, folded, the likeliest first. "Running" is done for a server, and under way for a job.
 var (
-	pendingWords = []string{
-		"creating", "initializing", "provisioning", "inprogress", "new", "building", "build", "processing", "queued", "pending",
-		"starting", "deploying", "uploaded", "validating", "preparing", "scheduled", "waiting", "running",
-	}
-	doneWords = []string{
-		"succeeded", "success", "successful", "completed", "complete", "done", "finished", "processed",
-		"active", "available", "ready", "running", "online", "healthy", "deployed", "provisioned", "verified", "created", "ok", "up",
-	}
+	pendingWords = strings.Fields(`creating initializing provisioning inprogress new building build processing queued
+		pending starting deploying uploaded validating preparing scheduled waiting running`)
+	doneWords = strings.Fields(`succeeded success successful completed complete done finished processed active
+		available ready running online healthy deployed provisioned verified created ok up`)
 	failedWords = []string{"failed", "error", "errored", "failure", "createfailed", "creationfailed"}
 )
 
@@ -32,9 +30,10 @@ func findLifecycle(item *schema.Schema) *Lifecycle {
 		if p == nil {
 			continue
 		}
-		l := &Lifecycle{Member: p.Name, Done: p.Schema.Word(doneWords), Failed: p.Schema.Word(failedWords), Pending: p.Schema.Word(pendingWords)}
-		if l.Done != "" && l.Pending != "" && l.Done != l.Pending {
-			return l
+		pending := p.Schema.Word(pendingWords)
+		done := p.Schema.Word(doneWords)
+		if pending != "" && done != "" && pending != done {
+			return &Lifecycle{Member: p.Name, Pending: pending, Done: done, Failed: p.Schema.Word(failedWords)}
 		}
 	}
 	return nil

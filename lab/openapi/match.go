@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -19,15 +20,14 @@ type Match struct {
 func (m *Match) Steps() []string {
 	values := make([]string, len(m.steps))
 	for i, s := range m.steps {
-		if values[i] = s.word; s.word == "" {
-			values[i] = m.parameters[s.parameter]
-		}
+		values[i] = cmp.Or(s.word, m.parameters[s.parameter])
 	}
 	return values
 }
 
-func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Operation, parameters map[string]string) {
-	segments, bestRank := split(escapedPath), ""
+// find returns the operation whose route fits best, or nil. The request may be nil.
+func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Match) {
+	segments := split(escapedPath)
 	for i, text := range segments {
 		if plain, err := url.PathUnescape(text); err == nil {
 			segments[i] = plain
@@ -35,27 +35,24 @@ func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Operatio
 	}
 	for _, operations := range [][]*Operation{s.Operations, s.Tokens} {
 		for _, op := range operations {
-			if op.Method != method {
+			if op.Method != method || best != nil && op.rank <= best.rank {
 				continue
 			}
-			if found, rank, ok := op.match(segments); ok && (best == nil || rank > bestRank) && op.isDemandedBy(r) {
-				best, parameters, bestRank = op, found, rank
+			if parameters, ok := op.match(segments); ok && op.isSelectedBy(r) {
+				best = &Match{op, parameters}
 			}
 		}
 	}
-	return best, parameters
+	return best
 }
 
 // Match returns nil if the spec has no operation for the request. The path is the one to look for, escaped.
 func (s *Spec) Match(r *http.Request, escapedPath string) *Match {
-	op, parameters := s.find(r.Method, escapedPath, r)
-	if op == nil && r.Method == http.MethodHead {
-		op, parameters = s.find(http.MethodGet, escapedPath, r)
+	match := s.find(r.Method, escapedPath, r)
+	if match == nil && r.Method == http.MethodHead {
+		return s.find(http.MethodGet, escapedPath, r)
 	}
-	if op == nil {
-		return nil
-	}
-	return &Match{op, parameters}
+	return match
 }
 
 // Nearest returns the route that a request with none may have meant, or the empty string.
@@ -71,16 +68,18 @@ func (s *Spec) Nearest(method, path string) string {
 func (s *Spec) NoMatch(r *http.Request, header http.Header) error {
 	var allowed []string
 	for _, method := range methods {
-		if op, _ := s.find(strings.ToUpper(method), r.URL.EscapedPath(), r); op != nil {
-			allowed = append(allowed, op.Method)
+		if s.find(strings.ToUpper(method), r.URL.EscapedPath(), r) != nil {
+			allowed = append(allowed, strings.ToUpper(method))
 		}
 	}
 	if allowed != nil {
 		header.Set("Allow", strings.Join(allowed, ", "))
-		return refusal.MethodNotAllowed.Errorf("The spec has no %s for this path. It has %s.", refusal.Excerpt(r.Method), header.Get("Allow"))
+		return refusal.MethodNotAllowed.Errorf("The spec has no %s for this path. It has %s.",
+			refusal.Excerpt(r.Method), header.Get("Allow"))
 	}
 	hint := ""
-	if nearest := s.Nearest(r.Method, r.URL.Path); nearest != "" {
+	nearest := s.Nearest(r.Method, r.URL.Path)
+	if nearest != "" {
 		hint = " The nearest is " + nearest + "."
 	}
 	return refusal.NotFound.Errorf("The spec has no route for this request.%s", hint)

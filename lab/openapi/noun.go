@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
@@ -16,6 +17,22 @@ func nounOf(list path) string {
 
 // namesThe reports whether a member is named for the noun, as ssh_key is for a key and group for a customer group.
 func namesThe(member, noun string) bool {
-	member, noun = schema.Fold(naming.Singular(member)), schema.Fold(noun)
+	member = schema.Fold(naming.Singular(member))
+	noun = schema.Fold(noun)
 	return len(member) > 2 && (strings.HasSuffix(member, noun) || strings.HasSuffix(noun, member))
+}
+
+// isPluralOf reports whether a member has the noun's own name, in the plural or not.
+func isPluralOf(member, noun string) bool {
+	return schema.Fold(naming.Singular(member)) == schema.Fold(noun)
+}
+
+func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }
+
+// last is empty if there are no words.
+func last(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }

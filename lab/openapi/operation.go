@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,9 +33,9 @@ type Operation struct {
 	Upserts    bool
 	GivesToken bool
 	Paging     Paging
-	// Wrapper is the member of the request's body that has the object, and Several the one that has a list of
+	// Wrapper is the member of the request's body that has the object, and Batch the one that has a list of
 	// objects or of names. Each is empty if there is none.
-	Wrapper, Several string
+	Wrapper, Batch string
 
 	// Key is nil if it takes none.
 	Key *Key
@@ -42,9 +43,9 @@ type Operation struct {
 	IfMatch *Parameter
 
 	route
-	node      *source.Node
-	responses map[string]*Response // by status, or "4XX", or "DEFAULT"
-	fix       correction
+	node       *source.Node
+	responses  map[string]*Response // by status, or "4XX", or "DEFAULT"
+	correction correction
 	// readByName says that only its name makes it a read.
 	readByName bool
 }
@@ -58,28 +59,28 @@ type Parameter struct {
 	separator            string // between the items of a list that is one value
 }
 
-// A Body is one media type that a request may have.
+// A Body is one media type that a request or a response may have.
 type Body struct {
 	MediaType string
 	Schema    *schema.Schema
 	Example   any
 }
 
+func (b Body) isBinary() bool { return b.Schema != nil && b.Schema.Format == "binary" }
+
 // A Response is one that the spec declares. Its MediaType is empty if it has no body.
 type Response struct {
-	Status    int
-	MediaType string
-	Schema    *schema.Schema
-	Example   any
-	Headers   []*Parameter
-	Shape
+	Status  int
+	Headers []*Parameter
+	Body
+	Layout
 
 	mediaTypes []string // all that it may have
 }
 
-func (op *Operation) firstOf(statuses ...string) *Response {
+func (op *Operation) firstResponse(statuses ...string) *Response {
 	for _, status := range statuses {
-		if r := op.responses[status]; r != nil {
+		if r, ok := op.responses[status]; ok {
 			return r
 		}
 	}
@@ -88,20 +89,20 @@ func (op *Operation) firstOf(statuses ...string) *Response {
 
 // Declared returns the response that the spec has for a status, by itself, its range or the default. It may be nil.
 func (op *Operation) Declared(status int) *Response {
-	return op.firstOf(strconv.Itoa(status), strconv.Itoa(status/100)+"XX", "DEFAULT")
+	return op.firstResponse(strconv.Itoa(status), strconv.Itoa(status/100)+"XX", "DEFAULT")
 }
 
-// Lists reports whether the spec names this very status for the operation.
-func (op *Operation) Lists(status int) bool { return op.responses[strconv.Itoa(status)] != nil }
+// HasStatus reports whether the spec names this very status for the operation.
+func (op *Operation) HasStatus(status int) bool { return op.responses[strconv.Itoa(status)] != nil }
+
+// CreatedResponse is the response to a request that has created the object.
+func (op *Operation) CreatedResponse() *Response { return cmp.Or(op.responses["201"], op.Success) }
 
 // Parameter returns nil if there is none. A header's name may be in any case.
 func (op *Operation) Parameter(in, name string) *Parameter {
-	for _, p := range op.Parameters {
-		if p.In == in && (p.Name == name || in == infer.InHeader && strings.EqualFold(p.Name, name)) {
-			return p
-		}
-	}
-	return nil
+	return first(op.Parameters, func(p *Parameter) bool {
+		return p.In == in && (p.Name == name || in == infer.InHeader && strings.EqualFold(p.Name, name))
+	})
 }
 
 // Input is the schema of its body: of the JSON one, if it takes several.
@@ -114,10 +115,23 @@ func (op *Operation) Input() *schema.Schema {
 
 // Header returns nil if the response declares none of that name.
 func (r *Response) Header(name string) *Parameter {
-	if i := slices.IndexFunc(r.Headers, func(p *Parameter) bool { return strings.EqualFold(p.Name, name) }); i >= 0 {
-		return r.Headers[i]
+	return first(r.Headers, func(p *Parameter) bool { return strings.EqualFold(p.Name, name) })
+}
+
+// Subject is the collection whose object the operation is about, or nil.
+func (op *Operation) Subject() *Collection {
+	if op.Collection == nil && len(op.Chain) > 0 {
+		return op.Chain[len(op.Chain)-1]
 	}
-	return nil
+	return op.Collection
+}
+
+// NamesItem reports whether its path has the id of an item of its collection.
+func (op *Operation) NamesItem() bool { return slices.Contains(op.Chain, op.Collection) }
+
+// ListsObjects is true of a list, and of a search.
+func (op *Operation) ListsObjects() bool {
+	return op.Success.HasList && op.Collection != nil && (op.Role == List || op.Role == Read)
 }
 
 // Base is the path that comes before its own: the spec's BasePath, unless it has a server of its own.

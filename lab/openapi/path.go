@@ -22,7 +22,8 @@ func (p path) key() string {
 func (p path) String() string {
 	var text strings.Builder
 	for _, s := range p {
-		if text.WriteString("/" + s.word); s.word == "" {
+		text.WriteString("/" + s.word)
+		if s.word == "" {
 			text.WriteString("{" + s.parameter + "}")
 		}
 	}
@@ -32,13 +33,17 @@ func (p path) String() string {
 func (p path) endsInParameter() bool { return len(p) > 0 && p[len(p)-1].word == "" }
 
 func (p path) startsWith(prefix path) bool {
-	return len(p) >= len(prefix) && slices.EqualFunc(p[:len(prefix)], prefix, func(a, b step) bool { return a.word == b.word })
+	sameWord := func(a, b step) bool { return a.word == b.word }
+	return len(p) >= len(prefix) && slices.EqualFunc(p[:len(prefix)], prefix, sameWord)
 }
+
+// parent is the path without its last step, if it has one.
+func (p path) parent() path { return p[:max(0, len(p)-1)] }
 
 // scope is the path up to its last parameter.
 func (p path) scope() path {
 	for len(p) > 0 && !p.endsInParameter() {
-		p = p[:len(p)-1]
+		p = p.parent()
 	}
 	return p
 }
@@ -55,8 +60,9 @@ func (p path) lastWord() string {
 
 // beforeVerb is what an action's path acts on: /key, for /key/rotate and for /key/actions/rotate.
 func (p path) beforeVerb() path {
-	if p = p[:max(0, len(p)-1)]; len(p) > 1 && p[len(p)-1].word == "actions" {
-		return p[:len(p)-1]
+	p = p.parent()
+	if len(p) > 1 && p[len(p)-1].word == "actions" {
+		return p.parent()
 	}
 	return p
 }

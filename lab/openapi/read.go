@@ -20,18 +20,35 @@ var methods = []string{"get", "put", "post", "delete", "patch", "head", "options
 
 // The limits of a spec. References let a small file pass them.
 const (
-	mostOperations = 20_000
-	mostParts      = 500_000 // the parameters, bodies, responses and headers of all operations
+	maxOperations = 20_000
+	maxParts      = 500_000 // the parameters, bodies, responses and headers of all operations
 	// An operation past one of these is left out.
-	mostOwnParts = 1000
-	longestPath  = 500
+	maxOwnParts = 1000
+	maxPath     = 500
 )
 
-// partsOf counts what is read of an operation.
-func partsOf(item, n *source.Node) int {
-	parts := len(item.Get("parameters").Items()) + len(n.Get("parameters").Items()) + len(n.Get("requestBody", "content").Members())
+var errTooManyOperations = errors.New(
+	"the spec is over the limit of 20,000 operations, with 500,000 parameters and responses in all")
+
+// operationNodes yields each operation of the document, after the path that it is under.
+func (s *Spec) operationNodes(yield func(item, n *source.Node) bool) {
+	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
+		for _, n := range item.Members() {
+			isOperation := slices.Contains(methods, n.Name) && n.Is(source.Object) && !strings.HasPrefix(item.Name, "x-")
+			if isOperation && !yield(item, n) {
+				return
+			}
+		}
+	}
+}
+
+// countParts stops once it is past maxOwnParts.
+func countParts(item, n *source.Node) int {
+	parts := len(item.Get("parameters").Items()) + len(n.Get("parameters").Items())
+	parts += len(n.Get("requestBody", "content").Members())
 	for _, response := range n.Get("responses").Members() {
-		if parts += 1 + len(response.Get("headers").Members()); parts > mostOwnParts {
+		parts += 1 + len(response.Get("headers").Members())
+		if parts > maxOwnParts {
 			break
 		}
 	}
@@ -39,45 +56,56 @@ func partsOf(item, n *source.Node) int {
 }
 
 func (s *Spec) readOperations() error {
-	base, found := serverPath(s.document.Get("servers"))
+	shared, hasBase := serverPath(s.document.Get("servers"))
 	if s.document.Swagger {
-		base, found = cleanBase(s.document.Get("basePath").Text()), true
+		shared = cleanBase(s.document.Get("basePath").Text())
+		hasBase = true
 	}
-	s.BasePath = base
-	names, read, parts := map[string]bool{}, 0, 0
-	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
-		for _, n := range item.Members() {
-			if !slices.Contains(methods, n.Name) || !n.Is(source.Object) || strings.HasPrefix(item.Name, "x-") {
-				continue
-			}
-			size := partsOf(item, n)
-			if read, parts = read+1, parts+size; read > mostOperations || parts > mostParts {
-				return errors.New("the spec is over the limit of 20,000 operations, with 500,000 parameters and responses in all")
-			}
-			if size > mostOwnParts || len(item.Name) > longestPath {
-				s.Warnings = append(s.Warnings, fmt.Sprintf("%s %.100s is left out: the limits are a path of %d bytes, and %d parameters and responses",
-					strings.ToUpper(n.Name), item.Name, longestPath, mostOwnParts))
-				continue
-			}
-			own, hasOwn := serverPath(cmp.Or(n.Get("servers"), item.Get("servers")))
-			if !found && hasOwn {
-				s.BasePath, found = own, true
-			}
-			if !hasOwn {
-				own = base
-			}
-			op := s.readOperation(item, n, own)
-			if names[op.Name] {
-				s.Warnings = append(s.Warnings, fmt.Sprintf("two operations are called %.80q; %s %.200s goes by its path", op.Name, op.Method, op.Path))
-				op.Name = op.Method + " " + op.Path
-			}
-			if !names[op.Name] {
-				names[op.Name], s.Operations = true, append(s.Operations, op)
-			}
+	s.BasePath = shared
+	taken := map[string]bool{}
+	var operations, allParts int
+	for item, n := range s.operationNodes {
+		parts := countParts(item, n)
+		operations++
+		allParts += parts
+		if operations > maxOperations || allParts > maxParts {
+			return errTooManyOperations
 		}
+		if parts > maxOwnParts || len(item.Name) > maxPath {
+			s.warn("%s %.100s is left out: the limits are a path of %d bytes, and %d parameters and responses",
+				strings.ToUpper(n.Name), item.Name, maxPath, maxOwnParts)
+			continue
+		}
+		base, hasOwn := serverPath(cmp.Or(n.Get("servers"), item.Get("servers")))
+		if !hasOwn {
+			base = shared
+		} else if !hasBase {
+			s.BasePath = base
+			hasBase = true
+		}
+		s.add(s.readOperation(item, n, base), taken)
 	}
 	return nil
 }
+
+// add gives the operation a name that is not taken.
+func (s *Spec) add(op *Operation, taken map[string]bool) {
+	if taken[op.Name] {
+		s.warn("two operations are called %.80q; %s %.200s goes by its path", op.Name, op.Method, op.Path)
+		op.Name = op.Method + " " + op.Path
+	}
+	if !taken[op.Name] {
+		taken[op.Name] = true
+		s.Operations = append(s.Operations, op)
+	}
+}
+
+func (s *Spec) warn(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+// successes are the statuses that may stand for success, the likeliest first.
+var successes = strings.Fields("200 201 202 2XX 204 203 205 206 207 302 303 301 307 DEFAULT")
 
 func (s *Spec) readOperation(item, n *source.Node, base string) *Operation {
 	op := &Operation{
@@ -85,17 +113,33 @@ func (s *Spec) readOperation(item, n *source.Node, base string) *Operation {
 		route: newRoute(base, item.Name), node: n, responses: map[string]*Response{},
 	}
 	op.Name = cmp.Or(strings.TrimSpace(n.Get("operationId").Text()), op.Method+" "+op.Path)
+	s.readInputs(op, slices.Concat(n.Get("parameters").Items(), item.Get("parameters").Items()))
+	for _, response := range n.Get("responses").Members() {
+		op.responses[strings.ToUpper(response.Name)] = s.readResponse(n, response)
+	}
+	op.IfMatch = op.Parameter(infer.InHeader, "If-Match")
+	op.Success = cmp.Or(op.firstResponse(successes...), &Response{})
+	if op.Success.Status == 0 {
+		op.Success = new(*op.Success)
+		op.Success.Status = http.StatusOK
+	}
+	return op
+}
+
+// readInputs reads the parameters and the bodies. Of two parameters with one name, the first counts.
+func (s *Spec) readInputs(op *Operation, parameters []*source.Node) {
 	var form []*source.Node
-	for _, p := range slices.Concat(n.Get("parameters").Items(), item.Get("parameters").Items()) {
-		switch name, in := p.Get("name").Text(), p.Get("in").Text(); {
+	for _, p := range parameters {
+		name := p.Get("name").Text()
+		switch in := p.Get("in").Text(); {
 		case in == "body" && op.Bodies == nil:
 			op.BodyRequired = p.Get("required").True()
-			for _, mediaType := range s.swaggerTypes(n, "consumes") {
+			for _, mediaType := range s.swaggerTypes(op.node, "consumes") {
 				op.Bodies = append(op.Bodies, Body{MediaType: mediaType, Schema: s.schemas.Read(p.Get("schema"))})
 			}
 		case in == "formData":
 			form = append(form, p)
-		case name != "" && in != "body" && op.Parameter(in, name) == nil: // the operation's own comes before its path's
+		case name != "" && in != "body" && op.Parameter(in, name) == nil:
 			op.Parameters = append(op.Parameters, s.readParameter(p, name, in))
 		}
 	}
@@ -103,22 +147,14 @@ func (s *Spec) readOperation(item, n *source.Node, base string) *Operation {
 		fields := s.schemas.Read(source.ObjectSchema(form))
 		op.Bodies = []Body{{MediaType: formType, Schema: fields}, {MediaType: multipartType, Schema: fields}}
 	}
-	for _, content := range n.Get("requestBody", "content").Members() {
-		op.BodyRequired = n.Get("requestBody", "required").True()
-		op.Bodies = append(op.Bodies, Body{mediaTypeOf(content.Name), s.schemas.Read(content.Get("schema")), exampleOf(content)})
+	for _, content := range op.node.Get("requestBody", "content").Members() {
+		op.BodyRequired = op.node.Get("requestBody", "required").True()
+		op.Bodies = append(op.Bodies, s.readContent(content))
 	}
-	for _, response := range n.Get("responses").Members() {
-		op.responses[strings.ToUpper(response.Name)] = s.readResponse(n, response)
-	}
-	op.IfMatch, op.Success = op.Parameter("header", "If-Match"), op.firstOf("200", "201", "202", "2XX", "204", "203", "205", "206", "207", "302", "303", "301", "307", "DEFAULT")
-	if op.Success == nil {
-		op.Success = &Response{}
-	}
-	if op.Success.Status == 0 {
-		op.Success = new(*op.Success)
-		op.Success.Status = http.StatusOK
-	}
-	return op
+}
+
+func (s *Spec) readContent(n *source.Node) Body {
+	return Body{MediaType: mediaTypeOf(n.Name), Schema: s.schemas.Read(n.Get("schema")), Example: exampleOf(n)}
 }
 
 func (s *Spec) swaggerTypes(op *source.Node, name string) (types []string) {
@@ -131,19 +167,22 @@ func (s *Spec) swaggerTypes(op *source.Node, name string) (types []string) {
 	return types
 }
 
-var separators = map[string]string{"csv": ",", "ssv": " ", "tsv": "\t", "pipes": "|", "spaceDelimited": " ", "pipeDelimited": "|"}
+// separators are by style. Any other has a comma, which clients use even where the spec has the name repeated.
+var separators = map[string]string{"ssv": " ", "tsv": "\t", "pipes": "|", "spaceDelimited": " ", "pipeDelimited": "|"}
 
 func (s *Spec) readParameter(n *source.Node, name, in string) *Parameter {
-	p := &Parameter{Name: name, In: in, Required: n.Get("required").True(), Deprecated: n.Get("deprecated").True(), Example: exampleOf(n)}
 	described := n.Get("schema")
-	if contents := n.Get("content").Members(); len(contents) > 0 {
+	contents := n.Get("content").Members()
+	if len(contents) > 0 {
 		described = contents[0].Get("schema")
 	} else if s.document.Swagger {
 		described = n
 	}
-	p.Schema, p.separator = s.schemas.Read(described), separators[cmp.Or(n.Get("collectionFormat"), n.Get("style")).Text()]
-	p.separator = cmp.Or(p.separator, ",") // clients use it even where the spec has the name repeated
-	return p
+	style := cmp.Or(n.Get("collectionFormat"), n.Get("style")).Text()
+	return &Parameter{
+		Name: name, In: in, Required: n.Get("required").True(), Deprecated: n.Get("deprecated").True(),
+		Schema: s.schemas.Read(described), Example: exampleOf(n), separator: cmp.Or(separators[style], ","),
+	}
 }
 
 func (s *Spec) readResponse(op, n *source.Node) *Response {
@@ -152,30 +191,35 @@ func (s *Spec) readResponse(op, n *source.Node) *Response {
 	for _, header := range n.Get("headers").Members() {
 		r.Headers = append(r.Headers, s.readParameter(header, http.CanonicalHeaderKey(header.Name), infer.InHeader))
 	}
-	if n.Get("schema") != nil {
-		types := s.swaggerTypes(op, "produces")
-		r.mediaTypes = types
-		r.MediaType = types[max(0, slices.IndexFunc(types, IsJSON))]
-		r.Schema, r.Example = s.schemas.Read(n.Get("schema")), n.Get("examples", r.MediaType).Value()
-	}
-	if contents := n.Get("content").Members(); len(contents) > 0 {
-		content := contents[max(0, slices.IndexFunc(contents, func(c *source.Node) bool { return IsJSON(mediaTypeOf(c.Name)) }))]
-		r.MediaType, r.Schema, r.Example = mediaTypeOf(content.Name), s.schemas.Read(content.Get("schema")), exampleOf(content)
-	}
-	for _, content := range n.Get("content").Members() {
+	contents := n.Get("content").Members()
+	for _, content := range contents {
 		r.mediaTypes = append(r.mediaTypes, mediaTypeOf(content.Name))
 	}
-	if strings.Contains(r.MediaType, "*") {
-		r.MediaType = map[bool]string{true: "application/octet-stream", false: jsonType}[r.Schema != nil && r.Schema.Format == "binary"]
+	if len(contents) > 0 {
+		r.Body = s.readContent(contents[preferJSON(r.mediaTypes)])
+	} else if n.Get("schema") != nil {
+		r.mediaTypes = s.swaggerTypes(op, "produces")
+		r.MediaType = r.mediaTypes[preferJSON(r.mediaTypes)]
+		r.Schema = s.schemas.Read(n.Get("schema"))
+		r.Example = n.Get("examples", r.MediaType).Value()
 	}
-	if text, isText := r.Example.(string); isText && IsJSON(r.MediaType) && !r.Schema.Is(schema.String) {
+	if strings.Contains(r.MediaType, "*") {
+		r.MediaType = jsonType
+		if r.isBinary() {
+			r.MediaType = binaryType
+		}
+	}
+	if text, ok := r.Example.(string); ok && IsJSON(r.MediaType) && !r.Schema.Is(schema.String) {
 		r.Example, _ = schema.Decode([]byte(text)) // nil if it is not JSON after all
 	}
 	return r
 }
 
+func preferJSON(mediaTypes []string) int { return max(0, slices.IndexFunc(mediaTypes, IsJSON)) }
+
 func exampleOf(n *source.Node) any {
-	if examples := n.Get("examples").Members(); len(examples) > 0 {
+	examples := n.Get("examples").Members()
+	if len(examples) > 0 {
 		return examples[0].Get("value").Value()
 	}
 	return cmp.Or(n.Get("example"), n.Get("x-example")).Value()

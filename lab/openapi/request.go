@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -26,10 +27,7 @@ var ErrTooCostly = refusal.BadRequest.Errorf("The body %s.", schema.TooCostly)
 func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 	in := &Input{Values: map[*Parameter]any{}}
 	var flaws []refusal.FieldError
-	query := schema.Members{}
-	if r.URL.RawQuery != "" {
-		query = nest(r.URL.Query())
-	}
+	query := nest(r.URL.Query())
 	for _, p := range m.Parameters {
 		value, flaw := m.readParameter(p, r, query)
 		if flaw != nil {
@@ -40,58 +38,46 @@ func (m *Match) Read(r *http.Request, body []byte) (*Input, error) {
 		}
 	}
 	flaw, err := m.readBody(in, r.Header.Get("Content-Type"), body)
-	if flaw != nil {
-		if flaw.Message == schema.TooCostly {
-			return in, ErrTooCostly
-		}
-		if flaw.Field == "" {
-			flaw.Field = "body"
-		}
-		flaws = append(flaws, *flaw)
-	}
 	if err != nil {
 		return in, err
+	}
+	if flaw != nil {
+		flaw.Field = cmp.Or(flaw.Field, "body")
+		flaws = append(flaws, *flaw)
 	}
 	return in, refusal.Invalid(flaws...)
 }
 
-// unchecked are the headers that OpenAPI says to pass over, and those that other layers answer for.
-var unchecked = []string{"accept", "content-type", "content-length", "authorization", "host", "if-match", "if-none-match"}
+// uncheckedHeaders are those that OpenAPI says to pass over, and those that other layers answer for.
+var uncheckedHeaders = strings.Fields("accept content-type content-length authorization host if-match if-none-match")
 
 func (m *Match) readParameter(p *Parameter, r *http.Request, query schema.Members) (any, *refusal.FieldError) {
 	var sent any
 	switch {
-	case p.In == "path": // an id that is malformed is one that is not found
+	case p.In == infer.InPath: // an id that is malformed is one that is not found
 		return p.Schema.FromText(m.parameters[p.Name]), nil
 	case p.In == infer.InQuery:
-		if sent = query[strings.TrimSuffix(p.Name, "[]")]; sent == nil && strings.Contains(p.Name, "[") && r.URL.Query().Has(p.Name) {
+		sent = query[strings.TrimSuffix(p.Name, "[]")]
+		if sent == nil && strings.Contains(p.Name, "[") && r.URL.Query().Has(p.Name) {
 			sent = r.URL.Query().Get(p.Name)
 		}
 		if sent == nil && p.Schema.Is(schema.Object) { // its members may be parameters of their own
 			return nil, nil
 		}
-	case p.In != infer.InHeader || isOneOf(p.Name, unchecked):
+	case p.In != infer.InHeader || isOneOf(p.Name, uncheckedHeaders):
 		return nil, nil
 	case r.Header.Get(p.Name) != "":
 		sent = r.Header.Get(p.Name)
 	}
+	if sent == nil && p.Required && m.KeyPlace().Name != p.Name { // a missing key has a refusal of its own
+		return nil, &refusal.FieldError{Message: schema.IsRequired}
+	}
 	if sent == nil || sent == "" {
-		if isKey := m.Key != nil && m.Key.Name == p.Name; p.Required && sent == nil && !isKey {
-			return nil, &refusal.FieldError{Message: "is required"}
-		}
 		return nil, nil
 	}
-	if text, isText := sent.(string); isText && p.Schema.Is(schema.Array) && !strings.HasPrefix(text, "[") {
-		sent = listOf(strings.Split(text, p.separator))
+	if text, ok := sent.(string); ok && p.Schema.Is(schema.Array) && !strings.HasPrefix(text, "[") {
+		sent = asValues(strings.Split(text, p.separator))
 	}
 	value := p.Schema.FromText(sent)
 	return value, p.Schema.Check(value, schema.Request)
-}
-
-func listOf(texts []string) []any {
-	items := make([]any, len(texts))
-	for i, text := range texts {
-		items[i] = text
-	}
-	return items
 }

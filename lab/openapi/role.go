@@ -36,18 +36,12 @@ type survey struct {
 }
 
 func (s *Spec) findRoles(corrections *infer.API) error {
-	v := &survey{s, corrections, map[string][]*Operation{}, map[string][]*Operation{}, map[string]bool{}, map[string]*Collection{}}
+	v := &survey{
+		Spec: s, corrections: corrections, byPath: map[string][]*Operation{}, under: map[string][]*Operation{},
+		hasItems: map[string]bool{}, collections: map[string]*Collection{},
+	}
 	for _, op := range s.Operations {
-		if err := op.readCorrection(); err != nil {
-			return fmt.Errorf("%s: %w", op.Name, err)
-		}
-		v.byPath[op.steps.key()] = append(v.byPath[op.steps.key()], op)
-		start := ""
-		for _, step := range op.steps {
-			v.under[start], v.hasItems[start] = append(v.under[start], op), v.hasItems[start] || step.word == ""
-			start += "/" + step.word
-		}
-		v.under[start] = append(v.under[start], op)
+		v.index(op)
 	}
 	for _, op := range s.Operations {
 		if err := v.assign(op); err != nil {
@@ -58,34 +52,49 @@ func (s *Spec) findRoles(corrections *infer.API) error {
 	return nil
 }
 
-// A guess is a role, the path of the list or the singleton that it works on, and the reason.
-type guess struct {
-	role      Role
-	at        path
-	singleton bool
-	why       string
+func (v *survey) index(op *Operation) {
+	key := ""
+	for _, step := range op.steps {
+		v.under[key] = append(v.under[key], op)
+		v.hasItems[key] = v.hasItems[key] || step.word == ""
+		key += "/" + step.word
+	}
+	v.under[key] = append(v.under[key], op)
+	v.byPath[key] = append(v.byPath[key], op)
 }
 
 func (v *survey) assign(op *Operation) error {
-	g := v.guess(op)
-	if op.fix.Role != "" {
-		g.role, g.why = op.fix.Role, "x-onceplane says so"
-		g.singleton = g.singleton && (g.role == Get || g.role == Update)
-		if g.at == nil && (g.role == Create || g.role == List || len(op.steps.scope()) == 0) {
-			g.at, g.singleton = op.steps, g.role == Get || g.role == Update
-		} else if g.at == nil {
-			g.at = v.listOf(op.steps.scope())
-		}
+	if err := op.readCorrection(); err != nil {
+		return err
 	}
-	if op.fix.Collection != "" {
-		g.at, g.singleton = newRoute("", op.fix.Collection).steps, false
-		if !op.steps.startsWith(g.at.scope()) {
-			return fmt.Errorf("x-onceplane: the path does not start with %s, which the collection is under", g.at.scope())
-		}
+	g, err := v.correctGuess(op, v.guess(op))
+	if err != nil {
+		return err
 	}
-	if op.Role, op.Why = g.role, g.why; g.role != Action && g.role != Read {
+	op.Role = g.role
+	op.Why = g.why
+	if g.role != Action && g.role != Read {
 		op.Collection = v.collection(g.at, g.singleton)
 		op.Collection.Operations = append(op.Collection.Operations, op)
 	}
 	return nil
+}
+
+// operation returns nil if the path has no such method.
+func (v *survey) operation(method string, at path) *Operation {
+	return first(v.byPath[at.key()], func(op *Operation) bool { return op.Method == method })
+}
+
+func (v *survey) has(method string, at path) bool { return v.operation(method, at) != nil }
+
+// isAlone reports whether an operation's path has no other.
+func (v *survey) isAlone(op *Operation) bool { return len(v.byPath[op.steps.key()]) == 1 }
+
+// listOf is the path of the list that an item is in. An id may take several parameters, as in /repos/{owner}/{repo}.
+func (v *survey) listOf(item path) path {
+	list := item.parent()
+	for list.endsInParameter() && v.byPath[list.key()] == nil {
+		list = list.parent()
+	}
+	return list
 }

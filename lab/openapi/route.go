@@ -12,9 +12,11 @@ import (
 type route struct {
 	base     string
 	segments []segment // the base's too
-	// demands are the query parameters or headers that a path such as /things?beta=true asks for.
-	demands url.Values
-	steps   path
+	// rank is higher the more of the path is spelt out, and the earlier. It has a digit for each segment.
+	rank string
+	// selectors are the query parameters or headers that a path such as /files?beta=true asks for.
+	selectors url.Values
+	steps     path
 }
 
 type segment struct {
@@ -31,17 +33,33 @@ var (
 
 func newRoute(base, template string) route {
 	r := route{base: base}
-	if i := strings.IndexAny(template, "?#"); i >= 0 {
-		r.demands, _ = url.ParseQuery(template[i+1:]) // what it can read of them
-		template = template[:i]
+	end := strings.IndexAny(template, "?#")
+	if end >= 0 {
+		r.selectors, _ = url.ParseQuery(template[end+1:]) // what it can read of them
+		template = template[:end]
 	}
 	for _, text := range split(base) {
 		r.segments = append(r.segments, segment{literal: text})
 	}
 	for _, text := range split(template) {
-		r.segments, r.steps = append(r.segments, newSegment(text)), append(r.steps, stepsOf(text)...)
+		r.segments = append(r.segments, newSegment(text))
+		r.steps = append(r.steps, stepsOf(text)...)
 	}
+	for _, s := range r.segments {
+		r.rank += s.rank()
+	}
+	r.rank += strings.Repeat("0", len(r.selectors))
 	return r
+}
+
+func (s segment) rank() string {
+	switch {
+	case s.names == nil:
+		return "3"
+	case s.pattern != nil:
+		return "2"
+	}
+	return "1"
 }
 
 func split(path string) []string {
@@ -64,62 +82,65 @@ func newSegment(text string) segment {
 		for i := range between {
 			between[i] = regexp.QuoteMeta(between[i])
 		}
-		s.pattern, _ = regexp.Compile("(?s)^" + strings.Join(between, "(.+?)") + "$") // nil only for one of absurd length
+		s.pattern, _ = regexp.Compile("(?s)^" + strings.Join(between, "(.+?)") + "$") // nil only if it is huge
 	}
 	return s
 }
 
 func stepsOf(text string) (steps path) {
 	done := 0
-	word := func(text string) {
-		if text = strings.Trim(text, ".-_ "); text != "" {
+	addWord := func(text string) {
+		text = strings.Trim(text, ".-_ ")
+		if text != "" {
 			steps = append(steps, step{word: text})
 		}
 	}
 	for _, at := range notInAWord.FindAllStringIndex(text, -1) {
-		if word(text[done:at[0]]); text[at[0]] == '{' {
+		addWord(text[done:at[0]])
+		if text[at[0]] == '{' {
 			steps = append(steps, step{parameter: parameterName(text[at[0]:at[1]])})
 		}
 		done = at[1]
 	}
-	word(text[done:])
+	addWord(text[done:])
 	return steps
 }
 
-// match returns the path's parameters, and a rank that is higher the more of the path is spelt out, and the earlier.
-func (r *route) match(segments []string) (parameters map[string]string, rank string, ok bool) {
-	if n := len(r.segments); len(segments) > n && n > 0 && r.segments[n-1].greedy {
-		segments = append(slices.Clone(segments[:n-1]), strings.Join(segments[n-1:], "/"))
+// match returns the path's parameters.
+func (r *route) match(segments []string) (parameters map[string]string, ok bool) {
+	end := len(r.segments) - 1
+	if end >= 0 && len(segments) > len(r.segments) && r.segments[end].greedy {
+		segments = append(slices.Clone(segments[:end]), strings.Join(segments[end:], "/"))
 	}
-	if !slices.EqualFunc(r.segments, segments, func(s segment, text string) bool { return s.names != nil || s.literal == text }) {
-		return nil, "", false
+	mayMatch := func(s segment, text string) bool { return s.names != nil || s.literal == text }
+	if !slices.EqualFunc(r.segments, segments, mayMatch) {
+		return nil, false
 	}
 	parameters = map[string]string{}
 	for i, s := range r.segments {
-		values, mark := segments[i:i+1], "1"
-		if s.names == nil {
-			mark = "3"
-		} else if s.pattern != nil {
-			if values, mark = s.pattern.FindStringSubmatch(segments[i]), "2"; values == nil {
-				return nil, "", false
+		values := segments[i : i+1]
+		if s.pattern != nil {
+			found := s.pattern.FindStringSubmatch(segments[i])
+			if found == nil {
+				return nil, false
 			}
-			values = values[1:]
+			values = found[1:]
 		}
 		for j, name := range s.names {
 			parameters[name] = values[min(j, len(values)-1)]
 		}
-		rank += mark
 	}
-	return parameters, rank + strings.Repeat("0", len(r.demands)), true
+	return parameters, true
 }
 
-func (r *route) isDemandedBy(request *http.Request) bool {
-	for name, values := range r.demands {
+func (r *route) isSelectedBy(request *http.Request) bool {
+	for name, values := range r.selectors {
 		if request == nil {
 			return false
 		}
-		query := request.URL.Query()
-		if sent := slices.Concat(query[name], request.Header.Values(name)); len(sent) == 0 || values[0] != "" && sent[0] != values[0] && !placeholder.MatchString(values[0]) {
+		sent := slices.Concat(request.URL.Query()[name], request.Header.Values(name))
+		anyWillDo := values[0] == "" || placeholder.MatchString(values[0])
+		if len(sent) == 0 || !anyWillDo && sent[0] != values[0] {
 			return false
 		}
 	}

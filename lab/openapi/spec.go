@@ -6,9 +6,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -88,59 +86,9 @@ func (s *Spec) Summary() string {
 	if len(all) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the spec has %s, which `onceplane inspect` lists; the first: %s", english.Plural(len(all), "warning", ""), all[0])
+	count := english.Plural(len(all), "warning", "")
+	return fmt.Sprintf("the spec has %s, which `onceplane inspect` lists; the first: %s", count, all[0])
 }
 
 // JSON returns the spec as one file, with its overlays applied.
 func (s *Spec) JSON() []byte { return s.document.AppendJSON(nil) }
-
-// serverPath is the path of the first of the servers, with its variables at their defaults.
-func serverPath(servers *source.Node) (path string, found bool) {
-	if len(servers.Items()) == 0 {
-		return "", false
-	}
-	first := servers.Items()[0]
-	address := placeholder.ReplaceAllStringFunc(first.Get("url").Text(), func(name string) string {
-		return first.Get("variables", strings.Trim(name, "{}"), "default").Text()
-	})
-	if _, rest, hasHost := strings.Cut(address, "//"); hasHost {
-		_, address, _ = strings.Cut(rest, "/")
-	} else if host, rest, _ := strings.Cut(address, "/"); strings.ContainsAny(host, ".:") { // a host with no scheme, or ./v1
-		address = rest
-	}
-	return cleanBase(address), true
-}
-
-func cleanBase(path string) string {
-	if path = strings.Trim(path, "/"); path == "" {
-		return ""
-	}
-	return "/" + path
-}
-
-// addTokens gives a route to each token URL that has none. A client may have put it under the base path, or not.
-func (s *Spec) addTokens() {
-	for _, scheme := range s.securitySchemes() {
-		for _, flow := range append([]*source.Node{scheme}, scheme.Get("flows").Members()...) {
-			for _, name := range []string{"tokenUrl", "refreshUrl"} {
-				if address, err := url.Parse(flow.Get(name).Text()); err == nil && cleanBase(address.Path) != "" {
-					s.addToken(cleanBase(address.Path))
-				}
-			}
-		}
-	}
-}
-
-func (s *Spec) addToken(path string) {
-	for _, base := range []string{"", s.BasePath} {
-		switch known, _ := s.find("POST", base+path, nil); {
-		case known == nil:
-			s.Tokens = append(s.Tokens, &Operation{
-				Name: "POST " + base + path, Method: "POST", Path: path, Role: Read, GivesToken: true,
-				route: newRoute(base, path), Success: &Response{Status: 200, MediaType: "application/json"},
-			})
-		case known.Role == Read:
-			known.GivesToken = true
-		}
-	}
-}

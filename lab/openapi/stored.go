@@ -13,9 +13,9 @@ import (
 
 // This file leads from an object that the mock has stored back to what the spec says of it.
 
-// HomesOf returns the collections that may hold a list, or a singleton, with this stored path: the likeliest first.
-// Only the path's end has to match, since the objects above it are stored under their own homes.
-func (s *Spec) HomesOf(stored string) (homes []*Collection) {
+// PrimariesOf returns the collections that may hold a list, or a singleton, with this stored path: the likeliest first.
+// Only the path's end has to match, since the objects above it are stored under their own primaries.
+func (s *Spec) PrimariesOf(stored string) (primaries []*Collection) {
 	segments, matched := split(stored), map[*Collection]int{}
 	for _, c := range s.Collections {
 		n := 0
@@ -27,24 +27,24 @@ func (s *Spec) HomesOf(stored string) (homes []*Collection) {
 		}
 		switch {
 		case n == len(c.steps) && n == len(segments):
-			matched[c.Home] = len(segments) + 1
+			matched[c.Primary] = len(segments) + 1
 		case c.Scope > 0 && n > c.Depth-c.Scope:
-			matched[c.Home] = max(matched[c.Home], n)
+			matched[c.Primary] = max(matched[c.Primary], n)
 		}
 	}
 	for _, c := range s.Collections {
 		if matched[c] > 0 {
-			homes = append(homes, c)
+			primaries = append(primaries, c)
 		}
 	}
-	slices.SortStableFunc(homes, func(a, b *Collection) int { return matched[b] - matched[a] })
-	return homes
+	slices.SortStableFunc(primaries, func(a, b *Collection) int { return matched[b] - matched[a] })
+	return primaries
 }
 
 // Lists returns the paths of the lists that are under no object.
 func (s *Spec) Lists() (paths []string) {
 	for _, c := range s.Collections {
-		if c.Home == c && c.Scope == 0 && !c.Singleton {
+		if c.Primary == c && c.Scope == 0 && !c.Singleton {
 			paths = append(paths, c.Tail)
 		}
 	}

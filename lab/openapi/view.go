@@ -9,46 +9,54 @@ import (
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
-// findHomes finds, among collections of one noun, those that are views of another.
-func findHomes(alike []*Collection) {
+// findViews finds, among collections of one noun, those that are views of another.
+func findViews(alike []*Collection) {
+	lacks := func(c *Collection, role Role) int {
+		if c.Has(role) {
+			return 0
+		}
+		return 1
+	}
 	slices.SortStableFunc(alike, func(a, b *Collection) int {
-		return cmp.Or(a.Scope-b.Scope, a.Depth-b.Depth, b.count(Create)-a.count(Create), b.count(Get)-a.count(Get))
+		return cmp.Or(a.Scope-b.Scope, a.Depth-b.Depth, lacks(a, Create)-lacks(b, Create), lacks(a, Get)-lacks(b, Get))
 	})
 	for i, c := range alike {
-		for _, home := range alike[:i] {
-			if home.Home == home && c.Home == c && c.isViewOf(home) {
-				if c.Home = home; c.IDs[0].Parameter == "" {
-					c.IDs[0].Member = home.IDs[0].Member
-				}
-			}
+		primary := first(alike[:i], func(other *Collection) bool { return !other.IsView() && c.isViewOf(other) })
+		if primary == nil {
+			continue
+		}
+		c.Primary = primary
+		if c.IDs[0].Parameter == "" {
+			c.IDs[0].Member = primary.IDs[0].Member
 		}
 	}
 }
 
-func (c *Collection) count(role Role) int { return map[bool]int{true: 1}[c.First(role) != nil] }
-
 // isTwinOf is true of /snapshots beside /snapshot, where only the latter has a create.
-func (c *Collection) isTwinOf(home *Collection) bool {
-	return c.Depth > 0 && c.Depth == home.Depth && c.steps.startsWith(home.steps[:c.Depth-1]) && !c.steps.endsInParameter() && !home.steps.endsInParameter() &&
-		len(c.IDs) == 1 && len(home.IDs) == 1 && c.First(Create) == nil && home.First(Create) != nil
+func (c *Collection) isTwinOf(other *Collection) bool {
+	isBeside := c.Depth > 0 && c.Depth == other.Depth && c.steps.startsWith(other.steps.parent())
+	return isBeside && !c.steps.endsInParameter() && !other.steps.endsInParameter() && !c.Has(Create) && other.Has(Create)
 }
 
-func (c *Collection) isViewOf(home *Collection) bool {
-	if c.isTwinOf(home) {
-		return true
-	}
-	if c.Singleton || home.Singleton || len(c.IDs) != 1 || len(home.IDs) != 1 || home.First(Get) == nil || !c.steps.startsWith(home.steps.scope()) {
+func (c *Collection) isViewOf(other *Collection) bool {
+	if len(c.IDs) != 1 || len(other.IDs) != 1 {
 		return false
 	}
-	create, member := c.First(Create), home.IDs[0].Member
+	id := other.IDs[0].Member
+	isDeeper := c.Scope > other.Scope
 	switch {
-	case !isSameKind(c.Item, home.Item) || c.IDs[0].Member != member && c.IDs[0].Parameter != "":
+	case c.isTwinOf(other):
+		return true
+	case !other.Has(Get) || !c.steps.startsWith(other.steps.scope()):
 		return false
-	case create == nil:
-		return c.Scope > home.Scope || c.First(Get) != nil && c.First(Update) == nil || len(c.Operations) == 1 && isOneOf(c.Noun, workNouns)
+	case !isSameKind(c.Item, other.Item) || c.IDs[0].Member != id && c.IDs[0].Parameter != "":
+		return false
+	case !c.Has(Create):
+		return isDeeper || c.Has(Get) && !c.Has(Update) || len(c.Operations) == 1 && isOneOf(c.Noun, jobNouns)
 	}
-	clientPicks := create.Method != http.MethodPost || !strings.HasSuffix(schema.Fold(member), "id") // so two parents may each have one of that id
-	return !clientPicks && (c.Scope > home.Scope || c.First(Get) == nil)
+	// Where the client picks the id, two parents may each have an item of that id.
+	clientPicks := c.First(Create).Method != http.MethodPost || !strings.HasSuffix(schema.Fold(id), "id")
+	return !clientPicks && (isDeeper || !c.Has(Get))
 }
 
 // isSameKind reports whether two schemas describe one kind of object, though a spec may write it out twice.

@@ -91,7 +91,8 @@ func (o *Object) end(succeeded bool) error {
 	}
 	maps.Copy(members, changed)
 	value, err := json.Marshal(members, json.Deterministic(true))
-	o.Value, o.Ending = value, nil
+	o.Value = value
+	o.Ending = nil
 	return err
 }
 
@@ -101,7 +102,8 @@ func Add(tx *core.Tx, o *Object) (err error) {
 		return err
 	}
 	owner := o.Owner
-	if o.Owner = ""; o.Ending == nil { // or the core would refuse an owner that is still being created
+	o.Owner = ""
+	if o.Ending == nil { // or the core would refuse an owner that is still being created
 		_, err = Kind.Add(tx, o)
 	} else {
 		_, err = Kind.Create(tx, o)
@@ -124,9 +126,11 @@ func Save(tx *core.Tx, o *Object) error {
 func (o *Object) checkSize() error {
 	switch {
 	case len(o.ID) > MaxPath:
-		return refusal.BadRequest.Errorf("The object's path would have %d bytes, and the mock's limit is %d.", len(o.ID), MaxPath)
+		return refusal.BadRequest.Errorf(
+			"The object's path would have %d bytes, and the mock's limit is %d.", len(o.ID), MaxPath)
 	case len(o.Value) > MaxValue:
-		return refusal.PayloadTooLarge.Errorf("The object would have %d bytes, and the mock's limit is 1 MiB.", len(o.Value))
+		return refusal.PayloadTooLarge.Errorf(
+			"The object would have %d bytes, and the mock's limit is 1 MiB.", len(o.Value))
 	}
 	return nil
 }
@@ -148,7 +152,8 @@ func (o *Object) verify() error {
 func checkOwner(tx *core.Tx, o *Object) error {
 	own, ownErr := Position(tx, o.ID)
 	owner, err := Position(tx, o.Owner)
-	if err = cmp.Or(ownErr, err); err == nil && owner >= own {
+	err = cmp.Or(ownErr, err)
+	if err == nil && owner >= own {
 		return refusal.Invalidf("owner", "must come earlier in the file than what it owns")
 	}
 	return err

@@ -87,10 +87,11 @@ func Position(tx *core.Tx, id string) (int64, error) {
 	return row.Seq, err
 }
 
-// Named returns the oldest object of that name in a list, or nil.
-func Named(tx *core.Tx, list, name string) (*Object, error) {
+// FindByName returns the oldest object of that name in a list, or nil.
+func FindByName(tx *core.Tx, list, name string) (*Object, error) {
 	named := store.ListOf(objectType, list)
-	named.Names, named.Limit = []store.Pattern{{name}}, 1
+	named.Names = []store.Pattern{{name}}
+	named.Limit = 1
 	found, err := tx.Store.Briefs(named)
 	if len(found) == 0 {
 		return nil, err

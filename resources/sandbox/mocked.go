@@ -26,9 +26,9 @@ func (m *Manager) collectionsOf(o *objects.Object) []*openapi.Collection {
 	case m.mocked() == nil:
 		return nil
 	case strings.HasSuffix(o.List, "/"): // a singleton
-		return m.mocked().HomesOf(o.ID)
+		return m.mocked().PrimariesOf(o.ID)
 	}
-	return m.mocked().HomesOf(o.List)
+	return m.mocked().PrimariesOf(o.List)
 }
 
 func (m *Manager) mocked() *openapi.Spec {
@@ -99,16 +99,16 @@ func (s *Sandbox) MockLists() ([]MockList, error) {
 // or its last word, which stands for every list that ends so. So a mock's volumes hide our own, which volume still names.
 func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.Page[api.Resource], error) {
 	spec, query := s.manager.mocked(), storedObjects()
-	endsInName := func(c *openapi.Collection) bool { return !c.Singleton && path.Base(c.Home.Tail) == name }
+	endsInName := func(c *openapi.Collection) bool { return !c.Singleton && path.Base(c.Primary.Tail) == name }
 	switch list := strings.TrimSuffix(name, "/"); {
 	case name == s.manager.CollectionOf(objects.Kind.Type):
 	case !mayBeID(name) || spec == nil:
 		return nil, nil
 	case strings.HasPrefix(name, "/"):
-		if spec.HomesOf(list) == nil {
+		if spec.PrimariesOf(list) == nil {
 			list = strings.TrimPrefix(list, spec.BasePath)
 		}
-		if spec.HomesOf(list) == nil {
+		if spec.PrimariesOf(list) == nil {
 			return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("list in the spec", name, spec.Lists()))
 		}
 		query.Parent = &list

@@ -23,10 +23,10 @@ import (
 // one object refers to another if it was made under that one, or if a member holds that one's id.
 
 const (
-	// mostRead bounds the bytes of objects that one page of the console reads.
-	mostRead = 16 << 20
-	// mostValues is how many of an object's values are looked at.
-	mostValues = 1000
+	// maxRead bounds the bytes of objects that one page of the console reads.
+	maxRead = 16 << 20
+	// maxValues is how many of an object's values are looked at.
+	maxValues = 1000
 )
 
 // An object is one of the mock's, with its values by their text, each with the name of its member.
@@ -49,9 +49,9 @@ func objectsWithIDs(ids ...string) store.ResourceQuery {
 
 // readObjects returns the first so many of a query, or fewer if they are large, and whether there are more.
 func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
-	query.Limit, query.MostBytes = most+1, mostRead
+	query.Limit, query.MostBytes = most+1, maxRead
 	rows, err := tx.Store.ResourceDocuments(query)
-	for size := 0; len(all) < min(most, len(rows)) && size < mostRead; {
+	for size := 0; len(all) < min(most, len(rows)) && size < maxRead; {
 		document, o := rows[len(all)].JSON, new(objects.Object)
 		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
 		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
@@ -61,7 +61,7 @@ func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (a
 
 func valuesIn(value []byte) map[string]string {
 	values := map[string]string{}
-	for in := jsontext.NewDecoder(bytes.NewReader(value)); len(values) < mostValues; {
+	for in := jsontext.NewDecoder(bytes.NewReader(value)); len(values) < maxValues; {
 		token, err := in.ReadToken()
 		if err != nil {
 			break
@@ -111,11 +111,11 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 	ids := []string{o.Under, o.Owner}
 	all, err := tx.Store.Briefs(storedObjects())
 	for _, other := range all {
-		if o.values[OwnID(other.ID)] != "" && len(ids) < mostValues {
+		if o.values[OwnID(other.ID)] != "" && len(ids) < maxValues {
 			ids = append(ids, other.ID)
 		}
 	}
-	targets, _, targetErr := m.readObjects(tx.Tx, objectsWithIDs(ids...), mostValues)
+	targets, _, targetErr := m.readObjects(tx.Tx, objectsWithIDs(ids...), maxValues)
 	for _, target := range targets {
 		if field, refers := o.refersTo(target); refers && len(d.RefersTo) < MaxLinks {
 			d.RefersTo = append(d.RefersTo, Link{target.brief, field})
@@ -135,7 +135,7 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 // isActionOrJob is true of an action or a job, which the picture leaves out as it does our own operations.
 func (m *Manager) isActionOrJob(o object) bool {
 	collections := m.collectionsOf(o.Object)
-	return collections != nil && collections[0].Tracks
+	return collections != nil && collections[0].HoldsJobs
 }
 
 // An Object is one of the mock's in a [Topology].

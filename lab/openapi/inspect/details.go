@@ -18,10 +18,12 @@ import (
 func Details(w io.Writer, spec *openapi.Spec, names []string) error {
 	p := &page{}
 	for _, name := range names {
-		before, matches := p.Len(), infer.Wildcards([]string{name})
+		before := p.Len()
+		matches := infer.Wildcards([]string{name})
 		var known []string
 		for _, op := range spec.Operations {
-			if known = append(known, op.Name); matches.MatchString(op.Name) {
+			known = append(known, op.Name)
+			if matches.MatchString(op.Name) {
 				p.line("%s: %s %s", op.Name, op.Method, op.Path)
 				p.table(details(op))
 				p.line("")
@@ -46,32 +48,34 @@ func details(op *openapi.Operation) (rows [][]string) {
 		rows = append(rows, []string{label, fmt.Sprintf(format, args...)})
 	}
 	add("role", "%s, since %s", op.Role, op.Why)
-	if c := op.Subject(); c != nil {
+	c := op.Subject()
+	if c != nil {
 		add("collection", "%s", strings.Join(append([]string{c.Path}, notes(c)...), "; "))
 	}
 	if op.Key != nil {
 		add("key", "%s, by %s", op.Key, op.Key.Why)
 	}
 	add("a retry", "%s", retries[op.Class()])
-	r := op.Made()
+	r := op.CreatedResponse()
 	if r.HasObject {
-		add("object", "in %s", place(r.Object))
+		add("object", "in %s", dotted(r.Object))
 	}
 	if r.HasList {
-		add("list", "in %s", place(r.List))
+		add("list", "in %s", dotted(r.List))
 	}
-	for _, mention := range r.Mentions {
-		add("also stores", "%s, in %s", place(mention.At), mention.Of.Path)
+	for _, related := range r.Related {
+		add("also stores", "%s, in %s", dotted(related.At), related.Of.Path)
 	}
-	for _, by := range []struct {
-		label string
-		*openapi.Parameter
-	}{{"page size", op.Paging.Size}, {"cursor", op.Paging.Cursor}, {"page number", op.Paging.Page}, {"offset", op.Paging.Offset}} {
-		if by.Parameter != nil {
-			add(by.label, "%s", by.Name)
+	addParameter := func(label string, p *openapi.Parameter) {
+		if p != nil {
+			add(label, "%s", p.Name)
 		}
 	}
+	addParameter("page size", op.Paging.Size)
+	addParameter("cursor", op.Paging.Cursor)
+	addParameter("page number", op.Paging.Page)
+	addParameter("offset", op.Paging.Offset)
 	return rows
 }
 
-func place(at []string) string { return cmp.Or(strings.Join(at, "."), "the body") }
+func dotted(at []string) string { return cmp.Or(strings.Join(at, "."), "the body") }

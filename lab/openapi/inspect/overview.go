@@ -22,7 +22,8 @@ func Overview(w io.Writer, spec *openapi.Spec) error {
 	p.reasons(spec)
 	p.keys(spec)
 	p.duplicates(spec)
-	if warnings := spec.AllWarnings(); len(warnings) > 0 {
+	warnings := spec.AllWarnings()
+	if len(warnings) > 0 {
 		p.line("")
 		p.line("Warnings")
 		for _, warning := range warnings {
@@ -41,10 +42,11 @@ func (p *page) collections(spec *openapi.Spec) {
 	p.line("")
 	p.line("Collections")
 	rows := [][]string{{"PATH", "ROLES", "NOTES"}}
-	for _, c := range slices.SortedFunc(slices.Values(spec.Collections), func(a, b *openapi.Collection) int { return strings.Compare(a.Path, b.Path) }) {
+	byPath := func(a, b *openapi.Collection) int { return strings.Compare(a.Path, b.Path) }
+	for _, c := range slices.SortedFunc(slices.Values(spec.Collections), byPath) {
 		var roles []string
 		for _, role := range []openapi.Role{openapi.Create, openapi.Get, openapi.List, openapi.Update, openapi.Delete} {
-			if c.First(role) != nil {
+			if c.Has(role) {
 				roles = append(roles, string(role))
 			}
 		}
@@ -57,8 +59,8 @@ func notes(c *openapi.Collection) (all []string) {
 	switch {
 	case c.Singleton:
 		all = append(all, "a singleton")
-	case c.Home != c:
-		return []string{"part of " + c.Home.Path}
+	case c.IsView():
+		return []string{"part of " + c.Primary.Path}
 	case c.AlwaysExists:
 		all = append(all, "any id exists")
 	case c.IsCatalogue():
@@ -68,25 +70,26 @@ func notes(c *openapi.Collection) (all []string) {
 	for _, id := range c.IDs {
 		members = append(members, cmp.Or(id.Member, id.Parameter))
 	}
-	if id := strings.Join(members, " and "); id != "" && id != "id" {
+	id := strings.Join(members, " and ")
+	if id != "" && id != "id" {
 		all = append(all, "the id is "+id)
 	}
-	if cycle := c.Lifecycle; cycle != nil && !c.Singleton && !c.IsCatalogue() {
+	cycle := c.Lifecycle
+	if cycle != nil && !c.Singleton && !c.IsCatalogue() {
 		all = append(all, fmt.Sprintf("%s goes from %s to %s", cycle.Member, cycle.Pending, cycle.Done))
 	}
 	return all
 }
 
 // grouped keeps the order in which the groups first appear. An operation whose group is empty is in none.
-func grouped(operations []*openapi.Operation, groupOf func(*openapi.Operation) string) (names []string, groups map[string][]*openapi.Operation) {
-	groups = map[string][]*openapi.Operation{}
+func grouped[T any](operations []T, groupOf func(T) string) (names []string, groups map[string][]T) {
+	groups = map[string][]T{}
 	for _, op := range operations {
-		if name := groupOf(op); name != "" {
-			if groups[name] == nil {
-				names = append(names, name)
-			}
-			groups[name] = append(groups[name], op)
+		name := groupOf(op)
+		if name != "" && groups[name] == nil {
+			names = append(names, name)
 		}
+		groups[name] = append(groups[name], op)
 	}
 	return names, groups
 }
@@ -129,7 +132,8 @@ func (p *page) keys(spec *openapi.Spec) {
 
 // duplicates has a heading for each area of the API, which keeps a long table readable.
 func (p *page) duplicates(spec *openapi.Spec) {
-	writes := slices.DeleteFunc(slices.Clone(spec.Operations), func(op *openapi.Operation) bool { return !op.Role.Writes() })
+	writes := slices.Clone(spec.Operations)
+	writes = slices.DeleteFunc(writes, func(op *openapi.Operation) bool { return !op.Role.Writes() })
 	total := len(writes)
 	writes = slices.DeleteFunc(writes, func(op *openapi.Operation) bool { return op.Class() != journal.ClassRepeats })
 	p.line("")
@@ -158,7 +162,8 @@ func (p *page) duplicates(spec *openapi.Spec) {
 func sharedSegments(operations []*openapi.Operation) int {
 	for n := 1; ; n++ {
 		starts, groups := grouped(operations, func(op *openapi.Operation) string {
-			if segments := strings.Split(op.Path, "/"); len(segments) > n+1 {
+			segments := strings.Split(op.Path, "/")
+			if len(segments) > n+1 {
 				return strings.Join(segments[:n+1], "/") + "/"
 			}
 			return ""

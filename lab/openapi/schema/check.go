@@ -128,7 +128,7 @@ func (c *checker) explain(s *Schema, value any, path []string) *refusal.FieldErr
 	if s.Variants != nil {
 		return c.explain(s.Variants[s.rank(value)[0]], value, path)
 	}
-	if misfit, found := c.firstMisfit(s, value); found {
+	if misfit, ok := c.firstMisfit(s, value); ok {
 		return c.explain(misfit.schema, misfit.value, append(path, misfit.step()))
 	}
 	if !s.isInEnum(value) {
@@ -179,7 +179,7 @@ func (s *Schema) children(value any) iter.Seq[child] {
 			return
 		}
 		for _, p := range s.properties {
-			if member, has := members[p.Name]; has && !yield(child{p.Schema, member, p.Name, -1}) {
+			if member, ok := members[p.Name]; ok && !yield(child{p.Schema, member, p.Name, -1}) {
 				return
 			}
 		}
@@ -200,7 +200,7 @@ func (c *checker) digest(value any) string {
 	if id.length == 0 {
 		return string(Encode(value))
 	}
-	if digest, known := c.digests[id]; known {
+	if digest, ok := c.digests[id]; ok {
 		return digest
 	}
 	c.steps += id.length

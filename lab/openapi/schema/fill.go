@@ -78,7 +78,7 @@ func (f *filling) isSpent(m material) bool { return m.depth > maxFillDepth || f.
 // fill reports false if there is nothing to make the value from, and it is not needed.
 func (f *filling) fill(s *Schema, m material, needed bool) (any, bool) {
 	m = m.unwrapped()
-	if _, absent := m.given.(Absent); absent {
+	if _, ok := m.given.(Absent); ok {
 		return f.emptiest(s, m), needed
 	}
 	if m.isGiven && (s == nil || m.given == nil && s.takesNull()) {
@@ -163,7 +163,7 @@ func withoutMarkers(value any) any {
 	case Members:
 		members := make(Members, len(value))
 		for name, member := range value {
-			if _, absent := member.(Absent); !absent {
+			if _, ok := member.(Absent); !ok {
 				members[name] = withoutMarkers(member)
 			}
 		}

@@ -211,5 +211,6 @@ func (r *Reader) BadExamples() (warnings []string) {
 	if bad == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("schemas whose example or default does not fit them: %d; what does not fit is not used", bad)}
+	const warning = "schemas whose example or default does not fit them: %d; what does not fit is not used"
+	return []string{fmt.Sprintf(warning, bad)}
 }

@@ -38,10 +38,11 @@ func (c *checker) validate(s *Schema, value any) error {
 
 // validator builds the library's form of the schema on first use, since a server uses few of a spec's schemas.
 func (s *Schema) validator(side Side) *jsonschema.Schema {
-	if v := s.validators[side].Load(); v != nil {
+	v := s.validators[side].Load()
+	if v != nil {
 		return v
 	}
-	v := &jsonschema.Schema{DraftVersion: 2020, Types: new(jsonschema.Types), Format: checkedFormats()[s.Format]}
+	v = &jsonschema.Schema{DraftVersion: 2020, Types: new(jsonschema.Types), Format: checkedFormats()[s.Format]}
 	for _, name := range s.types {
 		v.Types.Add(name)
 	}

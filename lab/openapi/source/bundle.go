@@ -27,15 +27,20 @@ type bundler struct {
 	refused error
 }
 
-func (d *Document) bundle(p *parser, spec, root string) (err error) {
-	b := &bundler{Document: d, parser: p, files: &Node{Name: bundled, kind: Object}, loaded: map[string]bool{}}
-	if b.folder, err = filepath.Abs(root); err != nil {
+func (d *Document) bundle(p *parser, spec, rootName string) error {
+	folder, err := filepath.Abs(rootName)
+	if err != nil {
 		return err
 	}
-	if b.root, err = os.OpenRoot(root); err != nil {
+	root, err := os.OpenRoot(rootName)
+	if err != nil {
 		return fmt.Errorf("--spec-root: %w", err)
 	}
-	defer b.root.Close()
+	defer root.Close()
+	b := &bundler{
+		Document: d, parser: p, root: root, folder: folder,
+		files: &Node{Name: bundled, kind: Object}, loaded: map[string]bool{},
+	}
 	b.main = b.fromRoot(spec)
 	b.localise(d.Node, b.main)
 	for i := 0; i < len(b.files.children) && b.refused == nil; i++ { // it grows
@@ -63,7 +68,8 @@ func (b *bundler) localise(tree *Node, from string) {
 		}
 		name, pointer, _ := strings.Cut(n.text, "#")
 		file := from
-		if name = filepath.FromSlash(strings.ReplaceAll(unescape(name), `\`, "/")); filepath.IsAbs(name) {
+		name = filepath.FromSlash(strings.ReplaceAll(unescape(name), `\`, "/"))
+		if filepath.IsAbs(name) {
 			file = b.fromRoot(name)
 		} else if name != "" {
 			file = b.fromRoot(filepath.Join(b.folder, filepath.Dir(from), name))
@@ -71,7 +77,7 @@ func (b *bundler) localise(tree *Node, from string) {
 		if file == b.main {
 			n.text = "#" + pointer
 		} else if b.load(file, n.text, from) {
-			n.text = "#/" + bundled + "/" + url.PathEscape(strings.NewReplacer("~", "~0", "/", "~1").Replace(file)) + pointer
+			n.text = "#/" + bundled + "/" + escapeToken(file) + pointer
 		}
 	})
 }
@@ -85,8 +91,8 @@ func unescape(text string) string {
 
 // load reports whether the file is in the tree. A $ref to one that is not is a warning, from [link].
 func (b *bundler) load(file, ref, from string) bool {
-	if ok, tried := b.loaded[file]; tried {
-		return ok
+	if isLoaded, ok := b.loaded[file]; ok {
+		return isLoaded
 	}
 	b.loaded[file] = false
 	info, err := b.root.Stat(file)
@@ -94,27 +100,19 @@ func (b *bundler) load(file, ref, from string) bool {
 		return false
 	}
 	if err != nil {
-		b.refused = fmt.Errorf("%s: the $ref %.200q cannot be read within %s: %w. If it leads out of that folder, name a wider one with --spec-root",
-			from, ref, b.folder, errors.Unwrap(err))
+		b.refused = fmt.Errorf("%s: the $ref %.200q cannot be read within %s: %w. "+
+			"If it leads out of that folder, name a wider one with --spec-root", from, ref, b.folder, errors.Unwrap(err))
 		return false
 	}
-	tree, err := b.parse(file)
+	tree, err := b.parser.parseFile(b.root.Open, file)
 	switch {
 	case isOverLimit(err):
-		b.refused = fmt.Errorf("%s: %w", file, err)
+		b.refused = err
 	case err != nil:
-		b.warn("%s: %s", file, strings.TrimPrefix(err.Error(), "yaml: "))
+		b.warn("%v", err)
 	default:
-		tree.Name, b.files.children, b.loaded[file] = file, append(b.files.children, tree), true
+		b.files.add(file, tree)
+		b.loaded[file] = true
 	}
 	return b.loaded[file]
-}
-
-func (b *bundler) parse(name string) (*Node, error) {
-	file, err := b.root.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return b.parser.parse(file)
 }

@@ -2,12 +2,13 @@ package source
 
 import (
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 )
 
-// longestChain is how many references may lead to one another. A longer chain is taken for a circle.
-const longestChain = 64
+// maxChain is how many references may lead to one another. A longer chain is taken for a circle.
+const maxChain = 64
 
 // A linker points each $ref at its target.
 type linker struct {
@@ -21,7 +22,8 @@ func link(root *Node) (warnings []string) {
 	l := &linker{root: root, targets: map[string]*Node{}, indexes: map[*Node]map[string]*Node{}}
 	var referring []*Node
 	root.walk(func(n *Node) {
-		if n.target = nil; n.Own("$ref").Is(String) {
+		n.target = nil
+		if n.Own("$ref").Is(String) {
 			referring = append(referring, n)
 		}
 	})
@@ -30,15 +32,18 @@ func link(root *Node) (warnings []string) {
 	}
 	warned := map[string]bool{}
 	for _, n := range referring {
-		ref, flaw := n.Own("$ref").text, "points at nothing"
+		ref := n.Own("$ref").text
+		flaw := "points at nothing"
 		if remote.MatchString(ref) {
 			flaw = "is a URL, which is never fetched"
 		}
 		if isCircular(n) {
-			n.target, flaw = nil, "leads only to itself"
+			n.target = nil
+			flaw = "leads only to itself"
 		}
 		if n.target == nil && !warned[ref] {
-			warned[ref], warnings = true, append(warnings, fmt.Sprintf("the $ref %.200q %s; it stands for any value", readable(ref), flaw))
+			warned[ref] = true
+			warnings = append(warnings, fmt.Sprintf("the $ref %.200q %s; it stands for any value", readable(ref), flaw))
 		}
 	}
 	return warnings
@@ -55,8 +60,9 @@ func readable(ref string) string {
 }
 
 func isCircular(n *Node) bool {
-	for range longestChain {
-		if n = n.target; n == nil {
+	for range maxChain {
+		n = n.target
+		if n == nil {
 			return false
 		}
 	}
@@ -68,7 +74,8 @@ func (l *linker) find(ref string) *Node {
 	if known || !strings.HasPrefix(ref, "#") {
 		return n
 	}
-	l.targets[ref], n = nil, l.root // nil until it is found, for a pointer that passes through itself
+	l.targets[ref] = nil // until it is found, for a pointer that passes through itself
+	n = l.root
 	for token := range strings.SplitSeq(strings.TrimPrefix(ref[1:], "/"), "/") {
 		if ref != "#" {
 			n = l.step(n, unescapeToken(token))
@@ -80,12 +87,17 @@ func (l *linker) find(ref string) *Node {
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
+func escapeToken(name string) string {
+	return url.PathEscape(strings.NewReplacer("~", "~0", "/", "~1").Replace(name))
+}
+
 func unescapeToken(token string) string { return pointerEscapes.Replace(unescape(token)) }
 
 // step finds a child, also in what n refers to.
 func (l *linker) step(n *Node, token string) *Node {
-	for range longestChain {
-		if child := l.child(n, token); child != nil || !n.Own("$ref").Is(String) {
+	for range maxChain {
+		child := l.child(n, token)
+		if child != nil || !n.Own("$ref").Is(String) {
 			return child
 		}
 		n = l.find(n.Own("$ref").text)

@@ -28,7 +28,7 @@ type Document struct {
 // Load reads the spec and the files that it refers to, and applies the overlays.
 func Load(files Files) (*Document, error) {
 	p := &parser{}
-	root, err := parseFile(p, files.Spec)
+	root, err := p.parseFile(os.Open, files.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -48,24 +48,15 @@ func Load(files Files) (*Document, error) {
 	return d, nil
 }
 
-func parseFile(p *parser, name string) (*Node, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	root, err := p.parse(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	return root, nil
-}
-
 func (d *Document) checkVersion() error {
+	major := "3"
+	if d.Swagger {
+		major = "2"
+	}
 	switch version := cmp.Or(d.Own("openapi"), d.Own("swagger")); {
 	case version == nil:
 		return errors.New(`line 1: this is no OpenAPI document: it has no "openapi" or "swagger" at the top`)
-	case !strings.HasPrefix(version.Text(), map[bool]string{true: "2", false: "3"}[d.Swagger]):
+	case !strings.HasPrefix(version.Text(), major):
 		return fmt.Errorf("%s is %.40q; Onceplane reads Swagger 2.0 and OpenAPI 3", version.Name, version.Text())
 	}
 	return nil

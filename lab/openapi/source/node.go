@@ -94,7 +94,8 @@ func (n *Node) Members() []*Node {
 
 // Items returns an array's.
 func (n *Node) Items() []*Node {
-	if n = n.resolved(); n.Is(Array) {
+	n = n.resolved()
+	if n.Is(Array) {
 		return n.children
 	}
 	return nil
@@ -109,7 +110,8 @@ func (n *Node) resolved() *Node {
 
 // Text is a scalar as it was written, so that an unquoted version or status code reads as a quoted one.
 func (n *Node) Text() string {
-	if n = n.resolved(); n == nil {
+	n = n.resolved()
+	if n == nil {
 		return ""
 	}
 	return n.text
@@ -189,6 +191,12 @@ func (n *Node) AppendJSON(b []byte) []byte {
 	return append(b, brackets[1])
 }
 
+// add gives an object a member.
+func (n *Node) add(name string, member *Node) {
+	member.Name = name
+	n.children = append(n.children, member)
+}
+
 // walk visits the node and all that is written in it.
 func (n *Node) walk(visit func(*Node)) {
 	visit(n)
@@ -201,7 +209,7 @@ func (n *Node) walk(visit func(*Node)) {
 func ObjectSchema(parameters []*Node) *Node {
 	properties := &Node{Name: "properties", kind: Object}
 	for _, p := range parameters {
-		properties.children = append(properties.children, &Node{Name: p.Get("name").Text(), kind: Object, children: p.Members()})
+		properties.add(p.Get("name").Text(), &Node{kind: Object, children: p.Members()})
 	}
 	return &Node{kind: Object, children: []*Node{properties}}
 }

@@ -49,14 +49,16 @@ func apply(tree *yaml.Node, written *Node) (matched bool, err error) {
 	one := overlay.Overlay{JSONPathVersion: "rfc9535"}
 	path, err := one.NewPath(action.Target, nil)
 	if err != nil {
-		return false, fmt.Errorf("the target is no JSONPath (RFC 9535); write a name with a - or a / in it as ['name']: %w", err)
+		return false, fmt.Errorf("the target is no JSONPath (RFC 9535); "+
+			"write a name with a - or a / in it as ['name']: %w", err)
 	}
 	targets := path.Query(tree)
 	if len(targets) == 0 {
 		return false, nil
 	}
 	if update != nil {
-		if targets[0].Kind == yaml.SequenceNode && !update.Is(Array) { // the standard appends it, where the library would replace the list
+		// The standard appends it, where the library would replace the list.
+		if targets[0].Kind == yaml.SequenceNode && !update.Is(Array) {
 			update = &Node{kind: Array, children: []*Node{update}}
 		}
 		action.Update = *update.toYAML()
@@ -69,7 +71,8 @@ func apply(tree *yaml.Node, written *Node) (matched bool, err error) {
 func (d *Document) inlineOperations() {
 	inline := func(n *Node) []*Node {
 		if n.Target() != nil {
-			n.children, n.target = slices.Clone(n.Members()), nil
+			n.children = slices.Clone(n.Members())
+			n.target = nil
 			for i, child := range n.children {
 				n.children[i] = new(*child)
 			}
@@ -83,24 +86,4 @@ func (d *Document) inlineOperations() {
 			}
 		}
 	}
-}
-
-var yamlTags = map[Kind]string{Null: "!!null", Bool: "!!bool", Number: "!!float", String: "!!str", Array: "!!seq", Object: "!!map"}
-
-func (n *Node) toYAML() *yaml.Node {
-	y := &yaml.Node{Kind: yaml.ScalarNode, Tag: yamlTags[n.kind], Value: n.text}
-	switch n.kind {
-	case Array:
-		y.Kind = yaml.SequenceNode
-	case Object:
-		y.Kind = yaml.MappingNode
-	default:
-	}
-	for _, child := range n.children {
-		if n.kind == Object {
-			y.Content = append(y.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: child.Name})
-		}
-		y.Content = append(y.Content, child.toYAML())
-	}
-	return y
 }

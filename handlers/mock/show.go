@@ -1,0 +1,96 @@
+package mock
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+)
+
+// This file puts a stored object into the reply.
+
+// linkMembers are those in which a job has its own URL.
+var linkMembers = []string{"url", "href", "self", "selfLink"}
+
+// present is an object as a response shows it: with nothing added that the next read would lack.
+func (x *exchange) present(it *item) any {
+	primary := it.of.Primary
+	if !primary.HoldsJobs && primary.TagMember == "" {
+		return schema.Whole{Value: it.members}
+	}
+	members := maps.Clone(it.members)
+	if primary.TagMember != "" {
+		members[primary.TagMember] = string(x.tag(it))
+	}
+	for _, name := range linkMembers {
+		old, _ := schema.Lookup(members, name)
+		if primary.HoldsJobs && schema.AsObject(old) == nil {
+			set(members, name, x.urlOf(it))
+		}
+	}
+	return schema.Whole{Value: members}
+}
+
+func (x *exchange) urlOf(it *item) string { return x.base + it.ID + it.of.Primary.Suffix }
+
+// offerURL sets a header with the object's URL, if that can be read.
+func (x *exchange) offerURL(header string, it *item) {
+	if it.of.Primary.Has(openapi.Get) || x.response.Header(header) != nil {
+		x.header.Set(header, x.urlOf(it))
+	}
+}
+
+// show answers about an object, which may be nil. A response that has no room for it gets the request's values.
+func (x *exchange) show(it *item) {
+	if it != nil && (x.response.HasObject || x.IfMatch != nil || x.response.Header("ETag") != nil) {
+		x.header.Set("ETag", string(x.tag(it)))
+	}
+	switch r := x.response; {
+	case it != nil && r.HasObject && r.Schema.At(r.Object...).IsScalar() && it.id() != nil:
+		x.put(r.Object, it.id())
+	case it != nil && r.HasObject:
+		x.put(r.Object, x.present(it))
+		for name, id := range idsIn(r.Schema.At(r.Object...), it) {
+			if it.of.Primary.Item.Member(name) == nil {
+				x.put(append(slices.Clone(r.Object), name), id)
+			}
+		}
+	case it != nil && r.HasList:
+		x.put(r.List, []any{x.present(it)})
+	case r.Schema.Is(schema.Object):
+		x.put(nil, x.echo(it))
+	}
+}
+
+// idsIn returns the members by which a response may name an object that it does not show, such as order_id.
+func idsIn(s *schema.Schema, it *item) schema.Members {
+	members := schema.Members{}
+	if it == nil || it.id() == nil || s == it.of.Primary.Item {
+		return members
+	}
+	for _, name := range []string{it.of.Noun + "id", it.of.Noun + it.of.IDs[len(it.of.IDs)-1].Member} {
+		members[spellingIn(s, name)] = it.id()
+		members[spellingIn(s, name+"s")] = []any{it.id()}
+	}
+	return declaredIn(s, members)
+}
+
+// echo is what a response repeats of the request. It has an id of its own, unless it is a create's.
+func (x *exchange) echo(it *item) schema.Members {
+	s := x.response.Schema
+	given := x.valuesIn(infer.InPath)
+	if x.Role.Writes() {
+		if s.At("id").IsScalar() {
+			given["id"] = s.At("id").UniqueLike(x.random, schema.AsObject(x.response.ExampleAt(nil))["id"])
+		}
+		maps.Copy(given, x.given())
+	}
+	if x.Role == openapi.Create && it.id() != nil {
+		given["id"] = it.id()
+		given["ids"] = []any{it.id()}
+	}
+	maps.Copy(given, idsIn(s, it))
+	return declaredIn(s, given)
+}

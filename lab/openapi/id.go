@@ -1,0 +1,142 @@
+package openapi
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+)
+
+// This file finds which members of an item are its id, and those of its parents.
+
+func (v *survey) findIDs(c *Collection) {
+	if c.Singleton {
+		return
+	}
+	if c.Has(Get) && strings.HasSuffix(c.First(Get).Path, "}.json") {
+		c.Suffix = ".json"
+	}
+	for _, parameter := range v.idParameters(c) {
+		member := idMember(c.Item, c.Noun, parameter)
+		if c.isID(member) {
+			member = ""
+		}
+		c.IDs = append(c.IDs, ID{parameter, member})
+	}
+}
+
+func (c *Collection) isID(member string) bool {
+	return slices.ContainsFunc(c.IDs, func(id ID) bool { return id.Member == member })
+}
+
+// idParameters are those that follow the list's path in an item's. If no path has an item, there is one with no name.
+func (v *survey) idParameters(c *Collection) (names []string) {
+	op := first(slices.Concat(c.Operations, v.under[c.steps.key()]), func(op *Operation) bool {
+		return len(op.steps) > c.Depth && op.steps[c.Depth].word == "" && op.steps.startsWith(c.steps)
+	})
+	if op == nil {
+		return []string{""}
+	}
+	for _, s := range op.steps[c.Depth:] {
+		if s.word != "" || names != nil && op.Collection != c {
+			break
+		}
+		names = append(names, s.parameter)
+	}
+	return names
+}
+
+func hasID(item *schema.Schema, noun string) bool { return idMember(item, noun, "") != "" }
+
+// idMember finds the member of an item that a path parameter stands for. The parameter may be empty.
+func idMember(item *schema.Schema, noun, parameter string) string {
+	words := naming.Words(parameter)
+	var names []string
+	if len(words) > 2 && words[len(words)-2] == "or" { // id_or_name
+		names = append(names, words[len(words)-3])
+	}
+	for i := range words { // droplet_id, and then id
+		names = append(names, strings.Join(words[i:], ""))
+	}
+	isNounAndID := len(words) > 1 && last(words) == "id" && slices.Contains(words, last(strings.Fields(noun)))
+	if isNounAndID && item.Member("id") != nil {
+		names = nil // an order's order_id beside its id is another's
+	}
+	names = slices.Concat(names, naming.IDWords(), []string{noun + "id", noun + "uuid"})
+	if parameter != "" {
+		names = append(names, "slug", "key", "name", noun+"name", "code", "label", "login", "username", "handle")
+	}
+	for _, name := range names {
+		p := item.Member(name)
+		if p != nil && (p.Schema == nil || p.Schema.IsScalar() && !p.Schema.Is(schema.Boolean)) {
+			return p.Name
+		}
+	}
+	return ""
+}
+
+func (c *Collection) findParents() {
+	for i, s := range c.steps[:c.Scope] {
+		if s.word != "" {
+			continue
+		}
+		noun := nounOf(c.steps[:i])
+		for _, name := range []string{s.parameter, noun + "id", noun + "sid", noun + "uuid", noun + s.parameter} {
+			p := c.Primary.Item.Member(name)
+			if p != nil && p.Schema.IsScalar() && !isOneOf(p.Name, []string{"id", "sid", "name"}) && !c.isID(p.Name) {
+				c.Parents = append(c.Parents, Parent{p.Name, i})
+				break
+			}
+		}
+	}
+}
+
+// IDSchema is the schema of one of IDs: its member's, unless its path parameter's asks for more.
+func (c *Collection) IDSchema(i int) *schema.Schema {
+	member := c.Item.At(c.IDs[i].Member)
+	isAnyString := member.Is(schema.String) && !member.IsNarrow()
+	for _, op := range c.Operations {
+		p := op.Parameter(infer.InPath, c.IDs[i].Parameter)
+		if p != nil && (member == nil || isAnyString && p.Schema.IsNarrow()) {
+			return p.Schema
+		}
+	}
+	return member
+}
+
+// ExampleIDs are the ids of the nth example of a collection.
+func (c *Collection) ExampleIDs(example schema.Members, n int) (ids []string) {
+	for i, id := range c.Primary.IDs {
+		text := cmp.Or(schema.Text(example[id.Member]), schema.Text(example["id"]))
+		if text == "" && n == 0 {
+			text = schema.Text(c.Primary.IDSchema(i).Sample())
+		}
+		ids = append(ids, cmp.Or(text, strconv.Itoa(n+1)))
+	}
+	return ids
+}
+
+// TakesName reports whether a name may stand in a path in place of the id. Where the id is a number it may not.
+// Nor may it where the client picks the id, or one object's name would hide that another's id is free.
+func (c *Collection) TakesName() bool {
+	id := c.IDs[0]
+	putCreates := func(op *Operation) bool {
+		return op.Role == Create && op.NamesItem() || op.Upserts && op.HasStatus(http.StatusCreated)
+	}
+	isName := id.Member != "" && !strings.HasSuffix(schema.Fold(id.Member), "id")
+	if (isName || slices.ContainsFunc(c.Operations, putCreates)) && !slices.Contains(naming.Words(id.Parameter), "or") {
+		return false
+	}
+	for _, op := range c.Operations {
+		p := op.Parameter(infer.InPath, id.Parameter)
+		if p != nil {
+			return p.Schema.Is(schema.String) && p.Schema.Fits("a-name")
+		}
+	}
+	return false
+}
