@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
@@ -91,10 +92,8 @@ func (c *Settings) check() error {
 	if c.PublicURL != "" && !isWebURL(c.PublicURL) {
 		return fmt.Errorf("--public-url %q must be an http:// or https:// URL with no query", c.PublicURL)
 	}
-	for _, origin := range c.CORSOrigins {
-		if origin != "*" && (!isWebURL(origin) || strings.Count(origin, "/") != 2) {
-			return fmt.Errorf("--cors-origin %q must be * or a scheme and host with no path, such as https://app.example", origin)
-		}
+	if err := origins.Validate(c.CORSOrigins); err != nil {
+		return err
 	}
 	for _, target := range c.WebhookAllow {
 		if host, port, err := net.SplitHostPort(target); err != nil || host == "" || port == "" || strings.Contains(target, "/") {

@@ -168,3 +168,15 @@ secretly /orders || { secretly /echo || secretly /orders; }; echo $MY_TOKEN`
 		assert.NotRegexp(t, `.{0,60}SECRET-.{0,20}|<script>alert|\x1b`, text, name)
 	}
 }
+
+func TestAPageOfAnotherOriginWritesUnderACheckOnlyIfItIsAllowed(t *testing.T) {
+	t.Parallel()
+	const script = `one() { call /orders -d a=1 -H "Origin: https://app.test" -H "Idempotency-Key: $key"; }; key=$(fresh); retry one`
+	shop := newShop(t)
+
+	check(t, shop.URL, script, "--fault=drop_after")
+	assert.Zero(t, shop.made())
+
+	_, got := check(t, shop.URL, script, "--fault=drop_after", "--cors-origin=https://app.test")
+	assert.Equal(t, "pass", got.Result)
+}

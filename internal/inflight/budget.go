@@ -25,30 +25,30 @@ type claim struct {
 
 // take reports whether the account got the bytes before ctx ended, or the wait grew too long.
 func (b *budget) take(ctx context.Context, a *account, bytes int64) bool {
-	c := b.enqueue(a, bytes)
-	if !c.isGranted() && b.hasPlaceToWait() {
+	c, waits := b.enqueue(a, bytes)
+	if waits {
 		b.await(ctx, c)
+		b.withdraw(c)
 	}
-	b.withdraw(c)
 	return c.isGranted()
 }
 
-func (b *budget) enqueue(a *account, bytes int64) *claim {
+// enqueue makes a claim. It is granted at once, waits, or is dropped because too many wait.
+func (b *budget) enqueue(a *account, bytes int64) (c *claim, waits bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	c := &claim{account: a, total: min(a.taken+bytes, largestShare), granted: make(chan struct{})}
+	c = &claim{account: a, total: min(a.taken+bytes, largestShare), granted: make(chan struct{})}
 	b.waiting = append(b.waiting, c)
 	b.grant()
-	if !c.isGranted() {
-		b.cutOffStalled()
+	if c.isGranted() {
+		return c, false
 	}
-	return c
-}
-
-func (b *budget) hasPlaceToWait() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return len(b.waiting) <= mostWaiting
+	b.cutOffStalled()
+	if len(b.waiting) > mostWaiting {
+		b.dequeue(c)
+		return c, false
+	}
+	return c, true
 }
 
 func (b *budget) await(ctx context.Context, c *claim) {
@@ -73,7 +73,7 @@ func (b *budget) await(ctx context.Context, c *claim) {
 func (b *budget) withdraw(c *claim) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.waiting = slices.DeleteFunc(b.waiting, func(other *claim) bool { return other == c })
+	b.dequeue(c)
 }
 
 func (c *claim) isGranted() bool {
@@ -173,8 +173,12 @@ func (b *budget) claimOfLargestHolder() *claim {
 
 func (b *budget) admit(c *claim) {
 	b.set(c.account, c.total, c.account.unsent)
-	b.waiting = slices.DeleteFunc(b.waiting, func(other *claim) bool { return other == c })
+	b.dequeue(c)
 	close(c.granted)
+}
+
+func (b *budget) dequeue(c *claim) {
+	b.waiting = slices.DeleteFunc(b.waiting, func(other *claim) bool { return other == c })
 }
 
 // cutOffStalled ends the requests that hold bytes for a client that has stopped sending or reading.

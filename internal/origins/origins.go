@@ -2,13 +2,34 @@
 package origins
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/go-chi/cors"
 
 	"github.com/onceplane/onceplane/internal/loopback"
 )
+
+// Validate checks the values of --cors-origin.
+func Validate(origins []string) error {
+	for _, origin := range origins {
+		if origin != "*" && !isOrigin(origin) {
+			return fmt.Errorf("--cors-origin %q must be * or a scheme and host with no path, such as https://app.example", origin)
+		}
+	}
+	return nil
+}
+
+func isOrigin(text string) bool {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Host == "" {
+		return false
+	}
+	isWeb := parsed.Scheme == "http" || parsed.Scheme == "https"
+	return isWeb && strings.EqualFold(text, parsed.Scheme+"://"+parsed.Host)
+}
 
 // Allow lets these origins in. None means the loopback ones.
 func Allow(origins []string) func(http.Handler) http.Handler {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/run/authority"
 	"github.com/onceplane/onceplane/lab/userapi"
@@ -20,10 +21,12 @@ import (
 // announces a body and never sends it, and would otherwise cost each run a whole minute.
 const LongestStall = 5 * time.Second
 
-// Listening is how a target listens, as --addr, --public-url and --tls ask.
+// Listening is how a target listens, as --addr, --public-url, --cors-origin and --tls ask.
 type Listening struct {
 	// PublicURL has no trailing slash. It may be empty.
 	PublicURL string
+	// CORSOrigins are those whose web pages may call the target.
+	CORSOrigins []string
 	// Port is that of each run for the user's API. It is not set if there is none.
 	Port port.Config
 	// Certificate is nil without --tls.
@@ -34,11 +37,15 @@ type Listening struct {
 
 // NewListening checks the options, and makes the certificate. The API may be nil. Call Close when the runs are over.
 func NewListening(o *Options, api *userapi.API, logger *slog.Logger) (_ *Listening, err error) {
-	l := &Listening{PublicURL: strings.TrimRight(o.PublicURL, "/")}
+	if err := origins.Validate(o.CORSOrigins); err != nil {
+		return nil, err
+	}
+	l := &Listening{PublicURL: strings.TrimRight(o.PublicURL, "/"), CORSOrigins: o.CORSOrigins}
 	if api != nil {
 		l.Port = port.Config{
 			Addr:             cmp.Or(api.Description.Addr, "127.0.0.1:0"),
 			AnyHost:          o.PublicURL != "",
+			CORSOrigins:      o.CORSOrigins,
 			CloseConnections: true,
 			LongestStall:     LongestStall,
 			Logger:           logger,

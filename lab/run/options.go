@@ -35,6 +35,8 @@ type Options struct {
 	Timeout   time.Duration `name:"timeout" help:"The time limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
 	TLS       bool          `name:"tls" help:"Serve HTTPS, with a temporary certificate authority."`
 
+	CORSOrigins []string `name:"cors-origin" placeholder:"ORIGIN" help:"Origins whose web pages may call the API, if the command drives a browser. The default is loopback."`
+
 	FailFast bool `name:"fail-fast" repeat:"-" help:"Stop after the first run that fails."`
 	Jobs     int  `name:"jobs" repeat:"-" default:"1" help:"How many runs go in parallel. Raise it only if they share no files."`
 

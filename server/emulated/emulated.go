@@ -60,7 +60,7 @@ func New(cfg Config) (_ *Target, err error) {
 func (t *Target) serverConfig() server.Config {
 	listening := t.config.Listening
 	cfg := server.Config{
-		Settings:    server.Settings{Logger: t.config.Logger},
+		Settings:    server.Settings{Logger: t.config.Logger, CORSOrigins: listening.CORSOrigins},
 		CloudSpec:   t.config.CloudSpec,
 		Certificate: listening.Certificate,
 		// On a connection that it has used before, a transport may resend a request without telling the client.
