@@ -30,10 +30,12 @@ func onceplane(name, binary string) contender {
 
 func (o *options) inMemory() contender { return onceplane("Onceplane, memory", o.Binary) }
 
-// onFile gets a new database at each start.
-func (o *options) onFile() contender {
-	return contender{"Onceplane, file", func(port string) []string {
-		return append(o.inMemory().command(port), "--db="+filepath.Join(o.dir, fmt.Sprint(time.Now().UnixNano(), ".db")))
+func (o *options) onFile() contender { return o.withFile(o.inMemory(), "Onceplane, file") }
+
+// withFile is a build of Onceplane that gets a new database at each start.
+func (o *options) withFile(c contender, name string) contender {
+	return contender{name, func(port string) []string {
+		return append(c.command(port), "--db="+filepath.Join(o.dir, fmt.Sprint(time.Now().UnixNano(), ".db")))
 	}, create}
 }
 

@@ -1,4 +1,4 @@
-// Command bench measures Onceplane beside Prism, WireMock, a bare proxy and its own first release, all on loopback,
+// Command bench measures Onceplane beside Prism, WireMock, a bare proxy and its own release, all on loopback,
 // and prints ratios from that one run. Run it from the repository's root; docs/performance.md has the method.
 package main
 
@@ -22,7 +22,7 @@ type options struct {
 	Warmup   time.Duration `default:"40s" help:"How long WireMock is loaded before it is measured. Prism gets half of that."`
 	Keys     []int         `default:"200000,1000000" help:"Stored keys in the large cases of scale."`
 	Binary   string        `type:"existingfile" help:"Measure this build of Onceplane, and build none."`
-	Released string        `type:"existingfile" help:"A build of the first release. The default is to build it from the history."`
+	Released string        `type:"existingfile" help:"A build of the release. The default is to build it from the history."`
 	Specs    string        `env:"ONCEPLANE_TEST_SPECS" help:"A folder with hetzner.json, for the part mock."`
 
 	Bare     string `hidden:"" help:"Serve fixed answers at this address."`

@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// firstRelease is the commit that the mixed workload is compared with.
-const firstRelease = "4f2ebd0"
+// release is the commit that the part mixed compares with.
+const release = "7da3610"
 
 var nodeModules = filepath.Join("e2e", "bench", "node_modules")
 
@@ -46,7 +46,7 @@ func (o *options) runs(parts ...string) bool {
 
 func (o *options) buildRelease(ctx context.Context) error {
 	archive := filepath.Join(o.dir, "release.tar")
-	if err := run(ctx, "git", "archive", "--prefix=release/", "--output="+archive, firstRelease); err != nil {
+	if err := run(ctx, "git", "archive", "--prefix=release/", "--output="+archive, release); err != nil {
 		return err
 	}
 	if err := run(ctx, "tar", "-xf", archive, "-C", o.dir); err != nil {

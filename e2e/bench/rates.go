@@ -57,9 +57,28 @@ func (o *options) rates(ctx context.Context) error {
 	return nil
 }
 
-// mixed compares whole test cases with the first release.
+// mixed compares whole test cases with the release, and on a file single requests too.
 func (o *options) mixed(ctx context.Context) error {
-	return o.pair(ctx, "Whole test cases in memory ÷ the first release", 2, testCase, o.inMemory(), onceplane("the first release", o.Released))
+	released := onceplane("the release", o.Released)
+	if err := o.pair(ctx, "Whole test cases in memory ÷ the release", 1, testCase, o.inMemory(), released); err != nil {
+		return err
+	}
+	running, err := launchAll(ctx, o.onFile(), o.withFile(released, "the release, file"))
+	if err != nil {
+		return err
+	}
+	defer stopAll(running)
+	if err := errors.Join(running[0].fill(ctx, smallStore), running[1].fill(ctx, smallStore)); err != nil {
+		return err
+	}
+	for _, w := range []workload{testCase, get, replay, create} {
+		speeds, err := o.compare(ctx, w, running...)
+		if err != nil {
+			return err
+		}
+		o.noteRate("On a file ÷ the release: "+w.name, speeds[0], speeds[1], 0.8)
+	}
+	return nil
 }
 
 // proxy compares two proxies in front of one server that does no work.
