@@ -1,6 +1,8 @@
 package db_test
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/testenv"
@@ -107,8 +110,17 @@ func note(tx *db.Tx, text string) error {
 	return tx.Store.AddMessage(store.Message{Document: []byte(text)}, math.MaxInt32)
 }
 
-// raw is for a test of the databases that run SQL.
-func raw(tx *db.Tx) *sqldb.Tx { return tx.Store.(*sqldb.Tx) }
+// gormOf is for a test of the databases that run SQL.
+func gormOf(tx *db.Tx) *gorm.DB { return tx.Store.(*sqldb.Tx).Gorm() }
+
+func execSQL(tx *db.Tx, query string, args ...any) error {
+	_, err := gormOf(tx).Statement.ConnPool.ExecContext(context.Background(), query, args...)
+	return err
+}
+
+func querySQL(tx *db.Tx, query string, args ...any) *sql.Row {
+	return gormOf(tx).Statement.ConnPool.QueryRowContext(context.Background(), query, args...)
+}
 
 // together runs n calls at once, and returns their errors.
 func together(n int, fn func(i int) error) []error {
@@ -165,15 +177,19 @@ func TestAWriteThatEndsItsGoroutineLeavesNothingAndStopsNoOther(t *testing.T) {
 func TestAFailedStatementFailsTheWriteHoweverItsErrorIsTreated(t *testing.T) {
 	const overflow = "SELECT abs(-9223372036854775807 - 1)" // fails when it runs, not when it is prepared
 	failures := map[string]func(*db.Tx) error{
-		"exec, ignored": func(tx *db.Tx) error { _ = raw(tx).Exec("DELETE FROM nowhere"); return nil },
-		"row, ignored":  func(tx *db.Tx) error { _, _ = raw(tx).Row(overflow).Scan(new(int64)); return nil },
-		"gorm, ignored": func(tx *db.Tx) error { _ = raw(tx).Gorm().Raw(overflow).Scan(new(int64)); return nil },
+		"exec, ignored": func(tx *db.Tx) error { _ = execSQL(tx, "DELETE FROM nowhere"); return nil },
+		"row, ignored":  func(tx *db.Tx) error { _ = querySQL(tx, overflow).Scan(new(int64)); return nil },
+		"gorm, ignored": func(tx *db.Tx) error { _ = gormOf(tx).Raw(overflow).Scan(new(int64)); return nil },
+		"a row that does not fit its model, ignored": func(tx *db.Tx) error {
+			_ = gormOf(tx).Table("sandboxes").Select("id").Find(new([]int64))
+			return nil
+		},
 		"exec, then more": func(tx *db.Tx) error {
-			_ = raw(tx).Exec("DELETE FROM nowhere")
+			_ = execSQL(tx, "DELETE FROM nowhere")
 			return note(tx, "after")
 		},
 		"the driver's own error": func(tx *db.Tx) error {
-			return raw(tx).Gorm().Statement.ConnPool.QueryRowContext(t.Context(), overflow).Scan(new(int64))
+			return querySQL(tx, overflow).Scan(new(int64))
 		},
 	}
 	onSQL(t, func(t *testing.T, s notebook) {
@@ -203,15 +219,14 @@ func TestEveryDriverKeepsBytesAndTextAsTheyWere(t *testing.T) {
 	onSQL(t, func(t *testing.T, s notebook) {
 		require.NoError(t, s.write(func(tx *db.Tx) error {
 			for _, nonce := range [][]byte{{}, {0}, {0xff, 0, 'a'}} {
-				require.NoError(t, raw(tx).Exec("INSERT INTO nonces VALUES ($1, $2, $3)", "Том ' 東京", nonce, int64(1)<<62))
+				require.NoError(t, execSQL(tx, "INSERT INTO nonces VALUES ($1, $2, $3)", "Том ' 東京", nonce, int64(1)<<62))
 				var (
 					text  string
 					bytes []byte
 					n     int64
 				)
-				found, err := raw(tx).Row("SELECT sandbox, nonce, expires_at FROM nonces WHERE nonce >= $1 AND nonce <= $1", nonce).Scan(&text, &bytes, &n)
+				err := querySQL(tx, "SELECT sandbox, nonce, expires_at FROM nonces WHERE nonce >= $1 AND nonce <= $1", nonce).Scan(&text, &bytes, &n)
 				require.NoError(t, err)
-				require.True(t, found)
 				assert.Equal(t, "Том ' 東京", text)
 				assert.Equal(t, string(nonce), string(bytes))
 				assert.Equal(t, int64(1)<<62, n)
@@ -226,7 +241,7 @@ func TestMoreStatementsThanTheCacheHoldsStillRun(t *testing.T) {
 		require.NoError(t, s.write(func(tx *db.Tx) error {
 			for want := range 600 {
 				var got int
-				_, err := raw(tx).Row(fmt.Sprint("SELECT ", want)).Scan(&got)
+				err := querySQL(tx, fmt.Sprint("SELECT ", want)).Scan(&got)
 				require.NoError(t, err)
 				require.Equal(t, want, got)
 			}
@@ -312,7 +327,7 @@ func TestAReadSeesOneViewWhileOthersWrite(t *testing.T) {
 		require.NoError(t, reader.Read(reader.sandbox, func(tx *db.Tx) error {
 			require.NoError(t, writer.add("meanwhile"))
 			var count int
-			_, err := raw(tx).Row("SELECT count(*) FROM outbox").Scan(&count)
+			err := querySQL(tx, "SELECT count(*) FROM outbox").Scan(&count)
 			assert.Zero(t, count)
 			return err
 		}))

@@ -18,8 +18,8 @@ func (s notebook) crowd(rows int) {
 	const numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1) "
 	require.NoError(s.t, s.write(func(tx *db.Tx) error {
 		return errors.Join(
-			raw(tx).Exec(numbers+"INSERT INTO outbox (sandbox, document) SELECT $2, '' FROM n", rows, tx.Sandbox.ID),
-			raw(tx).Exec(numbers+"INSERT INTO address_ranges SELECT $2, '', i, i FROM n", rows, tx.Sandbox.ID))
+			execSQL(tx, numbers+"INSERT INTO outbox (sandbox, document) SELECT $2, '' FROM n", rows, tx.Sandbox.ID),
+			execSQL(tx, numbers+"INSERT INTO address_ranges SELECT $2, '', i, i FROM n", rows, tx.Sandbox.ID))
 	}))
 }
 
@@ -28,7 +28,7 @@ const countRows = "SELECT (SELECT count(*) FROM outbox WHERE sandbox = $1) + (SE
 // rows counts what is stored for the sandbox, whatever state that is in.
 func (s notebook) rows() (n int) {
 	require.NoError(s.t, s.in(store.DefaultSandbox).write(func(tx *db.Tx) error {
-		_, err := raw(tx).Row(countRows, s.sandbox.ID).Scan(&n)
+		err := querySQL(tx, countRows, s.sandbox.ID).Scan(&n)
 		return err
 	}))
 	return n

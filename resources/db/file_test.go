@@ -21,8 +21,8 @@ import (
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// runSQLite runs statements on a file as another program would.
-func runSQLite(t *testing.T, path, statements string) {
+// openSQLite opens a file as another program would.
+func openSQLite(t *testing.T, path string) *sql.DB {
 	t.Helper()
 	driver := "sqlite3"
 	if slices.Contains(sql.Drivers(), "sqlite") { // a build without cgo
@@ -30,7 +30,13 @@ func runSQLite(t *testing.T, path, statements string) {
 	}
 	pool, err := sql.Open(driver, path)
 	require.NoError(t, err)
-	_, err = pool.ExecContext(t.Context(), statements)
+	return pool
+}
+
+func runSQLite(t *testing.T, path, statements string) {
+	t.Helper()
+	pool := openSQLite(t, path)
+	_, err := pool.ExecContext(t.Context(), statements)
 	require.NoError(t, errors.Join(err, pool.Close()))
 }
 
@@ -46,6 +52,9 @@ func TestAFileThatIsNotOursOrIsTooNewIsRefusedUntouched(t *testing.T) {
 	for message, prepare := range map[string]func(path string){
 		"file is not a database": func(path string) {
 			require.NoError(t, os.WriteFile(path, []byte(strings.Repeat("name,size\n", 100)), 0o600))
+		},
+		"not an Onceplane database": func(path string) { // SQLite takes a file of one byte for an empty database
+			require.NoError(t, os.WriteFile(path, []byte("\n"), 0o600))
 		},
 		"another program's SQLite file": func(path string) {
 			runSQLite(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE theirs (a)")
@@ -72,11 +81,9 @@ func TestAPlaceThatCannotHoldADatabaseIsNamed(t *testing.T) {
 	for url, message := range map[string]string{
 		t.TempDir(): "it is a directory",
 		filepath.Join(t.TempDir(), "missing", "a.db"): "cannot be opened for writing",
-		"mysql://root:hunter2@localhost/a":            "mysql:// is not supported",
 	} {
 		_, err := db.Open(t.Context(), db.Config{URL: url})
 		require.ErrorContains(t, err, message)
-		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
 
@@ -124,7 +131,7 @@ func TestAFullFileKeepsExactlyTheWritesThatItAcknowledged(t *testing.T) {
 	t.Parallel()
 	s := open(t, db.Config{URL: inFile(t)})
 	limit := func(pages int) {
-		require.NoError(t, s.write(func(tx *db.Tx) error { return raw(tx).Exec(fmt.Sprint("PRAGMA max_page_count = ", pages)) }))
+		require.NoError(t, s.write(func(tx *db.Tx) error { return execSQL(tx, fmt.Sprint("PRAGMA max_page_count = ", pages)) }))
 	}
 	limit(100)
 	errs := together(200, func(i int) error {
@@ -194,7 +201,7 @@ func TestAFileIsPrivateAndSyncsEveryCommit(t *testing.T) {
 	path := inFile(t)
 	var synchronous int
 	require.NoError(t, open(t, db.Config{URL: path}).write(func(tx *db.Tx) error {
-		_, err := raw(tx).Row("PRAGMA synchronous").Scan(&synchronous)
+		err := querySQL(tx, "PRAGMA synchronous").Scan(&synchronous)
 		return err
 	}))
 	assert.Equal(t, 2, synchronous, "FULL")

@@ -67,7 +67,7 @@ func formatOne(t *testing.T, url, rows string) {
 	pool, err := sql.Open(driver, url)
 	require.NoError(t, err)
 	defer pool.Close()
-	provider, err := goose.NewProvider(dialect, pool, os.DirFS("sqldb/migrations/"+dir), goose.WithTableName("onceplane_migrations"))
+	provider, err := goose.NewProvider(dialect, pool, os.DirFS("sqldb/engine/migrations/"+dir), goose.WithTableName("onceplane_migrations"))
 	require.NoError(t, err)
 	_, err = provider.UpTo(t.Context(), 1)
 	require.NoError(t, err)
@@ -99,7 +99,7 @@ func TestFormatTwoGivesOldSubnetsTheirClaimsAndOldOperationsTheirTime(t *testing
 				frozen, moving, running sql.NullInt64
 			)
 			require.NoError(t, s.Read(s.sandbox, func(tx *db.Tx) error {
-				_, err := raw(tx).Row(`SELECT claim, (SELECT forget_at FROM operations WHERE id = 'a'), (SELECT forget_at FROM operations WHERE id = 'b'),
+				err := querySQL(tx, `SELECT claim, (SELECT forget_at FROM operations WHERE id = 'a'), (SELECT forget_at FROM operations WHERE id = 'b'),
 					(SELECT forget_at FROM operations WHERE id = 'c') FROM resources`).Scan(&claim, &frozen, &moving, &running)
 				return err
 			}))

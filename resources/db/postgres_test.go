@@ -30,7 +30,7 @@ func TestASchemaThatIsNotOursOrIsTooNewOrIsMissingIsRefused(t *testing.T) {
 		foreign: "another program's tables",
 		newer:   "format version is 99",
 		strings.Replace(newer, "search_path=", "search_path=missing_", 1): "no schema in its search_path exists",
-		"postgres://me:hunter2@localhost:port/a":                          "cannot parse",
+		"postgres://me:hunter2@localhost:port/a":                          "is malformed",
 	} {
 		_, err := db.Open(t.Context(), db.Config{URL: address})
 		require.ErrorContains(t, err, message)

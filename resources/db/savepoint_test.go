@@ -58,7 +58,7 @@ func TestAReadThatFailsBeforeAnyWriteSparesItsNeighbours(t *testing.T) {
 				return s.add("note")
 			}
 			return s.write(func(tx *db.Tx) error {
-				_, _ = raw(tx).Row("SELECT nothing FROM nowhere").Scan(new(int))
+				_ = querySQL(tx, "SELECT nothing FROM nowhere").Scan(new(int))
 				return nil
 			})
 		})

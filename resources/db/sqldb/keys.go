@@ -11,7 +11,21 @@ import (
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// UpdateKeys implements [store.Keys]. The table is gormstore's, whose tenant is the sandbox.
+// A keyRow has the columns by which keys are picked. Package gormstore reads and writes the whole row.
+type keyRow struct {
+	Seq int64 `gorm:"->;primaryKey;autoIncrement:false"`
+	// Tenant is the sandbox.
+	Tenant     string
+	Key        string
+	ForgetAt   int64
+	LeaseUntil int64
+}
+
+func (keyRow) TableName() string { return "idempotency_keys" }
+
+func (tx *Tx) keys() *gorm.DB { return tx.Gorm().Model(&keyRow{}) }
+
+// UpdateKeys implements [store.Keys].
 func (tx *Tx) UpdateKeys(ctx context.Context, fn func(context.Context, idempotency.Tx) error) error {
 	keys, err := gormstore.New(gormstore.Config{
 		Tenant:   func(context.Context) string { return tx.sandbox },
@@ -25,7 +39,7 @@ func (tx *Tx) UpdateKeys(ctx context.Context, fn func(context.Context, idempoten
 
 // ListKeys implements [store.Keys].
 func (tx *Tx) ListKeys(q store.KeyQuery) (keys []store.ListedKey, err error) {
-	query := tx.Gorm().Table("idempotency_keys").Where("(forget_at > ? OR lease_until > ?)", q.Now.UnixMicro(), time.Now().UnixMicro())
+	query := tx.keys().Where("(forget_at > ? OR lease_until > ?)", q.Now.UnixMicro(), time.Now().UnixMicro())
 	switch {
 	case !store.IsText(q.Key):
 		return nil, nil
@@ -34,16 +48,17 @@ func (tx *Tx) ListKeys(q store.KeyQuery) (keys []store.ListedKey, err error) {
 	case q.AnyCase:
 		query = query.Where("tenant = ? AND lower(key) = lower(?)", tx.sandbox, q.Key)
 	default: // given the tenant outside, SQLite would walk all of its keys in order to spare itself a sort
-		query = query.Where("seq IN (SELECT seq FROM idempotency_keys WHERE tenant = ? AND key = ?)", tx.sandbox, q.Key)
+		query = query.Where("seq IN (?)", tx.keys().Select("seq").Where("tenant = ? AND key = ?", tx.sandbox, q.Key))
 	}
-	err = check(within(query, q.Window).Select(`seq, key, scope, request, fingerprint, status, substr(body, 1, ?) AS body,
-		created_at, blocked_until, expires_at, lease_until`, q.BodyBytes).Find(&keys))
+	const columns = `seq, key, scope, request, fingerprint, status, substr(body, 1, ?) AS body,
+		created_at, blocked_until, expires_at, lease_until`
+	err = within(query, q.Window).Select(columns, q.BodyBytes).Find(&keys).Error
 	return keys, err
 }
 
 // SweepKeys implements [store.Keys].
 func (tx *Tx) SweepKeys(now time.Time) (int, error) {
-	return tx.conn.delete(`DELETE FROM idempotency_keys WHERE seq IN (
-		SELECT seq FROM idempotency_keys WHERE tenant = $1 AND forget_at <= $2 AND lease_until <= $3 LIMIT $4)`,
-		tx.sandbox, now.UnixMicro(), time.Now().UnixMicro(), store.BatchRows)
+	forgotten := tx.keys().Select("seq").Limit(store.BatchRows).
+		Where("tenant = ? AND forget_at <= ? AND lease_until <= ?", tx.sandbox, now.UnixMicro(), time.Now().UnixMicro())
+	return deleteBatch(tx.conn, tx.keys().Where("seq IN (?)", forgotten))
 }

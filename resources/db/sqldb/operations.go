@@ -2,54 +2,97 @@ package sqldb
 
 import (
 	"database/sql"
+	"math"
 	"time"
 
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// dueAt and forgetAt are the two columns of [store.Operation.At], of which one is NULL.
-func dueAt(o *store.Operation) sql.NullInt64    { return sql.NullInt64{Int64: o.At, Valid: o.Running} }
-func forgetAt(o *store.Operation) sql.NullInt64 { return sql.NullInt64{Int64: o.At, Valid: !o.Running} }
+type operationRow struct {
+	Seq     int64 `gorm:"->;primaryKey;autoIncrement:false"`
+	Sandbox string
+	ID      string
+	Listed  bool
+	Status  string
+	// DueAt is set while the operation runs, and ForgetAt once it has ended.
+	DueAt    sql.NullInt64
+	ForgetAt sql.NullInt64
+	Document string
+}
+
+func (operationRow) TableName() string { return "operations" }
+
+func (tx *Tx) operationRow(o store.Operation) operationRow {
+	return operationRow{
+		Sandbox: tx.sandbox, ID: o.ID, Listed: o.Listed, Status: o.Status, Document: string(o.Document),
+		DueAt:    sql.NullInt64{Int64: o.At, Valid: o.Running},
+		ForgetAt: sql.NullInt64{Int64: o.At, Valid: !o.Running},
+	}
+}
+
+func (tx *Tx) operation(row operationRow) store.Operation {
+	o := store.Operation{Seq: row.Seq, ID: row.ID, Listed: row.Listed, Status: row.Status, Document: tx.document(row.Document)}
+	switch {
+	case row.DueAt.Valid:
+		o.Running = true
+		o.At = row.DueAt.Int64
+	case row.ForgetAt.Valid:
+		o.At = row.ForgetAt.Int64
+	default: // a server of format 1 has ended it, and it is never forgotten
+		o.At = math.MaxInt64
+	}
+	return o
+}
 
 // Operation implements [store.Operations].
-func (tx *Tx) Operation(id string) (o store.Operation, found bool, err error) {
-	// One that a server of format 1 has ended has neither time, and is never forgotten.
-	found, err = tx.Row(`SELECT seq, id, listed, status, due_at IS NOT NULL, coalesce(due_at, forget_at, 9223372036854775807), document
-		FROM operations WHERE sandbox = $1 AND id = $2`, tx.sandbox, id).Scan(&o.Seq, &o.ID, &o.Listed, &o.Status, &o.Running, &o.At, &o.Document)
-	return o, found, err
+func (tx *Tx) Operation(id string) (store.Operation, bool, error) {
+	row, found, err := first[operationRow](tx.own(&operationRow{}).Where(is("id", id)))
+	if !found {
+		return store.Operation{}, false, err
+	}
+	return tx.operation(row), true, err
 }
 
 // FirstDue implements [store.Operations].
-func (tx *Tx) FirstDue(now time.Time) (o store.Operation, found bool, err error) {
-	o.Running, err = tx.Row(`SELECT seq, id, listed, status, due_at, document FROM operations
-		WHERE sandbox = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at, seq LIMIT 1`,
-		tx.sandbox, now.UnixMicro()).Scan(&o.Seq, &o.ID, &o.Listed, &o.Status, &o.At, &o.Document)
-	return o, o.Running, err
+//
+// It is raw SQL, as are the two updates that end an operation: through GORM, the three make a create on a file take
+// a fifth more CPU.
+func (tx *Tx) FirstDue(now time.Time) (store.Operation, bool, error) {
+	const query = `SELECT seq, id, listed, status, due_at, document FROM operations
+		WHERE sandbox = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at, seq LIMIT 1`
+	var row operationRow
+	found, err := tx.conn.Found(tx.conn.QueryRow(query, tx.sandbox, now.UnixMicro()).Scan(
+		&row.Seq, &row.ID, &row.Listed, &row.Status, &row.DueAt, &row.Document))
+	if !found {
+		return store.Operation{}, false, err
+	}
+	return tx.operation(row), true, err
 }
 
-var operationRows = newInserter("operations", func(values []any, o *store.Operation) []any {
-	return append(values, o.ID, o.Listed, o.Status, dueAt(o), forgetAt(o), string(o.Document))
-}, "id", "listed", "status", "due_at", "forget_at", "document")
-
 // AddOperation implements [store.Operations].
-func (tx *Tx) AddOperation(o store.Operation) error { return operationRows.insert(tx, o) }
+func (tx *Tx) AddOperation(o store.Operation) error {
+	return tx.Gorm().Create(new(tx.operationRow(o))).Error
+}
 
-// UpdateOperation implements [store.Operations].
+// UpdateOperation implements [store.Operations]. It is raw SQL for the reason that [Tx.FirstDue] gives.
 func (tx *Tx) UpdateOperation(o store.Operation) error {
-	return tx.Exec("UPDATE operations SET status = $1, due_at = $2, forget_at = $3, document = $4 WHERE sandbox = $5 AND id = $6",
-		o.Status, dueAt(&o), forgetAt(&o), string(o.Document), tx.sandbox, o.ID)
+	row := tx.operationRow(o)
+	const update = `UPDATE operations SET status = $1, due_at = $2, forget_at = $3, document = $4
+		WHERE sandbox = $5 AND id = $6`
+	return tx.conn.Exec(update, row.Status, row.DueAt, row.ForgetAt, row.Document, row.Sandbox, row.ID)
 }
 
 // OperationDocuments implements [store.Operations].
 func (tx *Tx) OperationDocuments(q store.OperationQuery) ([]store.Document, error) {
-	query := tx.Gorm().Table("operations").
-		Where("sandbox = ? AND listed = ? AND (forget_at IS NULL OR forget_at > ?)", tx.sandbox, q.Listed, q.Now.UnixMicro())
+	query := tx.own(&operationRow{}).
+		Where("listed = ? AND (forget_at IS NULL OR forget_at > ?)", q.Listed, q.Now.UnixMicro())
 	if q.Status != "" {
 		query = query.Where(is("status", q.Status))
 	}
 	if q.DocumentLike != nil {
-		among := within(query, store.Window{Descending: q.Descending, After: q.After, Limit: q.Among}).Select("seq, document")
-		query = tx.Gorm().Table("(?) AS among", among).Where(tx.conn.like("document", q.DocumentLike))
+		among := within(query, store.Window{Descending: q.Descending, After: q.After, Limit: q.Among})
+		query = tx.Gorm().Table("(?) AS among", among.Select("seq, document")).
+			Where(like(tx.conn, "document", q.DocumentLike))
 	}
 	return documents(query, q.Window, "document")
 }
@@ -58,9 +101,10 @@ func (tx *Tx) OperationDocuments(q store.OperationQuery) ([]store.Document, erro
 func (tx *Tx) SweepOperations(now time.Time, statuses ...string) (int, error) {
 	for _, listed := range []bool{true, false} {
 		for _, status := range statuses {
-			rows, err := tx.conn.delete(`DELETE FROM operations WHERE forget_at <= $1 AND seq IN (
-				SELECT seq FROM operations WHERE sandbox = $2 AND listed = $3 AND status = $4 ORDER BY seq LIMIT $5)`,
-				now.UnixMicro(), tx.sandbox, listed, status, store.BatchRows)
+			oldest := tx.own(&operationRow{}).Where("listed = ? AND status = ?", listed, status).
+				Select("seq").Order("seq").Limit(store.BatchRows)
+			forgotten := tx.Gorm().Model(&operationRow{}).Where("forget_at <= ? AND seq IN (?)", now.UnixMicro(), oldest)
+			rows, err := deleteBatch(tx.conn, forgotten)
 			if rows > 0 || err != nil {
 				return rows, err
 			}

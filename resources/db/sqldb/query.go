@@ -7,25 +7,35 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/onceplane/onceplane/resources/db/sqldb/engine"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // This file has what the queries of all tables share.
 
-// check returns the error of a finished GORM call.
-func check(result *gorm.DB) error { return result.Statement.ConnPool.(*conn).note(result.Error) }
+// first reads a query's first row, and reports whether it has one.
+func first[Row any](query *gorm.DB) (row Row, found bool, err error) {
+	result := query.Limit(1).Find(&row)
+	return row, result.RowsAffected > 0, result.Error
+}
 
-func allText(args []any) bool {
-	return !slices.ContainsFunc(args, func(arg any) bool {
-		text, isString := arg.(string)
-		return isString && !store.IsText(text)
-	})
+func count(query *gorm.DB) (int, error) {
+	var rows int64
+	err := query.Count(&rows).Error
+	return int(rows), err
+}
+
+// deleteBatch deletes what a query picks, which is at most [store.BatchRows], and returns how many rows went.
+func deleteBatch(c *engine.Conn, query *gorm.DB) (int, error) {
+	result := query.Delete(nil)
+	*c.Cost() += store.BatchCost * store.Cost(result.RowsAffected) / store.BatchRows
+	return int(result.RowsAffected), result.Error
 }
 
 // never is the condition for a value that no column can hold.
 var never = gorm.Expr("1 = 0")
 
-// is compares a TEXT column.
+// is compares a TEXT column. A value that is no text matches nothing, where PostgreSQL would fail the transaction.
 func is(column, value string) clause.Expr {
 	if !store.IsText(value) {
 		return never
@@ -37,7 +47,8 @@ func isAny(column string, values []string) clause.Expr {
 	if len(values) == 1 {
 		return is(column, values[0])
 	}
-	return gorm.Expr(column+" IN ?", slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !store.IsText(value) }))
+	texts := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !store.IsText(value) })
+	return gorm.Expr(column+" IN ?", texts)
 }
 
 // These make a pattern's parts stand for themselves. SQLite has GLOB in place of LIKE, which would ignore case there.
@@ -50,10 +61,10 @@ var (
 const nameColumn = "name"
 
 // like says that a column fits one of the patterns.
-func (c *conn) like(column string, patterns ...store.Pattern) clause.Expr {
+func like(c *engine.Conn, column string, patterns ...store.Pattern) clause.Expr {
 	conditions := make([]any, len(patterns))
 	for i, p := range patterns {
-		conditions[i] = c.fits(column, p)
+		conditions[i] = fits(c, column, p)
 	}
 	if len(conditions) == 0 {
 		return never
@@ -61,7 +72,7 @@ func (c *conn) like(column string, patterns ...store.Pattern) clause.Expr {
 	return gorm.Expr("(?"+strings.Repeat(" OR ?", len(conditions)-1)+")", conditions...)
 }
 
-func (c *conn) fits(column string, p store.Pattern) clause.Expr {
+func fits(c *engine.Conn, column string, p store.Pattern) clause.Expr {
 	joined := func(escape *strings.Replacer, anything string) string {
 		parts := make([]string, len(p))
 		for i, part := range p {
@@ -76,7 +87,7 @@ func (c *conn) fits(column string, p store.Pattern) clause.Expr {
 		return is(column, p[0])
 	case !store.IsText(strings.Join(p, "*")):
 		return never
-	case !c.isPostgres():
+	case !c.IsPostgres():
 		return gorm.Expr("CAST("+column+" AS TEXT) GLOB ?", joined(escapeGlob, "*"))
 	case column == nameColumn:
 		return gorm.Expr("name LIKE ?", []byte(joined(escapeLike, "%")))
@@ -84,25 +95,22 @@ func (c *conn) fits(column string, p store.Pattern) clause.Expr {
 	return gorm.Expr(column+" LIKE ?", joined(escapeLike, "%"))
 }
 
-// from orders a query on a table with a seq column, from the window's start. It seeks by seq, so a page costs the
-// same at any depth.
-func from(query *gorm.DB, w store.Window) *gorm.DB {
-	beyond, order := "seq > ?", "seq"
+// within narrows a query on a table with a seq column to the window. It seeks by seq, so a page costs the same at
+// any depth.
+func within(query *gorm.DB, w store.Window) *gorm.DB {
+	beyond := "seq > ?"
+	order := "seq"
 	if w.Descending {
-		beyond, order = "seq < ?", "seq DESC"
+		beyond = "seq < ?"
+		order = "seq DESC"
 	}
 	if w.After != 0 {
 		query = query.Where(beyond, w.After)
 	}
-	return query.Order(order)
-}
-
-// within narrows such a query to the window.
-func within(query *gorm.DB, w store.Window) *gorm.DB {
-	if query = from(query, w).Offset(w.Skip); w.Limit > 0 {
-		return query.Limit(w.Limit)
+	if w.Limit > 0 {
+		query = query.Limit(w.Limit)
 	}
-	return query
+	return query.Order(order).Offset(w.Skip)
 }
 
 // smallDocument is the size up to which a full page of documents can be fetched without a look at their sizes.
@@ -112,8 +120,9 @@ const smallDocument = 4 << 10
 // bytes, a large document is read in a second query, once it is known to fit.
 func documents(query *gorm.DB, w store.Window, text string) (all []store.Document, err error) {
 	query = within(query, w).Session(&gorm.Session{})
+	wholeColumns := "seq, " + text + " AS json"
 	if w.MostBytes == 0 {
-		err = check(query.Select("seq, " + text + " AS json").Find(&all))
+		err = query.Select(wholeColumns).Find(&all).Error
 		return all, err
 	}
 	var rows []struct {
@@ -121,21 +130,23 @@ func documents(query *gorm.DB, w store.Window, text string) (all []store.Documen
 		Size int
 	}
 	size := "octet_length(" + text + ")"
-	if err := check(query.Select("seq, "+size+" AS size, CASE WHEN "+size+" <= ? THEN "+text+" END AS json", smallDocument).Find(&rows)); err != nil {
+	smallColumns := "seq, " + size + " AS size, CASE WHEN " + size + " <= ? THEN " + text + " END AS json"
+	if err := query.Select(smallColumns, smallDocument).Find(&rows).Error; err != nil {
 		return nil, err
 	}
-	needed, bytes := 0, 0
+	var needed, bytes int
 	for i, row := range rows {
 		if bytes < w.MostBytes && row.Size > smallDocument {
 			needed = i + 1
 		}
-		all, bytes = append(all, row.Document), bytes+row.Size
+		all = append(all, row.Document)
+		bytes += row.Size
 	}
 	if needed == 0 {
 		return all, nil
 	}
 	var whole []store.Document
-	err = check(query.Limit(needed).Select("seq, " + text + " AS json").Find(&whole))
+	err = query.Limit(needed).Select(wholeColumns).Find(&whole).Error
 	copy(all, whole)
 	return all, err
 }

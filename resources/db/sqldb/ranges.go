@@ -1,24 +1,32 @@
 package sqldb
 
-import "github.com/onceplane/onceplane/resources/db/store"
+import (
+	"gorm.io/gorm/clause"
 
-var rangeRows = newInserter("address_ranges", func(values []any, r *store.AddressRange) []any {
-	return append(values, r.Pool, r.Low, r.High)
-}, "pool", "low", "high")
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+type rangeRow struct {
+	Sandbox string
+	store.AddressRange
+}
+
+func (rangeRow) TableName() string { return "address_ranges" }
+
+func (tx *Tx) rangeRow(r store.AddressRange) rangeRow { return rangeRow{tx.sandbox, r} }
 
 // LastRange implements [store.AddressRanges].
-func (tx *Tx) LastRange(pool string, n int64) (r store.AddressRange, found bool, err error) {
-	found, err = tx.Row("SELECT pool, low, high FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low <= $3 ORDER BY low DESC LIMIT 1",
-		tx.sandbox, pool, n).Scan(&r.Pool, &r.Low, &r.High)
-	return r, found, err
+func (tx *Tx) LastRange(pool string, n int64) (store.AddressRange, bool, error) {
+	below := tx.own(&rangeRow{}).Where(is("pool", pool)).Where("low <= ?", n)
+	return first[store.AddressRange](below.Order("low DESC"))
 }
 
 // AddRange implements [store.AddressRanges].
 func (tx *Tx) AddRange(r store.AddressRange) error {
-	return tx.Exec("INSERT INTO address_ranges (sandbox, pool, low, high) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", tx.sandbox, r.Pool, r.Low, r.High)
+	return tx.Gorm().Clauses(clause.OnConflict{DoNothing: true}).Create(new(tx.rangeRow(r))).Error
 }
 
 // DeleteRange implements [store.AddressRanges].
 func (tx *Tx) DeleteRange(pool string, low int64) error {
-	return tx.Exec("DELETE FROM address_ranges WHERE sandbox = $1 AND pool = $2 AND low = $3", tx.sandbox, pool, low)
+	return tx.own(&rangeRow{}).Where("pool = ? AND low = ?", pool, low).Delete(nil).Error
 }

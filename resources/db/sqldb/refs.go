@@ -1,30 +1,40 @@
 package sqldb
 
-import "github.com/onceplane/onceplane/resources/db/store"
+import (
+	"gorm.io/gorm"
+
+	"github.com/onceplane/onceplane/resources/db/store"
+)
 
 // In this file CROSS JOIN makes SQLite go through the tables in the order given.
 
-var refRows = newInserter("refs", func(values []any, r *store.Ref) []any {
-	return append(values, r.Target, r.Source, r.Field, r.Weak)
-}, "target", "source", "field", "weak")
+type refRow struct {
+	Sandbox string
+	store.Ref
+}
+
+func (refRow) TableName() string { return "refs" }
+
+func (tx *Tx) refRow(ref store.Ref) refRow { return refRow{tx.sandbox, ref} }
+
+func (tx *Tx) refsTo(target string) *gorm.DB { return tx.own(&refRow{}).Where(is("target", target)) }
 
 // AddRef implements [store.Refs].
-func (tx *Tx) AddRef(ref store.Ref) error { return refRows.insert(tx, ref) }
+func (tx *Tx) AddRef(ref store.Ref) error { return tx.Gorm().Create(new(tx.refRow(ref))).Error }
 
 // DeleteRef implements [store.Refs].
 func (tx *Tx) DeleteRef(ref store.Ref) error {
-	return tx.Exec("DELETE FROM refs WHERE sandbox = $1 AND target = $2 AND source = $3 AND field = $4", tx.sandbox, ref.Target, ref.Source, ref.Field)
+	return tx.refsTo(ref.Target).Where("source = ? AND field = ?", ref.Source, ref.Field).Delete(nil).Error
 }
 
 // CountRefs implements [store.Refs].
-func (tx *Tx) CountRefs(target, field string) (count int, err error) {
-	_, err = tx.Row("SELECT count(*) FROM refs WHERE sandbox = $1 AND target = $2 AND field = $3", tx.sandbox, target, field).Scan(&count)
-	return count, err
+func (tx *Tx) CountRefs(target, field string) (int, error) {
+	return count(tx.refsTo(target).Where(is("field", field)))
 }
 
 // Referrers implements [store.Refs].
 func (tx *Tx) Referrers(q store.RefQuery) (referrers []store.Referrer, err error) {
-	refs := tx.Gorm().Table("refs").Select("source, field").Where("sandbox = ?", tx.sandbox).Where(is("target", q.Target))
+	refs := tx.refsTo(q.Target).Select("source, field")
 	if q.NotField != "" {
 		refs = refs.Where("field <> ?", q.NotField)
 	}
@@ -34,35 +44,40 @@ func (tx *Tx) Referrers(q store.RefQuery) (referrers []store.Referrer, err error
 	if q.Among > 0 {
 		refs = refs.Limit(q.Among)
 	}
-	sources := tx.Gorm().Table("(?) AS some_refs CROSS JOIN resources", refs).Where("sandbox = ? AND id = source", tx.sandbox)
+	sources := tx.Gorm().Table("(?) AS some_refs CROSS JOIN resources", refs).
+		Where("sandbox = ? AND id = source", tx.sandbox)
 	if q.Type != "" {
 		sources = sources.Where("type = ?", q.Type)
 	}
-	err = check(sources.Select(briefColumns + ", field").Order("seq, field").Find(&referrers))
+	err = sources.Select("seq, id, type, parent, name, status, field").Order("seq, field").Find(&referrers).Error
 	return referrers, err
 }
 
 // FirstReferrer implements [store.Refs].
-func (tx *Tx) FirstReferrer(target, resourceType, notField string) (id string, err error) {
-	many, err := tx.Row("SELECT 1 FROM refs WHERE sandbox = $1 AND target = $2 LIMIT 1 OFFSET $3", tx.sandbox, target, store.ManyRefs).Scan(new(int))
+func (tx *Tx) FirstReferrer(target, resourceType, notField string) (string, error) {
+	_, many, err := first[int](tx.refsTo(target).Select("1").Offset(store.ManyRefs))
 	if err != nil {
 		return "", err
 	}
-	tables := "refs CROSS JOIN resources r"
+	tables := "refs CROSS JOIN resources"
 	if many {
-		tables = "resources r CROSS JOIN refs"
+		tables = "resources CROSS JOIN refs"
 	}
-	_, err = tx.Row(`SELECT r.id FROM `+tables+` WHERE refs.sandbox = $1 AND refs.target = $2 AND refs.field <> $3
-		AND r.sandbox = $1 AND r.id = refs.source AND r.type = $4 AND r.parent = '' ORDER BY r.seq LIMIT 1`,
-		tx.sandbox, target, notField, resourceType).Scan(&id)
-	return id, err
+	return tx.oldestID(tx.Gorm().Table(tables).
+		Where("refs.sandbox = ? AND field <> ?", tx.sandbox, notField).Where(is("target", target)).
+		Where("id = source AND parent = ''").Where(is("type", resourceType)))
 }
 
 // FirstReferrerThrough implements [store.Refs].
-func (tx *Tx) FirstReferrerThrough(target, field string) (id string, err error) {
-	_, err = tx.Row(`SELECT r.id FROM refs near CROSS JOIN refs far CROSS JOIN resources r
-		WHERE near.sandbox = $1 AND near.target = $2 AND far.sandbox = $1 AND far.target = near.source
-			AND far.field = $3 AND r.sandbox = $1 AND r.id = far.source
-		ORDER BY r.seq LIMIT 1`, tx.sandbox, target, field).Scan(&id)
+func (tx *Tx) FirstReferrerThrough(target, field string) (string, error) {
+	return tx.oldestID(tx.Gorm().Table("refs near CROSS JOIN refs far CROSS JOIN resources").
+		Where("near.sandbox = ?", tx.sandbox).Where(is("near.target", target)).
+		Where("far.sandbox = ? AND far.target = near.source", tx.sandbox).Where(is("far.field", field)).
+		Where("id = far.source"))
+}
+
+// oldestID returns the id of the sandbox's oldest resource in a join, or the empty string.
+func (tx *Tx) oldestID(join *gorm.DB) (string, error) {
+	id, _, err := first[string](join.Where("resources.sandbox = ?", tx.sandbox).Select("id").Order("seq"))
 	return id, err
 }

@@ -10,82 +10,125 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/db/sqldb/engine"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// A sandboxRow is a sandbox, and when its next operation falls due.
 type sandboxRow struct {
-	store.Sandbox
-	emptying string
-	nextDue  sql.NullInt64
+	Seq       int64 `gorm:"->;primaryKey;autoIncrement:false"`
+	ID        string
+	Name      string
+	Project   string
+	Token     string
+	Secret    string
+	Epoch     int64
+	CreatedAt int64 `gorm:"autoCreateTime:false"`
+	Frozen    bool
+	Advanced  int64
+	// OperationDelay is negative for the server's delay.
+	OperationDelay int64
+	// Limits is JSON.
+	Limits string
+	Writer string
+	// Emptying is resetting, deleting or empty.
+	Emptying string
+	// NextDue is no column. It is when the sandbox's next operation falls due, and only [readSandbox] sets it.
+	NextDue sql.NullInt64 `gorm:"-"`
 }
 
-func (c *conn) sandboxRow(id string) (*sandboxRow, error) {
-	var (
-		s                        = sandboxRow{Sandbox: store.Sandbox{ID: id}}
-		created, advanced, delay int64
-		limits                   []byte
-	)
-	found, err := c.row(`
-		SELECT name, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, writer, emptying,
-			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
-		FROM sandboxes WHERE id = $1`, id,
-	).Scan(&s.Name, &s.Project, &s.Token, &s.Secret, &s.Epoch, &created, &s.Frozen, &advanced, &delay, &limits, &s.Writer, &s.emptying, &s.nextDue)
+func (sandboxRow) TableName() string { return "sandboxes" }
+
+func newSandboxRow(s *store.Sandbox) (*sandboxRow, error) {
+	limits, err := json.Marshal(s.Limits)
+	row := &sandboxRow{
+		ID: s.ID, Name: s.Name, Project: s.Project, Token: s.Token, Secret: s.Secret, Epoch: s.Epoch,
+		CreatedAt: s.CreatedAt.UnixMicro(), Frozen: s.Frozen, Advanced: s.Advanced.Microseconds(),
+		OperationDelay: s.OperationDelay.Microseconds(), Limits: string(limits), Writer: s.Writer,
+	}
+	if s.ServerDelay {
+		row.OperationDelay = -1
+	}
+	return row, err
+}
+
+func (row *sandboxRow) sandbox() (*store.Sandbox, error) {
+	s := &store.Sandbox{
+		ID: row.ID, Name: row.Name, Project: row.Project, Token: row.Token, Secret: row.Secret, Epoch: row.Epoch,
+		CreatedAt:      time.UnixMicro(row.CreatedAt).UTC(),
+		Frozen:         row.Frozen,
+		Advanced:       time.Duration(row.Advanced) * time.Microsecond,
+		OperationDelay: time.Duration(max(row.OperationDelay, 0)) * time.Microsecond,
+		ServerDelay:    row.OperationDelay < 0,
+		Writer:         row.Writer,
+	}
+	return s, json.Unmarshal([]byte(row.Limits), &s.Limits)
+}
+
+// nextDue is zero if no operation is running.
+func (row *sandboxRow) nextDue() time.Time {
+	if !row.NextDue.Valid {
+		return time.Time{}
+	}
+	return time.UnixMicro(row.NextDue.Int64).UTC()
+}
+
+func sandboxWithID(c *engine.Conn, id string) *gorm.DB {
+	return c.Gorm().Model(&sandboxRow{}).Where(is("id", id))
+}
+
+// liveSandboxes leaves out those that are being deleted, which have given up their names too.
+func liveSandboxes(c *engine.Conn) *gorm.DB {
+	return c.Gorm().Model(&sandboxRow{}).Where("emptying <> ?", deleting)
+}
+
+// readSandbox fails with [refusal.ErrNoSandbox] if there is no row.
+//
+// It is raw SQL because every request runs it at least twice: through GORM, a GET or a replay on a file takes
+// a quarter more CPU.
+func readSandbox(c *engine.Conn, id string) (*sandboxRow, error) {
+	const query = `SELECT name, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits,
+			writer, emptying, (SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
+		FROM sandboxes WHERE id = $1`
+	if !store.IsText(id) {
+		return nil, refusal.ErrNoSandbox
+	}
+	row := &sandboxRow{ID: id}
+	found, err := c.Found(c.QueryRow(query, id).Scan(
+		&row.Name, &row.Project, &row.Token, &row.Secret, &row.Epoch, &row.CreatedAt, &row.Frozen, &row.Advanced,
+		&row.OperationDelay, &row.Limits, &row.Writer, &row.Emptying, &row.NextDue))
 	if !found {
 		return nil, cmp.Or(err, refusal.ErrNoSandbox)
 	}
-	s.CreatedAt, s.Advanced = time.UnixMicro(created).UTC(), time.Duration(advanced)*time.Microsecond
-	s.OperationDelay, s.ServerDelay = time.Duration(max(delay, 0))*time.Microsecond, delay < 0
-	return &s, json.Unmarshal(limits, &s.Limits)
-}
-
-// delayColumn is negative for the server's delay.
-func delayColumn(s *store.Sandbox) int64 {
-	if s.ServerDelay {
-		return -1
-	}
-	return s.OperationDelay.Microseconds()
-}
-
-// Start implements [store.Tx].
-func (tx *Tx) Start() (_ *store.Sandbox, nextDue time.Time) {
-	if due := tx.start.nextDue; due.Valid {
-		nextDue = time.UnixMicro(due.Int64).UTC()
-	}
-	return new(tx.start.Sandbox), nextDue
+	return row, nil
 }
 
 // SaveSandbox implements [store.Tx].
 func (tx *Tx) SaveSandbox(s *store.Sandbox) error {
-	limits, err := json.Marshal(s.Limits)
+	row, err := newSandboxRow(s)
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`UPDATE sandboxes SET epoch = $1, writer = $2, created_at = $3, frozen = $4, advanced = $5, operation_delay = $6, limits = $7
-		WHERE id = $8`, s.Epoch, s.Writer, s.CreatedAt.UnixMicro(), s.Frozen, s.Advanced.Microseconds(), delayColumn(s), string(limits), tx.sandbox)
+	return sandboxWithID(tx.conn, tx.sandbox).
+		Select("epoch", "writer", "created_at", "frozen", "advanced", "operation_delay", "limits").Updates(row).Error
 }
 
 // Sandbox implements [store.Database].
 func (d *Database) Sandbox(id string) (*store.Sandbox, error) {
 	var row *sandboxRow
-	err := d.engine.peek(func(c *conn) (err error) {
-		row, err = c.sandboxRow(id)
+	err := d.engine.Peek(func(c *engine.Conn) (err error) {
+		row, err = readSandbox(c, id)
 		return err
 	})
 	switch {
 	case err != nil:
 		return nil, err
-	case row.emptying == deleting:
+	case row.Emptying == deleting:
 		return nil, refusal.ErrNoSandbox
 	}
-	return &row.Sandbox, nil
-}
-
-// sandboxes leaves out those that are being deleted, which have given up their names too.
-func (c *conn) sandboxes() *gorm.DB {
-	return c.gorm().Table("sandboxes").Where("emptying <> ?", deleting)
+	return row.sandbox()
 }
 
 // Sandboxes implements [store.Database].
@@ -93,29 +136,35 @@ func (d *Database) Sandboxes(q store.SandboxQuery) (listed []store.ListedSandbox
 	if !store.IsText(q.Start) {
 		return nil, nil
 	}
-	err = d.engine.peek(func(c *conn) error {
-		query := c.sandboxes()
+	err = d.engine.Peek(func(c *engine.Conn) error {
+		query := liveSandboxes(c)
 		if q.Name != "" {
 			query = query.Where(is("name", q.Name))
 		}
-		if n := utf8.RuneCountInString(q.Start); n > 0 {
+		if q.Start != "" {
+			n := utf8.RuneCountInString(q.Start)
 			query = query.Where("? IN (substr(id, 1, ?), substr(project, 1, ?), lower(substr(name, 1, ?)))", q.Start, n, n, n)
 		}
-		return check(within(query, q.Window).Select("seq, id").Find(&listed))
+		return within(query, q.Window).Find(&listed).Error
 	})
 	return listed, err
 }
 
 // SandboxesHolding implements [store.Database].
 func (d *Database) SandboxesHolding(ids []string, q store.ResourceQuery, limit int) (holders []string, err error) {
-	err = d.engine.read(func(c *conn) error {
+	err = d.engine.Read(func(c *engine.Conn) error {
 		// Every index starts with the sandbox.
-		in := func(table string) *gorm.DB {
-			return c.gorm().Table(table).Where("sandbox IN (?)", c.sandboxes().Select("id"))
+		inAnySandbox := func(model any) *gorm.DB {
+			return c.Gorm().Model(model).Where("sandbox IN (?)", liveSandboxes(c).Select("id"))
 		}
-		for _, query := range []*gorm.DB{in("resources").Where(isAny("id", ids)), in("operations").Where(isAny("id", ids)), c.matching(in("resources"), q)} {
+		queries := []*gorm.DB{
+			inAnySandbox(&resourceRow{}).Where(isAny("id", ids)),
+			inAnySandbox(&operationRow{}).Where(isAny("id", ids)),
+			matching(c, inAnySandbox(&resourceRow{}), q),
+		}
+		for _, query := range queries {
 			var some []string
-			if err := check(query.Distinct().Limit(limit).Pluck("sandbox", &some)); err != nil {
+			if err := query.Distinct().Limit(limit).Pluck("sandbox", &some).Error; err != nil {
 				return err
 			}
 			holders = append(holders, some...)
@@ -129,27 +178,25 @@ func (d *Database) SandboxesHolding(ids []string, q store.ResourceQuery, limit i
 
 // AddSandbox implements [store.Database].
 func (d *Database) AddSandbox(s *store.Sandbox, most int) error {
-	limits, err := json.Marshal(s.Limits)
+	row, err := newSandboxRow(s)
 	if err != nil {
 		return err
 	}
 	// The default sandbox's lock keeps the count true, and the names unique.
-	return d.engine.write(store.DefaultSandbox, func(c *conn) error {
-		var count int
-		if _, err := c.row("SELECT count(*) FROM sandboxes").Scan(&count); err != nil {
+	return d.engine.Write(store.DefaultSandbox, func(c *engine.Conn) error {
+		existing, err := count(c.Gorm().Model(&sandboxRow{}))
+		if err != nil {
 			return err
 		}
-		if most > 0 && count >= most {
+		if most > 0 && existing >= most {
 			return fmt.Errorf("%w (%d)", store.ErrTooManySandboxes, most)
 		}
 		if s.Name != "" {
-			if taken, err := c.row("SELECT 1 FROM sandboxes WHERE name = $1 AND emptying <> $2", s.Name, deleting).Scan(new(int)); taken || err != nil {
+			namesakes, err := count(liveSandboxes(c).Where(is("name", s.Name)))
+			if namesakes > 0 || err != nil {
 				return cmp.Or(err, store.ErrNameTaken)
 			}
 		}
-		return c.exec(`
-			INSERT INTO sandboxes (id, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits, name)
-			VALUES ($1, $2, $3, $4, 0, $5, $6, 0, $7, $8, $9) ON CONFLICT (id) DO NOTHING`,
-			s.ID, s.Project, s.Token, s.Secret, s.CreatedAt.UnixMicro(), s.Frozen, delayColumn(s), string(limits), s.Name)
+		return c.Gorm().Clauses(clause.OnConflict{Columns: []clause.Column{{Name: "id"}}, DoNothing: true}).Create(row).Error
 	})
 }

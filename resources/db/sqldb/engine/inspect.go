@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"context"
@@ -26,6 +26,9 @@ const (
 // Only SQLite opens a file that exists. Closing any other descriptor of it would drop the POSIX locks of
 // another server in this process (https://sqlite.org/howtocorrupt.html, §2.2).
 func inspect(ctx context.Context, path string) (uri string, err error) {
+	if err := checkLogNames(path); err != nil {
+		return "", err
+	}
 	created, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
 		err = created.Close()
@@ -34,10 +37,12 @@ func inspect(ctx context.Context, path string) (uri string, err error) {
 		return "", fmt.Errorf("cannot be opened for writing: %w", errors.Unwrap(err))
 	}
 	// SQLite keeps its log beside a link's target.
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return "", err
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return "", err
 	}
 	info, err := os.Stat(path)
@@ -57,6 +62,39 @@ func inspect(ctx context.Context, path string) (uri string, err error) {
 		return uri, probe(ctx, uri+"?mode=ro")
 	}
 	return uri, probe(ctx, uri+"?mode=ro&immutable=1")
+}
+
+// logStarts has how each log that SQLite keeps beside a file starts (https://sqlite.org/fileformat.html, §3 and §4).
+var logStarts = map[string]string{"-journal": "\xd9\xd5\x05", "-wal": "\x37\x7f\x06"}
+
+// checkLogNames refuses to start a database beside another file that has the name of its log: SQLite would delete that.
+func checkLogNames(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		return nil
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	for suffix, want := range logStarts {
+		start := firstBytes(path+suffix, len(want))
+		unwritten := strings.Trim(start, "\x00") == ""
+		if start != want && !unwritten {
+			return fmt.Errorf("SQLite would overwrite %s, which is not its log; choose another name", path+suffix)
+		}
+	}
+	return nil
+}
+
+// firstBytes is empty for a file that cannot be read.
+func firstBytes(path string, n int) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start := make([]byte, n)
+	n, _ = file.Read(start)
+	return string(start[:n])
 }
 
 func probe(ctx context.Context, uri string) error {
@@ -79,8 +117,8 @@ func probe(ctx context.Context, uri string) error {
 	return checkVersion(version)
 }
 
-// mark asks SQLite, not the file's size, whether the mark is there: opening may have just rolled it back.
-func mark(ctx context.Context, pool *sql.DB) error {
+// setApplicationID asks SQLite, not the file's size, whether the id is there: opening may have just rolled it back.
+func setApplicationID(ctx context.Context, pool *sql.DB) error {
 	var id int64
 	if err := pool.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id); err != nil || id == applicationID {
 		return err

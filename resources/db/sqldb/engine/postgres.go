@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"cmp"
@@ -39,10 +39,10 @@ type postgres struct {
 	writers namedLocks
 }
 
-func openPostgres(ctx context.Context, url string, patience time.Duration) (engine, error) {
-	cfg, err := pgx.ParseConfig(url)
+func openPostgres(ctx context.Context, url string, patience time.Duration) (Engine, error) {
+	cfg, err := parsePostgresURL(url)
 	if err != nil {
-		return nil, fmt.Errorf("database: %w", err)
+		return nil, err
 	}
 	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, patience)
 	if err := migratePostgres(ctx, cfg); err != nil {
@@ -52,8 +52,9 @@ func openPostgres(ctx context.Context, url string, patience time.Duration) (engi
 	p.pool.SetMaxOpenConns(postgresConnections)
 	p.pool.SetMaxIdleConns(postgresConnections)
 	p.pool.SetConnMaxIdleTime(5 * time.Minute)
-	if p.root, err = openGorm(gormpostgres.New(gormpostgres.Config{Conn: p.pool})); err != nil {
-		return nil, errors.Join(err, p.close())
+	p.root, err = openGorm(gormpostgres.New(gormpostgres.Config{Conn: p.pool}))
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
 }
@@ -93,13 +94,13 @@ func migratePostgres(ctx context.Context, cfg *pgx.ConnConfig) error {
 // borrow runs fn on a connection of the pool. After a restart of the server those are dead, and pgx pings
 // only one that has been idle for a second. So if fn's first statement fails, which is a BEGIN or a read,
 // fn runs again on the next.
-func (p *postgres) borrow(ctx context.Context, fn func(*conn) error) error {
+func (p *postgres) borrow(ctx context.Context, fn func(*Conn) error) error {
 	for tries := postgresConnections; ; tries-- {
 		raw, err := p.pool.Conn(ctx)
 		if err != nil {
 			return storageError(err)
 		}
-		c := &conn{sql: raw, ctx: ctx, root: p.root}
+		c := &Conn{sql: raw, ctx: ctx, root: p.root}
 		err = func() error {
 			defer raw.Close()
 			return c.lend(fn)
@@ -110,30 +111,30 @@ func (p *postgres) borrow(ctx context.Context, fn func(*conn) error) error {
 	}
 }
 
-func (p *postgres) peek(fn func(*conn) error) error {
+func (p *postgres) Peek(fn func(*Conn) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), p.patience)
 	defer cancel()
 	return p.borrow(ctx, fn)
 }
 
-func (p *postgres) read(fn func(*conn) error) error {
-	return p.peek(func(c *conn) error { return c.transact(beginRead, fn) })
+func (p *postgres) Read(fn func(*Conn) error) error {
+	return p.Peek(func(c *Conn) error { return c.transact(beginRead, fn) })
 }
 
-// write locks the sandbox's row in a statement of its own: only the statements after it see what the
+// Write locks the sandbox's row in a statement of its own: only the statements after it see what the
 // lock's last holder committed.
-func (p *postgres) write(sandbox string, fn func(*conn) error) error {
+func (p *postgres) Write(sandbox string, fn func(*Conn) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), p.patience)
 	defer cancel()
-	locked := func(c *conn) error {
-		if err := c.exec("SELECT 1 FROM sandboxes WHERE id = $1 FOR UPDATE", sandbox); err != nil {
+	locked := func(c *Conn) error {
+		if err := c.Exec("SELECT 1 FROM sandboxes WHERE id = $1 FOR UPDATE", sandbox); err != nil {
 			return err
 		}
 		return fn(c)
 	}
 	return p.writers.with(ctx, sandbox, func() error {
-		return p.borrow(ctx, func(c *conn) error { return c.transact(beginWrite, locked) })
+		return p.borrow(ctx, func(c *Conn) error { return c.transact(beginWrite, locked) })
 	})
 }
 
-func (p *postgres) close() error { return p.pool.Close() }
+func (p *postgres) Close() error { return p.pool.Close() }

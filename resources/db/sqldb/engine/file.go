@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"context"
@@ -21,12 +21,12 @@ const (
 type file struct {
 	*sqlitePool
 	writer  *writer
-	readers chan *conn
+	readers chan *Conn
 }
 
 // openFile tries again while the file is busy: where waiting could deadlock, as when two processes both turn
 // a new file to WAL, SQLite fails one at once whatever its busy timeout.
-func openFile(ctx context.Context, path string, patience time.Duration) (engine, error) {
+func openFile(ctx context.Context, path string, patience time.Duration) (Engine, error) {
 	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		f, err := tryFile(ctx, path, fmt.Sprint("busy_timeout = ", patience.Milliseconds()))
 		if err == nil {
@@ -49,8 +49,8 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 		if err := setPragmas(ctx, pool, writing...); err != nil {
 			return err
 		}
-		// Before WAL, so that the mark is in the main file however the process ends.
-		if err := mark(ctx, pool); err != nil {
+		// Before WAL, so that the id is in the main file however the process ends.
+		if err := setApplicationID(ctx, pool); err != nil {
 			return err
 		}
 		return setPragmas(ctx, pool, "journal_mode = WAL")
@@ -58,7 +58,7 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{sqlitePool: pool, readers: make(chan *conn, readers)}
+	f := &file{sqlitePool: pool, readers: make(chan *Conn, readers)}
 	writes, err := pool.connect(ctx, writing...)
 	if err != nil {
 		return nil, errors.Join(err, pool.pool.Close())
@@ -76,30 +76,30 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 
 // fitLog lets the log grow as large as the file, within bounds. A checkpoint copies each page once, however often it
 // is in the log, so a longer log costs less. But a small database should still fit on a small disk.
-func (c *conn) fitLog() {
+func (c *Conn) fitLog() {
 	var pages int
 	if c.sql.QueryRowContext(c.ctx, "PRAGMA page_count").Scan(&pages) == nil { // otherwise the next write meets the failure
 		_ = setPragmas(c.ctx, c.sql, fmt.Sprint("wal_autocheckpoint = ", min(max(pages, shortestLog), longestLog)))
 	}
 }
 
-func (f *file) peek(fn func(*conn) error) error {
+func (f *file) Peek(fn func(*Conn) error) error {
 	c := <-f.readers
 	defer func() { f.readers <- c }()
 	return c.lend(fn)
 }
 
-func (f *file) read(fn func(*conn) error) error {
-	return f.peek(func(c *conn) error { return c.transact("BEGIN", fn) })
+func (f *file) Read(fn func(*Conn) error) error {
+	return f.Peek(func(c *Conn) error { return c.transact("BEGIN", fn) })
 }
 
-func (f *file) write(sandbox string, fn func(*conn) error) error { return f.writer.write(sandbox, fn) }
+func (f *file) Write(sandbox string, fn func(*Conn) error) error { return f.writer.write(sandbox, fn) }
 
-func (f *file) close() error { return f.closeWith(readers) }
+func (f *file) Close() error { return f.closeWith(readers) }
 
 // closeWith puts the closed readers back, so that a late caller fails and does not block.
 func (f *file) closeWith(open int) error {
-	taken := make([]*conn, open)
+	taken := make([]*Conn, open)
 	for i := range taken {
 		taken[i] = <-f.readers
 	}

@@ -1,6 +1,6 @@
 //go:build cgo
 
-package sqldb
+package engine
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import "sync"
 
@@ -52,12 +52,15 @@ func (q *fairQueue[T]) pop() (item T, found bool) {
 	}
 	sandbox := q.turns[0]
 	line := q.lines[sandbox]
-	if q.turns = q.turns[1:]; len(line) == 1 {
+	q.turns = q.turns[1:]
+	if len(line) == 1 {
 		delete(q.lines, sandbox)
 	} else {
-		q.lines[sandbox], q.turns = line[1:], append(q.turns, sandbox)
+		q.lines[sandbox] = line[1:]
+		q.turns = append(q.turns, sandbox)
 	}
-	item, line[0] = line[0], item // the line's array must not keep it alive
+	item = line[0]
+	clear(line[:1]) // the line's array must not keep it alive
 	return item, true
 }
 

@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ const (
 // A writer runs all of a file's writes on one goroutine, so the connection never waits for another to be scheduled.
 // Writes that arrive together are a group: they share one transaction, and so one fsync. Each runs in a savepoint.
 type writer struct {
-	conn    *conn
+	conn    *Conn
 	queue   *fairQueue[*write]
 	stopped chan struct{}
 	group   []*write // those of the open transaction
@@ -26,7 +26,7 @@ type writer struct {
 
 // A write is one caller's work, and what became of it.
 type write struct {
-	fn   func(*conn) error
+	fn   func(*Conn) error
 	done chan struct{} // closed once the rest is set
 
 	err      error
@@ -47,7 +47,7 @@ func (p *panicked) Unwrap() error {
 	return err
 }
 
-func startWriter(c *conn) *writer {
+func startWriter(c *Conn) *writer {
 	w := &writer{conn: c, queue: newFairQueue[*write](), stopped: make(chan struct{})}
 	go w.serve()
 	return w
@@ -64,7 +64,8 @@ func (w *writer) serve() {
 		go w.serve()
 	}()
 	for groups := 1; w.queue.wait(); groups++ {
-		if w.endGroup(w.runGroup()); groups%100 == 0 {
+		w.endGroup(w.runGroup())
+		if groups%100 == 0 {
 			w.conn.fitLog()
 		}
 	}
@@ -72,12 +73,13 @@ func (w *writer) serve() {
 
 // write waits for the group's commit even when fn failed or only read, since what fn saw of the group's
 // other writes is not true until then.
-func (w *writer) write(sandbox string, fn func(*conn) error) error {
+func (w *writer) write(sandbox string, fn func(*Conn) error) error {
 	own := &write{fn: fn, done: make(chan struct{})}
 	if !w.queue.push(sandbox, own) {
 		return storageError(sql.ErrConnDone)
 	}
-	if <-own.done; own.panicked != nil {
+	<-own.done
+	if own.panicked != nil {
 		panic(own.panicked)
 	}
 	return own.err
@@ -89,7 +91,8 @@ func (w *writer) runGroup() error {
 		w.group = w.queue.drain() // while another process keeps the file locked, they fail together, not after a wait each
 		return err
 	}
-	for began := time.Now(); len(w.group) < maxGroup && time.Since(began) < maxGroupAge && !w.conn.redo.used; {
+	began := time.Now()
+	for len(w.group) < maxGroup && time.Since(began) < maxGroupAge && !w.conn.redo.replayed {
 		next, waiting := w.queue.pop()
 		if !waiting {
 			break
@@ -117,7 +120,7 @@ func (w *writer) run(each *write) {
 			each.panicked = &panicked{cause, debug.Stack()}
 		}
 	}()
-	each.err = w.conn.savepoint(func() error { return each.fn(w.conn) })
+	each.err = w.conn.Savepoint(func() error { return each.fn(w.conn) })
 }
 
 // close lets the writes that are queued run first.

@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"context"
@@ -50,7 +50,7 @@ func setPragmas(ctx context.Context, on gorm.ConnPool, pragmas ...string) error 
 }
 
 // connect takes a connection for good. The drivers' defaults differ, so name every pragma that matters.
-func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, error) {
+func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*Conn, error) {
 	raw, err := p.pool.Conn(ctx)
 	if err != nil {
 		return nil, err
@@ -58,5 +58,5 @@ func (p *sqlitePool) connect(ctx context.Context, pragmas ...string) (*conn, err
 	if err := setPragmas(ctx, raw, append([]string{"temp_store = MEMORY"}, pragmas...)...); err != nil {
 		return nil, errors.Join(err, raw.Close())
 	}
-	return &conn{sql: raw, ctx: context.Background(), root: p.root, statements: map[string]*sql.Stmt{}}, nil
+	return &Conn{sql: raw, ctx: context.Background(), root: p.root, statements: map[string]*sql.Stmt{}}, nil
 }

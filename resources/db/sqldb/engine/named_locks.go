@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"context"
@@ -40,7 +40,8 @@ func (l *namedLocks) count(name string, change int) *queue {
 		q = &queue{held: make(chan struct{}, 1)}
 		l.queues[name] = q
 	}
-	if q.users += change; q.users == 0 {
+	q.users += change
+	if q.users == 0 {
 		delete(l.queues, name)
 	}
 	return q

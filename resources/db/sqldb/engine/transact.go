@@ -1,4 +1,4 @@
-package sqldb
+package engine
 
 import (
 	"cmp"
@@ -8,14 +8,14 @@ import (
 )
 
 // lend runs fn, and leaves the connection fit for the next borrower.
-func (c *conn) lend(fn func(*conn) error) error {
+func (c *Conn) lend(fn func(*Conn) error) error {
 	defer func() { c.broken = nil }()
 	return c.result(fn(c))
 }
 
 // result is what became of work that returned err. If a statement failed, that is an [refusal.ErrStorage], also
-// where the work hid the failure, or passed on a driver's error from [conn.QueryRowContext] as it came.
-func (c *conn) result(err error) error {
+// where the work hid the failure, or passed on a driver's error from [Conn.QueryRowContext] as it came.
+func (c *Conn) result(err error) error {
 	if c.broken != nil && !errors.Is(err, refusal.ErrStorage) {
 		return c.broken
 	}
@@ -23,8 +23,8 @@ func (c *conn) result(err error) error {
 }
 
 // transact runs fn between begin and COMMIT, and rolls back if it fails or panics.
-func (c *conn) transact(begin string, fn func(*conn) error) error {
-	if err := c.exec(begin); err != nil {
+func (c *Conn) transact(begin string, fn func(*Conn) error) error {
+	if err := c.Exec(begin); err != nil {
 		return err
 	}
 	committed := false
@@ -36,29 +36,31 @@ func (c *conn) transact(begin string, fn func(*conn) error) error {
 	if err := c.result(fn(c)); err != nil {
 		return err
 	}
-	err := c.exec("COMMIT")
+	err := c.Exec("COMMIT")
 	committed = err == nil
 	return err
 }
 
-func (c *conn) rollback() {
-	c.broken, c.redo = nil, nil
-	_ = c.exec("ROLLBACK") // fails only if the transaction or its connection is gone already
+func (c *Conn) rollback() {
+	c.broken = nil
+	c.redo = nil
+	_ = c.Exec("ROLLBACK") // fails only if the transaction or its connection is gone already
 	c.broken = nil
 }
 
-// savepoint runs fn, and undoes what it wrote if it fails or panics. If that cannot be done, the whole
+// Savepoint runs fn, and undoes what it wrote if it fails or panics. If that cannot be done, the whole
 // transaction is gone, and stays broken.
 //
 // The database hears of a savepoint only at its first write. Nested ones that have the same first write share one.
-func (c *conn) savepoint(fn func() error) (err error) {
+func (c *Conn) Savepoint(fn func() error) (err error) {
 	if c.broken != nil {
 		return c.broken
 	}
-	if c.redo != nil && !c.redo.used {
+	if c.redo != nil && !c.redo.replayed {
 		return c.loggedSavepoint(fn)
 	}
-	shared, undo := c.savepointDue, true
+	shared := c.savepointDue
+	undo := true // unless fn returns nil
 	c.savepointDue = true
 	defer func() {
 		if c.savepointDue {
@@ -68,10 +70,10 @@ func (c *conn) savepoint(fn func() error) (err error) {
 		cause := c.broken
 		if undo {
 			c.broken = nil
-			_ = c.exec("ROLLBACK TO step") // its failure breaks the transaction again
+			_ = c.Exec("ROLLBACK TO step") // its failure breaks the transaction again
 		}
 		if !shared {
-			_ = c.exec("RELEASE step")
+			_ = c.Exec("RELEASE step")
 		}
 		if c.broken != nil {
 			c.broken = cmp.Or(cause, c.broken)
@@ -83,10 +85,10 @@ func (c *conn) savepoint(fn func() error) (err error) {
 	return err
 }
 
-func (c *conn) beginSavepoint() (err error) {
+func (c *Conn) beginSavepoint() (err error) {
 	if c.savepointDue {
 		c.savepointDue = false
-		err = c.exec("SAVEPOINT step")
+		err = c.Exec("SAVEPOINT step")
 		c.savepointDue = err != nil
 	}
 	return err
