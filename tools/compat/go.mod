@@ -2,13 +2,12 @@ module github.com/onceplane/onceplane/tools/compat
 
 go 1.26.8
 
-tool github.com/oasdiff/oasdiff
-
-require (
-	github.com/stretchr/testify v1.12.1
-	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
-	golang.org/x/tools v0.54.0
+tool (
+	github.com/oasdiff/oasdiff
+	golang.org/x/exp/cmd/apidiff
 )
+
+require github.com/stretchr/testify v1.12.1
 
 require (
 	cloud.google.com/go v0.123.0 // indirect
@@ -42,8 +41,10 @@ require (
 	github.com/yuin/goldmark v1.8.7 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
+	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.43.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
 )

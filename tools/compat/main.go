@@ -1,5 +1,5 @@
 // Command compat prints each way in which one checkout of Onceplane breaks a program written against another.
-// It compares the exported Go names, the commands and the flags, and exits 1 if it finds a break.
+// It compares the commands and the flags, and exits 1 if it finds a break.
 //
 //	compat RELEASED_DIR CURRENT_DIR
 package main
@@ -15,18 +15,14 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: compat RELEASED_DIR CURRENT_DIR")
 	}
-	broken := false
-	for _, compare := range []func(released, current string) ([]string, error){brokenNames, brokenFlags} {
-		breaks, err := compare(os.Args[1], os.Args[2])
-		if err != nil {
-			log.Fatal(err)
-		}
-		for _, line := range breaks {
-			fmt.Println(line)
-			broken = true
-		}
+	breaks, err := brokenFlags(os.Args[1], os.Args[2])
+	if err != nil {
+		log.Fatal(err)
 	}
-	if broken {
+	for _, line := range breaks {
+		fmt.Println(line)
+	}
+	if len(breaks) > 0 {
 		log.Fatal("these changes break programs that were written against the release")
 	}
 }
