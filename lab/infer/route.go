@@ -52,7 +52,7 @@ func routeOfCall(q *Request, byPath Route) Route {
 	}
 	r := Route{Name: fmt.Sprintf("%.200s", call.Operation)}
 	if stored := call.Stored; stored != nil {
-		r.Noun = "object"
+		r.Noun = naming.Noun(naming.Words(call.Subject))
 		r.Collection = "/" + stored.Bucket
 		r.Target = strings.TrimSuffix(r.Collection+"/"+stored.Key, "/")
 		r.Segments = []string{stored.Bucket, stored.Key}

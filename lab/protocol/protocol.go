@@ -66,7 +66,7 @@ type Call struct {
 	*Protocol
 	// Operation is the name. It is empty if the method and the path are to give one.
 	Operation string
-	// Subject is the part of the name that has a verb and a noun, such as CreateVpc or create_ticket.
+	// Subject is the part of the name that has a verb and a noun, such as CreateVpc. In S3 it has only the noun.
 	Subject string
 	Access  Access
 	// Arguments has, as its children, what the call asks for. In a batch it is a list of those of each write.

@@ -39,6 +39,7 @@ func recogniseS3(_ *Reader, r *Request) *Call {
 	switch {
 	case selector != "":
 		call.Operation = r.Method + " ?" + selector
+		call.Subject = strings.TrimSuffix(selector, "Id")
 	case call.Stored.Key != "":
 		call.Operation = r.Method + " /{bucket}/{key}"
 	case call.Stored.Bucket != "":

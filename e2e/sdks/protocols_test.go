@@ -1,0 +1,189 @@
+//go:build unix
+
+package sdks_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/onceplanetest"
+)
+
+// boto3 returns the command of a job in python/aws.py. The Python beside moto has boto3, since moto needs it.
+func boto3(t *testing.T, job string) []string {
+	testenv.Slow(t)
+	moto, err := filepath.EvalSymlinks(testenv.Program(t, "moto_server"))
+	require.NoError(t, err)
+	return []string{testenv.Program(t, filepath.Join(filepath.Dir(moto), "python")), "python/aws.py", job}
+}
+
+// byRun gives each run's outcome by its operation and its fault.
+func (r report) byRun() map[string]string {
+	all := map[string]string{}
+	for _, run := range r.Runs {
+		all[run.Operation+" under "+run.Fault] = run.Outcome
+	}
+	return all
+}
+
+// accusation returns the messages of the first run's findings.
+func (r report) accusation(t *testing.T) string {
+	require.NotEmpty(t, r.Runs)
+	var messages []string
+	for _, f := range r.Runs[0].Findings {
+		messages = append(messages, f.Message)
+	}
+	return strings.Join(messages, "\n")
+}
+
+func TestBoto3OnMoto(t *testing.T) {
+	t.Parallel()
+	testenv.Slow(t)
+	moto := startMoto(t)
+
+	t.Run("an injected error is retried, and makes a second VPC", func(t *testing.T) {
+		got := check(t, moto, boto3(t, "vpc"), "--fault=error_after")
+
+		assert.Equal(t, map[string]string{"CreateVpc under error_after": "unsafe"}, got.byRun())
+		ids := regexp.MustCompile(`vpc-[0-9a-f]+`).FindAllString(got.accusation(t), -1)
+		require.Len(t, ids, 2)
+		assert.NotEqual(t, ids[0], ids[1])
+		assert.Subset(t, vpcs(t, moto), ids)
+	})
+	t.Run("the files of S3 are one operation", func(t *testing.T) {
+		got := check(t, moto, boto3(t, "files"), "--fault=error_after", "--occurrence=1")
+
+		assert.Equal(t, map[string]string{
+			"PUT /{bucket} under error_after":       "recovered",
+			"PUT /{bucket}/{key} under error_after": "recovered",
+			"POST ?uploads under error_after":       "unsafe",
+		}, got.byRun())
+	})
+	t.Run("the entries of a batch have its key", func(t *testing.T) {
+		got := check(t, moto, boto3(t, "fifo"), "--fault=drop_after", "--operation=SendMessageBatch")
+
+		assert.Equal(t, map[string]string{"SendMessageBatch under drop_after": "recovered"}, got.byRun())
+	})
+}
+
+func TestBoto3ReadsAndRetriesAnInjectedErrorInEachProtocol(t *testing.T) {
+	t.Parallel()
+	command := boto3(t, "errors")
+	for status, want := range map[int][]string{
+		http.StatusInternalServerError: {
+			"ec2 InternalError 1", "query InternalFailure 1", "json InternalFailure 1", "rest-xml InternalFailure 1",
+			"rest-json InternalFailure 1", "s3 InternalError 1", "cbor InternalFailure 1",
+		},
+		http.StatusTooManyRequests: {
+			"ec2 RequestLimitExceeded 1", "query Throttling 1", "json ThrottlingException 1", "rest-xml Throttling 1",
+			"rest-json ThrottlingException 1", "s3 SlowDown 1", "cbor ThrottlingException 1",
+		},
+	} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			t.Parallel()
+			upstream := httptest.NewServer(http.NotFoundHandler())
+			defer upstream.Close()
+			cloud := onceplanetest.Start(t, onceplanetest.Upstream(upstream.URL))
+			cloud.Arm(onceplanetest.Fault{Operation: "*", Kind: onceplanetest.Reject, Status: status, Times: 2 * len(want)})
+			cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+			cmd.Env = append(bareEnv(t), "ONCEPLANE_API_URL="+cloud.APIURL)
+
+			output, err := cmd.CombinedOutput()
+
+			require.NoError(t, err, "%s", output)
+			assert.Equal(t, want, strings.Split(strings.TrimSpace(string(output)), "\n"))
+		})
+	}
+}
+
+// startTickets returns the URL of node/tickets-server.js, which ends with the test.
+func startTickets(t *testing.T, node string) string {
+	cmd := exec.CommandContext(t.Context(), node, "node/tickets-server.js")
+	cmd.Env = bareEnv(t)
+	output, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // it was killed
+	address, err := bufio.NewReader(output).ReadString('\n')
+	require.NoError(t, err)
+	return strings.TrimSpace(address)
+}
+
+// assertShowsTheDuplicate holds the first run's findings against the one ticket that the server has made twice.
+func assertShowsTheDuplicate(t *testing.T, got report, server string) {
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server+"/tickets", nil)
+	require.NoError(t, err)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	var tickets []struct{ ID, Title string }
+	require.NoError(t, json.NewDecoder(response.Body).Decode(&tickets))
+
+	var duplicate []string
+	first := map[string]string{}
+	for _, ticket := range tickets {
+		if first[ticket.Title] != "" {
+			duplicate = append(duplicate, first[ticket.Title], ticket.ID)
+		}
+		first[ticket.Title] = ticket.ID
+	}
+	require.Len(t, duplicate, 2)
+	assert.Contains(t, got.accusation(t), duplicate[0])
+	assert.Contains(t, got.accusation(t), duplicate[1])
+}
+
+func TestApolloIsJudgedByOperation(t *testing.T) {
+	t.Parallel()
+	node := testenv.Node(t, "node")
+	command := []string{node, "node/apollo.js"}
+	flags := []string{"--fault=truncate", "--operation=mutation Report", "--operation=query Open"}
+	want := map[string]string{"mutation Report under truncate": "unsafe", "query Open under truncate": "recovered"}
+	const spec = "--spec=testdata/graphql.yaml"
+
+	for name, flags := range map[string][]string{"with no spec": flags, "with a spec": append([]string{spec}, flags...)} {
+		t.Run(name, func(t *testing.T) {
+			server := startTickets(t, node)
+
+			got := check(t, server, command, flags...)
+
+			assert.Equal(t, want, got.byRun())
+			assertShowsTheDuplicate(t, got, server)
+		})
+	}
+	t.Run("on the mock", func(t *testing.T) {
+		assert.Equal(t, want, checkWith(t, command, append([]string{spec}, flags...)...).byRun())
+	})
+}
+
+func TestTheMCPSDKIsJudgedByTool(t *testing.T) {
+	t.Parallel()
+	node := testenv.Node(t, "node")
+	command := []string{node, "node/mcp.js"}
+
+	t.Run("only the tool that creates is a write", func(t *testing.T) {
+		server := startTickets(t, node)
+
+		got := check(t, server, command, "--fault=drop_after")
+
+		assert.Equal(t, map[string]string{"tools/call create_ticket under drop_after": "unsafe"}, got.byRun())
+		assert.Empty(t, got.Clean.Findings)
+		assertShowsTheDuplicate(t, got, server)
+	})
+	t.Run("the handshake and the end of a session may be retried", func(t *testing.T) {
+		got := check(t, startTickets(t, node), command, "--fault=drop_before", "--operation=initialize", "--operation=DELETE /mcp")
+
+		assert.Len(t, got.Runs, 2)
+		assert.Zero(t, got.exit)
+	})
+}
