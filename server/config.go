@@ -15,6 +15,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
@@ -72,7 +73,7 @@ func (c *Settings) exposed() bool {
 func (c *Settings) complete() error {
 	c.Addr = cmp.Or(c.Addr, "127.0.0.1:0")
 	c.MaxMemory = cmp.Or(c.MaxMemory, 1<<30)
-	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.Logger = secret.Logger(cmp.Or(c.Logger, slog.New(slog.DiscardHandler)))
 	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
 	if err := c.check(); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/server"
 )
@@ -75,7 +76,7 @@ func (c *serveCommand) logger() *slog.Logger {
 
 // greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
 func (c *serveCommand) greeting(running *server.Server) string {
-	base := cmp.Or(running.Config.PublicURL, loopback.Reachable(running.URL))
+	base := cmp.Or(secret.Hide(running.Config.PublicURL), loopback.Reachable(running.URL))
 	token := running.Config.APIToken
 	authorization := shellescape.Quote("Authorization: Bearer " + token)
 	switch c.APIToken {
@@ -93,13 +94,13 @@ func (c *serveCommand) greeting(running *server.Server) string {
 	}
 	switch {
 	case c.API.Upstream != "":
-		more += "\n  upstream " + running.APIURL + " forwards to " + c.API.Upstream
+		more += "\n  upstream " + secret.Hide(running.APIURL+" forwards to "+c.API.Upstream)
 	case c.API.Spec != "":
 		more += "\n  mock     " + running.APIURL + " serves " + c.API.Spec
 	}
 	invitation := "Send this twice"
 	if running.APIURL != "" {
-		invitation = "Point your client at " + running.APIURL + ". Then `onceplane verdict` judges its requests.\n\n" +
+		invitation = "Point your client at " + secret.Hide(running.APIURL) + ". Then `onceplane verdict` judges its requests.\n\n" +
 			"The built-in cloud runs too. " + invitation
 	}
 	return fmt.Sprintf(`onceplane listening on %s

@@ -61,7 +61,7 @@ func TestAWrongStateIsRefusedByItsPlaceAndChangesNothing(t *testing.T) {
 
 	const volume = "\"name\": \"Données 東京\",\n        "
 	for _, c := range []struct{ old, replacement, place, why string }{
-		{`"format": 1`, `"format": 2`, "format", "use a later version"},
+		{`"format": 1`, `"format": 3`, "format", "use a later version"},
 		{`"subnet_id": "571995bd`, `"subnet_id": "00000000`, "resources.instance.0.subnet_id", "00000000"},
 		{`"size_gb": 10,`, `"size_gb": "ten",`, "resources.volume.0.size_gb", "whole number"},
 		{`"size_gb": 10,`, `"size_gb": 10.5,`, "resources.volume.0.size_gb", "whole number"},

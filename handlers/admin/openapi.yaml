@@ -565,7 +565,8 @@ components:
       additionalProperties: false
       required: [format]
       properties:
-        format: {type: integer, minimum: 1, maximum: 1, example: 1}
+        format: {type: integer, minimum: 1, maximum: 2, example: 1}
+        mock_checksum: {type: string, description: "While it fits the mock's objects, they are not held against the spec."}
         settings:
           type: object
           additionalProperties: false

@@ -94,11 +94,9 @@ func fieldsOf(document []byte, end string) (fields []field) {
 func fieldOf(name string, value jsontext.Value) field {
 	_ = value.Indent(jsontext.WithIndent("  ")) // it is valid
 	text, label := string(value), strconv.Quote(name)+":"
+	text = strings.TrimPrefix(secret.Hide(label+text), secret.Hide(label)) // the name says whether it is a secret
 	if short := fmt.Sprintf("%.*s", longestValue, text); short != text {
 		text = short + "…"
-	}
-	if text != `""` {
-		text = strings.TrimPrefix(secret.Hide(label+text), secret.Hide(label)) // the name says whether it is a secret
 	}
 	if plain, err := jsontext.AppendUnquote(nil, text); err == nil && len(plain) > 0 {
 		text = string(plain)

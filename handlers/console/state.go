@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
@@ -139,9 +138,6 @@ func (f *frame) Left(until time.Time) string {
 	}
 	return timeline.Duration(left)
 }
-
-// Masked hides the credentials in a request.
-func (*frame) Masked(text string) string { return secret.Hide(text) }
 
 // Recipients are those of a message, of every kind.
 func (*frame) Recipients(m outbox.Message) []string { return slices.Concat(m.To, m.CC, m.BCC) }

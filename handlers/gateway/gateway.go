@@ -19,7 +19,9 @@ import (
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/internal/tracing"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // A Surface is one API or set of pages.
@@ -68,6 +70,8 @@ type Visit struct {
 	BaseURL string
 	// Reused says that an earlier request came on the same connection.
 	Reused bool
+	// Secrets, if set, are those of the API that the request is for. They stay out of its line in the log.
+	Secrets *secret.Masker
 
 	attrs []slog.Attr
 	cause error
@@ -83,6 +87,14 @@ func VisitFrom(ctx context.Context) *Visit { return ctx.Value(visitKey{}).(*Visi
 // the Host says.
 func IsFromOwnPage(r *http.Request) bool {
 	return strings.HasPrefix(VisitFrom(r.Context()).BaseURL+"/", r.Header.Get("Origin")+"/")
+}
+
+// Hide masks the secrets in a text that quotes the request.
+func (v *Visit) Hide(text string) string {
+	if v.Secrets == nil {
+		return secret.Hide(text)
+	}
+	return v.Secrets.Hide(text)
 }
 
 // Note adds to the request's line in the log. Never note a secret.
@@ -165,13 +177,14 @@ func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *V
 	}
 	if visit.cause != nil {
 		level = slog.LevelError
-		visit.Note(slog.String("error", visit.cause.Error()))
+		visit.Note(slog.String("error", visit.Hide(visit.cause.Error())))
 	}
 	if !g.Logger.Enabled(r.Context(), level) {
 		return
 	}
+	path := journal.Clip(r.URL.Path)
 	g.Logger.LogAttrs(r.Context(), level, "request", append([]slog.Attr{
-		slog.String("method", r.Method), slog.String("path", fmt.Sprintf("%.300s", r.URL.Path)), slog.Int("status", w.Status()),
+		slog.String("method", r.Method), slog.String("path", fmt.Sprintf("%.300s", visit.Hide(path))), slog.Int("status", w.Status()),
 		slog.Duration("took", time.Since(began).Round(time.Microsecond)), slog.String("request_id", visit.ID),
 	}, visit.attrs...)...)
 }

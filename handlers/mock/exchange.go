@@ -9,6 +9,7 @@ import (
 
 	"github.com/onceplane/onceplane/etag"
 	"github.com/onceplane/onceplane/handlers/pipeline"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/core"
@@ -102,7 +103,7 @@ func (x *exchange) act() error {
 }
 
 func (x *exchange) record(verb core.Verb, noun, id string) {
-	x.effects = append(x.effects, core.Effect{Verb: verb, Type: noun, ID: id})
+	x.effects = append(x.effects, core.Effect{Verb: verb, Type: noun, ID: secret.HideID(id)})
 }
 
 // tag is empty for an object that does not exist.

@@ -23,7 +23,7 @@ func (u Unsupported) Unwrap() error { return u.Err }
 func (c *Call) noteInvalid(status int) {
 	e := &c.Entry
 	if _, unsupported := errors.AsType[Unsupported](c.invalid); c.invalid != nil && !unsupported {
-		e.Violate(journal.InvalidRequest, c.invalid.Error())
+		e.Violate(journal.InvalidRequest, c.Hide(c.invalid.Error()))
 	}
 	switch {
 	case c.Outcome == idempotency.KeyMissing:

@@ -90,7 +90,8 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
 	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
 	if api, ok := p.API.(apiWithSecrets); ok {
-		c.exchange.Secrets = api.Secrets(c)
+		c.Secrets = api.Secrets(c)
+		c.exchange.Secrets = c.Secrets
 	}
 	if refused != nil {
 		c.Entry.Reach = journal.ReachedNothing

@@ -7,23 +7,58 @@ import (
 	"unicode/utf16"
 )
 
-// unescape undoes the escapes of URLs and of JSON, in any mixture, and leaves malformed ones as they are. For each
-// byte of the plain text, and for its end, origins has the offset in the text. It is nil if there can be no escape.
-func unescape(text string) (plain string, origins []int) {
-	if !strings.Contains(text, "%") && !strings.Contains(text, `\`) {
-		return text, nil
+// A reading is a text with some of its escapes undone.
+type reading struct {
+	text string
+	// origins has the offset in the text as written for each byte, and for the end. It is nil if they are the same.
+	origins []int
+}
+
+func (r reading) origin(at int) int {
+	if r.origins == nil {
+		return at
 	}
+	return r.origins[at]
+}
+
+// layers are the characters that start an escape, from the outside: JSON, JSON within that, and a URL within that.
+const layers = `\\%`
+
+// readings returns a text as it is written, and then with one more layer of escapes undone each time.
+func readings(text string) []reading {
+	all := []reading{{text: text}}
+	for i := range len(layers) {
+		last := all[len(all)-1]
+		if strings.IndexByte(last.text, layers[i]) >= 0 {
+			all = append(all, last.unescaped(layers[i]))
+		}
+	}
+	return all
+}
+
+// unescaped undoes the escapes that start with a character, and leaves malformed ones as they are.
+func (r reading) unescaped(escape byte) reading {
 	var out strings.Builder
-	origins = make([]int, 0, len(text)+1)
-	for at := 0; at < len(text); {
-		character, width := firstCharacter(text[at:])
+	origins := make([]int, 0, len(r.text)+1)
+	for at := 0; at < len(r.text); {
+		character := r.text[at : at+1]
+		width := 1
+		if r.text[at] == escape {
+			character, width = firstCharacter(r.text[at:])
+		}
 		out.WriteString(character)
 		for range len(character) {
-			origins = append(origins, at)
+			origins = append(origins, r.origin(at))
 		}
 		at += width
 	}
-	return out.String(), append(origins, len(text))
+	return reading{out.String(), append(origins, r.origin(len(r.text)))}
+}
+
+// plain is the last of the readings.
+func plain(text string) string {
+	all := readings(text)
+	return all[len(all)-1].text
 }
 
 var shortEscapes = map[byte]string{'"': `"`, '\\': `\`, '/': "/", 'n': "\n", 'r': "\r", 't': "\t"}

@@ -66,9 +66,6 @@ func (m *Masker) Known() []string {
 	return append(m.seen.Keys(), m.given...)
 }
 
-// HasSeen reports whether a value is among the latest secrets of the traffic.
-func (m *Masker) HasSeen(value string) bool { return m.seen.Contains(value) }
-
 // Note keeps secrets for good.
 func (m *Masker) Note(secrets ...string) {
 	m.mu.Lock()
@@ -124,10 +121,12 @@ func spellings(secret string, shortest int) []string {
 	if len(secret) < shortest || strings.Contains(secret, Mask) {
 		return nil
 	}
-	plain, _ := unescape(secret)
-	fromForm, _ := unescape(strings.ReplaceAll(secret, "+", " "))
-	all := slices.Compact([]string{secret, plain, fromForm, strings.ReplaceAll(plain, " ", "+")})
-	return slices.DeleteFunc(all, func(spelling string) bool { return len(strings.TrimSpace(spelling)) < shortest })
+	var all []string
+	for _, r := range readings(secret) {
+		all = append(all, r.text, strings.ReplaceAll(r.text, " ", "+"))
+	}
+	all = append(all, plain(strings.ReplaceAll(secret, "+", " ")))
+	return slices.DeleteFunc(slices.Compact(all), func(spelling string) bool { return len(strings.TrimSpace(spelling)) < shortest })
 }
 
 // credentialsIn returns the parts of a header's value that may come back alone. The name is canonical.

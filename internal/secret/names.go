@@ -43,7 +43,7 @@ const (
 func IsName(name string) bool { return isName(name[max(0, len(name)-longestName):]) }
 
 var isName = memo.Of(func(name string) bool {
-	words := wordsOf(name)
+	words := wordsOf(plain(name))
 	return name == bareKey || secretName.MatchString(words) && !harmlessName.MatchString(words)
 })
 

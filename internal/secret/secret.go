@@ -8,6 +8,8 @@ package secret
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +20,18 @@ const Mask = "***"
 
 // Hide masks the secrets that have a telling name or form. A [Masker] also masks them where they come back.
 func Hide(text string) string { return masked(text, find(text, nil)) }
+
+// HideID is [Hide] for an id or a path. Two that differ still do.
+func HideID(id string) string {
+	hidden := Hide(id)
+	if hidden == id {
+		return id
+	}
+	return strings.Replace(hidden, Mask, StandIn(id), 1)
+}
+
+// StandIn replaces an id that is a secret too, and still tells it from others.
+func StandIn(id string) string { return fmt.Sprintf("%s%.6x", Mask, sha256.Sum256([]byte(id))) }
 
 // In returns the secrets that [Hide] masks and that are worth looking for in other text.
 func In(text string) (secrets []string) {
@@ -47,12 +61,11 @@ func (s span) movedBy(offset int) span {
 }
 
 // find returns the secrets in a text, be they escaped or not. The spans may overlap, and are in no order.
-func find(text string, known []string) []span {
-	spans := findAsWritten(text, known)
-	if plain, origins := unescape(text); origins != nil {
-		for _, s := range findAsWritten(plain, known) {
-			s.start = origins[s.start]
-			s.end = origins[s.end]
+func find(text string, known []string) (spans []span) {
+	for _, r := range readings(text) {
+		for _, s := range findAsWritten(r.text, known) {
+			s.start = r.origin(s.start)
+			s.end = r.origin(s.end)
 			spans = append(spans, s)
 		}
 	}
@@ -69,6 +82,30 @@ func findKnown(text string, known []string) (spans []span) {
 	for _, secret := range known {
 		for at := index(text, secret, 0); at >= 0; at = index(text, secret, at+len(secret)) {
 			spans = append(spans, span{start: at, end: at + len(secret), inPlace: true})
+		}
+	}
+	if strings.Contains(text, ellipsis) {
+		spans = append(spans, findCutShort(text, known)...)
+	}
+	return spans
+}
+
+// ellipsis ends our excerpts.
+const ellipsis = "…"
+
+// findCutShort finds the start of a known secret at the end of an excerpt.
+func findCutShort(text string, known []string) (spans []span) {
+	for _, secret := range known {
+		lead := secret[:shortestGiven]
+		for start := index(text, lead, 0); start >= 0; {
+			end := start
+			for end < len(text) && end-start < len(secret) && text[end] == secret[end-start] {
+				end++
+			}
+			if strings.HasPrefix(text[end:], ellipsis) {
+				spans = append(spans, span{start: start, end: end, inPlace: true})
+			}
+			start = index(text, lead, end)
 		}
 	}
 	return spans

@@ -44,7 +44,10 @@ var syntaxes = []syntax{
 		after: pattern(`(?s)^"(?:; *filename="[^"]*")?\r?\n(?:[\w-]+:[^\n]*\n)*\r?\n(.*?)(?:\r?\n--|$)`),
 	},
 	// a header, or a line of YAML
-	{follows: ":", before: pattern(`(?:^|\n)[ \t<>-]*$`), after: pattern(`^: +([^\s"'][^\r\n]*)`), inPlace: true},
+	{
+		follows: ":", before: pattern(`(?:^|\n)[ \t<>-]*$`), after: pattern(`^: +([^\s"'][^\r\n]*)`),
+		accepts: isNoComplaint, inPlace: true,
+	},
 	// the same within a line
 	{follows: ":", after: pattern(`^: *(?:` + schemes + ` )?([^\s"'\\,;/{\[][^\s"'\\,;]*)`), accepts: isRandomAndNoBareKey},
 	// a flag
@@ -52,6 +55,11 @@ var syntaxes = []syntax{
 	// a path
 	{follows: "/", before: pattern(`/$`), after: pattern(`^/([\w.~%+=:-]+)`), accepts: isRandomInPath},
 }
+
+// complaint matches what an error says of a field, as in "password: is required."
+var complaint = pattern(`^[A-Za-z][a-z]* .*[.?]$|^(?:is|must|required|invalid|missing|expired)(?: |$)`)
+
+func isNoComplaint(_, value string) bool { return Scheme(value) != "" || !complaint.MatchString(value) }
 
 func isRandomAndNoBareKey(name, value string) bool { return name != bareKey && looksRandom(value) }
 
@@ -100,7 +108,7 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-func isInName(c byte) bool { return isAlphanumeric(c) || strings.IndexByte("_-.[]", c) >= 0 }
+func isInName(c byte) bool { return isAlphanumeric(c) || strings.IndexByte("_-.[]%", c) >= 0 }
 
 // nameAround widens a sign to the name that it is part of. A name in quotes may have spaces.
 func nameAround(text string, start, end int) span {

@@ -2,8 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -45,7 +43,7 @@ func (q *Request) named(status int, header http.Header, body []byte) string {
 	}
 	id := candidates[i]
 	if secret.HasForm(id) || isCredentialIn(document, id) {
-		return standIn(id)
+		return secret.StandIn(id)
 	}
 	return strings.Clone(id) // it may be a part of Location
 }
@@ -58,9 +56,6 @@ func (q *Request) addresses(id string) bool {
 	}
 	return slices.Contains(q.Segments, id) || slices.Contains(q.Segments, path.Base(id))
 }
-
-// standIn replaces an id that is a credential too, and still tells it from others.
-func standIn(id string) string { return fmt.Sprintf("%s%.6x", secret.Mask, sha256.Sum256([]byte(id))) }
 
 // isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
 func isCredentialIn(document *content.Node, id string) bool {

@@ -84,6 +84,8 @@ type Declared struct {
 // KnownIDs are those that a server's responses have given.
 type KnownIDs interface {
 	Has(noun, id string) bool
+	// Hide masks the secrets in a path. A segment with one is an id, and so no part of a name.
+	Hide(path string) string
 }
 
 // Describe reads a request, whose body is given decompressed. Known may be nil. So is declared, if no spec has the

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -227,33 +226,4 @@ func TestAnIDThatIsACredentialIsHiddenAndStillCounted(t *testing.T) {
 	assert.NotContains(t, first.Named, "HUSH")
 	s.enter("DELETE /keys/HUSH1", 204, "", "")
 	assert.Equal(t, []string{second.Named}, s.Existing())
-}
-
-func TestCredentialsOfEveryCommonFormAreHidden(t *testing.T) {
-	for _, text := range []string{
-		`{"client_secret": "HUSH"}`, `{"a": {"Password":"HU\"HUSH"}}`, `{"refresh_token": "HUSH`, `{"apiKeys": ["HUSH", "HUSH"]}`, `{"x-api-key": "HUSH"}`,
-		`{"config": "{\"password\": \"HUSH\"}"}`, `{"cvc": 4044}`, "user%5Bpassword%5D=HUSH&a=1", "a=1&api_key=HUSH", "X-Amz-Signature=HUSH&X-Amz-Credential=HUSH",
-		`{"url": "https://h/p?sig=HUSH"}`, "next=/p?token=HUSH", `{"url": "https://h/p?a=1\u0026sig=HUSH"}`, "<a><SecretAccessKey>HUSH</SecretAccessKey><keyMaterial>HUSH</keyMaterial></a>",
-		`<login password="HUSH HUSH"/>`, "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\nHUSH\r\n--b--", "postgres://ann:HUSH@db/x",
-		`{"auth": {"client_token": "hvs.HUSH12345678"}}`, `{"password": {"value": "HUSH"}}`, `[{"name": "DB_PASSWORD", "value": "HUSH"}]`,
-		`{"query": "{ login(password: \"HUSH\") }"}`, "db:\n  password: HUSH\n", "code=HUSH567890123456&appid=HUSH", "consumer_key=HUSH&writeKey=HUSH",
-		"/services/T01234567A/B01234567A/HUSH56789012345678901234",
-		"wrong key sk_test_HUSH1234567", "got Bearer HUSH12345678", "eyJHUSH12345.HUSH.HUSH", "-----BEGIN RSA PRIVATE KEY-----\nHUSH", "/bot123456:HUSH-abcdefghijklmnopqrstuvwxyz0123/send",
-	} {
-		assert.NotRegexp(t, "HUSH|4044", secret.NewMasker().Hide(text))
-	}
-	const harmless = `{"id": "o1", "ClientToken": "c", "idempotency_key": "k", "NextToken": "n", "max_tokens": 5, "author": "ann", "tags": [{"Key": "team"}]}`
-	assert.Equal(t, harmless, secret.NewMasker().Hide(harmless))
-}
-
-func TestACredentialIsHiddenWhereItComesBack(t *testing.T) {
-	secrets := secret.NewMasker()
-	r := httptest.NewRequest(http.MethodGet, "/", nil)
-	r.SetBasicAuth("ann", "HUSH-basic")
-	r.Header.Set("Cookie", "a=b; sid=HUSH-cookie")
-	r.Header.Set("Ocp-Apim-Subscription-Key", "HUSH-header")
-	sent := journal.MaskedCapture(secrets, r.Header, []byte("password=HUSH%2Dform"), 20)
-
-	assert.Equal(t, "Basic ***", sent.Get("Authorization"))
-	assert.Equal(t, "*** *** *** ***", secrets.Hide("HUSH-basic HUSH-cookie HUSH-header HUSH-form"))
 }

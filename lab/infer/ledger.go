@@ -48,8 +48,11 @@ func thing(noun, id string) journal.Effect {
 
 // Has implements [KnownIDs].
 func (l *Ledger) Has(noun, id string) bool {
-	return l.exists.Contains(thing(noun, id).Ref()) || len(id) >= unique && l.Secrets.HasSeen(id)
+	return l.exists.Contains(thing(noun, id).Ref())
 }
+
+// Hide implements [KnownIDs].
+func (l *Ledger) Hide(path string) string { return l.Secrets.Hide(path) }
 
 // Existing returns the [journal.Effect.Ref] of all that was made and not deleted.
 func (l *Ledger) Existing() []string {
@@ -119,7 +122,7 @@ func (l *Ledger) remove(q *Request) {
 	for _, value := range values {
 		// To delete the tags of a volume is to name the volume, and to leave it.
 		ref := thing(q.Noun, value).Ref()
-		if hidden := standIn(value); l.exists.Contains(hidden) {
+		if hidden := secret.StandIn(value); l.exists.Contains(hidden) {
 			ref = hidden
 		}
 		if noun, ok := l.exists.Get(ref); ok && (noun == q.Noun || q.Method == http.MethodDelete && value == values[0]) {

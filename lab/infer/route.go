@@ -80,11 +80,17 @@ func (a *API) routeOfPath(q *Request, known KnownIDs) Route {
 	segments := segmentsOf(q.parsed.URL)
 	endsInKey := slices.Contains(a.keys, lastSegment) && keyInPath(q.parsed.Request) != ""
 
+	masked := q.parsed.URL.Path
+	if known != nil {
+		masked = known.Hide(masked)
+	}
+
 	r := Route{Noun: "object"}
 	var pattern, path string
 	for i, segment := range segments[:min(len(segments), mostSegments)] {
 		stem, suffix := splitSuffix(segment)
-		isID := looksLikeID(stem, i == 0) ||
+		isSecret := !strings.Contains(masked+"/", "/"+segment+"/")
+		isID := isSecret || looksLikeID(stem, i == 0) ||
 			known != nil && known.Has(r.Noun, stem) ||
 			q.Call.IDsFollowPlurals && r.AddsToCollection && !isOnlyVerb(stem)
 		switch {

@@ -101,6 +101,7 @@ func hideHeaders(headers []Header, hide func(string) string) {
 // Masked returns the entry as people may see it: with no credential, and with its
 // headers in order.
 func (e Entry) Masked() Entry {
+	e.Path = secret.Hide(e.Path)
 	e.Query = secret.Hide(e.Query)
 	e.Request = e.Request.masked()
 	e.Response = e.Response.masked()

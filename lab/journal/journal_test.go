@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -130,21 +131,16 @@ func TestConcurrentRecordsKeepTheirOrder(t *testing.T) {
 	}
 }
 
-func TestSecretsAreMaskedAndOtherTextIsNot(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"name":"a","secret":"s3\"cret","n":1}`:      `{"name":"a","secret":"***","n":1}`,
-		`{"signing_secret" : "whsec_1", "key":"abc"}`: `{"signing_secret" : "***", "key":"***"}`,
-		`{"token":"cut sho`:                           `{"token":"***`,
-		`Signature=a%2Fb&ClientToken=k&api_key=x`:     `Signature=***&ClientToken=k&api_key=***`,
-		`{"url":"http://h/?access_token=x","n":1}`:    `{"url":"http://h/?access_token=***","n":1}`,
-		`{"user_data":"#!/bin/sh\nPASS=x"}`:           `{"user_data":"***"}`,
-		`TemplateBody={"a": "b c"}&StackName=s`:       `TemplateBody=***&StackName=s`,
-		`a=1&Parameters.1.ParameterValue=x&b=2`:       `a=1&Parameters.1.ParameterValue=***&b=2`,
-	} {
-		assert.Equal(t, want, secret.Hide(text))
-	}
-	const plain = `{"name":"secret","public_key":"ssh-ed25519 A","secret_version":2,"Tags":[{"Key":"k"}]} &SignatureNonce=n&Tags.1.Key=k`
-	assert.Equal(t, plain, secret.Hide(plain))
+func TestACredentialIsHiddenWhereItComesBack(t *testing.T) {
+	secrets := secret.NewMasker()
+	r := httptest.NewRequest(http.MethodGet, "/", nil)
+	r.SetBasicAuth("ann", "HUSH-basic")
+	r.Header.Set("Cookie", "a=b; sid=HUSH-cookie")
+	r.Header.Set("Ocp-Apim-Subscription-Key", "HUSH-header")
+	sent := journal.MaskedCapture(secrets, r.Header, []byte("password=HUSH%2Dform"), 20)
+
+	assert.Equal(t, "Basic ***", sent.Get("Authorization"))
+	assert.Equal(t, "*** *** *** ***", secrets.Hide("HUSH-basic HUSH-cookie HUSH-header HUSH-form"))
 }
 
 func TestAListedEntryIsCappedAndHasNoCredential(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/internal/stall"
 	"github.com/onceplane/onceplane/internal/tracing"
 )
@@ -52,7 +53,7 @@ func Open(cfg Config) (*Port, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
+	cfg.Logger = secret.Logger(cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)))
 	cfg.AnyHost = cfg.AnyHost || !loopback.Is(cfg.Addr)
 	cfg.LongestStall = cmp.Or(cfg.LongestStall, time.Minute)
 

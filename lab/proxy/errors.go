@@ -97,8 +97,7 @@ func (c *call) refuseThrottled(out *wire.Response, wait time.Duration) {
 // noteFailure returns in words why no whole response came. It blames the upstream in the entry, unless the proxy
 // ended the request itself.
 func (c *call) noteFailure(err error) string {
-	why := fmt.Sprintf("the upstream %s failed on %s: %.300s", c.upstream.url.Host, c.entry.Operation.ID, err.Error())
-	why = c.Secrets.Hide(why)
+	why := fmt.Sprintf("the upstream %s failed on %s: %.300s", c.upstream.url.Host, c.entry.Operation.ID, c.Secrets.Hide(err.Error()))
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		why += " (it closed the connection before its response was complete)"
 	}

@@ -58,6 +58,10 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 		if !mayBeID(id) {
 			return d, nil
 		}
+		id, err := storedID(tx, id)
+		if err != nil {
+			return d, err
+		}
 		if d.Operations, err = operationsOn(tx, id); err != nil {
 			return d, err
 		}

@@ -44,16 +44,18 @@ func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
 func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
 	return s.read(func(tx *core.Tx) error {
 		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
+		secrets := s.manager.secretsOf(s.ID)
 		for i := range rows {
-			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now))
+			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now, secrets))
 		}
 		return err
 	})
 }
 
-func keyAt(r *store.ListedKey, now time.Time) Key {
+func keyAt(r *store.ListedKey, now time.Time, secrets *secret.Masker) Key {
 	k := Key{
-		Key: r.Key, Scope: r.Scope, Request: r.Request, Fingerprint: r.Fingerprint, Status: r.Status, Body: secret.Hide(string(r.Body)),
+		Key: r.Key, Scope: r.Scope, Fingerprint: r.Fingerprint, Status: r.Status,
+		Request: secrets.Hide(r.Request), Body: secrets.Hide(string(r.Body)),
 		CreatedAt: time.UnixMicro(r.CreatedAt).UTC(), ExpiresAt: time.UnixMicro(r.ExpiresAt).UTC(),
 	}
 	switch answered := r.Status != 0; {

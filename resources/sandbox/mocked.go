@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/openapi"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -22,13 +22,18 @@ import (
 
 // collectionsOf is empty if the server has no mock, or if its spec has no place for the object.
 func (m *Manager) collectionsOf(o *objects.Object) []*openapi.Collection {
-	switch {
-	case m.mocked() == nil:
+	if m.mocked() == nil {
 		return nil
-	case strings.HasSuffix(o.List, "/"): // a singleton
-		return m.mocked().PrimariesOf(o.ID)
 	}
-	return m.mocked().PrimariesOf(o.List)
+	return m.mocked().PrimariesOf(listOf(o))
+}
+
+// listOf is the path of the object's list, or of the object if it is a singleton.
+func listOf(o *objects.Object) string {
+	if strings.HasSuffix(o.List, "/") {
+		return o.ID
+	}
+	return o.List
 }
 
 func (m *Manager) mocked() *openapi.Spec {
@@ -38,9 +43,9 @@ func (m *Manager) mocked() *openapi.Spec {
 	return m.userAPI.Spec
 }
 
-// briefOf has the object's noun for its type, and its own status if it has one.
-func (m *Manager) briefOf(sandbox string, o *objects.Object) Brief {
-	b := Brief{sandbox, objects.Kind.Type, o.ID, o.Name, o.Status}
+// briefOf has the object's noun for its type, and its own status if it has one. It is masked.
+func (m *Manager) briefOf(sandbox string, o *objects.Object, secrets *secret.Masker) Brief {
+	b := Brief{sandbox, objects.Kind.Type, secret.HideID(o.ID), secrets.Hide(o.Name), o.Status}
 	if collections := m.collectionsOf(o); collections != nil {
 		b.Type = strings.ReplaceAll(collections[0].Noun, " ", "_")
 	}
@@ -49,31 +54,43 @@ func (m *Manager) briefOf(sandbox string, o *objects.Object) Brief {
 		State  string `json:"state,case:ignore"`
 	}
 	if json.Unmarshal(o.Value, &own) == nil { // it may be no word
-		b.Status = refusal.Excerpt(cmp.Or(own.Status, own.State, b.Status))
+		b.Status = refusal.Excerpt(secrets.Hide(cmp.Or(own.Status, own.State, b.Status)))
 	}
 	return b
 }
 
-// checkStored is the manager's [core.Schemas]. With no mock, an object is kept for the day when there is one.
-func (m *Manager) checkStored(resourceType string, document []byte) []refusal.FieldError {
-	if resourceType != objects.Kind.Type {
-		return m.schemas(resourceType, document)
+// secretsOf returns a masker that knows what the sandbox's journal does.
+func (m *Manager) secretsOf(sandbox string) *secret.Masker {
+	m.mu.RLock()
+	part := m.locals[sandbox]
+	m.mu.RUnlock()
+	secrets := secret.NewMasker()
+	if part != nil {
+		secrets.Note(part.slot.secrets()...)
 	}
-	var o objects.Object
-	if m.mocked() == nil || json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
-		return nil
+	return secrets
+}
+
+func (s *Sandbox) maskObjects(listed []api.Resource) {
+	secrets := s.manager.secretsOf(s.ID)
+	for i := range listed {
+		listed[i].ID = secret.HideID(listed[i].ID)
+		listed[i].Name = secrets.Hide(listed[i].Name)
 	}
-	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
-	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, m.mocked().Lists())}}
-	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
-		if flaws = collection.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
-			return nil
+}
+
+// storedID returns the id of the object that is shown under this one.
+func storedID(tx *core.Tx, shown string) (string, error) {
+	if !strings.Contains(shown, secret.Mask) {
+		return shown, nil
+	}
+	all, err := tx.Store.Briefs(storedObjects())
+	for _, o := range all {
+		if secret.HideID(o.ID) == shown {
+			return o.ID, err
 		}
-		for i := range flaws {
-			flaws[i].Field = "value." + flaws[i].Field
-		}
 	}
-	return flaws
+	return shown, err
 }
 
 // A MockList is a list of the mock that has objects.
@@ -89,7 +106,7 @@ func (s *Sandbox) MockLists() ([]MockList, error) {
 		query.ParentNotLike = store.Pattern{"", "/"} // that of a singleton
 		counts, err := tx.Store.CountByParent(query, core.MaxTally)
 		for _, c := range counts {
-			lists = append(lists, MockList{c.Parent, c.Count})
+			lists = append(lists, MockList{secret.HideID(c.Parent), c.Count})
 		}
 		return lists, err
 	})
@@ -125,10 +142,12 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 		return nil, err
 	}
 	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
+	secrets := s.manager.secretsOf(s.ID)
 	for i := range stored.Items {
 		o := &stored.Items[i]
-		o.Status = s.manager.briefOf(s.ID, o).Status
+		o.Status = s.manager.briefOf(s.ID, o, secrets).Status
 		page.Items = append(page.Items, o.Resource)
 	}
+	s.maskObjects(page.Items)
 	return page, nil
 }

@@ -51,10 +51,11 @@ func objectsWithIDs(ids ...string) store.ResourceQuery {
 func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
 	query.Limit, query.MostBytes = most+1, maxRead
 	rows, err := tx.Store.ResourceDocuments(query)
+	secrets := m.secretsOf(tx.Sandbox.ID)
 	for size := 0; len(all) < min(most, len(rows)) && size < maxRead; {
 		document, o := rows[len(all)].JSON, new(objects.Object)
 		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
-		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o), valuesIn(o.Value)})
+		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), valuesIn(o.Value)})
 	}
 	return all, len(all) < len(rows), err
 }
@@ -106,7 +107,12 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 		return err
 	}
 	o := found[0]
-	d.Noun, d.Status, d.Document, d.Undrawn = o.brief.Type, o.brief.Status, o.Value, m.isActionOrJob(o)
+	d.Noun = o.brief.Type
+	d.ID = o.brief.ID
+	d.Name = o.brief.Name
+	d.Status = o.brief.Status
+	d.Document = []byte(m.secretsOf(tx.Sandbox.ID).Hide(string(o.Value)))
+	d.Undrawn = m.isActionOrJob(o)
 
 	ids := []string{o.Under, o.Owner}
 	all, err := tx.Store.Briefs(storedObjects())
@@ -158,11 +164,11 @@ func (m *Manager) addObjects(tx *core.Tx, t *Topology) error {
 			candidates = append(candidates, byOwnID[text][:min(len(byOwnID[text]), MaxLinks)]...)
 		}
 		for _, target := range candidates {
-			if target.Object == nil || len(drawn.To) == MaxLinks || slices.Contains(drawn.To, target.ID) {
+			if target.Object == nil || len(drawn.To) == MaxLinks || slices.Contains(drawn.To, target.brief.ID) {
 				continue
 			}
 			if _, refers := o.refersTo(target); refers {
-				drawn.To = append(drawn.To, target.ID)
+				drawn.To = append(drawn.To, target.brief.ID)
 			}
 		}
 		t.Objects = append(t.Objects, drawn)

@@ -13,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // MaxState is the limit on a saved state, in bytes.
@@ -47,6 +48,9 @@ func (s *Sandbox) Export() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.manager.dropSecrets(saved.Resources[objects.Kind.Type]); err != nil {
+		return nil, err
+	}
 	text, err := encodeState(&state.setup, saved)
 	if len(text) > MaxState {
 		return nil, refusal.QuotaExceeded.Errorf("The sandbox's state would be over the limit of 64 MiB. Delete some resources first.")
@@ -78,7 +82,7 @@ func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err er
 		state.setup, err = m.setup(file)
 	}
 	if err == nil {
-		state.contents, err = m.cloud.Try(ctx, file.State, &state.setup, m.checkStored)
+		state.contents, err = m.cloud.Try(ctx, file.State, &state.setup, m.schemasFor(file))
 	}
 	if err != nil {
 		return nil, withLines(err, text)

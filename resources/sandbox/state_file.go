@@ -19,11 +19,14 @@ import (
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/objects"
 )
 
 const (
 	// stateFormat goes up when an earlier version could not read a state that this one writes.
-	stateFormat = 1
+	stateFormat = 2
+	// firstFormat has no mock_checksum, and is otherwise the same. A state that needs none is still written in it.
+	firstFormat = 1
 	// stateDepth is well past what a request can store. Indenting costs the square of the depth.
 	stateDepth = 256
 )
@@ -46,11 +49,16 @@ type stateFile struct {
 		StartedAt       time.Time `json:"started_at"`
 		AdvancedSeconds float64   `json:"advanced_seconds"`
 	} `json:"clock"`
+	// MockChecksum is that of the mock's objects as they were exported.
+	MockChecksum string `json:"mock_checksum,omitzero"`
 	core.State
 }
 
 func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
-	f := stateFile{Format: stateFormat, State: state}
+	f := stateFile{Format: firstFormat, State: state, MockChecksum: checksumOf(state.Resources[objects.Kind.Type])}
+	if f.MockChecksum != "" {
+		f.Format = stateFormat
+	}
 	if !row.ServerDelay {
 		f.Settings.OperationDelayMS = new(float64(row.OperationDelay.Microseconds()) / 1e3)
 	}
@@ -76,8 +84,8 @@ func decodeState(text []byte) (*stateFile, error) {
 	switch err := json.Unmarshal(compact, &head); {
 	case err == nil && head.Format > stateFormat:
 		return nil, refusal.Invalidf("format", "is %v, and this version of Onceplane reads format %d; use a later version", head.Format, stateFormat)
-	case err != nil || head.Format != stateFormat:
-		return nil, refusal.Invalidf("format", "must be %d; a state is the object that `onceplane state export` prints", stateFormat)
+	case err != nil || head.Format != stateFormat && head.Format != firstFormat:
+		return nil, refusal.Invalidf("format", "must be 1 or 2; a state is the object that `onceplane state export` prints")
 	}
 	var f stateFile
 	return &f, refusal.Decode(compact, &f)

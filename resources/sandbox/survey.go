@@ -3,6 +3,7 @@ package sandbox
 import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // Tallies counts the sandbox's resources of every type.
@@ -10,7 +11,13 @@ func (s *Sandbox) Tallies() ([]core.Tally, error) { return readValue(s, (*core.T
 
 // LatestResources is [core.Tx.LatestResources].
 func (s *Sandbox) LatestResources(resourceType string, q core.Query) (*core.Page[api.Resource], error) {
-	return readValue(s, func(tx *core.Tx) (*core.Page[api.Resource], error) { return tx.LatestResources(resourceType, q) })
+	return readValue(s, func(tx *core.Tx) (*core.Page[api.Resource], error) {
+		page, err := tx.LatestResources(resourceType, q)
+		if err == nil && resourceType == objects.Kind.Type {
+			s.maskObjects(page.Items)
+		}
+		return page, err
+	})
 }
 
 // LatestOperations is [core.Tx.LatestOperations].

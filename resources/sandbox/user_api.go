@@ -58,6 +58,15 @@ func (s *Sandbox) APIURL(baseURL string) (string, error) {
 	return port.URL(baseURL), nil
 }
 
+func (p *portSlot) secrets() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.port == nil {
+		return nil
+	}
+	return p.port.Secrets()
+}
+
 func (p *portSlot) reset() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -1,0 +1,111 @@
+package sandbox
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/objects"
+)
+
+// This file has the mock's objects in a saved state.
+
+// dropSecrets takes out of the objects' documents the secrets that no response shows.
+func (m *Manager) dropSecrets(documents []jsontext.Value) error {
+	byList := map[string]openapi.Traffic{}
+	for i, document := range documents {
+		var o objects.Object
+		if err := json.Unmarshal(document, &o); err != nil {
+			return err
+		}
+		traffic, ok := byList[listOf(&o)]
+		if !ok {
+			traffic = m.trafficOf(&o)
+			byList[listOf(&o)] = traffic
+		}
+		value, err := schema.Decode(o.Value)
+		if err != nil {
+			return err
+		}
+		if !traffic.DropSecrets(value) {
+			continue
+		}
+		o.Value = schema.Encode(value)
+		if !bytes.Contains(o.Value, bytes.Trim(schema.Encode(o.Name), `"`)) { // it came from a member that is gone
+			o.Name = ""
+		}
+		documents[i], err = json.Marshal(&o)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Manager) trafficOf(o *objects.Object) openapi.Traffic {
+	spec := m.mocked()
+	if spec == nil {
+		return openapi.Traffic{}
+	}
+	if collections := m.collectionsOf(o); collections != nil {
+		return spec.TrafficOf(collections[:1])
+	}
+	return spec.TrafficOf(spec.Collections) // its path has changed, so it may be any of them
+}
+
+// checksumOf tells whether the objects are as they were exported, whatever has become of the file's layout.
+func checksumOf(documents []jsontext.Value) string {
+	if len(documents) == 0 {
+		return ""
+	}
+	sum := sha256.New()
+	for _, document := range documents {
+		canonical := document.Clone()
+		_ = canonical.Canonicalize() // one that is not valid is refused later
+		sum.Write(canonical)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}
+
+// schemasFor holds the mock's objects against its spec only if someone has edited them. What a server exported is
+// taken as its database would be, though the spec has changed since. With no mock, objects are kept for the day when
+// there is one.
+func (m *Manager) schemasFor(file *stateFile) core.Schemas {
+	trusted := m.mocked() == nil || file.MockChecksum == checksumOf(file.Resources[objects.Kind.Type])
+	return func(resourceType string, document []byte) []refusal.FieldError {
+		switch {
+		case resourceType != objects.Kind.Type:
+			return m.schemas(resourceType, document)
+		case trusted:
+			return nil
+		}
+		return m.checkObject(document)
+	}
+}
+
+func (m *Manager) checkObject(document []byte) []refusal.FieldError {
+	var o objects.Object
+	if json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
+		return nil
+	}
+	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
+	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, m.mocked().Lists())}}
+	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
+		if flaws = collection.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
+			return nil
+		}
+		for i := range flaws {
+			flaws[i].Field = "value." + flaws[i].Field
+		}
+	}
+	return flaws
+}
