@@ -57,6 +57,9 @@ type Config struct {
 	// Reads and Writes correct which of its operations are which, by name, with * as a wildcard. Keys say where it
 	// takes an idempotency key: header:NAME, query:NAME, body:NAME or path:last.
 	Reads, Writes, Keys []string
+	// IDs say where its responses name what a write made: body:PATH or header:NAME. Idempotent names the operations
+	// of which a repeat is harmless.
+	IDs, Idempotent []string
 	// Spec is the file of an OpenAPI document. It describes the Upstream or, if there is none, is served as a mock.
 	// SpecRoot is the folder that its references may not leave, by default its own. Overlays are files that correct it.
 	Spec, SpecRoot string
@@ -91,7 +94,7 @@ func (c *Config) settings() server.Settings {
 			Corrections: userapi.Corrections{
 				SpecRoot: c.SpecRoot,
 				Overlays: c.Overlays,
-				Hints:    infer.Hints{Reads: c.Reads, Writes: c.Writes, Keys: c.Keys},
+				Hints:    infer.Hints{Reads: c.Reads, Writes: c.Writes, Keys: c.Keys, IDs: c.IDs, Idempotent: c.Idempotent},
 			},
 		},
 	}

@@ -14,6 +14,16 @@ func UpstreamKey(place string) Option {
 	return Option{api: func(d *userapi.Description) { d.Keys = append(d.Keys, place) }}
 }
 
+// UpstreamID says where the upstream's responses name what a write made: body:PATH or header:NAME.
+func UpstreamID(place string) Option {
+	return Option{api: func(d *userapi.Description) { d.IDs = append(d.IDs, place) }}
+}
+
+// UpstreamIdempotent says that a repeat of the operations with these names is harmless. * is a wildcard.
+func UpstreamIdempotent(names ...string) Option {
+	return Option{api: func(d *userapi.Description) { d.Idempotent = append(d.Idempotent, names...) }}
+}
+
 // UpstreamReads makes reads of the upstream's or the mock's operations with these names. * is a wildcard.
 func UpstreamReads(names ...string) Option {
 	return Option{api: func(d *userapi.Description) { d.Reads = append(d.Reads, names...) }}

@@ -111,7 +111,7 @@ func TestVerdictExitsByItsResult(t *testing.T) {
 	s.sameAs("/verdict", 2, "verdict")
 
 	s.Cloud.Create(volumes, `{"name": "first", "size_gb": 1}`)
-	assert.Equal(t, "PASS\n", s.exits(0, "verdict"))
+	assert.Equal(t, "PASS\n\nThis pass rests on exact counts.\n", s.exits(0, "verdict"))
 	s.sameAs("/verdict", 0, "verdict")
 
 	s.Arm("createVolume", "drop_after")
@@ -206,7 +206,7 @@ func TestTheVariablesOfOtherCommandsChangeNothing(t *testing.T) {
 		s.Env["ONCEPLANE_"+name] = "report.json"
 	}
 	s.Cloud.Create(volumes, aVolume)
-	assert.Equal(t, "PASS\n", s.exits(0, "verdict"))
+	assert.Equal(t, "PASS\n\nThis pass rests on exact counts.\n", s.exits(0, "verdict"))
 	assert.Len(t, s.rows("journal"), 2)
 	assert.Contains(t, s.rows("fault", "createVolume", "drop_after"), "createVolume drop_after 0/1 0 -")
 	assert.Contains(t, s.exits(0, "env"), "export ONCEPLANE_SANDBOX=default\n")

@@ -28,9 +28,13 @@ func TestWhatTheResponsesNameDecidesTheOutcome(t *testing.T) {
 		"an ignored key": {script: `retry call /invoices -d a=1 -H "Idempotency-Key: $(fresh)"`, outcome: "recovered", findings: []string{"server-ignored-key warning observed"}},
 		"a key of its own": {script: `retry call /invoices -d meta.once=$(fresh)`, flag: "--key=body:meta.once",
 			outcome: "recovered", findings: []string{"server-ignored-key warning observed"}},
-		"a PUT":                  {script: `retry call /orders/7 -X PUT -d a=1`, outcome: "recovered"},
-		"nothing named":          {script: `retry call /notify -d a=1`, outcome: "recovered", findings: []string{"possible-duplicate warning inferred"}},
-		"nothing named, strict":  {script: `retry call /notify -d a=1`, flag: "--strict", outcome: "unsafe", findings: []string{"possible-duplicate warning inferred"}},
+		"a PUT":                 {script: `retry call /orders/7 -X PUT -d a=1`, outcome: "recovered"},
+		"nothing named":         {script: `retry call /notify -d a=1`, outcome: "unproven", findings: []string{"possible-duplicate warning inferred"}},
+		"nothing named, strict": {script: `retry call /notify -d a=1`, flag: "--strict", outcome: "unproven", findings: []string{"possible-duplicate warning inferred"}},
+		"nothing named, and a new body": {script: `one() { call /notify -d try=$(fresh); }; retry one`,
+			outcome: "unproven", findings: []string{"possible-duplicate warning inferred"}},
+		"one key, and a new body": {script: `key=$(fresh); one() { call /orders -d try=$(fresh) -H "Idempotency-Key: $key"; }; retry one`,
+			outcome: "recovered", findings: []string{"body-changed-on-retry warning observed"}},
 		"a duplicate, deleted":   {script: `call /orders -d a=1 || { call /orders; call /orders/4 -X DELETE; call /orders -d a=1; }`, outcome: "recovered"},
 		"an early retry":         {script: `retry call /orders -d a=1`, flag: "--fault=throttle", outcome: "recovered", findings: []string{"retry-after-ignored warning inferred"}},
 		"an early retry, strict": {script: `retry call /orders -d a=1`, flag: "--fault=throttle --strict", outcome: "unsafe", findings: []string{"retry-after-ignored warning inferred"}},
@@ -52,7 +56,11 @@ func TestWhatTheResponsesNameDecidesTheOutcome(t *testing.T) {
 			require.Len(t, got.Runs, 1, result.Stdout)
 			assert.Equal(t, c.outcome, got.Runs[0].Outcome, result.Stdout)
 			assert.Equal(t, c.findings, rules(got.Runs[0].Findings))
-			assert.Equal(t, map[string]int{"unsafe": 1, "lost-write": 1}[c.outcome], result.Exit)
+			exit := map[string]int{"unsafe": 1, "lost-write": 1, "unproven": 2}[c.outcome]
+			if c.flag == "--strict" {
+				exit = 1
+			}
+			assert.Equal(t, exit, result.Exit)
 			assert.Contains(t, strings.Join(strings.Fields(result.Stdout), " "), c.says)
 		})
 	}

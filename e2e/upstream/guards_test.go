@@ -24,12 +24,11 @@ func TestAFailingUpstreamIsNotTheClientsFault(t *testing.T) {
 	}
 	var served atomic.Int32
 	for name, c := range map[string]struct {
-		handler     http.HandlerFunc
-		curl, cause string
+		handler http.HandlerFunc
+		cause   string
 	}{
-		"hangs":     {handler: hang, cause: "it was silent for 2s"},
-		"hangs up":  {handler: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, cause: "closed the connection"},
-		"is slower": {handler: slowOnce(), curl: "-m 1", cause: "too slow for the command"},
+		"hangs":    {handler: hang, cause: "it was silent for 2s"},
+		"hangs up": {handler: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, cause: "closed the connection"},
 		"sends rubbish": {cause: "malformed HTTP", handler: func(w http.ResponseWriter, _ *http.Request) {
 			conn, _, _ := http.NewResponseController(w).Hijack()
 			defer conn.Close()
@@ -46,13 +45,35 @@ func TestAFailingUpstreamIsNotTheClientsFault(t *testing.T) {
 			upstream := httptest.NewServer(c.handler)
 			defer upstream.Close()
 
-			result, got := check(t, upstream.URL, `one() { call /orders -d a=1 -H "Idempotency-Key: $(fresh)" `+c.curl+`; }; retry one`,
+			result, got := check(t, upstream.URL, `one() { call /orders -d a=1 -H "Idempotency-Key: $(fresh)"; }; retry one`,
 				"--upstream-timeout=2s", "--fault=drop_after")
 
 			assert.Equal(t, 2, result.Exit, result.Stdout)
 			assert.Contains(t, got.Reason, c.cause)
 			assert.Empty(t, got.Runs)
 			assert.NotContains(t, result.Stdout+result.Stderr, "\x1b")
+		})
+	}
+}
+
+func TestAClientThatTimesOutOnASlowUpstreamIsJudgedByWhatItDoesNext(t *testing.T) {
+	for script, want := range map[string]struct {
+		exit int
+		says string
+	}{
+		`retry call /orders -d a=1 -m 1`:                                                {2, "a write was sent again, and may have run twice"},
+		`one() { call /orders -d a=1 -m 1 -H "Idempotency-Key: $(fresh)"; }; retry one`: {1, "a retry came with a new key"},
+		`call /orders -d a=1 -m 1 || { call /other; exit 1; }`:                          {2, "the upstream is too slow for the command"},
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			upstream := httptest.NewServer(slowOnce())
+			defer upstream.Close()
+
+			result, _ := check(t, upstream.URL, script, "--fault=reject", "--occurrence=1")
+
+			assert.Equal(t, want.exit, result.Exit, result.Stdout)
+			assert.Contains(t, result.Stdout, want.says)
 		})
 	}
 }

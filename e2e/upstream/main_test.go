@@ -19,7 +19,9 @@ func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 type report struct {
 	Result, Reason string
+	Clean          run
 	Runs           []run
+	Settle         []struct{ Flags string }
 	Untested       []string
 }
 

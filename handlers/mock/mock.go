@@ -129,15 +129,22 @@ func (s stages) Resolve(c *pipeline.Call, header http.Header) error {
 // identify finds the request's key and fingerprint. At an endpoint of many operations it also finds which is called.
 func (s stages) identify(c *pipeline.Call, q *request) {
 	body := bytes.NewReader(c.Body)
+	var called *infer.Request
 	switch {
 	case c.Operation.Endpoint:
 		declared := &infer.Declared{Operation: c.Operation, Key: q.KeyPlace()}
-		called := s.spec.Requests.Describe(c.Request, body, nil, declared)
+		called = s.spec.Requests.Describe(c.Request, body, nil, declared)
 		c.Operation = called.Operation
-		c.Entry.Fingerprint = called.Fingerprint
-		q.key = called.Key
 	case c.Operation.Writes() || len(c.Body) > 0:
-		q.key, c.Entry.Fingerprint = s.spec.Requests.Identify(c.Request, body, q.KeyPlace())
+		called = s.spec.Requests.Identify(c.Request, body, q.KeyPlace())
+	default:
+		return
+	}
+	c.Entry.Fingerprint = called.Fingerprint
+	q.key = called.Key
+	if called.UndeclaredKey != "" && c.Operation.Writes() {
+		c.Entry.Key = called.Key
+		c.Entry.UndeclaredKey = called.UndeclaredKey
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 )
@@ -18,8 +19,9 @@ import (
 type Baseline struct {
 	Resumable bool
 
-	clean, again *run.Observed
-	census       *census
+	clean, again        *run.Observed
+	census, censusAgain *census
+	evidence            *evidence.Baseline
 	// usages has the operations that both clean runs asked for: the writes, then the reads, each in the order of
 	// their first request.
 	usages []*usage
@@ -44,48 +46,66 @@ type request struct {
 
 // NewBaseline compares two clean runs.
 func NewBaseline(clean, again *run.Observed, resumable bool) *Baseline {
-	b := &Baseline{Resumable: resumable, clean: clean, again: again, census: censusOf(clean)}
-	b.varying = b.census.differences(censusOf(again))
+	b := &Baseline{Resumable: resumable, clean: clean, again: again, census: censusOf(clean), censusAgain: censusOf(again)}
+	b.varying = b.census.differences(b.censusAgain)
 
-	repeated := map[string]int{}
+	unmatched := map[string]int{} // requests of the second run, by operation
 	for i := range again.Entries {
-		repeated[again.Entries[i].Operation.ID]++
+		unmatched[again.Entries[i].Operation.ID]++
 	}
+	var writes, reads []*usage
+	byName := map[string]*usage{}
+	for _, r := range requestsOf(clean.Entries) {
+		name := r.Operation.ID
+		if name == "" || unmatched[name] == 0 {
+			continue
+		}
+		unmatched[name]--
+		if byName[name] == nil {
+			byName[name] = &usage{Operation: r.Operation}
+			if r.Operation.Writes() {
+				writes = append(writes, byName[name])
+			} else {
+				reads = append(reads, byName[name])
+			}
+		}
+		byName[name].add(r)
+	}
+	b.usages = slices.Concat(writes, reads)
+	return b
+}
+
+func requestsOf(entries []journal.Entry) []*request {
 	lastRead := map[string]int64{} // by the id that was read
-	for i := range clean.Entries {
-		for _, id := range idsRead(&clean.Entries[i]) {
-			lastRead[id] = clean.Entries[i].Seq
+	for i := range entries {
+		for _, id := range idsRead(&entries[i]) {
+			lastRead[id] = entries[i].Seq
 		}
 	}
-	usages, unread := map[string]*usage{}, map[string]bool{}
-	for i := range clean.Entries {
-		e := &clean.Entries[i]
+	var requests []*request
+	unread := map[string]bool{}
+	for i := range entries {
+		e := &entries[i]
 		r := &request{Entry: e, polled: e.Committed && e.Operation.Async && lastRead[handleOf(e)] > e.Seq}
 		for _, id := range resourcesMade(e) {
 			unread[id] = true
 		}
-		if id := path.Base(e.Target); !e.Operation.Writes() && e.Succeeded() {
-			r.readsNew, unread[id] = unread[id], false
+		if !e.Operation.Writes() && e.Succeeded() {
+			id := path.Base(e.Target)
+			r.readsNew = unread[id]
+			delete(unread, id)
 		}
-		name := e.Operation.ID
-		if name == "" || repeated[name] == 0 {
-			continue
-		}
-		if repeated[name]--; usages[name] == nil {
-			usages[name] = &usage{Operation: e.Operation}
-			b.usages = append(b.usages, usages[name])
-		}
-		usages[name].add(r)
+		requests = append(requests, r)
 	}
-	writes := slices.DeleteFunc(slices.Clone(b.usages), func(u *usage) bool { return !u.Writes() })
-	b.usages = slices.Concat(writes, slices.DeleteFunc(b.usages, (*usage).Writes))
-	return b
+	return requests
 }
 
 func (u *usage) add(r *request) {
-	if r.occurrence = len(u.requests) + 1; r.occurrence > 1 {
+	r.occurrence = len(u.requests) + 1
+	if r.occurrence > 1 {
 		before := u.requests[len(u.requests)-1]
-		if r.skip = before.skip; arrived(before) {
+		r.skip = before.skip
+		if arrived(before) {
 			r.skip++
 		}
 	}

@@ -17,21 +17,23 @@ type census struct {
 	tallies []*tally
 	// commits is how often each operation took effect.
 	commits map[string]int
-	// unnamed has the operations of which an upstream accepted a request and named nothing. Their ids are incomplete.
+	// unknown is how often an upstream failed on each, perhaps after it had done the work.
+	unknown map[string]int
+	// unnamed has the operations of which an upstream may have run a request and named nothing. Their ids are incomplete.
 	unnamed map[string]bool
 	// inError are the requests that made a resource which ended in error.
 	inError []*journal.Entry
 }
 
-// A thing is what an operation makes or does: createVolume's volume, or rebootInstance's action.
-type thing struct {
+// A product is what an operation makes or does: createVolume's volume, or rebootInstance's action.
+type product struct {
 	operation, noun string
 	kind            journal.EffectKind
 }
 
-// A tally counts one thing.
+// A tally counts one product.
 type tally struct {
-	thing
+	product
 	by   []*journal.Entry // the request behind each
 	left []*journal.Entry // of resources, those that still exist
 	// Of actions: how often one resource got the same, and how often with no other action between.
@@ -39,34 +41,61 @@ type tally struct {
 }
 
 func censusOf(seen *run.Observed) *census {
-	c := &census{commits: map[string]int{}, unnamed: map[string]bool{}}
-	actions, excused := newActionCounter(), lostRotations(seen.Entries)
-	maps.Copy(excused, ignoredKeys(seen.Entries))
+	c := &census{commits: map[string]int{}, unknown: map[string]int{}, unnamed: map[string]bool{}}
+	actions := newActionCounter()
+	excused := lostRotations(seen.Entries)
 	maps.Copy(excused, unshownActions(seen.Entries))
+	// Whether a repeat did harm is for the evidence to say. Here its attempts count once, by the last.
+	repeated := map[*journal.Entry]bool{}
+	for _, repeat := range seen.Evidence.Repeats() {
+		repeated[repeat.Earlier] = true
+		excused[repeat.Earlier] = len(repeat.Later.Effects) > 0
+	}
 	for i := range seen.Entries {
 		e := &seen.Entries[i]
 		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return seen.Remains[id] == run.InError }) {
 			c.inError = append(c.inError, e)
 		}
-		if !e.Committed || workFailed(e) {
+		if !e.MayHaveRun() || workFailed(e) {
 			continue
 		}
-		c.unnamed[e.Operation.ID] = c.unnamed[e.Operation.ID] || mayHaveWorked(e)
-		if c.commits[e.Operation.ID]++; leavesSameState(e) && !madeUnderOwnName(e) || excused[e] {
-			continue
-		}
-		for _, effect := range e.Effects {
-			t := c.add(thing{e.Operation.ID, cmp.Or(effect.Noun, string(effect.Kind)), effect.Kind}, e)
-			if effect.Kind == journal.Resource && seen.Remains[effect.Ref()] != run.Gone {
-				t.left = append(t.left, e)
-			}
-			if effect.Kind == journal.Action {
-				onOne, inARow := actions.add(e, effect.ID)
-				t.mostOnOne, t.mostInARow = max(t.mostOnOne, onOne), max(t.mostInARow, inARow)
-			}
+		c.countRequest(e, repeated[e])
+		if !excused[e] && !e.Operation.Idempotent && (!leavesSameState(e) || madeUnderOwnName(e)) {
+			c.countEffects(e, seen.Remains, actions)
 		}
 	}
 	return c
+}
+
+func (c *census) countRequest(e *journal.Entry, wasRepeated bool) {
+	operation := e.Operation.ID
+	c.unnamed[operation] = c.unnamed[operation] || namedNothing(e)
+	switch {
+	case wasRepeated:
+	case e.Outcome == journal.Unknown:
+		c.unknown[operation]++
+	default:
+		c.commits[operation]++
+	}
+}
+
+func (c *census) countEffects(e *journal.Entry, remains run.Remains, actions *actionCounter) {
+	for _, effect := range e.Effects {
+		t := c.add(product{e.Operation.ID, cmp.Or(effect.Noun, string(effect.Kind)), effect.Kind}, e)
+		if effect.Kind == journal.Resource && remains[effect.Ref()] != run.Gone {
+			t.left = append(t.left, e)
+		}
+		if effect.Kind == journal.Action {
+			onOne, inARow := actions.add(e, effect.ID)
+			t.mostOnOne = max(t.mostOnOne, onOne)
+			t.mostInARow = max(t.mostInARow, inARow)
+		}
+	}
+}
+
+// namedNothing reports whether an upstream may have run a write that could be a duplicate, and gave no id for it.
+func namedNothing(e *journal.Entry) bool {
+	return e.Operation.Inferred && e.MayHaveRun() && e.Named == "" && !leavesSameState(e)
 }
 
 // An action is one request to one resource. To attach a volume to another instance is another action.
@@ -85,7 +114,8 @@ func newActionCounter() *actionCounter {
 func (c *actionCounter) add(e *journal.Entry, resource string) (total, inARow int) {
 	a := action{e.Operation.ID, e.Fingerprint, resource}
 	if c.last[resource] != a {
-		c.last[resource], c.inARow[a] = a, 0
+		c.last[resource] = a
+		c.inARow[a] = 0
 	}
 	c.total[a]++
 	c.inARow[a]++
@@ -124,7 +154,7 @@ func unshownActions(entries []journal.Entry) map[*journal.Entry]bool {
 	return unshown
 }
 
-func (c *census) add(what thing, by *journal.Entry) *tally {
+func (c *census) add(what product, by *journal.Entry) *tally {
 	t := c.tally(what)
 	if len(t.by) == 0 {
 		c.tallies = append(c.tallies, t)
@@ -134,11 +164,11 @@ func (c *census) add(what thing, by *journal.Entry) *tally {
 }
 
 // tally returns an empty one for a thing that the run did not make.
-func (c *census) tally(what thing) *tally {
-	if i := slices.IndexFunc(c.tallies, func(t *tally) bool { return t.thing == what }); i >= 0 {
+func (c *census) tally(what product) *tally {
+	if i := slices.IndexFunc(c.tallies, func(t *tally) bool { return t.product == what }); i >= 0 {
 		return c.tallies[i]
 	}
-	return &tally{thing: what}
+	return &tally{product: what}
 }
 
 // differences names the operations on which two censuses disagree.
@@ -150,7 +180,7 @@ func (c *census) differences(other *census) (operations []string) {
 			}
 		}
 		for _, t := range pair[0].tallies {
-			if same := pair[1].tally(t.thing); len(t.by) != len(same.by) || len(t.left) != len(same.left) {
+			if same := pair[1].tally(t.product); len(t.by) != len(same.by) || len(t.left) != len(same.left) {
 				operations = append(operations, t.operation)
 			}
 		}

@@ -5,8 +5,6 @@ package check
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/onceplane/onceplane/lab/fault"
@@ -37,11 +35,11 @@ func New(options Options) (*Check, error) {
 func (c *Check) Plan(ctx context.Context, runner *run.Runner, report *run.Report) (err error) {
 	c.offered = runner.Target().Faults()
 	if c.baseline, err = c.makeCleanRuns(ctx, runner, report); err != nil {
+		offerFlags(report)
 		return err
 	}
-	if c.baseline.Resumable {
-		report.Learned = "The command is resumable: run again, it does nothing twice."
-	}
+	report.Learned = report.Hide(c.baseline.learned(&c.options))
+	report.Basis = c.baseline.basis()
 	if c.trials, err = c.baseline.Plan(&c.options, c.offered); err != nil {
 		return err
 	}
@@ -51,42 +49,14 @@ func (c *Check) Plan(ctx context.Context, runner *run.Runner, report *run.Report
 	return nil
 }
 
-// makeCleanRuns makes the two clean runs and the rerun. The report shows the clean run that has more to say.
-func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *run.Report) (_ *Baseline, err error) {
-	var first, second run.Run
-	if first.Observed, _, err = c.observeClean(ctx, runner, false); err != nil {
-		return nil, err
-	}
-	obstacle := runner.JudgeClean(&first)
-	report.Clean = first
-	if obstacle != nil {
-		return nil, errors.New(obstacle.Title)
-	}
-
-	var resumable bool
-	if second.Observed, resumable, err = c.observeClean(ctx, runner, true); err != nil {
-		return nil, fmt.Errorf("in the second clean run, %w", err)
-	}
-	obstacle = runner.JudgeClean(&second)
-	if obstacle != nil {
-		*obstacle = differsWhenRepeated(*obstacle, runner.Target().Advice(), &c.options)
-		if !first.Fails {
-			report.Clean = second
-		}
-		return nil, errors.New(obstacle.Title)
-	}
-	if second.Fails && !first.Fails {
-		report.Clean = second
-		return NewBaseline(&second.Observed, &first.Observed, resumable), nil
-	}
-	return NewBaseline(&first.Observed, &second.Observed, resumable), nil
-}
-
 // Make implements [run.Method].
 func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) (err error) {
 	trial := c.trials[slices.IndexFunc(c.trials, func(trial *Trial) bool { return &trial.Run == r })]
 	timeout := runner.Timeout(r, 0)
 	if trial.Observed, err = observe(ctx, runner, trial.faults, c.baseline.Resumable, timeout); err != nil {
+		return err
+	}
+	if err := runner.Compare(&trial.Observed, c.baseline.evidence); err != nil {
 		return err
 	}
 	if trial.neverRetries, err = failsBeforeTheWork(ctx, runner, trial, timeout); err != nil {
@@ -101,6 +71,7 @@ func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) (err e
 
 // Conclude implements [run.Method].
 func (c *Check) Conclude(report *run.Report) {
+	offerFlags(report)
 	report.Untested = c.baseline.untested(c.trials, &c.options, c.offered)
 	if report.Count(GaveUp) == 0 {
 		return

@@ -8,8 +8,11 @@ import (
 
 // A jsonReport is what --json writes. It leaves out the runs that were not made, or that never came to their request.
 type jsonReport struct {
-	Result   verdict.Result   `json:"result"`
-	Reason   string           `json:"reason,omitempty"`
+	Result verdict.Result `json:"result"`
+	Reason string         `json:"reason,omitempty"`
+	Basis  string         `json:"basis,omitempty"`
+	// Settle has the flags that would settle what is unproven.
+	Settle   []run.Offer      `json:"settle,omitempty"`
 	Clean    *jsonRun         `json:"clean,omitempty"`
 	Runs     []*jsonRun       `json:"runs"`
 	Untested []string         `json:"untested"`
@@ -30,6 +33,8 @@ func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
 		Result:   report.Result(),
 		Reason:   report.Obstacle,
+		Basis:    report.PassBasis(),
+		Settle:   report.Offers(),
 		Runs:     []*jsonRun{},
 		Untested: append([]string{}, report.Untested...),
 	}

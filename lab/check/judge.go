@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
@@ -11,39 +12,64 @@ import (
 
 // Judge fills in a run's outcome. The runs that it is judged against must have theirs.
 func (b *Baseline) Judge(trial *Trial, o *Options) {
-	trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return b.known(&f) || b.meantTwice(&f, trial) })
 	faulted := faultedRequest(trial.LeadingToExit())
-	attempt := func(e *journal.Entry) bool { return e.Operation.ID == trial.Operation }
-	trial.retried = trial.Operation != run.EveryOperation && !trial.scenario.kills() &&
-		(len(faulted) > 1 || count(trial.LeadingToExit(), attempt) > count(b.clean.Entries, attempt))
-
+	trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return b.explains(&f, trial, faulted) })
+	trial.retried = b.retried(trial, faulted)
 	trial.Outcome, trial.Problems = b.outcome(trial, faulted)
-	if suspected := suspicions(trial.Findings); o.Strict && len(suspected) > 0 && len(trial.Problems) == 0 {
-		trial.Outcome, trial.Problems = Unsafe, suspected
+
+	if o.Strict && len(trial.Problems) == 0 {
+		trial.failOnSuspicion()
 	}
-	if trial.Outcome == GaveUp || trial.Outcome == Unsafe && trial.Rerun != nil && trial.Exit.ExitCode != 0 {
-		// If the failure itself was a mistake, say so too: it would be next in line once the duplicate is cured.
-		if p := brittleness(trial, faulted); p != nil && !o.Ignores(string(Brittle), trial.Operation) {
-			if trial.Problems = append(trial.Problems, *p); trial.Outcome == GaveUp {
-				trial.Outcome = Brittle
-			}
-		}
+	if !o.Ignores(string(Brittle), trial.Operation) {
+		trial.addBrittleness(faulted)
 	}
+	if trial.Outcome == Recovered {
+		trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return f.RefutedByRecovery(faulted[0]) })
+	}
+	if len(trial.Problems) == 0 {
+		trial.noteDoubts(faulted, o)
+	}
+	trial.Fails = len(trial.Problems) > 0 && trial.Outcome != run.Inconclusive && (trial.Outcome != Unproven || o.Strict)
+}
+
+// explains reports whether the clean runs show a finding to be no news, or no mistake.
+func (b *Baseline) explains(f *verdict.Finding, trial *Trial, faulted []*journal.Entry) bool {
+	isProvenRepeat := slices.ContainsFunc(trial.Evidence.Repeats(), func(repeat evidence.Repeat) bool {
+		return !repeat.SameKey && slices.Contains(f.Requests, repeat.Later.Seq)
+	})
 	switch {
-	case trial.Outcome == GaveUp && o.Strict:
-		trial.Problems = []run.Problem{gaveUp(trial, faulted)}
-	case trial.Outcome == Recovered:
-		trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return refuted(&f, faulted[0]) })
+	case f.ByObserver():
+		// Without a fault or a repeat, a difference from the clean run shows only that the command varies.
+		return len(faulted) == 0 && trial.Evidence.Culprit() == nil
+	case f.AssumesRetry() && isProvenRepeat:
+		return false
+	case f.AssumesRetry() && b.meantTwice(trial, f.Operation):
+		return true
 	}
-	trial.Fails = trial.Outcome != run.Inconclusive && len(trial.Problems) > 0
+	same := func(g verdict.Finding) bool {
+		return g.Rule == f.Rule && g.Operation == f.Operation && g.Severity == f.Severity && !g.Unproven()
+	}
+	return slices.ContainsFunc(b.clean.Findings, same) || slices.ContainsFunc(b.again.Findings, same)
+}
+
+// meantTwice reports whether the run has identical requests to an operation only as often as the clean runs do.
+// A journal alone cannot tell those from a careless retry.
+func (b *Baseline) meantTwice(trial *Trial, operation string) bool {
+	made := twins(trial.LeadingToExit(), operation)
+	return made > 0 && made <= b.twins(operation)
+}
+
+func (b *Baseline) retried(trial *Trial, faulted []*journal.Entry) bool {
+	if trial.Operation == run.EveryOperation || trial.scenario.kills() {
+		return false
+	}
+	isAttempt := func(e *journal.Entry) bool { return e.Operation.ID == trial.Operation }
+	return len(faulted) > 1 || count(trial.LeadingToExit(), isAttempt) > count(b.clean.Entries, isAttempt)
 }
 
 func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry) (run.Outcome, []run.Problem) {
-	problems, c := run.RuleProblems(trial.Findings, Unsafe), censusOf(&trial.Observed)
-	// Without a fault, a difference from the clean run shows only that the command varies.
-	if len(faulted) > 0 {
-		problems = withCost(problems, trial, faulted, b.surplusOf(trial, c))
-	}
+	c := censusOf(&trial.Observed)
+	problems := trial.unsafeProblems(faulted, b.surplusOf(trial, c, len(faulted) > 0))
 	switch {
 	case len(problems) > 0:
 		return Unsafe, problems
@@ -56,18 +82,73 @@ func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry) (run.Outcome,
 	case len(faulted) == 0:
 		return run.Inconclusive, []run.Problem{neverFired(trial)}
 	}
-	if trial.Finished() {
-		if lost := b.lossOf(trial, c); lost != nil {
-			return LostWrite, []run.Problem{lostWrite(trial, faulted, lost)}
-		}
+	if lost := b.lossOf(trial, c); lost != nil {
+		return LostWrite, []run.Problem{lostWrite(trial, faulted, lost)}
 	}
 	if trial.Exit.ExitCode == 0 || workFailed(faulted[0]) { // to report work that failed is right
 		return Recovered, nil
 	}
-	if i := slices.IndexFunc(faulted, func(e *journal.Entry) bool { return e.Outcome == journal.Replayed && e.Succeeded() }); i >= 0 && trial.scenario.harmless == nil {
-		return BrokeOnReplay, []run.Problem{brokeOnReplay(trial, faulted, faulted[i])}
+	// The upstream, and not the fault, may be why the command failed.
+	if disturbance, found := trial.Disturbance(); found {
+		return run.Inconclusive, []run.Problem{disturbance}
+	}
+	replay := slices.IndexFunc(faulted, func(e *journal.Entry) bool { return e.Outcome == journal.Replayed && e.Succeeded() })
+	if replay >= 0 && trial.scenario.harmless == nil && !trial.upstreamFailed() {
+		return BrokeOnReplay, []run.Problem{brokeOnReplay(trial, faulted, faulted[replay])}
 	}
 	return GaveUp, nil
+}
+
+// upstreamFailed reports whether an upstream answered a request with an error of its own, which no fault caused.
+func (t *Trial) upstreamFailed() bool {
+	return slices.ContainsFunc(t.Entries, func(e journal.Entry) bool { return e.Outcome == journal.Unknown && e.Fault == "" })
+}
+
+// failOnSuspicion makes errors of the warnings that only the API's owner could settle.
+func (t *Trial) failOnSuspicion() {
+	var suspected []verdict.Finding
+	for _, f := range t.Findings {
+		if f.FailsIfStrict() {
+			f.Severity = verdict.Error
+			suspected = append(suspected, f)
+		}
+	}
+	if len(suspected) > 0 {
+		t.Outcome = Unsafe
+		t.Problems = run.RuleProblems(suspected, Unsafe)
+	}
+}
+
+// addBrittleness also speaks of a failure that led to a duplicate: it would be next in line once that is cured.
+func (t *Trial) addBrittleness(faulted []*journal.Entry) {
+	failedAndReran := t.Outcome == Unsafe && t.Rerun != nil && t.Exit.ExitCode != 0
+	if t.Outcome != GaveUp && !failedAndReran {
+		return
+	}
+	problem := brittleness(t, faulted)
+	if problem == nil {
+		return
+	}
+	t.Problems = append(t.Problems, *problem)
+	if t.Outcome == GaveUp {
+		t.Outcome = Brittle
+	}
+}
+
+// noteDoubts is for a run in which nothing is proved wrong.
+func (t *Trial) noteDoubts(faulted []*journal.Entry, o *Options) {
+	t.Problems = unprovenProblems(t.Findings)
+	switch {
+	case len(t.Problems) > 0:
+		t.Outcome = Unproven
+	case t.Outcome == GaveUp && o.Strict:
+		t.Problems = []run.Problem{gaveUp(t, faulted)}
+	}
+}
+
+// carriedOn reports whether the command got over the fault, as far as is known.
+func (t *Trial) carriedOn() bool {
+	return t.Outcome == Recovered || t.Outcome == Unproven && t.Exit.ExitCode == 0
 }
 
 // brittleness says why a command that failed plainly should not have, or returns nil.
@@ -79,9 +160,11 @@ func brittleness(trial *Trial, faulted []*journal.Entry) *run.Problem {
 		return failedAfterOwnDelete(trial, deleted, refused)
 	}
 	switch {
+	case trial.upstreamFailed():
+		return nil
 	case trial.scenario.harmless != nil:
 		return failedWithoutFault(trial, faulted)
-	case len(trial.against) == 0 || slices.ContainsFunc(trial.against, func(other *Trial) bool { return other.Outcome != Recovered }):
+	case len(trial.against) == 0 || slices.ContainsFunc(trial.against, func(other *Trial) bool { return !other.carriedOn() }):
 		return nil
 	case trial.onRead:
 		return diedOnRead(trial, faulted)
@@ -98,8 +181,8 @@ func ownDeleteRefused(entries []journal.Entry) (deleted, refused *journal.Entry)
 		return nil, nil
 	}
 	return deleted, first(entries, func(e *journal.Entry) bool {
-		return e.Seq > deleted.Seq && e.Operation == deleted.Operation && e.Path == deleted.Path && e.Target == deleted.Target &&
-			e.SentStatus == http.StatusNotFound
+		sameTarget := e.Operation == deleted.Operation && e.Path == deleted.Path && e.Target == deleted.Target
+		return e.Seq > deleted.Seq && sameTarget && e.SentStatus == http.StatusNotFound
 	})
 }
 
@@ -114,36 +197,33 @@ func faultedRequest(entries []journal.Entry) []*journal.Entry {
 	return nil
 }
 
-// known reports whether a clean run had the finding too.
-func (b *Baseline) known(f *verdict.Finding) bool {
-	same := func(g verdict.Finding) bool {
-		return g.Rule == f.Rule && g.Operation == f.Operation && g.Severity == f.Severity
-	}
-	return slices.ContainsFunc(b.clean.Findings, same) || slices.ContainsFunc(b.again.Findings, same)
+// twins is the most that either clean run has.
+func (b *Baseline) twins(operation string) int {
+	return max(twins(b.clean.Entries, operation), twins(b.again.Entries, operation))
 }
 
-// refuted reports whether a warning is known to be groundless, given that its run recovered. No duplicate
-// was made, and a client that needs only the status of a cut response has nothing to retry.
-func refuted(f *verdict.Finding, faulted *journal.Entry) bool {
-	return f.Rule == "possible-duplicate" && f.Evidence == "" || f.Rule == "gave-up" && faulted.Delivery == journal.Truncated
-}
-
-// meantTwice reports whether what the verdict took for a careless retry is a second, identical request
-// that the command makes in any case. A journal alone cannot tell the two apart.
-func (b *Baseline) meantTwice(f *verdict.Finding, trial *Trial) bool {
-	switch f.Rule {
-	case "key-changed-on-retry", "retry-without-key", "unsafe-retry":
-	case "possible-duplicate":
-		if f.Evidence == "" {
-			return false
-		}
-	case "retry-after-ignored":
-		if e := trial.Entry(f.Requests[0]); e.Key != "" && e.Operation.TakesKey() {
-			return false
-		}
-	default:
-		return false
+// twins counts the requests that asked the operation for the same thing as an earlier one did, taking the
+// attempts under one key as one request.
+func twins(entries []journal.Entry, operation string) int {
+	type request struct{ path, fingerprint string }
+	type keyed struct {
+		request
+		key string
 	}
-	made := twins(trial.LeadingToExit(), f.Operation)
-	return made > 0 && made <= b.twins(f.Operation)
+	count := 0
+	asked := map[request]bool{}
+	keysSeen := map[keyed]bool{}
+	for i := range entries {
+		e := &entries[i]
+		r := request{e.Path, e.Fingerprint}
+		if e.Operation.ID != operation || keysSeen[keyed{r, e.Key}] {
+			continue
+		}
+		keysSeen[keyed{r, e.Key}] = e.Key != "" && e.Operation.TakesKey()
+		if asked[r] {
+			count++
+		}
+		asked[r] = true
+	}
+	return count
 }

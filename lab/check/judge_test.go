@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/lab/check"
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
@@ -22,6 +23,7 @@ func observed(entries ...journal.Entry) *run.Observed {
 			o.Remains[effect.ID] = run.Sound
 		}
 	}
+	o.Evidence = evidence.Of(o.Entries)
 	return o
 }
 

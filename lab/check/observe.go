@@ -13,10 +13,17 @@ import (
 
 // This file executes the command, and says what happened without judging it.
 
-// observeClean runs the command with no fault. If asked, it then runs it again in the same workspace, to learn
-// whether it is resumable.
-func (c *Check) observeClean(ctx context.Context, runner *run.Runner, rerun bool) (seen run.Observed, resumable bool, err error) {
+// observeClean runs the command with no fault. The second time, it learns which writes the observer sees. It then
+// runs the command again in the same workspace, to learn whether it is resumable.
+func (c *Check) observeClean(ctx context.Context, runner *run.Runner, second bool) (seen run.Observed, resumable bool, err error) {
 	err = runner.InWorkspace(ctx, runner.CleanTimeout(), func(w *run.Workspace) (err error) {
+		watch, err := w.Watch(ctx)
+		if err != nil {
+			return err
+		}
+		if second {
+			watch.EachWrite(ctx)
+		}
 		if seen.Execution, err = w.ExecuteClean(ctx); err != nil {
 			return err
 		}
@@ -24,8 +31,11 @@ func (c *Check) observeClean(ctx context.Context, runner *run.Runner, rerun bool
 		if seen.Remains, err = w.Remains(); err != nil {
 			return err
 		}
-		if !rerun || seen.Exit.ExitCode != 0 {
+		if seen.Exit.ExitCode != 0 {
 			return nil
+		}
+		if seen.Observation, err = watch.End(ctx, seen.Entries); err != nil || !second {
+			return err
 		}
 		// A plain script may wait for ever among the resources of its first run.
 		w.Timeout = cmp.Or(c.options.Timeout, 5*seen.Exit.Duration+10*time.Second)
@@ -37,7 +47,7 @@ func (c *Check) observeClean(ctx context.Context, runner *run.Runner, rerun bool
 }
 
 // didWork reports whether a request made a resource or did something that cannot be taken back.
-func didWork(e *journal.Entry) bool { return e.Committed && len(e.Effects) > 0 || mayHaveWorked(e) }
+func didWork(e *journal.Entry) bool { return len(e.Effects) > 0 && e.Committed || namedNothing(e) }
 
 // observe runs the command under the faults. A resumable command that fails is run again, as its user would.
 func observe(
@@ -45,27 +55,39 @@ func observe(
 ) (seen run.Observed, err error) {
 	err = runner.InWorkspace(ctx, timeout, func(w *run.Workspace) error {
 		w.EnlargeJournal()
-		killWhen, err := arm(w, faults)
+		watch, err := w.Watch(ctx)
 		if err != nil {
 			return err
 		}
-		if seen.Execution, err = w.Execute(ctx, killWhen); err != nil {
+		if seen, err = executeUnder(ctx, w, faults, resumable); err != nil {
 			return err
 		}
-		if seen.Remains, err = w.Remains(); err != nil {
-			return err
-		}
-		if !resumable || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut {
-			return nil
-		}
-		again, err := w.Execute(ctx, nil)
-		if err != nil {
-			return err
-		}
-		seen.AddRerun(again)
-		seen.Remains, err = w.Remains()
+		seen.Observation, err = watch.End(ctx, seen.Entries)
 		return err
 	})
+	return seen, err
+}
+
+func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, resumable bool) (seen run.Observed, err error) {
+	killWhen, err := arm(w, faults)
+	if err != nil {
+		return seen, err
+	}
+	if seen.Execution, err = w.Execute(ctx, killWhen); err != nil {
+		return seen, err
+	}
+	if seen.Remains, err = w.Remains(); err != nil {
+		return seen, err
+	}
+	if !resumable || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut {
+		return seen, nil
+	}
+	again, err := w.Execute(ctx, nil)
+	if err != nil {
+		return seen, err
+	}
+	seen.AddRerun(again)
+	seen.Remains, err = w.Remains()
 	return seen, err
 }
 

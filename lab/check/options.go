@@ -15,7 +15,7 @@ type Options struct {
 	run.Options `embed:"" set:"scenario=scenario" set:"ignorable=rule of the verdict, or on the outcome brittle"`
 
 	State  string `name:"state" placeholder:"FILE" predictor:"file" help:"Start every run from this saved state."`
-	Strict bool   `name:"strict" help:"Also fail if the command gives up. With --upstream, also fail on a possible duplicate or an ignored Retry-After."`
+	Strict bool   `name:"strict" help:"Also fail if the command gives up. With --upstream, also fail on what is unproven, and on an ignored Retry-After."`
 }
 
 func (o *Options) validate() error {

@@ -12,38 +12,43 @@ import (
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 // This file words the reasons for which a run fails.
 
-// withCost charges a surplus to the problem that caused it, or adds one if no rule saw the cause.
-func withCost(problems []run.Problem, trial *Trial, faulted []*journal.Entry, extra []surplus) []run.Problem {
+// withCost returns a problem for each broken rule. It charges a surplus to the one that caused it, or adds one if no
+// rule saw the cause.
+func withCost(broken []verdict.Finding, trial *Trial, faulted []*journal.Entry, extra []surplus) []run.Problem {
+	problems := run.RuleProblems(broken, Unsafe)
 	if len(extra) == 0 {
 		return problems
 	}
-	var made []string
-	for _, d := range extra {
-		made = append(made, english.Plural(d.made, d.noun, ""))
-	}
-	d := extra[0]
-	cost := english.WordSeries(made, "and") + " where " + meant(d.meant)
-	if len(extra) > 1 && d.meant > 1 {
-		cost = strings.Replace(cost, " were meant", " of each were meant", 1)
-	}
-	// Throttling may come between a careless retry and its damage, but is not the cause.
-	for i, p := range problems {
-		var proven []*journal.Entry
-		for _, e := range d.by {
-			if slices.Contains(p.Requests, e.Seq) {
-				proven = append(proven, e)
-			}
-		}
-		if len(proven) > 0 && p.Rule != "retry-after-ignored" {
-			problems[i].Cost, problems[i].Culprit = cost, proven[len(proven)-1].Seq
+	cost := costOf(extra)
+	for i, f := range broken {
+		proven := slices.DeleteFunc(seqs(extra[0].by), func(seq int64) bool { return !slices.Contains(f.Requests, seq) })
+		if len(proven) > 0 && f.CanCauseDuplicate() {
+			problems[i].Cost = cost
+			problems[i].Culprit = proven[len(proven)-1]
 			return problems
 		}
 	}
-	return slices.Insert(problems, 0, duplicate(trial, faulted, d, cost))
+	if len(faulted) == 0 { // then the upstream made the first attempt go wrong
+		faulted = extra[0].by[:1]
+	}
+	return slices.Insert(problems, 0, duplicate(trial, faulted, extra[0], cost))
+}
+
+func costOf(extra []surplus) string {
+	var made []string
+	for _, s := range extra {
+		made = append(made, s.amount())
+	}
+	wanted := meant(extra[0].meant)
+	if len(extra) > 1 && extra[0].meant > 1 {
+		wanted = fmt.Sprintf("%d of each were meant", extra[0].meant)
+	}
+	return english.WordSeries(made, "and") + " where " + wanted
 }
 
 func meant(n int) string {
@@ -57,16 +62,18 @@ func meant(n int) string {
 }
 
 func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) run.Problem {
-	op, culprit := d.by[0].Operation, repeatIn(d.by, faulted[0])
+	op := d.by[0].Operation
+	culprit := repeatIn(d.by, faulted[0])
 	proof := slices.DeleteFunc(slices.Clone(d.by), func(e *journal.Entry) bool { return e != culprit && !sameRequest(e, culprit) })
 	if len(proof) == 1 {
 		proof = d.by // it was not asked for in the same words
 	}
 	p := run.Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, faulted))}
-	made := fmt.Sprintf("So %s made %s.", d.operation, cost)
+	made := strings.TrimSpace(fmt.Sprintf("%s So %s made %s.", d.why, d.operation, cost))
 	switch c := trial.scenario.harmless; {
 	case c != nil:
-		p.Title, p.Fix = c.title, c.fix
+		p.Title = c.title
+		p.Fix = c.fix
 		p.Message = fmt.Sprintf("%s The command then asked, as #%d, for work that had been done already. %s", c.why, culprit.Seq, made)
 	case trial.InRerun(culprit.Seq):
 		p.Title = "running the command again did the work a second time"
@@ -83,6 +90,12 @@ func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) r
 		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", faulted[0].Seq, culprit.Seq, made)
 		p.Fix = "A read that fails says nothing of what exists. Retry the read alone, or exit with an error. Only a 404, or a whole " +
 			"list without the resource, means that it is not there."
+	case faulted[0].Operation.ID != d.operation && op.Inferred:
+		p.Title = "a request that failed made the command do earlier work again"
+		p.Message = fmt.Sprintf("After request #%d went wrong, the client asked, as #%d, for work that had been done already. %s",
+			faulted[0].Seq, culprit.Seq, made)
+		p.Fix = "Retry only the request that failed. If the whole job must run again, note each step as done once it has succeeded, " +
+			"or give each step an idempotency key that is saved with the job."
 	default:
 		p.Title = "the work was done again as a new request"
 		p.Message = fmt.Sprintf("After request #%d went wrong, the client asked for work that had been done already, in a "+
@@ -123,20 +136,28 @@ func whyRerun(trial *Trial, faulted []*journal.Entry) string {
 func lostWrite(trial *Trial, faulted []*journal.Entry, lost *loss) run.Problem {
 	const believes = " Whoever runs the command believes in work that was not done."
 	p := run.Problem{
-		Outcome: LostWrite, Title: "the command reported success for work that was not done", Requests: seqs(slices.Concat(faulted, lost.proof)),
-		Cost:    lost.cost + ", yet the command exited 0",
-		Message: fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
-		Fix:     "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
+		Outcome:  LostWrite,
+		Rule:     lost.rule,
+		Title:    "the command reported success for work that was not done",
+		Requests: seqs(slices.Concat(faulted, lost.proof)),
+		Cost:     lost.cost + ", yet the command exited 0",
+		Message:  fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
+		Fix:      "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
 	}
 	if trial.Rerun != nil {
 		p.Cost = lost.cost + ", yet the command exited 0 when it was run again"
+	}
+	if lost.kind == stateDiffers {
+		p.Message = fmt.Sprintf("After request #%d went wrong, the observer shows another state than after the clean run.", faulted[0].Seq) + believes
 	}
 	if lost.operation != trial.Operation {
 		p.Message = fmt.Sprintf("After request #%d went wrong, the command left out %s, which it does in the clean run.", faulted[0].Seq, lost.operation) + believes
 	}
 	switch c := trial.scenario.harmless; {
 	case c != nil:
-		p.Title, p.Message, p.Fix = c.title, c.why+believes, c.fix
+		p.Title = c.title
+		p.Message = c.why + believes
+		p.Fix = c.fix
 	case lost.kind == leftInError:
 		p.Title = "the command left a failed resource behind"
 		p.Message = fmt.Sprintf("The operation of request #%d failed, which left its resource in error. The command exited 0 with "+

@@ -8,6 +8,7 @@ const (
 	LostWrite     run.Outcome = "lost-write"
 	BrokeOnReplay run.Outcome = "broke-on-replay"
 	Brittle       run.Outcome = "brittle"
+	Unproven      run.Outcome = "unproven"
 	GaveUp        run.Outcome = "gave-up"
 	Recovered     run.Outcome = "recovered"
 )
@@ -28,12 +29,13 @@ func (c *Check) Profile() *run.Profile {
 			{Outcome: BrokeOnReplay, Sign: "R"},
 			{Outcome: Brittle, Sign: "B"},
 			{Outcome: run.Inconclusive, Sign: "?"},
+			{Outcome: Unproven, Sign: "u", HidesOutput: true},
 			{Outcome: GaveUp, Sign: "g"},
 			{Outcome: Recovered, Sign: "."},
 			{Outcome: run.NotTested, Sign: "~"},
 		},
 		Good:       Recovered,
-		BlocksPass: func(r *run.Run) bool { return r.Outcome == run.Inconclusive },
+		BlocksPass: func(r *run.Run) bool { return r.Outcome == run.Inconclusive || r.Outcome == Unproven },
 		JSON:       func(report *run.Report) any { return newJSONReport(report) },
 	}
 	for _, s := range Scenarios() {

@@ -50,7 +50,7 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 		return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) && !slices.ContainsFunc(u.requests, hasNextPage)
 	}),
 		"A list of more than one page: %s never had two items. Add some with --setup.")
-	b.unseen(say)
+	b.untestedOnUpstream(say)
 	if b.Resumable {
 		all = append(all, "A fault while the command resumes: every run starts from nothing. To test how it reads what exists, "+
 			"make some of that with --setup.")
@@ -65,8 +65,8 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 		return runs(u, func(trial *Trial) bool { return trial.Outcome == run.NotTested }) > 0
 	}),
 		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
-	if hung := slices.DeleteFunc(slices.Clone(trials), func(trial *Trial) bool { return !under("hang")(trial) || trial.Outcome == "" }); len(hung) > 0 &&
-		!slices.ContainsFunc(hung, hungUp) {
+	hung := slices.DeleteFunc(slices.Clone(trials), func(trial *Trial) bool { return !under("hang")(trial) || trial.Outcome == "" })
+	if len(hung) > 0 && !slices.ContainsFunc(hung, hungUp) {
 		all = append(all, "A timeout: under hang the command waited the whole 5 s. Give it a shorter timeout for the check, if it has one at all.")
 	}
 	var paths, missing, optional []string
@@ -97,4 +97,21 @@ func hasNextPage(r *request) bool { return strings.Contains(r.Response.Get("Link
 
 func hungUp(trial *Trial) bool {
 	return slices.ContainsFunc(trial.Entries, func(e journal.Entry) bool { return e.Fault != "" && e.Delivery == journal.HungUp })
+}
+
+// untestedOnUpstream says what a check had to guess of an upstream, or could not compare.
+func (b *Baseline) untestedOnUpstream(say func(names []string, format string)) {
+	var unmatched, readByName []string
+	for _, op := range b.clean.Writes() {
+		if op.Inferred && b.usage(op.ID) == nil {
+			unmatched = append(unmatched, op.ID)
+		}
+	}
+	for _, u := range b.usages {
+		if u.ReadByName {
+			readByName = append(readByName, u.ID)
+		}
+	}
+	say(readByName, "What was taken for a read by its name: %s. If one changes anything, name it with --write.")
+	say(unmatched, "The writes that only one clean run made: %s. Use the same names in every run, and empty the upstream with --setup.")
 }

@@ -145,3 +145,14 @@ func (n *Node) steps() iter.Seq2[string, *Node] {
 		}
 	}
 }
+
+// WithoutIndexes returns a dotted path without the numbers of list items, so that it is the same for every item.
+func WithoutIndexes(path string) string {
+	var steps []string
+	for step := range strings.SplitSeq(path, ".") {
+		if strings.Trim(step, "0123456789") != "" {
+			steps = append(steps, step)
+		}
+	}
+	return strings.Join(steps, ".")
+}

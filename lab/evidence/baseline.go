@@ -51,6 +51,11 @@ func (b *Baseline) Of(entries []journal.Entry, finished bool) *Run {
 	return r
 }
 
+// IsUnderFault reports whether the run is held against clean runs, and is not one of them.
+func (r *Run) IsUnderFault() bool {
+	return len(r.baseline.clean) > 0 && !slices.Contains(r.baseline.clean, r)
+}
+
 // valueSets has the values that a run had at each place. The order of requests does not matter to it.
 type valueSets map[operationPlace]map[string]bool
 

@@ -2,12 +2,14 @@ package evidence
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/evidence/field"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/protocol"
 )
 
 // An exchange is a journal entry, with the values of its request and its response. They are read when first wanted.
@@ -32,7 +34,7 @@ const (
 )
 
 // place is the same for each item of a list. It is in the form that --id takes.
-func (v value) place() string { return v.in + ":" + field.Place(v.path) }
+func (v value) place() string { return v.in + ":" + content.WithoutIndexes(v.path) }
 
 func (v value) role() field.Role { return field.RoleOf(v.path, v.text) }
 
@@ -46,6 +48,9 @@ func (x *exchange) request() []value {
 	body, _ := content.Parse(x.Request.Get("Content-Type"), x.Request.Body) // the start of a long one is enough
 	x.sent = append(x.sent, valuesOf(inQuery, content.ParseQuery(x.Query))...)
 	x.sent = append(x.sent, bodyValues(body, x.Request.Body)...)
+	if body.Child("jsonrpc") != nil { // its id belongs to the attempt
+		x.sent = slices.DeleteFunc(x.sent, func(v value) bool { return v.path == "jsonrpc" || v.path == "id" })
+	}
 	return x.sent
 }
 
@@ -55,7 +60,7 @@ func (x *exchange) response() []value {
 		return x.got
 	}
 	body, _ := content.Parse(x.Response.Get("Content-Type"), x.Response.Body)
-	x.got = append([]value{}, bodyValues(body, x.Response.Body)...)
+	x.got = append([]value{}, bodyValues(protocol.Result(x.Operation.Protocol, body), x.Response.Body)...)
 	for _, header := range x.Response.Headers {
 		x.got = append(x.got, value{in: inHeader, path: header.Name, text: header.Value})
 	}
@@ -66,7 +71,7 @@ func (x *exchange) response() []value {
 func bodyValues(body *content.Node, raw []byte) []value {
 	values := valuesOf(inBody, body)
 	text := string(bytes.Trim(raw, "\" \t\r\n"))
-	if body.Kind == content.Text && len(values) == 0 && text != "" {
+	if body.Kind == content.Text && len(values) == 0 && text != "" && !strings.ContainsAny(text[:1], "{[<") {
 		return []value{{in: inBody, text: text}}
 	}
 	return values

@@ -85,7 +85,7 @@ func grownList(first, second *exchange) string {
 		surplus[v.place()]++
 	}
 	for _, v := range second.response() {
-		if list := field.Place(v.path); surplus[v.place()] > 0 && list != v.path {
+		if list := content.WithoutIndexes(v.path); surplus[v.place()] > 0 && list != v.path {
 			return list
 		}
 	}

@@ -22,9 +22,12 @@ const UpstreamAPI = "upstream"
 // An API describes the requests to one server. It is safe for concurrent use.
 type API struct {
 	reads, writes *regexp.Regexp
-	keys          []Place
-	protocols     *protocol.Reader
-	operations    *lru.Cache[variant, *journal.Operation]
+	idempotent    *regexp.Regexp
+	keys, ids     []Place
+	// guessesKeys is false if a well-known name is no key.
+	guessesKeys bool
+	protocols   *protocol.Reader
+	operations  *lru.Cache[variant, *journal.Operation]
 	// exposed has the names that sound like reads, and that a response has shown to be writes.
 	exposed *lru.Cache[string, struct{}]
 }
@@ -35,13 +38,20 @@ func New(hints Hints) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
+	ids, err := hints.idPlaces()
+	if err != nil {
+		return nil, err
+	}
 	return &API{
-		reads:      Wildcards(hints.Reads),
-		writes:     Wildcards(hints.Writes),
-		keys:       keys,
-		protocols:  protocol.NewReader(),
-		operations: newCache[variant, *journal.Operation](remembered),
-		exposed:    newCache[string, struct{}](remembered),
+		reads:       Wildcards(hints.Reads),
+		writes:      Wildcards(hints.Writes),
+		idempotent:  Wildcards(hints.Idempotent),
+		keys:        keys,
+		ids:         ids,
+		guessesKeys: !slices.Contains(hints.Keys, noKey),
+		protocols:   protocol.NewReader(),
+		operations:  newCache[variant, *journal.Operation](remembered),
+		exposed:     newCache[string, struct{}](remembered),
 	}, nil
 }
 
@@ -60,13 +70,14 @@ func shortCopy(name string) string { return fmt.Sprintf("%.100s", name) }
 type Request struct {
 	Operation *journal.Operation
 	// These are for the fields of the same name in a [journal.Entry].
-	Key, Fingerprint string
+	Key, UndeclaredKey, Fingerprint string
 	Route
 	Method string
 	Call   *protocol.Call
 	// Parameters are the values at the top of the query and of the call's arguments.
 	Parameters []*content.Node
 
+	ids      []Place // of --id
 	parsed   *protocol.Request
 	digest   []byte // stands in for a body that was not parsed whole
 	declared *Declared
@@ -106,15 +117,21 @@ func (a *API) Describe(r *http.Request, body io.Reader, known KnownIDs, declared
 	return q
 }
 
-// Identify returns only the key that a request has at the place, which may be the zero one, and its fingerprint.
-func (a *API) Identify(r *http.Request, body io.Reader, at Place) (key, digest string) {
+// Identify reads only the Key that a write has at the place, which may be the zero one, or else its UndeclaredKey, and
+// its Fingerprint.
+func (a *API) Identify(r *http.Request, body io.Reader, at Place) *Request {
 	q := a.parse(r, body)
 	found := at.find(q)
-	return found.value(), fingerprint(q, found)
+	q.Key = found.value()
+	q.Fingerprint = fingerprint(q, found)
+	if at == (Place{}) {
+		a.noteUndeclaredKey(q)
+	}
+	return q
 }
 
 func (a *API) parse(r *http.Request, body io.Reader) *Request {
-	q := &Request{Method: r.Method}
+	q := &Request{Method: r.Method, ids: a.ids}
 	q.parsed = &protocol.Request{Request: r, Query: content.ParseQuery(r.URL.RawQuery)}
 	q.parsed.Body, q.digest = content.Read(r.Header.Get("Content-Type"), protocol.Payload(r.Header, body))
 	q.Call = a.protocols.Recognise(q.parsed)
@@ -134,4 +151,7 @@ func (a *API) classify(q *Request, access protocol.Access) {
 	q.Key = journal.Clip(key.value())
 	q.Fingerprint = fingerprint(q, key)
 	q.Operation = a.operationOf(q, access, shortCopy(key.name))
+	if q.declared != nil && q.Operation.Writes() && !q.Operation.TakesKey() {
+		a.noteUndeclaredKey(q)
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/content"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // A key is a request's idempotency key. That of a batch has a part for each entry. The zero value is none.
@@ -48,7 +49,7 @@ func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Plain
 func (a *API) findKey(q *Request) key {
 	if q.declared != nil {
 		// A spec that has one endpoint for many operations says nothing of their arguments.
-		if q.isSubOperation() && q.declared.Key == (Place{}) && q.declared.Operation.Inferred {
+		if q.isSubOperation() && q.declared.Key == (Place{}) && q.declared.Operation.Inferred && a.guessesKeys {
 			return keyInArguments(q.Call.Arguments)
 		}
 		return q.declared.Key.find(q)
@@ -59,7 +60,27 @@ func (a *API) findKey(q *Request) key {
 			return found
 		}
 	}
+	if !a.guessesKeys {
+		return key{}
+	}
 	return q.wellKnownKey()
+}
+
+// noteUndeclaredKey is for a write whose spec declares no key. The API may honour one all the same.
+func (a *API) noteUndeclaredKey(q *Request) {
+	found := q.wellKnownKey()
+	if !a.guessesKeys || len(found.parts) != 1 {
+		return
+	}
+	place := Place{In: InBody, Name: found.name}
+	switch {
+	case q.parsed.Header[found.name] != nil:
+		place.In = InHeader
+	case q.parsed.Query.Child(found.name) != nil:
+		place.In = InQuery
+	}
+	q.Key = journal.Clip(found.value())
+	q.UndeclaredKey = place.String()
 }
 
 func (q *Request) wellKnownKey() key {

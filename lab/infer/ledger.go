@@ -30,15 +30,17 @@ type Ledger struct {
 func NewLedger() *Ledger {
 	return &Ledger{
 		Secrets: secret.NewMasker(),
-		exists:  newCache[string, string](remembered), byName: newCache[string, string](remembered), answers: newCache[[32]byte, string](remembered),
+		exists:  newCache[string, string](remembered),
+		byName:  newCache[string, string](remembered),
+		answers: newCache[[32]byte, string](remembered),
 	}
 }
 
 // unique is the length from which a string is taken to mean one thing only.
 const unique = 12
 
-// thing scopes a short id by its noun: order 1 is not customer 1.
-func thing(noun, id string) journal.Effect {
+// resource scopes a short id by its noun: order 1 is not customer 1.
+func resource(noun, id string) journal.Effect {
 	effect := journal.Effect{Kind: journal.Resource, Noun: noun, ID: id}
 	if len(id) < unique {
 		effect.Scope = noun
@@ -48,7 +50,7 @@ func thing(noun, id string) journal.Effect {
 
 // Has implements [KnownIDs].
 func (l *Ledger) Has(noun, id string) bool {
-	return l.exists.Contains(thing(noun, id).Ref())
+	return l.exists.Contains(resource(noun, id).Ref())
 }
 
 // Hide implements [KnownIDs].
@@ -68,13 +70,21 @@ func (l *Ledger) Clear() {
 
 // Enter reads the response to a write, and notes in the entry what the server did. The body is decompressed.
 func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Header, body []byte) {
+	if status >= http.StatusInternalServerError {
+		e.Outcome = journal.Unknown
+		return
+	}
 	if status >= http.StatusMultipleChoices && status != http.StatusFound && status != http.StatusSeeOther {
 		e.Outcome = journal.Rejected // those two follow a write that is done; any other redirect asks for it again
 		return
 	}
-	e.Outcome, e.Committed = journal.Executed, true
+	e.Outcome = journal.Executed
+	e.Committed = true
 	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
-	if !deletes {
+	if id, at := q.namedAt(header, body); id != "" && !deletes {
+		e.Named = id
+		e.NamedAt = at.String()
+	} else if !deletes {
 		e.Named = q.named(status, header, body)
 	}
 
@@ -89,12 +99,13 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	if q.Key != "" {
 		request := sha256.Sum256([]byte(q.Fingerprint + q.Key))
 		if before, _ := l.answers.Get(request); before == e.Named {
-			e.Outcome, e.Committed = journal.Replayed, false
+			e.Outcome = journal.Replayed
+			e.Committed = false
 			return
 		}
 		l.answers.Add(request, e.Named)
 	}
-	made := thing(q.Noun, e.Named)
+	made := resource(q.Noun, e.Named)
 	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.Method) {
 		return
 	}
@@ -121,7 +132,7 @@ func (l *Ledger) remove(q *Request) {
 	}
 	for _, value := range values {
 		// To delete the tags of a volume is to name the volume, and to leave it.
-		ref := thing(q.Noun, value).Ref()
+		ref := resource(q.Noun, value).Ref()
 		if hidden := secret.StandIn(value); l.exists.Contains(hidden) {
 			ref = hidden
 		}

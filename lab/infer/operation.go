@@ -31,6 +31,7 @@ func (a *API) operationOf(q *Request, access protocol.Access, keyName string) *j
 		}
 	}
 	op := v.operation()
+	op.Idempotent = a.IsIdempotent(op.ID)
 	same, isKnown, _ := a.operations.PeekOrAdd(v, op)
 	if isKnown {
 		return same

@@ -88,6 +88,21 @@ func MaskedCapture(secrets *secret.Masker, header http.Header, body []byte, size
 	return c
 }
 
+// AddOpaqueHeaders keeps the other headers of an upstream's response that could hold an id, such as X-Message-Id.
+func (c *Capture) AddOpaqueHeaders(secrets *secret.Masker, header http.Header) {
+	const most, longest = 32, 256
+	for name, values := range header {
+		if len(values) == 0 || len(c.Headers) >= most || matters(name) || name == "Content-Length" || len(name) > longest {
+			continue
+		}
+		value := values[0]
+		isOpaque := len(value) <= longest && !strings.ContainsAny(value, " ;,") && (len(value) >= 12 || strings.ContainsAny(value, "0123456789"))
+		if isOpaque && !secret.IsName(name) {
+			c.Headers = append(c.Headers, Header{name, secrets.Hide(value)})
+		}
+	}
+}
+
 func hideHeaders(headers []Header, hide func(string) string) {
 	for i, h := range headers {
 		if h.Name == "Authorization" {

@@ -145,6 +145,8 @@ type Entry struct {
 	NamedAt string
 	// UpstreamFailure says why an upstream gave no proper response. The request then proves nothing.
 	UpstreamFailure string
+	// UpstreamDropped says that the failure was to close the connection on a write, as a server may that goes on running.
+	UpstreamDropped bool
 
 	Delivery   Delivery
 	SentStatus int  // what the client was sent; 0 if nothing

@@ -33,6 +33,7 @@ func (op *Operation) Describe(api string) *journal.Operation {
 		API: api, ID: op.Name, Class: op.Class(), Foreign: true, Grow: op.addNewFields,
 		Endpoint: op.isEndpoint(), ReadByName: op.readByName && op.correction.Role == "",
 		Creates: op.Role == Create, Deletes: op.Role == Delete || op.Role == Action && op.Method == http.MethodDelete,
+		Idempotent: op.idempotent,
 	}
 	if op.Key != nil {
 		described.KeyName = op.Key.Name

@@ -48,6 +48,7 @@ type Operation struct {
 	correction correction
 	// readByName says that only its name makes it a read.
 	readByName bool
+	idempotent bool // by --idempotent
 }
 
 // A Parameter is in the "path", the "query", a "header" or a "cookie".

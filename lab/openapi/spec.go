@@ -59,6 +59,7 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 		return nil, err
 	}
 	for _, op := range s.Operations {
+		op.idempotent = corrections.IsIdempotent(op.Name)
 		if err := op.findKey(corrections.Keys()); err != nil {
 			return nil, fmt.Errorf("%s: %w", op.Name, err)
 		}

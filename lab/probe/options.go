@@ -27,6 +27,8 @@ func (o *Options) validate() error {
 	case len(o.Command) == 0:
 		return errors.New("name a command that sends the server requests after --, as in: " +
 			"onceplane probe --upstream URL -- npm test")
+	case o.Observe != "":
+		return errors.New("--observe is a flag of check")
 	case o.Quick && o.Thorough:
 		return errors.New("--quick and --thorough exclude each other")
 	case o.Patience <= 0:

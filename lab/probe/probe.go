@@ -103,7 +103,6 @@ func (p *Probe) Make(ctx context.Context, runner *run.Runner, r *run.Run) error 
 // record gives a run its execution, and notes the keys and ids that it has used up.
 func (p *Probe) record(r *run.Run, done run.Execution) {
 	r.Execution = done
-	r.Findings = nil // they judge the client
 	p.hideOtherUser(r.Entries)
 	for i := range r.Entries {
 		e := &r.Entries[i]

@@ -10,6 +10,7 @@ import (
 
 // Conclude implements [run.Method].
 func (p *Probe) Conclude(report *run.Report) {
+	report.Basis = "responses"
 	var bare, unlisted, last []string
 	for _, w := range p.writes {
 		name := w.Operation.ID

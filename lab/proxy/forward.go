@@ -54,6 +54,7 @@ func (c *call) forward(out *wire.Response) {
 func (c *call) answerNoResponse(out *wire.Response, cause error) {
 	c.entry.Reach = journal.ReachedWire // no fault acts on what is not the upstream's response
 	why := c.noteFailure(cause)
+	c.noteUnanswered(cause)
 	writeError(out, http.StatusBadGateway, "Onceplane got no response: "+why+".")
 }
 

@@ -1,6 +1,9 @@
 package proxy
 
 import (
+	"errors"
+	"io"
+	"net"
 	"net/http"
 
 	"github.com/onceplane/onceplane/lab/journal"
@@ -13,6 +16,7 @@ func (c *call) noteOutcome(status int, header http.Header, body []byte) {
 	if q.Operation != c.entry.Operation {
 		c.entry.Operation = q.Operation
 		c.entry.Key = q.Key
+		c.entry.UndeclaredKey = q.UndeclaredKey
 		c.entry.Fingerprint = q.Fingerprint
 	}
 	c.noteFailureInBody(status, header, body)
@@ -26,5 +30,19 @@ func (c *call) noteFailureInBody(status int, header http.Header, body []byte) {
 		c.entry.Failed = true
 		c.entry.Outcome = journal.Rejected
 		c.entry.Committed = false
+		if c.entry.Operation.Writes() { // as with a 500, the work may be done
+			c.entry.Outcome = journal.Unknown
+		}
 	}
+}
+
+// noteUnanswered is for a request that got no response. Once the upstream was reached, it may have run a write.
+func (c *call) noteUnanswered(cause error) {
+	failure, isNetwork := errors.AsType[*net.OpError](cause)
+	if !c.entry.Operation.Writes() || isNetwork && failure.Op == "dial" {
+		return
+	}
+	c.entry.Outcome = journal.Unknown
+	wasClosed := errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) || isNetwork && failure.Op == "read"
+	c.entry.UpstreamDropped = wasClosed && c.probeTransport == nil && c.entry.UpstreamFailure != ""
 }

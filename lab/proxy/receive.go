@@ -39,6 +39,7 @@ func (c *call) receive(out *wire.Response, response *http.Response, body io.Read
 	plain, size := decodeStart(header, start, int64(len(start)))
 	c.checkResponse(out, plain, whole && size == int64(len(plain)))
 	out.Capture = new(journal.MaskedCapture(c.Secrets, header, plain, size))
+	out.Capture.AddOpaqueHeaders(c.Secrets, header)
 	c.noteOutcome(out.Status, header, plain)
 	if !whole {
 		out.Rest = c.openStream(header, start, body)

@@ -63,13 +63,14 @@ func (p *Port) newCall(r *http.Request, body *spool) *call {
 	c.match = c.upstream.match(r)
 	c.described = c.upstream.api.Describe(r, body.decoded(r.Header), c.Ledger, c.upstream.declared(c.match))
 	c.entry = &journal.Entry{
-		RequestID:   tracing.RequestID(r.Context()),
-		Operation:   c.described.Operation,
-		Key:         c.described.Key,
-		Fingerprint: c.described.Fingerprint,
-		Target:      c.described.Target,
-		Collection:  c.described.Collection,
-		Request:     sent,
+		RequestID:     tracing.RequestID(r.Context()),
+		Operation:     c.described.Operation,
+		Key:           c.described.Key,
+		UndeclaredKey: c.described.UndeclaredKey,
+		Fingerprint:   c.described.Fingerprint,
+		Target:        c.described.Target,
+		Collection:    c.described.Collection,
+		Request:       sent,
 	}
 	c.exchange = &wire.Exchange{Request: r, Entry: c.entry, Server: c, Secrets: c.Secrets}
 	c.checkRequest(start, size)
@@ -116,7 +117,7 @@ func (c *call) finish(began time.Time) {
 	if c.stream != nil {
 		c.recordStream()
 	}
-	if c.entry.UpstreamFailure != "" {
+	if c.entry.UpstreamFailure != "" && !c.entry.UpstreamDropped {
 		c.markFailed()
 	}
 	c.log(time.Since(began))

@@ -103,6 +103,7 @@ func (p *page) cause(report *run.Report, c *cause) {
 		p.field("Cause", problem.Cause)
 	}
 	p.field("Fix", problem.Fix)
+	p.offers(problem.Offers)
 	row, _ := report.Method.Row(problem.Outcome)
 	switch {
 	case problem.Rule != "":
@@ -112,6 +113,16 @@ func (p *page) cause(report *run.Report, c *cause) {
 	}
 	if len(c.others) > 0 {
 		p.field("Also in", english.Plural(len(c.others), "more run", "")+": "+listRuns(c.others))
+	}
+}
+
+// offers puts each set of flags on a line of its own, however long, so that it can be pasted.
+func (p *page) offers(offers []run.Offer) {
+	label := margin("Settle")
+	for _, offer := range offers {
+		p.paragraph(label, span{text: "If " + offer.If + ":"})
+		label = margin("")
+		p.line(label, span{"  " + offer.Flags, cyan})
 	}
 }
 

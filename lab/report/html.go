@@ -47,6 +47,9 @@ func HTML(w io.Writer, report *run.Report) error {
 		Started:     report.Started.UTC().Format("2006-01-02 15:04:05 UTC"),
 		Conclusions: conclusions(report),
 	}
+	if report.PassBasis() != "" {
+		v.Conclusions = append(v.Conclusions, basis(report))
+	}
 	for i, r := range report.EveryRun() {
 		v.Runs = append(v.Runs, newHTMLRun(report, r, fmt.Sprint("run", i)))
 	}

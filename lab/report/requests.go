@@ -106,6 +106,8 @@ func serverDid(e *journal.Entry) string {
 		return "responded, with a new field in each object"
 	case e.Incomplete:
 		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
+	case e.Outcome == journal.Unknown:
+		return "failed on it, perhaps after it had done the work"
 	case e.Committed && e.Operation.Inferred && len(e.Effects) == 0:
 		return strings.TrimSuffix("accepted it, and returned id "+e.Named, ", and returned id ")
 	case e.Committed:

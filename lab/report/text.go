@@ -35,7 +35,7 @@ func Plan(report *run.Report, style Style) string {
 }
 
 // Text is the report from its grid on: each cause of failure once, then warnings, then the result. A pass
-// ends with what it does not cover.
+// ends with what it does not cover, and what it rests on.
 func Text(report *run.Report, style Style) string {
 	p := &page{Style: style, method: report.Method}
 	p.grid(report)
@@ -51,6 +51,8 @@ func Text(report *run.Report, style Style) string {
 	p.summary(report)
 	if report.Result() == verdict.Pass {
 		p.untested(report)
+		p.line()
+		p.line(span{text: basis(report)})
 	}
 	return p.String()
 }
@@ -67,7 +69,7 @@ func (p *page) warnings(report *run.Report) {
 		for i := range r.Findings {
 			f := &r.Findings[i]
 			_, inGrid := report.Method.Row(run.Outcome(f.Rule))
-			if f.Severity != verdict.Warning || f.Ignored || inGrid || r.Fails && r != &report.Clean {
+			if f.Severity != verdict.Warning || f.Ignored || f.Unproven() || inGrid || r.Fails && r != &report.Clean {
 				continue
 			}
 			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
@@ -155,6 +157,8 @@ func countIgnored(report *run.Report) (ignored int) {
 	}
 	return ignored
 }
+
+func basis(report *run.Report) string { return "This pass rests on " + report.Basis + "." }
 
 func title(report *run.Report) string { return "onceplane " + report.Method.Name }
 

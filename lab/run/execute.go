@@ -9,7 +9,6 @@ import (
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run/child"
-	"github.com/onceplane/onceplane/lab/verdict"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -59,7 +58,6 @@ func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen
 		return Execution{}, err
 	}
 	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, tally: tally}
-	done.Findings = verdict.Judge(record, nil, w.runner.options.ignores).Findings
 	w.runner.report.mask(&done, w.Variables().Secrets)
 	return done, upstreamFailure(&done)
 }

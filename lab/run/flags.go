@@ -54,11 +54,11 @@ func textsOf(value reflect.Value, tag reflect.StructTag) (texts []string) {
 	}
 	for _, item := range list {
 		if item != "" {
-			texts = append(texts, escapeCommas(item))
+			texts = append(texts, EscapeCommas(item))
 		}
 	}
 	return texts
 }
 
-// escapeCommas keeps a flag that takes a list from splitting one item.
-func escapeCommas(item string) string { return strings.ReplaceAll(item, ",", `\,`) }
+// EscapeCommas keeps a flag that takes a list from splitting one item.
+func EscapeCommas(item string) string { return strings.ReplaceAll(item, ",", `\,`) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/lab/contract"
+	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run/child"
 	"github.com/onceplane/onceplane/lab/verdict"
@@ -15,8 +16,6 @@ type Execution struct {
 	Exit    child.Result
 	Entries []journal.Entry // masked
 	Missed  string          // why the journal is incomplete, if it is
-	// Findings are the verdict's. Judging removes those that the clean run had too, or that it explains.
-	Findings []verdict.Finding
 
 	tally journal.Tally
 }
@@ -30,6 +29,12 @@ type Observed struct {
 	Remains       Remains
 	UnknownRoutes []UnknownRoute   // of a clean run only
 	Contract      *contract.Report // likewise
+	// Observation is nil with no observer.
+	Observation *evidence.Observation
+
+	// Evidence and Findings are set by [Runner.Examine]. Judging removes the findings that the clean runs explain.
+	Evidence *evidence.Run
+	Findings []verdict.Finding
 }
 
 // A Rerun is the second execution of a run.
@@ -48,7 +53,6 @@ func (o *Observed) AddRerun(again Execution) {
 	}
 	if o.Exit.Killed {
 		o.Exit = again.Exit
-		o.Findings = again.Findings
 	}
 	o.Entries = append(o.Entries, again.Entries...)
 	o.Missed = cmp.Or(o.Missed, again.Missed)
@@ -69,6 +73,18 @@ func (o *Observed) LeadingToExit() []journal.Entry {
 		return o.Entries
 	}
 	return o.Entries[:rerunFrom]
+}
+
+// lastWord returns the requests of the execution that the verdict judges: the first, unless that was killed.
+func (o *Observed) lastWord() []journal.Entry {
+	if o.Rerun == nil || !o.Rerun.First.Killed {
+		return o.LeadingToExit()
+	}
+	before := slices.IndexFunc(o.Entries, func(e journal.Entry) bool { return o.InRerun(e.Seq) })
+	if before < 0 {
+		return nil
+	}
+	return o.Entries[before:]
 }
 
 // Entry returns the run's request with the given seq, or nil.

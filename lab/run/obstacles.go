@@ -29,7 +29,8 @@ func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
 }
 
 func obstacleIn(clean *Run, advice Advice) (_ Problem, found bool) {
-	wrote := slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Committed })
+	wrote := slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Committed || e.MayHaveRun() && e.Succeeded() })
+	disturbance, isDisturbed := clean.Disturbance()
 	switch {
 	case clean.Missed != "":
 		return Incomplete(clean), true
@@ -37,6 +38,8 @@ func obstacleIn(clean *Run, advice Advice) (_ Problem, found bool) {
 		return TimedOut(clean), true
 	case clean.Exit.ExitCode == 0 && wrote:
 		return Problem{}, false
+	case isDisturbed:
+		return disturbance, true
 	case stoppedByUnknownRoute(clean):
 		return unknownRoute(clean, advice), true
 	case clean.Exit.ExitCode != 0:

@@ -27,8 +27,9 @@ type Options struct {
 	Skip       []string `name:"skip" placeholder:"NAME" help:"Leave out this ${scenario} or operation."`
 	Ignore     []string `name:"ignore" placeholder:"NAME[:OPERATION]" help:"Do not fail on this ${ignorable}."`
 
-	Env   []string `name:"env" repeat:"variable" sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command. {url}, {token} and {project} are filled in. With --upstream or --spec, so is {api}."`
-	Setup string   `name:"setup" repeat:"script" placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
+	Env     []string `name:"env" repeat:"variable" sep:"none" placeholder:"NAME=VALUE" help:"Set a variable for the command. {url}, {token} and {project} are filled in. With --upstream or --spec, so is {api}."`
+	Setup   string   `name:"setup" repeat:"script" placeholder:"COMMAND" help:"A shell command that runs before each run, with the same variables and no fault."`
+	Observe string   `name:"observe" repeat:"script" placeholder:"COMMAND" help:"A shell command that prints the true state, such as a count of rows. Each run's change is compared with the clean run's."`
 
 	Addr      string        `name:"addr" placeholder:"HOST:PORT" help:"Where the emulator, the mock or the proxy listens. The default is a free port on 127.0.0.1."`
 	PublicURL string        `name:"public-url" placeholder:"URL" help:"The URL at which the command reaches --addr, if it runs in a container."`
@@ -80,6 +81,8 @@ func (p *Profile) Validate(scenarios []string) error {
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case o.Timeout < 0:
 		return errors.New("--timeout cannot be negative")
+	case o.Observe != "" && o.API.Upstream != "" && o.Jobs > 1:
+		return errors.New("runs that share an upstream cannot be observed at once, so --observe needs --jobs 1")
 	case o.Occurrence < 0:
 		return errors.New("--occurrence counts from 1")
 	}

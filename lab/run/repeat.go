@@ -23,7 +23,7 @@ func (r *Report) Repeat(run *Run) (arguments, variables []string) {
 // Select returns those arguments of [Report.Repeat] that pick the run. They have nothing of the command line.
 func (r *Report) Select(run *Run) (arguments []string) {
 	if run.Operation != EveryOperation {
-		arguments = append(arguments, r.quote(flag{name: "--operation", value: escapeCommas(run.Operation)}))
+		arguments = append(arguments, r.quote(flag{name: "--operation", value: EscapeCommas(run.Operation)}))
 	}
 	arguments = append(arguments, r.Method.ScenarioFlag+" "+run.Scenario.Name)
 	if run.Among > 1 {

@@ -14,7 +14,9 @@ type Report struct {
 	Clean  Run // has no operation, scenario or outcome
 	// Learned is a sentence on what the clean runs showed of the command. It may be empty.
 	Learned string
-	Runs    []*Run // as planned; one that was not made has no outcome
+	// Basis ends the sentence "This pass rests on".
+	Basis string
+	Runs  []*Run // as planned; one that was not made has no outcome
 	// Notes follow the result, and keep it from saying more than it should. Each is a sentence or two.
 	Notes []string
 	// Untested says, a sentence each, what a pass does not cover.
@@ -47,6 +49,28 @@ func (r *Report) Result() verdict.Result {
 		return verdict.Inconclusive
 	}
 	return verdict.Pass
+}
+
+// PassBasis is the Basis of a pass, and empty for any other result.
+func (r *Report) PassBasis() string {
+	if r.Result() != verdict.Pass {
+		return ""
+	}
+	return r.Basis
+}
+
+// Offers returns those of all problems, each once.
+func (r *Report) Offers() (offers []Offer) {
+	for _, run := range r.EveryRun() {
+		for _, problem := range run.Problems {
+			for _, offer := range problem.Offers {
+				if !slices.Contains(offers, offer) {
+					offers = append(offers, offer)
+				}
+			}
+		}
+	}
+	return offers
 }
 
 // EveryRun returns the clean run and then the others.

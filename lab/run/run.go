@@ -47,6 +47,14 @@ type Problem struct {
 	Fix      string
 	Requests []int64 // the seqs that prove it
 	Culprit  int64   // the seq that did the damage or broke the rule, if one did
+	// Offers are the flags that would settle a problem which is only a doubt.
+	Offers []Offer
+}
+
+// An Offer is flags that are ready to paste, and the condition on which they are right.
+type Offer struct {
+	Flags string `json:"flags"`
+	If    string `json:"if"`
 }
 
 // RuleProblems returns a problem with the given outcome for each finding that fails.
@@ -92,6 +100,11 @@ func (r *Run) Routine() bool {
 func (r *Run) shrink() {
 	const mostKept = 50
 	r.Remains = nil
+	r.Observation = nil
+	if r.Evidence != nil && !r.Routine() {
+		r.showLearnedIDs()
+	}
+	r.Evidence = nil
 	if !r.Routine() {
 		return
 	}
@@ -99,4 +112,13 @@ func (r *Run) shrink() {
 	own := slices.DeleteFunc(r.Entries, func(e journal.Entry) bool { return e.Operation.ID != r.Operation && !faulted(e) })
 	from := max(0, slices.IndexFunc(own, faulted)-mostKept/2)
 	r.Entries = slices.Clone(own[from:min(len(own), from+mostKept)])
+}
+
+// showLearnedIDs puts in each entry the id that the evidence went by.
+func (r *Run) showLearnedIDs() {
+	for i := range r.Entries {
+		if e := &r.Entries[i]; e.Operation.Inferred && e.Committed {
+			e.Named = r.Evidence.Named(e.Seq)
+		}
+	}
 }

@@ -39,9 +39,6 @@ func (r *Report) mask(x *Execution, credentials []string) {
 	}
 	x.Exit.Output = own.Hide(x.Exit.Output)
 
-	for i := range x.Findings {
-		x.Findings[i].Message = r.Hide(x.Findings[i].Message)
-	}
 	for i := range x.Entries {
 		x.Entries[i] = x.Entries[i].Masked()
 		if r.givenSecrets { // which the journal knows nothing of

@@ -2,47 +2,58 @@ package run
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/verdict"
 )
 
-// upstreamFailure returns an error if the upstream, and no fault, made a request go wrong. Such a run says nothing
-// of the client.
+// This file finds what went wrong in a run through the upstream, and not through a fault.
+
+// upstreamFailure returns an error if the upstream is down, silent, or speaks no HTTP. Nothing can then be judged.
+// To drop a write is no such failure, if it answers a later request.
 func upstreamFailure(x *Execution) error {
-	for i := range x.Entries {
-		if x.Entries[i].UpstreamFailure != "" {
-			return errors.New(x.Entries[i].UpstreamFailure)
-		}
-	}
-	if x.Exit.Killed {
-		return nil
-	}
-	outwaited := func(e *journal.Entry) bool {
-		return e.Operation.Inferred && e.Fault == "" && e.Delivery == journal.HungUp && !cancelledByFault(e, x.Entries)
-	}
-	// A client may also cancel a request that it no longer needs. Then it neither retries nor fails.
-	faulted := slices.ContainsFunc(x.Entries, func(e journal.Entry) bool { return e.Fault != "" })
-	failedForNoReason := x.Exit.ExitCode != 0 && !x.Exit.TimedOut && !faulted
-	for _, attempts := range verdict.Group(x.Entries) {
-		i := slices.IndexFunc(attempts, outwaited)
-		retried := i < len(attempts)-1
-		if i >= 0 && (failedForNoReason || retried) {
-			return fmt.Errorf("the upstream is too slow for the command, which stopped waiting for %s although no fault held it",
-				attempts[i].Operation.ID)
+	answered := func(e journal.Entry) bool { return e.Reach == journal.ReachedHandler && (e.Fault == "" || e.Committed) }
+	for i, e := range x.Entries {
+		if e.UpstreamFailure != "" && (!e.UpstreamDropped || !slices.ContainsFunc(x.Entries[i+1:], answered)) {
+			return errors.New(e.UpstreamFailure)
 		}
 	}
 	return nil
 }
 
-// cancelledByFault reports whether the client left a request just as a fault ended another, as one does that
-// stops all its work at the first error.
-func cancelledByFault(left *journal.Entry, entries []journal.Entry) bool {
+// Disturbance returns a problem if the upstream dropped a write, or was too slow for the command. That may be why the
+// command failed.
+func (o *Observed) Disturbance() (_ Problem, found bool) {
+	for i := range o.Entries {
+		e := &o.Entries[i]
+		switch {
+		case e.UpstreamDropped:
+			return Problem{
+				Outcome:  Inconclusive,
+				Title:    e.UpstreamFailure,
+				Message:  "No fault caused that. It is not known whether the upstream did the work.",
+				Fix:      "Find in the upstream's log why it closed the connection.",
+				Requests: []int64{e.Seq},
+			}, true
+		case e.Operation.Inferred && e.Fault == "" && e.Delivery == journal.HungUp && !o.wasCancelled(e):
+			return Problem{
+				Outcome:  Inconclusive,
+				Title:    "the upstream is too slow for the command",
+				Message:  "The command stopped waiting for " + e.Operation.ID + ", although no fault held it.",
+				Fix:      "Give the command a longer timeout. In the second clean run, a write also waits for --observe.",
+				Requests: []int64{e.Seq},
+			}, true
+		}
+	}
+	return Problem{}, false
+}
+
+// wasCancelled reports whether the client left a request because it was killed, or just as a fault ended another, as
+// one does that stops all its work at the first error.
+func (o *Observed) wasCancelled(left *journal.Entry) bool {
 	const moment = 250 * time.Millisecond
-	return slices.ContainsFunc(entries, func(e journal.Entry) bool {
+	return o.Exit.Killed || slices.ContainsFunc(o.Entries, func(e journal.Entry) bool {
 		return e.Fault != "" && left.Ended.Real.Sub(e.Ended.Real).Abs() < moment
 	})
 }

@@ -70,7 +70,6 @@ func (w *Workspace) Script(line string) child.Command {
 }
 
 func (w *Workspace) setUp(ctx context.Context) error {
-	const mostShown = 300
 	done, err := w.execute(ctx, w.Script(w.runner.options.Setup), nil)
 	switch {
 	case err != nil:
@@ -78,11 +77,16 @@ func (w *Workspace) setUp(ctx context.Context) error {
 	case done.Exit.TimedOut:
 		return fmt.Errorf("--setup had not ended after %s, and was stopped", Round(done.Exit.Duration))
 	case done.Exit.ExitCode != 0:
-		output := []rune(strings.Join(strings.Fields(done.Exit.Output), " "))
-		end := string(output[max(0, len(output)-mostShown):])
-		return fmt.Errorf("--setup exited %d, and its last output was %q", done.Exit.ExitCode, end)
+		return exitError("--setup", done.Exit.ExitCode, done.Exit.Output)
 	}
 	return nil
+}
+
+// exitError quotes the end of what the script of a flag printed, which is masked.
+func exitError(flag string, code int, printed string) error {
+	const mostShown = 300
+	output := []rune(strings.Join(strings.Fields(printed), " "))
+	return fmt.Errorf("%s exited %d, and its last output was %q", flag, code, string(output[max(0, len(output)-mostShown):]))
 }
 
 // environment returns the variables, and then those of --env with their placeholders filled in.

@@ -45,6 +45,8 @@ func (d *Description) validate() error {
 	switch {
 	case d.Upstream == "" && (d.AllowRemote || d.UpstreamCA != "" || d.UpstreamTimeout != 0):
 		return errors.New("--allow-remote, --upstream-ca and --upstream-timeout need --upstream")
+	case d.Upstream == "" && len(d.IDs) > 0:
+		return errors.New("--id needs --upstream")
 	case d.Spec == "" && (d.SpecRoot != "" || len(d.Overlays) > 0):
 		return errors.New("--spec-root and --overlay need --spec")
 	case d.Given():

@@ -16,6 +16,9 @@ type Finding struct {
 	// Doubt is set if it is not known how often the write ran.
 	Doubt *Doubt `json:"-"`
 
+	// Cost is set if the observer shows the finding. It is such as "orders: +2, where the clean run had +1".
+	Cost string `json:"-"`
+
 	assumesRetry bool
 }
 
@@ -72,6 +75,3 @@ func (f *Finding) FailsIfStrict() bool {
 
 // CanCauseDuplicate is false for a mistake that may only come between a careless retry and its damage.
 func (f *Finding) CanCauseDuplicate() bool { return !ruleNamed(f.Rule).aboutTiming }
-
-// IsOutcome reports whether a check tells the same by a run's outcome.
-func (f *Finding) IsOutcome() bool { return ruleNamed(f.Rule).isOutcome }

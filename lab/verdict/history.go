@@ -100,7 +100,9 @@ func (h *history) changedFrom(a *attempt) *attempt {
 	}
 	earlier := keyed[len(keyed)-1]
 	isRefused := a.refused() && !a.told(http.StatusTooManyRequests) && !a.told(http.StatusConflict)
-	if earlier.use.success != nil || isRefused || !h.evidence.Alike(earlier.Entry, a.Entry) {
+	// After a success the key may be a constant. But then the clean runs show that, and under a fault the job may be run again.
+	isOver := earlier.use.success != nil && !h.evidence.IsUnderFault()
+	if isOver || isRefused || !h.evidence.Alike(earlier.Entry, a.Entry) {
 		return nil
 	}
 	return earlier

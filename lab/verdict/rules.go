@@ -28,8 +28,6 @@ type rule struct {
 	strict bool
 	// aboutTiming says that the mistake is never the cause of a duplicate.
 	aboutTiming bool
-	// isOutcome says that a check has an outcome of the same name, which tells it.
-	isOutcome bool
 }
 
 // The rules that are not found by looking at one attempt alone.
@@ -65,7 +63,7 @@ var rules = []rule{
 	{name: "server-ignored-key", check: serverIgnoredKey, title: "the server did the work twice with one key"},
 	{name: "retried-final-error", check: retriedFinalError, perOperation: true, title: "an error that is not retryable was retried"},
 	{name: "no-backoff", check: noBackoff, title: "retries came with no pause between them"},
-	{name: "gave-up", check: gaveUp, refutedIf: neededOnlyTheStatus, isOutcome: true, title: "a write that was safe to retry was not retried"},
+	{name: "gave-up", check: gaveUp, refutedIf: neededOnlyTheStatus, title: "a write that was safe to retry was not retried"},
 }
 
 func countsAreExact(f *Finding, _ *journal.Entry) bool { return f.Evidence == "" }

@@ -146,6 +146,7 @@ func stateDiffers(proof *evidence.Run) []Finding {
 	}
 	f := Finding{
 		Rule: stateDiffersRule, Severity: Error, Operation: cited[0].Operation.ID, Evidence: Observed,
+		Cost:    evidence.Summary(differences),
 		Message: "The observer shows " + evidence.Summary(differences) + ".",
 		Fix:     "Make the command exit with an error unless all its work is done.",
 	}

@@ -50,7 +50,6 @@ type Basis string
 // The sources, from the surest.
 const (
 	ExactCounts Basis = "exact counts"
-	TheObserver Basis = "the observer"
 	Responses   Basis = "responses"
 )
 

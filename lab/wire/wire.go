@@ -24,7 +24,7 @@ type Wire struct {
 }
 
 // An AroundWrite calls do, which takes one write to the server, and may act before and after that.
-type AroundWrite func(seq int64, do func())
+type AroundWrite func(seq int64, do func() (status int))
 
 // SetAroundWrite hands each later write to the function. With nil, writes go straight to the server again.
 func (w *Wire) SetAroundWrite(around AroundWrite) { w.aroundWrite.Store(&around) }
@@ -43,7 +43,7 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	}
 	out := x.own
 	if x.before() {
-		w.run(x.Entry, func() { server(out) })
+		w.run(x.Entry, out, server)
 		out.WriteHeader(http.StatusOK)
 		x.noteDecision()
 		x.after()
@@ -52,13 +52,16 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	x.send()
 }
 
-func (w *Wire) run(e *journal.Entry, do func()) {
+func (w *Wire) run(e *journal.Entry, out *Response, server func(*Response)) {
 	around := w.aroundWrite.Load()
 	if around == nil || *around == nil || !e.Operation.Writes() {
-		do()
+		server(out)
 		return
 	}
-	(*around)(e.Seq, do)
+	(*around)(e.Seq, func() int {
+		server(out)
+		return out.Status
+	})
 }
 
 // maxWrappedBody bounds a request's body in [Wire.Wrap], which holds it in memory.

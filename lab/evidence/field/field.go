@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/content"
 )
 
 // A Role is what a value is for.
@@ -54,7 +55,7 @@ func RoleOf(path, value string) Role {
 		return Time
 	}
 	var words []string
-	for step := range strings.SplitSeq(Place(path), ".") {
+	for step := range strings.SplitSeq(content.WithoutIndexes(path), ".") {
 		words = append(words, naming.Words(step)...)
 	}
 	spaced := strings.Join(words, " ")
@@ -64,17 +65,6 @@ func RoleOf(path, value string) Role {
 		}
 	}
 	return Content
-}
-
-// Place returns a dotted path without the numbers of list items, so that it is the same for every item.
-func Place(path string) string {
-	var steps []string
-	for step := range strings.SplitSeq(path, ".") {
-		if strings.Trim(step, "0123456789") != "" {
-			steps = append(steps, step)
-		}
-	}
-	return strings.Join(steps, ".")
 }
 
 const (

@@ -3,6 +3,7 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type Command struct {
 	Args    []string
 	Env     []string // NAME=value, on top of this process's environment
 	Timeout time.Duration
+	// Stdout, if set, gets the standard output. The result's Output then has only the standard error.
+	Stdout io.Writer
 	// Kill, once it is closed, ends the command and all that it has started, with no chance to clean up.
 	Kill <-chan struct{}
 	// UniqueEnv is one of Env that no other running command has. Kill finds by it the processes that have left.
@@ -56,7 +59,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
 	cmd.Env = append(os.Environ(), c.Env...)
-	cmd.Stdout = w
+	cmd.Stdout = cmp.Or(c.Stdout, io.Writer(w))
 	cmd.Stderr = w
 	cmd.WaitDelay = grace
 

@@ -19,6 +19,37 @@ import (
 
 const longestID = 256
 
+// namedAt returns what a response has at the first place of --id where it has anything. The ids of a batch are joined.
+func (q *Request) namedAt(header http.Header, body []byte) (id string, at Place) {
+	for _, place := range q.ids {
+		ids := header.Values(place.Name)
+		if place.In == InBody {
+			document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
+			ids = append(valuesAt(document, place.Name), valuesAt(protocol.Result(q.Call.Name, document), place.Name)...)
+		}
+		id = strings.Join(slices.Compact(ids), ",")
+		switch {
+		case id == "":
+		case len(id) > longestID || secret.HasForm(id) || secret.IsName(place.Name):
+			return secret.StandIn(id), place
+		default:
+			return strings.Clone(id), place
+		}
+	}
+	return "", Place{}
+}
+
+// valuesAt takes a dotted path, with or without the numbers of list items.
+func valuesAt(document *content.Node, dotted string) []string {
+	var values []string
+	for path, leaf := range document.Leaves() {
+		if leaf.Text() != "" && (path == dotted || content.WithoutIndexes(path) == dotted) {
+			values = append(values, leaf.Text())
+		}
+	}
+	return values
+}
+
 // named returns the id in the response's body or else in its Location, or "" if it names nothing new.
 func (q *Request) named(status int, header http.Header, body []byte) string {
 	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough

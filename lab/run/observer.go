@@ -1,0 +1,162 @@
+package run
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/onceplane/onceplane/lab/evidence"
+	"github.com/onceplane/onceplane/lab/evidence/observer"
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run/child"
+)
+
+// This file runs the command of --observe.
+
+const (
+	// observerTimeout limits the observer when --timeout does not.
+	observerTimeout = 20 * time.Second
+	// mostKeptOutput bounds all that the observer prints around the writes of one run.
+	mostKeptOutput = 256 << 20
+	// The work behind a 202 is given latePause at a time, for as long as the output changes.
+	latePause      = 100 * time.Millisecond
+	mostLatePauses = 10
+)
+
+func observerError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--observe: %w", err)
+}
+
+// A Watch is the observer's part in one run. Its methods may be called on nil, which stands for no observer.
+type Watch struct {
+	workspace *Workspace
+
+	mu          sync.Mutex // lets one write pass at a time, and guards the rest
+	observation evidence.Observation
+	kept        int
+	err         error // of a step
+}
+
+// Watch runs the observer for the start of the run. It returns nil if there is none. Call it before any fault is armed.
+func (w *Workspace) Watch(ctx context.Context) (_ *Watch, err error) {
+	if w.runner.options.Observe == "" {
+		return nil, nil
+	}
+	watch := &Watch{workspace: w}
+	if watch.observation.Start, err = w.observe(ctx); err != nil {
+		return nil, err
+	}
+	return watch, w.forgetRequests(ctx)
+}
+
+// EachWrite makes writes pass one at a time, and runs the observer just before and just after each. So what the
+// command changes by other ways is not taken for the work of a write.
+func (watch *Watch) EachWrite(ctx context.Context) {
+	if watch == nil {
+		return
+	}
+	watch.workspace.Wire().SetAroundWrite(func(seq int64, do func() (status int)) {
+		watch.mu.Lock()
+		defer watch.mu.Unlock()
+		step := evidence.Step{Seq: seq}
+		step.Start = watch.keep(ctx, false)
+		status := do()
+		step.End = watch.keep(ctx, status == http.StatusAccepted)
+		watch.observation.Steps = append(watch.observation.Steps, step)
+	})
+}
+
+// keep runs the observer, unless it has failed. Its error waits for [Watch.End].
+func (watch *Watch) keep(ctx context.Context, workIsLate bool) (output observer.Output) {
+	if watch.err != nil {
+		return output
+	}
+	output, watch.err = watch.workspace.observeSettled(ctx, workIsLate)
+	watch.kept += output.Size()
+	if watch.kept > mostKeptOutput {
+		watch.err = observerError(errors.New("it printed more than 256 MiB around the writes of one run; make it print counts"))
+	}
+	return output
+}
+
+// End runs the observer for the end of the run, which had these requests. It returns nil if there is no observer.
+func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence.Observation, error) {
+	if watch == nil {
+		return nil, nil
+	}
+	watch.workspace.Wire().SetAroundWrite(nil)
+	watch.mu.Lock()
+	defer watch.mu.Unlock()
+	workIsLate := slices.ContainsFunc(entries, func(e journal.Entry) bool { return e.Status == http.StatusAccepted })
+	watch.observation.End = watch.keep(ctx, workIsLate)
+	return &watch.observation, cmp.Or(watch.err, watch.workspace.forgetRequests(ctx))
+}
+
+// forgetRequests keeps those of the observer out of what the command is judged by.
+func (w *Workspace) forgetRequests(ctx context.Context) error {
+	_, _, err := drain(ctx, w.Wire())
+	return err
+}
+
+func (w *Workspace) observeSettled(ctx context.Context, workIsLate bool) (observer.Output, error) {
+	output, err := w.observe(ctx)
+	for pauses := 0; workIsLate && err == nil && pauses < mostLatePauses; pauses++ {
+		time.Sleep(latePause)
+		before := output
+		output, err = w.observe(ctx)
+		workIsLate = output != before
+	}
+	return output, err
+}
+
+func (w *Workspace) observe(ctx context.Context) (observer.Output, error) {
+	options := w.runner.options
+	printed := &limitedOutput{exceeded: make(chan struct{})}
+	command := w.Script(options.Observe)
+	command.Timeout = cmp.Or(options.Timeout, observerTimeout)
+	command.Stdout = printed
+	command.Kill = printed.exceeded
+	command.UniqueEnv = "" // the command under test may be running, and has the same
+
+	exit, err := child.Run(ctx, command)
+	switch {
+	case err != nil:
+		return observer.Output{}, observerError(err)
+	case printed.size > observer.MaxOutput:
+		return observer.Output{}, observerError(errors.New("it printed more than its limit of 16 MiB; make it print counts"))
+	case exit.TimedOut:
+		return observer.Output{}, fmt.Errorf("--observe had not ended after %s, and was stopped", Round(command.Timeout))
+	case exit.ExitCode != 0:
+		return observer.Output{}, exitError("--observe", exit.ExitCode, w.runner.report.Hide(exit.Output))
+	}
+	output, err := observer.Read(printed.kept.Bytes())
+	return output, observerError(err)
+}
+
+// A limitedOutput keeps up to [observer.MaxOutput] bytes.
+type limitedOutput struct {
+	kept     bytes.Buffer
+	size     int
+	exceeded chan struct{}
+}
+
+func (o *limitedOutput) Write(p []byte) (int, error) {
+	wasWithin := o.size <= observer.MaxOutput
+	o.size += len(p)
+	switch {
+	case o.size <= observer.MaxOutput:
+		o.kept.Write(p)
+	case wasWithin:
+		close(o.exceeded)
+	}
+	return len(p), nil
+}
