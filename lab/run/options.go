@@ -43,10 +43,24 @@ type Options struct {
 
 	// API is the one to test against. If none is given, that is the emulator.
 	API userapi.Description `embed:"" repeat:"-" group:"Your own API"`
+	// APIs are those of the config file, in its order. API is then not given.
+	APIs []userapi.Description `kong:"-" repeat:"-"`
+	// Service comes from the config file.
+	Service ServiceOptions `kong:"-" repeat:"-"`
 
 	Command []string `kong:"-"`
 
 	ignores []verdict.Ignore // from Ignore
+}
+
+// ServiceOptions describe the program under test, when the command only drives it. The zero value describes none.
+type ServiceOptions struct {
+	// Run is a line of the shell.
+	Run string
+	// URL is where the service listens, with {port} for its port. It is empty for a worker.
+	URL string
+	// Ready is a path that answers 2xx once the service is ready. If it is empty, the port only has to accept.
+	Ready string
 }
 
 // Skips reports whether --skip leaves out the scenario or operation.

@@ -23,8 +23,14 @@ type Description struct {
 	UpstreamTimeout time.Duration `name:"upstream-timeout" placeholder:"30s" help:"How long to wait for an upstream that sends nothing."`
 	Spec            string        `name:"spec" placeholder:"FILE" predictor:"file" help:"An OpenAPI document. With no --upstream, a mock of it is served at ONCEPLANE_API_URL."`
 
+	Hosts []string `name:"host" env:"-" placeholder:"NAME" help:"Answer for this host name, as the client's HTTP and HTTPS proxy. *.NAME is a wildcard."`
+	// Optional excuses an API with Hosts that gets no request in the clean run.
+	Optional bool `kong:"-"`
+
 	Corrections `embed:""`
 
+	// Name is its key in the config file. An API that flags describe has none.
+	Name string `kong:"-"`
 	// Addr is where the API's port listens. Its flag is --api-addr for serve, and --addr for check and probe.
 	Addr string `kong:"-"`
 }
