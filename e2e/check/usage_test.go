@@ -24,7 +24,7 @@ func TestAFlagThatWouldHaveNoEffectIsRefused(t *testing.T) {
 		"check --upstream= -- true":                             "--upstream is empty",
 		"inspect a.yaml --json --operation=createPet":           "--operation has no effect with --json",
 		"probe " + upstream + " --thorough --occurrence=2 true": "--thorough has no effect with --occurrence",
-		"check --key=header:X-Key -- true":                      "--key needs --upstream or --spec",
+		"check --key=header:X-Key -- true":                      "need --upstream or --spec",
 		"check --env=BASE={api} -- true":                        "{api} needs --upstream or --spec",
 		"check " + upstream + " --env=BASE={url} -- true":       "{url} is the emulator's",
 	} {

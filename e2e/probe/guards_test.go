@@ -22,7 +22,7 @@ func TestARemoteUpstreamIsRefusedUnlessItIsAllowed(t *testing.T) {
 	server := &shop{}
 	upstream := strings.Replace(server.start(t), "127.0.0.1", "0.0.0.0", 1) // the same server, under a name that is not loopback
 
-	got := probe(t, upstream, order, "--experiment=replay")
+	got := rig.Run(t, arguments(t, upstream, order, "--experiment=replay")...)
 
 	assert.Equal(t, 2, got.Exit)
 	assert.Contains(t, got.Stderr, "Use a test account, and add --allow-remote")

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -55,15 +57,17 @@ func (d *Description) validate() error {
 		return errors.New("--id needs --upstream")
 	case d.Spec == "" && (d.SpecRoot != "" || len(d.Overlays) > 0):
 		return errors.New("--spec-root and --overlay need --spec")
-	case d.Given():
-		return nil
-	}
-	for field, value := range reflect.ValueOf(d.Hints).Fields() {
-		if !value.IsZero() {
-			return errors.New("--" + field.Tag.Get("name") + " needs --upstream or --spec")
-		}
+	case !d.Given() && !reflect.ValueOf(d.Hints).IsZero():
+		return errors.New(english.WordSeries(hintFlags(), "and") + " need --upstream or --spec")
 	}
 	return nil
+}
+
+func hintFlags() (flags []string) {
+	for field := range reflect.TypeFor[infer.Hints]().Fields() {
+		flags = append(flags, "--"+field.Tag.Get("name"))
+	}
+	return flags
 }
 
 // LoadSpec reads the spec in a file, and corrects it.
