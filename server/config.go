@@ -58,6 +58,8 @@ type Settings struct {
 	MaxMemory            int64
 	TLSCert, TLSKey      string
 	API                  userapi.Description
+	// APIs are those of a config file, in its order. API is then not given.
+	APIs []userapi.Description
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.
