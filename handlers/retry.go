@@ -37,7 +37,7 @@ type operation struct {
 
 func operationOf(route *spec.Route) (*operation, error) {
 	op := &operation{
-		Operation:   journal.Operation{ID: route.OperationID, Grow: route.Grow},
+		Operation:   journal.Operation{ID: route.OperationID, AddNewFields: route.AddNewFields},
 		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
 	}
 	if route.Method == http.MethodGet {

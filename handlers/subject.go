@@ -17,7 +17,7 @@ func (op *operation) describe(route *spec.Route) {
 	op.Async = route.Responses.Status(http.StatusAccepted) != nil
 	op.Editable = op.conditional
 	if op.Async {
-		op.Witnesses = []string{"listOperations"}
+		op.ConfirmingReads = []string{"listOperations"}
 	}
 }
 

@@ -84,8 +84,8 @@ func (f *frame) markEndings(entries []journal.Entry, requests []timeline.Request
 	started := map[string]*timeline.Attempt{}
 	for _, r := range requests {
 		for i, a := range r.Attempts {
-			if a.Work != "" {
-				started[a.Work] = &r.Attempts[i]
+			if a.JobID != "" {
+				started[a.JobID] = &r.Attempts[i]
 			}
 		}
 	}

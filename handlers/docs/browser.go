@@ -68,7 +68,7 @@ func (cfg Config) browser() http.HandlerFunc {
 		}
 		s := settings{Root: page.Root(r), Specs: specs, Shown: specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
 		for _, op := range cfg.Operations() {
-			if !op.Foreign {
+			if !op.UserAPI {
 				s.Classes[op.ID] = cmp.Or(op.Class, "read")
 			}
 		}

@@ -28,7 +28,7 @@ func recordRows() []table.Row {
 	type op = journal.Operation
 	object, lead, event := keyed("createObject"), keyed("createLead"), keyed("createLeadEvent")
 	object.AfterTimeout, lead.AfterTimeout = idempotency.Hold, idempotency.Hold
-	object.Witnesses, event.Dialect.Key = []string{"listObjects"}, eventKey
+	object.ConfirmingReads, event.Dialect.Key = []string{"listObjects"}, eventKey
 	return []table.Row{
 		{Serve: createObject, Operation: object},
 		{Serve: createLead, Operation: lead},

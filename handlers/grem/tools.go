@@ -52,9 +52,9 @@ func toolRows() []table.Row {
 
 func (t tool) operation() journal.Operation {
 	op := keyed(t.id)
-	op.Async, op.AfterTimeout, op.Witnesses = t.async, idempotency.Hold, []string{"listWorks", "listCharges"}
+	op.Async, op.AfterTimeout, op.ConfirmingReads = t.async, idempotency.Hold, []string{"listWorks", "listCharges"}
 	if t.unlisted {
-		op.Witnesses = []string{"listCharges"}
+		op.ConfirmingReads = []string{"listCharges"}
 	}
 	if t.recovers {
 		op.AfterTimeout = idempotency.Release

@@ -37,7 +37,7 @@ func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]s
 		made = append(made, related.Of)
 	}
 	for _, c := range made {
-		described.Witnesses = slices.Concat(described.Witnesses, reads[c])
+		described.ConfirmingReads = slices.Concat(described.ConfirmingReads, reads[c])
 		described.Async = described.Async || c.Lifecycle != nil && c.Lifecycle.Failed != ""
 	}
 	if op.Key != nil {

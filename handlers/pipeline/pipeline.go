@@ -217,7 +217,7 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 	} else {
 		c.handleUnderFault(w, r, tx)
 	}
-	c.Effects, c.Entry.Work = tx.Effects, tx.Started
+	c.Effects, c.Entry.JobID = tx.Effects, tx.Started
 }
 
 func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {

@@ -57,7 +57,7 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 	var operations []*journal.Operation
 	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for _, action := range actions(&dialect) {
-		action.Grow = spec.GrowerOf(load, action.ID)
+		action.AddNewFields = spec.NewFieldsAdder(load, action.ID)
 		action.Fingerprint, action.WaitsOnlyOn429 = dialect.Fingerprint, true
 		a.actions[action.ID], operations = action, append(operations, &action.Operation)
 	}

@@ -32,11 +32,11 @@ func TestGrowAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {
 			require.NoError(t, err)
 			sent := strings.ReplaceAll(c.want, ",NEW", "")
 
-			grown := document.Routes[0].Grow(http.StatusOK, []byte(sent))
+			grown := document.Routes[0].AddNewFields(http.StatusOK, []byte(sent))
 
 			assert.Equal(t, strings.ReplaceAll(c.want, "NEW", `"`+wire.NewMember+`":`+wire.NewValue), strings.TrimSpace(string(grown)))
 			assert.Equal(t, sent, strings.TrimSpace(string(wire.WithoutNewMember(grown))))
-			assert.Equal(t, sent, string(document.Routes[0].Grow(http.StatusTeapot, []byte(sent))), "a status that the spec lacks")
+			assert.Equal(t, sent, string(document.Routes[0].AddNewFields(http.StatusTeapot, []byte(sent))), "a status that the spec lacks")
 		})
 	}
 }

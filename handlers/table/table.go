@@ -73,7 +73,7 @@ func New(api pipeline.API, document string, rows []Row) *Table {
 	t := &Table{api: api, rows: map[string]*Row{}}
 	t.document = sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for i := range rows {
-		rows[i].Grow = spec.GrowerOf(t.document, rows[i].ID)
+		rows[i].AddNewFields = spec.NewFieldsAdder(t.document, rows[i].ID)
 		t.rows[rows[i].ID], t.Operations = &rows[i], append(t.Operations, &rows[i].Operation)
 	}
 	return t

@@ -127,7 +127,7 @@ func (b *Baseline) counts(operation string) bool {
 // handleOf returns the id that a client reads to follow the work that a write has started: that of the operation
 // which its response links to or, where an API has no such thing, that of the resource.
 func handleOf(e *journal.Entry) string {
-	if e.Operation.Foreign { // there a read of the resource need not be a wait for it
+	if e.Operation.UserAPI { // there a read of the resource need not be a wait for it
 		return e.Handle
 	}
 	for _, header := range []string{"Operation-Location", "Location"} {

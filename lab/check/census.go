@@ -95,7 +95,7 @@ func (c *census) countEffects(e *journal.Entry, remains run.Remains, actions *ac
 
 // namedNothing reports whether an upstream may have run a write that could be a duplicate, and gave no id for it.
 func namedNothing(e *journal.Entry) bool {
-	return e.Operation.Inferred && e.MayHaveRun() && e.Named == "" && !leavesSameState(e)
+	return e.Operation.Proxied && e.MayHaveRun() && e.ReturnedID == "" && !leavesSameState(e)
 }
 
 // An action is one request to one resource. To attach a volume to another instance is another action.
@@ -141,7 +141,7 @@ func unshownActions(entries []journal.Entry) map[*journal.Entry]bool {
 	unshown := map[*journal.Entry]bool{}
 	for _, attempts := range verdict.Group(entries) {
 		e := attempts[0]
-		if len(attempts) > 1 || e.Succeeded() || !e.Operation.Foreign || e.Operation.Inferred || e.Operation.Creates {
+		if len(attempts) > 1 || e.Succeeded() || !e.Operation.UserAPI || e.Operation.Proxied || e.Operation.Creates {
 			continue
 		}
 		next := first(entries, func(later *journal.Entry) bool {
@@ -195,7 +195,7 @@ func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOper
 // request makes no second one, but a retry that picks a new id does.
 func madeUnderOwnName(e *journal.Entry) bool {
 	op := e.Operation
-	return op.Foreign && !op.Inferred && (op.Creates || e.Method == http.MethodPut) && len(resourcesMade(e)) > 0
+	return op.UserAPI && !op.Proxied && (op.Creates || e.Method == http.MethodPut) && len(resourcesMade(e)) > 0
 }
 
 // leavesSameState is true of the idempotent methods (RFC 9110 §9.2.2), of a merge patch, and of what an RPC

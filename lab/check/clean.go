@@ -114,8 +114,8 @@ func (b *Baseline) basis() string {
 			sources = append(sources, source)
 		}
 	}
-	add("exact counts", func(op *journal.Operation) bool { return !op.Inferred })
+	add("exact counts", func(op *journal.Operation) bool { return !op.Proxied })
 	add("the observer", func(op *journal.Operation) bool { return b.evidence.Sees(op.ID) })
-	add("responses", func(op *journal.Operation) bool { return op.Inferred && !b.evidence.Sees(op.ID) })
+	add("responses", func(op *journal.Operation) bool { return op.Proxied && !b.evidence.Sees(op.ID) })
 	return run.Series(sources)
 }

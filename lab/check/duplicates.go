@@ -45,7 +45,7 @@ func (b *Baseline) surplusOf(trial *Trial, c *census, faultFired bool) []surplus
 
 func (b *Baseline) countedSurplus(trial *Trial, c *census) (all []surplus) {
 	for _, t := range c.tallies {
-		if extra := b.extra(trial, t); extra > 0 && !t.by[0].Operation.Inferred {
+		if extra := b.extra(trial, t); extra > 0 && !t.by[0].Operation.Proxied {
 			meant := len(b.census.tally(t.product).by)
 			all = append(all, surplus{operation: t.operation, noun: t.noun, made: meant + extra, meant: meant, by: t.by})
 		}

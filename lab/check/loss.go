@@ -74,7 +74,7 @@ func (b *Baseline) countedLoss(trial *Trial, c *census) *loss {
 func differenceInLeft(t, clean *tally) *loss {
 	more := len(t.left) - len(clean.left)
 	// On an upstream, one more that is no duplicate may be the command's report of the failure.
-	mayBeMeant := clean.by[0].Operation.Inferred && len(clean.left) == len(clean.by)
+	mayBeMeant := clean.by[0].Operation.Proxied && len(clean.left) == len(clean.by)
 	switch {
 	case more < 0:
 		cost := fmt.Sprintf("%s where the clean run left %d", english.Plural(len(t.left), t.noun, ""), len(clean.left))

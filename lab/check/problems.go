@@ -90,7 +90,7 @@ func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) r
 		p.Message = fmt.Sprintf("Request #%d, a read, failed. The client then asked, as #%d, for work that had been done already. %s", faulted[0].Seq, culprit.Seq, made)
 		p.Fix = "A read that fails says nothing of what exists. Retry the read alone, or exit with an error. Only a 404, or a whole " +
 			"list without the resource, means that it is not there."
-	case faulted[0].Operation.ID != d.operation && op.Inferred:
+	case faulted[0].Operation.ID != d.operation && op.Proxied:
 		p.Title = "a request that failed made the command do earlier work again"
 		p.Message = fmt.Sprintf("After request #%d went wrong, the client asked, as #%d, for work that had been done already. %s",
 			faulted[0].Seq, culprit.Seq, made)

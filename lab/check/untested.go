@@ -42,9 +42,9 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 		return u.Async && runs(u, under("fail_operation")) == 0 && slices.ContainsFunc(u.requests, startsOperation) &&
 			!slices.ContainsFunc(u.requests, func(r *request) bool { return r.polled })
 	}
-	say(operations(func(u *usage) bool { return unwatched(u) && !u.Foreign }),
+	say(operations(func(u *usage) bool { return unwatched(u) && !u.UserAPI }),
 		"An operation that fails later: the command never polls the operation of %s. Try --fault fail_operation.")
-	say(operations(func(u *usage) bool { return unwatched(u) && u.Foreign }),
+	say(operations(func(u *usage) bool { return unwatched(u) && u.UserAPI }),
 		"An operation that fails later: the check cannot tell whether the command waits for the work of %s. If it should, try --fault fail_operation.")
 	say(operations(func(u *usage) bool {
 		return u.Paged && !slices.ContainsFunc(u.requests, listsSeveral) && !slices.ContainsFunc(u.requests, hasNextPage)
@@ -103,7 +103,7 @@ func hungUp(trial *Trial) bool {
 func (b *Baseline) untestedOnUpstream(say func(names []string, format string)) {
 	var unmatched, readByName []string
 	for _, op := range b.clean.Writes() {
-		if op.Inferred && b.usage(op.ID) == nil {
+		if op.Proxied && b.usage(op.ID) == nil {
 			unmatched = append(unmatched, op.ID)
 		}
 	}

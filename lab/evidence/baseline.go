@@ -63,7 +63,7 @@ type valueSets map[operationPlace]map[string]bool
 func gather(r *Run, pick func(*exchange) []value) valueSets {
 	sets := valueSets{}
 	for _, x := range r.exchanges {
-		if !x.Operation.Inferred || !x.Operation.Writes() {
+		if !x.Operation.Proxied || !x.Operation.Writes() {
 			continue
 		}
 		for _, v := range pick(x) {
@@ -126,7 +126,7 @@ func (b *Baseline) learnNoise() {
 func (r *Run) freshPlaces(exchangesWith map[string]int) map[string]bool {
 	fresh := map[string]bool{}
 	for _, x := range r.exchanges {
-		if !x.Operation.Inferred || x.Committed {
+		if !x.Operation.Proxied || x.Committed {
 			continue
 		}
 		for _, v := range x.response() {

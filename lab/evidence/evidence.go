@@ -76,7 +76,7 @@ func (r *Run) HowOften(attempts ...*journal.Entry) Answer {
 	if operation.Idempotent {
 		return Answer{Ran: Harmless, Why: "--idempotent says that a repeat is harmless."}
 	}
-	if !operation.Inferred {
+	if !operation.Proxied {
 		return counted(attempts)
 	}
 	shown := r.byResponses(attempts)

@@ -177,7 +177,7 @@ func TestAKeyThatComesAgainInTheSecondCleanRunIsAnErrorOnlyIfItCounts(t *testing
 		_, second := evidence.Learn(entries(send), record, false).Clean()
 		_, mended := evidence.Learn(entries(send), entries(again.getting(`{"event_id": "def456"}`)), false).Clean()
 
-		assert.Equal(t, &evidence.Restart{Named: "abc123", Counts: counts}, second.Restart(&record[0]), key)
+		assert.Equal(t, &evidence.Restart{ReturnedID: "abc123", Counts: counts}, second.Restart(&record[0]), key)
 		assert.Nil(t, mended.Restart(&record[0]), key)
 	}
 }

@@ -118,7 +118,7 @@ func (r *Run) findOrigins() map[string]origin {
 				note(v.text, origin{seq: x.Seq, inResponse: true})
 			}
 		}
-		note(x.Named, origin{seq: x.Seq, inResponse: true})
+		note(x.ReturnedID, origin{seq: x.Seq, inResponse: true})
 	}
 	delete(origins, "")
 	return origins

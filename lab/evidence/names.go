@@ -14,8 +14,8 @@ import (
 
 // This file says what a response names.
 
-// Named returns the id of what the response to a write says was made, or "" if it names nothing.
-func (r *Run) Named(seq int64) string {
+// ReturnedID returns the id of what the response to a write says was made, or "" if it names nothing.
+func (r *Run) ReturnedID(seq int64) string {
 	x := r.bySeq[seq]
 	if id := r.plainID(x); id != "" && !x.holds(id) {
 		return id
@@ -23,22 +23,22 @@ func (r *Run) Named(seq int64) string {
 	if learned := r.learnedIDs(x); len(learned) > 0 {
 		return learned[0].text
 	}
-	return x.Named
+	return x.ReturnedID
 }
 
 // plainID returns the id at --id, or the one that the proxy found by its name. An id by name does not count if the
 // clean runs show that its place is new in every response.
 func (r *Run) plainID(x *exchange) string {
-	isNoise := func(v value) bool { return v.text == x.Named && r.baseline.noise[v.place()] }
-	if x.NamedAt == "" && slices.ContainsFunc(x.response(), isNoise) {
+	isNoise := func(v value) bool { return v.text == x.ReturnedID && r.baseline.noise[v.place()] }
+	if x.ReturnedIDAt == "" && slices.ContainsFunc(x.response(), isNoise) {
 		return ""
 	}
-	return x.Named
+	return x.ReturnedID
 }
 
 // learnedIDs returns the values at the places where the clean runs got new ones.
 func (r *Run) learnedIDs(x *exchange) []value {
-	if x.NamedAt != "" || !x.succeeded() {
+	if x.ReturnedIDAt != "" || !x.succeeded() {
 		return nil
 	}
 	return slices.DeleteFunc(x.candidates(), func(v value) bool { return !r.baseline.ids[operationPlace{x.Operation.ID, v.place()}] })
@@ -111,7 +111,7 @@ func (r *Run) isNew(x *exchange, id string) bool {
 }
 
 func (x *exchange) looksLikeCreate() bool {
-	return x.NamedAt != "" || x.Status == http.StatusCreated || x.Status == http.StatusAccepted ||
+	return x.ReturnedIDAt != "" || x.Status == http.StatusCreated || x.Status == http.StatusAccepted ||
 		naming.IsPlural(path.Base(x.Path)) || naming.SoundsLikeCreate(x.Operation.ID)
 }
 

@@ -53,7 +53,7 @@ func (r *Run) requests() (requests []*exchange, underOneKey []Repeat) {
 	type keyed struct{ operation, key string }
 	last := map[keyed]*exchange{}
 	for _, x := range r.exchanges {
-		if !x.Operation.Inferred || !x.MayHaveRun() {
+		if !x.Operation.Proxied || !x.MayHaveRun() {
 			continue
 		}
 		key := keyed{x.Operation.ID, x.Key}
@@ -72,7 +72,7 @@ func (r *Run) underUndeclaredKey() []Repeat {
 	var repeats []Repeat
 	last := map[[2]string]*journal.Entry{}
 	for _, x := range r.exchanges {
-		if x.Operation.Inferred || x.UndeclaredKey == "" || !x.Committed {
+		if x.Operation.Proxied || x.UndeclaredKey == "" || !x.Committed {
 			continue
 		}
 		request := [2]string{x.Fingerprint, x.Key}
@@ -166,7 +166,7 @@ func (x *exchange) deletes(v value) bool {
 
 // handles returns the values by which a client can refer to what a write made.
 func (r *Run) handles(x *exchange) []string {
-	handles := []string{x.Named}
+	handles := []string{x.ReturnedID}
 	for _, v := range r.learnedIDs(x) {
 		handles = append(handles, v.text, v.text[strings.LastIndex(v.text, "/")+1:])
 	}

@@ -11,8 +11,8 @@ import (
 
 // A Restart is a request of the second clean run that had a key of the first with another body, and got the first one's thing.
 type Restart struct {
-	// Named is the id that both responses have.
-	Named string
+	// ReturnedID is the id that both responses have.
+	ReturnedID string
 	// Counts says that the operation's keys count up from 0 or 1. Any other may be a business key, which rightly comes again.
 	Counts bool
 }
@@ -21,7 +21,7 @@ type Restart struct {
 func (r *Run) Restart(e *journal.Entry) *Restart {
 	b := r.baseline
 	x := r.bySeq[e.Seq]
-	if len(b.clean) == 0 || r != b.clean[1] || !x.Operation.Inferred || !x.hasKey() || !x.succeeded() {
+	if len(b.clean) == 0 || r != b.clean[1] || !x.Operation.Proxied || !x.hasKey() || !x.succeeded() {
 		return nil
 	}
 	var keys []string
@@ -38,14 +38,14 @@ func (r *Run) Restart(e *journal.Entry) *Restart {
 	if named == "" {
 		return nil
 	}
-	return &Restart{Named: named, Counts: areCounters(slices.Compact(keys))}
+	return &Restart{ReturnedID: named, Counts: areCounters(slices.Compact(keys))}
 }
 
 // sharedName returns an id that both responses have, or "". A server that is emptied may give a short one again.
 func (r *Run) sharedName(first, second *exchange) string {
 	const shortestRandom = 12
 	for _, v := range second.candidates() {
-		isID := v.text == second.Named || v.role() == field.ID
+		isID := v.text == second.ReturnedID || v.role() == field.ID
 		if isID && slices.Contains(first.response(), v) && (!r.baseline.emptied || len(v.text) >= shortestRandom) {
 			return v.text
 		}

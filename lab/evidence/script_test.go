@@ -32,9 +32,9 @@ func entries(calls ...call) []journal.Entry {
 	for i, c := range calls {
 		method, path, _ := strings.Cut(c.line, " ")
 		collection, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-		operation := &journal.Operation{ID: method + " /" + collection, Inferred: true, Class: journal.ClassRepeats, Deletes: method == http.MethodDelete}
+		operation := &journal.Operation{ID: method + " /" + collection, Proxied: true, Class: journal.ClassRepeats, Deletes: method == http.MethodDelete}
 		e := journal.Entry{
-			Seq: int64(i + 1), Operation: operation, Method: method, Path: path, Key: c.key, Named: c.named,
+			Seq: int64(i + 1), Operation: operation, Method: method, Path: path, Key: c.key, ReturnedID: c.named,
 			Fingerprint: c.line + c.sent, Status: max(c.status, http.StatusOK), Delivery: journal.Delivered,
 			Outcome: journal.Executed, Committed: true,
 			Request: journal.NewCapture(nil, []byte(c.sent)), Response: journal.NewCapture(nil, []byte(c.got)),

@@ -174,7 +174,7 @@ func TestWhatAResponseNames(t *testing.T) {
 		{`POST /rpc | {"jsonrpc": "2.0", "method": "m"}`, "", `[{"jsonrpc": "2.0", "id": 3, "result": {"id": 10}}]`, "10"},
 		{"POST /login", "/home", `<html id="page"></html>`, ""},
 	} {
-		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 200, c.location, c.body).Named, c.body)
+		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 200, c.location, c.body).ReturnedID, c.body)
 	}
 }
 
@@ -185,7 +185,7 @@ func TestACreatedResponseNamesWhatItsLocationDoes(t *testing.T) {
 		{"POST /users/4/notes", "/users/4/notes/first", "", "first"},
 		{"POST /release-notes", "", `{"id": 5}`, "5"},
 	} {
-		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 201, c.location, c.body).Named, c.request)
+		assert.Equal(t, c.want, newSubject(t, infer.Hints{}).enter(c.request, 201, c.location, c.body).ReturnedID, c.request)
 	}
 }
 
@@ -223,7 +223,7 @@ func TestTheLedgerHasWhatWasMadeAndNotDeleted(t *testing.T) {
 func TestAnIDThatIsACredentialIsHiddenAndStillCounted(t *testing.T) {
 	s := newSubject(t, infer.Hints{})
 	first, second := s.enter("POST /keys", 201, "", `{"id": "HUSH1", "token": "HUSH1"}`), s.enter("POST /keys", 201, "", `{"id": "HUSH2", "token": "HUSH2"}`)
-	assert.NotContains(t, first.Named, "HUSH")
+	assert.NotContains(t, first.ReturnedID, "HUSH")
 	s.enter("DELETE /keys/HUSH1", 204, "", "")
-	assert.Equal(t, []string{second.Named}, s.Existing())
+	assert.Equal(t, []string{second.ReturnedID}, s.Existing())
 }

@@ -49,7 +49,7 @@ func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Plain
 func (a *API) findKey(q *Request) key {
 	if q.declared != nil {
 		// A spec that has one endpoint for many operations says nothing of their arguments.
-		if q.isSubOperation() && q.declared.Key == (Place{}) && q.declared.Operation.Inferred && a.guessesKeys {
+		if q.isSubOperation() && q.declared.Key == (Place{}) && q.declared.Operation.Proxied && a.guessesKeys {
 			return keyInArguments(q.Call.Arguments)
 		}
 		return q.declared.Key.find(q)

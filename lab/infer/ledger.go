@@ -81,11 +81,11 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	e.Outcome = journal.Executed
 	e.Committed = true
 	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
-	if id, at := q.namedAt(header, body); id != "" && !deletes {
-		e.Named = id
-		e.NamedAt = at.String()
+	if id, at := q.returnedIDAt(header, body); id != "" && !deletes {
+		e.ReturnedID = id
+		e.ReturnedIDAt = at.String()
 	} else if !deletes {
-		e.Named = q.named(status, header, body)
+		e.ReturnedID = q.returnedID(status, header, body)
 	}
 
 	l.mu.Lock()
@@ -93,19 +93,19 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	if deletes {
 		l.remove(q)
 	}
-	if e.Named == "" {
+	if e.ReturnedID == "" {
 		return
 	}
 	if q.Key != "" {
 		request := sha256.Sum256([]byte(q.Fingerprint + q.Key))
-		if before, _ := l.answers.Get(request); before == e.Named {
+		if before, _ := l.answers.Get(request); before == e.ReturnedID {
 			e.Outcome = journal.Replayed
 			e.Committed = false
 			return
 		}
-		l.answers.Add(request, e.Named)
+		l.answers.Add(request, e.ReturnedID)
 	}
-	made := resource(q.Noun, e.Named)
+	made := resource(q.Noun, e.ReturnedID)
 	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.Method) {
 		return
 	}

@@ -48,16 +48,16 @@ func (v variant) operation() *journal.Operation {
 		Protocol:   v.protocol,
 		ReadByName: v.readByName,
 		Deletes:    v.deletes,
-		Foreign:    true,
-		Inferred:   true,
+		UserAPI:    true,
+		Proxied:    true,
 		Via:        v.declared,
 	}
 	if v.declared == nil {
 		return op
 	}
 	op.API = v.declared.API
-	op.Inferred = v.declared.Inferred
-	op.Grow = v.declared.Grow
+	op.Proxied = v.declared.Proxied
+	op.AddNewFields = v.declared.AddNewFields
 	if op.Writes() && v.declared.TakesKey() {
 		op.Class = v.declared.Class
 		op.KeyName = v.declared.KeyName

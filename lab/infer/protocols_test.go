@@ -172,7 +172,7 @@ func TestAResponseCanShowThatANameMisled(t *testing.T) {
 
 func TestADeclaredEndpointHasManyOperations(t *testing.T) {
 	s := newSubject(t, infer.Hints{})
-	endpoint := &journal.Operation{ID: "graphql", Class: journal.ClassRepeats, Inferred: true}
+	endpoint := &journal.Operation{ID: "graphql", Class: journal.ClassRepeats, Proxied: true}
 	for query, want := range map[string]string{"{ a }": "read: query a", "mutation { b }": "write: mutation b", "{": "write: graphql"} {
 		r := httptest.NewRequest(http.MethodPost, "/graphql", strings.NewReader(fmt.Sprintf(`{"query": %q}`, query)))
 

@@ -136,13 +136,13 @@ type Entry struct {
 	// Failed says that the status is a success and the body says otherwise, as GraphQL's errors do. It is not Committed.
 	Failed  bool
 	Effects []Effect
-	Work    string // the id of the operation that it started, if it is Committed
+	JobID   string // the id of the operation that it started, if it is Committed
 	// Handle is the id that a client of the mock reads to follow that operation, if there is one.
 	Handle string
-	// Named is the id that an upstream's response gave for what the write made, whether or not it was new.
-	Named string
-	// NamedAt is the place of --id at which Named was found, if it was.
-	NamedAt string
+	// ReturnedID is the id that an upstream's response gave for what the write made, whether or not it was new.
+	ReturnedID string
+	// ReturnedIDAt is the place of --id at which ReturnedID was found, if it was.
+	ReturnedIDAt string
 	// UpstreamFailure says why an upstream gave no proper response. The request then proves nothing.
 	UpstreamFailure string
 	// UpstreamDropped says that the failure was to close the connection on a write, as a server may that goes on running.
@@ -170,5 +170,5 @@ func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatu
 
 // MayHaveRun reports whether the server did a write, now or under the same key before, or may have.
 func (e *Entry) MayHaveRun() bool {
-	return e.Committed || e.Outcome == Unknown || e.Outcome == Replayed && e.Operation.Inferred
+	return e.Committed || e.Outcome == Unknown || e.Outcome == Replayed && e.Operation.Proxied
 }

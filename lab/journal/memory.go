@@ -13,7 +13,7 @@ func (e *Entry) eachText(visit func(*string)) {
 	for _, text := range [...]*string{
 		&e.RequestID, &e.Principal, &e.Method, &e.Path, &e.Query, &e.Target, &e.Collection, &e.Fingerprint,
 		&e.Key, &e.KeyName, &e.KeyScope, &e.FirstSent, &e.IfMatch, &e.SecondKey, &e.SecondKeyName, &e.UndeclaredKey,
-		&e.Work, &e.Handle, &e.Named, &e.NamedAt, &e.UpstreamFailure, &e.Fault, &e.FaultID,
+		&e.JobID, &e.Handle, &e.ReturnedID, &e.ReturnedIDAt, &e.UpstreamFailure, &e.Fault, &e.FaultID,
 	} {
 		visit(text)
 	}
@@ -65,7 +65,7 @@ func (e *Entry) size() int {
 	n += cap(e.Request.Body) + cap(e.Response.Body)
 	n += sizeOfItems(e.Request.Headers) + sizeOfItems(e.Response.Headers)
 	n += sizeOfItems(e.Effects) + sizeOfItems(e.Violations)
-	if e.Operation != nil && e.Operation.Inferred { // it may have been made for this request alone
+	if e.Operation != nil && e.Operation.Proxied { // it may have been made for this request alone
 		n += int(unsafe.Sizeof(*e.Operation)) + len(e.Operation.ID) + len(e.Operation.KeyName)
 	}
 	return n

@@ -41,11 +41,11 @@ type Operation struct {
 	// or dated afresh. The default is [idempotency.Fingerprint] for a write, and the query for a read.
 	Fingerprint func(r *http.Request, body []byte) string
 
-	// Foreign says that the API is someone else's, behind the mock or the proxy. So its rules are known only in part.
-	Foreign bool
-	// Inferred says that the server is an upstream, so only its responses show what a retry did. With no spec, all
+	// UserAPI says that the API is someone else's, behind the mock or the proxy. So its rules are known only in part.
+	UserAPI bool
+	// Proxied says that the server is an upstream, so only its responses show what a retry did. With no spec, all
 	// this was read off one request.
-	Inferred bool
+	Proxied bool
 	// ReadByName says that it is taken for a read only by its name, as POST /orders/search is.
 	ReadByName bool
 	// Idempotent says that the user has called a repeat of it harmless.
@@ -66,13 +66,13 @@ type Operation struct {
 	// WaitsOnlyOn429 says that the API's own SDKs are told to wait only by a 429, so that none reads a 503's Retry-After.
 	WaitsOnlyOn429 bool
 
-	// Grow returns a JSON response with a new member in each object whose schema is known. It is nil if the
+	// AddNewFields returns a JSON response with a new member in each object whose schema is known. It is nil if the
 	// operation has no spec.
-	Grow func(status int, body []byte) []byte
+	AddNewFields func(status int, body []byte) []byte
 
-	// Witnesses names the reads that show whether this write took effect, besides those of its target and
+	// ConfirmingReads names the reads that show whether this write took effect, besides those of its target and
 	// its collection.
-	Witnesses []string
+	ConfirmingReads []string
 	// AfterTimeout is what becomes of the key when the provider behind the operation times out. It is empty if
 	// the operation calls none.
 	AfterTimeout idempotency.Ending

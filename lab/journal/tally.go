@@ -28,7 +28,7 @@ const (
 	mostViolationsOfEntry = 10
 	mostViolationsOfRule  = 100
 	mostRequestsCited     = 20
-	mostInferred          = 1000
+	mostProxied           = 1000
 	longestMessage        = 500
 )
 
@@ -125,7 +125,7 @@ func (c *counter) call(e *Entry) {
 	key := operationKey{op.API, op.ID}
 	i, seen := c.calls[key]
 	if !seen {
-		if op.Inferred && len(c.Calls) >= mostInferred { // a spec bounds the others
+		if op.Proxied && len(c.Calls) >= mostProxied { // a spec bounds the others
 			return
 		}
 		i = len(c.Calls)

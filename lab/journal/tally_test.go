@@ -35,7 +35,7 @@ func TestTheTallySurvivesAnOverflow(t *testing.T) {
 func TestTheTallyIsBoundedAndOneRuleHidesNoOther(t *testing.T) {
 	j := roomy()
 	for i := range 1500 {
-		op := &journal.Operation{ID: strconv.Itoa(i), Foreign: true, Inferred: true}
+		op := &journal.Operation{ID: strconv.Itoa(i), UserAPI: true, Proxied: true}
 		complete(j, &journal.Entry{Operation: op}, journal.InvalidRequest, strings.Repeat("x", 4*kib))
 	}
 	complete(j, &journal.Entry{Operation: read}, journal.Deprecated, "Old.")

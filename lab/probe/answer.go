@@ -91,7 +91,7 @@ func (a *answer) placeOf(id string) string {
 
 // refersTo reports whether the response has the id, in its body or its Location.
 func (a *answer) refersTo(id string) bool {
-	return id != "" && (a.Named == id || a.placeOf(id) != "" || slices.Contains(strings.Split(a.values["Location"], "/"), id))
+	return id != "" && (a.ReturnedID == id || a.placeOf(id) != "" || slices.Contains(strings.Split(a.values["Location"], "/"), id))
 }
 
 var tagName = regexp.MustCompile(`(?i)^_?(etag|version|rev|revision)$`)

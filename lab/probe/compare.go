@@ -22,17 +22,17 @@ const (
 
 // compare holds two successes under one key against each other. It may send requests to settle that.
 func (t *trial) compare(a, b *answer) likeness {
-	if a.Named == "" && b.Named == "" && !t.subject.idPathKnown {
+	if a.ReturnedID == "" && b.ReturnedID == "" && !t.subject.idPathKnown {
 		t.subject.idPath, t.subject.idPathKnown = t.findIDPath(a), true
 	}
 	switch t.nameByIDPath(a, b); {
-	case a.Named == "" || b.Named == "":
+	case a.ReturnedID == "" || b.ReturnedID == "":
 		return unknown
-	case a.Named == b.Named:
+	case a.ReturnedID == b.ReturnedID:
 		return same
-	case a.is(http.StatusAccepted) != b.is(http.StatusAccepted), a.placeOf(a.Named) != b.placeOf(b.Named):
+	case a.is(http.StatusAccepted) != b.is(http.StatusAccepted), a.placeOf(a.ReturnedID) != b.placeOf(b.ReturnedID):
 		// One may name a job and the other its result, or one has lost its Location.
-		if a.refersTo(b.Named) || b.refersTo(a.Named) {
+		if a.refersTo(b.ReturnedID) || b.refersTo(a.ReturnedID) {
 			return same
 		}
 		return unknown
@@ -58,7 +58,7 @@ func (t *trial) compare(a, b *answer) likeness {
 // leavesSameState reports whether two successes that name nothing still show that the second did no harm.
 func leavesSameState(a, b *answer) bool {
 	if a.to.Method != http.MethodPatch {
-		return a.to.needsNoKey() && a.Named == b.Named
+		return a.to.needsNoKey() && a.ReturnedID == b.ReturnedID
 	}
 	if tag := a.Header.Get("ETag"); strings.HasPrefix(tag, `"`) && tag == b.Header.Get("ETag") {
 		return true
@@ -72,7 +72,7 @@ var timeLike = regexp.MustCompile(`\d\d:\d\d:\d\d|^1\d{9}(\d{3})?(\.\d+)?$`)
 // isReplayOf reports whether a response has all that the first one and a true replay of it have in common, and no
 // more than they. That leaves out whatever the server adds afresh to a replay.
 func (t *trial) isReplayOf(first, other *answer) bool {
-	if !other.accepted() || first.Named != "" && !other.refersTo(first.Named) && !sharesID(first, other) {
+	if !other.accepted() || first.ReturnedID != "" && !other.refersTo(first.ReturnedID) && !sharesID(first, other) {
 		return false
 	}
 	again := t.persist("the first request again, to see what a replay looks like", first.to, (*answer).busy)

@@ -58,5 +58,5 @@ var (
 
 func ranAgain(first, second *answer) *finding {
 	return ignoresKey.because("Request #%d returned %q. The same request with the same key, #%d, returned %q. So each retry makes a duplicate.",
-		first.Seq, first.Named, second.Seq, second.Named).on(first, second)
+		first.Seq, first.ReturnedID, second.Seq, second.ReturnedID).on(first, second)
 }

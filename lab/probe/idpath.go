@@ -42,8 +42,8 @@ func (t *trial) findIDPath(like *answer) *string {
 // nameByIDPath gives the value at the idPath to those of the successes that name nothing.
 func (t *trial) nameByIDPath(answers ...*answer) {
 	for _, a := range answers {
-		if idPath := t.subject.idPath; idPath != nil && a.Named == "" && a.accepted() && len(a.values[*idPath]) <= longestID {
-			a.Named = a.values[*idPath]
+		if idPath := t.subject.idPath; idPath != nil && a.ReturnedID == "" && a.accepted() && len(a.values[*idPath]) <= longestID {
+			a.ReturnedID = a.values[*idPath]
 		}
 	}
 }

@@ -101,7 +101,7 @@ func newJSONFinding(r *run.Run, problem *run.Problem) jsonFinding {
 			Key:     e.Key,
 			IfMatch: e.IfMatch,
 			Status:  e.SentStatus,
-			Named:   e.Named,
+			Named:   e.ReturnedID,
 			ETag:    e.Response.Get("Etag"),
 		})
 	}

@@ -87,7 +87,7 @@ func raceOnce(t *trial) *finding {
 	if final := where(accepted, func(a *answer) bool { return !a.is(http.StatusAccepted) }); len(final) > 0 {
 		accepted = final
 	}
-	if named := where(accepted, func(a *answer) bool { return a.Named != "" }); len(named) > 0 {
+	if named := where(accepted, func(a *answer) bool { return a.ReturnedID != "" }); len(named) > 0 {
 		accepted = named
 	}
 	first, doubt := accepted[0], (*finding)(nil)
@@ -99,7 +99,7 @@ func raceOnce(t *trial) *finding {
 			return keyNotNeeded(first, other)
 		case likeness == different:
 			return bothRan.because("Eight copies of one request came at once, with one key. Request #%d returned %q, and #%d returned %q.",
-				first.Seq, first.Named, other.Seq, other.Named).on(first, other)
+				first.Seq, first.ReturnedID, other.Seq, other.ReturnedID).on(first, other)
 		case likeness == unknown && !leavesSameState(first, other):
 			doubt = unnamed(first, other)
 		}
@@ -131,7 +131,7 @@ func (t *trial) onlyOneRan(winner *answer, answers []*answer) *finding {
 	switch likeness := t.compare(winner, again); {
 	case likeness == different && t.outcomeOf("replay") == Held:
 		return losesKey.because("Request #%d won a race, and returned %q. The same request with the same key, #%d, came later and returned %q.",
-			winner.Seq, winner.Named, again.Seq, again.Named).on(winner, again)
+			winner.Seq, winner.ReturnedID, again.Seq, again.ReturnedID).on(winner, again)
 	case likeness == different && !t.own.needsNoKey():
 		return ranAgain(winner, again)
 	case likeness != same && !leavesSameState(winner, again):
@@ -173,7 +173,7 @@ func mismatch(t *trial) *finding {
 
 func (t *trial) mismatchAccepted(first, second *answer, c change) *finding {
 	switch likeness := t.compare(first, second); {
-	case likeness == same, likeness == unknown && first.Named == "" && len(first.fields) > 0 && leavesSameState(first, second) && t.isReplayOf(first, second):
+	case likeness == same, likeness == unknown && first.ReturnedID == "" && len(first.fields) > 0 && leavesSameState(first, second) && t.isReplayOf(first, second):
 		return replaysOtherBody.because("Request #%d had the key of #%d, with %s. It got a success that is about what #%[2]d did, so its "+
 			"sender never learns of the mistake.", second.Seq, first.Seq, c).on(first, second)
 	case t.own.needsNoKey():
@@ -182,5 +182,5 @@ func (t *trial) mismatchAccepted(first, second *answer, c change) *finding {
 		return unnamed(first, second)
 	}
 	return runsOtherBody.because("Request #%d returned %q. Request #%d had the same key, with %s, and returned %q.",
-		first.Seq, first.Named, second.Seq, c, second.Named).on(first, second)
+		first.Seq, first.ReturnedID, second.Seq, c, second.ReturnedID).on(first, second)
 }

@@ -40,7 +40,7 @@ func (t *trial) count(before, accepted *answer) (c tally) {
 
 // showsAtOnce reports whether the list has what a request made, as soon as that was answered.
 func showsAtOnce(before, after, made *answer) bool {
-	if made.Named == "" && !made.is(http.StatusAccepted) {
+	if made.ReturnedID == "" && !made.is(http.StatusAccepted) {
 		return true // there is nothing to look for, but the work is done
 	}
 	isNew := func(id string) bool {
@@ -49,7 +49,7 @@ func showsAtOnce(before, after, made *answer) bool {
 		}
 		return id != "" && slices.ContainsFunc(after.fields, has) && !slices.ContainsFunc(before.fields, has)
 	}
-	return slices.ContainsFunc(append(slices.Collect(maps.Values(made.ids())), made.Named), isNew)
+	return slices.ContainsFunc(append(slices.Collect(maps.Values(made.ids())), made.ReturnedID), isNew)
 }
 
 // list reads the collection that the command's request adds to. It returns nil if there seems to be none.

@@ -107,7 +107,7 @@ func (p *Probe) record(r *run.Run, done run.Execution) {
 	for i := range r.Entries {
 		e := &r.Entries[i]
 		p.keys.LoadOrStore(e.Key, r)
-		p.named.Store(namedID{e.Operation.ID, e.Named}, true)
+		p.named.Store(namedID{e.Operation.ID, e.ReturnedID}, true)
 	}
 }
 

@@ -81,7 +81,7 @@ func otherUser(t *trial) *finding {
 	borrow := func(r request) request { return r.withHeader(t.otherUser) }
 	theirs := borrow(t.own)
 	borrowed := t.send("the same request, from the other user", theirs)
-	toLogin := borrowed.is(http.StatusFound, http.StatusSeeOther) && borrowed.Named == "" && borrowed.values["Location"] != first.values["Location"]
+	toLogin := borrowed.is(http.StatusFound, http.StatusSeeOther) && borrowed.ReturnedID == "" && borrowed.values["Location"] != first.values["Location"]
 	switch {
 	case borrowed.failed(), borrowed.throttled():
 		return unwell(borrowed).on(first, borrowed)
@@ -131,13 +131,13 @@ func (t *trial) confirm(first, borrowed, own *answer, borrow func(request) reque
 			return unwell(again).on(second, again)
 		case !t.isReplayOf(second, again):
 			return nil
-		case first.Named != "" && first.to.mentions(first.Named) && len(first.Named) > longestCounter:
+		case first.ReturnedID != "" && first.to.mentions(first.ReturnedID) && len(first.ReturnedID) > longestCounter:
 			return indistinct(first, borrowed) // the id comes from the key
 		}
 		return found.on(first, borrowed)
 	}
 	const long = 12 // such an id is no counter's
-	if own.accepted() && (len(first.Named) >= long && !own.refersTo(first.Named) || !sameShape(borrowed, own)) || own.is(http.StatusUnauthorized) {
+	if own.accepted() && (len(first.ReturnedID) >= long && !own.refersTo(first.ReturnedID) || !sameShape(borrowed, own)) || own.is(http.StatusUnauthorized) {
 		return found.on(first, borrowed)
 	}
 	return indistinct(first, borrowed)

@@ -63,7 +63,7 @@ func TestBodiesAndPathsPassUnchanged(t *testing.T) {
 		assert.Equal(t, sent, got.body)
 		assert.Equal(t, strings.TrimPrefix(r.Origin, "http://")+" "+target+" [] [gzip,identity]", got.header.Get("Saw"))
 		e := r.entries()[0]
-		assert.Equal(t, []string{"k", c.named, c.body, c.body}, []string{e.Key, e.Named, string(e.Request.Body), string(e.Response.Body)})
+		assert.Equal(t, []string{"k", c.named, c.body, c.body}, []string{e.Key, e.ReturnedID, string(e.Request.Body), string(e.Response.Body)})
 	}
 }
 

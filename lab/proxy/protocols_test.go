@@ -141,5 +141,5 @@ func TestAFaultWaitsForTheAnswerInAStream(t *testing.T) {
 
 	require.Error(t, r.send("POST /mcp", toolCall).err)
 
-	assert.Equal(t, "t1", r.finished(1)[0].Named)
+	assert.Equal(t, "t1", r.finished(1)[0].ReturnedID)
 }

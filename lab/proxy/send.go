@@ -20,8 +20,8 @@ type Answer struct {
 	Header http.Header
 	// Body is decompressed, and only the start of a long one.
 	Body []byte
-	// Named is as in [journal.Entry], and Target is the request's.
-	Named, Target string
+	// ReturnedID is as in [journal.Entry], and Target is the request's.
+	ReturnedID, Target string
 
 	call    *call
 	rawBody []byte // as the upstream sent it
@@ -96,7 +96,7 @@ func (a *Answer) fill(out *wire.Response) bool {
 	a.Status = out.Status
 	a.Header = out.Header()
 	a.Body = plain
-	a.Named = c.entry.Named
+	a.ReturnedID = c.entry.ReturnedID
 	a.rawBody = out.Body
 	return true
 }

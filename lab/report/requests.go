@@ -108,8 +108,8 @@ func serverDid(e *journal.Entry) string {
 		return fmt.Sprintf("got %d bytes of the body, and no more", e.Request.Size)
 	case e.Outcome == journal.Unknown:
 		return "failed on it, perhaps after it had done the work"
-	case e.Committed && e.Operation.Inferred && len(e.Effects) == 0:
-		return strings.TrimSuffix("accepted it, and returned id "+e.Named, ", and returned id ")
+	case e.Committed && e.Operation.Proxied && len(e.Effects) == 0:
+		return strings.TrimSuffix("accepted it, and returned id "+e.ReturnedID, ", and returned id ")
 	case e.Committed:
 		return effects(e)
 	case e.Status >= http.StatusBadRequest && e.Outcome == journal.Rejected && !injected(e):
@@ -134,7 +134,7 @@ func effects(e *journal.Entry) string {
 	var done []string
 	for _, effect := range e.Effects[:min(len(e.Effects), most)] {
 		done = append(done, map[journal.EffectKind]string{
-			journal.Resource: "made " + effect.Noun + " " + cmp.Or(e.Named, brief(effect.ID)),
+			journal.Resource: "made " + effect.Noun + " " + cmp.Or(e.ReturnedID, brief(effect.ID)),
 			journal.Message:  "sent the " + effect.Noun,
 			journal.Charge:   "charged for it",
 			journal.Action:   "carried it out",

@@ -26,8 +26,8 @@ func response(e *journal.Entry) string {
 		return "no response"
 	}
 	text := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
-	if e.Named != "" {
-		text += ", id " + e.Named
+	if e.ReturnedID != "" {
+		text += ", id " + e.ReturnedID
 	}
 	tag := e.Response.Get("Etag")
 	if tag != "" && e.IfMatch != "" {

@@ -117,8 +117,8 @@ func (r *Run) shrink() {
 // showLearnedIDs puts in each entry the id that the evidence went by.
 func (r *Run) showLearnedIDs() {
 	for i := range r.Entries {
-		if e := &r.Entries[i]; e.Operation.Inferred && e.Committed {
-			e.Named = r.Evidence.Named(e.Seq)
+		if e := &r.Entries[i]; e.Operation.Proxied && e.Committed {
+			e.ReturnedID = r.Evidence.ReturnedID(e.Seq)
 		}
 	}
 }

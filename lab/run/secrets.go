@@ -48,7 +48,7 @@ func (r *Report) mask(x *Execution, credentials []string) {
 }
 
 func (r *Report) hideInEntry(e *journal.Entry) {
-	for _, text := range []*string{&e.Path, &e.Query, &e.Key, &e.IfMatch, &e.Target, &e.Collection, &e.Named, &e.UpstreamFailure} {
+	for _, text := range []*string{&e.Path, &e.Query, &e.Key, &e.IfMatch, &e.Target, &e.Collection, &e.ReturnedID, &e.UpstreamFailure} {
 		*text = r.Hide(*text)
 	}
 	for _, capture := range []*journal.Capture{&e.Request, &e.Response} {

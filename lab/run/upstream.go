@@ -36,7 +36,7 @@ func (o *Observed) Disturbance() (_ Problem, found bool) {
 				Fix:      "Find in the upstream's log why it closed the connection.",
 				Requests: []int64{e.Seq},
 			}, true
-		case e.Operation.Inferred && e.Fault == "" && e.Delivery == journal.HungUp && !o.wasCancelled(e):
+		case e.Operation.Proxied && e.Fault == "" && e.Delivery == journal.HungUp && !o.wasCancelled(e):
 			return Problem{
 				Outcome:  Inconclusive,
 				Title:    "the upstream is too slow for the command",

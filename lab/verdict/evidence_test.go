@@ -12,12 +12,12 @@ import (
 )
 
 func upstream(name string, class journal.Class, method string) func(...detail) step {
-	return call(journal.Operation{ID: name, Class: class, Foreign: true, Inferred: true}, method, "/"+name, "", none)
+	return call(journal.Operation{ID: name, Class: class, UserAPI: true, Proxied: true}, method, "/"+name, "", none)
 }
 
 func names(id string) detail {
 	return func(e *journal.Entry) {
-		e.Named = id
+		e.ReturnedID = id
 		e.Status = http.StatusCreated
 	}
 }

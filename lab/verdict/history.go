@@ -95,7 +95,7 @@ func (h *history) fileUnderKey(a *attempt, uses map[keyedRequest]*keyUse) {
 // If the upstream refuses that, it is no retry there.
 func (h *history) changedFrom(a *attempt) *attempt {
 	keyed := h.byKey[a.keyID()]
-	if !a.Operation.Inferred || len(keyed) == 0 {
+	if !a.Operation.Proxied || len(keyed) == 0 {
 		return nil
 	}
 	earlier := keyed[len(keyed)-1]
@@ -128,7 +128,7 @@ func (h *history) linkRetries() {
 
 // overtaken returns the attempt on an upstream that a overlaps, unless a later request is the plainer retry of it.
 func (h *history) overtaken(a *attempt, abandoned []*attempt) *attempt {
-	if !a.Operation.Inferred || len(abandoned) == 0 {
+	if !a.Operation.Proxied || len(abandoned) == 0 {
 		return nil
 	}
 	earlier := abandoned[len(abandoned)-1]

@@ -51,7 +51,7 @@ func (x index) add(a *attempt) {
 		}
 		file(readOperation, a.Operation.ID)
 		file(readTarget, a.Target)
-		if a.Operation.Inferred || a.Operation.Foreign {
+		if a.Operation.Proxied || a.Operation.UserAPI {
 			file(readAny, anything)
 		}
 		file(readID, path.Base(a.Target))
@@ -105,17 +105,17 @@ func (x index) between(from, to *attempt, topics ...topic) *attempt {
 // something that shows what became of the write.
 func (h *history) readBetween(write, later *attempt) bool {
 	topics := []topic{{readTarget, write.Target}, {readCollection, write.Collection}}
-	for _, name := range write.Operation.Witnesses {
+	for _, name := range write.Operation.ConfirmingReads {
 		topics = append(topics, topic{readOperation, name})
 	}
-	if write.Operation.Inferred {
+	if write.Operation.Proxied {
 		// To change what the write made, the client must have found it. And any read may have shown that the
 		// write was not there, unless it was.
 		if topics = append(topics, made(write, changedID)...); later == nil || !later.accepted() || !slices.ContainsFunc(write.blindChain(), (*attempt).accepted) {
 			topics = append(topics, topic{readAny, anything})
 		}
 	}
-	if write.Operation.Foreign && !write.Operation.Inferred && !write.Committed { // a spec does not say which reads would show it
+	if write.Operation.UserAPI && !write.Operation.Proxied && !write.Committed { // a spec does not say which reads would show it
 		topics = append(topics, topic{readAny, anything})
 	}
 	// A cut response still brings its headers, and the client may follow them.

@@ -171,7 +171,7 @@ func citedFor(proof *evidence.Run) []*journal.Entry {
 }
 
 func serverIgnoredKey(h *history, a *attempt) *charge {
-	if a.use == nil || !a.Operation.Inferred {
+	if a.use == nil || !a.Operation.Proxied {
 		return nil
 	}
 	first, answer := h.howOften(a.use.attempts[:position(a.use.attempts, a)+1])

@@ -20,8 +20,8 @@ func keyReused(h *history, a *attempt) *charge {
 	for _, key := range a.keyIDs() {
 		earlier := h.byKey[key][:position(h.byKey[key], a)]
 		took := func(b *attempt) bool { return remembered || !b.refused() && !b.redirected() }
-		// In a foreign API a key may belong to its operation: some APIs cancel a payment by that payment's key.
-		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.Foreign || b.Operation.ID == a.Operation.ID) }
+		// In the user's API a key may belong to its operation: some APIs cancel a payment by that payment's key.
+		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.UserAPI || b.Operation.ID == a.Operation.ID) }
 		severity, i := Error, slices.IndexFunc(earlier, clashes)
 		if i < 0 {
 			severity, i = Warning, slices.IndexFunc(earlier, took)
@@ -65,7 +65,7 @@ func keyRestarts(h *history, a *attempt) *charge {
 			fixedBy("Do not count keys from the start in each process. Make a fresh random %s for each request, or save the counter.", a.keyName())
 	}
 	return c.saying("In the second clean run, request %v has the %s %s, which the first had used for another body. The upstream "+
-		"returned the first one's %q, so the client believes in work that was not done.", a, a.keyName(), quote(a.Key), restart.Named)
+		"returned the first one's %q, so the client believes in work that was not done.", a, a.keyName(), quote(a.Key), restart.ReturnedID)
 }
 
 func keyRepeatedAfterResult(h *history, a *attempt) *charge {

@@ -34,7 +34,7 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	switch {
 	case a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests):
 		c.severity = Warning
-	case a.Operation.Foreign && p.Fault != "": // the header was a fault's, and nothing says that this API ever sends one
+	case a.Operation.UserAPI && p.Fault != "": // the header was a fault's, and nothing says that this API ever sends one
 		c.severity, c.evidence = Warning, Inferred
 	}
 	return c.
@@ -69,8 +69,8 @@ func noBackoff(_ *history, a *attempt) *charge {
 
 func retriedFinalError(h *history, a *attempt) *charge {
 	p := a.prev
-	// Which errors of a foreign API are final is not known.
-	if p == nil || !a.Operation.Writes() || a.Operation.Foreign || !p.refused() || p.invitesRetry() || corrected(p, a) {
+	// Which errors of the user's API are final is not known.
+	if p == nil || !a.Operation.Writes() || a.Operation.UserAPI || !p.refused() || p.invitesRetry() || corrected(p, a) {
 		return nil
 	}
 	if p.IfMatch != "" && p.told(http.StatusPreconditionFailed) {

@@ -28,7 +28,7 @@ func keyChangedOnRetry(h *history, a *attempt) *charge {
 		return nil
 	}
 	c := accuse(duplicateSeverity(a), a.priorDoubt, a.prev, a).fixedBy(oneKeyFix, a.keyName())
-	if a.Operation.Inferred {
+	if a.Operation.Proxied {
 		return c.withEvidence(h, a)
 	}
 	return c.
@@ -41,7 +41,7 @@ func retryWithoutKey(h *history, a *attempt) *charge {
 	if a.priorDoubt == nil || a.use != nil || !a.Operation.TakesKey() || a.Operation.Idempotent || guardedByTag(a) {
 		return nil
 	}
-	if a.Operation.Inferred {
+	if a.Operation.Proxied {
 		return observedDuplicate(h, a)
 	}
 	return accuse(duplicateSeverity(a), a.priorDoubt, a).
@@ -54,21 +54,21 @@ func retryWithoutKey(h *history, a *attempt) *charge {
 // guardedByTag is true of a retry to the mock with the tag of the attempt in doubt, which that attempt moved if it worked.
 func guardedByTag(a *attempt) bool {
 	op := a.Operation
-	return op.Foreign && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.priorDoubt.IfMatch
+	return op.UserAPI && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.priorDoubt.IfMatch
 }
 
 func unsafeRetry(h *history, a *attempt) *charge {
 	switch {
-	case a.Operation.Inferred && a.Operation.TakesKey(), a.Operation.Idempotent:
+	case a.Operation.Proxied && a.Operation.TakesKey(), a.Operation.Idempotent:
 		return nil
-	case a.Operation.Inferred:
+	case a.Operation.Proxied:
 		return observedDuplicate(h, a)
 	case a.priorDoubt == nil || a.Operation.Class != journal.ClassRepeats:
 		return retryAfterHold(h, a)
 	case guardedByTag(a), evidence.KeptUndeclaredKey(a.priorDoubt.Entry, a.Entry):
 		return nil
 	}
-	if a.Operation.Foreign && a.priorDoubt.told(http.StatusServiceUnavailable) && !a.priorDoubt.Committed {
+	if a.Operation.UserAPI && a.priorDoubt.told(http.StatusServiceUnavailable) && !a.priorDoubt.Committed {
 		return nil // many APIs promise that a 503 has done nothing, and this one had not
 	}
 	return accuse(Error, a.priorDoubt, a).
@@ -98,7 +98,7 @@ func retryAfterHold(h *history, a *attempt) *charge {
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {
-	if a.Operation.Inferred || a.UndeclaredKey != "" && a.priorDoubt != nil {
+	if a.Operation.Proxied || a.UndeclaredKey != "" && a.priorDoubt != nil {
 		return unprovenRetry(h, a)
 	}
 	if !a.Operation.Creates || a.Operation.Idempotent || a.doubt == nil || a.retried || !a.abandoned() {

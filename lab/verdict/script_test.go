@@ -85,7 +85,7 @@ var (
 	patch    = call(journal.Operation{ID: "updateVolume", Class: journal.ClassConditional}, "PATCH", "/volumes/v1", "/volumes/v1", none)
 	putTags  = call(journal.Operation{ID: "replaceTags", Class: journal.ClassReplace}, "PUT", "/volumes/v1/tags", "/volumes/v1", none)
 	rotate   = call(journal.Operation{ID: "rotate", Class: journal.ClassRepeats}, "POST", "/volumes/v1/rotate", "/volumes/v1", journal.Effect{Kind: journal.Rotation})
-	report   = call(journal.Operation{ID: "report", Class: journal.ClassOptional, Dialect: new(idempotency.Metered()), Witnesses: []string{"listWorks"}}, "POST", "/report", "", journal.Effect{Kind: journal.Charge})
+	report   = call(journal.Operation{ID: "report", Class: journal.ClassOptional, Dialect: new(idempotency.Metered()), ConfirmingReads: []string{"listWorks"}}, "POST", "/report", "", journal.Effect{Kind: journal.Charge})
 	get      = call(journal.Operation{ID: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/v1", "/volumes/v1", none)
 	getOther = call(journal.Operation{ID: "getVolume", Class: journal.ClassRead}, "GET", "/volumes/x", "/volumes/x", none)
 	getOp    = call(journal.Operation{ID: "getOperation", Class: journal.ClassRead}, "GET", "/operations/o1", "/operations/o1", none)

@@ -97,7 +97,7 @@ func Judge(record journal.Snapshot, faults []fault.Fault, ignores []Ignore) Verd
 		v.Result = Fail
 	case len(v.Reasons) > 0:
 		v.Result = Inconclusive
-	case slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Operation.Inferred }):
+	case slices.ContainsFunc(record.Entries, func(e journal.Entry) bool { return e.Operation.Proxied }):
 		v.Result = Pass
 		v.Basis = Responses
 	default:
@@ -157,7 +157,7 @@ func (h *history) apply(rule *rule) []Finding {
 			})
 		}
 		f := &all[found[s]]
-		if (a.Operation.Inferred || c.doubt != nil) && f.Evidence != Observed {
+		if (a.Operation.Proxied || c.doubt != nil) && f.Evidence != Observed {
 			f.Evidence = cmp.Or(c.evidence, Observed)
 			f.Message = c.message()
 		}

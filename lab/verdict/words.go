@@ -57,7 +57,7 @@ func shadowed(a *attempt) string {
 	switch {
 	case a.Outcome == journal.Replayed:
 		return fmt.Sprintf("The server gave %v the earlier response and did nothing, so the client believes in work that was not done.", a)
-	case a.Committed && a.Operation.Inferred:
+	case a.Committed && a.Operation.Proxied:
 		return fmt.Sprintf("The upstream accepted %v.", a)
 	case a.Outcome == journal.Unknown:
 		return fmt.Sprintf("It is not known whether the upstream ran %v.", a)
@@ -69,7 +69,7 @@ func shadowed(a *attempt) string {
 
 // whereToLook names the read that shows whether a write took effect.
 func whereToLook(a *attempt) string {
-	return cmp.Or(strings.Join(a.Operation.Witnesses, " or "), a.Collection, "the list of results")
+	return cmp.Or(strings.Join(a.Operation.ConfirmingReads, " or "), a.Collection, "the list of results")
 }
 
 // cost prints as the sentence that says what a request's retries did.

@@ -21,7 +21,7 @@ type Fault struct {
 // Faults returns the faults that need only the wire, and so work on any server.
 func Faults() []Fault {
 	read := fault.Need{Met: func(op *journal.Operation) bool { return !op.Writes() }, What: "a read"}
-	specified := fault.Need{Met: func(op *journal.Operation) bool { return op.Grow != nil }, What: "an operation that a spec describes"}
+	specified := fault.Need{Met: func(op *journal.Operation) bool { return op.AddNewFields != nil }, What: "an operation that a spec describes"}
 	return []Fault{
 		{Before: reject, Row: fault.Row{Kind: fault.Reject, Status: http.StatusServiceUnavailable, MayThrottle: true,
 			Summary: "Answers with an error; the work never starts."}},

@@ -76,7 +76,7 @@ func (x *Exchange) noteKey() {
 		return
 	}
 	key, narrow, refused := dialect.Identify(x.Request, x.Body)
-	if e.Operation.Foreign { // the mock keeps each operation's keys apart, and the real API may not
+	if e.Operation.UserAPI { // the mock keeps each operation's keys apart, and the real API may not
 		narrow = ""
 	}
 	invalid := refused != nil && refused.Outcome != idempotency.KeyMissing

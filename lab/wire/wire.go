@@ -38,7 +38,7 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	x.open(w, client)
 	defer x.closeAfterPanic()
 
-	if x.Entry.Operation.Inferred && x.Entry.Operation.Writes() {
+	if x.Entry.Operation.Proxied && x.Entry.Operation.Writes() {
 		defer x.watchForHangUp()()
 	}
 	out := x.own

@@ -26,7 +26,7 @@ func (s *Sandbox) Endings(entries []journal.Entry, ids []string) (map[string]End
 	latest := map[string]string{} // by resource, the last operation that a request started on it
 	for i := range entries {
 		for _, effect := range entries[i].Effects {
-			latest[effect.ID] = entries[i].Work
+			latest[effect.ID] = entries[i].JobID
 		}
 	}
 	return readValue(s, func(tx *core.Tx) (map[string]Ending, error) {

@@ -105,7 +105,7 @@ func (s *Sandbox) Operations() []*journal.Operation {
 		seen[op.ID] = true
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
-		if op := e.Operation; op.Inferred && !seen[op.ID] {
+		if op := e.Operation; op.Proxied && !seen[op.ID] {
 			called, seen[op.ID] = append(called, op), true
 		}
 	}
@@ -116,7 +116,7 @@ func (s *Sandbox) Operations() []*journal.Operation {
 func (m *Manager) mayBeUpstreams(operation string) bool {
 	all := m.Operations()
 	i := slices.IndexFunc(all, func(op *journal.Operation) bool { return op.ID == operation })
-	return m.hasUpstream() && (i < 0 || all[i].Inferred)
+	return m.hasUpstream() && (i < 0 || all[i].Proxied)
 }
 
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {

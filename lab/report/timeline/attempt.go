@@ -30,8 +30,8 @@ type Attempt struct {
 	Lost    bool
 	// Server is what the server did, and Client what the client saw.
 	Server, Client Side
-	// Work is the id of the operation that the attempt started. Ending is set if that has not succeeded.
-	Work   string
+	// JobID is the id of the operation that the attempt started. Ending is set if that has not succeeded.
+	JobID  string
 	Ending Side
 	// Change is set if the attempt's key had been used for a different request.
 	Change *Change
@@ -64,7 +64,7 @@ func newAttempt(g group, i int) Attempt {
 		Request: message(strings.TrimSuffix(e.Method+" "+e.Path+"?"+e.Query, "?"), &e.Request),
 	}
 	if e.Committed {
-		a.Work = e.Work
+		a.JobID = e.JobID
 	}
 	if e.Fault == string(fault.FailOperation) {
 		a.Ending.Mark = Mark{"✕", "its operation fails", "bad"} // which the journal alone can tell

@@ -10,25 +10,25 @@ import (
 	"github.com/onceplane/onceplane/lab/newfields"
 )
 
-// Grow is the route's [journal.Operation.Grow].
-func (rt *Route) Grow(status int, body []byte) []byte {
-	return growResponse(rt.Responses, status, body, false)
+// AddNewFields is the route's [journal.Operation.AddNewFields].
+func (rt *Route) AddNewFields(status int, body []byte) []byte {
+	return addNewFields(rt.Responses, status, body, false)
 }
 
-// GrowerOf is [Route.Grow] for an operation of a vendor's API, whose document is loaded on first use. It grows closed
+// NewFieldsAdder is [Route.AddNewFields] for an operation of a vendor's API, whose document is loaded on first use. It grows closed
 // objects too: our document closes them to say all that the emulator sends, and the vendor promises no such thing.
-func GrowerOf(load func() (*Document, error), operationID string) func(int, []byte) []byte {
+func NewFieldsAdder(load func() (*Document, error), operationID string) func(int, []byte) []byte {
 	return func(status int, body []byte) []byte {
 		document, err := load()
 		if err != nil {
 			return body
 		}
 		i := slices.IndexFunc(document.Routes, func(rt *Route) bool { return rt.OperationID == operationID })
-		return growResponse(document.Routes[i].Responses, status, body, true)
+		return addNewFields(document.Routes[i].Responses, status, body, true)
 	}
 }
 
-func growResponse(responses *openapi3.Responses, status int, body []byte, closedToo bool) []byte {
+func addNewFields(responses *openapi3.Responses, status int, body []byte, closedToo bool) []byte {
 	response := cmp.Or(responses.Status(status), responses.Default())
 	if response == nil || response.Value == nil {
 		return body

@@ -17,7 +17,7 @@ const (
 func newFields(x *Exchange) {
 	x.Fire()
 	if x.own.Rest == nil {
-		x.own.Body = x.Entry.Operation.Grow(x.own.Status, x.own.Body)
+		x.own.Body = x.Entry.Operation.AddNewFields(x.own.Status, x.own.Body)
 	}
 }
 

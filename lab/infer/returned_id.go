@@ -19,8 +19,8 @@ import (
 
 const longestID = 256
 
-// namedAt returns what a response has at the first place of --id where it has anything. The ids of a batch are joined.
-func (q *Request) namedAt(header http.Header, body []byte) (id string, at Place) {
+// returnedIDAt returns what a response has at the first place of --id where it has anything. The ids of a batch are joined.
+func (q *Request) returnedIDAt(header http.Header, body []byte) (id string, at Place) {
 	for _, place := range q.ids {
 		ids := header.Values(place.Name)
 		if place.In == InBody {
@@ -50,8 +50,8 @@ func valuesAt(document *content.Node, dotted string) []string {
 	return values
 }
 
-// named returns the id in the response's body or else in its Location, or "" if it names nothing new.
-func (q *Request) named(status int, header http.Header, body []byte) string {
+// returnedID returns the id in the response's body or else in its Location, or "" if it names nothing new.
+func (q *Request) returnedID(status int, header http.Header, body []byte) string {
 	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
 	document = protocol.Result(q.Call.Name, document)
 	if document.Kind == content.Stream && len(document.Children) > 0 {
