@@ -43,7 +43,12 @@ func (o *options) heavy(ctx context.Context) error {
 		return err
 	}
 	defer upstream.stop()
-	cases := slices.Concat(o.trafficCases("--upstream=http://" + upstream.addr))
+	upstreamFlag := "--upstream=http://" + upstream.addr
+	withSpec, err := o.specCases(upstreamFlag)
+	if err != nil {
+		return err
+	}
+	cases := slices.Concat(o.trafficCases(upstreamFlag), withSpec)
 
 	fmt.Printf("\n| Under a cap of %d MiB | CPU at a tenth | CPU | Ratio | Peak at a tenth | Peak | Ratio |\n", heavyCap)
 	fmt.Println("|---|---|---|---|---|---|---|")

@@ -34,7 +34,7 @@ func (*options) trafficCases(upstreamFlag string) []heavyCase {
 func postForms(start string) func(*heavyServer, int) {
 	return func(s *heavyServer, count int) {
 		padding := "&Data=" + strings.Repeat("a", 900_000)
-		api := &sandbox{ctx: s.ctx, addr: strings.TrimPrefix(s.apiURL(), "http://")}
+		api := s.userAPI()
 		for range count {
 			api.send(http.MethodPost, "/", "application/x-www-form-urlencoded", start+rand.Text()+padding)
 		}

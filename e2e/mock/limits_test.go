@@ -62,4 +62,6 @@ func TestADeepTreeOfChoicesIsAnswered(t *testing.T) {
 
 	wide := tree(strings.Repeat(`{"op":"c"},`, 300_000) + "{}")
 	assert.Contains(t, c.do("POST", "/rules", wide).is(400).text, "limit of 2,000,000 steps")
+	wider := tree(strings.Repeat("0,", 2_000_000) + "0")
+	assert.Contains(t, c.do("POST", "/rules", wider).is(413).text, "limit of 2,000,000 names")
 }

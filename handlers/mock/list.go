@@ -46,7 +46,9 @@ func (x *exchange) fillByIndex(p *page) (err error) {
 		if err != nil {
 			return err
 		}
-		p.add(it)
+		if err := p.add(x.call.Request.Context(), it); err != nil {
+			return err
+		}
 		if p.more {
 			break
 		}
@@ -71,7 +73,9 @@ func (x *exchange) fillByScan(p *page, filters []func(*item) bool) error {
 		case skipped < p.Skip:
 			skipped++
 		default:
-			p.add(it)
+			if err := p.add(x.call.Request.Context(), it); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -12,12 +12,14 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 )
@@ -112,6 +114,9 @@ func (s stages) Resolve(c *pipeline.Call, header http.Header) error {
 		return s.spec.NoMatch(r, header)
 	}
 	s.spec.NoteUse(&c.Entry, match, r, s.Secrets(c).Hide)
+	if err := inflight.Take(r.Context(), int64(schema.DecodedSize(c.Body)-len(c.Body))); err != nil { // the text is counted
+		return err
+	}
 	q := &request{Match: match, steps: match.Steps()}
 	q.Input, q.invalid = match.Read(r, wire.WithoutNewMember(c.Body))
 	op := s.operations[match.Operation]

@@ -1,10 +1,12 @@
 package mock
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -26,6 +28,8 @@ const (
 	cursorPageBytes = 8 << 20
 	// maxPageBytes refuses any other. A client takes a short one for the last, or skips what it lacks.
 	maxPageBytes = 16 << 20
+	// countedAtOnce keeps a small page from ever being refused for lack of room.
+	countedAtOnce = 1 << 20
 )
 
 // cursorPrefix starts a cursor, so that few other strings pass for one.
@@ -43,18 +47,28 @@ type page struct {
 
 	items []listed
 	bytes int
-	more  bool
-	total int
+	// uncounted is the memory of the items that the limit on bytes in flight does not yet know of.
+	uncounted int
+	more      bool
+	total     int
 }
 
-// add takes the next item of the list. If the page is full, it notes that there is more.
-func (p *page) add(it listed) {
+// add takes the next item of the list. If the page is full, it notes that there is more. It fails if the
+// server has no room for the page.
+func (p *page) add(ctx context.Context, it listed) error {
 	if len(p.items) == p.size || p.bytes > maxPageBytes || p.byCursor && p.bytes > cursorPageBytes {
 		p.more = true
-		return
+		return nil
 	}
 	p.items = append(p.items, it)
 	p.bytes += len(it.Value)
+	p.uncounted += schema.DecodedSize(it.Value)
+	if p.uncounted < countedAtOnce {
+		return nil
+	}
+	err := inflight.TryTake(ctx, int64(p.uncounted))
+	p.uncounted = 0
+	return err
 }
 
 // startsBehind reports whether the cursor has passed a position.

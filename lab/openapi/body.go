@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"bytes"
+	"errors"
 	"net/url"
 	"strings"
 
@@ -44,6 +45,9 @@ func (op *Operation) readBody(in *Input, contentType string, body []byte) (flaw 
 		err = in.readParts(declared.Schema, contentType, body)
 	default:
 		return nil, nil
+	}
+	if errors.Is(err, schema.ErrTooManyTokens) {
+		return nil, refusal.PayloadTooLarge.Errorf("The body %v.", err)
 	}
 	if err != nil {
 		return nil, refusal.BadRequest.Errorf("The body is not valid %s: %v.", refusal.Excerpt(mediaType), err)

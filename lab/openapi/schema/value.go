@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Members are a JSON object, whose shape only the spec knows.
@@ -58,8 +60,36 @@ func Lookup(members Members, name string) (value any, found bool) {
 	return members[slices.Min(alike)], true
 }
 
+// maxTokens bounds the memory of a decoded value, which may be fifty times that of its text.
+const maxTokens = 2_000_000
+
+// ErrTooManyTokens is what [Decode] returns for a text past its limit.
+var ErrTooManyTokens = errors.New("has more than the limit of 2,000,000 names, values and brackets")
+
+func hasTooManyTokens(text []byte) bool {
+	if len(text) <= maxTokens {
+		return false
+	}
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for range maxTokens + 1 {
+		if _, err := tokens.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// DecodedSize estimates the memory that a JSON text takes once it is decoded.
+func DecodedSize(text []byte) int {
+	const perValue, perObject = 64, 400
+	return len(text) + perValue*bytes.Count(text, []byte(",")) + perObject*bytes.Count(text, []byte("{"))
+}
+
 // Decode reads one JSON value.
 func Decode(text []byte) (value any, err error) {
+	if hasTooManyTokens(text) {
+		return nil, ErrTooManyTokens
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {
