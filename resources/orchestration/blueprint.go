@@ -87,7 +87,7 @@ func (s *Stack) lookup(tx *core.Tx, resource func(template.Reference) (string, e
 // evaluate is for a value whose resources have all been made. It can fail though the rehearsal passed, if a
 // function cannot take a resource's real attribute, or makes too much of it.
 func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsontext.Value, error) {
-	e := template.Evaluator{Computed: s.Work.Computed, Lookup: s.lookup(tx, func(r template.Reference) (string, error) {
+	e := template.Evaluator{Computed: s.Progress.Computed, Lookup: s.lookup(tx, func(r template.Reference) (string, error) {
 		if r.Attribute != "" {
 			return s.wanted(r.Name).Attributes[r.Attribute], nil
 		}
@@ -95,8 +95,8 @@ func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsonte
 	})}
 	result, err := e.Evaluate(path, value)
 	// A small template can compute a megabyte, with no query to show for it.
-	tx.AddCost(store.Cost(len(value)+e.Computed-s.Work.Computed+len(result)) / 256)
-	s.Work.Computed = e.Computed
+	tx.AddCost(store.Cost(len(value)+e.Computed-s.Progress.Computed+len(result)) / 256)
+	s.Progress.Computed = e.Computed
 	return result, err
 }
 

@@ -252,7 +252,7 @@ func TestABriefListOfStacksHasAllButTheirTemplatesAndResources(t *testing.T) {
 	t.Parallel()
 	c := newMeteredCloud(t, db.Config{}, 0)
 	whole := c.after(0, c.deploy("", many(1, aVPC)+"Description: "+strings.Repeat("é", 100_000)))
-	whole.Blueprint, whole.Members, whole.Outputs, whole.Work = nil, nil, nil, orchestration.Work{}
+	whole.Blueprint, whole.Members, whole.Outputs, whole.Progress = nil, nil, nil, orchestration.Progress{}
 
 	require.NoError(t, c.Read(c.sandbox, func(tx *core.Tx) error {
 		listed, _, err := orchestration.ListStacks(tx, core.Search{Parent: "r", Page: 1, Size: 10, Brief: true})

@@ -47,7 +47,7 @@ type Member struct {
 func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 	properties, err := s.evaluate(tx, r.Path(), r.Properties)
 	if err != nil {
-		s.Work.Failure = err.Error()
+		s.Progress.Failure = err.Error()
 		return nil
 	}
 	tx.AddCost(store.Cost(len(properties)) / 50) // reading them is about a query for each rule of a group
@@ -58,7 +58,7 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 
 	m, obstacle := s.candidate(r, properties)
 	switch {
-	case m == nil || obstacle != "" && s.Work.Replace:
+	case m == nil || obstacle != "" && s.Progress.Replace:
 		m = &Member{Name: r.Name, Type: r.Type, CreatedAt: tx.Now, Phase: creating}
 		s.Members = append(s.Members, m)
 	case obstacle != "":
@@ -184,7 +184,7 @@ func (m *Member) vanish(tx *core.Tx) (*api.Operation, error) {
 func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) error {
 	m.Status, m.Reason, m.UpdatedAt = m.Phase.status(to), reason, tx.Now
 	if to == failed {
-		s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
+		s.Progress.Failure = cmp.Or(s.Progress.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
 	}
 	if errors.Is(tx.CheckRoom(), refusal.ErrFull) {
 		return nil // otherwise a rollback would take more memory than it frees

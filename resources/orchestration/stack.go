@@ -30,12 +30,12 @@ type Stack struct {
 	// Members are in the order in which they were begun.
 	Members []*Member `json:"members"`
 	// Outputs have their values as of the last create, update or rollback that completed.
-	Outputs []template.Output `json:"outputs"`
-	Work    Work              `json:"work"`
+	Outputs  []template.Output `json:"outputs"`
+	Progress Progress          `json:"work"`
 }
 
-// Work is what a stack remembers from one step to the next.
-type Work struct {
+// Progress is what a stack remembers from one step to the next.
+type Progress struct {
 	Phase phase `json:"phase"`
 	// Fallback is the blueprint that an update rolls back to, if it can.
 	Fallback *Blueprint `json:"fallback,omitzero"`
@@ -117,7 +117,7 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 	if err != nil {
 		return err
 	}
-	if s.Work.Phase == deleting || s.Work.Phase == undoingCreation {
+	if s.Progress.Phase == deleting || s.Progress.Phase == undoingCreation {
 		return template.NotSupported.Errorf("The stack %s is %s, and updating it is not supported. Create a new one.", s.ID, s.Status)
 	}
 	var (
@@ -138,7 +138,7 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 		// Clients, Alibaba's own too, know this case by these words.
 		return template.NotSupported.Errorf("Update the completely same stack %s is not supported.", s.ID)
 	}
-	s.ChangedAt, s.Work.Fallback, s.Work.Replace = tx.Now, fallback, in.Replace
+	s.ChangedAt, s.Progress.Fallback, s.Progress.Replace = tx.Now, fallback, in.Replace
 	_, err = stacks.Act(tx, s.ID, stepAction, core.Start[Stack]{})
 	return err
 }
@@ -146,7 +146,7 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 // DeleteStack accepts the deletion of a stack that is at rest. Asked again, it does nothing more.
 func DeleteStack(tx *core.Tx, region, id string) error {
 	s, err := GetStack(tx, region, id)
-	if err != nil || s.Work.Phase == deleting && !failed.is(s.Status) {
+	if err != nil || s.Progress.Phase == deleting && !failed.is(s.Status) {
 		return err
 	}
 	if _, err := idleStack(tx, region, id); err != nil {
@@ -202,13 +202,13 @@ func (s *Stack) accept(tx *core.Tx, p phase, in *Change, previous []template.Arg
 		return err
 	}
 	err = s.begin(tx, p, "The request was accepted.")
-	s.Work.Deadline = tx.Now.Add(time.Duration(s.TimeoutInMinutes) * time.Minute)
+	s.Progress.Deadline = tx.Now.Add(time.Duration(s.TimeoutInMinutes) * time.Minute)
 	return err
 }
 
 // begin starts a phase, in which no member has yet been matched with the blueprint.
 func (s *Stack) begin(tx *core.Tx, p phase, reason string) error {
-	s.Work = Work{Phase: p}
+	s.Progress = Progress{Phase: p}
 	for _, m := range s.Members {
 		m.Wanted = false
 	}
@@ -216,6 +216,6 @@ func (s *Stack) begin(tx *core.Tx, p phase, reason string) error {
 }
 
 func (s *Stack) enter(tx *core.Tx, to state, reason string) error {
-	s.Status, s.StatusReason = s.Work.Phase.status(to), reason
+	s.Status, s.StatusReason = s.Progress.Phase.status(to), reason
 	return s.note(tx, Event{Resource: api.Resource{Name: s.Name, Status: s.Status}, Type: stackType, PhysicalID: s.ID, Reason: reason})
 }

@@ -16,7 +16,7 @@ func verifyStack(s *Stack) error {
 		return refusal.Invalidf("region", "is required")
 	case !slices.Contains(append(liveStatuses(), deleting.status(complete)), s.Status):
 		return refusal.Invalidf("status", "%q is no status of a stack", s.Status)
-	case !slices.Contains([]string{s.Work.Phase.status(inProgress), s.Work.Phase.status(complete), s.Work.Phase.status(failed)}, s.Status):
+	case !slices.Contains([]string{s.Progress.Phase.status(inProgress), s.Progress.Phase.status(complete), s.Progress.Phase.status(failed)}, s.Status):
 		return refusal.Invalidf("work.phase", "must be the start of the status, %s", s.Status)
 	case s.Blueprint == nil:
 		return refusal.Invalidf("blueprint", "is required")
@@ -29,7 +29,7 @@ func verifyStack(s *Stack) error {
 			return refusal.Invalidf(fmt.Sprintf("members.%d.phase", i), "must be %s, %s or %s", creating, updating, deleting)
 		}
 	}
-	return refusal.Gather(s.Blueprint.verify("blueprint"), s.Work.Fallback.verify("work.fallback"))
+	return refusal.Gather(s.Blueprint.verify("blueprint"), s.Progress.Fallback.verify("work.fallback"))
 }
 
 // verify passes a nil blueprint.

@@ -20,12 +20,12 @@ import (
 // advance is one step. A long one stops with [core.ErrUnfinished] between two members, and is run again. It
 // then finds its place from the members alone, so the result is that of a step that never stopped.
 func advance(tx *core.Tx, s *Stack, _ core.Step) error {
-	if w := &s.Work; !w.Deadline.IsZero() && tx.Now.After(w.Deadline) {
+	if w := &s.Progress; !w.Deadline.IsZero() && tx.Now.After(w.Deadline) {
 		w.Failure = cmp.Or(w.Failure, fmt.Sprintf("The stack timed out: TimeoutInMinutes is %d.", s.TimeoutInMinutes))
 	}
 	if s.makes() {
 		if err := tx.CheckRoom(); errors.Is(err, refusal.ErrFull) {
-			s.Work.Failure = cmp.Or(s.Work.Failure, fmt.Sprintf("The stack has no room: %v.", err))
+			s.Progress.Failure = cmp.Or(s.Progress.Failure, fmt.Sprintf("The stack has no room: %v.", err))
 		}
 	}
 	budget := tx.Budget()
@@ -37,8 +37,8 @@ func advance(tx *core.Tx, s *Stack, _ core.Step) error {
 	switch {
 	case s.busy():
 		return nil
-	case s.Work.Failure != "":
-		return s.fail(tx, s.Work.Failure)
+	case s.Progress.Failure != "":
+		return s.fail(tx, s.Progress.Failure)
 	}
 	return s.finish(tx)
 }
@@ -57,7 +57,9 @@ func paced(budget db.Budget, err error) error {
 }
 
 // makes reports whether the stack is to end with its blueprint's resources. Otherwise it is to end with none.
-func (s *Stack) makes() bool { return s.Work.Phase != deleting && s.Work.Phase != undoingCreation }
+func (s *Stack) makes() bool {
+	return s.Progress.Phase != deleting && s.Progress.Phase != undoingCreation
+}
 
 func (s *Stack) busy() bool {
 	return slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Operation != "" })
@@ -105,7 +107,7 @@ func (s *Stack) build(tx *core.Tx, budget db.Budget) error {
 	}
 	unmet := func(name string) bool { return chosen[name] == nil || !complete.is(chosen[name].Status) }
 	for _, r := range s.Blueprint.Resources {
-		if s.Work.Failure != "" || chosen[r.Name] != nil || slices.ContainsFunc(r.Needs, unmet) {
+		if s.Progress.Failure != "" || chosen[r.Name] != nil || slices.ContainsFunc(r.Needs, unmet) {
 			continue
 		}
 		if err := paced(budget, s.provide(tx, &r)); err != nil {
@@ -119,10 +121,10 @@ func (s *Stack) build(tx *core.Tx, budget db.Budget) error {
 // clear starts to delete each member that is not wanted and that no other needs, once the goal is met.
 func (s *Stack) clear(tx *core.Tx, budget db.Budget) error {
 	building := func(m *Member) bool { return m.Operation != "" && m.Phase != deleting }
-	if s.Work.Failure != "" || slices.ContainsFunc(s.Members, building) {
+	if s.Progress.Failure != "" || slices.ContainsFunc(s.Members, building) {
 		return nil
 	}
-	s.Work.Fallback = nil // what is deleted cannot be rolled back to
+	s.Progress.Fallback = nil // what is deleted cannot be rolled back to
 	neededBy := map[string]int{}
 	count := func(m *Member, change int) {
 		for _, id := range m.Needs {
@@ -133,7 +135,7 @@ func (s *Stack) clear(tx *core.Tx, budget db.Budget) error {
 		count(m, +1)
 	}
 	free := func(m *Member) bool { return !m.Wanted && m.Operation == "" && neededBy[m.PhysicalID] == 0 }
-	for s.Work.Failure == "" {
+	for s.Progress.Failure == "" {
 		i := slices.IndexFunc(s.Members, free)
 		if i < 0 {
 			break
@@ -150,24 +152,24 @@ func (s *Stack) clear(tx *core.Tx, budget db.Budget) error {
 }
 
 func (s *Stack) fail(tx *core.Tx, reason string) error {
-	work := s.Work
-	s.Work = Work{Phase: work.Phase}
+	ended := s.Progress
+	s.Progress = Progress{Phase: ended.Phase}
 	if err := s.enter(tx, failed, reason); err != nil {
 		return err
 	}
 	switch {
-	case work.Phase == creating && !s.DisableRollback:
+	case ended.Phase == creating && !s.DisableRollback:
 		return s.begin(tx, undoingCreation, reason)
-	case work.Fallback != nil:
+	case ended.Fallback != nil:
 		err := s.begin(tx, undoingUpdate, reason)
-		s.Blueprint, s.Work.Replace = work.Fallback, true
+		s.Blueprint, s.Progress.Replace = ended.Fallback, true
 		return err
 	}
 	return nil
 }
 
 func (s *Stack) finish(tx *core.Tx) (err error) {
-	p, reason := s.Work.Phase, fmt.Sprintf("Stack %s completed successfully.", s.Work.Phase)
+	p, reason := s.Progress.Phase, fmt.Sprintf("Stack %s completed successfully.", s.Progress.Phase)
 	if p == undoingCreation || p == undoingUpdate {
 		reason = s.StatusReason // why it was rolled back
 	}
@@ -180,6 +182,6 @@ func (s *Stack) finish(tx *core.Tx) (err error) {
 			return s.fail(tx, err.Error())
 		}
 	}
-	s.Work, s.Outputs = Work{Phase: p}, outputs
+	s.Progress, s.Outputs = Progress{Phase: p}, outputs
 	return s.enter(tx, complete, reason)
 }

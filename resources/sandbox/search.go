@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// MaxFound is how many things of each kind a search returns.
+	// MaxFound is how many matches of each kind a search returns.
 	MaxFound = 50
 	// shortestStart is how much of an id it takes to find it by its start.
 	shortestStart = 4
