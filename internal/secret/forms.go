@@ -31,8 +31,9 @@ var forms = []form{
 		pattern: pattern(`\b((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35})`),
 	},
 	{
-		name: "private key", signs: []string{"-----BEGIN"},
-		pattern: pattern(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`),
+		name: "private key", signs: []string{"PRIVATE KEY-----"},
+		pattern: pattern(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))|` +
+			`^([\w+/=\s]+-----END [A-Z ]*PRIVATE KEY-----)`), // its start may be lost
 	},
 	{name: "token", signs: []string{"Bearer ", "Basic "}, pattern: pattern(`\b(?:Bearer|Basic) ([\w.~+/=-]{12,})`), random: true},
 	// in a URL, where people leave an @ of the password unescaped

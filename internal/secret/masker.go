@@ -59,6 +59,18 @@ func (m *Masker) Hide(text string) string {
 	return masked(text, spans)
 }
 
+// HideTail is [Masker.Hide] for a text whose start is lost. It leaves out the first line, or else the first word,
+// which may be the rest of a secret.
+func (m *Masker) HideTail(text string) string {
+	hidden := m.Hide(text)
+	for _, end := range []string{"\n", " ", Mask} {
+		if _, rest, _ := strings.Cut(hidden, end); rest != "" {
+			return rest
+		}
+	}
+	return ""
+}
+
 // Known returns the secrets that it looks for.
 func (m *Masker) Known() []string {
 	m.mu.RLock()

@@ -33,6 +33,7 @@ func TestSecretsAreMaskedAndOtherTextIsNot(t *testing.T) {
 		`{"cvc": 123, "card": {"number": 1234}}`:      `{"cvc": "***", "card": {"number": "***"}}`,
 		`amex 3782 822463 10005, 4242424242424241`:    `amex ***, 4242424242424241`,
 		`password: is required.`:                      `password: is required.`,
+		"bc\nde\n-----END PRIVATE KEY-----\nok":       "***\nok",
 		`/key/hunter2/send`:                           `/key/***/send`,
 	} {
 		assert.Equal(t, want, secret.Hide(text))
@@ -139,7 +140,7 @@ func BenchmarkHide(b *testing.B) {
 	}
 	body := `{"id": "ord_1234", "customer": "cus_NffrFeUfNVxHib", "created": 1767225600008, "items": [` +
 		strings.Repeat(`{"sku": "A-1", "name": "A thing", "quantity": 2}, `, 5) + `{}]`
-	for name, text := range map[string]string{"plain": body + "}", "secret": body + `, "client_secret": "pi_1_secret_2"}`} {
+	for name, text := range map[string]string{"plain": body + "}", "secret": body + `, "client_secret": "pi_1_secret_2"}`, "path": "/v1/orders"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				m.Hide(text)

@@ -71,9 +71,6 @@ func (c *Capture) Get(name string) string {
 	return ""
 }
 
-// Mask is [secret.Hide].
-func Mask(text string) string { return secret.Hide(text) }
-
 // Secrets returns the secrets in the body.
 func (c *Capture) Secrets() []string { return secret.In(string(c.Body)) }
 

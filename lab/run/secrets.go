@@ -37,7 +37,11 @@ func (r *Report) mask(x *Execution, credentials []string) {
 	for i := range x.Entries {
 		own.Note(x.Entries[i].Response.Secrets()...)
 	}
-	x.Exit.Output = own.Hide(x.Exit.Output)
+	if x.Exit.Omitted > 0 {
+		x.Exit.Output = own.HideTail(x.Exit.Output)
+	} else {
+		x.Exit.Output = own.Hide(x.Exit.Output)
+	}
 
 	for i := range x.Entries {
 		x.Entries[i] = x.Entries[i].Masked()
