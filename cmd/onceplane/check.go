@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/onceplane/onceplane/lab/check"
 )
 
@@ -20,11 +22,13 @@ func (*checkCommand) Help() string {
 		"Exits 0 if nothing failed, 1 if something did, and 2 if it could not judge."
 }
 
-func (c *checkCommand) Run(ctx context.Context) error {
-	c.Options.Command = c.Shared.command()
+func (c *checkCommand) Run(ctx context.Context, parsed *kong.Context) error {
+	if err := c.Shared.fill(parsed, &c.Options, &c.Options.Options); err != nil {
+		return trouble(err)
+	}
 	method, err := check.New(c.Options)
 	if err != nil {
-		return trouble(err)
+		return trouble(c.Shared.file.Locate(err))
 	}
 	return c.Shared.run(ctx, method, c.Options.State)
 }

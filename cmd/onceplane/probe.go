@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/onceplane/onceplane/lab/probe"
 )
 
@@ -22,11 +24,13 @@ func (*probeCommand) Help() string {
 		strings.Join(lines, "\n") + "\n\nExits 1 if any is broken, 0 if none is and some held, and 2 if it could not judge."
 }
 
-func (c *probeCommand) Run(ctx context.Context) error {
-	c.Options.Command = c.Shared.command()
+func (c *probeCommand) Run(ctx context.Context, parsed *kong.Context) error {
+	if err := c.Shared.fill(parsed, &c.Options, &c.Options.Options); err != nil {
+		return trouble(err)
+	}
 	method, err := probe.New(c.Options)
 	if err != nil {
-		return trouble(err)
+		return trouble(c.Shared.file.Locate(err))
 	}
 	return c.Shared.run(ctx, method, "")
 }

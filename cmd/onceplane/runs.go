@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/visible"
+	"github.com/onceplane/onceplane/lab/config"
 	"github.com/onceplane/onceplane/lab/report"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/run/child"
@@ -20,8 +21,11 @@ import (
 
 // runFlags are what check and probe take beside their method's options.
 type runFlags struct {
-	Reports reportFlags `embed:""`
-	Command []string    `arg:"" optional:"" passthrough:"partial" help:"The command to run, and its arguments, after --."`
+	Config  string       `name:"config" placeholder:"FILE" predictor:"file" help:"Read the settings from this file. With no command after --, the default is onceplane.yaml."`
+	Reports report.Paths `embed:""`
+	Command []string     `arg:"" optional:"" passthrough:"partial" help:"The command to run, and its arguments, after --."`
+
+	file *config.File // nil if none was read
 }
 
 // command returns the words after --.
@@ -56,19 +60,19 @@ func (f *runFlags) conduct(ctx context.Context, method run.Method, state string)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	files, err := f.Reports.files()
+	files, err := report.NewFiles(f.Reports)
 	if err != nil {
-		return "", err
+		return "", f.file.Locate(err)
 	}
 	profile := method.Profile()
 	target, closeTarget, err := openTarget(profile.Options, state)
 	if err != nil {
-		return "", err
+		return "", f.file.Locate(err)
 	}
 	defer closeTarget()
 	runner, err := run.NewRunner(method, target)
 	if err != nil {
-		return "", err
+		return "", f.file.Locate(err)
 	}
 	if err := files.Begin(profile); err != nil {
 		return "", err
@@ -119,15 +123,4 @@ func openTarget(options *run.Options, state string) (_ run.Target, closeTarget f
 		_ = emulator.Close()
 		stopListening()
 	}, nil
-}
-
-// reportFlags ask for the report in files.
-type reportFlags struct {
-	JUnit string `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
-	JSON  string `name:"json" placeholder:"FILE" help:"Write a JSON report."`
-	HTML  string `name:"html" placeholder:"FILE" help:"Write an HTML report, with the timeline of each run."`
-}
-
-func (f *reportFlags) files() (report.Files, error) {
-	return report.NewFiles(report.Paths{JUnit: f.JUnit, JSON: f.JSON, HTML: f.HTML})
 }

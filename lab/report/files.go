@@ -11,7 +11,11 @@ import (
 )
 
 // Paths say where the report goes in each format. An empty one asks for none.
-type Paths struct{ JUnit, JSON, HTML string }
+type Paths struct {
+	JUnit string `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
+	JSON  string `name:"json" placeholder:"FILE" help:"Write a JSON report."`
+	HTML  string `name:"html" placeholder:"FILE" help:"Write an HTML report, with the timeline of each run."`
+}
 
 // A format is one kind of report file.
 type format struct {

@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -23,22 +24,42 @@ type flag struct {
 	value, form string
 }
 
-// eachFlag visits the flags that give a struct of options its values. It leaves out those that are not repeated.
-func eachFlag(options any, visit func(flag)) {
+// A commandLine is what a Repeat line says beside the run that it picks.
+type commandLine struct {
+	apiFlags, otherFlags []flag
+	command              []string
+}
+
+// commandLineOf reads a method's options, and their shared part.
+func commandLineOf(flags any, options *Options, overridden []string) commandLine {
+	return commandLine{apiFlags: flagsOf(options.API, nil), otherFlags: flagsOf(flags, overridden), command: options.Command}
+}
+
+// flagsOf returns the flags that give a struct of options its values. It leaves out those that are not repeated, and
+// those that have their default, unless they override the config file.
+func flagsOf(options any, overridden []string) (flags []flag) {
 	for field, value := range reflect.Indirect(reflect.ValueOf(options)).Fields() {
 		name := field.Tag.Get("name")
 		form := field.Tag.Get("repeat")
 		switch {
-		case !field.IsExported(), form == notRepeated, value.IsZero():
-		case value.Kind() == reflect.Struct:
-			eachFlag(value.Interface(), visit)
-		case name == "", fmt.Sprint(value) == field.Tag.Get("default"):
-		default:
+		case !field.IsExported(), form == notRepeated:
+		case name == "" && value.Kind() == reflect.Struct:
+			flags = append(flags, flagsOf(value.Interface(), overridden)...)
+		case name == "":
+		case slices.Contains(overridden, name) && isBlank(value):
+			flags = append(flags, flag{name: "--" + name + "=" + strings.Trim(fmt.Sprint(value), "[]")})
+		case value.IsZero():
+		case fmt.Sprint(value) != field.Tag.Get("default"), slices.Contains(overridden, name):
 			for _, text := range textsOf(value, field.Tag) {
-				visit(flag{name: "--" + name, value: text, form: form})
+				flags = append(flags, flag{name: "--" + name, value: text, form: form})
 			}
 		}
 	}
+	return flags
+}
+
+func isBlank(value reflect.Value) bool {
+	return value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0
 }
 
 // textsOf returns what follows a flag, for each time that it is given.

@@ -21,6 +21,7 @@ const maxJobs = 256
 //
 // A field's tags make it a flag, and put it in a report's Repeat line unless they say repeat:"-". That tag
 // also says in what form a value may hold secrets. The method sets the words ${scenario} and ${ignorable}.
+// A flag is a key of the config file too. The tag "config" gives the key another name, or "-" for none.
 type Options struct {
 	Operations []string `name:"operation" repeat:"-" placeholder:"NAME" help:"Test only these operations, such as createVolume or 'POST /orders'."`
 	Occurrence int      `name:"occurrence" repeat:"-" placeholder:"N" help:"Test only the Nth request of each operation."`
@@ -42,25 +43,25 @@ type Options struct {
 	Jobs     int  `name:"jobs" repeat:"-" default:"1" help:"How many runs go in parallel. Raise it only if they share no files."`
 
 	// API is the one to test against. If none is given, that is the emulator.
-	API userapi.Description `embed:"" repeat:"-" group:"Your own API"`
+	API userapi.Description `embed:"" config:"-" repeat:"-" group:"Your own API"`
 	// APIs are those of the config file, in its order. API is then not given.
-	APIs []userapi.Description `kong:"-" repeat:"-"`
+	APIs []userapi.Description `kong:"-" config:"apis" repeat:"-" help:"The APIs that the application calls, by name."`
 	// Service comes from the config file.
-	Service ServiceOptions `kong:"-" repeat:"-"`
+	Service ServiceOptions `kong:"-" config:"service" repeat:"-" help:"The program under test, which is started for each run."`
 
-	Command []string `kong:"-"`
+	Command []string `kong:"-" config:"command" sep:"none" help:"The command to run: a line of the shell, or a program and its arguments."`
+	// Dir is where the command, --setup, --observe and the service run: the config file's folder, or else empty.
+	Dir    string     `kong:"-"`
+	Config ConfigFile `kong:"-" repeat:"-"`
 
 	ignores []verdict.Ignore // from Ignore
 }
 
 // ServiceOptions describe the program under test, when the command only drives it. The zero value describes none.
 type ServiceOptions struct {
-	// Run is a line of the shell.
-	Run string
-	// URL is where the service listens, with {port} for its port. It is empty for a worker.
-	URL string
-	// Ready is a path that answers 2xx once the service is ready. If it is empty, the port only has to accept.
-	Ready string
+	Run   string `config:"run" required:"true" help:"A line of the shell that starts the service."`
+	URL   string `config:"url" help:"Where the service listens, with {port} for its port. A worker has none."`
+	Ready string `config:"ready" help:"A path that answers 2xx once the service is ready. With none, the port only has to accept."`
 }
 
 // Skips reports whether --skip leaves out the scenario or operation.

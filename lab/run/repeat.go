@@ -6,13 +6,27 @@ import (
 )
 
 // Repeat returns the arguments that do just the given run again, quoted for a shell. Each is a flag with its value,
-// and the last is the command. In place of each secret they have one of the variables, which the user has to set.
+// and the last is the command. They leave out what a config file says. In place of each secret they have one of the
+// variables, which the user has to set.
 func (r *Report) Repeat(run *Run) (arguments, variables []string) {
-	add := func(f flag) { arguments = append(arguments, r.quote(f)) }
-	eachFlag(r.Method.Options.API, add)
+	config := r.Method.Options.Config
+	typed := config.typed
+	switch {
+	case config.Path == "":
+		typed = commandLineOf(r.Method.Flags, r.Method.Options, nil)
+	case !config.IsFound:
+		arguments = append(arguments, r.quote(flag{name: "--config", value: config.Path}))
+	}
+	for _, f := range typed.apiFlags {
+		arguments = append(arguments, r.quote(f))
+	}
 	arguments = append(arguments, r.Select(run)...)
-	eachFlag(r.Method.Flags, add)
-	arguments = append(arguments, "-- "+r.secrets.QuoteCommand(r.Method.Options.Command))
+	for _, f := range typed.otherFlags {
+		arguments = append(arguments, r.quote(f))
+	}
+	if len(typed.command) > 0 {
+		arguments = append(arguments, "-- "+r.secrets.QuoteCommand(typed.command))
+	}
 
 	for _, variable := range r.secrets.VariablesIn(strings.Join(arguments, " ")) {
 		variables = append(variables, variable.Name)

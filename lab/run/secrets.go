@@ -17,11 +17,12 @@ func learnSecrets(method *Profile) *secret.Masker {
 		secrets.NoteHeader(header)
 	}
 	secrets.NoteCommand(method.Options.Command)
-	eachFlag(method.Flags, func(f flag) {
+	secrets.NoteShell(method.Options.Service.Run)
+	for _, f := range flagsOf(method.Flags, nil) {
 		if f.form == scriptForm {
 			secrets.NoteShell(f.value)
 		}
-	})
+	}
 	return secrets
 }
 

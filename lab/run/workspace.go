@@ -59,7 +59,8 @@ func (w *Workspace) EnlargeJournal() { w.Wire().Journal.SetLimit(largeJournal) }
 // command is a program with the variables of the run.
 func (w *Workspace) command(args []string) child.Command {
 	runDir := "ONCEPLANE_RUN_DIR=" + w.dir
-	return child.Command{Args: args, Env: slices.Concat([]string{runDir}, w.env), UniqueEnv: runDir, Timeout: w.Timeout}
+	env := slices.Concat([]string{runDir}, w.env)
+	return child.Command{Args: args, Env: env, Dir: w.runner.options.Dir, UniqueEnv: runDir, Timeout: w.Timeout}
 }
 
 // Script is a line of the shell with the variables of --setup.

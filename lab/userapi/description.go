@@ -20,21 +20,21 @@ import (
 // is a new field, here or in [infer.Hints].
 type Description struct {
 	Upstream        string        `name:"upstream" placeholder:"URL" help:"A server of your own to forward to. The client finds it at ONCEPLANE_API_URL."`
-	AllowRemote     bool          `name:"allow-remote" env:"-" help:"Allow an upstream on another machine. Faults cause duplicates there, so use a test account."`
+	AllowRemote     bool          `name:"allow-remote" env:"-" config:"-" help:"Allow an upstream on another machine. Faults cause duplicates there, so use a test account."`
 	UpstreamCA      string        `name:"upstream-ca" placeholder:"FILE" help:"Trust these PEM certificates for an HTTPS upstream."`
 	UpstreamTimeout time.Duration `name:"upstream-timeout" placeholder:"30s" help:"How long to wait for an upstream that sends nothing."`
 	Spec            string        `name:"spec" placeholder:"FILE" predictor:"file" help:"An OpenAPI document. With no --upstream, a mock of it is served at ONCEPLANE_API_URL."`
 
-	Hosts []string `name:"host" env:"-" placeholder:"NAME" help:"Answer for this host name, as the client's HTTP and HTTPS proxy. *.NAME is a wildcard."`
+	Hosts []string `name:"host" config:"hosts" env:"-" placeholder:"NAME" help:"Answer for this host name, as the client's HTTP and HTTPS proxy. *.NAME is a wildcard."`
 	// Optional excuses an API with Hosts that gets no request in the clean run.
-	Optional bool `kong:"-"`
+	Optional bool `kong:"-" config:"optional" help:"Go on even if this API gets no request in the clean run."`
 
 	Corrections `embed:""`
 
 	// Name is its key in the config file. An API that flags describe has none.
 	Name string `kong:"-"`
 	// Addr is where the API's port listens. Its flag is --api-addr for serve, and --addr for check and probe.
-	Addr string `kong:"-"`
+	Addr string `kong:"-" config:"addr" help:"The host and port at which the proxy or the mock listens. The default is a free port."`
 }
 
 // Corrections correct what Onceplane would read from a spec, or guess from the traffic.

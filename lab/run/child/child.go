@@ -26,6 +26,7 @@ const (
 type Command struct {
 	Args    []string
 	Env     []string // NAME=value, on top of this process's environment
+	Dir     string   // where it runs; empty for this process's folder
 	Timeout time.Duration
 	// Stdout, if set, gets the standard output. The result's Output then has only the standard error.
 	Stdout io.Writer
@@ -58,7 +59,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
-	cmd.Env = append(os.Environ(), c.Env...)
+	cmd.Dir = c.Dir
+	cmd.Env = append(cmd.Environ(), c.Env...)
 	cmd.Stdout = cmp.Or(c.Stdout, io.Writer(w))
 	cmd.Stderr = w
 	cmd.WaitDelay = grace

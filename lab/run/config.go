@@ -1,0 +1,18 @@
+package run
+
+// A ConfigFile is what a report needs of the file that filled the options. The zero value stands for none.
+type ConfigFile struct {
+	// Path is as the user gave it.
+	Path string
+	// IsFound says that the file is read without --config.
+	IsFound bool
+
+	// typed is what the command line said beside the file.
+	typed commandLine
+}
+
+// NewConfigFile is called before the file fills the options. Flags are the method's own, which embed them.
+// Overridden names the flags that win over a key of the file.
+func NewConfigFile(path string, flags any, options *Options, overridden []string) ConfigFile {
+	return ConfigFile{Path: path, typed: commandLineOf(flags, options, overridden)}
+}
