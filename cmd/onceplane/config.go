@@ -9,6 +9,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/config"
 	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/userapi"
 )
 
 // fill gives a method's options the command, and what the config file says. Flags points to those options, and
@@ -45,4 +46,17 @@ func givenFlags(parsed *kong.Context) (names []string) {
 		}
 	}
 	return names
+}
+
+// readAPIs returns the APIs of the config file at the path, as the flags correct them. With no path there are none.
+func readAPIs(path string, flags *userapi.Description) (*config.File, []userapi.Description, error) {
+	if path == "" {
+		return nil, nil, nil
+	}
+	file, err := config.Read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	apis, err := file.OnlyAPIs(flags)
+	return file, apis, err
 }

@@ -37,11 +37,16 @@ type serveCommand struct {
 
 	API     userapi.Description `embed:"" group:"Your own API"`
 	APIAddr string              `name:"api-addr" group:"Your own API" placeholder:"HOST:PORT" help:"Where the default sandbox serves the proxy or the mock. The default is 127.0.0.1:8471."`
+	Config  string              `name:"config" env:"-" group:"Your own API" placeholder:"FILE" predictor:"file" help:"Serve the APIs of this config file."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	tuneRuntime(ctx, int64(c.MaxMemory))
 	c.API.Addr = c.APIAddr
+	file, apis, err := readAPIs(c.Config, &c.API)
+	if err != nil {
+		return trouble(err)
+	}
 	running, err := server.New(server.Config{CloudSpec: onceplane.Spec(), Settings: server.Settings{
 		Addr:           c.Addr,
 		DB:             c.DB,
@@ -57,9 +62,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		TLSCert:        c.TLSCert,
 		TLSKey:         c.TLSKey,
 		API:            c.API,
+		APIs:           apis,
 	}})
 	if err != nil {
-		return err
+		return file.Locate(err)
 	}
 	fmt.Print(c.greeting(running))
 	<-ctx.Done()

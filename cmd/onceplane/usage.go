@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/onceplane/onceplane/lab/config"
 )
 
 // This file refuses a command line in which a flag would silently have no effect. It looks only at what was typed,
@@ -29,6 +31,8 @@ func checkUsage(parsed *kong.Context) error {
 		switch {
 		case flag == nil, step.Resolved:
 			continue
+		case typed[flag.Name] && (flag.Name == "upstream" || flag.Name == "spec"):
+			return fmt.Errorf("--%s is given twice, but takes one value; list several APIs under apis in %s", flag.Name, config.DefaultName)
 		case typed[flag.Name] && !flag.IsCumulative() && !flag.IsBool():
 			return fmt.Errorf("--%s is given twice, but takes one value", flag.Name)
 		case isEmptyByMistake(flag):
@@ -47,7 +51,7 @@ func checkUsage(parsed *kong.Context) error {
 // isEmptyByMistake is true of --upstream "$URL" when URL is not set. The command would then work on something other
 // than was meant. But an empty value may undo the flag's own variable.
 func isEmptyByMistake(flag *kong.Flag) bool {
-	picksTarget := slices.Contains([]string{"upstream", "spec", "state", "sandbox", "from"}, flag.Name)
+	picksTarget := slices.Contains([]string{"upstream", "spec", "state", "sandbox", "from", "config"}, flag.Name)
 	return picksTarget && flag.Target.IsZero() && !slices.ContainsFunc(flag.Envs, isSet)
 }
 

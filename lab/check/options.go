@@ -21,7 +21,7 @@ type Options struct {
 func (o *Options) validate() error {
 	switch {
 	case len(o.Command) == 0:
-		return errors.New("name the command to check after --, as in: onceplane check -- ./my-client")
+		return o.NoCommand("name the command to check after --, as in: onceplane check -- ./my-client")
 	case o.State != "" && o.API.Upstream != "":
 		return errors.New("--state cannot fill an upstream; prepare that with --setup")
 	case o.Quick && o.Thorough:

@@ -13,13 +13,23 @@ import (
 // This file gives the flags about an API to the APIs of the file.
 
 // needsName are the flags that can be meant for only one API.
-var needsName = []string{"upstream", "spec", "spec-root", "overlay", "host"}
+var needsName = []string{"upstream", "spec", "spec-root", "overlay", "host", "api-addr"}
 
-// APIs returns those of the file, as the flags correct them. If there are any, it empties the flags.
+// OnlyAPIs is for serve, which takes nothing else from the file. It merges them with the flags as [File.Apply] does.
+func (f *File) OnlyAPIs(flags *userapi.Description) ([]userapi.Description, error) {
+	f.origins = slices.DeleteFunc(f.origins, func(o origin) bool { return o.api == "" })
+	apis, err := f.apis(flags)
+	if err == nil && len(apis) == 0 {
+		return nil, errors.New(f.path + " has no apis, and serve reads nothing else of it")
+	}
+	return apis, err
+}
+
+// apis returns those of the file, as the flags correct them. If there are any, it empties the flags.
 //
 // A flag's value may start with the name of an API and a space. Without one it is for every API that it can apply to.
 // It replaces a single value, and is added to a list.
-func (f *File) APIs(flags *userapi.Description) ([]userapi.Description, error) {
+func (f *File) apis(flags *userapi.Description) ([]userapi.Description, error) {
 	apis := valueOf[[]userapi.Description](f, apisKey)
 	if len(apis) == 0 {
 		return nil, nil
@@ -60,7 +70,7 @@ func (f *File) correct(apis []userapi.Description, k key, flag reflect.Value) er
 			return fmt.Errorf("--%s needs an API with an upstream, and %s has none", k.flag(), f.path)
 		case len(meant) > 1 && slices.Contains(needsName, k.flag()):
 			return fmt.Errorf("--%s is about one API, and %s has several; put its name first, as in --%[1]s '%[3]s %[4]s'",
-				k.flag(), f.path, apis[0].Name, k.Tag.Get("placeholder"))
+				k.flag(), f.path, apis[0].Name, value)
 		}
 		for _, api := range meant {
 			field := reflect.ValueOf(api).Elem().FieldByIndex(k.Index)

@@ -39,7 +39,7 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	f.origins = slices.DeleteFunc(f.origins, func(o origin) bool {
 		return o.api == "" && o.flag != "env" && slices.Contains(given, o.flag)
 	})
-	options.APIs, err = f.APIs(&options.API)
+	options.APIs, err = f.apis(&options.API)
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -115,21 +116,20 @@ func (d decoder) scalar(n *yaml.Node, k key, pointer any) error {
 		if err := target.UnmarshalText([]byte(text)); err != nil {
 			return mistakeAt(n, "%s: %v", k.name, err)
 		}
+	case *int:
+		if *target, err = strconv.Atoi(text); err != nil {
+			return mistakeAt(n, "%s must be a whole number", k.name)
+		}
+	case *bool:
+		if n.Decode(target) != nil {
+			return mistakeAt(n, "%s must be true or false", k.name)
+		}
 	default:
-		unquoted := yaml.Node{Kind: yaml.ScalarNode, Value: text}
-		cutsFraction := k.Type.Kind() == reflect.Int && unquoted.ShortTag() != "!!int"
-		if isNull(&unquoted) || cutsFraction || unquoted.Decode(pointer) != nil {
-			return mistakeAt(n, "%s must be %s", k.name, kindInWords(k.Type.Kind()))
+		if n.Decode(pointer) != nil {
+			return mistakeAt(n, "%s must be a %s", k.name, k.Type.Kind())
 		}
 	}
 	return nil
-}
-
-func kindInWords(kind reflect.Kind) string {
-	if kind == reflect.Bool {
-		return "true or false"
-	}
-	return "a whole number"
 }
 
 // text returns a scalar as it is written, so 1.10 stays 1.10.
@@ -155,7 +155,7 @@ func requireScalar(n *yaml.Node, name string) error {
 		return mistakeAt(n, "%.80s takes one value, and this is a list", name)
 	case n.Kind == yaml.MappingNode:
 		return mistakeAt(n, `%.80s takes text, and this is a mapping; put quotes around text that starts with { or has ": "`, name)
-	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.ShortTag(), "!!"):
+	case strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
 		return mistakeAt(n, "YAML reads the ! in %.80s as a tag; put quotes around the text", name)
 	case strings.ContainsRune(n.Value, 0):
 		return mistakeAt(n, "%.80s cannot hold the character NUL", name)

@@ -25,7 +25,7 @@ func (o *Options) validate() error {
 	case o.API.Upstream == "":
 		return errors.New("name the server to probe, as in: onceplane probe --upstream http://127.0.0.1:3000 -- npm test")
 	case len(o.Command) == 0:
-		return errors.New("name a command that sends the server requests after --, as in: " +
+		return o.NoCommand("name a command that sends the server requests after --, as in: " +
 			"onceplane probe --upstream URL -- npm test")
 	case o.Observe != "":
 		return errors.New("--observe is a flag of check")

@@ -34,7 +34,7 @@ type Description struct {
 	// Name is its key in the config file. An API that flags describe has none.
 	Name string `kong:"-"`
 	// Addr is where the API's port listens. Its flag is --api-addr for serve, and --addr for check and probe.
-	Addr string `kong:"-" config:"addr" help:"The host and port at which the proxy or the mock listens. The default is a free port."`
+	Addr string `kong:"-" name:"api-addr" config:"addr" repeat:"-" help:"The host and port at which the proxy or the mock listens. The default is a free port."`
 }
 
 // Corrections correct what Onceplane would read from a spec, or guess from the traffic.
