@@ -84,6 +84,10 @@ func TestTheMockOfOurOwnSpecTellsTheExamplesApart(t *testing.T) {
 func TestCheckHonoursOnlyAKeyThatIsDeclared(t *testing.T) {
 	t.Parallel()
 	got := runCheck(t, shopper(t, twoKeys), ordersSpec, "--fault=drop_after")
+	assert.Equal(t, map[string]string{"placeOrder drop_after": "unproven", "pay drop_after": "recovered"}, got.outcomes())
+	assert.Contains(t, got.text, "--key header:X-Idempotency-Key")
+
+	got = runCheck(t, shopper(t, twoKeys), ordersSpec, "--fault=drop_after", "--key=none")
 	assert.Equal(t, map[string]string{"placeOrder drop_after": "unsafe", "pay drop_after": "recovered"}, got.outcomes())
 	assert.Contains(t, got.text, "Cost 2 orders where one was meant.")
 

@@ -2,6 +2,7 @@ package mock_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,13 +46,15 @@ func TestAKeyInTheBodyBelongsToItsOperation(t *testing.T) {
 
 func TestAKeyThatNothingDeclaresIsNotHonoured(t *testing.T) {
 	t.Parallel()
-	for flags, want := range map[[2]string][]string{{"--log-level", "warn"}: {"unsafe-retry"}, {"--key", "header:Idempotency-Key"}: nil} {
-		c, sandbox := open(t, shop, flags[:]...)
+	for key, want := range map[string][]string{
+		"--log-level=warn": {"possible-duplicate"}, "--key=none": {"unsafe-retry"}, "--key=header:Idempotency-Key": nil,
+	} {
+		c, sandbox := open(t, shop, key)
 		sandbox.Arm("createExport", "bad_gateway")
 		c.do("POST", "/exports", "", "Idempotency-Key", "a").is(502)
 		second, third := c.do("POST", "/exports", "", "Idempotency-Key", "a"), c.do("POST", "/exports", "", "Idempotency-Key", "a")
-		assert.Equal(t, want == nil, second.text == third.text, flags)
-		assert.Equal(t, want, sandbox.Errors())
+		assert.Equal(t, want == nil, second.text == third.text, key)
+		assert.ElementsMatch(t, want, slices.DeleteFunc(sandbox.Rules(), func(rule string) bool { return rule == "key-repeated" }), key)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // fingerprint is equal for two requests that ask for the same thing. It leaves out the key, and what the protocol
-// says belongs to one attempt.
+// says belongs to one attempt. The mock stores it with each key, so the bytes that are hashed are a stored format.
 func fingerprint(q *Request, k key) string {
 	leftOut := map[*content.Node]bool{}
 	for _, n := range q.Call.OfAttempt {
@@ -32,12 +32,15 @@ func fingerprint(q *Request, k key) string {
 	}
 
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %v %q %q", r.Method, address, q.Call.Stored, r.Header["X-Amz-Target"], r.Header["X-Amz-Copy-Source"])
+	fmt.Fprintf(hash, "%q %q %q %x", r.Method, address, r.Header.Get("X-Amz-Target"), q.digest)
+	source := r.Header["X-Amz-Copy-Source"]
+	if q.Call.Stored != nil || source != nil {
+		fmt.Fprintf(hash, " %v %q", q.Call.Stored, source)
+	}
 	writeCanonical(hash, r.Query, leftOut)
 	if q.digest == nil {
 		writeCanonical(hash, r.Body, leftOut)
 	}
-	hash.Write(q.digest)
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
@@ -46,7 +49,8 @@ func writeCanonical(w io.Writer, n *content.Node, leftOut map[*content.Node]bool
 	if leftOut[n] {
 		return
 	}
-	fmt.Fprintf(w, "(%q %q %d", n.Name, n.Value, n.Kind)
+	isLiteral := n.Kind == content.Number || n.Kind == content.Bool || n.Kind == content.Null
+	fmt.Fprintf(w, "(%q %q %t", n.Name, n.Value, isLiteral)
 	byName := func(a, b *content.Node) int { return strings.Compare(a.Name, b.Name) }
 	for _, child := range slices.SortedStableFunc(slices.Values(n.Children), byName) {
 		writeCanonical(w, child, leftOut)
