@@ -31,6 +31,8 @@ const (
 	ThrottleDate    Kind = "throttle_date"    // the work never starts; the client gets 429 with a date, RetryAfter ahead
 	Hang            Kind = "hang"             // the work commits; nothing comes until the client hangs up, or for Delay
 	Crash           Kind = "crash"            // Hang with no time limit, for a test that stops its client after [Armed.Await]
+	Outage          Kind = "outage"           // the request and its retries get Status, for Delay or 50 attempts
+	DropThenOutage  Kind = "drop_then_outage" // DropAfter, and then the retries meet an Outage
 	StaleRead       Kind = "stale_read"       // a read of a resource that exists gets 404
 	SlowOperations  Kind = "slow_operations"  // the request's operation takes Delay, on the cloud's clock
 	ShortPages      Kind = "short_pages"      // a list gives a page of one item
@@ -50,7 +52,7 @@ type Fault struct {
 	// RetryAfter is rounded up to seconds. The default is one second for a 429 and for Unavailable, and three
 	// for ThrottleDate.
 	RetryAfter time.Duration
-	// Delay is in real time. It is one second by default, five for Hang, and five minutes for Hold and Crash.
+	// Delay is in real time. It is one second by default, five for Hang and the outages, and five minutes for Hold and Crash.
 	Delay time.Duration
 	// Code is the error code of the operation that FailOperation fails.
 	Code string

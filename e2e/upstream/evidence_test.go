@@ -99,6 +99,7 @@ func TestTheEmulatorAsAnUpstreamGetsTheVerdictThatItGivesItself(t *testing.T) {
 
 			result, got := rig.Check[report](t, command, faults, "--upstream", rig.Serve(t).URL,
 				"--env=ONCEPLANE_URL={api}", "--env=ONCEPLANE_PROJECT=demo", "--env=ONCEPLANE_TOKEN=pc_local",
+				"--idempotent=POST */rotate", // under error_during, no read can tell a client whether that has run
 				"--setup", `curl -fsS --noproxy '*' -X POST "$ONCEPLANE_UPSTREAM_URL/_onceplane/sandboxes/default/reset"`)
 
 			assert.Equal(t, exit, result.Exit, result.Stdout)

@@ -254,6 +254,8 @@ paths:
         | `unavailable` | never starts | 503 with an HTML page, and `Retry-After` |
         | `throttle_date` | never starts | 429 whose `Retry-After` is a date |
         | `hang`, `crash` | commits | nothing until it hangs up or `delay_ms` is over, then a closed connection |
+        | `outage` | never starts | 503, and so do its retries, for `delay_ms` or 50 attempts |
+        | `drop_then_outage` | commits | a closed connection; its retries meet an `outage` |
         | `stale_read` | is a read of one resource | 404, although the resource exists |
         | `slow_operations` | is accepted, and its operation takes `delay_ms` | a 202, then a running operation |
         | `short_pages` | is a read of a list | a page of one item |
@@ -651,7 +653,7 @@ components:
           minimum: 0
           maximum: 86400
         delay_ms:
-          description: For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang`, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
+          description: For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang` and the outages, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
           type: integer
           format: int64
           minimum: 0

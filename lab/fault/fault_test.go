@@ -40,7 +40,7 @@ func arm(t *testing.T, table *fault.Table, spec fault.Spec) string {
 func hits(table *fault.Table, requests ...*journal.Operation) []fault.Kind {
 	hitBy := make([]fault.Kind, len(requests))
 	for i, op := range requests {
-		if hit := table.Choose(op); hit != nil {
+		if hit := table.Choose(&journal.Entry{Operation: op}); hit != nil {
 			hit.Fire()
 			hit.Done()
 			hitBy[i] = hit.Kind
@@ -52,7 +52,7 @@ func hits(table *fault.Table, requests ...*journal.Operation) []fault.Kind {
 // hold starts a request that a fault holds, and returns how its wait ends.
 func hold(t *testing.T, table *fault.Table, key string) <-chan error {
 	t.Helper()
-	hit := table.Choose(create)
+	hit := table.Choose(&journal.Entry{Operation: create})
 	require.NoError(t, hit.Hold(key))
 	ended := make(chan error, 1)
 	go func() {
@@ -81,8 +81,8 @@ func TestAStarMatchesTheWritesThatTheKindAppliesTo(t *testing.T) {
 func TestAFaultThatIsNotReachedIsNotSpent(t *testing.T) {
 	var table fault.Table
 	arm(t, &table, fault.Spec{Operation: "createVolume", Kind: fault.Interrupt})
-	first := table.Choose(create)
-	assert.Nil(t, table.Choose(create), "it is set aside meanwhile")
+	first := table.Choose(&journal.Entry{Operation: create})
+	assert.Nil(t, table.Choose(&journal.Entry{Operation: create}), "it is set aside meanwhile")
 	first.Done()
 	assert.Zero(t, table.List()[0].Hits)
 	assert.Equal(t, []fault.Kind{fault.Interrupt, ""}, hits(&table, create, create))
@@ -138,7 +138,7 @@ func TestReleaseLetsHeldRequestsRunAndResetEndsThem(t *testing.T) {
 	assert.Zero(t, f.Held)
 	require.NoError(t, <-first)
 
-	second, late := hold(t, &table, "b"), table.Choose(create)
+	second, late := hold(t, &table, "b"), table.Choose(&journal.Entry{Operation: create})
 	require.NoError(t, table.Reset(t.Context()))
 	require.ErrorIs(t, <-second, fault.ErrEnded)
 	require.ErrorIs(t, late.Hold("c"), fault.ErrEnded)
@@ -171,6 +171,6 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	for range fault.MaxHeld {
 		hold(t, &table, "")
 	}
-	require.ErrorContains(t, table.Choose(create).Hold(""), "at most 100 requests")
+	require.ErrorContains(t, table.Choose(&journal.Entry{Operation: create}).Hold(""), "at most 100 requests")
 	require.NoError(t, table.Close(t.Context()))
 }

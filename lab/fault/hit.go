@@ -13,38 +13,51 @@ import (
 type Hit struct {
 	ID string
 	Spec
+	// IsRetry says that the request is a later attempt in an outage.
+	IsRetry bool
 
-	table *Table
-	fault *armed
-	fired bool
-	ended bool
-	key   string
-	until time.Time
-	woken chan error // takes the first reason to stop waiting
-	done  chan struct{}
+	request Request
+	table   *Table
+	fault   *armed
+	fired   bool
+	ended   bool
+	key     string
+	until   time.Time
+	woken   chan error // takes the first reason to stop waiting
+	done    chan struct{}
 }
 
 // Choose counts a request against the faults that match it, and sets aside the
 // oldest that is due. It returns nil if none is.
-func (t *Table) Choose(op *journal.Operation) *Hit {
+func (t *Table) Choose(e *journal.Entry) *Hit {
 	if !t.inUse.Load() {
 		return nil
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	for _, f := range t.faults {
+		if f.continuesOutage(e) {
+			return &Hit{ID: f.ID, Spec: f.Spec, IsRetry: true, table: t, fault: f}
+		}
+	}
 	var hit *Hit
 	for _, f := range t.faults {
-		named := f.Operation == op.ID || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
-		if !named || !f.row.AppliesTo(op) {
+		if !f.matches(e) {
 			continue
 		}
 		f.seen++
 		if hit == nil && f.seen > f.Skip && f.taken < f.Times {
 			f.taken++
-			hit = &Hit{ID: f.ID, Spec: f.Spec, table: t, fault: f}
+			hit = &Hit{ID: f.ID, Spec: f.Spec, table: t, fault: f, request: RequestOf(e)}
 		}
 	}
 	return hit
+}
+
+func (f *armed) matches(e *journal.Entry) bool {
+	op := e.Operation
+	named := f.Operation == op.ID || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
+	return named && f.row.AppliesTo(op) && (f.Pick == nil || f.Pick(e))
 }
 
 // Fire spends the fault on this request. A second call changes nothing.
@@ -55,11 +68,15 @@ func (h *Hit) Fire() {
 }
 
 func (h *Hit) fire() {
-	if !h.fired {
-		h.fired = true
-		h.fault.Hits++
-		h.table.notify()
+	if h.fired {
+		return
 	}
+	h.fired = true
+	h.fault.Hits++
+	if h.fault.row.Lasts && !h.IsRetry {
+		h.fault.beginOutage(h.request)
+	}
+	h.table.notify()
 }
 
 // Hold fires a fault that waits, and makes the request, which has the given key or
@@ -74,7 +91,9 @@ func (h *Hit) Hold(key string) error {
 	if len(t.held) >= MaxHeld {
 		return ErrTooManyHeld
 	}
-	h.key, h.woken, h.done = key, make(chan error, 1), make(chan struct{})
+	h.key = key
+	h.woken = make(chan error, 1)
+	h.done = make(chan struct{})
 	h.until = time.Now().Add(*h.Delay)
 	t.held = append(t.held, h)
 	h.fault.Held++
@@ -103,7 +122,7 @@ func (h *Hit) Done() {
 	t := h.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !h.fired && !h.ended {
+	if !h.fired && !h.ended && !h.IsRetry {
 		h.fault.taken--
 	}
 	h.ended = true

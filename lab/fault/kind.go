@@ -32,6 +32,8 @@ const (
 	SlowOperations  Kind = "slow_operations"
 	ShortPages      Kind = "short_pages"
 	NewFields       Kind = "new_fields"
+	Outage          Kind = "outage"
+	DropThenOutage  Kind = "drop_then_outage"
 )
 
 // A Row says what a kind is called, which settings it takes and which operations it can hit.
@@ -51,6 +53,8 @@ type Row struct {
 	// Waits says that the kind takes delay_ms, and Delay is the default.
 	Waits bool
 	Delay time.Duration
+	// Lasts says that the fault also hits the retries of its request, until its delay is over.
+	Lasts bool
 	// Code is the default for the error code; empty if the kind takes none.
 	Code string
 }

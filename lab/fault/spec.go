@@ -16,6 +16,8 @@ const (
 	MaxFaults = 100
 	MaxHeld   = 100
 	MaxDelay  = 5 * time.Minute
+	// MaxOutageAttempts is how many attempts at one request a fault that lasts hits.
+	MaxOutageAttempts = 50
 )
 
 // EveryWrite stands in Spec.Operation for every write that the kind applies to.
@@ -36,6 +38,8 @@ type Spec struct {
 	// UntilRetried ends an ErrorDuring before its Delay is over: once a retry has found the key in flight, or
 	// another write has committed.
 	UntilRetried bool
+	// Pick, if set, says which requests count as matching. It is called for one request at a time.
+	Pick func(*journal.Entry) bool
 }
 
 // InvalidError says what is wrong with one field of a Spec, by its name in the admin API.

@@ -37,6 +37,8 @@ type armed struct {
 	row   Row
 	seen  int // matching requests so far
 	taken int // Hits, and requests that are on their way to where the fault acts
+	// outages are those that a fault that lasts has begun, and that may not be over.
+	outages []*outage
 }
 
 // Table is the faults of one sandbox. The zero value is empty, and it is safe for

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -53,6 +54,7 @@ var rules = []rule{
 	{name: "key-expired", check: keyExpired, title: "a key was used after it had expired"},
 	{name: "retry-after-ignored", check: retryAfterIgnored, assumesRetry: true, strict: true, aboutTiming: true,
 		title: "a retry came sooner than the server had asked"},
+	{name: "retry-storm", check: retryStorm, assumesRetry: true, aboutTiming: true, title: "a request was retried as fast as it failed"},
 	{name: "stale-precondition", check: stalePrecondition, perOperation: true, title: "a refused update was repeated without a fresh read"},
 	{name: "blind-precondition", check: blindPrecondition, perOperation: true, title: "an update came with If-Match: *"},
 	{name: "weak-precondition", check: weakPrecondition, perOperation: true, title: "If-Match had a weak tag"},
@@ -63,14 +65,16 @@ var rules = []rule{
 	{name: "server-ignored-key", check: serverIgnoredKey, title: "the server did the work twice with one key"},
 	{name: "retried-final-error", check: retriedFinalError, perOperation: true, title: "an error that is not retryable was retried"},
 	{name: "no-backoff", check: noBackoff, title: "retries came with no pause between them"},
-	{name: "gave-up", check: gaveUp, refutedIf: neededOnlyTheStatus, title: "a write that was safe to retry was not retried"},
+	{name: "gave-up", check: gaveUp, refutedIf: hadNoNeedToRetry, title: "a write that was safe to retry was not retried"},
 }
 
 func countsAreExact(f *Finding, _ *journal.Entry) bool { return f.Evidence == "" }
 
-// neededOnlyTheStatus is true of a cut response, which leaves a client that does not read the body nothing to retry.
-func neededOnlyTheStatus(_ *Finding, faulted *journal.Entry) bool {
-	return faulted.Delivery == journal.Truncated
+// hadNoNeedToRetry is true of a cut response, which leaves a client that does not read the body nothing to retry. It
+// is also true of an outage, in which to stop is right.
+func hadNoNeedToRetry(_ *Finding, faulted *journal.Entry) bool {
+	kind := fault.Kind(faulted.Fault)
+	return faulted.Delivery == journal.Truncated || kind == fault.Outage || kind == fault.DropThenOutage
 }
 
 func ruleNamed(name string) *rule {

@@ -9,6 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/onceplane/onceplane/lab/evidence"
+	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -18,7 +19,7 @@ func (a *attempt) accepted() bool { return a.Committed || a.Outcome == journal.R
 
 // blindChain returns this attempt and those that it retries without having looked, oldest first.
 func (a *attempt) blindChain() []*attempt {
-	const longest = 20
+	const longest = 2 * fault.MaxOutageAttempts
 	chain := []*attempt{a}
 	for a.priorDoubt != nil && len(chain) < longest {
 		a = a.prev

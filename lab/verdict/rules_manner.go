@@ -15,7 +15,12 @@ const (
 	// A client has no back-off if so many retries in a row each come within so long.
 	hastyRetries = 3
 	hastyGap     = 10 * time.Millisecond
+	// A storm is so many attempts at one request within so long.
+	stormAttempts = 50
+	stormSpan     = 2 * time.Second
 )
+
+const backoffFix = "Wait before each retry, and double the wait every time with some randomness: about 100 ms, 200 ms, 400 ms."
 
 func retryAfterIgnored(h *history, a *attempt) *charge {
 	p := a.prev
@@ -64,7 +69,25 @@ func noBackoff(_ *history, a *attempt) *charge {
 	return accuse(Warning, proof...).
 		saying("After request %v failed, the client retried at least %d times in a row, each within %s of the last "+
 			"failure. That adds load just when a service can least take it.", proof[hastyRetries], hastyRetries, span(hastyGap)).
-		fixedBy("Wait before each retry, and double the wait every time with some randomness: about 100 ms, 200 ms, 400 ms.")
+		fixedBy(backoffFix)
+}
+
+func retryStorm(_ *history, a *attempt) *charge {
+	first := a
+	for range stormAttempts - 1 {
+		if first.prev == nil || !first.prev.invitesRetry() {
+			return nil
+		}
+		first = first.prev
+	}
+	took := a.Started.Since(first.Started)
+	if took > stormSpan {
+		return nil
+	}
+	return accuse(Error, first, a).
+		saying("The client made %d attempts at one request in %s, from %v to %v. Many such clients keep a service "+
+			"from ever recovering.", stormAttempts, span(took), first, a).
+		fixedBy(backoffFix + " Stop after a few attempts.")
 }
 
 func retriedFinalError(h *history, a *attempt) *charge {

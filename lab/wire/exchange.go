@@ -81,7 +81,8 @@ func (x *Exchange) before() bool {
 }
 
 func (x *Exchange) choose() {
-	if x.Hit = x.wire.Faults.Choose(x.Entry.Operation); x.Hit == nil {
+	x.Hit = x.wire.Faults.Choose(x.Entry)
+	if x.Hit == nil {
 		return
 	}
 	x.fault = find(x.Hit.Kind)

@@ -45,10 +45,25 @@ func Faults() []Fault {
 			Summary: "Commits the work, then sends nothing until the client hangs up or the delay is over."}},
 		{After: hang, Row: fault.Row{Kind: fault.Crash, Waits: true, Delay: fault.MaxDelay,
 			Summary: "Commits the work, then sends nothing, so that a test can kill the client."}},
+		{Before: reject, Row: outage(fault.Outage,
+			"Answers 503 to a request and to its retries, until the delay is over or 50 attempts were made.")},
+		{Before: rejectRetry, After: dropAfter, Row: outage(fault.DropThenOutage,
+			"Commits the work and closes the connection. Then it answers the retries as outage does.")},
 		{After: staleRead, Row: fault.Row{Kind: fault.StaleRead, Need: read,
 			Summary: "Answers 404 to a read of a resource that exists, as an eventually consistent API does."}},
 		{After: newFields, Row: fault.Row{Kind: fault.NewFields, Need: specified, Everywhere: true,
 			Summary: "Adds a field that the spec lacks to each object of the response. With *, it hits reads too."}},
+	}
+}
+
+func outage(kind fault.Kind, summary string) fault.Row {
+	return fault.Row{
+		Kind:    kind,
+		Summary: summary,
+		Status:  http.StatusServiceUnavailable,
+		Waits:   true,
+		Delay:   5 * time.Second,
+		Lasts:   true,
 	}
 }
 
@@ -76,6 +91,13 @@ func reject(x *Exchange) error {
 	return errStop
 }
 
+func rejectRetry(x *Exchange) error {
+	if !x.Hit.IsRetry {
+		return nil
+	}
+	return reject(x)
+}
+
 func dropBefore(x *Exchange) error {
 	x.Fire()
 	x.Die()
@@ -89,7 +111,8 @@ func dropAfter(x *Exchange) {
 
 func truncate(x *Exchange) {
 	x.Fire()
-	if x.delivery = journal.Truncated; len(x.own.Body) == 0 || x.Request.Method == http.MethodHead {
+	x.delivery = journal.Truncated
+	if len(x.own.Body) == 0 || x.Request.Method == http.MethodHead {
 		x.delivery = journal.Dropped // headers alone would be the whole response
 	}
 }
@@ -112,7 +135,8 @@ func unavailable(x *Exchange) error {
 
 // proxyPage is an error as a load balancer gives it, with nothing of the API's shape.
 func (x *Exchange) proxyPage(status int) *Response {
-	page, title := x.newResponse(), fmt.Sprint(status, " ", http.StatusText(status))
+	page := x.newResponse()
+	title := fmt.Sprint(status, " ", http.StatusText(status))
 	page.header.Set("Content-Type", "text/html")
 	x.askToWait(page)
 	page.WriteHeader(status)
@@ -122,7 +146,8 @@ func (x *Exchange) proxyPage(status int) *Response {
 
 func throttleDate(x *Exchange) error {
 	x.Fire()
-	r, now := x.Injected(http.StatusTooManyRequests, false), time.Now().UTC()
+	r := x.Injected(http.StatusTooManyRequests, false)
+	now := time.Now().UTC()
 	r.header.Set("Date", now.Format(http.TimeFormat))
 	r.header.Set("Retry-After", now.Add(time.Duration(*x.Hit.RetryAfter)*time.Second).Format(http.TimeFormat))
 	x.AnswerAsServer(r)
