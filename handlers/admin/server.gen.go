@@ -226,7 +226,7 @@ type FaultCreate struct {
 	// Code For `fail_operation`, the code of the error.
 	Code string `json:"code,omitempty"`
 
-	// DelayMs For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang`, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
+	// DelayMs For `delay`, `error_during` and `slow_operations`, 1,000 by default; for `hang` and the outages, 5,000; and for `hold` and `crash`, which otherwise last until they are released, or 5 minutes.
 	DelayMs *int64 `json:"delay_ms,omitempty"`
 
 	// Kind What goes wrong; see the table.

@@ -27,6 +27,9 @@ type Baseline struct {
 	usages []*usage
 	// varying names the operations that did a different amount of work in the two. Their counts are no evidence.
 	varying []string
+	// answered has the successes that the client received in both. worksLate says that some came after the command's exit.
+	answered  successes
+	worksLate bool
 }
 
 // A usage is the requests that both clean runs made to one operation.
@@ -48,6 +51,8 @@ type request struct {
 func NewBaseline(clean, again *run.Observed, resumable bool) *Baseline {
 	b := &Baseline{Resumable: resumable, clean: clean, again: again, census: censusOf(clean), censusAgain: censusOf(again)}
 	b.varying = b.census.differences(b.censusAgain)
+	b.answered = answeredIn(clean.Entries).inCommonWith(answeredIn(again.Entries))
+	b.worksLate = outlivesCommand(clean) || outlivesCommand(again)
 
 	unmatched := map[string]int{} // requests of the second run, by operation
 	for i := range again.Entries {

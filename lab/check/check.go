@@ -17,6 +17,8 @@ type Check struct {
 	offered  []fault.Row // by the target
 	baseline *Baseline
 	trials   []*Trial // one for each of the report's runs
+	// unanswered is used only where runs share a port, and so go one at a time.
+	unanswered []unansweredWrite
 }
 
 // New validates the options.
@@ -53,19 +55,19 @@ func (c *Check) Plan(ctx context.Context, runner *run.Runner, report *run.Report
 func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) (err error) {
 	trial := c.trials[slices.IndexFunc(c.trials, func(trial *Trial) bool { return &trial.Run == r })]
 	timeout := runner.Timeout(r, 0)
-	if trial.Observed, err = observe(ctx, runner, trial.faults, c.baseline.Resumable, timeout); err != nil {
+	if trial.Observed, err = c.observe(ctx, runner, trial.faults, c.baseline.Resumable, timeout); err != nil {
 		return err
 	}
-	if err := runner.Compare(&trial.Observed, c.baseline.evidence); err != nil {
-		return err
-	}
-	if trial.neverRetries, err = failsBeforeTheWork(ctx, runner, trial, timeout); err != nil {
+	if trial.neverRetries, err = c.failsBeforeTheWork(ctx, runner, trial, timeout); err != nil {
 		return err
 	}
 	for _, other := range trial.against {
 		other.Wait()
 	}
 	c.baseline.Judge(trial, &c.options)
+	if c.options.SharesPort() {
+		c.keepApart(trial)
+	}
 	return nil
 }
 

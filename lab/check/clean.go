@@ -25,8 +25,8 @@ func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *r
 		return nil, errors.New(obstacle.Title)
 	}
 
-	var resumable bool
-	if second.Observed, resumable, err = c.observeClean(ctx, runner, true); err != nil {
+	var again run.Execution
+	if second.Observed, again, err = c.observeClean(ctx, runner, true); err != nil {
 		return nil, fmt.Errorf("in the second clean run, %w", err)
 	}
 	runner.Examine(&second.Observed, evidence.Of(second.Entries))
@@ -40,7 +40,7 @@ func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *r
 	}
 
 	learned, observerErr := runner.Learn(&first.Observed, &second.Observed)
-	baseline := NewBaseline(&first.Observed, &second.Observed, resumable)
+	baseline := NewBaseline(&first.Observed, &second.Observed, isResumable(&second.Execution, &again, learned))
 	baseline.evidence = learned
 	baseline.judgeClean(&first, &c.options)
 	baseline.judgeClean(&second, &c.options)
@@ -50,6 +50,22 @@ func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *r
 	}
 	return baseline, observerErr
 }
+
+// isResumable reports whether a command that was run again after a clean run did nothing twice.
+func isResumable(clean, again *run.Execution, learned *evidence.Baseline) bool {
+	if again.Exit.ExitCode != 0 || again.Missed != "" || slices.ContainsFunc(again.Entries, didWork) {
+		return false
+	}
+	both := learned.Of(slices.Concat(clean.Entries, again.Entries), true)
+	return !slices.ContainsFunc(both.Repeats(), func(repeat evidence.Repeat) bool {
+		ran := both.HowOften(repeat.Earlier, repeat.Later).Ran
+		isInRerun := repeat.Later.Seq > clean.Entries[len(clean.Entries)-1].Seq
+		return isInRerun && (ran == evidence.Twice || ran == evidence.Unknown && !repeat.SameKey)
+	})
+}
+
+// didWork reports whether a request made a resource or did something that cannot be taken back.
+func didWork(e journal.Entry) bool { return len(e.Effects) > 0 && e.Committed || namedNothing(&e) }
 
 func hasMoreToSay(clean, other *run.Run) bool {
 	if clean.Fails != other.Fails {

@@ -15,7 +15,7 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 	faulted := faultedRequest(trial.LeadingToExit())
 	trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return b.explains(&f, trial, faulted) })
 	trial.retried = b.retried(trial, faulted)
-	trial.Outcome, trial.Problems = b.outcome(trial, faulted)
+	trial.Outcome, trial.Problems = b.outcome(trial, faulted, o)
 
 	if o.Strict && len(trial.Problems) == 0 {
 		trial.failOnSuspicion()
@@ -67,12 +67,14 @@ func (b *Baseline) retried(trial *Trial, faulted []*journal.Entry) bool {
 	return len(faulted) > 1 || count(trial.LeadingToExit(), isAttempt) > count(b.clean.Entries, isAttempt)
 }
 
-func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry) (run.Outcome, []run.Problem) {
+func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry, o *Options) (run.Outcome, []run.Problem) {
 	c := censusOf(&trial.Observed)
 	problems := trial.unsafeProblems(faulted, b.surplusOf(trial, c, len(faulted) > 0))
 	switch {
 	case len(problems) > 0:
 		return Unsafe, problems
+	case trial.ServiceDied():
+		return run.Inconclusive, []run.Problem{run.ServiceDied(&trial.Run)}
 	case len(faulted) == 0 && (trial.onRead || trial.Occurrence > 1 || trial.Operation == run.EveryOperation):
 		return run.NotTested, nil
 	case trial.Exit.TimedOut:
@@ -82,8 +84,16 @@ func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry) (run.Outcome,
 	case len(faulted) == 0:
 		return run.Inconclusive, []run.Problem{neverFired(trial)}
 	}
-	if lost := b.lossOf(trial, c); lost != nil {
+	lost := b.lossOf(trial, c)
+	switch {
+	case trial.scenario.lasts() && b.ranOutOfAttempts(trial, faulted, o):
+		return GaveUp, nil
+	case lost != nil && b.worksLate && !b.answered.isReachedBy(trial.Entries):
+		return run.Inconclusive, []run.Problem{mayBeLate(faulted, lost, o)}
+	case lost != nil:
 		return LostWrite, []run.Problem{lostWrite(trial, faulted, lost)}
+	case trial.scenario.lasts():
+		return Recovered, nil
 	}
 	if trial.Exit.ExitCode == 0 || workFailed(faulted[0]) { // to report work that failed is right
 		return Recovered, nil
@@ -122,7 +132,7 @@ func (t *Trial) failOnSuspicion() {
 // addBrittleness also speaks of a failure that led to a duplicate: it would be next in line once that is cured.
 func (t *Trial) addBrittleness(faulted []*journal.Entry) {
 	failedAndReran := t.Outcome == Unsafe && t.Rerun != nil && t.Exit.ExitCode != 0
-	if t.Outcome != GaveUp && !failedAndReran {
+	if t.Outcome != GaveUp && !failedAndReran || t.scenario.lasts() {
 		return
 	}
 	problem := brittleness(t, faulted)

@@ -15,7 +15,9 @@ import (
 
 // observeClean runs the command with no fault. The second time, it learns which writes the observer sees. It then
 // runs the command again in the same workspace, to learn whether it is resumable.
-func (c *Check) observeClean(ctx context.Context, runner *run.Runner, second bool) (seen run.Observed, resumable bool, err error) {
+func (c *Check) observeClean(
+	ctx context.Context, runner *run.Runner, second bool,
+) (seen run.Observed, again run.Execution, err error) {
 	err = runner.InWorkspace(ctx, runner.CleanTimeout(), func(w *run.Workspace) (err error) {
 		watch, err := w.Watch(ctx)
 		if err != nil {
@@ -24,6 +26,7 @@ func (c *Check) observeClean(ctx context.Context, runner *run.Runner, second boo
 		if second {
 			watch.EachWrite(ctx)
 		}
+		c.awaitLateWork(ctx, w, nil)
 		if seen.Execution, err = w.ExecuteClean(ctx); err != nil {
 			return err
 		}
@@ -31,7 +34,7 @@ func (c *Check) observeClean(ctx context.Context, runner *run.Runner, second boo
 		if seen.Remains, err = w.Remains(); err != nil {
 			return err
 		}
-		if seen.Exit.ExitCode != 0 {
+		if seen.Exit.ExitCode != 0 || seen.ServiceDied() {
 			return nil
 		}
 		if seen.Observation, err = watch.End(ctx, seen.Entries); err != nil || !second {
@@ -39,19 +42,24 @@ func (c *Check) observeClean(ctx context.Context, runner *run.Runner, second boo
 		}
 		// A plain script may wait for ever among the resources of its first run.
 		w.Timeout = cmp.Or(c.options.Timeout, 5*seen.Exit.Duration+10*time.Second)
-		again, err := w.Execute(ctx, w.UntilOverflow)
-		resumable = again.Exit.ExitCode == 0 && again.Missed == "" && count(again.Entries, didWork) == 0
+		c.awaitLateWork(ctx, w, answeredIn(seen.Entries).isReachedBy)
+		again, err = w.Execute(ctx, w.UntilOverflow)
 		return err
 	})
-	return seen, resumable, err
+	return seen, again, err
 }
 
-// didWork reports whether a request made a resource or did something that cannot be taken back.
-func didWork(e *journal.Entry) bool { return len(e.Effects) > 0 && e.Committed || namedNothing(e) }
+// awaitLateWork makes each execution last until isDone holds or all is quiet, if work may outlive the command.
+func (c *Check) awaitLateWork(ctx context.Context, w *run.Workspace, isDone func([]journal.Entry) bool) {
+	if c.options.MayWorkLate() {
+		w.Settle = func() { w.AwaitQuiet(ctx, isDone) }
+	}
+}
 
-// observe runs the command under the faults. A resumable command that fails is run again, as its user would.
-func observe(
-	ctx context.Context, runner *run.Runner, faults []fault.Spec, resumable bool, timeout time.Duration,
+// observe runs the command under the faults, and examines what it did. If it may be rerun, a command that fails is
+// run again, as its user would.
+func (c *Check) observe(
+	ctx context.Context, runner *run.Runner, faults []fault.Spec, mayRerun bool, timeout time.Duration,
 ) (seen run.Observed, err error) {
 	err = runner.InWorkspace(ctx, timeout, func(w *run.Workspace) error {
 		w.EnlargeJournal()
@@ -59,16 +67,40 @@ func observe(
 		if err != nil {
 			return err
 		}
-		if seen, err = executeUnder(ctx, w, faults, resumable); err != nil {
+		if faults[0].Kind != fault.Crash {
+			c.awaitLateWork(ctx, w, c.baseline.answered.isReachedBy)
+		}
+		if seen, err = executeUnder(ctx, w, faults, mayRerun); err != nil {
 			return err
 		}
-		seen.Observation, err = watch.End(ctx, seen.Entries)
-		return err
+		return c.examine(ctx, runner, watch, &seen)
 	})
 	return seen, err
 }
 
-func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, resumable bool) (seen run.Observed, err error) {
+// examine runs the observer. If that falls short although every request has been answered, a service may still be
+// about to save its results. It is then given until --settle is over.
+func (c *Check) examine(ctx context.Context, runner *run.Runner, watch *run.Watch, seen *run.Observed) (err error) {
+	const pause = 100 * time.Millisecond
+	if seen.ServiceDied() { // which the observer may need
+		watch = nil
+	}
+	mayCatchUp := c.options.MayWorkLate() && c.baseline.answered.isReachedBy(seen.Entries)
+	for until := time.Now().Add(c.options.SettleTime()); ; time.Sleep(pause) {
+		if seen.Observation, err = watch.End(ctx, seen.Entries); err != nil {
+			return err
+		}
+		if err := runner.Compare(seen, c.baseline.evidence); err != nil {
+			return err
+		}
+		differences := seen.Evidence.Differences()
+		if !mayCatchUp || len(differences) == 0 || differences[0].Surplus || time.Now().After(until) {
+			return nil
+		}
+	}
+}
+
+func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, mayRerun bool) (seen run.Observed, err error) {
 	killWhen, err := arm(w, faults)
 	if err != nil {
 		return seen, err
@@ -79,7 +111,7 @@ func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, re
 	if seen.Remains, err = w.Remains(); err != nil {
 		return seen, err
 	}
-	if !resumable || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut {
+	if !mayRerun || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut || seen.ServiceDied() {
 		return seen, nil
 	}
 	again, err := w.Execute(ctx, nil)
@@ -110,9 +142,9 @@ func arm(w *run.Workspace, faults []fault.Spec) (killWhen run.Trigger, _ error) 
 
 // failsBeforeTheWork tells a delete's retry from a clean-up that happens to delete the same resource. It repeats the
 // trial with a fault that looks the same to the client, but does no work, so that a retry gets no 404.
-func failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial, timeout time.Duration) (bool, error) {
+func (c *Check) failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial, timeout time.Duration) (bool, error) {
 	deleted, refused := ownDeleteRefused(trial.LeadingToExit())
-	if refused == nil || trial.Exit.ExitCode == 0 || trial.scenario.kills() {
+	if refused == nil || trial.Exit.ExitCode == 0 || trial.scenario.kills() || trial.scenario.lasts() {
 		return false, nil
 	}
 	spec := fault.Spec{Operation: trial.Operation, Kind: fault.DropBefore, Skip: trial.faults[0].Skip}
@@ -120,6 +152,6 @@ func failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial, t
 		spec.Kind = fault.Reject
 		spec.Status = deleted.SentStatus
 	}
-	seen, err := observe(ctx, runner, []fault.Spec{spec}, false, timeout)
+	seen, err := c.observe(ctx, runner, []fault.Spec{spec}, false, timeout)
 	return seen.Exit.ExitCode != 0, err
 }

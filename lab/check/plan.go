@@ -79,12 +79,18 @@ func (p *planner) covers(s *Scenario, u *usage) bool {
 	o := p.options
 	named := slices.Contains(o.Faults, s.Name)
 	operationNamed := slices.Contains(o.Operations, u.ID)
-	if o.Skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.Resumable {
+	if o.Skips(s.Name) || len(o.Faults) > 0 && !named || s.kills() && !p.survivesKill(o) {
 		return false
 	}
 	cover := s.reads
 	if u.Writes() {
 		cover = s.writes
+	}
+	if cover == eachOfFew {
+		cover = onePerClass
+		if count(p.usages, func(u **usage) bool { return (*u).Writes() }) <= fewWrites {
+			cover = each
+		}
 	}
 	switch cover {
 	case each:
@@ -98,6 +104,9 @@ func (p *planner) covers(s *Scenario, u *usage) bool {
 	}
 	return false
 }
+
+// survivesKill reports whether it is fair to kill the command, and run it again.
+func (b *Baseline) survivesKill(o *Options) bool { return b.Resumable && !o.Service.Given() }
 
 // fitting returns the operation's requests that the scenario can hit.
 func (p *planner) fitting(s *Scenario, u *usage) []*request {
@@ -209,6 +218,8 @@ func (p *planner) checkComplete() error {
 		s := scenarioNamed(name)
 		switch {
 		case slices.ContainsFunc(p.runs, func(r *Trial) bool { return r.Scenario.Name == name }):
+		case s.kills() && o.Service.Given():
+			return fmt.Errorf("--fault: %s kills the command, which does not make the requests of a service; `onceplane probe` kills the service", name)
 		case s.kills() && !p.Resumable:
 			return fmt.Errorf("--fault: %s needs a resumable command, and a second run of this one fails or does its work again", name)
 		case s.writes == never:

@@ -45,8 +45,11 @@ const (
 	ifNamed
 	ifThorough // or named
 	onePerClass
+	eachOfFew // or one per class, if the command has more than fewWrites
 	each
 )
+
+const fewWrites = 5
 
 // A cause is a mistake and its cure.
 type cause struct{ title, why, fix string }
@@ -94,6 +97,10 @@ func Scenarios() []Scenario {
 			Story: "a proxy returns 503 with an HTML page, and asks for a second's wait"},
 		{Name: "hang", faults: one(fault.Hang), fits: handled, writes: onePerClass, like: "drop_after", wait: 5 * time.Second,
 			Story: "the server does the work, and no response comes for five seconds"},
+		{Name: "outage", faults: one(fault.Outage), fits: arrived, writes: eachOfFew, wait: time.Second,
+			Story: "the server returns 503 to the request and to all its retries, for five seconds"},
+		{Name: "drop_then_outage", faults: one(fault.DropThenOutage), fits: handled, writes: eachOfFew, wait: time.Second,
+			Story: "the server does the work, its response is lost, and all retries get 503 for five seconds"},
 		{Name: "throttle_date", faults: one(fault.ThrottleDate), fits: arrived, writes: ifThorough, like: "throttle", wait: 3 * time.Second,
 			Story: "the server returns 429, with a date in Retry-After"},
 		{Name: "fail_operation", faults: one(fault.FailOperation), fits: committed, fair: polled, writes: each,
@@ -130,6 +137,11 @@ func (s *Scenario) described() run.Scenario { return run.Scenario{Name: s.Name, 
 
 // kills reports whether the command is killed in this scenario, which only a resumable one can survive.
 func (s *Scenario) kills() bool { return s.faults[0].Kind == fault.Crash }
+
+// lasts reports whether the retries fail too, so that a correct client may have to stop.
+func (s *Scenario) lasts() bool {
+	return s.faults[0].Kind == fault.Outage || s.faults[0].Kind == fault.DropThenOutage
+}
 
 // row returns what the target says of the scenario's fault, or nil if it has no such fault.
 func (s *Scenario) row(offered []fault.Row) *fault.Row {

@@ -51,10 +51,13 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 	}),
 		"A list of more than one page: %s never had two items. Add some with --setup.")
 	b.untestedOnUpstream(say)
-	if b.Resumable {
+	switch {
+	case o.Service.Given():
+		all = append(all, "A crash of the service, and a request that reaches it twice. `onceplane probe` tests those.")
+	case b.Resumable:
 		all = append(all, "A fault while the command resumes: every run starts from nothing. To test how it reads what exists, "+
 			"make some of that with --setup.")
-	} else {
+	default:
 		all = append(all, "A crash, and running the command again after a failure: it is not resumable, as a second run fails or does its "+
 			"work again. If it should be, keep its state in $ONCEPLANE_RUN_DIR.")
 	}

@@ -174,3 +174,26 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	require.ErrorContains(t, table.Choose(&journal.Entry{Operation: create}).Hold(""), "at most 100 requests")
 	require.NoError(t, table.Close(t.Context()))
 }
+
+func TestAnOutageLetsOtherRequestsBy(t *testing.T) {
+	var table fault.Table
+	rows := []fault.Row{{Kind: fault.Outage, Waits: true, Delay: fault.MaxDelay, Lasts: true}}
+	_, err := table.Arm(fault.Spec{Operation: "send", Kind: fault.Outage, Times: 2}, rows, nil)
+	require.NoError(t, err)
+	send := &journal.Operation{ID: "send", Class: journal.ClassOptional}
+	isHit := func(key, content string) bool {
+		hit := table.Choose(&journal.Entry{Operation: send, Key: key, Fingerprint: content})
+		if hit != nil {
+			hit.Fire()
+			hit.Done()
+		}
+		return hit != nil
+	}
+	require.True(t, isHit("a", "to ann"))
+	require.True(t, isHit("", "to bob"))
+
+	assert.True(t, isHit("a", "to ann, again"))
+	assert.True(t, isHit("", "to bob"))
+	assert.False(t, isHit("b", "to ann"))
+	assert.False(t, isHit("", "to eve"))
+}

@@ -155,15 +155,25 @@ func listRuns(runs []*run.Run) string {
 	return strings.Join(parts, ", ") + "."
 }
 
-// output shows the end of what the command printed: more of it where it is the only clue.
+// output shows the end of what the command and the service printed: more of it where it is the only clue.
 func (p *page) output(r *run.Run) {
 	most := 8
 	if r.Outcome == "" {
 		most = 40
 	}
-	lines := outputLines(r.Exit.Output)
-	label := margin("Output")
-	if len(lines) > most || r.Exit.Omitted > 0 {
+	p.lastLines("Output", r.Exit.Output, most, r.Exit.Omitted > 0)
+	if r.ServiceDied() {
+		most = 40
+	}
+	if r.Service != nil {
+		p.lastLines("Service", r.Service.Output, most, false)
+	}
+}
+
+func (p *page) lastLines(name, output string, most int, isCut bool) {
+	lines := outputLines(output)
+	label := margin(name)
+	if len(lines) > most || isCut {
 		p.line(label, span{"(only its end is shown)", faint})
 		label = margin("")
 		lines = lines[max(0, len(lines)-most):]

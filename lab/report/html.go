@@ -91,9 +91,9 @@ type htmlCause struct {
 
 type htmlRun struct {
 	*run.Run
-	ID, Name, Repeat, Output, RerunNote string
-	Mark                                timeline.Mark
-	Made                                bool
+	ID, Name, Repeat, Output, ServiceOutput, RerunNote string
+	Mark                                               timeline.Mark
+	Made                                               bool
 	// Narrowed says that the timeline has only the run's own operation.
 	Narrowed bool
 	Timeline timeline.View
@@ -110,11 +110,20 @@ func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
 	if r.Rerun != nil {
 		h.RerunNote = fmt.Sprintf("After request #%d %s.", r.Rerun.After, strings.Trim(rerunNote(r), "()"))
 	}
-	for _, line := range outputLines(r.Exit.Output) {
-		h.Output += visible.Text(line) + "\n"
+	h.Output = visibleOutput(r.Exit.Output)
+	if r.Service != nil {
+		h.ServiceOutput = visibleOutput(r.Service.Output)
 	}
 	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true})
 	return h
+}
+
+func visibleOutput(output string) string {
+	var text strings.Builder
+	for _, line := range outputLines(output) {
+		text.WriteString(visible.Text(line) + "\n")
+	}
+	return text.String()
 }
 
 // findingsOf returns a run's problems, and then what else the verdict found.

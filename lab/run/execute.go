@@ -18,7 +18,12 @@ type Trigger func(ctx context.Context) bool
 // Execute runs the command once, and kills it if the trigger says so. The trigger may be nil. Execute leaves the
 // journal empty and no fault armed.
 func (w *Workspace) Execute(ctx context.Context, killWhen Trigger) (Execution, error) {
-	return w.execute(ctx, w.command(w.runner.options.Command), killWhen)
+	if w.runner.options.Service.IsWorker() && w.Service.process == nil {
+		if err := w.Service.start(ctx); err != nil {
+			return Execution{}, err
+		}
+	}
+	return w.execute(ctx, w.command("command", w.runner.options.Command), killWhen)
 }
 
 // ExecuteClean is Execute for a clean run, whose credentials are then kept out of the whole report.
@@ -45,7 +50,7 @@ func (w *Workspace) Conformance(x *Execution) (*contract.Report, []UnknownRoute)
 func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen Trigger) (Execution, error) {
 	watching, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
-	command.Kill = firstOf(watching, killWhen, w.untilServerFails)
+	command.Kill = firstOf(watching, killWhen, w.untilServerFails, w.Service.untilDead())
 	exit, err := child.Run(ctx, command)
 	if err != nil {
 		return Execution{}, err
@@ -57,7 +62,7 @@ func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen
 	if err != nil {
 		return Execution{}, err
 	}
-	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, tally: tally}
+	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, Service: w.Service.state(), tally: tally}
 	w.runner.report.mask(&done, w.Variables().Secrets)
 	return done, upstreamFailure(&done)
 }

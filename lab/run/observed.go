@@ -16,9 +16,14 @@ type Execution struct {
 	Exit    child.Result
 	Entries []journal.Entry // masked
 	Missed  string          // why the journal is incomplete, if it is
+	// Service is nil if there is none.
+	Service *ServiceState
 
 	tally journal.Tally
 }
+
+// ServiceDied is false if there is no service.
+func (x *Execution) ServiceDied() bool { return x.Service != nil && x.Service.Died }
 
 // Observed is what a run left to judge.
 type Observed struct {
@@ -56,6 +61,7 @@ func (o *Observed) AddRerun(again Execution) {
 	}
 	o.Entries = append(o.Entries, again.Entries...)
 	o.Missed = cmp.Or(o.Missed, again.Missed)
+	o.Service = again.Service
 }
 
 // InRerun reports whether the request with this seq came from the second execution.

@@ -101,7 +101,7 @@ func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence
 	return &watch.observation, cmp.Or(watch.err, watch.workspace.forgetRequests(ctx))
 }
 
-// forgetRequests keeps those of the observer out of what the command is judged by.
+// forgetRequests keeps those of the observer, and of a service's start, out of what the command is judged by.
 func (w *Workspace) forgetRequests(ctx context.Context) error {
 	_, _, err := drain(ctx, w.Wire())
 	return err
@@ -125,7 +125,6 @@ func (w *Workspace) observe(ctx context.Context) (observer.Output, error) {
 	command.Timeout = cmp.Or(options.Timeout, observerTimeout)
 	command.Stdout = printed
 	command.Kill = printed.exceeded
-	command.UniqueEnv = "" // the command under test may be running, and has the same
 
 	exit, err := child.Run(ctx, command)
 	switch {

@@ -32,6 +32,8 @@ func obstacleIn(clean *Run, advice Advice) (_ Problem, found bool) {
 	wrote := slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Committed || e.MayHaveRun() && e.Succeeded() })
 	disturbance, isDisturbed := clean.Disturbance()
 	switch {
+	case clean.ServiceDied():
+		return ServiceDied(clean), true
 	case clean.Missed != "":
 		return Incomplete(clean), true
 	case clean.Exit.TimedOut:
@@ -117,6 +119,22 @@ func failedClean(clean *Run, advice Advice) Problem {
 	if len(clean.Entries) == 0 {
 		p.Message += " No request reached " + advice.Name + "."
 		p.Fix = advice.PointClient
+	}
+	return p
+}
+
+// ServiceDied is the problem of a run in which the service ended by itself.
+func ServiceDied(run *Run) Problem {
+	p := Problem{
+		Outcome:  Inconclusive,
+		Title:    "the service died",
+		Message:  fmt.Sprintf("The service exited %d before the run was over, although no fault was armed.", run.Service.ExitCode),
+		Fix:      "Find the cause in its output. It has to keep running until it gets SIGTERM.",
+		Requests: LastFew(run.Entries),
+	}
+	if run.Operation != "" {
+		p.Message = fmt.Sprintf("The service exited %d before the run was over. What it would do once restarted is not known.", run.Service.ExitCode)
+		p.Fix = "Make it handle a call that fails, which its output may show. If a supervisor is meant to restart it, put that in service.run."
 	}
 	return p
 }

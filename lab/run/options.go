@@ -35,6 +35,7 @@ type Options struct {
 	Addr      string        `name:"addr" placeholder:"HOST:PORT" help:"Where the emulator, the mock or the proxy listens. The default is a free port on 127.0.0.1."`
 	PublicURL string        `name:"public-url" placeholder:"URL" help:"The URL at which the command reaches --addr, if it runs in a container."`
 	Timeout   time.Duration `name:"timeout" help:"The time limit of each run. The default is five times the clean run plus 60s, and 5m for the clean run."`
+	Settle    time.Duration `name:"settle" placeholder:"5s" help:"How long to wait for a request that comes late, from a service or a background job."`
 	TLS       bool          `name:"tls" help:"Serve HTTPS, with a temporary certificate authority."`
 
 	CORSOrigins []string `name:"cors-origin" placeholder:"ORIGIN" help:"Origins whose web pages may call the API, if the command drives a browser. The default is loopback."`
@@ -55,13 +56,6 @@ type Options struct {
 	Config ConfigFile `kong:"-" repeat:"-"`
 
 	ignores []verdict.Ignore // from Ignore
-}
-
-// ServiceOptions describe the program under test, when the command only drives it. The zero value describes none.
-type ServiceOptions struct {
-	Run   string `config:"run" required:"true" help:"A line of the shell that starts the service."`
-	URL   string `config:"url" help:"Where the service listens, with {port} for its port. A worker has none."`
-	Ready string `config:"ready" help:"A path that answers 2xx once the service is ready. With none, the port only has to accept."`
 }
 
 // Skips reports whether --skip leaves out the scenario or operation.
@@ -98,6 +92,8 @@ func (p *Profile) Validate(scenarios []string) error {
 		return errors.New("--timeout cannot be negative")
 	case o.Observe != "" && o.API.Upstream != "" && o.Jobs > 1:
 		return errors.New("runs that share an upstream cannot be observed at once, so --observe needs --jobs 1")
+	case o.Settle < 0:
+		return errors.New("--settle cannot be negative")
 	case o.Occurrence < 0:
 		return errors.New("--occurrence counts from 1")
 	}
@@ -107,7 +103,7 @@ func (p *Profile) Validate(scenarios []string) error {
 			return errors.New(p.ScenarioFlag + ": " + suggest.Unknown(p.ScenarioNoun, name, known))
 		}
 	}
-	return o.validateEnv()
+	return cmp.Or(o.Service.validate(o.Jobs), o.validateEnv())
 }
 
 // validateEnv never quotes a value, which may be a secret.

@@ -8,6 +8,9 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +31,18 @@ type Runner struct {
 	target  Target
 	options *Options
 	report  *Report
+
+	mu    sync.Mutex
+	notes []string
+}
+
+// note adds a sentence to the report, once.
+func (r *Runner) note(sentence string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.notes, sentence) {
+		r.notes = append(r.notes, sentence)
+	}
 }
 
 // NewRunner holds the options against the target. It runs nothing.
@@ -50,6 +65,10 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 		progress.Planned(report)
 		err = r.makeRuns(ctx, progress)
 		r.method.Conclude(report)
+	}
+	report.Notes = append(report.Notes, r.notes...)
+	if failed, ok := errors.AsType[*startError](err); ok && ctx.Err() == nil {
+		failed.showIn(&report.Clean)
 	}
 	switch {
 	case ctx.Err() != nil:

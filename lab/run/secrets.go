@@ -42,6 +42,9 @@ func (r *Report) mask(x *Execution, credentials []string) {
 		x.Exit.Output = own.HideTail(x.Exit.Output)
 	} else {
 		x.Exit.Output = own.Hide(x.Exit.Output)
+		if x.Service != nil {
+			x.Service.Output = own.Hide(x.Service.Output)
+		}
 	}
 
 	for i := range x.Entries {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,13 +25,16 @@ type Workspace struct {
 	// Settle, if set, is called when the command has ended. It waits for what the method has set off, and the
 	// journal does not show as under way.
 	Settle func()
+	// Service is nil if there is none. One with a URL is ready when the workspace is. A worker is started just
+	// before the command, since it may begin its work at once.
+	Service *Service
 
 	runner *Runner
 	dir    string
 	env    []string // NAME=value
 }
 
-// InWorkspace makes a workspace, runs --setup in it, and removes it once use has returned.
+// InWorkspace makes a workspace, runs --setup and starts the service in it, and removes it once use has returned.
 func (r *Runner) InWorkspace(ctx context.Context, timeout time.Duration, use func(*Workspace) error) (err error) {
 	sandbox, err := r.target.Open()
 	if err != nil {
@@ -44,28 +48,47 @@ func (r *Runner) InWorkspace(ctx context.Context, timeout time.Duration, use fun
 	defer os.RemoveAll(dir)
 
 	w := &Workspace{Sandbox: sandbox, Timeout: timeout, runner: r, dir: dir}
-	w.env = sandbox.Variables().environment(r.options.Env)
-	if r.options.Setup != "" {
+	if r.options.Service.Given() {
+		if w.Service, err = newService(ctx, w); err != nil {
+			return err
+		}
+		defer w.Service.stop()
+	}
+	w.env = w.environment()
+	if err := w.prepare(ctx); err != nil {
+		return err
+	}
+	return use(w)
+}
+
+func (w *Workspace) prepare(ctx context.Context) error {
+	if w.runner.options.Setup != "" {
 		if err := w.setUp(ctx); err != nil {
 			return err
 		}
 	}
-	return use(w)
+	if w.Service == nil || w.Service.URL == "" {
+		return nil
+	}
+	if err := w.Service.start(ctx); err != nil {
+		return err
+	}
+	return w.forgetRequests(ctx)
 }
 
 // EnlargeJournal is for every run but a clean one.
 func (w *Workspace) EnlargeJournal() { w.Wire().Journal.SetLimit(largeJournal) }
 
-// command is a program with the variables of the run.
-func (w *Workspace) command(args []string) child.Command {
-	runDir := "ONCEPLANE_RUN_DIR=" + w.dir
-	env := slices.Concat([]string{runDir}, w.env)
-	return child.Command{Args: args, Env: env, Dir: w.runner.options.Dir, UniqueEnv: runDir, Timeout: w.Timeout}
+// command is a program with the variables of the run. Its role tells its processes from the run's others.
+func (w *Workspace) command(role string, args []string) child.Command {
+	mark := "ONCEPLANE_PROCESS=" + role + "-" + filepath.Base(w.dir)
+	env := slices.Concat([]string{"ONCEPLANE_RUN_DIR=" + w.dir, mark}, w.env)
+	return child.Command{Args: args, Env: env, Dir: w.runner.options.Dir, UniqueEnv: mark, Timeout: w.Timeout}
 }
 
 // Script is a line of the shell with the variables of --setup.
 func (w *Workspace) Script(line string) child.Command {
-	script := w.command(child.Shell(line))
+	script := w.command("script", child.Shell(line))
 	script.Env = append(script.Env, w.Variables().SetupEnv...)
 	return script
 }
@@ -91,16 +114,23 @@ func exitError(flag string, code int, printed string) error {
 }
 
 // environment returns the variables, and then those of --env with their placeholders filled in.
-func (v Variables) environment(given []string) (all []string) {
+func (w *Workspace) environment() (all []string) {
+	v := w.Variables()
+	var pairs []string
+	if w.Service != nil {
+		pairs = []string{portPlaceholder, w.Service.port}
+	}
+	if w.Service != nil && w.Service.URL != "" {
+		all = []string{"ONCEPLANE_SERVICE_URL=" + w.Service.URL}
+	}
 	for name, value := range v.Env {
 		all = append(all, name+"="+value)
 	}
-	var pairs []string
 	for name, value := range v.Placeholders {
 		pairs = append(pairs, name, value)
 	}
 	fill := strings.NewReplacer(pairs...)
-	for _, variable := range given {
+	for _, variable := range w.runner.options.Env {
 		all = append(all, fill.Replace(variable))
 	}
 	return all

@@ -120,6 +120,8 @@ func ruleCases() []ruleCase {
 			"retried-final-error warning [1 2]", []step{remove(a, refused(409)), stop(c), remove(b, refused(409))}},
 		{"three hasty retries", []step{stop(a, busy), atOnce, stop(a, neverRan), atOnce, stop(a, busy), atOnce, stop(a)},
 			"no-backoff warning [1 2 3 4]", []step{stop(a, busy), atOnce, stop(a, neverRan), stop(a, busy), atOnce, stop(a)}},
+		{"fifty attempts in a second", attempts(50, 20*time.Millisecond),
+			"retry-storm error [1 50]", attempts(50, 50*time.Millisecond)},
 		{"no retry of a lost answer", []step{create(a, lost)},
 			"gave-up warning [1]", []step{create(a, lost), list()}},
 		{"no retry of a 429", []step{create(a, throttled(429, second))},
@@ -127,6 +129,14 @@ func ruleCases() []ruleCase {
 		{"no retry of a retryable 409", []step{stop(a, busy)},
 			"gave-up warning [1]", []step{stop(a), overlapping, stop(a, inFlight)}},
 	}
+}
+
+// attempts are at one request. All but the last get 503.
+func attempts(n int, pause time.Duration) (steps []step) {
+	for range n - 1 {
+		steps = append(steps, create(key("a"), refused(503)), atOnce, wait(pause))
+	}
+	return append(steps, create(key("a")))
 }
 
 func summary(v verdict.Verdict) string {

@@ -117,7 +117,7 @@ func TestEachFaultOfTheWire(t *testing.T) {
 		fault.Crash:        {"no response", 1},
 	}
 	for _, row := range wire.Rows() {
-		if !row.AppliesTo(operations[http.MethodPost]) {
+		if !row.AppliesTo(operations[http.MethodPost]) || row.Lasts {
 			continue
 		}
 		t.Run(string(row.Kind), func(t *testing.T) {
@@ -134,6 +134,30 @@ func TestEachFaultOfTheWire(t *testing.T) {
 			assert.Equal(t, "201 Created", s.order(), "the fault is spent")
 		})
 	}
+}
+
+func TestAnOutageHitsTheRetriesOfOneRequestUntilFiftyAttemptsWereMade(t *testing.T) {
+	const unavailable = "503 Service Unavailable"
+	for kind, first := range map[fault.Kind]string{fault.Outage: unavailable, fault.DropThenOutage: "no response"} {
+		s := openShop(t)
+		s.arm(fault.Spec{Operation: "createOrder", Kind: kind, Delay: new(fault.MaxDelay)})
+
+		require.Equal(t, first, s.order())
+		for range fault.MaxOutageAttempts - 1 {
+			require.Equal(t, unavailable, s.order())
+		}
+
+		assert.Equal(t, kind == fault.DropThenOutage, s.orders.Load() == 1)
+		assert.Equal(t, "201 Created", s.order())
+	}
+}
+
+func TestAnOutageEndsWithItsDelay(t *testing.T) {
+	s := openShop(t)
+	s.arm(fault.Spec{Operation: "createOrder", Kind: fault.Outage, Delay: new(time.Nanosecond)})
+
+	assert.Equal(t, "503 Service Unavailable", s.order())
+	assert.Equal(t, "201 Created", s.order())
 }
 
 func TestAHangEndsWhenTheClientHangsUp(t *testing.T) {

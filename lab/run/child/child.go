@@ -1,9 +1,8 @@
-// Package child runs somebody else's command to its end, and leaves nothing of it running. It imports
-// nothing else of this module.
+// Package child runs somebody else's command, to its end or in the background, and leaves nothing of it running.
+// It imports nothing else of this module.
 package child
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +27,8 @@ type Command struct {
 	Env     []string // NAME=value, on top of this process's environment
 	Dir     string   // where it runs; empty for this process's folder
 	Timeout time.Duration
+	// Grace is how long it has to clean up once it is told to stop. The default is a second.
+	Grace time.Duration
 	// Stdout, if set, gets the standard output. The result's Output then has only the standard error.
 	Stdout io.Writer
 	// Kill, once it is closed, ends the command and all that it has started, with no chance to clean up.
@@ -42,6 +43,7 @@ type Result struct {
 	TimedOut bool
 	Killed   bool // by Command.Kill
 	Duration time.Duration
+	Ended    time.Time
 	Output   string // the end of stdout and stderr, in the order written
 	Omitted  int64  // bytes of output before that
 }
@@ -49,62 +51,21 @@ type Result struct {
 // Run runs the command, then kills whatever it left in its process group. It returns an error only if the
 // command could not start or ctx ended first.
 func Run(ctx context.Context, c Command) (Result, error) {
-	// Given a pipe of its own making, exec would wait for every process that inherited it.
-	r, w, err := os.Pipe()
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	p, err := Start(limited, c)
 	if err != nil {
 		return Result{}, err
 	}
-	defer r.Close()
-
-	limited, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
-	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
-	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	cmd.Stdout = cmp.Or(c.Stdout, io.Writer(w))
-	cmd.Stderr = w
-	cmd.WaitDelay = grace
-
-	started := time.Now()
-	killGroup, err := start(cmd)
-	_ = w.Close() // the command has its own copy
-	if err != nil {
-		return Result{}, cannotStart(c.Args[0], err)
-	}
-	output := new(tail)
-	copied := make(chan struct{})
-	go func() {
-		defer close(copied)
-		_, _ = io.Copy(output, r) // it ends when either side is closed
-	}()
-
-	var strays []int
-	exited := make(chan struct{})
-	killed := make(chan bool)
-	go func() {
-		select {
-		case <-c.Kill:
-			strays = killDescendants(cmd.Process.Pid, c.UniqueEnv)
-			killGroup()
-			killed <- true
-		case <-exited:
-			killed <- false
-		}
-	}()
-
-	failed := cmd.Wait() != nil
-	close(exited)
-	result := Result{ExitCode: exitCode(cmd.ProcessState), TimedOut: failed && limited.Err() != nil, Duration: time.Since(started)}
-	result.Killed = <-killed
-	if !result.Killed {
-		killGroup()
-	}
-	reap(cmd.Process.Pid, strays)
 	select {
-	case <-copied:
-	case <-time.After(drain):
+	case <-c.Kill:
+		result := p.Kill()
+		return result, ctx.Err()
+	case <-p.Exited():
 	}
-	result.Output, result.Omitted = output.text()
+	timedOut := p.failed && limited.Err() != nil
+	result := p.finish(nil)
+	result.TimedOut = timedOut
 	return result, ctx.Err()
 }
 

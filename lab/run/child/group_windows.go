@@ -45,6 +45,8 @@ func AdoptOrphans() (kill func()) { return func() {} }
 
 func killDescendants(int, string) []int { return nil }
 
+func killOrphans(string) []int { return nil }
+
 func reap(int, []int) {}
 
 // Shell returns the command that runs a line of the system's shell.

@@ -65,23 +65,38 @@ func processTree() map[int][]int {
 	return tree
 }
 
-// killDescendants kills a command's processes, those outside its group too: the ones below it, and the
-// orphans that this process has adopted from it, which have uniqueEnv in their environment. It returns all
-// but the command's own.
+// killDescendants kills a command's processes, those outside its group too: the ones below it, and its orphans.
+// It returns all but the command's own.
 func killDescendants(command int, uniqueEnv string) []int {
 	tree := processTree()
-	doomed := []int{command}
+	orphans := slices.DeleteFunc(childrenWith(tree, uniqueEnv), func(pid int) bool { return pid == command })
+	return killTrees(tree, append([]int{command}, orphans...))[1:]
+}
+
+// killOrphans kills what is left of a command whose own process has ended, and returns that.
+func killOrphans(uniqueEnv string) []int {
+	tree := processTree()
+	return killTrees(tree, childrenWith(tree, uniqueEnv))
+}
+
+// childrenWith returns the children of this process, adopted ones too, that have a variable in their environment.
+func childrenWith(tree map[int][]int, variable string) (found []int) {
 	for _, pid := range tree[os.Getpid()] {
 		environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-		if pid != command && uniqueEnv != "" && slices.Contains(strings.Split(string(environment), "\x00"), uniqueEnv) {
-			doomed = append(doomed, pid)
+		if variable != "" && slices.Contains(strings.Split(string(environment), "\x00"), variable) {
+			found = append(found, pid)
 		}
 	}
+	return found
+}
+
+// killTrees kills parents first, so that none sees a child die and acts on it.
+func killTrees(tree map[int][]int, doomed []int) []int {
 	for i := 0; i < len(doomed); i++ {
-		_ = unix.Kill(doomed[i], unix.SIGKILL) // parents first, so that none sees a child die and acts on it
+		_ = unix.Kill(doomed[i], unix.SIGKILL)
 		doomed = append(doomed, tree[doomed[i]]...)
 	}
-	return doomed[1:]
+	return doomed
 }
 
 // reap waits for the killed processes of a command's group, and for the given ones, that this process has adopted.

@@ -11,4 +11,6 @@ func AdoptOrphans() (kill func()) { return func() {} }
 
 func killDescendants(int, string) []int { return nil }
 
+func killOrphans(string) []int { return nil }
+
 func reap(int, []int) {}
