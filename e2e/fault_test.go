@@ -83,7 +83,8 @@ func TestEachFaultDoesWhatItsRowSaysAndARetryEndsWithOneVolume(t *testing.T) {
 			assert.Equal(t, verdict.Pass, s.Verdict().Result, row.kind)
 			assert.Equal(t, []string{"key-repeated"}, s.Rules(), "%s: the first attempt had succeeded", row.kind)
 		} else {
-			assert.Equal(t, verdict.Verdict{Result: verdict.Pass, Findings: []verdict.Finding{}, Reasons: []string{}}, s.Verdict(), row.kind)
+			clean := verdict.Verdict{Result: verdict.Pass, Findings: []verdict.Finding{}, Reasons: []string{}, Basis: "exact counts"}
+			assert.Equal(t, clean, s.Verdict(), row.kind)
 		}
 		assert.Equal(t, 1, s.Cloud.Count(volumes), row.kind)
 		assert.Equal(t, 1, rig.Read[admin.Fault](s.Admin, fault).Hits, row.kind)

@@ -77,5 +77,5 @@ func TestBadFlagsAreRefusedByName(t *testing.T) {
 		name, _, _ := strings.Cut(flag, "=")
 		requireRefusal(t, name, flag)
 	}
-	requireRefusal(t, "mysql:// is not supported", "--db=mysql://user@127.0.0.1/cloud")
+	requireRefusal(t, "only SQLite and PostgreSQL are supported", "--db=mysql://user@127.0.0.1/cloud")
 }

@@ -2,6 +2,7 @@ package idempotency_test
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,8 +25,12 @@ func TestImportersBuildNoDatabaseAndNoEmulator(t *testing.T) {
 		require.NoError(t, err)
 		deps := strings.Fields(string(out))
 		require.Contains(t, deps, module+"/"+pkg)
+		allowed := []string{pkg}
+		if pkg != "etag" {
+			allowed = append(allowed, "idempotency", "internal/bom", "internal/coding")
+		}
 		for _, dep := range deps {
-			if dep != module+"/"+pkg && (dep != module+"/idempotency" || pkg == "etag") {
+			if !slices.Contains(allowed, strings.TrimPrefix(dep, module+"/")) {
 				assert.NotRegexp(t, unwanted, dep, "%s imports it", pkg)
 			}
 		}

@@ -198,6 +198,7 @@ func TestAShortValueKeepsNoLongRequestInMemory(t *testing.T) {
 	padding := strings.Repeat("a", 200_000)
 	blank := strings.Repeat(" ", len(padding)) // the mock would store a field
 	proxied := withUpstream(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Connection", "close") // this upstream shares the heap, and an idle connection keeps its last URL
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusCreated)
 		fmt.Fprintf(w, `{"id": %q, "note": %q}`, rand.Text(), padding)

@@ -70,12 +70,17 @@ func repeated(setUp func(c *client) func(i int) *rig.Answer) probe {
 	}
 }
 
-// testedElsewhere are the refusals that need a server or a wait of their own, and where their tests are.
+// testedElsewhere are the refusals that need a server, a spec or a wait of their own, and where their tests are.
 var testedElsewhere = map[string]string{
 	"Server: Wait for that room":                  "internal/inflight",
 	"Server: Requests that wait for that room":    "internal/inflight",
 	"Server: Time to send a whole request":        "e2e/durability",
 	"Server: In-memory database, or --max-memory": "e2e/durability",
+
+	"Mock: Names, values and brackets of a JSON body":                                           "e2e/mock",
+	"Mock: Size of any other page":                                                              "e2e/mock",
+	"Mock: Steps to check a body: about one for each value, in each choice of a oneOf or anyOf": "e2e/mock",
+	"Mock: Values that those objects share, counted for each":                                   "e2e/mock",
 }
 
 func TestEachLimitCanBeReachedAndOneMoreIsRefusedByName(t *testing.T) {
