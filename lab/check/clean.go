@@ -71,16 +71,23 @@ func hasMoreToSay(clean, other *run.Run) bool {
 	if clean.Fails != other.Fails {
 		return clean.Fails
 	}
-	return len(clean.Problems)+len(clean.Findings) > len(other.Problems)+len(other.Findings)
+	if len(clean.Accepted)+len(other.Accepted) > 0 && len(clean.Problems) != len(other.Problems) {
+		return len(clean.Problems) > len(other.Problems)
+	}
+	return len(clean.EveryProblem())+len(clean.Findings) > len(other.EveryProblem())+len(other.Findings)
 }
 
 // judgeClean judges a clean run by what both have taught. A slow or failing upstream makes a client retry with no fault.
 func (b *Baseline) judgeClean(clean *run.Run, o *Options) {
 	trial := &Trial{Run: run.Run{Observed: clean.Observed}}
-	clean.Problems = trial.unsafeProblems(nil, b.upstreamSurplus(trial))
+	trial.Problems = trial.unsafeProblems(nil, b.upstreamSurplus(trial))
+	b.lookPastAccepted(trial, nil, o)
+	clean.Problems = trial.Problems
+	clean.Accepted = trial.Accepted
 	clean.Fails = len(clean.Problems) > 0
 	if !clean.Fails {
 		clean.Problems = unprovenProblems(clean.Findings)
+		o.SetAsideAccepted(clean)
 		clean.Fails = o.Strict && len(clean.Problems) > 0
 	}
 	for i := range clean.Problems {

@@ -33,6 +33,7 @@ func (b *Baseline) surplusOf(trial *Trial, c *census, faultFired bool) []surplus
 	if faultFired {
 		all = append(all, b.countedSurplus(trial, c)...)
 	}
+	all = slices.DeleteFunc(all, func(s surplus) bool { return trial.acceptsDuplicatesOf(s.operation) })
 	if len(all) == 0 {
 		return nil
 	}
@@ -87,12 +88,16 @@ func (b *Baseline) upstreamSurplus(trial *Trial) []surplus {
 	proof := trial.Evidence
 	observed := trial.observerFinding() != nil
 	duplicates := slices.DeleteFunc(proof.Duplicates(), func(repeat evidence.Repeat) bool {
-		return !observed && proof.HowOften(repeat.Earlier, repeat.Later).ByObserver // --ignore has excused that
+		isIgnored := !observed && proof.HowOften(repeat.Earlier, repeat.Later).ByObserver
+		return isIgnored || trial.acceptsDuplicatesOf(repeat.Later.Operation.ID)
 	})
 	if len(duplicates) == 0 {
 		return nil
 	}
 	culprit := proof.Culprit()
+	if trial.acceptsDuplicatesOf(culprit.Later.Operation.ID) {
+		culprit = &duplicates[0]
+	}
 	operation := culprit.Later.Operation.ID
 	s := surplus{operation: operation, noun: "write", meant: max(1, b.census.commits[operation])}
 	s.made = s.meant

@@ -12,10 +12,11 @@ type jsonReport struct {
 	Reason string         `json:"reason,omitempty"`
 	Basis  string         `json:"basis,omitempty"`
 	// Settle has the flags that would settle what is unproven.
-	Settle   []run.Offer      `json:"settle,omitempty"`
-	Clean    *jsonRun         `json:"clean,omitempty"`
-	Runs     []*jsonRun       `json:"runs"`
-	Untested []string         `json:"untested"`
+	Settle   []run.Offer `json:"settle,omitempty"`
+	Clean    *jsonRun    `json:"clean,omitempty"`
+	Runs     []*jsonRun  `json:"runs"`
+	Untested []string    `json:"untested"`
+	run.JSONAccept
 	Contract *contract.Report `json:"contract,omitempty"`
 }
 
@@ -27,16 +28,18 @@ type jsonRun struct {
 	ExitCode   int               `json:"exit_code"`
 	Findings   []verdict.Finding `json:"findings"`
 	Message    string            `json:"message,omitempty"`
+	run.JSONAccepted
 }
 
 func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:   report.Result(),
-		Reason:   report.Obstacle,
-		Basis:    report.PassBasis(),
-		Settle:   report.Offers(),
-		Runs:     []*jsonRun{},
-		Untested: append([]string{}, report.Untested...),
+		Result:     report.Result(),
+		Reason:     report.Obstacle,
+		Basis:      report.PassBasis(),
+		Settle:     report.Offers(),
+		Runs:       []*jsonRun{},
+		JSONAccept: report.JSONAccept(),
+		Untested:   append([]string{}, report.Untested...),
 	}
 	if report.Clean.Exit.Duration > 0 {
 		shown.Clean = newJSONRun(&report.Clean)
@@ -52,12 +55,13 @@ func newJSONReport(report *run.Report) jsonReport {
 
 func newJSONRun(r *run.Run) *jsonRun {
 	return &jsonRun{
-		Operation:  r.Operation,
-		Occurrence: r.Occurrence,
-		Fault:      r.Scenario.Name,
-		Outcome:    r.Outcome,
-		ExitCode:   r.Exit.ExitCode,
-		Findings:   append([]verdict.Finding{}, r.Findings...),
-		Message:    r.Headline(),
+		Operation:    r.Operation,
+		Occurrence:   r.Occurrence,
+		Fault:        r.Scenario.Name,
+		Outcome:      r.Found(),
+		JSONAccepted: r.JSONAccepted(),
+		ExitCode:     r.Exit.ExitCode,
+		Findings:     append([]verdict.Finding{}, r.Findings...),
+		Message:      r.Headline(),
 	}
 }

@@ -16,6 +16,7 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 	trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return b.explains(&f, trial, faulted) })
 	trial.retried = b.retried(trial, faulted)
 	trial.Outcome, trial.Problems = b.outcome(trial, faulted, o)
+	b.lookPastAccepted(trial, faulted, o)
 
 	if o.Strict && len(trial.Problems) == 0 {
 		trial.failOnSuspicion()
@@ -29,6 +30,7 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 	if len(trial.Problems) == 0 {
 		trial.noteDoubts(faulted, o)
 	}
+	o.SetAsideAccepted(&trial.Run)
 	trial.Fails = len(trial.Problems) > 0 && trial.Outcome != run.Inconclusive && (trial.Outcome != Unproven || o.Strict)
 }
 
@@ -131,7 +133,7 @@ func (t *Trial) failOnSuspicion() {
 
 // addBrittleness also speaks of a failure that led to a duplicate: it would be next in line once that is cured.
 func (t *Trial) addBrittleness(faulted []*journal.Entry) {
-	failedAndReran := t.Outcome == Unsafe && t.Rerun != nil && t.Exit.ExitCode != 0
+	failedAndReran := t.Found() == Unsafe && t.Rerun != nil && t.Exit.ExitCode != 0
 	if t.Outcome != GaveUp && !failedAndReran || t.scenario.lasts() {
 		return
 	}
@@ -158,7 +160,7 @@ func (t *Trial) noteDoubts(faulted []*journal.Entry, o *Options) {
 
 // carriedOn reports whether the command got over the fault, as far as is known.
 func (t *Trial) carriedOn() bool {
-	return t.Outcome == Recovered || t.Outcome == Unproven && t.Exit.ExitCode == 0
+	return t.Outcome == Recovered || t.Found() == Unproven && t.Exit.ExitCode == 0
 }
 
 // brittleness says why a command that failed plainly should not have, or returns nil.

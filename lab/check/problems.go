@@ -68,7 +68,8 @@ func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) r
 	if len(proof) == 1 {
 		proof = d.by // it was not asked for in the same words
 	}
-	p := run.Problem{Outcome: Unsafe, Cost: cost, Culprit: culprit.Seq, Requests: seqs(slices.Concat(proof, faulted))}
+	p := run.Problem{Outcome: Unsafe, Operation: d.operation, Cost: cost, Culprit: culprit.Seq}
+	p.Requests = seqs(slices.Concat(proof, faulted))
 	made := strings.TrimSpace(fmt.Sprintf("%s So %s made %s.", d.why, d.operation, cost))
 	switch c := trial.scenario.harmless; {
 	case c != nil:
@@ -136,13 +137,14 @@ func whyRerun(trial *Trial, faulted []*journal.Entry) string {
 func lostWrite(trial *Trial, faulted []*journal.Entry, lost *loss) run.Problem {
 	const believes = " Whoever runs the command believes in work that was not done."
 	p := run.Problem{
-		Outcome:  LostWrite,
-		Rule:     lost.rule,
-		Title:    "the command reported success for work that was not done",
-		Requests: seqs(slices.Concat(faulted, lost.proof)),
-		Cost:     lost.cost + ", yet the command exited 0",
-		Message:  fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
-		Fix:      "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
+		Outcome:    LostWrite,
+		Rule:       lost.rule,
+		AcceptedAs: []string{string(LostWrite)}, // the rule also finds duplicates
+		Title:      "the command reported success for work that was not done",
+		Requests:   seqs(slices.Concat(faulted, lost.proof)),
+		Cost:       lost.cost + ", yet the command exited 0",
+		Message:    fmt.Sprintf("Request #%d did not take effect, and no later one made up for it.", faulted[0].Seq) + believes,
+		Fix:        "Treat a lost connection, a 429 and any 5xx as a failure: retry, and exit with an error if no attempt succeeds.",
 	}
 	if trial.Rerun != nil {
 		p.Cost = lost.cost + ", yet the command exited 0 when it was run again"

@@ -1,10 +1,13 @@
 package check
 
-import "github.com/onceplane/onceplane/lab/run"
+import (
+	"github.com/onceplane/onceplane/lab/run"
+	"github.com/onceplane/onceplane/lab/verdict"
+)
 
 // The outcomes of a check, beside [run.Inconclusive] and [run.NotTested].
 const (
-	Unsafe        run.Outcome = "unsafe"
+	Unsafe                    = run.Unsafe
 	LostWrite     run.Outcome = "lost-write"
 	BrokeOnReplay run.Outcome = "broke-on-replay"
 	Brittle       run.Outcome = "brittle"
@@ -23,6 +26,9 @@ func (c *Check) Profile() *run.Profile {
 		ScenarioNoun: "scenario",
 		EachRunHas:   "one thing going wrong",
 		Ignorable:    []string{string(Brittle)},
+		Acceptable: append(verdict.Rules(),
+			string(Unsafe), string(LostWrite), string(BrokeOnReplay), string(Brittle), string(Unproven), string(GaveUp)),
+		Narrowed: c.options.narrowed(),
 		Outcomes: []run.OutcomeRow{
 			{Outcome: Unsafe, Sign: "U", HidesOutput: true},
 			{Outcome: LostWrite, Sign: "L"},
@@ -30,6 +36,7 @@ func (c *Check) Profile() *run.Profile {
 			{Outcome: Brittle, Sign: "B"},
 			{Outcome: run.Inconclusive, Sign: "?"},
 			{Outcome: Unproven, Sign: "u", HidesOutput: true},
+			{Outcome: run.Accepted, Sign: "a"},
 			{Outcome: GaveUp, Sign: "g"},
 			{Outcome: Recovered, Sign: "."},
 			{Outcome: run.NotTested, Sign: "~"},

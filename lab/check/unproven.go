@@ -19,11 +19,13 @@ func unprovenProblems(findings []verdict.Finding) []run.Problem {
 			continue
 		}
 		p := run.Problem{
-			Outcome:  Unproven,
-			Rule:     f.Rule,
-			Title:    f.Title(),
-			Message:  f.Message,
-			Requests: f.Requests,
+			Outcome:    Unproven,
+			Rule:       f.Rule,
+			Operation:  f.Operation,
+			AcceptedAs: []string{string(Unproven), f.Rule, string(Unsafe)}, // who accepts a duplicate accepts that there may be one
+			Title:      f.Title(),
+			Message:    f.Message,
+			Requests:   f.Requests,
 			Fix: "If a repeat does the work again, send one idempotency key with every attempt, or retry only what the " +
 				"server has refused. To find out, check again with one of the lines below.",
 		}

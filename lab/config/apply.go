@@ -23,6 +23,7 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	typed := *options
 	options.Config = run.NewConfigFile(f.path, flags, options, f.overridden(given))
 	options.Config.IsFound = filepath.Clean(f.path) == DefaultName && len(typed.Command) == 0
+	options.Config.HasAccept = f.settings["accept"].IsValid()
 	if options.Dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil {
 		return err
 	}
@@ -68,13 +69,19 @@ func valueOf[List ~[]Item, Item any](f *File, name string) List {
 	return slices.Clone(list)
 }
 
-// dropNamesOfOtherMethod lets one skip and one ignore serve both check and probe.
+func profiles() (checking, probing *run.Profile) {
+	return new(check.Check).Profile(), new(probe.Probe).Profile()
+}
+
+// dropNamesOfOtherMethod lets one accept, one skip and one ignore serve both check and probe.
 func (f *File) dropNamesOfOtherMethod(flags any, options *run.Options, given []string) {
-	own := new(check.Check).Profile()
-	other := new(probe.Probe).Profile()
+	own, other := profiles()
 	if _, isProbe := flags.(*probe.Options); isProbe {
 		own, other = other, own
 	}
+	options.Accept = slices.DeleteFunc(valueOf[[]run.Acceptance](f, "accept"), func(entry run.Acceptance) bool {
+		return !slices.Contains(own.Acceptable, entry.Finding)
+	})
 	if !slices.Contains(given, "skip") {
 		options.Skip = slices.DeleteFunc(valueOf[[]string](f, "skip"), func(name string) bool {
 			return slices.Contains(other.ScenarioNames(), name) && !slices.Contains(own.ScenarioNames(), name)

@@ -41,6 +41,8 @@ apis:
 env:
   MAIL_URL: "{api.mail}"
 observe: sqlite3 $ONCEPLANE_RUN_DIR/shop.db 'select count(*) from orders'
+accept:
+  - {operation: mail POST /send, finding: unsafe, reason: The provider takes no key}
 `
 
 var path = filepath.Join("app", "onceplane.yaml")
@@ -101,6 +103,7 @@ func TestAFileDescribesAnApplication(t *testing.T) {
 	}}, options.APIs)
 	assert.Equal(t, []string{"MAIL_URL={api.mail}"}, options.Env)
 	assert.Equal(t, "sqlite3 $ONCEPLANE_RUN_DIR/shop.db 'select count(*) from orders'", options.Observe)
+	assert.Equal(t, []run.Acceptance{{Operation: "mail POST /send", Finding: "unsafe", Reason: "The provider takes no key", Line: 17}}, options.Accept)
 	assert.Equal(t, 1, options.Jobs, "a flag's default stays")
 	assert.FileExists(t, filepath.Join(options.Dir, "onceplane.yaml"))
 }
@@ -125,6 +128,7 @@ func TestAFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			options := optionsOf(t, text)
 			options.Dir = clean.Dir
+			options.Accept[0].Line = clean.Accept[0].Line
 			assert.Equal(t, clean, options)
 		})
 	}
@@ -151,34 +155,39 @@ jobs: "4"
 
 func TestAMistakeNamesItsLine(t *testing.T) {
 	for text, wanted := range map[string]string{
-		"comand: x":                                 `line 2: there is no key "comand"; did you mean command?`,
-		"fail_fast: true":                           `line 2: there is no key "fail_fast"; did you mean fail-fast?`,
-		"apis:\n  a:\n    host: x.test":             `line 4: there is no key "host"; did you mean hosts?`,
-		"upstream: http://127.0.0.1:1":              "line 2: upstream is about one API, so it stands under apis.NAME",
-		"apis:\n  upstream: http://127.0.0.1:1":     "line 3: give the API a name",
-		"apis:\n  a:\n    allow-remote: true":       "line 4: allow-remote is no key",
-		"apis:\n  a:\n    observe: x":               "line 4: observe stands at the top of the file",
-		"apis:\n  a: {spec: x}\n  b:":               "line 4: apis.b needs an upstream, a spec or both",
-		"apis:\n  my api: {spec: x}":                `line 3: an API's name is`,
-		"apis: [a]":                                 "line 2: apis must be a mapping",
-		"service: node server.js":                   "line 2: service must be a mapping",
-		"service:\n  url: x":                        "line 3: service needs the key run",
-		"tls: false":                                `line 2: the key "tls" is already on line 1`,
-		"jobs: many":                                "line 2: jobs must be a whole number",
-		"jobs: 1.5":                                 "line 2: jobs must be a whole number",
-		"strict: maybe":                             "line 2: strict must be true or false",
-		"timeout: 30":                               "line 2: timeout must be a time with its unit",
-		"setup: [a, b]":                             "line 2: setup takes one value",
-		"setup: !test -e x":                         "line 2: YAML reads the ! in setup as a tag",
-		"setup: ! test -e x":                        "line 2: YAML reads the ! in setup as a tag",
-		"skip:\n- crash\n-":                         "line 4: skip has an empty value",
-		"env:\n  URL: {api.mail}":                   "line 3: env.URL takes text, and this is a mapping; put quotes",
-		"env:\n- A=1\n- hunter2":                    "line 4: an item of env must be NAME=VALUE",
-		"env:\n\tA: b":                              "line 3: this is not valid YAML",
-		"setup: caf\xe9\njobs: 2":                   "line 2: this is not valid YAML",
-		"skip: *missing":                            "line 2: this is not valid YAML",
-		"skip: &loop [*loop]":                       "line 2: the alias *loop stands inside its own anchor",
-		"---\njobs: 2":                              "line 2: a second document starts here",
+		"comand: x":                                                   `line 2: there is no key "comand"; did you mean command?`,
+		"fail_fast: true":                                             `line 2: there is no key "fail_fast"; did you mean fail-fast?`,
+		"apis:\n  a:\n    host: x.test":                               `line 4: there is no key "host"; did you mean hosts?`,
+		"upstream: http://127.0.0.1:1":                                "line 2: upstream is about one API, so it stands under apis.NAME",
+		"apis:\n  upstream: http://127.0.0.1:1":                       "line 3: give the API a name",
+		"apis:\n  a:\n    allow-remote: true":                         "line 4: allow-remote is no key",
+		"apis:\n  a:\n    observe: x":                                 "line 4: observe stands at the top of the file",
+		"apis:\n  a: {spec: x}\n  b:":                                 "line 4: apis.b needs an upstream, a spec or both",
+		"apis:\n  my api: {spec: x}":                                  `line 3: an API's name is`,
+		"apis: [a]":                                                   "line 2: apis must be a mapping",
+		"service: node server.js":                                     "line 2: service must be a mapping",
+		"service:\n  url: x":                                          "line 3: service needs the key run",
+		"accept:\n- {operation: a, finding: unsafe}":                  "line 3: an entry of accept needs the key reason",
+		"accept:\n- operation: a\n  reason: b\n  finding: unsave":     `line 5: there is no finding "unsave"; did you mean unsafe`,
+		"accept:\n- {operation: a, reason: b, finding: inconclusive}": `line 3: there is no finding "inconclusive"`,
+		"accept:\n- {operation: a, reason: b, finding: unsafe,\n  scenario: race}": `line 4: there is no scenario "race"`,
+		"accept:\n- {operation: a, finding: unsafe, reason: slow, and old}":        `line 3: "and old" is read as a key`,
+		"tls: false":              `line 2: the key "tls" is already on line 1`,
+		"jobs: many":              "line 2: jobs must be a whole number",
+		"jobs: 1.5":               "line 2: jobs must be a whole number",
+		"strict: maybe":           "line 2: strict must be true or false",
+		"timeout: 30":             "line 2: timeout must be a time with its unit",
+		"setup: [a, b]":           "line 2: setup takes one value",
+		"setup: !test -e x":       "line 2: YAML reads the ! in setup as a tag",
+		"setup: ! test -e x":      "line 2: YAML reads the ! in setup as a tag",
+		"skip:\n- crash\n-":       "line 4: skip has an empty value",
+		"env:\n  URL: {api.mail}": "line 3: env.URL takes text, and this is a mapping; put quotes",
+		"env:\n- A=1\n- hunter2":  "line 4: an item of env must be NAME=VALUE",
+		"env:\n\tA: b":            "line 3: this is not valid YAML",
+		"setup: caf\xe9\njobs: 2": "line 2: this is not valid YAML",
+		"skip: *missing":          "line 2: this is not valid YAML",
+		"skip: &loop [*loop]":     "line 2: the alias *loop stands inside its own anchor",
+		"---\njobs: 2":            "line 2: a second document starts here",
 		"x-a: &a {jobs: none}\n<<: *a\nstrict: yes": "line 2: jobs must be a whole number",
 	} {
 		_, _, err := forCheck(t, "tls: true\n"+text+"\n")
@@ -237,10 +246,12 @@ func TestAFlagAboutAnAPICorrectsThoseOfTheFile(t *testing.T) {
 
 func TestOneFileServesCheckAndProbe(t *testing.T) {
 	const both = "skip: [race, throttle, POST /a]\nignore: ['race:POST /a', brittle, no-backoff]\n" +
-		"fault: drop_after\npatience: 3s\nother-user: {X-User: bob}\njunit: out/junit.xml\n"
+		"fault: drop_after\npatience: 3s\nother-user: {X-User: bob}\njunit: out/junit.xml\n" +
+		"accept: [{operation: a, finding: race, reason: b}, {operation: a, finding: unsafe, reason: b}]"
 	checked := optionsOf(t, both)
 	assert.Equal(t, []string{"throttle", "POST /a"}, checked.Skip)
 	assert.Equal(t, []string{"brittle", "no-backoff"}, checked.Ignore)
+	assert.Equal(t, []run.Acceptance{{Operation: "a", Finding: "unsafe", Reason: "b", Line: 7}}, checked.Accept)
 
 	file, err := read(t, both)
 	require.NoError(t, err)
@@ -249,6 +260,7 @@ func TestOneFileServesCheckAndProbe(t *testing.T) {
 	require.NoError(t, file.Apply(&probed, &probed.Options, &reports, nil))
 	assert.Equal(t, []string{"race", "POST /a"}, probed.Skip)
 	assert.Equal(t, []string{"race:POST /a", "no-backoff"}, probed.Ignore)
+	assert.Equal(t, []run.Acceptance{{Operation: "a", Finding: "race", Reason: "b", Line: 7}}, probed.Accept)
 	assert.Equal(t, 3*time.Second, probed.Patience)
 	assert.Equal(t, []string{"X-User: bob"}, probed.OtherUser)
 	assert.Equal(t, filepath.Join("app", "out", "junit.xml"), reports.JUnit)

@@ -40,6 +40,8 @@ func (d decoder) settings(n *yaml.Node, what string, keys []key) (settings, erro
 		k, known := find(keys, m.key.Value)
 		switch {
 		case strings.HasPrefix(m.key.Value, "x-"):
+		case !known && n.Style&yaml.FlowStyle != 0 && isNull(m.value):
+			return nil, mistakeAt(m.key, "%.80q is read as a key; inside { }, put quotes around text that has a comma", m.key.Value)
 		case !known:
 			return nil, unknownKey(m.key, what, keys)
 		case !isNull(m.value):
@@ -90,6 +92,8 @@ func (d decoder) value(n *yaml.Node, k key, pointer any) (err error) {
 	switch target := pointer.(type) {
 	case *[]userapi.Description:
 		*target, err = d.apis(n)
+	case *[]run.Acceptance:
+		*target, err = d.acceptances(n)
 	case *run.ServiceOptions:
 		err = d.fill(n, k.name, target)
 	case *[]string:

@@ -11,6 +11,7 @@ type jsonReport struct {
 	Reason   string         `json:"reason,omitempty"`
 	Runs     []jsonRun      `json:"runs"`
 	Untested []string       `json:"untested"`
+	run.JSONAccept
 }
 
 type jsonRun struct {
@@ -21,6 +22,7 @@ type jsonRun struct {
 	Findings   []jsonFinding `json:"findings"`
 	Message    string        `json:"message,omitempty"`
 	Reason     string        `json:"reason,omitempty"` // why it is inconclusive
+	run.JSONAccepted
 }
 
 type jsonFinding struct {
@@ -44,10 +46,11 @@ type jsonExchange struct {
 
 func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:   report.Result(),
-		Reason:   report.Obstacle,
-		Runs:     []jsonRun{},
-		Untested: append([]string{}, report.Untested...),
+		Result:     report.Result(),
+		Reason:     report.Obstacle,
+		Runs:       []jsonRun{},
+		JSONAccept: report.JSONAccept(),
+		Untested:   append([]string{}, report.Untested...),
 	}
 	for _, r := range report.Runs {
 		if r.Outcome != "" {
@@ -59,19 +62,19 @@ func newJSONReport(report *run.Report) jsonReport {
 
 func newJSONRun(r *run.Run) jsonRun {
 	shown := jsonRun{
-		Operation:  r.Operation,
-		Occurrence: r.Occurrence,
-		Experiment: r.Scenario.Name,
-		Outcome:    r.Outcome,
-		Findings:   []jsonFinding{},
-		Message:    r.Headline(),
+		Operation:    r.Operation,
+		Occurrence:   r.Occurrence,
+		Experiment:   r.Scenario.Name,
+		Outcome:      r.Found(),
+		JSONAccepted: r.JSONAccepted(),
+		Findings:     []jsonFinding{},
+		Message:      r.Headline(),
 	}
-	for i := range r.Problems {
-		problem := &r.Problems[i]
+	for _, problem := range r.EveryProblem() {
 		if problem.Outcome == run.Inconclusive {
 			shown.Reason = problem.Message + " " + problem.Fix
 		} else {
-			shown.Findings = append(shown.Findings, newJSONFinding(r, problem))
+			shown.Findings = append(shown.Findings, newJSONFinding(r, &problem))
 		}
 	}
 	return shown
@@ -88,7 +91,7 @@ func newJSONFinding(r *run.Run, problem *run.Problem) jsonFinding {
 		Evidence:  verdict.Observed,
 		Ignored:   r.Excused,
 	}}
-	if r.Outcome == Broken {
+	if r.Found() == Broken {
 		f.Severity = verdict.Error
 	}
 	for _, seq := range problem.Requests {

@@ -123,6 +123,10 @@ func (p *Probe) judge(r *run.Run, problem *finding) {
 	problem.Message = p.report.Hide(problem.Message)
 	r.Outcome = problem.Outcome
 	r.Problems = []run.Problem{problem.Problem}
+	if r.Outcome == Broken {
+		r.Problems[0].AcceptedAs = []string{r.Scenario.Name, string(Broken)}
+		p.options.SetAsideAccepted(r)
+	}
 	r.Excused = r.Outcome == Broken && p.options.Ignores(r.Scenario.Name, r.Operation)
 	r.Fails = r.Outcome == Broken && !r.Excused
 }

@@ -22,6 +22,7 @@ func (p *Probe) Profile() *run.Profile {
 		Outcomes: []run.OutcomeRow{
 			{Outcome: Broken, Sign: "B"},
 			{Outcome: run.Inconclusive, Sign: "?"},
+			{Outcome: run.Accepted, Sign: "a"},
 			{Outcome: Held, Sign: "."},
 		},
 		Good:         Held,
@@ -30,5 +31,7 @@ func (p *Probe) Profile() *run.Profile {
 		JSON:         func(report *run.Report) any { return newJSONReport(report) },
 	}
 	profile.Ignorable = profile.ScenarioNames()
+	profile.Acceptable = append(profile.ScenarioNames(), string(Broken))
+	profile.Narrowed = p.options.narrowed()
 	return profile
 }

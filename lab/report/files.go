@@ -29,7 +29,7 @@ var (
 	junitFormat = format{"--junit", "JUnit", JUnit,
 		regexp.MustCompile(`^<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="onceplane \w+"`)}
 	jsonFormat = format{"--json", "JSON", JSON,
-		regexp.MustCompile(`^\{\s*"result":\s*"(pass|fail|inconclusive)",\s*("reason":.*)?\s*"(clean|runs)":`)}
+		regexp.MustCompile(`^\{\s*"result":\s*"(pass|fail|inconclusive)",\s*("reason":.*)?\s*("basis":.*)?\s*"(settle|clean|runs)":`)}
 	htmlFormat = format{"--html", "HTML", HTML,
 		regexp.MustCompile(`^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(<meta[^>]*>\s*)*<title>\w+ · onceplane \w+</title>`)}
 )

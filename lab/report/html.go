@@ -58,6 +58,9 @@ func HTML(w io.Writer, report *run.Report) error {
 		v.Coverage = coverage(v.Contract)
 	}
 	v.Grid = newGrid(report)
+	v.Accepted = acceptances(report)
+	v.Warnings = report.Warnings()
+	v.HowToAccept, v.ToAccept = entriesToPaste(report)
 	for _, c := range causes(report) {
 		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
 	}
@@ -73,6 +76,9 @@ type htmlReport struct {
 	Conclusions, Untested []string
 	Grid                  *grid
 	Causes                []htmlCause
+	Accepted              []*acceptance
+	HowToAccept           string
+	ToAccept, Warnings    []string
 	Contract              *contract.Report
 	Coverage              string
 	Runs                  []*htmlRun
@@ -129,7 +135,7 @@ func visibleOutput(output string) string {
 // findingsOf returns a run's problems, and then what else the verdict found.
 func findingsOf(r *run.Run) []verdict.Finding {
 	var all []verdict.Finding
-	for _, p := range r.Problems {
+	for i, p := range r.EveryProblem() {
 		f := verdict.Finding{
 			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: r.Operation,
 			Requests: p.Requests, Message: p.Message, Fix: p.Fix,
@@ -137,7 +143,9 @@ func findingsOf(r *run.Run) []verdict.Finding {
 		if p.Cause != "" {
 			f.Message += " " + p.Cause
 		}
-		if r.Fails {
+		if i >= len(r.Problems) {
+			f.Message += " This is accepted: " + r.Accepted[i-len(r.Problems)].By.Reason
+		} else if r.Fails {
 			f.Severity = verdict.Error
 		}
 		culprit := r.Entry(p.Culprit)
@@ -147,7 +155,7 @@ func findingsOf(r *run.Run) []verdict.Finding {
 		all = append(all, f)
 	}
 	for _, f := range r.Findings {
-		if !slices.ContainsFunc(r.Problems, func(p run.Problem) bool { return p.Rule == f.Rule }) {
+		if !slices.ContainsFunc(r.EveryProblem(), func(p run.Problem) bool { return p.Rule == f.Rule }) {
 			all = append(all, f)
 		}
 	}
@@ -174,6 +182,8 @@ func cleanMark(report *run.Report) timeline.Mark {
 		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
 	case len(report.Clean.Problems) > 0:
 		return timeline.Mark{Sign: "!", Word: "not usable", Tone: "warn"}
+	case report.Clean.IsAccepted():
+		return timeline.Mark{Sign: "!", Word: string(run.Accepted), Tone: "warn"}
 	}
 	return timeline.Mark{Sign: "✓", Word: "clean", Tone: "good"}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // JUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
-// that fails is a failure, one that could not be judged an error, and one that was not made is skipped.
+// that fails is a failure, one that could not be judged an error, and one that is accepted or was not made is skipped.
 func JUnit(w io.Writer, report *run.Report) error {
 	suite := junit.Testsuite{Name: title(report), Time: seconds(report.Duration)}
 	suite.SetTimestamp(report.Started.UTC())
@@ -39,6 +39,8 @@ func JUnit(w io.Writer, report *run.Report) error {
 			test.Error = result
 		case r == &report.Clean && report.Obstacle != "":
 			test.Error = &junit.Result{Message: visible.Text(report.Obstacle)}
+		case r.IsAccepted():
+			test.Skipped = &junit.Result{Message: visible.Text("accepted: " + reasons(r)), Type: string(r.Found()), Data: result.Data}
 		case r != &report.Clean && r.Outcome == "", r.Outcome == run.NotTested:
 			test.Skipped = &junit.Result{Message: word(r)}
 		}
@@ -58,7 +60,11 @@ func story(report *run.Report, r *run.Run) string {
 	for i := range r.Problems {
 		p.cause(report, &cause{run: r, problem: &r.Problems[i]})
 	}
-	if len(r.Problems) > 0 && repeatable(report, r) {
+	for i := range r.Accepted {
+		p.cause(report, &cause{run: r, problem: &r.Accepted[i].Problem})
+		p.field("Reason", "This is accepted: "+r.Accepted[i].By.Reason)
+	}
+	if len(r.EveryProblem()) > 0 && repeatable(report, r) {
 		p.line(margin("Repeat"), span{text: repeatInFile(report, r)})
 	}
 	return p.String()

@@ -46,6 +46,8 @@ func Text(report *run.Report, style Style) string {
 		}
 		p.line()
 	}
+	p.howToAccept(report)
+	p.accepted(report)
 	p.warnings(report)
 	p.contract(specifiedContract(report))
 	p.summary(report)
@@ -69,7 +71,8 @@ func (p *page) warnings(report *run.Report) {
 		for i := range r.Findings {
 			f := &r.Findings[i]
 			_, inGrid := report.Method.Row(run.Outcome(f.Rule))
-			if f.Severity != verdict.Warning || f.Ignored || f.Unproven() || inGrid || r.Fails && r != &report.Clean {
+			isToldOtherwise := r.Fails && r != &report.Clean || r.Outcome == run.Accepted
+			if f.Severity != verdict.Warning || f.Ignored || f.Unproven() || inGrid || isToldOtherwise {
 				continue
 			}
 			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
@@ -87,6 +90,10 @@ func (p *page) warnings(report *run.Report) {
 		p.field("Why", fmt.Sprintf("In %s: %s", name(w.run), w.Message))
 		p.field("Fix", w.Fix)
 		p.field("Rule", w.Rule+", on "+strings.Join(w.operations, ", "))
+		p.line()
+	}
+	for _, warning := range report.Warnings() {
+		p.paragraph(span{"Warning: ", yellow}, span{text: warning})
 		p.line()
 	}
 }
@@ -129,7 +136,10 @@ func conclusions(report *run.Report) []string {
 		sentences = append(sentences, "The clean run itself broke a rule.")
 	}
 	sentences = append(sentences, report.Notes...)
-	ignored := countIgnored(report)
+	ignored, inVain := countIgnored(report)
+	if inVain {
+		sentences = append(sentences, "--ignore does not cover a duplicate. An entry under accept does.")
+	}
 	if ignored > 0 {
 		sentences = append(sentences, "--ignore excused "+english.Plural(ignored, "finding", "")+".")
 	}
@@ -144,18 +154,31 @@ func counted(n int, what string) []string {
 	return []string{strconv.Itoa(n) + " " + what}
 }
 
-func countIgnored(report *run.Report) (ignored int) {
+// countIgnored leaves out a rule that is ignored in vain, since it led to a duplicate that fails the check.
+func countIgnored(report *run.Report) (ignored int, inVain bool) {
+	duplicated := map[string]bool{} // by operation
+	for _, r := range report.EveryRun() {
+		for _, p := range r.Problems {
+			if p.Cost != "" && p.Operation != "" {
+				duplicated[p.Operation] = true
+			}
+		}
+	}
 	for _, r := range report.EveryRun() {
 		if r.Excused {
 			ignored++
 		}
 		for _, f := range r.Findings {
-			if f.Ignored {
+			switch {
+			case !f.Ignored:
+			case duplicated[f.Operation] && f.CanCauseDuplicate():
+				inVain = true
+			default:
 				ignored++
 			}
 		}
 	}
-	return ignored
+	return ignored, inVain
 }
 
 func basis(report *run.Report) string { return "This pass rests on " + report.Basis + "." }

@@ -8,6 +8,8 @@ type ConfigFile struct {
 	Path string
 	// IsFound says that the file is read without --config.
 	IsFound bool
+	// HasAccept says that it has the key accept.
+	HasAccept bool
 
 	// typed is what the command line said beside the file.
 	typed commandLine

@@ -33,6 +33,10 @@ type Profile struct {
 	ScenarioNoun, EachRunHas string
 	// Ignorable are the names that --ignore takes, beside the verdict's rules.
 	Ignorable []string
+	// Acceptable are the names that an entry under accept can have as its finding.
+	Acceptable []string
+	// Narrowed says that the options leave out some runs.
+	Narrowed bool
 
 	// Outcomes are all that its runs can have, worst first. Good is that of a run in which all went well.
 	Outcomes []OutcomeRow
@@ -57,8 +61,12 @@ type Outcome string
 // The outcomes that any method may use.
 const (
 	Inconclusive Outcome = "inconclusive"
+	// Unsafe is for a run that broke a rule of the verdict, or did work twice.
+	Unsafe Outcome = "unsafe"
 	// NotTested is for a run that never made the request that it was meant for.
 	NotTested Outcome = "not tested"
+	// Accepted is for a run whose problems the config file all accepts.
+	Accepted Outcome = "accepted"
 )
 
 // An OutcomeRow says how reports show an outcome.

@@ -15,6 +15,7 @@ import (
 // them, which says why.
 func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
 	clean.Problems = RuleProblems(clean.Findings, "")
+	r.options.SetAsideAccepted(clean)
 	clean.Fails = len(clean.Problems) > 0
 	found, ok := obstacleIn(clean, r.target.Advice())
 	if !ok {

@@ -49,6 +49,7 @@ type Options struct {
 	APIs []userapi.Description `kong:"-" config:"apis" repeat:"-" help:"The APIs that the application calls, by name."`
 	// Service comes from the config file.
 	Service ServiceOptions `kong:"-" config:"service" repeat:"-" help:"The program under test, which is started for each run."`
+	Accept  []Acceptance   `kong:"-" config:"accept" help:"Findings that are known, and do not change the exit code."`
 
 	Command []string `kong:"-" config:"command" sep:"none" help:"The command to run: a line of the shell, or a program and its arguments."`
 	// Dir is where the command, --setup, --observe and the service run: the config file's folder, or else empty.

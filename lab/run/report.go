@@ -35,7 +35,9 @@ type Report struct {
 // NewReport returns the report of a method that starts now.
 func NewReport(method *Profile) *Report {
 	secrets := learnSecrets(method)
-	return &Report{Method: method, Started: time.Now(), secrets: secrets, givenSecrets: len(secrets.Known()) > 0}
+	report := &Report{Method: method, Started: time.Now(), secrets: secrets, givenSecrets: len(secrets.Known()) > 0}
+	report.maskReasons()
+	return report
 }
 
 // Result is fail if anything failed, and otherwise inconclusive if too little could be judged.
@@ -45,7 +47,7 @@ func (r *Report) Result() verdict.Result {
 		return verdict.Fail
 	case r.Obstacle != "", len(r.Clean.Problems) > 0, slices.ContainsFunc(r.Runs, r.Method.BlocksPass):
 		return verdict.Inconclusive
-	case r.Method.NeedsGoodRun && r.Count(r.Method.Good) == 0:
+	case r.Method.NeedsGoodRun && r.Count(r.Method.Good)+r.Count(Accepted) == 0:
 		return verdict.Inconclusive
 	}
 	return verdict.Pass

@@ -32,6 +32,8 @@ type Run struct {
 	Excused bool
 	// Problems say why the run failed or was inconclusive. Those of a good run are warnings.
 	Problems []Problem
+	// Accepted are the problems that the config file accepts. They are not among the Problems.
+	Accepted []AcceptedProblem
 
 	over chan struct{}
 }
@@ -49,6 +51,12 @@ type Problem struct {
 	Culprit  int64   // the seq that did the damage or broke the rule, if one did
 	// Offers are the flags that would settle a problem which is only a doubt.
 	Offers []Offer
+
+	// Operation is the one that went wrong, if that may be another than the run's.
+	Operation string
+	// AcceptedAs are the findings by which an entry under accept can name it, the narrowest first. If it is nil, they
+	// are its rule and its outcome.
+	AcceptedAs []string
 }
 
 // An Offer is flags that are ready to paste, and the condition on which they are right.
@@ -65,13 +73,14 @@ func RuleProblems(findings []verdict.Finding, outcome Outcome) []Problem {
 			continue
 		}
 		problems = append(problems, Problem{
-			Outcome:  outcome,
-			Rule:     f.Rule,
-			Title:    f.Title(),
-			Message:  f.Message,
-			Fix:      f.Fix,
-			Requests: f.Requests,
-			Culprit:  f.Requests[len(f.Requests)-1],
+			Outcome:   outcome,
+			Rule:      f.Rule,
+			Operation: f.Operation,
+			Title:     f.Title(),
+			Message:   f.Message,
+			Fix:       f.Fix,
+			Requests:  f.Requests,
+			Culprit:   f.Requests[len(f.Requests)-1],
 		})
 	}
 	return problems
@@ -82,18 +91,19 @@ func (r *Run) Wait() { <-r.over }
 
 // Headline is the run's first problem in one line, or nothing if it has none.
 func (r *Run) Headline() string {
+	problems := r.EveryProblem()
 	switch {
-	case len(r.Problems) == 0:
+	case len(problems) == 0:
 		return ""
-	case r.Problems[0].Cost == "":
-		return r.Problems[0].Title
+	case problems[0].Cost == "":
+		return problems[0].Title
 	}
-	return r.Problems[0].Title + ": " + r.Problems[0].Cost
+	return problems[0].Title + ": " + problems[0].Cost
 }
 
 // Routine reports whether a judged run has nothing to explain. It then keeps only its operation's requests.
 func (r *Run) Routine() bool {
-	return r.Outcome != "" && len(r.Problems) == 0 && len(r.Findings) == 0
+	return r.Outcome != "" && len(r.EveryProblem()) == 0 && len(r.Findings) == 0
 }
 
 // shrink drops what only the judging needed, so that a report does not hold the clean run's requests once for every run.
