@@ -22,7 +22,7 @@ func (b *Baseline) lookPastAccepted(trial *Trial, faulted []*journal.Entry, o *O
 	for len(trial.Problems) == 0 {
 		extra := b.surplusOf(trial, c, len(faulted) > 0)
 		if len(extra) == 0 {
-			trial.Problems = b.otherDamage(trial, c, faulted)
+			trial.Problems = b.otherDamage(trial, c, faulted, o)
 			o.SetAsideAccepted(&trial.Run)
 			return
 		}
@@ -37,7 +37,7 @@ func (t *Trial) acceptsDuplicatesOf(operation string) bool {
 }
 
 // otherDamage returns what the observer shows and no accepted duplicate explains, or else work that was not done.
-func (b *Baseline) otherDamage(trial *Trial, c *census, faulted []*journal.Entry) []run.Problem {
+func (b *Baseline) otherDamage(trial *Trial, c *census, faulted []*journal.Entry, o *Options) []run.Problem {
 	observed := trial.observerFinding()
 	explains := func(p run.AcceptedProblem) bool {
 		return p.Rule == observed.Rule || p.Cost != "" && b.evidence.Sees(p.Operation)
@@ -48,12 +48,17 @@ func (b *Baseline) otherDamage(trial *Trial, c *census, faulted []*journal.Entry
 		problems[0].AcceptedAs = []string{observed.Rule}
 		return problems
 	}
-	if len(faulted) == 0 || !trial.Finished() {
+	if len(faulted) == 0 || !trial.Finished() || trial.ServiceDied() {
 		return nil
 	}
 	lost := b.countedLoss(trial, c)
-	if lost == nil || lost.kind == leftBehind { // as the duplicate itself is
+	switch {
+	case lost == nil, lost.kind == leftBehind: // as the duplicate itself is
 		return nil
+	case trial.scenario.lasts() && b.ranOutOfAttempts(trial, faulted, o):
+		return nil
+	case b.worksLate && !b.answered.isReachedBy(trial.Entries):
+		return []run.Problem{mayBeLate(faulted, lost, o)}
 	}
 	return []run.Problem{lostWrite(trial, faulted, lost)}
 }
