@@ -116,7 +116,12 @@ func New(cfg Config) (*Server, error) {
 func (s *Server) URL() string { return s.running.URL }
 
 // APIURL is where the default sandbox's clients reach the upstream or the mock, or empty if there is neither.
-func (s *Server) APIURL() string { return s.running.APIURL }
+func (s *Server) APIURL() string {
+	if len(s.running.APIURLs) == 0 {
+		return ""
+	}
+	return s.running.APIURLs[0]
+}
 
 // APIToken is the token of the default sandbox, whose project is demo.
 func (s *Server) APIToken() string { return s.running.Config.APIToken }

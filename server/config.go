@@ -16,7 +16,6 @@ import (
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/secret"
-	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
 
@@ -32,16 +31,14 @@ type Config struct {
 	Certificate *tls.Certificate
 	// Middleware, if set, stands in front of the gateway.
 	Middleware func(http.Handler) http.Handler
-	// ForRuns, if set, stands in for API. The default sandbox then has no port for it.
-	ForRuns *RunAPI
+	// ForRuns, if set, stands in for API and APIs. The default sandbox then has no ports for them.
+	ForRuns *RunAPIs
 }
 
-// A RunAPI is the user's API as each run of a check finds it.
-type RunAPI struct {
-	API  *userapi.API
-	Port port.Config
-	// PublicURL, if set, is where the command reaches the port.
-	PublicURL string
+// RunAPIs are the user's APIs as each run of a check finds them.
+type RunAPIs struct {
+	APIs  userapi.APIs
+	Ports userapi.PortsConfig
 }
 
 // Settings are what a user can choose. onceplane.Config documents the fields.

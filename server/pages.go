@@ -12,18 +12,35 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/grem"
 	"github.com/onceplane/onceplane/handlers/ros"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
+// userSpec describes the spec of an API of the user's, for /docs.
+func userSpec(api *userapi.API) docs.Spec {
+	spec := docs.Spec{
+		Name:    "yours",
+		Title:   fmt.Sprintf("%.40s", strings.TrimSuffix(api.Spec.Title, " API")),
+		Summary: "Your spec, served by the mock",
+		API:     api,
+	}
+	if api.IsUpstream() {
+		spec.Summary = "Your spec, for the upstream"
+	}
+	if api.Label.Qualifies {
+		spec.Name = "yours-" + api.Label.API
+		spec.Title = api.Label.API
+	}
+	return spec
+}
+
 func (s *Server) specs() []docs.Spec {
 	var users []docs.Spec
-	if s.userSpec() != nil {
-		summary := "Your spec, served by the mock"
-		if s.api.IsUpstream() {
-			summary = "Your spec, for the upstream"
+	for _, api := range s.APIs {
+		if api.Spec != nil {
+			users = append(users, userSpec(api))
 		}
-		users = []docs.Spec{{Name: "yours", Title: fmt.Sprintf("%.40s", strings.TrimSuffix(s.api.Spec.Title, " API")), Summary: summary}}
 	}
 	return append(users, []docs.Spec{
 		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
@@ -35,7 +52,7 @@ func (s *Server) specs() []docs.Spec {
 }
 
 func (s *Server) docs() gateway.Surface {
-	return docs.New(docs.Config{Specs: s.specs(), UserSpec: s.userSpec(), Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+	return docs.New(docs.Config{Specs: s.specs(), Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
 }
 
 // sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.

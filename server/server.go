@@ -28,12 +28,13 @@ import (
 type Server struct {
 	Config    Config // with the defaults filled in
 	URL       string
-	APIURL    string // the default sandbox's; empty with no API of the user's
 	Sandboxes *sandbox.Manager
-	Mock      *mock.Mock // nil if there is none
+	// APIs are the user's, and APIURLs where the default sandbox has each.
+	APIs    userapi.APIs
+	APIURLs []string
 
 	cloudSpec func() (*spec.Document, error)
-	api       *userapi.API // the user's; may be nil
+	mocks     map[*userapi.API]*mock.Mock
 	cloud     *core.Cloud
 	http      *http.Server
 	stop      context.CancelFunc // ends the workers
@@ -47,7 +48,7 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Config: cfg, cloudSpec: loading(cfg.CloudSpec)}
-	if err := s.loadUserAPI(); err != nil {
+	if err := s.loadUserAPIs(); err != nil {
 		return nil, err
 	}
 	// The port comes first, so that a second server on it never touches the database.
@@ -61,7 +62,7 @@ func New(cfg Config) (*Server, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	if err = s.loadState(); err == nil {
-		err = s.openDefaultPort()
+		err = s.openDefaultPorts()
 	}
 	if err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Sandboxes.Close(context.Background()), s.cloud.DB.Close())
@@ -99,7 +100,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 			s.Config.Logger.Error("stopped accepting connections", "error", err)
 		}
 	})
-	s.workers.Go(s.warnOfSpec)
+	s.workers.Go(s.warnOfSpecs)
 	s.workers.Go(func() { s.sweep(ctx) })
 	s.workers.Go(func() { webhook.Deliver(ctx, s.cloud, s.Config.WebhookAllow, s.Config.Logger) })
 }

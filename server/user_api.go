@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
@@ -16,88 +19,97 @@ import (
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/secret"
-	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/port"
-	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-// This file serves an API of the user's: an upstream, or else the mock of a spec.
+// This file serves the user's APIs. Each is an upstream, or else the mock of a spec.
 
-// loadUserAPI reads the spec and checks the upstream, if the settings name them. It opens nothing.
-func (s *Server) loadUserAPI() (err error) {
+// firstAPIPort is where the default sandbox has the first API. The others follow it.
+const firstAPIPort = 8471
+
+// loadUserAPIs reads the specs and checks the upstreams that the settings name. It opens nothing.
+func (s *Server) loadUserAPIs() error {
 	if s.Config.ForRuns != nil {
-		s.api = s.Config.ForRuns.API
+		s.APIs = s.Config.ForRuns.APIs
 		return nil
 	}
-	if err := s.Config.completeAPIAddr(); err != nil {
+	descriptions, err := s.Config.descriptions()
+	if err != nil {
 		return err
 	}
-	s.api, err = userapi.Load(s.Config.API)
+	s.APIs, err = userapi.Load(descriptions...)
 	return err
 }
 
-// completeAPIAddr fills in the default. The ports check no credential, so by default they are on loopback, wherever
-// the server itself listens.
-func (c *Settings) completeAPIAddr() error {
-	if !c.API.Given() && c.API.Addr != "" {
-		return errors.New("--api-addr needs --upstream or --spec")
+// descriptions fills in each API's address. The ports check no credential, so by default they are on loopback,
+// wherever the server itself listens.
+func (c *Settings) descriptions() ([]userapi.Description, error) {
+	all := slices.Clone(c.APIs)
+	switch {
+	case c.API.Given():
+		all = []userapi.Description{c.API}
+	case len(all) == 0 && c.API.Addr != "":
+		return nil, errors.New("--api-addr needs --upstream or --spec")
+	case len(all) == 0:
+		return []userapi.Description{c.API}, nil
+	case len(all) > 1 && c.API.Addr != "":
+		return nil, errors.New("--api-addr is for one API; give each of several its own addr under apis")
 	}
-	usual := "127.0.0.1:8471"
 	_, serverPort, _ := net.SplitHostPort(c.Addr)
-	if serverPort == "0" {
-		usual = "127.0.0.1:0"
+	for i := range all {
+		usual := "127.0.0.1:" + strconv.Itoa(firstAPIPort+i)
+		if serverPort == "0" {
+			usual = "127.0.0.1:0"
+		}
+		all[i].Addr = cmp.Or(c.API.Addr, all[i].Addr, usual)
+		if _, _, err := net.SplitHostPort(all[i].Addr); err != nil {
+			return nil, fmt.Errorf("--api-addr %q must be HOST:PORT, such as 127.0.0.1:8471", all[i].Addr)
+		}
 	}
-	c.API.Addr = cmp.Or(c.API.Addr, usual)
-	if _, _, err := net.SplitHostPort(c.API.Addr); err != nil {
-		return fmt.Errorf("--api-addr %q must be HOST:PORT, such as 127.0.0.1:8471", c.API.Addr)
+	return all, nil
+}
+
+// attachUserAPIs gives them to the lab. They come before our own, should an operation of each have one name.
+func (s *Server) attachUserAPIs(shared pipeline.Shared) (err error) {
+	s.Sandboxes.SetUserAPIs(s.APIs, s.openPorts)
+	s.mocks = map[*userapi.API]*mock.Mock{}
+	for _, api := range s.APIs.Mocks() {
+		if s.mocks[api], err = mock.New(shared, api); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// userSpec is nil if the user gave none.
-func (s *Server) userSpec() *openapi.Spec {
-	if s.api == nil {
-		return nil
-	}
-	return s.api.Spec
-}
-
-// attachUserAPI gives the lab the user's API, if there is one. It comes before our own, should an operation of each have one name.
-func (s *Server) attachUserAPI(shared pipeline.Shared) (err error) {
-	if s.api == nil {
-		return nil
-	}
-	s.Sandboxes.SetUserAPI(s.api, s.openPort)
-	if s.api.IsMock() {
-		s.Mock, err = mock.New(shared, s.api.Spec)
-	}
-	return err
-}
-
-func (s *Server) openDefaultPort() error {
+func (s *Server) openDefaultPorts() error {
 	if s.Config.ForRuns != nil {
 		return nil
 	}
-	sandbox, err := s.Sandboxes.Get(store.DefaultSandbox)
-	if err == nil {
-		s.APIURL, err = sandbox.APIURL(cmp.Or(s.Config.PublicURL, loopback.Reachable(s.URL)))
+	box, err := s.Sandboxes.Get(store.DefaultSandbox)
+	if err != nil {
+		return err
 	}
-	return err
+	ports, err := box.Ports()
+	if err != nil {
+		return err
+	}
+	for _, opened := range ports.All {
+		s.APIURLs = append(s.APIURLs, opened.URL(cmp.Or(s.Config.PublicURL, loopback.Reachable(s.URL))))
+	}
+	return nil
 }
 
-// openPort opens a sandbox's port, and words a failure to do so.
-func (s *Server) openPort(box *sandbox.Sandbox) (*userapi.Port, error) {
-	open := s.openMock
-	if s.api.IsUpstream() {
-		open = s.openProxy
-	}
-	opened, err := open(*box, s.portConfig(box.ID)) // a copy, since the sandbox's owner may change the reading
+// openPorts opens a sandbox's ports, and words a failure to do so.
+func (s *Server) openPorts(box *sandbox.Sandbox) (*userapi.Ports, error) {
+	opened, err := s.APIs.Open(s.portsConfig(*box)) // a copy, since the sandbox's owner may change the reading
 	switch {
-	case err == nil, s.Config.ForRuns != nil:
-		return opened, err
+	case err == nil:
+		return opened, nil
+	case s.Config.ForRuns != nil:
+		return nil, fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err)
 	case box.ID == store.DefaultSandbox:
 		return nil, fmt.Errorf("%w; choose another --api-addr, or port 0 for a free one", err)
 	}
@@ -105,68 +117,50 @@ func (s *Server) openPort(box *sandbox.Sandbox) (*userapi.Port, error) {
 	return nil, refusal.Unavailable.Errorf("The sandbox got no port for your API: %v.", err)
 }
 
-// portConfig gives the default sandbox --api-addr, and each other a free port on that host.
-func (s *Server) portConfig(sandboxID string) port.Config {
+// portsConfig gives the default sandbox the APIs' addresses, and each other free ports on those hosts.
+func (s *Server) portsConfig(box sandbox.Sandbox) userapi.PortsConfig {
+	cfg := userapi.PortsConfig{
+		Config: port.Config{
+			CloseConnections: s.Config.CloseConnections,
+			CORSOrigins:      s.Config.CORSOrigins,
+			Certificate:      s.Config.Certificate,
+			Logger:           s.Config.Logger,
+		},
+		FreePorts: box.ID != store.DefaultSandbox,
+	}
 	if s.Config.ForRuns != nil {
-		return s.Config.ForRuns.Port
+		cfg = s.Config.ForRuns.Ports
 	}
-	cfg := port.Config{
-		Addr:             s.Config.API.Addr,
-		CloseConnections: s.Config.CloseConnections,
-		CORSOrigins:      s.Config.CORSOrigins,
-		Certificate:      s.Config.Certificate,
-		Logger:           s.Config.Logger,
-	}
-	if sandboxID != store.DefaultSandbox {
-		host, _, _ := net.SplitHostPort(cfg.Addr)
-		cfg.Addr = net.JoinHostPort(host, "0")
-	}
-	return cfg
-}
-
-func (s *Server) openProxy(box sandbox.Sandbox, cfg port.Config) (*userapi.Port, error) {
-	cfg.Logger = cfg.Logger.With("sandbox", box.ID)
-	now := func() time.Time {
+	logger := cfg.Logger
+	cfg.Logger = logger.With("sandbox", box.ID)
+	cfg.Wire = box.Wire
+	cfg.Throttle = box.Throttle
+	cfg.Now = func() time.Time {
 		current, err := s.cloud.DB.Sandbox(box.ID)
 		if err != nil {
 			return box.Now()
 		}
 		return current.Now()
 	}
-	return s.api.OpenProxy(proxy.PortConfig{Config: cfg, Wire: box.Wire, Throttle: box.Throttle, Now: now})
+	cfg.Mock = func(api *userapi.API, on *port.Port, secrets *secret.Masker) http.Handler {
+		surface := s.mocks[api].For(box.ID, secrets)
+		surface.Handler = origins.Allow(s.Config.CORSOrigins)(surface.Handler)
+		return &gateway.Gateway{
+			Surfaces:  []gateway.Surface{surface},
+			Exposed:   on.AnyHost,
+			PublicURL: cfg.PublicURL,
+			Logger:    logger, // the pipeline names the sandbox
+		}
+	}
+	return cfg
 }
 
-func (s *Server) openMock(box sandbox.Sandbox, cfg port.Config) (*userapi.Port, error) {
-	opened, err := port.Open(cfg)
-	if err != nil {
-		return nil, err
-	}
-	secrets := secret.NewMasker()
-	surface := s.Mock.For(box.ID, secrets)
-	surface.Handler = origins.Allow(s.Config.CORSOrigins)(surface.Handler)
-	front := &gateway.Gateway{Surfaces: []gateway.Surface{surface}, Exposed: opened.AnyHost, Logger: cfg.Logger}
-	if s.Config.ForRuns != nil {
-		front.PublicURL = s.Config.ForRuns.PublicURL
-	}
-	opened.Serve(front)
-	return &userapi.Port{
-		Origin:    opened.Origin,
-		BasePath:  s.api.Spec.BasePath,
-		PublicURL: front.PublicURL,
-		Handler:   front,
-		Secrets:   secrets.Known,
-		Drain:     opened.Drain,
-		Close:     opened.Close,
-	}, nil
-}
-
-// warnOfSpec runs once the server is ready, since it looks at every example.
-func (s *Server) warnOfSpec() {
-	if s.Config.API.Spec == "" || !s.Config.Logger.Enabled(context.Background(), slog.LevelWarn) {
+// warnOfSpecs runs once the server is ready, since it looks at every example.
+func (s *Server) warnOfSpecs() {
+	if s.Config.ForRuns != nil || !s.Config.Logger.Enabled(context.Background(), slog.LevelWarn) {
 		return
 	}
-	warning := s.api.Warning()
-	if warning != "" {
+	for _, warning := range s.APIs.Warnings() {
 		s.Config.Logger.Warn(warning)
 	}
 }

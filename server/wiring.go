@@ -69,7 +69,7 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 	counted := metrics.New()
 	shared := pipeline.Shared{Cloud: s.cloud, Sandboxes: s.Sandboxes, Observe: counted.Observe, Strays: strays}
 
-	if err := s.attachUserAPI(shared); err != nil {
+	if err := s.attachUserAPIs(shared); err != nil {
 		return nil, err
 	}
 	document, err := s.cloudSpec()

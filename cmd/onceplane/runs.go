@@ -90,26 +90,24 @@ func (f *runFlags) conduct(ctx context.Context, method run.Method, state string)
 // openTarget starts what the options name: the proxy, the mock or the emulator. None keeps anything that a failure
 // to close could lose.
 func openTarget(options *run.Options, state string) (_ run.Target, closeTarget func(), _ error) {
-	api, err := options.LoadAPI()
+	apis, err := options.LoadAPIs()
 	if err != nil {
 		return nil, nil, err
 	}
-	warning := api.Warning()
-	if warning != "" {
+	for _, warning := range apis.Warnings() {
 		fmt.Fprintln(os.Stderr, "onceplane: warning:", visible.Text(warning))
 	}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})) // the cause of a 500
-	listening, err := run.NewListening(options, api, logger)
+	listening, err := run.NewListening(options, apis, logger)
 	if err != nil {
 		return nil, nil, err
 	}
 	stopListening := func() { _ = listening.Close() }
-	if api.IsUpstream() {
-		return proxied.New(api, listening), stopListening, nil
+	if options.OnlyUpstreams() {
+		return proxied.New(listening), stopListening, nil
 	}
 	emulator, err := emulated.New(emulated.Config{
 		CloudSpec: onceplane.Spec(),
-		Mock:      api,
 		Addr:      options.Addr,
 		Listening: listening,
 		State:     state,

@@ -11,6 +11,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane"
 	"github.com/onceplane/onceplane/internal/loopback"
@@ -98,16 +99,13 @@ func (c *serveCommand) greeting(running *server.Server) string {
 	if running.Config.AdminToken != c.AdminToken {
 		more = "\n  admin    " + running.Config.AdminToken
 	}
-	switch {
-	case c.API.Upstream != "":
-		more += "\n  upstream " + secret.Hide(running.APIURL+" forwards to "+c.API.Upstream)
-	case c.API.Spec != "":
-		more += "\n  mock     " + running.APIURL + " serves " + c.API.Spec
+	for i, api := range running.APIs {
+		more += "\n  " + describeAPI(&api.Description, running.APIURLs[i])
 	}
 	invitation := "Send this twice"
-	if running.APIURL != "" {
-		invitation = "Point your client at " + secret.Hide(running.APIURL) + ". Then `onceplane verdict` judges its requests.\n\n" +
-			"The built-in cloud runs too. " + invitation
+	if len(running.APIs) > 0 {
+		invitation = "Point your client at " + secret.Hide(english.WordSeries(running.APIURLs, "and")) +
+			". Then `onceplane verdict` judges its requests.\n\nThe built-in cloud runs too. " + invitation
 	}
 	return fmt.Sprintf(`onceplane listening on %s
 
@@ -123,6 +121,14 @@ func (c *serveCommand) greeting(running *server.Server) string {
     -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
 
 `, running.URL, base, base, token, more, invitation, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
+}
+
+// describeAPI is the greeting's line on an API of the user's.
+func describeAPI(d *userapi.Description, url string) string {
+	if d.Upstream != "" {
+		return fmt.Sprintf("%-8s %s", cmp.Or(d.Name, "upstream"), secret.Hide(url+" forwards to "+d.Upstream))
+	}
+	return fmt.Sprintf("%-8s %s serves %s", cmp.Or(d.Name, "mock"), url, d.Spec)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

@@ -30,9 +30,9 @@ type settings struct {
 	Sandbox     string            `json:"sandbox"`
 	Project     string            `json:"project"`
 	Credentials *core.Credentials `json:"credentials"`
-	// UserSpec is the name of the user's spec, if that is among Specs. UserAPI is nil unless it is the one shown.
-	UserSpec string   `json:"userSpec"`
-	UserAPI  *userAPI `json:"userAPI"`
+	// UserSpecs are the names of the user's among Specs. UserAPI is nil unless one of them is shown.
+	UserSpecs []string `json:"userSpecs"`
+	UserAPI   *userAPI `json:"userAPI"`
 }
 
 func (s settings) JSON() (string, error) {
@@ -72,12 +72,14 @@ func (cfg Config) browser() http.HandlerFunc {
 				s.Classes[op.ID] = cmp.Or(op.Class, "read")
 			}
 		}
-		if i := slices.IndexFunc(specs, cfg.isUsers); i >= 0 {
-			s.UserSpec = specs[i].Name
+		for _, spec := range specs {
+			if spec.isUsers() {
+				s.UserSpecs = append(s.UserSpecs, spec.Name)
+			}
 		}
 		sandbox, err := cfg.sandbox(r)
-		if err == nil && cfg.isUsers(s.Shown) {
-			s.UserAPI, err = cfg.describeUserAPI(r, sandbox)
+		if err == nil && s.Shown.isUsers() {
+			s.UserAPI, err = describeUserAPI(r, s.Shown.API, sandbox)
 		}
 		switch {
 		case err != nil:

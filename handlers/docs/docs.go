@@ -14,7 +14,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/theme"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -46,16 +46,16 @@ type Spec struct {
 	Title string `json:"title"`
 	// Summary says in a line what the API is.
 	Summary string `json:"-"`
-	// YAML is empty for the one that stands for [Config.UserSpec], which is served only as JSON.
+	// YAML is the document, for one of our own APIs.
 	YAML string `json:"-"`
+	// API is set in its place for an API of the user's, whose spec is served only as JSON. That needs [Config.Sandbox].
+	API *userapi.API `json:"-"`
 }
 
 // Config sets up the pages.
 type Config struct {
 	// Specs are in the selector's order. The first that has YAML is also /openapi.yaml and /openapi.json.
 	Specs []Spec
-	// UserSpec is that of the API on the sandboxes' own ports, or nil. It needs Sandbox.
-	UserSpec *openapi.Spec
 	// Operations gives the retry classes by which the server really works. A write that is not among them
 	// names its own, as the class of its x-idempotency.
 	Operations func() []*journal.Operation
@@ -68,11 +68,10 @@ type Config struct {
 // New returns the spec browser and the specs' own routes.
 func New(cfg Config) gateway.Surface {
 	router := page.NewRouter()
-	first := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return !cfg.isUsers(s) })
+	first := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return !s.isUsers() })
 	for i, spec := range cfg.Specs {
-		if cfg.isUsers(spec) {
-			router.Get("/docs/"+spec.Name+".json", cfg.serveUserSpec())
-			router.Post("/docs/execute", cfg.relay)
+		if spec.isUsers() {
+			router.Get("/docs/"+spec.Name+".json", cfg.serveUserSpec(spec.API.Spec))
 			continue
 		}
 		text := servedAt(spec.YAML, cfg.PublicURL)
@@ -83,6 +82,9 @@ func New(cfg Config) gateway.Surface {
 			router.Get("/openapi.yaml", asYAML)
 			router.Get("/openapi.json", asJSON)
 		}
+	}
+	if slices.ContainsFunc(cfg.Specs, Spec.isUsers) {
+		router.Post("/docs/execute", cfg.relay)
 	}
 	router.Get("/docs", cfg.browser())
 	router.Get("/docs/outcome", cfg.outcome)

@@ -3,6 +3,7 @@ package docs
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,10 +51,16 @@ func (cfg Config) unwrap(r *http.Request) (http.Handler, *http.Request, error) {
 	if sandbox == nil {
 		return nil, nil, refusal.Unauthenticated.Errorf("Sign in to the console to send a request to this sandbox.")
 	}
-	port, err := sandbox.Port()
+	name := r.URL.Query().Get("api")
+	i := slices.IndexFunc(cfg.Specs, func(s Spec) bool { return s.isUsers() && (s.Name == name || name == "") })
+	if i < 0 {
+		return nil, nil, refusal.NotFound.Errorf("There is no API of yours named %q.", refusal.Excerpt(name))
+	}
+	ports, err := sandbox.Ports()
 	if err != nil {
 		return nil, nil, err
 	}
+	port := ports.Of(cfg.Specs[i].API.Label.API)
 	address, err := url.Parse(port.URL(gateway.VisitFrom(r.Context()).BaseURL))
 	if err != nil {
 		return nil, nil, err

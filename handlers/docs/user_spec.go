@@ -10,11 +10,13 @@ import (
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-// This file has the spec that --spec names. Unlike ours it may be private, so it needs what the default sandbox's
+// This file has the specs of the user's APIs. Unlike ours each may be private, so it needs what the default sandbox's
 // credentials need.
 
 // A userAPI is what the page is told of it.
@@ -33,18 +35,18 @@ type userOperation struct {
 	URL string `json:"url,omitempty"`
 }
 
-func (cfg Config) isUsers(s Spec) bool { return cfg.UserSpec != nil && s.YAML == "" }
+func (s Spec) isUsers() bool { return s.API != nil }
 
-// specsFor leaves out the user's spec for a visitor who may not read it, and refuses one who asks for it by name.
+// specsFor leaves out the user's specs for a visitor who may not read them, and refuses one who asks for one by name.
 func (cfg Config) specsFor(r *http.Request, name string) ([]Spec, error) {
-	i := slices.IndexFunc(cfg.Specs, cfg.isUsers)
-	if i < 0 {
+	if !slices.ContainsFunc(cfg.Specs, Spec.isUsers) {
 		return cfg.Specs, nil
 	}
-	if err := cfg.checkReader(r); err == nil || name == cfg.Specs[i].Name {
+	isAskedFor := func(s Spec) bool { return s.isUsers() && s.Name == name }
+	if err := cfg.checkReader(r); err == nil || slices.ContainsFunc(cfg.Specs, isAskedFor) {
 		return cfg.Specs, err
 	}
-	return slices.DeleteFunc(slices.Clone(cfg.Specs), cfg.isUsers), nil
+	return slices.DeleteFunc(slices.Clone(cfg.Specs), Spec.isUsers), nil
 }
 
 // checkReader refuses a visitor who may not read the user's spec.
@@ -56,8 +58,8 @@ func (cfg Config) checkReader(r *http.Request) error {
 	return err
 }
 
-func (cfg Config) serveUserSpec() http.HandlerFunc {
-	text := sync.OnceValue(cfg.UserSpec.JSON)
+func (cfg Config) serveUserSpec(spec *openapi.Spec) http.HandlerFunc {
+	text := sync.OnceValue(spec.JSON)
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := cfg.checkReader(r); err != nil {
 			fail(w, r, err)
@@ -70,17 +72,19 @@ func (cfg Config) serveUserSpec() http.HandlerFunc {
 }
 
 // describeUserAPI takes a nil sandbox for a visitor who may not use the chosen one.
-func (cfg Config) describeUserAPI(r *http.Request, sandbox *sandbox.Sandbox) (api *userAPI, err error) {
-	api = &userAPI{Operations: map[string]userOperation{}}
+func describeUserAPI(r *http.Request, shown *userapi.API, sandbox *sandbox.Sandbox) (*userAPI, error) {
+	api := &userAPI{Operations: map[string]userOperation{}}
 	if sandbox != nil {
-		if api.URL, err = sandbox.APIURL(gateway.VisitFrom(r.Context()).BaseURL); err != nil {
+		ports, err := sandbox.Ports()
+		if err != nil {
 			return nil, err
 		}
+		api.URL = ports.Of(shown.Label.API).URL(gateway.VisitFrom(r.Context()).BaseURL)
 	}
-	origin, hasBase := strings.CutSuffix(api.URL, cfg.UserSpec.BasePath) // an upstream's path may stand in its place
-	for _, op := range cfg.UserSpec.Operations {
+	origin, hasBase := strings.CutSuffix(api.URL, shown.Spec.BasePath) // an upstream's path may stand in its place
+	for _, op := range shown.Spec.Operations {
 		described := userOperation{Class: cmp.Or(op.Class(), "read"), KeyIn: op.KeyPlace().In, KeyName: op.KeyPlace().Name}
-		if hasBase && op.Base() != cfg.UserSpec.BasePath {
+		if hasBase && op.Base() != shown.Spec.BasePath {
 			described.URL = origin + op.Base()
 		}
 		api.Operations[op.Method+" "+op.Path] = described

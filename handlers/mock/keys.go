@@ -13,10 +13,13 @@ import (
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
+// keyScope is that of a sole mock's stored keys, whatever the user calls it.
+const keyScope = "mock"
+
 // dialect has the IETF draft's rules, for a key that belongs to one operation. No 5xx is stored.
 func (m *Mock) dialect(op *openapi.Operation) idempotency.Dialect {
 	d := idempotency.IETF()
-	d.Name = API
+	d.Name = keyScope
 	d.Methods = nil
 	d.KeyName = op.Key.Name
 	d.Required = op.Key.Required

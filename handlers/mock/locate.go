@@ -38,6 +38,7 @@ func listIn(paths []string, c *openapi.Collection) string {
 // may correct that object's path.
 func (q *request) storedPaths(found func(c *openapi.Collection, paths []string) error) ([]string, error) {
 	paths := make([]string, 1, len(q.steps)+1)
+	paths[0] = q.folder
 	for depth := 0; depth <= len(q.steps); depth++ {
 		if depth > 0 {
 			paths = append(paths, join(paths[depth-1], q.steps[depth-1]))

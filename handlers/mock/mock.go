@@ -20,12 +20,10 @@ import (
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/wire"
 	"github.com/onceplane/onceplane/resources/core"
 )
-
-// API is the mock's name in the journal.
-const API = "mock"
 
 // maxBody is far above what an object may have, since a file is counted and not stored.
 const maxBody = 32 << 20
@@ -36,24 +34,28 @@ type Mock struct {
 	Operations []*journal.Operation
 
 	spec       *openapi.Spec
+	label      journal.Label
+	folder     string // what the ids of its stored objects start with
 	cloud      *core.Cloud
 	operations map[*openapi.Operation]*operation
 	pipeline   http.Handler
 }
 
 // New makes the spec's operations known to the lab.
-func New(shared pipeline.Shared, spec *openapi.Spec) (_ *Mock, err error) {
-	m := &Mock{spec: spec, cloud: shared.Cloud, operations: map[*openapi.Operation]*operation{}}
-	reads := readsByPrimary(spec)
+func New(shared pipeline.Shared, api *userapi.API) (_ *Mock, err error) {
+	spec := api.Spec
+	m := &Mock{spec: spec, label: api.Label, folder: api.Folder, cloud: shared.Cloud, operations: map[*openapi.Operation]*operation{}}
+	reads := m.readsByPrimary()
 	for _, op := range spec.Operations {
 		m.operations[op] = m.describe(op, reads)
 		m.Operations = append(m.Operations, m.operations[op].described)
 	}
 	shared.Strays = nil // it would claim every request, since it takes any credential
-	config := pipeline.Config{Name: API, API: stages{m}, Operations: m.Operations, MaxBody: maxBody}
+	config := pipeline.Config{Name: m.label.API, KeyScope: keyScope + m.folder, API: stages{m}, Operations: m.Operations, MaxBody: maxBody}
 	m.pipeline, err = pipeline.New(shared, config)
 	for _, op := range spec.Tokens {
-		token := op.Describe("oauth") // so that the contract report does not count it among the spec's
+		token := op.Describe(m.label)
+		token.Unlisted = true
 		m.operations[op] = &operation{described: token}
 		m.Operations = append(m.Operations, token)
 		shared.Sandboxes.Register(token)
@@ -89,6 +91,7 @@ type request struct {
 	*openapi.Match
 	*openapi.Input
 	steps   []string // of the path
+	folder  string   // the mock's
 	key     string
 	invalid error
 }
@@ -117,7 +120,7 @@ func (s stages) Resolve(c *pipeline.Call, header http.Header) error {
 	if err := inflight.Take(r.Context(), int64(schema.DecodedSize(c.Body)-len(c.Body))); err != nil { // the text is counted
 		return err
 	}
-	q := &request{Match: match, steps: match.Steps()}
+	q := &request{Match: match, steps: match.Steps(), folder: s.folder}
 	q.Input, q.invalid = match.Read(r, wire.WithoutNewMember(c.Body))
 	op := s.operations[match.Operation]
 	c.State = q

@@ -15,18 +15,18 @@ type operation struct {
 }
 
 // readsByPrimary names the operations that show each collection's objects.
-func readsByPrimary(spec *openapi.Spec) map[*openapi.Collection][]string {
+func (m *Mock) readsByPrimary() map[*openapi.Collection][]string {
 	reads := map[*openapi.Collection][]string{}
-	for _, op := range spec.Operations {
+	for _, op := range m.spec.Operations {
 		if op.Collection != nil && !op.Role.Writes() {
-			reads[op.Collection.Primary] = append(reads[op.Collection.Primary], op.Name)
+			reads[op.Collection.Primary] = append(reads[op.Collection.Primary], m.label.ID(op.Name))
 		}
 	}
 	return reads
 }
 
 func (m *Mock) describe(op *openapi.Operation, reads map[*openapi.Collection][]string) *operation {
-	described := op.Describe(API)
+	described := op.Describe(m.label)
 	described.Editable = op.IfMatch != nil && op.Role.Writes() && len(op.Chain) > 0
 	described.Paged = op.Paging.Cursor != nil
 	var made []*openapi.Collection

@@ -3,6 +3,7 @@ package mock
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -33,7 +34,9 @@ func (x *exchange) present(it *item) any {
 	return schema.Whole{Value: members}
 }
 
-func (x *exchange) urlOf(it *item) string { return x.base + it.ID + it.of.Primary.Suffix }
+func (x *exchange) urlOf(it *item) string {
+	return x.base + strings.TrimPrefix(it.ID, x.folder) + it.of.Primary.Suffix
+}
 
 // offerURL sets a header with the object's URL, if that can be read.
 func (x *exchange) offerURL(header string, it *item) {

@@ -33,6 +33,7 @@ type insideFault struct {
 func insideFaults() []insideFault {
 	var (
 		write    = fault.Need{Met: (*journal.Operation).Writes, What: "a write"}
+		ownWrite = fault.Need{Met: func(op *journal.Operation) bool { return op.Writes() && !op.Proxied }, What: "a write"}
 		metered  = fault.Need{Met: (*journal.Operation).CanTimeOut, What: "a charged call of the GREM API"}
 		async    = fault.Need{Met: func(op *journal.Operation) bool { return op.Async }, What: "a call that starts an operation or a job"}
 		paged    = fault.Need{Met: func(op *journal.Operation) bool { return op.Paged }, What: "a list that comes in pages"}
@@ -41,9 +42,9 @@ func insideFaults() []insideFault {
 	return []insideFault{
 		{beforeWork: hold, Row: fault.Row{Kind: fault.ErrorDuring, Need: write, Status: http.StatusGatewayTimeout, Waits: true, Delay: time.Second,
 			Summary: "Answers with an error at once, keeps the key in flight, and commits after the delay."}},
-		{beforeWork: hold, Row: fault.Row{Kind: fault.Hold, Need: write, Waits: true, Delay: fault.MaxDelay,
+		{beforeWork: hold, Row: fault.Row{Kind: fault.Hold, Need: ownWrite, Waits: true, Delay: fault.MaxDelay,
 			Summary: "Keeps the key in flight until released or until the delay is over, then does the work."}},
-		{beforeWork: interrupt, Row: fault.Row{Kind: fault.Interrupt, Need: write,
+		{beforeWork: interrupt, Row: fault.Row{Kind: fault.Interrupt, Need: ownWrite,
 			Summary: "Acts as a server crash: nothing is done, and the key stays blocked for a time."}},
 		{beforeWork: editTarget, Row: fault.Row{Kind: fault.ConcurrentEdit, Need: editable,
 			Summary: "Someone else changes the resource just before the request."}},

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"net/http"
@@ -15,7 +16,9 @@ func (p *pipeline) newKeyLayer(dialect idempotency.Dialect) (http.Handler, error
 	dialect.Methods = nil // the operation has been chosen already
 	layer, err := idempotency.New(idempotency.Config{
 		Dialect: dialect, Store: keyStore{p.Cloud.Keys, p.Cloud}, Atomic: true,
-		Scope:      func(r *http.Request) string { return p.Name + " " + CallFrom(r.Context()).Principal },
+		Scope: func(r *http.Request) string {
+			return cmp.Or(p.KeyScope, p.Name) + " " + CallFrom(r.Context()).Principal
+		},
 		Now:        func(ctx context.Context) time.Time { return core.TxFrom(ctx).Now },
 		SweepEvery: -1, // the server sweeps each sandbox by its own clock
 		MaxBody:    p.MaxBody, MaxResponse: math.MaxInt64,

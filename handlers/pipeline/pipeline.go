@@ -34,7 +34,9 @@ type Shared struct {
 type Config struct {
 	// Name is the API's name in logs and in the journal.
 	Name string
-	API  API
+	// KeyScope starts the scope of each key that it stores. The default is the Name.
+	KeyScope string
+	API      API
 	// Operations are all that its Resolve can choose from.
 	Operations []*journal.Operation
 	// MaxBody limits a body, before and after decompression.

@@ -21,6 +21,7 @@ type jsonReport struct {
 }
 
 type jsonRun struct {
+	API        string            `json:"api,omitempty"`
 	Operation  string            `json:"operation,omitempty"`
 	Occurrence int               `json:"occurrence,omitempty"`
 	Fault      string            `json:"fault,omitempty"`
@@ -55,6 +56,7 @@ func newJSONReport(report *run.Report) jsonReport {
 
 func newJSONRun(r *run.Run) *jsonRun {
 	return &jsonRun{
+		API:          r.API,
 		Operation:    r.Operation,
 		Occurrence:   r.Occurrence,
 		Fault:        r.Scenario.Name,

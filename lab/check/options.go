@@ -22,7 +22,7 @@ func (o *Options) validate() error {
 	switch {
 	case len(o.Command) == 0:
 		return o.NoCommand("name the command to check after --, as in: onceplane check -- ./my-client")
-	case o.State != "" && o.API.Upstream != "":
+	case o.State != "" && o.OnlyUpstreams():
 		return errors.New("--state cannot fill an upstream; prepare that with --setup")
 	case o.Quick && o.Thorough:
 		return errors.New("--quick and --thorough exclude each other")

@@ -1,11 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
@@ -38,46 +41,73 @@ func unprovenProblems(findings []verdict.Finding) []run.Problem {
 	return problems
 }
 
-// offerFlags gives each unproven problem the flags that would settle it, and all the others of its kind.
+// offerFlags gives each unproven problem the flags that would settle it, and all the others of its kind on its API.
 func offerFlags(report *run.Report) {
-	var operations, ids, keys []string
+	apiOf := report.Method.Options.APIOf
+	byAPI := map[string]*doubts{}
 	for _, r := range report.EveryRun() {
 		for _, f := range r.Findings {
-			switch {
-			case !f.Unproven():
-			case f.Doubt.Key != "":
-				keys = appendNew(keys, f.Doubt.Key)
-			default:
-				operations = appendNew(operations, f.Operation)
-				ids = appendNew(ids, f.Doubt.ID)
+			if f.Unproven() {
+				api := apiOf(f.Operation)
+				byAPI[api] = cmp.Or(byAPI[api], &doubts{api: api})
+				byAPI[api].add(&f)
 			}
 		}
 	}
-	forKeys := []run.Offer{
-		{Flags: flagWith("--key", keys), If: "the API honours it"},
-		{Flags: "--key none", If: "it does not"},
-	}
-	forWrites := []run.Offer{{Flags: flagWith("--idempotent", operations), If: "a repeat of each does no harm"}}
-	if len(ids) > 0 {
-		forWrites = append(forWrites, run.Offer{Flags: flagWith("--id", ids), If: "the response names there what was made"})
-	} else {
-		forWrites = append(forWrites, run.Offer{Flags: "--id body:PATH", If: "the response names what was made, at that dotted path"})
-	}
-	forWrites = append(forWrites, run.Offer{Flags: "--observe 'COMMAND'", If: "a command can print a count or a list that each of these writes changes"})
-
 	for _, r := range report.EveryRun() {
 		for i := range r.Problems {
 			p := &r.Problems[i]
 			at := slices.IndexFunc(r.Findings, func(f verdict.Finding) bool { return f.Unproven() && f.Message == p.Message })
-			switch {
-			case at < 0:
-			case r.Findings[at].Doubt.Key != "":
-				p.Offers = forKeys
-			default:
-				p.Offers = forWrites
+			if at >= 0 {
+				p.Offers = byAPI[apiOf(r.Findings[at].Operation)].offersFor(&r.Findings[at])
 			}
 		}
 	}
+}
+
+// doubts are what is unproven on one API. That has no name unless the config file describes it.
+type doubts struct {
+	api                   string
+	operations, ids, keys []string
+}
+
+func (d *doubts) add(f *verdict.Finding) {
+	if f.Doubt.Key != "" {
+		d.keys = appendNew(d.keys, f.Doubt.Key)
+		return
+	}
+	d.operations = appendNew(d.operations, journal.OwnID(d.api, f.Operation))
+	d.ids = appendNew(d.ids, f.Doubt.ID)
+}
+
+func (d *doubts) offersFor(f *verdict.Finding) []run.Offer {
+	if f.Doubt.Key != "" {
+		return []run.Offer{d.offer("key", d.keys, "the API honours it"), d.offer("key", []string{"none"}, "it does not")}
+	}
+	id := d.offer("id", d.ids, "the response names there what was made")
+	if len(d.ids) == 0 {
+		id = d.offer("id", []string{"body:PATH"}, "the response names what was made, at that dotted path")
+	}
+	return []run.Offer{
+		d.offer("idempotent", d.operations, "a repeat of each does no harm"),
+		id,
+		{Flags: "--observe 'COMMAND'", If: "a command can print a count or a list that each of these writes changes"},
+	}
+}
+
+// offer gives a setting all the values at once: as a flag, or as a line under the API's name in the file.
+func (d *doubts) offer(setting string, values []string, condition string) run.Offer {
+	written := make([]string, len(values))
+	if d.api != "" {
+		for i, value := range values {
+			written[i] = strconv.Quote(value)
+		}
+		return run.Offer{Flags: setting + ": [" + strings.Join(written, ", ") + "]", Under: "apis." + d.api, If: condition}
+	}
+	for i, value := range values {
+		written[i] = run.EscapeCommas(value)
+	}
+	return run.Offer{Flags: "--" + setting + " " + shellescape.Quote(strings.Join(written, ",")), If: condition}
 }
 
 func appendNew(all []string, one string) []string {
@@ -85,13 +115,4 @@ func appendNew(all []string, one string) []string {
 		return all
 	}
 	return append(all, one)
-}
-
-// flagWith gives a flag all the values at once.
-func flagWith(flag string, values []string) string {
-	escaped := make([]string, len(values))
-	for i, value := range values {
-		escaped[i] = run.EscapeCommas(value)
-	}
-	return flag + " " + shellescape.Quote(strings.Join(escaped, ","))
 }

@@ -73,9 +73,18 @@ func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 		rows = append(rows, Coverage{op.API, op.ID, calls.Count, append([]int{}, calls.Statuses...)})
 		delete(unlisted, key{op.API, op.ID})
 	}
+	isUsers := map[string]bool{} // the user may have given an API the name of one of ours
+	for _, op := range known {
+		isUsers[op.API] = isUsers[op.API] || op.UserAPI
+	}
+	for _, calls := range all {
+		isUsers[calls.Operation.API] = isUsers[calls.Operation.API] || calls.Operation.UserAPI
+	}
 	specified := map[string]bool{}
 	for _, op := range known {
-		if specified[op.API] = true; called[op.API] {
+		belongs := op.UserAPI == isUsers[op.API] && !op.Unlisted
+		specified[op.API] = specified[op.API] || belongs
+		if called[op.API] && belongs || unlisted[key{op.API, op.ID}].Count > 0 {
 			add(op)
 		}
 	}

@@ -6,6 +6,7 @@
 package evidence
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/onceplane/onceplane/lab/journal"
@@ -39,7 +40,9 @@ type Run struct {
 	exchanges []*exchange
 	bySeq     map[int64]*exchange
 	// origins has, for each value, the first place in the run at which it was seen.
-	origins func() map[string]origin
+	origins func() map[apiValue]origin
+	// namespaces are those of the operations that were called.
+	namespaces []string
 
 	repeats []Repeat
 	state   comparison
@@ -56,6 +59,12 @@ func newRun(b *Baseline, entries []journal.Entry) *Run {
 		x.Entry = &entries[i]
 		r.exchanges = append(r.exchanges, x)
 		r.bySeq[x.Seq] = x
+	}
+	for i := range entries {
+		namespace := entries[i].Operation.Namespace()
+		if !slices.Contains(r.namespaces, namespace) {
+			r.namespaces = append(r.namespaces, namespace)
+		}
 	}
 	r.origins = sync.OnceValue(r.findOrigins)
 	return r

@@ -100,27 +100,32 @@ type origin struct {
 	inResponse bool
 }
 
-func (r *Run) findOrigins() map[string]origin {
-	origins := map[string]origin{}
-	note := func(text string, at origin) {
-		if _, seen := origins[text]; !seen {
-			origins[text] = at
-		}
-	}
+// An apiValue is a value as one API has it. Two APIs may each count their ids from 1.
+type apiValue struct{ namespace, text string }
+
+func (x *exchange) inAPI(text string) apiValue { return apiValue{x.Operation.Namespace(), text} }
+
+func (r *Run) findOrigins() map[apiValue]origin {
+	origins := map[apiValue]origin{}
 	for _, x := range r.exchanges {
+		note := func(text string, inResponse bool) {
+			_, seen := origins[x.inAPI(text)]
+			if !seen && text != "" {
+				origins[x.inAPI(text)] = origin{seq: x.Seq, inResponse: inResponse}
+			}
+		}
 		for _, v := range x.request() {
 			if v.in == inPath || couldBeID(v) {
-				note(v.text, origin{seq: x.Seq})
+				note(v.text, false)
 			}
 		}
 		for _, v := range x.response() {
 			if couldBeID(v) {
-				note(v.text, origin{seq: x.Seq, inResponse: true})
+				note(v.text, true)
 			}
 		}
-		note(x.ReturnedID, origin{seq: x.Seq, inResponse: true})
+		note(x.ReturnedID, true)
 	}
-	delete(origins, "")
 	return origins
 }
 
@@ -130,8 +135,15 @@ func couldBeID(v value) bool {
 	return len(v.text) >= shortestAlone || v.role() == field.ID
 }
 
-// wasGiven reports whether the client has a value of its request from an earlier response.
+// wasGiven reports whether the client has a value of its request from an earlier response. That may be another
+// API's, as when a mail names a charge.
 func (r *Run) wasGiven(x *exchange, v value) bool {
-	at := r.origins()[v.text]
-	return at.inResponse && at.seq < x.Seq
+	var first *origin
+	for _, namespace := range r.namespaces {
+		at, seen := r.origins()[apiValue{namespace, v.text}]
+		if seen && (first == nil || at.seq < first.seq) {
+			first = &at
+		}
+	}
+	return first != nil && first.inResponse && first.seq < x.Seq
 }

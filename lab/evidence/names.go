@@ -94,13 +94,13 @@ func (x *exchange) serverPart(text string) string {
 
 // isNew reports whether the write itself brought an id into the run.
 func (r *Run) isNew(x *exchange, id string) bool {
-	at, seen := r.origins()[id]
+	at, seen := r.origins()[x.inAPI(id)]
 	if x.holds(id) || seen && at != (origin{seq: x.Seq, inResponse: true}) {
 		return false
 	}
 	others := slices.DeleteFunc(slices.Clone(r.baseline.clean), func(clean *Run) bool { return clean == r })
 	cameBefore := slices.ContainsFunc(others, func(clean *Run) bool {
-		_, seen := clean.origins()[id]
+		_, seen := clean.origins()[x.inAPI(id)]
 		return seen
 	})
 	if len(others) > 0 && !cameBefore {

@@ -70,12 +70,12 @@ func (r *Run) requests() (requests []*exchange, underOneKey []Repeat) {
 // underUndeclaredKey returns the repeats on a mock that the real API might have recognised.
 func (r *Run) underUndeclaredKey() []Repeat {
 	var repeats []Repeat
-	last := map[[2]string]*journal.Entry{}
+	last := map[[3]string]*journal.Entry{}
 	for _, x := range r.exchanges {
 		if x.Operation.Proxied || x.UndeclaredKey == "" || !x.Committed {
 			continue
 		}
-		request := [2]string{x.Fingerprint, x.Key}
+		request := [3]string{x.Operation.Namespace(), x.Fingerprint, x.Key}
 		if earlier := last[request]; earlier != nil {
 			repeats = append(repeats, Repeat{Earlier: earlier, Later: x.Entry})
 		}
@@ -142,18 +142,18 @@ func count(group []*exchange, undone map[*exchange]bool) tally {
 // undone finds the requests whose work a later delete names, by its id or by the name that the client gave it.
 func (r *Run) undone(requests []*exchange) map[*exchange]bool {
 	undone := map[*exchange]bool{}
-	maker := map[string]*exchange{}
+	maker := map[apiValue]*exchange{}
 	for _, x := range requests {
 		if x.Operation.Deletes {
 			for _, v := range x.request() {
-				if made := maker[v.text]; made != nil && x.deletes(v) {
+				if made := maker[x.inAPI(v.text)]; made != nil && x.deletes(v) {
 					undone[made] = true
 				}
 			}
 			continue
 		}
 		for _, name := range r.handles(x) {
-			maker[name] = x
+			maker[x.inAPI(name)] = x
 		}
 	}
 	return undone

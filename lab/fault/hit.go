@@ -56,7 +56,7 @@ func (t *Table) Choose(e *journal.Entry) *Hit {
 
 func (f *armed) matches(e *journal.Entry) bool {
 	op := e.Operation
-	named := f.Operation == op.ID || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
+	named := op.IsNamed(f.Operation) || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
 	return named && f.row.AppliesTo(op) && (f.Pick == nil || f.Pick(e))
 }
 

@@ -88,18 +88,19 @@ func (s *Spec) checkOperation(row *Row, operations []*journal.Operation) error {
 	if s.Operation == EveryWrite || operations == nil && s.Operation != "" {
 		return nil
 	}
-	names := make([]string, len(operations))
-	for i, op := range operations {
-		names[i] = op.ID
+	var names []string
+	isKnown := false
+	for _, op := range operations {
+		if op.IsNamed(s.Operation) && row.AppliesTo(op) {
+			return nil
+		}
+		isKnown = isKnown || op.IsNamed(s.Operation)
+		names = append(names, op.ID)
 	}
-	i := slices.Index(names, s.Operation)
-	if i < 0 {
+	if !isKnown {
 		return invalid("operation", "%s", suggest.Unknown("operation", s.Operation, names))
 	}
-	if !row.AppliesTo(operations[i]) {
-		return invalid("kind", "%s needs %s, which %s is not", s.Kind, row.Need.What, s.Operation)
-	}
-	return nil
+	return invalid("kind", "%s needs %s, which %s is not", s.Kind, row.Need.What, s.Operation)
 }
 
 func (s *Spec) checkSettings(row *Row) error {

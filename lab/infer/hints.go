@@ -3,7 +3,10 @@ package infer
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // Hints are the user's corrections to what would be inferred.
@@ -19,6 +22,17 @@ type Hints struct {
 	IDs []string `name:"id" env:"-" placeholder:"PLACE:NAME" help:"Where an upstream's response names what a write made: body:PATH or header:NAME."`
 	// Idempotent are names of operations, with * as a wildcard.
 	Idempotent []string `name:"idempotent" env:"-" placeholder:"NAME" help:"A repeat of these operations is harmless. * is a wildcard."`
+}
+
+// WithoutAPIName takes the API's name off the names of its operations, as in "mail POST /send".
+func (h Hints) WithoutAPIName(api string) Hints {
+	for _, names := range []*[]string{&h.Reads, &h.Writes, &h.Idempotent} {
+		*names = slices.Clone(*names)
+		for i, name := range *names {
+			(*names)[i] = journal.OwnID(api, name)
+		}
+	}
+	return h
 }
 
 // noKey is the value of --key that turns off the well-known names.

@@ -16,11 +16,14 @@ import (
 	"github.com/onceplane/onceplane/lab/protocol"
 )
 
-// UpstreamAPI is an upstream's name in the journal.
+// UpstreamAPI is the name in the journal of an upstream that the user has not named.
 const UpstreamAPI = "upstream"
 
 // An API describes the requests to one server. It is safe for concurrent use.
 type API struct {
+	// Label is that of the operations that no spec declares. It may be set before the API is in use.
+	Label journal.Label
+
 	reads, writes *regexp.Regexp
 	idempotent    *regexp.Regexp
 	keys, ids     []Place
@@ -43,6 +46,7 @@ func New(hints Hints) (*API, error) {
 		return nil, err
 	}
 	return &API{
+		Label:       journal.Label{API: UpstreamAPI},
 		reads:       Wildcards(hints.Reads),
 		writes:      Wildcards(hints.Writes),
 		idempotent:  Wildcards(hints.Idempotent),
@@ -108,7 +112,7 @@ func (a *API) Describe(r *http.Request, body io.Reader, known KnownIDs, declared
 	q.Route = routeOfCall(q, byPath)
 	q.endpoint = byPath.Name
 	if declared != nil {
-		q.endpoint = declared.Operation.ID
+		q.endpoint = declared.Operation.OwnID()
 		if !q.isSubOperation() {
 			q.Name = q.endpoint
 		}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"net/http"
 	"path"
-	"slices"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -19,6 +18,8 @@ import (
 type Ledger struct {
 	// Secrets are the credentials that the sandbox has seen. One in a path is an id, and so no part of a name.
 	Secrets *secret.Masker
+	// Namespace, if set, starts the Ref of each effect. It tells the ids of one server from another's.
+	Namespace string
 
 	mu      sync.Mutex
 	exists  *lru.Cache[string, string]   // the noun by the effect's Ref, or "" once it is deleted
@@ -57,8 +58,21 @@ func (l *Ledger) Has(noun, id string) bool {
 func (l *Ledger) Hide(path string) string { return l.Secrets.Hide(path) }
 
 // Existing returns the [journal.Effect.Ref] of all that was made and not deleted.
-func (l *Ledger) Existing() []string {
-	return slices.DeleteFunc(l.exists.Keys(), func(ref string) bool { noun, _ := l.exists.Peek(ref); return noun == "" })
+func (l *Ledger) Existing() (refs []string) {
+	for _, ref := range l.exists.Keys() {
+		noun, _ := l.exists.Peek(ref)
+		if noun != "" {
+			refs = append(refs, l.inNamespace(ref))
+		}
+	}
+	return refs
+}
+
+func (l *Ledger) inNamespace(ref string) string {
+	if l.Namespace == "" || ref == "" {
+		return l.Namespace + ref
+	}
+	return l.Namespace + "/" + ref
 }
 
 // Clear forgets everything.
@@ -110,6 +124,7 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 		return
 	}
 	e.Effects = []journal.Effect{made}
+	e.Effects[0].Scope = l.inNamespace(made.Scope)
 	l.exists.Add(made.Ref(), q.Noun)
 	for _, member := range q.Parameters {
 		if all := naming.Words(member.Name); len(all) > 0 && all[len(all)-1] == "name" && len(member.Value) <= longestID {

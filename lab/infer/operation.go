@@ -30,8 +30,8 @@ func (a *API) operationOf(q *Request, access protocol.Access, keyName string) *j
 			return v.declared
 		}
 	}
-	op := v.operation()
-	op.Idempotent = a.IsIdempotent(op.ID)
+	op := v.operation(a.Label)
+	op.Idempotent = a.IsIdempotent(v.name)
 	same, isKnown, _ := a.operations.PeekOrAdd(v, op)
 	if isKnown {
 		return same
@@ -39,10 +39,13 @@ func (a *API) operationOf(q *Request, access protocol.Access, keyName string) *j
 	return op
 }
 
-func (v variant) operation() *journal.Operation {
+func (v variant) operation(label journal.Label) *journal.Operation {
+	if v.declared != nil {
+		label = v.declared.Label()
+	}
 	op := &journal.Operation{
-		API:        UpstreamAPI,
-		ID:         v.name,
+		API:        label.API,
+		ID:         label.ID(v.name),
 		Class:      v.class,
 		KeyName:    v.keyName,
 		Protocol:   v.protocol,
@@ -55,7 +58,6 @@ func (v variant) operation() *journal.Operation {
 	if v.declared == nil {
 		return op
 	}
-	op.API = v.declared.API
 	op.Proxied = v.declared.Proxied
 	op.AddNewFields = v.declared.AddNewFields
 	if op.Writes() && v.declared.TakesKey() {

@@ -13,7 +13,7 @@ type Filter struct {
 }
 
 func (f *Filter) picks(e *Entry) bool {
-	return (f.Operation == "" || f.Operation == e.Operation.ID) &&
+	return (f.Operation == "" || e.Operation.IsNamed(f.Operation)) &&
 		(f.RequestID == "" || f.RequestID == e.RequestID) &&
 		(f.Key == "" || f.Key == e.Key) &&
 		(f.Outcome == "" || f.Outcome == e.Outcome) &&

@@ -28,8 +28,8 @@ const (
 type Operation struct {
 	// API is the name of the API that has it.
 	API string
-	// ID is its name in the spec, in faults and in the journal. It is unique across our own APIs, and empty for a request
-	// that named no operation.
+	// ID is its name in the spec, in faults and in the journal. It is empty for a request that named no operation.
+	// It is unique across our own APIs, and a [Label] makes it so across the user's.
 	ID    string
 	Class Class
 
@@ -54,6 +54,8 @@ type Operation struct {
 	Protocol string
 	// Endpoint says that a spec declares it as one operation, and that many of GraphQL or JSON-RPC are called through it.
 	Endpoint bool
+	// Unlisted says that its spec has it among no paths, as a token route.
+	Unlisted bool
 	// Via is the spec's operation through which this one is called, if the spec does not have this one itself.
 	Via *Operation
 
@@ -100,7 +102,10 @@ func (o *Operation) CanTimeOut() bool { return o.AfterTimeout != "" }
 
 // KeySpace names the keys that the operation's can meet.
 func (o *Operation) KeySpace() string {
-	if o.Dialect == nil {
+	switch {
+	case o.UserAPI:
+		return "user's " + o.API
+	case o.Dialect == nil:
 		return o.API
 	}
 	return o.Dialect.Name

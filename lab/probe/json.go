@@ -15,6 +15,7 @@ type jsonReport struct {
 }
 
 type jsonRun struct {
+	API        string        `json:"api,omitempty"`
 	Operation  string        `json:"operation"`
 	Occurrence int           `json:"occurrence"`
 	Experiment string        `json:"experiment"`
@@ -62,6 +63,7 @@ func newJSONReport(report *run.Report) jsonReport {
 
 func newJSONRun(r *run.Run) jsonRun {
 	shown := jsonRun{
+		API:          r.API,
 		Operation:    r.Operation,
 		Occurrence:   r.Occurrence,
 		Experiment:   r.Scenario.Name,

@@ -22,7 +22,7 @@ type Options struct {
 
 func (o *Options) validate() error {
 	switch {
-	case o.API.Upstream == "":
+	case !o.HasUpstream():
 		return errors.New("name the server to probe, as in: onceplane probe --upstream http://127.0.0.1:3000 -- npm test")
 	case len(o.Command) == 0:
 		return o.NoCommand("name a command that sends the server requests after --, as in: " +

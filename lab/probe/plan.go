@@ -37,7 +37,7 @@ func writesOf(entries []journal.Entry) (all []*write) {
 	made := map[string]int{}
 	for i := range entries {
 		e := &entries[i]
-		if made[e.Operation.ID]++; e.Committed {
+		if made[e.Operation.ID]++; e.Committed && e.Operation.Proxied {
 			w := &write{Entry: e, occurrence: made[e.Operation.ID], runs: map[string]*run.Run{}}
 			w.slowest.Store(int64(e.Ended.Real.Sub(e.Started.Real)))
 			all = append(all, w)
@@ -46,7 +46,7 @@ func writesOf(entries []journal.Entry) (all []*write) {
 	for i, w := range all {
 		w.among = made[w.Operation.ID]
 		for _, later := range all[i+1:] {
-			if later.Operation.ID != w.Operation.ID && (w.next == nil || later.keyed()) {
+			if later.Operation.API == w.Operation.API && later.Operation.ID != w.Operation.ID && (w.next == nil || later.keyed()) {
 				if w.next = later; later.keyed() {
 					break
 				}

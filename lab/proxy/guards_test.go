@@ -70,7 +70,7 @@ func TestAnUpstreamThatIsDownSpendsNoFaultAndLeavesNoVerdict(t *testing.T) {
 
 	got := r.send("POST /a", "")
 
-	<-r.Failed()
+	<-r.failed
 	assert.Equal(t, 502, got.status)
 	assert.Equal(t, []string{"localhost:5000"}, r.addresses())
 	assert.Zero(t, r.Faults.List()[0].Hits)
@@ -88,7 +88,7 @@ func TestAStreamThatBreaksOffDoesNotPassForWhole(t *testing.T) {
 
 	got := r.send("GET /a", "")
 
-	<-r.Failed()
+	<-r.failed
 	assert.ErrorIs(t, got.err, io.ErrUnexpectedEOF)
 	assert.Contains(t, r.entries()[0].UpstreamFailure, "before its response was complete")
 }

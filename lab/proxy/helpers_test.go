@@ -51,6 +51,7 @@ type rig struct {
 	*dialer
 	t      *testing.T
 	client *http.Client
+	failed chan struct{} // closed once the upstream has failed
 }
 
 func start(t *testing.T, handler http.HandlerFunc) *rig {
@@ -71,7 +72,12 @@ func listen(t *testing.T, server net.Listener, cfg proxy.Config, closeConnection
 	cfg.Dial = r.dial
 	upstream, err := proxy.New(cfg)
 	require.NoError(t, err)
-	r.Port, err = upstream.Listen(proxy.PortConfig{Config: port.Config{Addr: "127.0.0.1:0", CloseConnections: closeConnections}, Wire: r.Wire})
+	r.failed = make(chan struct{})
+	r.Port, err = upstream.Listen(proxy.PortConfig{
+		Config:    port.Config{Addr: "127.0.0.1:0", CloseConnections: closeConnections},
+		Wire:      r.Wire,
+		OnFailure: sync.OnceFunc(func() { close(r.failed) }),
+	})
 	require.NoError(t, err)
 	t.Cleanup(r.Close)
 	return r

@@ -3,7 +3,6 @@ package proxy
 import (
 	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +20,8 @@ type PortConfig struct {
 	Now func() time.Time
 	// Throttle is the sandbox's rate limit. It returns how long a request has to wait, or 0.
 	Throttle func() time.Duration
+	// OnFailure is called when the upstream has failed a request. That request's entry says how.
+	OnFailure func()
 }
 
 // A Port is one sandbox's way to the upstream.
@@ -33,8 +34,6 @@ type Port struct {
 	connections http.RoundTripper // to the upstream
 	lifetime    context.Context   // ends when the port closes
 	endLifetime context.CancelFunc
-	failed      chan struct{}
-	markFailed  func() // closes failed
 
 	intercept atomic.Pointer[func(*Write)]
 }
@@ -46,16 +45,21 @@ func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
 		return nil, err
 	}
 	cfg.Config = opened.Config
-	p := &Port{Port: opened, Ledger: infer.NewLedger(), config: cfg, upstream: u, failed: make(chan struct{})}
+	p := &Port{Port: opened, Ledger: infer.NewLedger(), config: cfg, upstream: u}
+	if u.api.Label.Qualifies {
+		p.Namespace = u.api.Label.API
+	}
 	p.connections = u.newTransport(cfg.CloseConnections)
 	p.lifetime, p.endLifetime = context.WithCancel(context.Background())
-	p.markFailed = sync.OnceFunc(func() { close(p.failed) })
 	p.Serve(p)
 	return p, nil
 }
 
-// Failed returns a channel that is closed once the upstream has failed a request. That request's entry says how.
-func (p *Port) Failed() <-chan struct{} { return p.failed }
+func (p *Port) markFailed() {
+	if p.config.OnFailure != nil {
+		p.config.OnFailure()
+	}
+}
 
 // Close frees the port, and ends the requests that are under way.
 func (p *Port) Close() {

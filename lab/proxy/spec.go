@@ -18,7 +18,7 @@ func (u *Upstream) useSpec(spec *openapi.Spec) {
 	u.spec = spec
 	u.known = map[*openapi.Operation]*infer.Declared{}
 	for _, op := range spec.Operations {
-		described := op.Describe(infer.UpstreamAPI)
+		described := op.Describe(u.api.Label)
 		described.Proxied = true
 		u.known[op] = &infer.Declared{Operation: described, Key: op.KeyPlace()}
 		u.Operations = append(u.Operations, described)

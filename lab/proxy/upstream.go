@@ -33,6 +33,8 @@ type Config struct {
 	infer.Hints
 	// Spec, if set, says what would otherwise be inferred.
 	Spec *openapi.Spec
+	// Label is that of its operations. The default is that of a sole upstream with no name.
+	Label journal.Label
 	// Dial opens every connection that the proxy makes. The default is a [net.Dialer].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
@@ -72,6 +74,7 @@ func New(cfg Config) (*Upstream, error) {
 	if u.api, err = infer.New(cfg.Hints); err != nil {
 		return nil, err
 	}
+	u.api.Label = cmp.Or(cfg.Label, u.api.Label)
 	u.useSpec(cfg.Spec)
 	host := target.Hostname()
 	if !u.remote && net.ParseIP(host) == nil {

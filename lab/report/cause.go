@@ -120,7 +120,7 @@ func (p *page) cause(report *run.Report, c *cause) {
 func (p *page) offers(offers []run.Offer) {
 	label := margin("Settle")
 	for _, offer := range offers {
-		p.paragraph(label, span{text: "If " + offer.If + ":"})
+		p.paragraph(label, span{text: offer.Condition() + ":"})
 		label = margin("")
 		p.line(label, span{"  " + offer.Flags, cyan})
 	}

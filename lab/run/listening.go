@@ -27,30 +27,32 @@ type Listening struct {
 	PublicURL string
 	// CORSOrigins are those whose web pages may call the target.
 	CORSOrigins []string
-	// Port is that of each run for the user's API. It is not set if there is none.
-	Port port.Config
+	// APIs are the user's. Ports sets up those of each run, but for what the run's sandbox gives.
+	APIs  userapi.APIs
+	Ports userapi.PortsConfig
 	// Certificate is nil without --tls.
 	Certificate *tls.Certificate
 
 	authority *authority.Authority
 }
 
-// NewListening checks the options, and makes the certificate. The API may be nil. Call Close when the runs are over.
-func NewListening(o *Options, api *userapi.API, logger *slog.Logger) (_ *Listening, err error) {
+// NewListening checks the options, and makes the certificate. Call Close when the runs are over.
+func NewListening(o *Options, apis userapi.APIs, logger *slog.Logger) (_ *Listening, err error) {
 	if err := origins.Validate(o.CORSOrigins); err != nil {
 		return nil, err
 	}
 	l := &Listening{PublicURL: strings.TrimRight(o.PublicURL, "/"), CORSOrigins: o.CORSOrigins}
-	if api != nil {
-		l.Port = port.Config{
-			Addr:             cmp.Or(api.Description.Addr, "127.0.0.1:0"),
-			AnyHost:          o.PublicURL != "",
-			CORSOrigins:      o.CORSOrigins,
-			CloseConnections: true,
-			LongestStall:     LongestStall,
-			Logger:           logger,
-		}
-		if err := checkAPIAddr(l.Port.Addr, o.Jobs); err != nil {
+	l.APIs = apis
+	l.Ports.PublicURL = l.PublicURL
+	l.Ports.Config = port.Config{
+		AnyHost:          o.PublicURL != "",
+		CORSOrigins:      o.CORSOrigins,
+		CloseConnections: true,
+		LongestStall:     LongestStall,
+		Logger:           logger,
+	}
+	for _, api := range apis {
+		if err := checkAPIAddr(cmp.Or(api.Description.Addr, "127.0.0.1:0"), o.Jobs); err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +63,7 @@ func NewListening(o *Options, api *userapi.API, logger *slog.Logger) (_ *Listeni
 		return nil, fmt.Errorf("--tls: %w", err)
 	}
 	l.Certificate = &l.authority.Server
-	l.Port.Certificate = l.Certificate
+	l.Ports.Certificate = l.Certificate
 	return l, nil
 }
 
@@ -78,13 +80,16 @@ func checkAPIAddr(addr string, jobs int) error {
 }
 
 // hosts returns the names by which the command may reach the target. The target refuses flags that are malformed.
-func (o *Options) hosts() []string {
-	host, _, _ := net.SplitHostPort(o.Addr)
+func (o *Options) hosts() (hosts []string) {
+	for _, d := range append([]userapi.Description{{Addr: o.Addr}}, o.Descriptions()...) {
+		host, _, _ := net.SplitHostPort(d.Addr)
+		hosts = append(hosts, host)
+	}
 	public, err := url.Parse(o.PublicURL)
 	if err != nil {
-		return []string{host}
+		return hosts
 	}
-	return []string{host, public.Hostname()}
+	return append(hosts, public.Hostname())
 }
 
 // TrustEnv returns the variables that make a command trust the certificate. There are none without --tls.

@@ -14,6 +14,7 @@ import (
 // JudgeClean fills in the problems of a clean run. If no other run can be held against it, it returns the last of
 // them, which says why.
 func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
+	r.options.spellOutOperations(clean.Entries)
 	clean.Problems = RuleProblems(clean.Findings, "")
 	r.options.SetAsideAccepted(clean)
 	clean.Fails = len(clean.Problems) > 0

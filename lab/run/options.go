@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/suggest"
-	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
@@ -60,26 +60,18 @@ type Options struct {
 }
 
 // Skips reports whether --skip leaves out the scenario or operation.
-func (o *Options) Skips(name string) bool { return slices.Contains(o.Skip, name) }
+func (o *Options) Skips(name string) bool {
+	return slices.ContainsFunc(o.Skip, func(skipped string) bool { return o.Names(skipped, name) })
+}
 
 // Ignores reports whether --ignore excuses the rule on the operation.
 func (o *Options) Ignores(rule, operation string) bool {
-	return verdict.Ignores(o.ignores, rule, operation)
+	return verdict.Ignores(o.ignores, rule, o.APIOf(operation), operation)
 }
 
 // Narrowed reports whether these options leave out some runs.
 func (o *Options) Narrowed() bool {
 	return len(o.Operations) > 0 || len(o.Skip) > 0 || o.Occurrence > 0
-}
-
-// LoadAPI returns the API to test against, or nil for the emulator.
-func (o *Options) LoadAPI() (*userapi.API, error) {
-	description := o.API
-	description.Addr = cmp.Or(description.Addr, o.Addr)
-	if description.Upstream != "" && description.UpstreamTimeout == 0 {
-		description.UpstreamTimeout = min(o.Timeout, proxy.DefaultTimeout)
-	}
-	return userapi.Load(description)
 }
 
 // Validate says what is wrong with the options, as far as that is known before the target has started. The
@@ -91,7 +83,7 @@ func (p *Profile) Validate(scenarios []string) error {
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case o.Timeout < 0:
 		return errors.New("--timeout cannot be negative")
-	case o.Observe != "" && o.API.Upstream != "" && o.Jobs > 1:
+	case o.Observe != "" && o.HasUpstream() && o.Jobs > 1:
 		return errors.New("runs that share an upstream cannot be observed at once, so --observe needs --jobs 1")
 	case o.Settle < 0:
 		return errors.New("--settle cannot be negative")
@@ -107,35 +99,49 @@ func (p *Profile) Validate(scenarios []string) error {
 	return cmp.Or(o.Service.validate(o.Jobs), o.validateEnv())
 }
 
+// placeholder matches those that --env can have filled in.
+var placeholder = regexp.MustCompile(`\{(url|token|project|api|api\.[^{}\s]*)\}`)
+
 // validateEnv never quotes a value, which may be a secret.
 func (o *Options) validateEnv() error {
-	var unfilled []string
-	why := "needs --upstream or --spec"
-	switch {
-	case !o.API.Given():
-		unfilled = []string{"{api}"}
-	case o.API.Upstream != "":
-		unfilled = []string{"{url}", "{token}", "{project}"}
-		why = "is the emulator's; with --upstream there is only {api}"
-	}
 	for _, variable := range o.Env {
 		name, value, ok := strings.Cut(variable, "=")
 		if !ok || name == "" {
 			return errors.New("--env must be NAME=VALUE, such as 'API_URL={url}/api/v1'")
 		}
-		for _, placeholder := range unfilled {
-			if strings.Contains(value, placeholder) {
-				return fmt.Errorf("--env %s: %s %s", name, placeholder, why)
+		for _, used := range placeholder.FindAllString(value, -1) {
+			if err := o.checkPlaceholder(used); err != nil {
+				return fmt.Errorf("--env %s: %w", name, err)
 			}
 		}
 	}
 	return nil
 }
 
+func (o *Options) checkPlaceholder(used string) error {
+	var known []string
+	for _, d := range o.Descriptions() {
+		known = append(known, d.Placeholder())
+	}
+	isEmulators := !strings.HasPrefix(used, "{api")
+	switch {
+	case isEmulators && o.OnlyUpstreams():
+		return fmt.Errorf("%s is the emulator's; with --upstream there is only %s", used, strings.Join(known, ", "))
+	case isEmulators, slices.Contains(known, used), used == userapi.SolePlaceholder && len(known) == 1:
+		return nil
+	case used == userapi.SolePlaceholder && known == nil:
+		return errors.New(used + " needs --upstream or --spec")
+	case known == nil:
+		return errors.New(used + " needs an API of that name in the config file")
+	}
+	return fmt.Errorf("%s names no API; there is %s", used, strings.Join(known, ", "))
+}
+
 // resolveNames holds --ignore and --skip against the target's operations. If those are nil, any name may be one.
 func (p *Profile) resolveNames(operations []string) (err error) {
 	o := p.Options
 	if operations != nil {
+		operations = o.spellings(operations)
 		known := slices.Concat(p.ScenarioNames(), operations)
 		for _, name := range o.Skip {
 			if !slices.Contains(known, name) {

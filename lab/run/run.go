@@ -13,6 +13,8 @@ const EveryOperation = "*"
 
 // A Run is one scenario on one request, in a sandbox of its own.
 type Run struct {
+	// API is the name that the config file gives the operation's API. The runner fills it in.
+	API       string
 	Operation string
 	// Occurrence is which request of the operation is hit, from 1.
 	Occurrence int
@@ -62,7 +64,17 @@ type Problem struct {
 // An Offer is flags that are ready to paste, and the condition on which they are right.
 type Offer struct {
 	Flags string `json:"flags"`
+	// Under is set if Flags is a line for the config file. It says where that goes, as "apis.mail".
+	Under string `json:"under,omitempty"`
 	If    string `json:"if"`
+}
+
+// Condition starts the sentence that the flags end.
+func (o Offer) Condition() string {
+	if o.Under == "" {
+		return "If " + o.If
+	}
+	return "If " + o.If + ", under " + o.Under
 }
 
 // RuleProblems returns a problem with the given outcome for each finding that fails.

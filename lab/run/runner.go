@@ -62,6 +62,9 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	report := r.report
 	err := r.method.Plan(ctx, r, report)
 	if err == nil {
+		for _, run := range report.Runs {
+			run.API = r.options.APIOf(run.Operation)
+		}
 		progress.Planned(report)
 		err = r.makeRuns(ctx, progress)
 		r.method.Conclude(report)

@@ -1,9 +1,10 @@
-// Package userapi describes an API of the user's, which is an upstream, the mock of a spec, or an upstream with a
-// spec. It checks that description, and gives each sandbox a port for the API.
+// Package userapi describes the user's APIs. Each is an upstream, the mock of a spec, or an upstream with a spec. It
+// checks those descriptions, and gives each sandbox a port for each API.
 package userapi
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"time"
 
@@ -47,6 +48,17 @@ type Corrections struct {
 
 // Given reports whether the description names an API.
 func (d *Description) Given() bool { return d.Upstream != "" || d.Spec != "" }
+
+// prefix starts a message about a named API.
+func (d *Description) prefix() string {
+	if d.Name == "" {
+		return ""
+	}
+	return "apis." + d.Name + ": "
+}
+
+// explain says which API an error is about.
+func (d *Description) explain(err error) error { return fmt.Errorf("%s%w", d.prefix(), err) }
 
 // validate refuses a setting that would have no effect.
 func (d *Description) validate() error {

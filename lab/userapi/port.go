@@ -6,68 +6,94 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
-	"github.com/onceplane/onceplane/lab/wire"
 )
 
-// A Port is one sandbox's way to an API.
+// A Port is one sandbox's way to one API.
 type Port struct {
-	// Origin is the scheme, host and port at which it listens, and BasePath what the API's paths start with.
-	Origin, BasePath string
-	// PublicURL, if set, is where clients reach Origin.
-	PublicURL string
+	API *API
 	// Handler is what answers on the port.
 	Handler http.Handler
-	// Proxy is nil for a mock.
-	Proxy *proxy.Port
-	// Secrets are the latest credentials that it has been sent.
-	Secrets func() []string
-	// Drain stops accepting connections, and waits for the running requests.
-	Drain func(context.Context) error
-	Close func()
+
+	listening *port.Port
+	proxy     *proxy.Port // nil for a mock
+	secrets   *secret.Masker
+	publicURL string
+	basePath  string // what the API's paths start with
 }
 
-// OpenProxy opens a port that leads to the upstream.
-func (a *API) OpenProxy(cfg proxy.PortConfig) (*Port, error) {
-	opened, err := a.Upstream.Listen(cfg)
+// open is the one way in which an API gets a port.
+func (a *API) open(cfg PortsConfig, onFailure func()) (*Port, error) {
+	listen := cfg.Config
+	listen.Addr = cfg.addrOf(a)
+	if a.IsUpstream() {
+		return a.openProxy(cfg, listen, onFailure)
+	}
+	opened, err := port.Open(listen)
+	if err != nil {
+		return nil, err
+	}
+	secrets := secret.NewMasker()
+	handler := cfg.Mock(a, opened, secrets)
+	opened.Serve(handler)
+	return &Port{
+		API:       a,
+		Handler:   handler,
+		listening: opened,
+		secrets:   secrets,
+		publicURL: cfg.PublicURL,
+		basePath:  a.Spec.BasePath,
+	}, nil
+}
+
+func (a *API) openProxy(cfg PortsConfig, listen port.Config, onFailure func()) (*Port, error) {
+	opened, err := a.Upstream.Listen(proxy.PortConfig{
+		Config:    listen,
+		Wire:      cfg.Wire,
+		Now:       cfg.Now,
+		Throttle:  cfg.Throttle,
+		OnFailure: onFailure,
+	})
 	if err != nil {
 		return nil, err
 	}
 	return &Port{
-		Origin:   opened.Origin,
-		BasePath: a.Upstream.APIURL(""),
-		Handler:  opened,
-		Proxy:    opened,
-		Secrets:  opened.Secrets.Known,
-		Drain:    opened.Drain,
-		Close:    opened.Close,
+		API:       a,
+		Handler:   opened,
+		listening: opened.Port,
+		proxy:     opened,
+		secrets:   opened.Secrets,
+		publicURL: cfg.PublicURL,
+		basePath:  a.Upstream.APIURL(""),
 	}, nil
 }
 
 // URL is where a client finds the API. A port on every interface takes the host of baseURL, by which that client
 // reaches this machine.
 func (p *Port) URL(baseURL string) string {
-	if p.PublicURL != "" {
-		return p.PublicURL + p.BasePath
+	if p.publicURL != "" {
+		return p.publicURL + p.basePath
 	}
-	own, ownErr := url.Parse(p.Origin)
+	return reachable(p.listening.Origin, baseURL) + p.basePath
+}
+
+func reachable(origin, baseURL string) string {
+	own, ownErr := url.Parse(origin)
 	base, baseErr := url.Parse(baseURL)
 	if ownErr != nil || baseErr != nil || !net.ParseIP(own.Hostname()).IsUnspecified() {
-		return p.Origin + p.BasePath
+		return origin
 	}
-	return own.Scheme + "://" + net.JoinHostPort(base.Hostname(), own.Port()) + p.BasePath
+	return own.Scheme + "://" + net.JoinHostPort(base.Hostname(), own.Port())
 }
 
-// Reset forgets what the port has seen.
-func (p *Port) Reset() {
-	if p.Proxy != nil {
-		p.Proxy.Clear()
-	}
-}
+func (p *Port) drain(ctx context.Context) error { return p.listening.Drain(ctx) }
 
-// ArmUpstream arms a fault on an operation of an upstream. Any name may be one, since they are known only once called.
-func ArmUpstream(w *wire.Wire, spec fault.Spec) (fault.Fault, error) {
-	spec.UntilRetried = spec.Kind == fault.ErrorDuring
-	return w.Faults.Arm(spec, proxy.Faults(), nil)
+func (p *Port) close() {
+	if p.proxy != nil {
+		p.proxy.Close()
+		return
+	}
+	p.listening.Close()
 }

@@ -30,10 +30,10 @@ type attempt struct {
 }
 
 // identity is equal for requests that ask for the same thing.
-type identity struct{ principal, operation, path, fingerprint string }
+type identity struct{ api, principal, operation, path, fingerprint string }
 
 func (a *attempt) identity() identity {
-	return identity{a.Principal, a.Operation.ID, a.Path, cmp.Or(a.Fingerprint, a.Query)}
+	return identity{a.Operation.API, a.Principal, a.Operation.ID, a.Path, cmp.Or(a.Fingerprint, a.Query)}
 }
 
 // keyID is a key within its dialect and scope.

@@ -12,7 +12,18 @@ import (
 
 // index finds attempts by what they did, so that no rule walks the whole journal
 // for each entry. Each list is in the order of arrival.
-type index map[topic][]*attempt
+type index map[namespacedTopic][]*attempt
+
+// A namespacedTopic keeps the paths and ids of one API from being taken for another's.
+type namespacedTopic struct {
+	namespace string
+	topic
+}
+
+// beside returns the attempts under a topic that went to the same API as a.
+func (x index) beside(a *attempt, t topic) []*attempt {
+	return x[namespacedTopic{a.Operation.Namespace(), t}]
+}
 
 type topic struct {
 	did  event
@@ -39,7 +50,8 @@ const (
 func (x index) add(a *attempt) {
 	file := func(did event, what string) {
 		if what != "" && what != "." { // "." is the base of an empty path
-			x[topic{did, what}] = append(x[topic{did, what}], a)
+			under := namespacedTopic{a.Operation.Namespace(), topic{did, what}}
+			x[under] = append(x[under], a)
 		}
 	}
 	if !a.Operation.Writes() {
@@ -89,7 +101,8 @@ func position(attempts []*attempt, a *attempt) int {
 // from had ended and that had ended when to started. A nil to is the end of the journal.
 func (x index) between(from, to *attempt, topics ...topic) *attempt {
 	for _, t := range topics {
-		for _, b := range x[t][position(x[t], from):] {
+		filed := x.beside(from, t)
+		for _, b := range filed[position(filed, from):] {
 			if to != nil && b.Seq >= to.Seq {
 				break
 			}

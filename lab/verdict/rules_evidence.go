@@ -95,7 +95,7 @@ func unprovenRetry(h *history, a *attempt) *charge {
 			first, fate(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why)
 	c.evidence = Inferred
 	c.doubt = doubtOf(first.Entry, a.Entry, answer)
-	c.fix = c.doubt.advice(a.Operation.ID)
+	c.fix = c.doubt.advice(a.Operation)
 	return c
 }
 
@@ -106,12 +106,14 @@ func doubtOf(first, second *journal.Entry, answer evidence.Answer) *Doubt {
 	return &Doubt{ID: answer.Hint}
 }
 
-func (d *Doubt) advice(operation string) string {
+func (d *Doubt) advice(op *journal.Operation) string {
+	// Where there are several APIs, a flag's value starts with the name of one.
+	quoted := func(value string) string { return shellescape.Quote(op.Label().ID(value)) }
 	if d.Key != "" {
-		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key none.", shellescape.Quote(d.Key))
+		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key %s.", quoted(d.Key), quoted("none"))
 	}
 	return fmt.Sprintf("If a repeat is harmless, add --idempotent %s. If the response names what was made, add --id %s. "+
-		"In a check, --observe COMMAND shows the true state.", shellescape.Quote(operation), shellescape.Quote(cmp.Or(d.ID, "body:PATH")))
+		"In a check, --observe COMMAND shows the true state.", quoted(op.OwnID()), quoted(cmp.Or(d.ID, "body:PATH")))
 }
 
 // unprovenRepeats finds the doubts that only the clean runs bring to light: a request that was sent once too often,
@@ -130,7 +132,7 @@ func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
 		found = append(found, Finding{
 			Rule: possibleDuplicateRule, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
 			Requests: []int64{first.Seq, second.Seq},
-			Fix:      doubt.advice(second.Operation.ID),
+			Fix:      doubt.advice(second.Operation),
 			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. Request #%d asks for what #%d had, with %s. %s",
 				second.Operation.ID, second.Seq, first.Seq, keyWords(first, second), answer.Why),
 		})

@@ -104,7 +104,7 @@ func possibleDuplicate(h *history, a *attempt) *charge {
 	if !a.Operation.Creates || a.Operation.Idempotent || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil
 	}
-	creates := h.index[topic{triedCreate, a.Operation.ID}]
+	creates := h.index.beside(a, topic{triedCreate, a.Operation.ID})
 	later := creates[position(creates, a):]
 	i := slices.IndexFunc(later, func(b *attempt) bool {
 		return b.after(a) && b.Principal == a.Principal && b.request.attempts[0] == b && b.identity() != a.identity()

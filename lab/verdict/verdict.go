@@ -56,9 +56,11 @@ const (
 // Ignore excuses a rule: on one operation, or on all if Operation is empty.
 type Ignore struct{ Rule, Operation string }
 
-// Ignores reports whether any of the ignores excuses the rule on the operation.
-func Ignores(ignores []Ignore, rule, operation string) bool {
-	return slices.Contains(ignores, Ignore{Rule: rule}) || slices.Contains(ignores, Ignore{rule, operation})
+// Ignores reports whether any of the ignores excuses the rule on an operation of the API.
+func Ignores(ignores []Ignore, rule, api, operation string) bool {
+	return slices.ContainsFunc(ignores, func(ignore Ignore) bool {
+		return ignore.Rule == rule && (ignore.Operation == "" || journal.Names(ignore.Operation, api, operation))
+	})
 }
 
 // ParseIgnores reads values of the form RULE[:OPERATION]. A value may hold
@@ -116,11 +118,16 @@ func Findings(entries []journal.Entry, proof *evidence.Run, ignores []Ignore) []
 	}
 	all = append(all, unprovenRepeats(proof, all)...)
 	all = append(all, stateDiffers(proof)...)
+	apiOf := map[string]string{}
+	for i := range entries {
+		apiOf[entries[i].Operation.ID] = entries[i].Operation.API
+	}
 	for i := range all {
 		f := &all[i]
 		slices.Sort(f.Requests)
 		f.Requests = slices.Compact(f.Requests)
-		f.Ignored = Ignores(ignores, f.Rule, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, f.Operation)
+		api := apiOf[f.Operation]
+		f.Ignored = Ignores(ignores, f.Rule, api, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, api, f.Operation)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Requests[0], b.Requests[0]))

@@ -67,7 +67,7 @@ func (m *Manager) Create(settings Settings) (_ *Sandbox, err error) {
 		err = created.write(func(tx *db.Tx) error { return created.fill(tx, state.with(settings)) })
 	}
 	if err == nil {
-		_, err = created.APIURL("")
+		_, err = created.Ports()
 	}
 	if err != nil {
 		return nil, errors.Join(err, created.Delete(context.Background()))

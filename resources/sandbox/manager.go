@@ -31,8 +31,8 @@ type Manager struct {
 	defaultDelay time.Duration
 	process      string // tells this process's writes from those of others on the same database
 	budget       *journal.Budget
-	userAPI      *userapi.API // nil if there is none
-	openPort     func(*Sandbox) (*userapi.Port, error)
+	userAPIs     userapi.APIs
+	openPorts    func(*Sandbox) (*userapi.Ports, error)
 	schemas      core.Schemas
 	parsing      sync.Mutex // held while a saved state is checked
 

@@ -12,6 +12,7 @@ import (
 	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/openapi"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -20,12 +21,23 @@ import (
 
 // This file shows the mock's objects as their API has them. They are all of one type in the database.
 
-// collectionsOf is empty if the server has no mock, or if its spec has no place for the object.
+// mockOf returns the mock in whose folder a stored path is, or nil.
+func (m *Manager) mockOf(stored string) *userapi.API {
+	for _, api := range m.userAPIs {
+		if !api.IsUpstream() && strings.HasPrefix(stored+"/", api.Folder+"/") {
+			return api
+		}
+	}
+	return nil
+}
+
+// collectionsOf is empty if the object is no mock's, or if that one's spec has no place for it.
 func (m *Manager) collectionsOf(o *objects.Object) []*openapi.Collection {
-	if m.mocked() == nil {
+	mock := m.mockOf(o.ID)
+	if mock == nil {
 		return nil
 	}
-	return m.mocked().PrimariesOf(listOf(o))
+	return mock.Spec.PrimariesOf(strings.TrimPrefix(listOf(o), mock.Folder))
 }
 
 // listOf is the path of the object's list, or of the object if it is a singleton.
@@ -34,13 +46,6 @@ func listOf(o *objects.Object) string {
 		return o.ID
 	}
 	return o.List
-}
-
-func (m *Manager) mocked() *openapi.Spec {
-	if !m.userAPI.IsMock() {
-		return nil
-	}
-	return m.userAPI.Spec
 }
 
 // briefOf has the object's noun for its type, and its own status if it has one. It is masked.
@@ -115,21 +120,21 @@ func (s *Sandbox) MockLists() ([]MockList, error) {
 // mockCollection returns nil if the name is none of the mock's. It is a list's path, with or without the spec's base,
 // or its last word, which stands for every list that ends so. So a mock's volumes hide our own, which volume still names.
 func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.Page[api.Resource], error) {
-	spec, query := s.manager.mocked(), storedObjects()
+	mocks := s.manager.userAPIs.Mocks()
+	query := storedObjects()
 	endsInName := func(c *openapi.Collection) bool { return !c.Singleton && path.Base(c.Primary.Tail) == name }
-	switch list := strings.TrimSuffix(name, "/"); {
+	hasList := func(mock *userapi.API) bool { return slices.ContainsFunc(mock.Spec.Collections, endsInName) }
+	switch {
 	case name == s.manager.CollectionOf(objects.Kind.Type):
-	case !mayBeID(name) || spec == nil:
+	case !mayBeID(name) || len(mocks) == 0:
 		return nil, nil
 	case strings.HasPrefix(name, "/"):
-		if spec.PrimariesOf(list) == nil {
-			list = strings.TrimPrefix(list, spec.BasePath)
-		}
-		if spec.PrimariesOf(list) == nil {
-			return nil, refusal.Invalidf("collection", "%s", suggest.Unknown("list in the spec", name, spec.Lists()))
+		list, err := s.manager.storedList(name)
+		if err != nil {
+			return nil, err
 		}
 		query.Parent = &list
-	case slices.ContainsFunc(spec.Collections, endsInName):
+	case slices.ContainsFunc(mocks, hasList):
 		query.ParentLike = store.Pattern{"", "/" + name}
 	default:
 		return nil, nil
@@ -150,4 +155,29 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 	}
 	s.maskObjects(page.Items)
 	return page, nil
+}
+
+// storedList takes the path of a list, with or without its spec's base. Where there are several mocks, the path
+// starts with the folder of one.
+func (m *Manager) storedList(name string) (string, error) {
+	mock := m.mockOf(name)
+	if mock != nil {
+		list := strings.TrimPrefix(strings.TrimSuffix(name, "/"), mock.Folder)
+		for _, list := range []string{list, strings.TrimPrefix(list, mock.Spec.BasePath)} {
+			if mock.Spec.PrimariesOf(list) != nil {
+				return mock.Folder + list, nil
+			}
+		}
+	}
+	return "", refusal.Invalidf("collection", "%s", m.unknownList(name))
+}
+
+func (m *Manager) unknownList(name string) string {
+	var known []string
+	for _, mock := range m.userAPIs.Mocks() {
+		for _, list := range mock.Spec.Lists() {
+			known = append(known, mock.Folder+list)
+		}
+	}
+	return suggest.Unknown("list in the spec", name, known)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/refusal"
-	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/core"
@@ -52,10 +51,11 @@ func (m *Manager) dropSecrets(documents []jsontext.Value) error {
 }
 
 func (m *Manager) trafficOf(o *objects.Object) openapi.Traffic {
-	spec := m.mocked()
-	if spec == nil {
+	mock := m.mockOf(o.ID)
+	if mock == nil {
 		return openapi.Traffic{}
 	}
+	spec := mock.Spec
 	if collections := m.collectionsOf(o); collections != nil {
 		return spec.TrafficOf(collections[:1])
 	}
@@ -80,7 +80,7 @@ func checksumOf(documents []jsontext.Value) string {
 // taken as its database would be, though the spec has changed since. With no mock, objects are kept for the day when
 // there is one.
 func (m *Manager) schemasFor(file *stateFile) core.Schemas {
-	trusted := m.mocked() == nil || file.MockChecksum == checksumOf(file.Resources[objects.Kind.Type])
+	trusted := len(m.userAPIs.Mocks()) == 0 || file.MockChecksum == checksumOf(file.Resources[objects.Kind.Type])
 	return func(resourceType string, document []byte) []refusal.FieldError {
 		switch {
 		case resourceType != objects.Kind.Type:
@@ -98,7 +98,7 @@ func (m *Manager) checkObject(document []byte) []refusal.FieldError {
 		return nil
 	}
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
-	flaws := []refusal.FieldError{{Field: "list", Message: suggest.Unknown("list in the spec", o.List, m.mocked().Lists())}}
+	flaws := []refusal.FieldError{{Field: "list", Message: m.unknownList(o.List)}}
 	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
 		if flaws = collection.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
 			return nil

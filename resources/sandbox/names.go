@@ -13,7 +13,12 @@ import (
 
 func (m *Manager) operationNames() (names []string) {
 	for _, op := range m.Operations() {
-		names = append(names, op.ID)
+		api := m.userAPIs.Named(op.API)
+		if op.UserAPI && api != nil && api.Description.Name != "" {
+			names = append(names, journal.Spellings(op.API, op.ID)...)
+		} else {
+			names = append(names, op.ID)
+		}
 	}
 	return names
 }
@@ -33,7 +38,7 @@ func (m *Manager) operationsFor(name string) []*journal.Operation {
 
 // ParseIgnores is [verdict.ParseIgnores] for the operations of every API.
 func (m *Manager) ParseIgnores(values []string) ([]verdict.Ignore, error) {
-	if m.hasUpstream() || m.HasEndpoint() {
+	if m.userAPIs.HasUpstream() || m.HasEndpoint() {
 		return verdict.ParseIgnores(values, nil)
 	}
 	return verdict.ParseIgnores(values, m.operationNames())

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -76,11 +77,19 @@ func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*San
 	return page, nil
 }
 
-// Env is what a client needs to reach the sandbox on the server at baseURL, under the names that each
-// vendor's own tools read.
+// Env is what a client needs to reach the sandbox on the server at baseURL.
 func (s *Sandbox) Env(baseURL string) map[string]string {
+	env := s.OwnEnv(baseURL)
+	if ports, err := s.Ports(); err == nil { // the server has logged why a port did not open
+		maps.Copy(env, ports.Env(baseURL))
+	}
+	return env
+}
+
+// OwnEnv is the part of Env that is for the emulator's own APIs, under the names that each vendor's tools read.
+func (s *Sandbox) OwnEnv(baseURL string) map[string]string {
 	credentials := core.CredentialsOf(s.Sandbox)
-	env := map[string]string{
+	return map[string]string{
 		"ONCEPLANE_URL":                   baseURL,
 		"ONCEPLANE_SANDBOX":               s.ID,
 		"ONCEPLANE_PROJECT":               s.Project,
@@ -90,10 +99,6 @@ func (s *Sandbox) Env(baseURL string) map[string]string {
 		"ALIBABA_CLOUD_ACCESS_KEY_SECRET": credentials.ROSAccessKeySecret,
 		"GREM_API_KEY":                    credentials.GREMKey,
 	}
-	if api, _ := s.APIURL(baseURL); api != "" { // the server has logged why a port did not open
-		env["ONCEPLANE_API_URL"] = api
-	}
-	return env
 }
 
 // write runs fn on the sandbox as it is now, even if it has been reset since it was read, and keeps the

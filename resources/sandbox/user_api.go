@@ -12,29 +12,25 @@ import (
 	"github.com/onceplane/onceplane/lab/userapi"
 )
 
-// SetUserAPI gives the manager an upstream, or the mock of a spec. Every sandbox reaches it through a port of its own,
-// for which open is called once, unless it fails. SetUserAPI must be called before the manager is in use.
-func (m *Manager) SetUserAPI(api *userapi.API, open func(*Sandbox) (*userapi.Port, error)) {
-	m.userAPI = api
-	m.openPort = open
-	if api.IsUpstream() {
-		m.operations = slices.Concat(api.Upstream.Operations, m.operations) // first, should one have a name of ours
-	}
+// SetUserAPIs gives the manager the user's upstreams and mocks. Every sandbox reaches them through ports of its own,
+// for which open is called once, unless it fails. SetUserAPIs must be called before the manager is in use.
+func (m *Manager) SetUserAPIs(apis userapi.APIs, open func(*Sandbox) (*userapi.Ports, error)) {
+	m.userAPIs = apis
+	m.openPorts = open
+	m.operations = slices.Concat(apis.UpstreamOperations(), m.operations) // first, should one have a name of ours
 }
 
-func (m *Manager) hasUpstream() bool { return m.userAPI.IsUpstream() }
-
-// A portSlot has a sandbox's port from when it is first asked for. So a stored sandbox that nobody uses takes none.
+// A portSlot has a sandbox's ports from when they are first asked for. So a stored sandbox that nobody uses takes none.
 type portSlot struct {
 	mu     sync.Mutex
-	port   *userapi.Port
+	ports  *userapi.Ports
 	closed bool
 }
 
-// Port opens the sandbox's port, if it is not open yet. It returns nil if there is no API of the user's.
-func (s *Sandbox) Port() (_ *userapi.Port, err error) {
-	if s.manager.userAPI == nil {
-		return nil, nil
+// Ports opens the sandbox's ports, if they are not open yet. There are none if the user has no API.
+func (s *Sandbox) Ports() (_ *userapi.Ports, err error) {
+	if len(s.manager.userAPIs) == 0 {
+		return &userapi.Ports{}, nil
 	}
 	slot := &s.slot
 	slot.mu.Lock()
@@ -42,66 +38,57 @@ func (s *Sandbox) Port() (_ *userapi.Port, err error) {
 	if slot.closed {
 		return nil, refusal.Unavailable.Errorf("The sandbox has been deleted, or the server is stopping.")
 	}
-	if slot.port == nil {
-		slot.port, err = s.manager.openPort(s)
+	if slot.ports == nil {
+		slot.ports, err = s.manager.openPorts(s)
 	}
-	return slot.port, err
-}
-
-// APIURL is where a client that reaches this server at baseURL finds the user's API, for this sandbox. It is
-// empty if there is none.
-func (s *Sandbox) APIURL(baseURL string) (string, error) {
-	port, err := s.Port()
-	if port == nil {
-		return "", err
-	}
-	return port.URL(baseURL), nil
+	return slot.ports, err
 }
 
 func (p *portSlot) secrets() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.port == nil {
+	if p.ports == nil {
 		return nil
 	}
-	return p.port.Secrets()
+	return p.ports.Secrets()
 }
 
 func (p *portSlot) reset() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.port != nil {
-		p.port.Reset()
+	if p.ports != nil {
+		p.ports.Reset()
 	}
 }
 
 func (p *portSlot) drain(ctx context.Context) error {
 	p.mu.Lock()
-	port := p.port
+	ports := p.ports
 	p.mu.Unlock()
-	if port == nil {
+	if ports == nil {
 		return nil
 	}
-	return port.Drain(ctx)
+	return ports.Drain(ctx)
 }
 
 func (p *portSlot) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.port != nil {
-		p.port.Close()
+	if p.ports != nil {
+		p.ports.Close()
 	}
-	p.port, p.closed = nil, true
+	p.ports = nil
+	p.closed = true
 }
 
 // Operations returns the upstream's that are in the sandbox's journal, and then those of every API.
 func (s *Sandbox) Operations() []*journal.Operation {
-	if !s.manager.hasUpstream() {
+	if !s.manager.userAPIs.HasUpstream() {
 		return s.manager.Operations()
 	}
 	var called []*journal.Operation
 	seen := map[string]bool{}
-	for _, op := range s.manager.userAPI.Upstream.Operations {
+	for _, op := range s.manager.userAPIs.UpstreamOperations() {
 		seen[op.ID] = true
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
@@ -115,8 +102,8 @@ func (s *Sandbox) Operations() []*journal.Operation {
 // mayBeUpstreams is true of any name that is not the emulator's, since an upstream's are known only once they are called.
 func (m *Manager) mayBeUpstreams(operation string) bool {
 	all := m.Operations()
-	i := slices.IndexFunc(all, func(op *journal.Operation) bool { return op.ID == operation })
-	return m.hasUpstream() && (i < 0 || all[i].Proxied)
+	i := slices.IndexFunc(all, func(op *journal.Operation) bool { return op.IsNamed(operation) })
+	return m.userAPIs.MayBeUpstreams(operation) && (i < 0 || all[i].Proxied)
 }
 
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {

@@ -1,5 +1,5 @@
-// Package emulated is the [run.Target] for Onceplane's own APIs and for the mock of a spec: an emulator in this
-// process, with a sandbox for each run.
+// Package emulated is the [run.Target] for Onceplane's own APIs and for mocks: an emulator in this process, with a
+// sandbox for each run. The upstreams that stand beside a mock are in that sandbox too.
 package emulated
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
-	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/sandbox"
 	"github.com/onceplane/onceplane/server"
 )
@@ -24,8 +23,7 @@ import (
 type Config struct {
 	// CloudSpec is onceplane.Spec().
 	CloudSpec string
-	// Mock is nil for a check against the emulator's own APIs. Addr is then where those listen.
-	Mock      *userapi.API
+	// Addr is where the emulator's own APIs listen, if the user has none.
 	Addr      string
 	Listening *run.Listening
 	// State is a file with the state that each run starts from. It may be empty.
@@ -69,8 +67,8 @@ func (t *Target) serverConfig() server.Config {
 			return stall.Limit(t.strays.watch(next), run.LongestStall)
 		},
 	}
-	if t.config.Mock != nil { // --addr and --public-url are then the mock's
-		cfg.ForRuns = &server.RunAPI{API: t.config.Mock, Port: listening.Port, PublicURL: listening.PublicURL}
+	if len(listening.APIs) > 0 { // --addr and --public-url are then theirs
+		cfg.ForRuns = &server.RunAPIs{APIs: listening.APIs, Ports: listening.Ports}
 		return cfg
 	}
 	cfg.Addr = t.config.Addr
@@ -92,12 +90,8 @@ func (t *Target) Close() error { return t.server.Close() }
 
 // Advice implements [run.Target].
 func (t *Target) Advice() run.Advice {
-	const tryFirst = "Make it exit 0 in an empty sandbox first. `%s` and `onceplane env` give it one to try."
-	if t.config.Mock != nil {
-		advice := run.UserAPIAdvice("the mock")
-		advice.BasePath = "ONCEPLANE_API_URL ends in the path of the spec's first server."
-		advice.TryFirst = fmt.Sprintf(tryFirst, "onceplane serve --spec")
-		return advice
+	if len(t.server.APIs) > 0 {
+		return run.UserAPIAdvice(t.server.APIs)
 	}
 	return run.Advice{
 		Name: "the emulator with this run's credentials",
@@ -106,7 +100,7 @@ func (t *Target) Advice() run.Advice {
 			"client reads other names, set them as in --env 'API_URL={url}/api/v1' --env 'API_TOKEN={token}'. " +
 			run.QuoteVariables,
 		BasePath: "ONCEPLANE_URL has no path of its own.",
-		TryFirst: fmt.Sprintf(tryFirst, "onceplane serve"),
+		TryFirst: "Make it exit 0 in an empty sandbox first. `onceplane serve` and `onceplane env` give it one to try.",
 	}
 }
 
@@ -115,7 +109,7 @@ func (t *Target) Faults() []fault.Row { return t.server.Sandboxes.Kinds() }
 
 // Operations implements [run.Target].
 func (t *Target) Operations() (names []string) {
-	if t.server.Sandboxes.HasEndpoint() {
+	if t.server.APIs.HasUpstream() || t.server.Sandboxes.HasEndpoint() {
 		return nil
 	}
 	for _, op := range t.server.Sandboxes.Operations() {
@@ -133,10 +127,9 @@ func (t *Target) Open() (run.Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	port, err := created.Port()
+	ports, err := created.Ports()
 	if err != nil {
-		err = fmt.Errorf("%w; choose another --addr, or port 0 for a free one", err)
 		return nil, errors.Join(err, created.Delete(context.Background()))
 	}
-	return &runSandbox{own: created, mock: port, target: t}, nil
+	return &runSandbox{own: created, ports: ports, target: t}, nil
 }

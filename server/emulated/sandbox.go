@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/mock"
 	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/wire"
@@ -20,25 +20,33 @@ import (
 // A runSandbox is the [run.Sandbox] of the emulator.
 type runSandbox struct {
 	own    *sandbox.Sandbox
-	mock   *userapi.Port // may be nil
+	ports  *userapi.Ports
 	target *Target
 }
 
-func (s *runSandbox) Wire() *wire.Wire                         { return s.own.Wire }
-func (s *runSandbox) Arm(spec fault.Spec) (fault.Fault, error) { return s.own.Arm(spec) }
-func (s *runSandbox) Failed() <-chan struct{}                  { return nil }
-func (s *runSandbox) Close(ctx context.Context) error          { return s.own.Delete(ctx) }
+func (s *runSandbox) Wire() *wire.Wire                  { return s.own.Wire }
+func (s *runSandbox) Failed() <-chan struct{}           { return s.ports.Failed() }
+func (s *runSandbox) Intercept(take func(*proxy.Write)) { s.ports.Intercept(take) }
+func (s *runSandbox) Close(ctx context.Context) error   { return s.own.Delete(ctx) }
+
+func (s *runSandbox) Arm(spec fault.Spec) (fault.Fault, error) {
+	if s.target.server.APIs.MayBeUpstreams(spec.Operation) {
+		return run.ArmUpstream(s.own.Wire, spec)
+	}
+	return s.own.Arm(spec)
+}
 
 func (s *runSandbox) UnknownRoutes() []run.UnknownRoute {
 	unknown := s.target.strays.take()
 	for _, e := range s.own.Journal.Snapshot().Entries {
 		noRoute := e.Status == http.StatusNotFound || e.Status == http.StatusMethodNotAllowed
-		if e.Operation.API != mock.API || e.Operation.ID != "" || !noRoute {
+		api := s.target.server.APIs.Named(e.Operation.API)
+		if api == nil || api.IsUpstream() || e.Operation.ID != "" || !noRoute {
 			continue
 		}
 		route := run.UnknownRoute{
-			Request: e.Method + " " + e.Path,
-			Nearest: s.target.config.Mock.Spec.Nearest(e.Method, e.Path),
+			Request: api.Label.ID(e.Method + " " + e.Path),
+			Nearest: api.Spec.Nearest(e.Method, e.Path),
 		}
 		if !slices.Contains(unknown, route) {
 			unknown = append(unknown, route)
@@ -52,16 +60,10 @@ func (s *runSandbox) UnknownRoutes() []run.UnknownRoute {
 
 func (s *runSandbox) Variables() run.Variables {
 	credentials := core.CredentialsOf(s.own.Sandbox)
-	v := run.Variables{
-		Env:          s.own.Env(s.target.url),
-		Placeholders: map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project},
-		Secrets:      []string{credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey},
-	}
-	maps.Copy(v.Env, s.target.config.Listening.TrustEnv())
-	if s.mock != nil {
-		v.Placeholders["{api}"] = v.Env["ONCEPLANE_API_URL"]
-		v.Secrets = append(v.Secrets, s.mock.Secrets()...)
-	}
+	v := s.target.config.Listening.Variables(s.ports)
+	maps.Copy(v.Env, s.own.OwnEnv(s.target.url))
+	maps.Copy(v.Placeholders, map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project})
+	v.Secrets = append(v.Secrets, credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey)
 	return v
 }
 
@@ -76,7 +78,7 @@ func (s *runSandbox) Remains() (run.Remains, error) {
 		return nil, err
 	}
 	statuses, err := s.own.Statuses()
-	remains := run.Remains{}
+	remains := run.RemainsAt(s.ports)
 	for id, status := range statuses {
 		switch status {
 		case deletedStack, objects.Removed:

@@ -6,7 +6,7 @@ import { retryPlugin } from "./retry.js";
 import { authorize, signer } from "./sign.js";
 import { methods, prepare, textPlugin } from "./user_spec.js";
 
-const { root, specs, shown, classes, sandbox, project, credentials, userSpec, userAPI } = JSON.parse(document.body.dataset.settings);
+const { root, specs, shown, classes, sandbox, project, credentials, userSpecs, userAPI } = JSON.parse(document.body.dataset.settings);
 const search = document.getElementById("search");
 const found = document.getElementById("found");
 
@@ -14,7 +14,7 @@ const documents = new Map();
 function load(name) {
   if (!documents.has(name)) {
     const loading = fetch(`${root}/docs/${name}.json`).then((answer) => answer.json());
-    documents.set(name, name === userSpec ? loading.then((spec) => prepare(spec, userAPI)) : loading);
+    documents.set(name, userSpecs?.includes(name) ? loading.then((spec) => prepare(spec, name === shown.name ? userAPI : null)) : loading);
   }
   return documents.get(name);
 }
@@ -81,7 +81,7 @@ const schemaPlugin = ({ React }) => ({
 
 const sign = signer(shown.name, credentials);
 
-const relay = relayTo(`${root}/docs/execute?${new URLSearchParams({ sandbox })}`);
+const relay = relayTo(`${root}/docs/execute?${new URLSearchParams({ sandbox, api: shown.name })}`);
 
 function intercept(request) {
   if (!request.loadSpec) return sign({ ...request, userFetch: userAPI ? relay : sendOnce });

@@ -1,0 +1,141 @@
+package userapi
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/port"
+	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/wire"
+)
+
+// PortsConfig sets up the [Ports] of one sandbox. Only Wire is needed, and Mock if an API is one.
+type PortsConfig struct {
+	// Config is that of each port, but for its Addr, which the API's description gives.
+	port.Config
+	// FreePorts takes only the host of that address.
+	FreePorts bool
+	// PublicURL, if set, is where clients reach the port of a sole API.
+	PublicURL string
+
+	Wire *wire.Wire
+	// Now and Throttle are those of a [proxy.PortConfig].
+	Now      func() time.Time
+	Throttle func() time.Duration
+	// Mock returns what answers on a mock's port. The masker is to learn the credentials that it is sent.
+	Mock func(*API, *port.Port, *secret.Masker) http.Handler
+}
+
+func (cfg *PortsConfig) addrOf(api *API) string {
+	addr := cmp.Or(api.Description.Addr, "127.0.0.1:0")
+	if !cfg.FreePorts {
+		return addr
+	}
+	host, _, _ := net.SplitHostPort(addr)
+	return net.JoinHostPort(host, "0")
+}
+
+// Ports are one sandbox's way to all the APIs. They share its wire. They are safe for concurrent use.
+type Ports struct {
+	// All has one for each API, in their order.
+	All []*Port
+
+	failed chan struct{}
+}
+
+// Open opens a port for each API, or none.
+func (apis APIs) Open(cfg PortsConfig) (*Ports, error) {
+	ports := &Ports{failed: make(chan struct{})}
+	markFailed := sync.OnceFunc(func() { close(ports.failed) })
+	for _, api := range apis {
+		opened, err := api.open(cfg, markFailed)
+		if err != nil {
+			ports.Close()
+			return nil, api.Description.explain(err)
+		}
+		ports.All = append(ports.All, opened)
+	}
+	return ports, nil
+}
+
+// Of returns the port of the API with this name in the journal, or nil.
+func (p *Ports) Of(api string) *Port {
+	for _, port := range p.All {
+		if port.API.Label.API == api {
+			return port
+		}
+	}
+	return nil
+}
+
+func (p *Ports) proxies() (proxies []*proxy.Port) {
+	for _, port := range p.All {
+		if port.proxy != nil {
+			proxies = append(proxies, port.proxy)
+		}
+	}
+	return proxies
+}
+
+// Failed returns a channel that is closed once an upstream has failed a request. That request's entry says how.
+func (p *Ports) Failed() <-chan struct{} { return p.failed }
+
+// Intercept is [proxy.Port.Intercept] for every upstream.
+func (p *Ports) Intercept(take func(*proxy.Write)) {
+	for _, port := range p.proxies() {
+		port.Intercept(take)
+	}
+}
+
+// Existing returns the Ref of each effect that an upstream's responses say it has made, and not deleted.
+func (p *Ports) Existing() (refs []string) {
+	for _, port := range p.proxies() {
+		refs = append(refs, port.Existing()...)
+	}
+	return refs
+}
+
+// Secrets are the latest credentials that the ports have been sent.
+func (p *Ports) Secrets() (secrets []string) {
+	for _, port := range p.All {
+		secrets = append(secrets, port.secrets.Known()...)
+	}
+	return secrets
+}
+
+// Reset forgets what the ports have seen.
+func (p *Ports) Reset() {
+	for _, port := range p.proxies() {
+		port.Clear()
+	}
+}
+
+// Drain stops accepting connections, and waits for the running requests.
+func (p *Ports) Drain(ctx context.Context) error {
+	var all errgroup.Group
+	for _, port := range p.All {
+		all.Go(func() error { return port.drain(ctx) })
+	}
+	return all.Wait()
+}
+
+// Close frees the ports, and drops their connections.
+func (p *Ports) Close() {
+	for _, port := range p.All {
+		port.close()
+	}
+}
+
+// ArmUpstream arms a fault on an operation of an upstream. Any name may be one, since they are known only once called.
+func ArmUpstream(w *wire.Wire, spec fault.Spec) (fault.Fault, error) {
+	spec.UntilRetried = spec.Kind == fault.ErrorDuring
+	return w.Faults.Arm(spec, proxy.Faults(), nil)
+}
