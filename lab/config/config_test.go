@@ -197,6 +197,13 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestASpaceThatIsNoneIsNamed(t *testing.T) {
+	_, err := read(t, "env:\n\tA: b\n")
+	require.ErrorContains(t, err, "line 2 is indented with a tab")
+	_, err = read(t, "tls: true\ncommand:\u00a0x\njobs: 2\n")
+	assert.ErrorContains(t, err, "line 2 has a no-break space")
+}
+
 func TestAFileIsBounded(t *testing.T) {
 	_, err := read(t, shop+strings.Repeat("# padding\n", 110_000))
 	require.ErrorContains(t, err, "larger than its limit of 1 MiB")

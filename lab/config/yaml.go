@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -66,7 +67,20 @@ func syntaxMistake(text []byte, err error) error {
 	if start := cause.ContextMark.Line; start > 0 && start != line {
 		what += fmt.Sprintf(", %s that starts on line %d", cause.ContextMsg, start)
 	}
-	return mistake{line, what}
+	return mistake{line, what + hiddenCause(string(text))}
+}
+
+// hiddenCause names a character that YAML does not take for a space, although an editor shows it as one.
+func hiddenCause(text string) string {
+	for i, line := range strings.Split(text, "\n") {
+		switch {
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab, where YAML needs spaces", i+1)
+		case strings.Contains(line, ":\u00a0"), strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space, where YAML needs a plain one", i+1)
+		}
+	}
+	return ""
 }
 
 // writtenOut returns about how many bytes a node would have without aliases. Sizes has those that are known.
