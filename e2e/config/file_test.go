@@ -94,3 +94,39 @@ func TestACommandAfterDashesLeavesTheFileUnread(t *testing.T) {
 	got := newProject(t, "", "nonsense: 1").exits(2, "onceplane check -- true")
 	assert.Contains(t, got.output, "the command made no request")
 }
+
+func TestWhatAnUnprovenRunOffersCanBePasted(t *testing.T) {
+	t.Parallel()
+	const check = "onceplane check --fault drop_after "
+	for _, c := range []struct {
+		client, has, line, flag string
+		exit                    int
+	}{
+		{"again post /quiet", "idempotent: POST /contacts", `idempotent: ["POST /quiet"]`, "--idempotent 'mail POST /quiet'", 0},
+		{"again post /chat", "id: header:X-Made", `id: ["body:message.ts"]`, "--id 'mail body:message.ts'", 1},
+	} {
+		t.Run(c.flag, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, c.client, "")
+			p.write("onceplane.yaml", strings.Replace(p.read("onceplane.yaml"),
+				"apis:", "env: {BASE: '{api.mail}'}\napis:\n  other: {upstream: '"+upstream(t)+"'}", 1))
+			plain := p.read("onceplane.yaml")
+			assert.Contains(t, p.exits(2, check).output, c.line)
+			p.add("    " + c.line)
+			p.exits(c.exit, check)
+
+			p.write("onceplane.yaml", plain+"    "+c.has)
+			assert.Contains(t, p.exits(2, check).output, c.flag, "a second such line would be refused")
+			p.exits(c.exit, check+c.flag)
+		})
+	}
+}
+
+func TestAnOperationIsAcceptedWithOrWithoutItsAPI(t *testing.T) {
+	t.Parallel()
+	for operation, exit := range map[string]int{"mail POST /send": 0, "POST /send": 0, "other POST /send": 1} {
+		p := newProject(t, "again post /send", "  other: {upstream: '"+upstream(t)+"'}\nenv: {BASE: '{api.mail}'}")
+		p.add("accept: {operation: " + operation + ", finding: unsafe, reason: known}")
+		p.exits(exit, "onceplane check --fault drop_after")
+	}
+}

@@ -25,7 +25,8 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
-// upstream does the work of every write, whatever its key. Under /quiet it does not say what it made.
+// upstream does the work of every write, whatever its key. Under /quiet it does not say what it made, and
+// under /chat it says so in a place that --id must name.
 func upstream(t *testing.T) string {
 	var made atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -35,6 +36,8 @@ func upstream(t *testing.T) string {
 			w.WriteHeader(http.StatusNotFound)
 		case strings.HasPrefix(r.URL.Path, "/quiet"):
 			fmt.Fprint(w, `{"ok": true}`)
+		case r.URL.Path == "/chat":
+			fmt.Fprintf(w, `{"ok": true, "message": {"ts": "1700000000.%06d"}}`, made.Add(1))
 		default:
 			w.WriteHeader(http.StatusCreated)
 			fmt.Fprintf(w, `{"id": "made_%d"}`, made.Add(1))
@@ -124,7 +127,6 @@ func (r result) repeatLine() string {
 type report struct {
 	Clean    run
 	Runs     []run
-	Settle   []struct{ Flags string }
 	Warnings []string
 }
 

@@ -43,13 +43,14 @@ func unprovenProblems(findings []verdict.Finding) []run.Problem {
 
 // offerFlags gives each unproven problem the flags that would settle it, and all the others of its kind on its API.
 func offerFlags(report *run.Report) {
-	apiOf := report.Method.Options.APIOf
+	options := report.Method.Options
+	apiOf := options.APIOf
 	byAPI := map[string]*doubts{}
 	for _, r := range report.EveryRun() {
 		for _, f := range r.Findings {
 			if f.Unproven() {
 				api := apiOf(f.Operation)
-				byAPI[api] = cmp.Or(byAPI[api], &doubts{api: api})
+				byAPI[api] = cmp.Or(byAPI[api], &doubts{api: api, options: options})
 				byAPI[api].add(&f)
 			}
 		}
@@ -68,6 +69,7 @@ func offerFlags(report *run.Report) {
 // doubts are what is unproven on one API. That has no name unless the config file describes it.
 type doubts struct {
 	api                   string
+	options               *run.Options
 	operations, ids, keys []string
 }
 
@@ -95,17 +97,18 @@ func (d *doubts) offersFor(f *verdict.Finding) []run.Offer {
 	}
 }
 
-// offer gives a setting all the values at once: as a flag, or as a line under the API's name in the file.
+// offer gives a setting all the values at once: as a flag, or as a line under the API's name in the file. If the file
+// has such a line already, a second would be refused, but a flag adds to it.
 func (d *doubts) offer(setting string, values []string, condition string) run.Offer {
 	written := make([]string, len(values))
-	if d.api != "" {
+	if d.api != "" && !d.options.APIHas(d.api, setting) {
 		for i, value := range values {
 			written[i] = strconv.Quote(value)
 		}
 		return run.Offer{Flags: setting + ": [" + strings.Join(written, ", ") + "]", Under: "apis." + d.api, If: condition}
 	}
 	for i, value := range values {
-		written[i] = run.EscapeCommas(value)
+		written[i] = run.EscapeCommas(strings.TrimSpace(d.api + " " + value))
 	}
 	return run.Offer{Flags: "--" + setting + " " + shellescape.Quote(strings.Join(written, ",")), If: condition}
 }

@@ -74,12 +74,13 @@ func (f *File) correct(apis []userapi.Description, k key, flag reflect.Value) er
 		}
 		for _, api := range meant {
 			field := reflect.ValueOf(api).Elem().FieldByIndex(k.Index)
-			if field.Kind() == reflect.Slice {
+			isList := field.Kind() == reflect.Slice
+			f.overrule(api.Name, k.flag(), isList)
+			if isList {
 				field.Set(reflect.Append(field, value))
-				continue
+			} else {
+				field.Set(value)
 			}
-			field.Set(value)
-			f.origins = slices.DeleteFunc(f.origins, func(o origin) bool { return o.api == api.Name && o.flag == k.flag() })
 		}
 	}
 	return nil

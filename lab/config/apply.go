@@ -37,9 +37,9 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	}
 	f.dropNamesOfOtherMethod(flags, options, given)
 
-	f.origins = slices.DeleteFunc(f.origins, func(o origin) bool {
-		return o.api == "" && o.flag != "env" && slices.Contains(given, o.flag)
-	})
+	for _, flag := range given {
+		f.overrule("", flag, flag == "env")
+	}
 	options.APIs, err = f.apis(&options.API)
 	return err
 }

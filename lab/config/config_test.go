@@ -283,6 +283,7 @@ func TestAValueThatTheMethodRefusesGetsItsLine(t *testing.T) {
 	require.ErrorContains(t, refusal("command: x\njobs: 0"), "line 2: --jobs must be from 1")
 	require.ErrorContains(t, refusal("command: x\nfault:\n- drop_after\n- drop_aftr"), `line 4: --fault: there is no scenario "drop_aftr"`)
 	assert.Regexp(t, "^--jobs must", refusal("command: x\njobs: 2", "--jobs=0"), "the flag is to blame")
+	assert.Regexp(t, "^--env B", refusal("command: x\nenv: {A: 1}", "--env=B={api}"), "the flag is to blame")
 
 	_, file, err := forCheck(t, shop)
 	require.NoError(t, err)

@@ -62,7 +62,7 @@ func (p *Problem) findings() []string {
 
 // reaches reports whether an entry is about this operation in this run.
 func (o *Options) reaches(a Acceptance, r *Run, operation string) bool {
-	isOperation := a.Operation == EveryOperation || a.Operation == operation
+	isOperation := a.Operation == EveryOperation || o.Names(a.Operation, operation)
 	return isOperation && (a.Scenario == "" || a.Scenario == r.Scenario.Name)
 }
 

@@ -141,7 +141,7 @@ func (o *Options) checkPlaceholder(used string) error {
 func (p *Profile) resolveNames(operations []string) (err error) {
 	o := p.Options
 	if operations != nil {
-		operations = o.spellings(operations)
+		operations = append(o.spellings(operations), o.serviceOperations()...)
 		known := slices.Concat(p.ScenarioNames(), operations)
 		for _, name := range o.Skip {
 			if !slices.Contains(known, name) {
