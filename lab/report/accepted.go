@@ -50,7 +50,7 @@ func (p *page) accepted(report *run.Report) {
 		if a.Problem.Cost != "" {
 			p.field("Cost", a.Problem.Cost+".")
 		}
-		p.field("In", english.Plural(len(a.Runs), "run", "")+": "+listRuns(a.Runs))
+		p.field("In", listScenarios(a.Runs))
 		p.line()
 	}
 }
@@ -104,4 +104,16 @@ func reasons(r *run.Run) string {
 		all = append(all, entry.Reason)
 	}
 	return strings.Join(all, "; ")
+}
+
+// listScenarios counts the runs, and names their scenarios.
+func listScenarios(runs []*run.Run) string {
+	var names []string
+	for _, r := range runs {
+		name := cmp.Or(r.Scenario.Name, "the clean run")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return english.Plural(len(runs), "run", "") + ": " + run.Series(names) + "."
 }

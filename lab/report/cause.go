@@ -141,8 +141,6 @@ func listRuns(runs []*run.Run) string {
 	for _, operation := range operations[:min(len(operations), most)] {
 		under := scenarios[operation]
 		switch {
-		case operation == "":
-			parts = append(parts, "the clean run")
 		case operation == run.EveryOperation:
 			parts = append(parts, under...)
 		case len(runs) <= few:

@@ -64,7 +64,7 @@ func isBlank(value reflect.Value) bool {
 
 // textsOf returns what follows a flag, for each time that it is given.
 func textsOf(value reflect.Value, tag reflect.StructTag) (texts []string) {
-	list, isList := value.Interface().([]string)
+	list, isList := reflect.TypeAssert[[]string](value)
 	switch {
 	case value.Kind() == reflect.Bool:
 		return []string{""}
