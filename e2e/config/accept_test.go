@@ -88,6 +88,19 @@ func TestAnAcceptedDuplicateHidesNoOtherDamage(t *testing.T) {
 	}
 }
 
+func TestAnAcceptedDuplicateHidesNoOtherThatOnlyTheCountShows(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `create() { curl -fsS --noproxy '*' "$ONCEPLANE_URL/api/v1/scopes/$ONCEPLANE_PROJECT/$1" \
+		-H "Authorization: Bearer $ONCEPLANE_TOKEN" -H "Idempotency-Key: k$$-$((n+=1))" --json "{\"name\": \"n$((n+=1))\", $2}"; }
+		both() { create volume/volumes '"size_gb": 1' && create compute/instances '"flavor_id": "small", "image_id": "debian-12"'; }
+		again both`, "")
+	p.write("onceplane.yaml", "command: sh client.sh\naccept: {operation: createInstance, finding: unsafe, reason: known}")
+
+	got := p.exits(1, loseOne+" --operation createInstance")
+
+	assert.Equal(t, "  - {operation: createVolume, finding: unsafe, reason: WHY}", got.entries())
+}
+
 func TestWhatIsUnprovenCanBeAccepted(t *testing.T) {
 	t.Parallel()
 	for _, finding := range []string{"unproven", "unsafe"} {
