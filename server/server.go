@@ -19,6 +19,7 @@ import (
 	"github.com/onceplane/onceplane/handlers/webhook"
 	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/tracing"
+	"github.com/onceplane/onceplane/lab/authority"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/sandbox"
@@ -35,6 +36,7 @@ type Server struct {
 
 	cloudSpec func() (*spec.Document, error)
 	mocks     map[*userapi.API]*mock.Mock
+	authority *authority.Authority // of the fixed hosts; nil if there are none
 	cloud     *core.Cloud
 	http      *http.Server
 	stop      context.CancelFunc // ends the workers
@@ -65,7 +67,7 @@ func New(cfg Config) (*Server, error) {
 		err = s.openDefaultPorts()
 	}
 	if err != nil {
-		return nil, errors.Join(err, listener.Close(), s.Sandboxes.Close(context.Background()), s.cloud.DB.Close())
+		return nil, errors.Join(err, listener.Close(), s.Sandboxes.Close(context.Background()), s.cloud.DB.Close(), s.authority.Close())
 	}
 	if cfg.Middleware != nil {
 		handler = cfg.Middleware(handler)
@@ -132,5 +134,5 @@ func (s *Server) drain() error {
 	}
 	s.stop()
 	s.workers.Wait()
-	return s.cloud.DB.Close()
+	return errors.Join(s.cloud.DB.Close(), s.authority.Close())
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/lab/authority"
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -84,9 +86,14 @@ func (s *Server) attachUserAPIs(shared pipeline.Shared) (err error) {
 	return nil
 }
 
-func (s *Server) openDefaultPorts() error {
+func (s *Server) openDefaultPorts() (err error) {
 	if s.Config.ForRuns != nil {
 		return nil
+	}
+	if s.APIs.HasHosts() {
+		if s.authority, err = authority.New(); err != nil {
+			return fmt.Errorf("the temporary certificate authority: %w", err)
+		}
 	}
 	box, err := s.Sandboxes.Get(store.DefaultSandbox)
 	if err != nil {
@@ -126,6 +133,7 @@ func (s *Server) portsConfig(box sandbox.Sandbox) userapi.PortsConfig {
 			Certificate:      s.Config.Certificate,
 			Logger:           s.Config.Logger,
 		},
+		Authority: s.authority,
 		FreePorts: box.ID != store.DefaultSandbox,
 	}
 	if s.Config.ForRuns != nil {
@@ -145,14 +153,29 @@ func (s *Server) portsConfig(box sandbox.Sandbox) userapi.PortsConfig {
 	cfg.Mock = func(api *userapi.API, on *port.Port, secrets *secret.Masker) http.Handler {
 		surface := s.mocks[api].For(box.ID, secrets)
 		surface.Handler = origins.Allow(s.Config.CORSOrigins)(surface.Handler)
-		return &gateway.Gateway{
+		return atAnyFixedHost(gateway.Gateway{
 			Surfaces:  []gateway.Surface{surface},
 			Exposed:   on.AnyHost,
 			PublicURL: cfg.PublicURL,
 			Logger:    logger, // the pipeline names the sandbox
-		}
+		})
 	}
 	return cfg
+}
+
+// atAnyFixedHost lets in a request that came through the proxy, and keeps its host in the links of the response.
+func atAnyFixedHost(front gateway.Gateway) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		front := front
+		if forward.Carried(r) {
+			front.Exposed = true
+			front.PublicURL = "http://" + r.Host
+			if r.TLS != nil {
+				front.PublicURL = "https://" + r.Host
+			}
+		}
+		front.ServeHTTP(w, r)
+	})
 }
 
 // warnOfSpecs runs once the server is ready, since it looks at every example.

@@ -65,9 +65,9 @@ func (c *envCommand) fetch(ctx context.Context) (map[string]string, error) {
 }
 
 var (
-	variableName = regexp.MustCompile(`^[A-Z][A-Z0-9_]*$`)
+	variableName = regexp.MustCompile(`^([A-Z][A-Z0-9_]*|(https?|no)_proxy)$`)
 	// plainInDotenv needs no quotes, which `docker run --env-file` would take for part of the value.
-	plainInDotenv = regexp.MustCompile(`^[\w:/.;=+@\[\]-]*$`)
+	plainInDotenv = regexp.MustCompile(`^[\w:/.,;=+@\[\]-]*$`)
 )
 
 func formatEnv(env map[string]string, format string) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"os"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -101,6 +102,9 @@ func (c *serveCommand) greeting(running *server.Server) string {
 	}
 	for i, api := range running.APIs {
 		more += "\n  " + describeAPI(&api.Description, running.APIURLs[i])
+		if len(api.Hosts) > 0 {
+			more += "\n           also as " + strings.Join(api.Description.Hosts, ", ") + ", with the variables of `onceplane env`"
+		}
 	}
 	invitation := "Send this twice"
 	if len(running.APIs) > 0 {

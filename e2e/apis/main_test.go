@@ -25,6 +25,7 @@ func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 type report struct {
 	Result, Reason string
 	Runs           []struct{ API, Operation, Fault, Outcome string }
+	RefusedHosts   []string `json:"refused_hosts"`
 	Settle         []struct{ Flags, Under string }
 }
 
@@ -124,4 +125,10 @@ func send(t *testing.T, client *http.Client, method, url, body string, headers .
 	read, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
 	return response, string(read)
+}
+
+func read(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
 }

@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
@@ -38,4 +39,12 @@ func Node(t testing.TB, dir string) string {
 	}
 	require.NoError(t, os.WriteFile(stamp, nil, 0o600))
 	return node
+}
+
+// Node24 returns the path of Node 24, the first that can use HTTPS_PROXY. That is the program that
+// ONCEPLANE_TEST_NODE24 names, or else the one that .ci/run installs.
+func Node24(t testing.TB) string {
+	t.Helper()
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
+	return Program(t, cmp.Or(os.Getenv("ONCEPLANE_TEST_NODE24"), filepath.Join(cache, "onceplane", "node24", "bin", "node")))
 }

@@ -12,10 +12,11 @@ type jsonReport struct {
 	Reason string         `json:"reason,omitempty"`
 	Basis  string         `json:"basis,omitempty"`
 	// Settle has the flags that would settle what is unproven.
-	Settle   []run.Offer `json:"settle,omitempty"`
-	Clean    *jsonRun    `json:"clean,omitempty"`
-	Runs     []*jsonRun  `json:"runs"`
-	Untested []string    `json:"untested"`
+	Settle       []run.Offer `json:"settle,omitempty"`
+	Clean        *jsonRun    `json:"clean,omitempty"`
+	Runs         []*jsonRun  `json:"runs"`
+	Untested     []string    `json:"untested"`
+	RefusedHosts []string    `json:"refused_hosts,omitempty"`
 	run.JSONAccept
 	Contract *contract.Report `json:"contract,omitempty"`
 }
@@ -34,13 +35,14 @@ type jsonRun struct {
 
 func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:     report.Result(),
-		Reason:     report.Obstacle,
-		Basis:      report.PassBasis(),
-		Settle:     report.Offers(),
-		Runs:       []*jsonRun{},
-		JSONAccept: report.JSONAccept(),
-		Untested:   append([]string{}, report.Untested...),
+		Result:       report.Result(),
+		Reason:       report.Obstacle,
+		Basis:        report.PassBasis(),
+		Settle:       report.Offers(),
+		Runs:         []*jsonRun{},
+		JSONAccept:   report.JSONAccept(),
+		Untested:     append([]string{}, report.Untested...),
+		RefusedHosts: report.RefusedHosts,
 	}
 	if report.Clean.Exit.Duration > 0 {
 		shown.Clean = newJSONRun(&report.Clean)

@@ -57,9 +57,11 @@ func Open(cfg Config) (*Port, error) {
 	cfg.AnyHost = cfg.AnyHost || !loopback.Is(cfg.Addr)
 	cfg.LongestStall = cmp.Or(cfg.LongestStall, time.Minute)
 
+	server := NewServer(cfg.Logger)
 	scheme := "http"
 	if cfg.Certificate != nil {
 		scheme = "https"
+		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
 	}
 	host, _, _ := net.SplitHostPort(cfg.Addr)
 	boundHost, number, _ := net.SplitHostPort(listener.Addr().String())
@@ -68,15 +70,16 @@ func Open(cfg Config) (*Port, error) {
 		Origin:   scheme + "://" + net.JoinHostPort(cmp.Or(host, boundHost), number),
 		Number:   number,
 		listener: listener,
-		server:   newServer(cfg),
+		server:   server,
 	}, nil
 }
 
-func newServer(cfg Config) *http.Server {
+// NewServer returns a server with a port's limits and protocols, and no handler.
+func NewServer(logger *slog.Logger) *http.Server {
 	server := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 		ConnContext:       tracing.ConnContext,
 		Protocols:         new(http.Protocols),
 		// A body that waits for room stays with its client, and leaves the connection's window to the others.
@@ -85,9 +88,6 @@ func newServer(cfg Config) *http.Server {
 	server.Protocols.SetHTTP1(true)
 	server.Protocols.SetHTTP2(true)
 	server.Protocols.SetUnencryptedHTTP2(true)
-	if cfg.Certificate != nil {
-		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
-	}
 	return server
 }
 
@@ -104,6 +104,9 @@ func (p *Port) Serve(handler http.Handler) {
 		}
 	}()
 }
+
+// Handler is that of [Port.Serve] with the port's guards and limits, for requests that come another way.
+func (p *Port) Handler() http.Handler { return p.server.Handler }
 
 func (p *Port) accept() error {
 	if p.Certificate != nil {

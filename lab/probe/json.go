@@ -7,10 +7,11 @@ import (
 
 // A jsonReport is what --json writes. It leaves out the runs that were not made.
 type jsonReport struct {
-	Result   verdict.Result `json:"result"`
-	Reason   string         `json:"reason,omitempty"`
-	Runs     []jsonRun      `json:"runs"`
-	Untested []string       `json:"untested"`
+	Result       verdict.Result `json:"result"`
+	Reason       string         `json:"reason,omitempty"`
+	Runs         []jsonRun      `json:"runs"`
+	Untested     []string       `json:"untested"`
+	RefusedHosts []string       `json:"refused_hosts,omitempty"`
 	run.JSONAccept
 }
 
@@ -47,11 +48,12 @@ type jsonExchange struct {
 
 func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:     report.Result(),
-		Reason:     report.Obstacle,
-		Runs:       []jsonRun{},
-		JSONAccept: report.JSONAccept(),
-		Untested:   append([]string{}, report.Untested...),
+		Result:       report.Result(),
+		Reason:       report.Obstacle,
+		Runs:         []jsonRun{},
+		JSONAccept:   report.JSONAccept(),
+		Untested:     append([]string{}, report.Untested...),
+		RefusedHosts: report.RefusedHosts,
 	}
 	for _, r := range report.Runs {
 		if r.Outcome != "" {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
+	"github.com/onceplane/onceplane/lab/forward"
 )
 
 // refusal keeps the port from being a forward proxy, and keeps out a web page that has pointed its own name at
@@ -17,7 +18,7 @@ func (p *Port) refusal(r *http.Request) (status int, why string) {
 		return http.StatusMethodNotAllowed, "Onceplane opens no tunnel." + hint
 	case p.namesAnotherServer(r.URL):
 		return http.StatusForbidden, "Onceplane forwards only to its upstream." + hint
-	case !p.config.AnyHost && !loopback.Is(r.Host):
+	case !p.config.AnyHost && !loopback.Is(r.Host) && !forward.Carried(r):
 		return http.StatusForbidden, "The Host is not a loopback name. Use localhost or 127.0.0.1."
 	}
 	return 0, ""

@@ -46,6 +46,9 @@ func JUnit(w io.Writer, report *run.Report) error {
 		}
 		suite.AddTestcase(test)
 	}
+	if len(report.RefusedHosts) > 0 {
+		suite.SystemOut = &junit.Output{Data: visible.Text(report.RefusedNote())}
+	}
 	suites := junit.Testsuites{Time: suite.Time}
 	suites.AddSuite(suite)
 	if _, err := io.WriteString(w, xml.Header); err != nil {

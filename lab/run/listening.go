@@ -8,12 +8,15 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/origins"
+	"github.com/onceplane/onceplane/lab/authority"
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/port"
-	"github.com/onceplane/onceplane/lab/run/authority"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
 
@@ -33,7 +36,7 @@ type Listening struct {
 	// Certificate is nil without --tls.
 	Certificate *tls.Certificate
 
-	authority *authority.Authority
+	inherited forward.Inherited
 }
 
 // NewListening checks the options, and makes the certificate. Call Close when the runs are over.
@@ -43,6 +46,7 @@ func NewListening(o *Options, apis userapi.APIs, logger *slog.Logger) (_ *Listen
 	}
 	l := &Listening{PublicURL: strings.TrimRight(o.PublicURL, "/"), CORSOrigins: o.CORSOrigins}
 	l.APIs = apis
+	l.inherited = forward.InheritedFrom(o.getenv)
 	l.Ports.PublicURL = l.PublicURL
 	l.Ports.Config = port.Config{
 		AnyHost:          o.PublicURL != "",
@@ -56,15 +60,30 @@ func NewListening(o *Options, apis userapi.APIs, logger *slog.Logger) (_ *Listen
 			return nil, err
 		}
 	}
+	if !o.TLS && !apis.HasHosts() {
+		return l, nil
+	}
+	if l.Ports.Authority, err = authority.New(); err != nil {
+		return nil, fmt.Errorf("the temporary certificate authority: %w", err)
+	}
 	if !o.TLS {
 		return l, nil
 	}
-	if l.authority, err = authority.New(o.hosts()...); err != nil {
-		return nil, fmt.Errorf("--tls: %w", err)
+	if l.Certificate, err = l.Ports.Authority.Issue(o.hosts()...); err != nil {
+		return nil, errors.Join(fmt.Errorf("--tls: %w", err), l.Close())
 	}
-	l.Certificate = &l.authority.Server
 	l.Ports.Certificate = l.Certificate
 	return l, nil
+}
+
+// getenv returns what --env gives a variable, or else this process's value.
+func (o *Options) getenv(name string) string {
+	for _, variable := range slices.Backward(o.Env) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return os.Getenv(name)
 }
 
 func checkAPIAddr(addr string, jobs int) error {
@@ -80,7 +99,8 @@ func checkAPIAddr(addr string, jobs int) error {
 }
 
 // hosts returns the names by which the command may reach the target. The target refuses flags that are malformed.
-func (o *Options) hosts() (hosts []string) {
+func (o *Options) hosts() []string {
+	hosts := []string{"localhost", "127.0.0.1", "::1"}
 	for _, d := range append([]userapi.Description{{Addr: o.Addr}}, o.Descriptions()...) {
 		host, _, _ := net.SplitHostPort(d.Addr)
 		hosts = append(hosts, host)
@@ -92,18 +112,5 @@ func (o *Options) hosts() (hosts []string) {
 	return append(hosts, public.Hostname())
 }
 
-// TrustEnv returns the variables that make a command trust the certificate. There are none without --tls.
-func (l *Listening) TrustEnv() map[string]string {
-	if l.authority == nil {
-		return nil
-	}
-	return l.authority.Env()
-}
-
 // Close removes the certificate authority.
-func (l *Listening) Close() error {
-	if l.authority == nil {
-		return nil
-	}
-	return l.authority.Close()
-}
+func (l *Listening) Close() error { return l.Ports.Authority.Close() }

@@ -15,6 +15,10 @@ import (
 // them, which says why.
 func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
 	r.options.spellOutOperations(clean.Entries)
+	if silent, found := r.silentAPI(clean); found {
+		clean.Problems = []Problem{silent}
+		return &clean.Problems[0]
+	}
 	clean.Problems = RuleProblems(clean.Findings, "")
 	r.options.SetAsideAccepted(clean)
 	clean.Fails = len(clean.Problems) > 0

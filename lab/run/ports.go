@@ -2,6 +2,7 @@ package run
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/userapi"
@@ -16,12 +17,19 @@ const ownMachine = "http://127.0.0.1"
 // Variables returns those by which a command reaches the ports.
 func (l *Listening) Variables(ports *userapi.Ports) Variables {
 	v := Variables{
-		Env:          ports.Env(ownMachine),
+		Env:          ports.Env(ownMachine, l.inherited),
 		SetupEnv:     l.APIs.UpstreamEnv(),
 		Placeholders: ports.Placeholders(ownMachine),
 		Secrets:      ports.Secrets(),
 	}
-	maps.Copy(v.Env, l.TrustEnv())
+	if l.Certificate != nil {
+		maps.Copy(v.Env, l.Ports.Authority.TrustEnv())
+	}
+	remote := l.APIs.RemoteHosts()
+	if l.APIs.HasHosts() && remote != nil { // a script reaches the upstreams themselves
+		direct := strings.Join(append(remote, v.Env["NO_PROXY"]), ",")
+		v.SetupEnv = append(v.SetupEnv, "NO_PROXY="+direct, "no_proxy="+direct)
+	}
 	return v
 }
 

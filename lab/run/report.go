@@ -21,6 +21,8 @@ type Report struct {
 	Notes []string
 	// Untested says, a sentence each, what a pass does not cover.
 	Untested []string
+	// RefusedHosts are those that the command asked the proxy for, and that no API has.
+	RefusedHosts []string
 	// Obstacle says why the method ended before it had judged the runs. It is empty if nothing stopped it.
 	Obstacle string
 	Started  time.Time

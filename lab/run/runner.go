@@ -34,6 +34,8 @@ type Runner struct {
 
 	mu    sync.Mutex
 	notes []string
+	// distrusted is that of the latest run's [userapi.HostLog].
+	distrusted []string
 }
 
 // note adds a sentence to the report, once.
@@ -70,6 +72,9 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 		r.method.Conclude(report)
 	}
 	report.Notes = append(report.Notes, r.notes...)
+	if len(report.RefusedHosts) > 0 {
+		report.Notes = append(report.Notes, report.RefusedNote())
+	}
 	if failed, ok := errors.AsType[*startError](err); ok && ctx.Err() == nil {
 		failed.showIn(&report.Clean)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
@@ -32,7 +33,8 @@ type Sandbox interface {
 	// UnknownRoutes returns requests for paths that the API does not have. It may include those of other
 	// sandboxes that are open, since such a request need not say whose it is.
 	UnknownRoutes() []UnknownRoute
-	// Failed is closed once an upstream has failed by itself. It is nil if there is none.
+	HostLog() userapi.HostLog
+	// Failed is closed once an upstream has failed by itself.
 	Failed() <-chan struct{}
 	Close(context.Context) error
 }

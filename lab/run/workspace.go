@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/run/child"
 )
 
@@ -41,6 +42,7 @@ func (r *Runner) InWorkspace(ctx context.Context, timeout time.Duration, use fun
 		return err
 	}
 	defer func() { err = errors.Join(err, sandbox.Close(context.WithoutCancel(ctx))) }()
+	defer func() { r.noteHosts(sandbox.HostLog()) }()
 	dir, err := os.MkdirTemp("", "onceplane-run-")
 	if err != nil {
 		return err
@@ -131,6 +133,10 @@ func (w *Workspace) environment() (all []string) {
 	}
 	fill := strings.NewReplacer(pairs...)
 	for _, variable := range w.runner.options.Env {
+		name, _, _ := strings.Cut(variable, "=")
+		if value, ok := v.Env[name]; ok && forward.Inherits(name) { // it has what --env says already
+			variable = name + "=" + value
+		}
 		all = append(all, fill.Replace(variable))
 	}
 	return all

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/proxy"
@@ -21,15 +21,14 @@ type API struct {
 	Spec *openapi.Spec
 	// Upstream is nil for a mock.
 	Upstream *proxy.Upstream
+	// Hosts are those of the description.
+	Hosts []forward.Pattern
 	// Folder is what the ids of a mock's stored objects start with. It is empty for a sole mock, whatever its name.
 	Folder string
 }
 
 // APIs are all of the user's, in the order in which they were described. There may be none.
 type APIs []*API
-
-// mockName is the name in the journal of a mock that the user has not named.
-const mockName = "mock"
 
 // Load checks the descriptions and reads their files. It opens no connection. It leaves out a description that is empty.
 func Load(descriptions ...Description) (APIs, error) {
@@ -42,11 +41,11 @@ func Load(descriptions ...Description) (APIs, error) {
 			apis = append(apis, &API{Description: d})
 		}
 	}
-	if err := apis.checkNames(); err != nil {
+	if err := cmp.Or(apis.checkNames(), apis.readHosts()); err != nil {
 		return nil, err
 	}
 	for _, api := range apis {
-		api.Label = journal.Label{API: api.nameInJournal(), Qualifies: len(apis) > 1}
+		api.Label = journal.Label{API: api.Description.NameInJournal(), Qualifies: len(apis) > 1}
 		if err := api.load(); err != nil {
 			return nil, api.Description.explain(err)
 		}
@@ -71,13 +70,6 @@ func (apis APIs) checkNames() error {
 		owners[variable] = api.Description.Name
 	}
 	return nil
-}
-
-func (a *API) nameInJournal() string {
-	if a.Description.Upstream != "" {
-		return cmp.Or(a.Description.Name, infer.UpstreamAPI)
-	}
-	return cmp.Or(a.Description.Name, mockName)
 }
 
 func (a *API) load() (err error) {

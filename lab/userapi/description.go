@@ -3,6 +3,7 @@
 package userapi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -49,6 +50,14 @@ type Corrections struct {
 // Given reports whether the description names an API.
 func (d *Description) Given() bool { return d.Upstream != "" || d.Spec != "" }
 
+// NameInJournal is the API of each of its operations.
+func (d *Description) NameInJournal() string {
+	if d.Upstream != "" {
+		return cmp.Or(d.Name, infer.UpstreamAPI)
+	}
+	return cmp.Or(d.Name, "mock")
+}
+
 // prefix starts a message about a named API.
 func (d *Description) prefix() string {
 	if d.Name == "" {
@@ -69,6 +78,8 @@ func (d *Description) validate() error {
 		return errors.New("--id needs --upstream")
 	case d.Spec == "" && (d.SpecRoot != "" || len(d.Overlays) > 0):
 		return errors.New("--spec-root and --overlay need --spec")
+	case !d.Given() && len(d.Hosts) > 0:
+		return errors.New("--host needs --upstream or --spec")
 	case !d.Given() && !reflect.ValueOf(d.Hints).IsZero():
 		return errors.New(english.WordSeries(hintFlags(), "and") + " need --upstream or --spec")
 	}

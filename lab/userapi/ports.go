@@ -11,13 +11,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/lab/authority"
 	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
-// PortsConfig sets up the [Ports] of one sandbox. Only Wire is needed, and Mock if an API is one.
+// PortsConfig sets up the [Ports] of one sandbox. Wire is needed, Mock if an API is one, and Authority if one has
+// hosts.
 type PortsConfig struct {
 	// Config is that of each port, but for its Addr, which the API's description gives.
 	port.Config
@@ -25,6 +28,8 @@ type PortsConfig struct {
 	FreePorts bool
 	// PublicURL, if set, is where clients reach the port of a sole API.
 	PublicURL string
+	// Authority signs the certificates of the fixed hosts.
+	Authority *authority.Authority
 
 	Wire *wire.Wire
 	// Now and Throttle are those of a [proxy.PortConfig].
@@ -48,7 +53,8 @@ type Ports struct {
 	// All has one for each API, in their order.
 	All []*Port
 
-	failed chan struct{}
+	forward *forward.Proxy // nil if no API has hosts
+	failed  chan struct{}
 }
 
 // Open opens a port for each API, or none.
@@ -62,6 +68,10 @@ func (apis APIs) Open(cfg PortsConfig) (*Ports, error) {
 			return nil, api.Description.explain(err)
 		}
 		ports.All = append(ports.All, opened)
+	}
+	if err := ports.openForward(cfg); err != nil {
+		ports.Close()
+		return nil, err
 	}
 	return ports, nil
 }
@@ -124,11 +134,17 @@ func (p *Ports) Drain(ctx context.Context) error {
 	for _, port := range p.All {
 		all.Go(func() error { return port.drain(ctx) })
 	}
+	if p.forward != nil {
+		all.Go(func() error { return p.forward.Drain(ctx) })
+	}
 	return all.Wait()
 }
 
 // Close frees the ports, and drops their connections.
 func (p *Ports) Close() {
+	if p.forward != nil {
+		p.forward.Close()
+	}
 	for _, port := range p.All {
 		port.close()
 	}

@@ -1,8 +1,13 @@
 package userapi
 
 import (
+	"maps"
+	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/lab/forward"
 )
 
 // This file tells a client where the APIs are. A named API has variables of its own, and a sole API the plain ones.
@@ -40,15 +45,27 @@ func (d *Description) Placeholder() string {
 }
 
 // Env returns the variables of a client that reaches this machine at baseURL.
-func (p *Ports) Env(baseURL string) map[string]string {
+func (p *Ports) Env(baseURL string, inherited forward.Inherited) map[string]string {
 	env := map[string]string{}
 	for _, port := range p.All {
 		env[port.API.Description.URLVariable()] = port.URL(baseURL)
+		inherited.NoProxy += "," + hostIn(port.URL(baseURL))
+	}
+	if p.forward != nil {
+		maps.Copy(env, p.forward.Env(hostIn(reachable(p.forward.Origin, baseURL)), inherited))
 	}
 	if len(p.All) == 1 {
 		env[urlVariable] = p.All[0].URL(baseURL)
 	}
 	return env
+}
+
+func hostIn(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Hostname()
 }
 
 // Placeholders returns what such a client's placeholders stand for.
@@ -61,6 +78,16 @@ func (p *Ports) Placeholders(baseURL string) map[string]string {
 		placeholders[SolePlaceholder] = p.All[0].URL(baseURL)
 	}
 	return placeholders
+}
+
+// RemoteHosts returns those of the upstreams that are on other machines.
+func (apis APIs) RemoteHosts() (hosts []string) {
+	for _, api := range apis {
+		if api.IsUpstream() && !loopback.Is(hostIn(api.Upstream.URL())) {
+			hosts = append(hosts, hostIn(api.Upstream.URL()))
+		}
+	}
+	return hosts
 }
 
 // UpstreamEnv returns the upstreams' own URLs, as NAME=value.

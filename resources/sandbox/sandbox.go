@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -81,7 +82,7 @@ func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*San
 func (s *Sandbox) Env(baseURL string) map[string]string {
 	env := s.OwnEnv(baseURL)
 	if ports, err := s.Ports(); err == nil { // the server has logged why a port did not open
-		maps.Copy(env, ports.Env(baseURL))
+		maps.Copy(env, ports.Env(baseURL, forward.Inherited{}))
 	}
 	return env
 }

@@ -25,6 +25,7 @@ type runSandbox struct {
 }
 
 func (s *runSandbox) Wire() *wire.Wire                  { return s.own.Wire }
+func (s *runSandbox) HostLog() userapi.HostLog          { return s.ports.HostLog() }
 func (s *runSandbox) Failed() <-chan struct{}           { return s.ports.Failed() }
 func (s *runSandbox) Intercept(take func(*proxy.Write)) { s.ports.Intercept(take) }
 func (s *runSandbox) Close(ctx context.Context) error   { return s.own.Delete(ctx) }
