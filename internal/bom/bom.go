@@ -8,8 +8,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Decode returns a copy of the text without its mark. Text that is marked as UTF-16 becomes UTF-8.
+// Decode returns the text without its mark. Text that is marked as UTF-16 becomes UTF-8, and no other is copied.
 func Decode(text []byte) []byte {
+	if !bytes.HasPrefix(text, []byte("\xff\xfe")) && !bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		return Trim(text)
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it mends bad UTF-16, and so cannot fail
 	return decoded
 }

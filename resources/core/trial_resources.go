@@ -41,6 +41,7 @@ func (t *trial) readResources() {
 		for i, document := range t.state.Resources[name] {
 			path := fmt.Sprint(list, ".", i)
 			t.at(path, func() error { return t.readResource(path, definition.storage(), document) })
+			t.state.Resources[name][i] = nil // a large state is in memory several times as it is
 		}
 	}
 }

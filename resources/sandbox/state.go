@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/bom"
@@ -18,6 +19,9 @@ import (
 
 // MaxState is the limit on a saved state, in bytes.
 const MaxState = 64 << 20
+
+// largeState is the size from which a check of a state costs more than a collection of its garbage.
+const largeState = MaxState / 4
 
 // A State is what a sandbox holds, with its clock and settings, and has passed every check. It never changes, so
 // it can fill any number of this manager's sandboxes.
@@ -75,9 +79,13 @@ func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err er
 	// A check takes several times the document's size in memory.
 	m.parsing.Lock()
 	defer m.parsing.Unlock()
-	text = bom.Decode(text)
 	var state State
 	file, err := decodeState(text)
+	if len(text) > largeState {
+		// Otherwise the heap may grow to twice what those copies take, and the next import starts from there.
+		runtime.GC()
+		defer runtime.GC()
+	}
 	if err == nil {
 		state.setup, err = m.setup(file)
 	}
@@ -85,7 +93,7 @@ func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err er
 		state.contents, err = m.cloud.Try(ctx, file.State, &state.setup, m.schemasFor(file))
 	}
 	if err != nil {
-		return nil, withLines(err, text)
+		return nil, withLines(err, bom.Decode(text))
 	}
 	return &state, nil
 }

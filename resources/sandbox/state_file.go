@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/internal/bom"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -62,21 +63,41 @@ func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
 	if !row.ServerDelay {
 		f.Settings.OperationDelayMS = new(float64(row.OperationDelay.Microseconds()) / 1e3)
 	}
-	f.Settings.Quotas, f.Settings.RateLimit.PerSecond, f.Settings.RateLimit.Burst = row.Limits.Quotas, row.Limits.PerSecond, row.Limits.Burst
-	f.Clock.Frozen, f.Clock.StartedAt, f.Clock.AdvancedSeconds = row.Frozen, row.CreatedAt, float64(row.Advanced.Microseconds())/1e6
-	text, err := json.Marshal(&f, json.Deterministic(true), jsontext.WithIndent("  "))
-	return append(text, '\n'), err
+	f.Settings.Quotas = row.Limits.Quotas
+	f.Settings.RateLimit.PerSecond = row.Limits.PerSecond
+	f.Settings.RateLimit.Burst = row.Limits.Burst
+	f.Clock.Frozen = row.Frozen
+	f.Clock.StartedAt = row.CreatedAt
+	f.Clock.AdvancedSeconds = float64(row.Advanced.Microseconds()) / 1e6
+
+	var text bytes.Buffer
+	text.Grow(likelySize(state)) // to grow step by step would leave several copies as garbage
+	err := json.MarshalWrite(&text, &f, json.Deterministic(true), jsontext.WithIndent("  "))
+	text.WriteByte('\n')
+	return text.Bytes(), err
+}
+
+// likelySize is that of the resources, and half as much for their layout.
+func likelySize(state core.State) (size int) {
+	for _, documents := range state.Resources {
+		for _, document := range documents {
+			size += len(document)
+		}
+	}
+	return size + size/2
 }
 
 func decodeState(text []byte) (*stateFile, error) {
+	text = bom.Decode(text)
 	if err := checkSyntax(text); err != nil {
 		return nil, err
 	}
 	// A resource may hold JSON of its caller's, which is stored without the file's layout.
-	compact := jsontext.Value(bytes.Clone(text))
-	if err := compact.Format(); err != nil {
+	buffer := bytes.NewBuffer(make([]byte, 0, len(text)*3/2)) // the encoder doubles one with under a quarter to spare
+	if err := jsontext.NewEncoder(buffer).WriteValue(text); err != nil {
 		return nil, err
 	}
+	compact := buffer.Bytes()
 	// The format comes first, since a later one may have anything else in it.
 	var head struct {
 		Format float64 `json:"format"`
