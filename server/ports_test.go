@@ -174,7 +174,7 @@ func TestALargeUploadHasNoFileThatAKillCouldLeave(t *testing.T) {
 	}
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	running := serve(t, withUpstream(t, func(w http.ResponseWriter, r *http.Request) {
+	running := serve(t, withUpstream(t, func(_ http.ResponseWriter, r *http.Request) {
 		files, err := os.ReadDir(temp)
 		assert.NoError(t, err)
 		assert.Empty(t, files)

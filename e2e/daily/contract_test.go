@@ -68,7 +68,7 @@ func TestAClientsMistakesAreTheSameOnAMockAndOnAnUpstream(t *testing.T) {
 		assert.Equal(t, []string{
 			`unknown-parameter on listServers: There is no parameter "limt"; did you mean limit?`,
 			`deprecated on listServers: The parameter order is deprecated.`,
-			`invalid-request on listServers: limit: number must be at least 1.`,
+			`invalid-request on listServers: limit: must be at least 1.`,
 			`unknown-route: There is no route GET /v1/servrs. The nearest is GET /v1/servers.`,
 			`invalid-request on createServer: cores: must be an integer.`,
 			`invalid-request on createServer: Idempotency-Key: is required.`,

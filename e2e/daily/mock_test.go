@@ -102,7 +102,7 @@ func TestAMocksStateIsHeldAgainstItsSpec(t *testing.T) {
 
 	for text, why := range map[string]string{
 		edit(t, aServer, `"cores": 2`, `"cores": "two"`):                                                "0.value.cores: on line 2, must be an integer",
-		edit(t, aServer, `"cores": 2`, `"cores": 0`):                                                    "0.value.cores: on line 2, number must be at least 1",
+		edit(t, aServer, `"cores": 2`, `"cores": 0`):                                                    "0.value.cores: on line 2, must be at least 1",
 		edit(t, aServer, `"cores": 2`, `"labels": {"team": 1}`):                                         "0.value.labels.team: on line 2",
 		edit(t, aServer, `"id": 7`, `"id": 8`):                                                          `0.value.id: on line 2, must be "7"`,
 		edit(t, aServer, `"owner": "/servers/7"`, `"owner": "/servers/8"`):                              "1.owner: on line 3",

@@ -131,7 +131,8 @@ func TestAPastedRepeatLineWorksOnceItsVariablesAreSet(t *testing.T) {
 	require.NoError(t, os.Remove(script+".got"))
 
 	shell := exec.CommandContext(t.Context(), "sh", "-c", `onceplane() { "$BINARY" "$@"; }; `+repeatLine.FindString(first.Stdout))
-	shell.Env = append(rig.Command(t.Context()).Env, "BINARY="+rig.Binary(),
+	shell.Env = rig.Command(t.Context()).Env
+	shell.Env = append(shell.Env, "BINARY="+rig.Binary(),
 		"SHOP_KEY="+values[0], "PASSWORD="+values[1], "PIN=12", "DB_TOKEN="+values[2], "WEBHOOK="+values[3])
 	output, _ := shell.CombinedOutput() // it fails, as the first did
 	assert.Equal(t, 1, shell.ProcessState.ExitCode(), string(output))

@@ -69,7 +69,7 @@ func allThatIsShown(t *testing.T, server *rig.Server, s *rig.Sandbox) map[string
 	}
 	pages := []string{"timeline", "state", "keys", "operations", "topology", "contract", "controls", "find?q=ord_1", "state?type=mock_object"}
 	for _, entry := range s.Journal() {
-		pages = append(pages, "timeline?request="+strconv.FormatInt(int64(entry.Seq), 10))
+		pages = append(pages, "timeline?request="+strconv.FormatInt(entry.Seq, 10))
 	}
 	for i := 0; i < len(pages); i++ {
 		text := string(client.Get("/console/" + s.ID + "/" + pages[i]).Body)

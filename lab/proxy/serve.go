@@ -37,7 +37,7 @@ func (p *Port) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body, readErr := readSpool(r)
-	defer body.Close()
+	defer body.Close() //nolint:staticcheck // it is to be closed after an error too
 
 	c := p.newCall(r, body)
 	if err := c.checkOrigin(); err != nil {
