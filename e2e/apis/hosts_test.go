@@ -66,6 +66,19 @@ func TestAnOptionalAPIMayGetNoRequest(t *testing.T) {
 	assert.Equal(t, 0, result.Exit, result.Stdout)
 }
 
+func TestAnAPIThatIsCalledOnlyAtItsPortGetsANote(t *testing.T) {
+	t.Parallel()
+	const order = `/orders -H "Idempotency-Key: $(fresh)"`
+	config := configWith(t, atHosts[0])
+
+	atPort, _ := check(t, config, "retry post $ONCEPLANE_API_URL"+order, "--fault=drop_after")
+	atHost, _ := check(t, config, "retry post https://api.pay.test"+order, "--fault=drop_after")
+
+	assert.Equal(t, 0, atPort.Exit)
+	assert.Contains(t, atPort.Stdout, "Requests came to ONCEPLANE_API_URL_PAY, but none")
+	assert.NotContains(t, atHost.Stdout, "Requests came to")
+}
+
 func TestAClientThatRejectsTheCertificateIsToldSo(t *testing.T) {
 	t.Parallel()
 	result := run(t, "check", configWith(t, atHosts[0]), `post https://api.pay.test/orders --pinnedpubkey sha256//`+strings.Repeat("A", 43)+"=")

@@ -51,7 +51,14 @@ func New(shared pipeline.Shared, api *userapi.API) (_ *Mock, err error) {
 		m.Operations = append(m.Operations, m.operations[op].described)
 	}
 	shared.Strays = nil // it would claim every request, since it takes any credential
-	config := pipeline.Config{Name: m.label.API, KeyScope: keyScope + m.folder, API: stages{m}, Operations: m.Operations, MaxBody: maxBody}
+	config := pipeline.Config{
+		Name:       m.label.API,
+		Qualified:  m.label.Qualifies,
+		KeyScope:   keyScope + m.folder,
+		API:        stages{m},
+		Operations: m.Operations,
+		MaxBody:    maxBody,
+	}
 	m.pipeline, err = pipeline.New(shared, config)
 	for _, op := range spec.Tokens {
 		token := op.Describe(m.label)

@@ -34,6 +34,8 @@ type Shared struct {
 type Config struct {
 	// Name is the API's name in logs and in the journal.
 	Name string
+	// Qualified is as in its operations.
+	Qualified bool
 	// KeyScope starts the scope of each key that it stores. The default is the Name.
 	KeyScope string
 	API      API
@@ -53,7 +55,8 @@ type pipeline struct {
 // New returns the handler of an API, to be mounted behind the gateway. From then on faults can name
 // its operations.
 func New(shared Shared, cfg Config) (http.Handler, error) {
-	p := &pipeline{Shared: shared, Config: cfg, keyLayers: map[*journal.Operation]http.Handler{}, unrouted: &journal.Operation{API: cfg.Name}}
+	p := &pipeline{Shared: shared, Config: cfg, keyLayers: map[*journal.Operation]http.Handler{}}
+	p.unrouted = &journal.Operation{API: cfg.Name, Qualified: cfg.Qualified}
 	for _, op := range cfg.Operations {
 		if op.API = cfg.Name; op.Dialect == nil {
 			continue

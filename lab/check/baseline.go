@@ -81,22 +81,24 @@ func NewBaseline(clean, again *run.Observed, resumable bool) *Baseline {
 }
 
 func requestsOf(entries []journal.Entry) []*request {
-	lastRead := map[string]int64{} // by the id that was read
+	type apiID struct{ namespace, id string }
+	in := func(e *journal.Entry, id string) apiID { return apiID{e.Operation.Namespace(), id} }
+	lastRead := map[apiID]int64{}
 	for i := range entries {
 		for _, id := range idsRead(&entries[i]) {
-			lastRead[id] = entries[i].Seq
+			lastRead[in(&entries[i], id)] = entries[i].Seq
 		}
 	}
 	var requests []*request
-	unread := map[string]bool{}
+	unread := map[apiID]bool{}
 	for i := range entries {
 		e := &entries[i]
-		r := &request{Entry: e, polled: e.Committed && e.Operation.Async && lastRead[handleOf(e)] > e.Seq}
+		r := &request{Entry: e, polled: e.Committed && e.Operation.Async && lastRead[in(e, handleOf(e))] > e.Seq}
 		for _, id := range resourcesMade(e) {
-			unread[id] = true
+			unread[in(e, id)] = true
 		}
 		if !e.Operation.Writes() && e.Succeeded() {
-			id := path.Base(e.Target)
+			id := in(e, path.Base(e.Target))
 			r.readsNew = unread[id]
 			delete(unread, id)
 		}

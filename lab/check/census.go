@@ -145,7 +145,8 @@ func unshownActions(entries []journal.Entry) map[*journal.Entry]bool {
 			continue
 		}
 		next := first(entries, func(later *journal.Entry) bool {
-			return later.Seq > e.Seq && (later.Operation == e.Operation || !later.Operation.Writes() && later.Succeeded())
+			isRead := !later.Operation.Writes() && later.Succeeded() && later.Operation.Namespace() == e.Operation.Namespace()
+			return later.Seq > e.Seq && (later.Operation == e.Operation || isRead)
 		})
 		if next != nil && !next.Operation.Writes() {
 			unshown[e] = true

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -47,6 +48,17 @@ type Route struct {
 	Handler http.Handler
 }
 
+// A Contact is how far clients got with a route.
+type Contact int
+
+// The contacts.
+const (
+	NoContact Contact = iota
+	// OnlyTunnels is what a client leaves that does not trust the authority.
+	OnlyTunnels
+	Requests
+)
+
 // A Proxy is safe for concurrent use.
 type Proxy struct {
 	// Origin is its scheme, host and port.
@@ -59,10 +71,9 @@ type Proxy struct {
 	server       *http.Server // of the listener, and of the requests inside the tunnels
 	certificates *lru.Cache[string, *tls.Certificate]
 
-	mu      sync.Mutex
-	refused []string
-	// carried has each route that a client has asked for, and says whether a request followed.
-	carried map[string]bool
+	mu       sync.Mutex
+	refused  []string
+	contacts map[string]Contact
 }
 
 // Open starts a proxy, which accepts connections by the time that Open returns.
@@ -81,7 +92,7 @@ func Open(cfg Config) (*Proxy, error) {
 		listener: listener,
 		tunnels:  newTunnels(listener.Addr()),
 		server:   port.NewServer(cfg.Logger),
-		carried:  map[string]bool{},
+		contacts: map[string]Contact{},
 	}
 	p.certificates, _ = lru.New[string, *tls.Certificate](mostCertificates) // it fails only for a size under 1
 	p.server.Handler = http.HandlerFunc(p.serve)
@@ -121,14 +132,19 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		p.refuse(w, host)
 		return
 	}
-	p.mu.Lock()
-	p.carried[route.Name] = p.carried[route.Name] || !opensTunnel
-	p.mu.Unlock()
 	if opensTunnel {
+		p.note(route, OnlyTunnels)
 		p.openTunnel(w, host)
 		return
 	}
+	p.note(route, Requests)
 	route.Handler.ServeHTTP(w, asAtItsHost(r))
+}
+
+func (p *Proxy) note(route *Route, contact Contact) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.contacts[route.Name] = max(p.contacts[route.Name], contact)
 }
 
 // asAtItsHost returns the request as the host itself would have got it.
@@ -173,17 +189,11 @@ func (p *Proxy) Refused() []string {
 	return slices.Clone(p.refused)
 }
 
-// Distrusted returns the names of the routes to which a client opened tunnels, and never sent a request. A client
-// does that if it does not trust the authority.
-func (p *Proxy) Distrusted() (names []string) {
+// Contacts returns how far clients got with each route, by its name.
+func (p *Proxy) Contacts() map[string]Contact {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for name, hadRequest := range p.carried {
-		if !hadRequest {
-			names = append(names, name)
-		}
-	}
-	return names
+	return maps.Clone(p.contacts)
 }
 
 // Drain stops accepting connections, and waits until the running requests have finished or ctx ends.

@@ -45,6 +45,7 @@ func (v variant) operation(label journal.Label) *journal.Operation {
 	}
 	op := &journal.Operation{
 		API:        label.API,
+		Qualified:  label.Qualifies,
 		ID:         label.ID(v.name),
 		Class:      v.class,
 		KeyName:    v.keyName,

@@ -19,15 +19,15 @@ func (l Label) ID(own string) string {
 }
 
 // Label returns the one that the operation was made with.
-func (o *Operation) Label() Label { return Label{API: o.API, Qualifies: o.OwnID() != o.ID} }
+func (o *Operation) Label() Label { return Label{API: o.API, Qualifies: o.Qualified} }
 
 // OwnID is the ID without the API's name.
-func (o *Operation) OwnID() string { return OwnID(o.API, o.ID) }
+func (o *Operation) OwnID() string { return strings.TrimPrefix(o.ID, o.Label().ID("")) }
 
 // Namespace is equal for operations whose paths, ids and tags can mean the same thing. Each of the user's several
 // APIs has one of its own. The emulator's APIs share their resources, and so have one together.
 func (o *Operation) Namespace() string {
-	if !o.Label().Qualifies {
+	if !o.Qualified {
 		return ""
 	}
 	return o.API

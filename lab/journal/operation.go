@@ -28,6 +28,8 @@ const (
 type Operation struct {
 	// API is the name of the API that has it.
 	API string
+	// Qualified says that the API is one of several of the user's. An ID then starts with its name.
+	Qualified bool
 	// ID is its name in the spec, in faults and in the journal. It is empty for a request that named no operation.
 	// It is unique across our own APIs, and a [Label] makes it so across the user's.
 	ID    string

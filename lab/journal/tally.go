@@ -141,7 +141,7 @@ func (c *counter) call(e *Entry) {
 func (c *counter) violation(e *Entry, v Violation) {
 	key := violationKey{v, e.Operation.ID}
 	if v.Rule == UnknownRoute { // the proxy has made up a name for it
-		key.operation = ""
+		key.operation = e.Operation.Namespace()
 	}
 	i, seen := c.violations[key]
 	if !seen {

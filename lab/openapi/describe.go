@@ -30,7 +30,8 @@ func (op *Operation) Class() journal.Class {
 // Describe returns the operation as the journal, the faults and the verdict know it.
 func (op *Operation) Describe(label journal.Label) *journal.Operation {
 	described := &journal.Operation{
-		API: label.API, ID: label.ID(op.Name), Class: op.Class(), UserAPI: true, AddNewFields: op.addNewFields,
+		API: label.API, Qualified: label.Qualifies, ID: label.ID(op.Name),
+		Class: op.Class(), UserAPI: true, AddNewFields: op.addNewFields,
 		Endpoint: op.isEndpoint(), ReadByName: op.readByName && op.correction.Role == "",
 		Creates: op.Role == Create, Deletes: op.Role == Delete || op.Role == Action && op.Method == http.MethodDelete,
 		Idempotent: op.idempotent,

@@ -1,11 +1,13 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"sync/atomic"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/wire"
@@ -20,6 +22,8 @@ type PortConfig struct {
 	Now func() time.Time
 	// Throttle is the sandbox's rate limit. It returns how long a request has to wait, or 0.
 	Throttle func() time.Duration
+	// Secrets, if set, is the masker to teach, in place of one of the port's own.
+	Secrets *secret.Masker
 	// OnFailure is called when the upstream has failed a request. That request's entry says how.
 	OnFailure func()
 }
@@ -46,6 +50,7 @@ func (u *Upstream) Listen(cfg PortConfig) (*Port, error) {
 	}
 	cfg.Config = opened.Config
 	p := &Port{Port: opened, Ledger: infer.NewLedger(), config: cfg, upstream: u}
+	p.Secrets = cmp.Or(cfg.Secrets, p.Secrets)
 	if u.api.Label.Qualifies {
 		p.Namespace = u.api.Label.API
 	}

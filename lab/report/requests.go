@@ -82,16 +82,17 @@ func (p *page) request(e *journal.Entry, problem *run.Problem, sent string) {
 
 // requestLine drops the first segments of a path that is too long, since the last say the most.
 func requestLine(e *journal.Entry, room int) string {
+	start := e.Operation.Label().ID(e.Method) + " "
 	if e.Path == "/" {
-		return e.Method + " / " + e.Operation.ID // an RPC API, whose path says nothing
+		return start + "/ " + e.Operation.OwnID() // an RPC API, whose path says nothing
 	}
 	path := brief(e.Path)
 	rest := strings.TrimPrefix(path, "/")
-	for width(e.Method+" "+path) > room && strings.Contains(rest, "/") {
+	for width(start+path) > room && strings.Contains(rest, "/") {
 		_, rest, _ = strings.Cut(rest, "/")
 		path = "…/" + rest
 	}
-	return clip(e.Method+" "+path, room)
+	return clip(start+path, room)
 }
 
 func serverDid(e *journal.Entry) string {

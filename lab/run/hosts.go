@@ -26,7 +26,7 @@ const (
 func (r *Runner) noteHosts(log userapi.HostLog) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.distrusted = log.Distrusted
+	r.contacts = log.Contacts
 	for _, host := range log.Refused {
 		host = r.report.Hide(host)
 		if len(r.report.RefusedHosts) < forward.MostRefused && !slices.Contains(r.report.RefusedHosts, host) {
@@ -47,13 +47,20 @@ func (r *Runner) silentAPI(clean *Run) (_ Problem, found bool) {
 	var names, hosts []string
 	isDistrusted := false
 	for _, d := range r.options.Descriptions() {
-		isCalled := func(e journal.Entry) bool { return e.Operation.API == d.NameInJournal() }
-		if len(d.Hosts) == 0 || d.Optional || slices.ContainsFunc(clean.Entries, isCalled) {
+		if len(d.Hosts) == 0 || d.Optional {
 			continue
 		}
-		names = append(names, cmp.Or(d.Name, d.Hosts[0]))
-		hosts = append(hosts, d.Hosts...)
-		isDistrusted = isDistrusted || slices.Contains(r.distrusted, d.NameInJournal())
+		contact := r.contacts[d.NameInJournal()]
+		isCalled := slices.ContainsFunc(clean.Entries, func(e journal.Entry) bool { return e.Operation.API == d.NameInJournal() })
+		switch {
+		case !isCalled:
+			names = append(names, cmp.Or(d.Name, d.Hosts[0]))
+			hosts = append(hosts, d.Hosts...)
+			isDistrusted = isDistrusted || contact == forward.OnlyTunnels
+		case contact != forward.Requests:
+			r.note("Requests came to " + d.URLVariable() + ", but none through the proxy for " + Series(d.Hosts) +
+				". If the client calls such a host, it has gone past the proxy.")
+		}
 	}
 	if names == nil {
 		return Problem{}, false

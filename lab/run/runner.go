@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/onceplane/onceplane/lab/forward"
 )
 
 // Progress hears of the runs as they go. With several jobs, Running and Ran are called concurrently.
@@ -34,8 +36,8 @@ type Runner struct {
 
 	mu    sync.Mutex
 	notes []string
-	// distrusted is that of the latest run's [userapi.HostLog].
-	distrusted []string
+	// contacts are those of the latest run's [userapi.HostLog].
+	contacts map[string]forward.Contact
 }
 
 // note adds a sentence to the report, once.

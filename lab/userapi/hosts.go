@@ -60,12 +60,12 @@ func (p *Ports) openForward(cfg PortsConfig) (err error) {
 	return err
 }
 
-// A HostLog is what came to the proxy for fixed hosts, and reached no API.
+// A HostLog is what came to the proxy for fixed hosts.
 type HostLog struct {
 	// Refused are the hosts that no API has.
 	Refused []string
-	// Distrusted names the APIs to which a client connected, and then sent nothing.
-	Distrusted []string
+	// Contacts are by each API's name in the journal.
+	Contacts map[string]forward.Contact
 }
 
 // HostLog is empty if no API has hosts.
@@ -73,5 +73,5 @@ func (p *Ports) HostLog() HostLog {
 	if p.forward == nil {
 		return HostLog{}
 	}
-	return HostLog{Refused: p.forward.Refused(), Distrusted: p.forward.Distrusted()}
+	return HostLog{Refused: p.forward.Refused(), Contacts: p.forward.Contacts()}
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
@@ -19,42 +18,40 @@ type Port struct {
 
 	listening *port.Port
 	proxy     *proxy.Port // nil for a mock
-	secrets   *secret.Masker
 	publicURL string
 	basePath  string // what the API's paths start with
 }
 
 // open is the one way in which an API gets a port.
-func (a *API) open(cfg PortsConfig, onFailure func()) (*Port, error) {
+func (a *API) open(cfg PortsConfig, all *Ports) (*Port, error) {
 	listen := cfg.Config
 	listen.Addr = cfg.addrOf(a)
 	if a.IsUpstream() {
-		return a.openProxy(cfg, listen, onFailure)
+		return a.openProxy(cfg, listen, all)
 	}
 	opened, err := port.Open(listen)
 	if err != nil {
 		return nil, err
 	}
-	secrets := secret.NewMasker()
-	handler := cfg.Mock(a, opened, secrets)
+	handler := cfg.Mock(a, opened, all.secrets)
 	opened.Serve(handler)
 	return &Port{
 		API:       a,
 		Handler:   handler,
 		listening: opened,
-		secrets:   secrets,
 		publicURL: cfg.PublicURL,
 		basePath:  a.Spec.BasePath,
 	}, nil
 }
 
-func (a *API) openProxy(cfg PortsConfig, listen port.Config, onFailure func()) (*Port, error) {
+func (a *API) openProxy(cfg PortsConfig, listen port.Config, all *Ports) (*Port, error) {
 	opened, err := a.Upstream.Listen(proxy.PortConfig{
 		Config:    listen,
 		Wire:      cfg.Wire,
 		Now:       cfg.Now,
 		Throttle:  cfg.Throttle,
-		OnFailure: onFailure,
+		Secrets:   all.secrets,
+		OnFailure: all.markFailed,
 	})
 	if err != nil {
 		return nil, err
@@ -64,7 +61,6 @@ func (a *API) openProxy(cfg PortsConfig, listen port.Config, onFailure func()) (
 		Handler:   opened,
 		listening: opened.Port,
 		proxy:     opened,
-		secrets:   opened.Secrets,
 		publicURL: cfg.PublicURL,
 		basePath:  a.Upstream.APIURL(""),
 	}, nil

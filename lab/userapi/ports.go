@@ -54,15 +54,18 @@ type Ports struct {
 	All []*Port
 
 	forward *forward.Proxy // nil if no API has hosts
-	failed  chan struct{}
+	// secrets is one for all, since a client may send to one API the token that it uses for another.
+	secrets    *secret.Masker
+	failed     chan struct{}
+	markFailed func() // closes failed
 }
 
 // Open opens a port for each API, or none.
 func (apis APIs) Open(cfg PortsConfig) (*Ports, error) {
-	ports := &Ports{failed: make(chan struct{})}
-	markFailed := sync.OnceFunc(func() { close(ports.failed) })
+	ports := &Ports{secrets: secret.NewMasker(), failed: make(chan struct{})}
+	ports.markFailed = sync.OnceFunc(func() { close(ports.failed) })
 	for _, api := range apis {
-		opened, err := api.open(cfg, markFailed)
+		opened, err := api.open(cfg, ports)
 		if err != nil {
 			ports.Close()
 			return nil, api.Description.explain(err)
@@ -114,12 +117,7 @@ func (p *Ports) Existing() (refs []string) {
 }
 
 // Secrets are the latest credentials that the ports have been sent.
-func (p *Ports) Secrets() (secrets []string) {
-	for _, port := range p.All {
-		secrets = append(secrets, port.secrets.Known()...)
-	}
-	return secrets
-}
+func (p *Ports) Secrets() []string { return p.secrets.Known() }
 
 // Reset forgets what the ports have seen.
 func (p *Ports) Reset() {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -33,6 +34,7 @@ const (
 type object struct {
 	*objects.Object
 	brief  Brief
+	mock   *userapi.API // may be nil
 	values map[string]string
 }
 
@@ -55,7 +57,7 @@ func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (a
 	for size := 0; len(all) < min(most, len(rows)) && size < maxRead; {
 		document, o := rows[len(all)].JSON, new(objects.Object)
 		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
-		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), valuesIn(o.Value)})
+		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), m.mockOf(o.ID), valuesIn(o.Value)})
 	}
 	return all, len(all) < len(rows), err
 }
@@ -87,11 +89,11 @@ func OwnID(id string) string {
 }
 
 // refersTo also returns the member that holds the id, if one does. A short id is in many members by chance, so it
-// counts only in one that is named after the target.
+// counts only in one that is named after the target, in the same mock.
 func (o object) refersTo(target object) (field string, refers bool) {
 	id, noun := OwnID(target.ID), target.brief.Type
 	field = o.values[id]
-	named := strings.Contains(schema.Fold(field), noun[strings.LastIndex(noun, "_")+1:])
+	named := o.mock == target.mock && strings.Contains(schema.Fold(field), noun[strings.LastIndex(noun, "_")+1:])
 	distinct := len(id) >= 8 && strings.ContainsAny(id, "0123456789")
 	if field == "" || !named && !distinct || id == OwnID(o.ID) && !strings.Contains(schema.Fold(field), schema.Fold(noun)) {
 		field = ""

@@ -30,7 +30,7 @@ type portSlot struct {
 // Ports opens the sandbox's ports, if they are not open yet. There are none if the user has no API.
 func (s *Sandbox) Ports() (_ *userapi.Ports, err error) {
 	if len(s.manager.userAPIs) == 0 {
-		return &userapi.Ports{}, nil
+		return s.manager.userAPIs.Open(userapi.PortsConfig{})
 	}
 	slot := &s.slot
 	slot.mu.Lock()

@@ -131,7 +131,6 @@ func journalRow(e admin.Entry) []string {
 	default:
 		client = string(sent.Delivery)
 	}
-	return []string{
-		strconv.FormatInt(e.Seq, 10), e.StartedAt.Local().Format(time.TimeOnly), cmp.Or(e.Operation, e.Method+" "+e.Path), server, client, e.Fault, e.Key,
-	}
+	operation := cmp.Or(e.Operation, e.API+" "+e.Method+" "+e.Path)
+	return []string{strconv.FormatInt(e.Seq, 10), e.StartedAt.Local().Format(time.TimeOnly), operation, server, client, e.Fault, e.Key}
 }

@@ -205,7 +205,7 @@ func (b *builder) finding(f verdict.Finding) Finding {
 func (b *builder) request(g group) Request {
 	first := g[0]
 	r := Request{
-		ID: b.id(first.Seq) + "-request", Operation: cmp.Or(first.Operation.ID, "no such operation"), Method: first.Method,
+		ID: b.id(first.Seq) + "-request", Operation: nameOf(first.Operation), Method: first.Method,
 		Path: first.Path, Read: isPlainRead(first),
 		Summary: summary(g, slices.ContainsFunc(g, func(e *journal.Entry) bool { return b.unproven[e.Seq] })),
 	}
@@ -233,6 +233,13 @@ func (b *builder) request(g group) Request {
 		r.Attempts, folded = append(r.Attempts, a), 0
 	}
 	return r
+}
+
+func nameOf(op *journal.Operation) string {
+	if op.ID == "" && op.Qualified {
+		return op.API + ": no such operation"
+	}
+	return cmp.Or(op.ID, "no such operation")
 }
 
 // shows keeps a long group short: it has its ends, what a finding names, what is open, and what is near the focus.
