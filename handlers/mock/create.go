@@ -1,7 +1,6 @@
 package mock
 
 import (
-	"maps"
 	"net/http"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -69,7 +68,7 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 		return existing, x.change(existing, replaced(c.Primary.Item, existing.members, given))
 	}
 	if c.Primary.HoldsJobs && len(x.above) > 0 {
-		maps.Copy(given, referenceTo(x.above[len(x.above)-1]))
+		x.referTo(x.above[len(x.above)-1], c.Primary.Item, given)
 	}
 	it = x.build(c, x.paths, ids, given, x.ownExample())
 	x.addShownOnce(it, given)
@@ -97,7 +96,7 @@ func (x *exchange) build(c *openapi.Collection, paths, ids []string, given schem
 	for name, value := range x.parentIDs(c) {
 		set(given, name, value)
 	}
-	setIDs(c, given, ids)
+	x.setIDs(c, paths, ids, given)
 	ending := x.beginLifecycle(c.Primary, given)
 	it := newItem(c, paths, ids, withUndeclared(s, x.filler.Fill(s, given, example), given))
 	it.Ending = ending

@@ -11,7 +11,7 @@ import (
 // assume makes an object that no request has made. It is the same each time.
 func (x *exchange) assume(c *openapi.Collection, paths, ids []string, example any) *item {
 	given := x.parentIDs(c)
-	setIDs(c, given, ids)
+	x.setIDs(c, paths, ids, given)
 	filler := schema.Filler{Now: x.tx.Sandbox.CreatedAt}
 	made := filler.Fill(c.Primary.Item, given, example)
 	it := newItem(c, paths, ids, withUndeclared(c.Primary.Item, made, given))
@@ -37,7 +37,7 @@ func (x *exchange) examples(c *openapi.Collection, paths []string) (items []*ite
 			it.members = schema.Members{"id": x.filler.Fill(c.Primary.Item, example, nil)}
 		}
 		ids := c.ExampleIDs(it.members, i)
-		setIDs(c, it.members, ids)
+		x.setIDs(c, paths, ids, it.members)
 		it.ID = join(it.List, ids...)
 		if indexOf(items, it.ID) < 0 {
 			items = append(items, it)

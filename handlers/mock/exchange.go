@@ -19,9 +19,9 @@ import (
 // An exchange is one request within its transaction.
 type exchange struct {
 	*request
+	spec   *openapi.Spec
 	call   *pipeline.Call
 	tx     *core.Tx
-	base   string // the URL that paths are under
 	random *rand.Rand
 	filler schema.Filler
 	// fails says that a fault wants the work that the request starts to fail.
@@ -41,7 +41,7 @@ type exchange struct {
 func newExchange(spec *openapi.Spec, c *pipeline.Call, tx *core.Tx) *exchange {
 	q := c.State.(*request)
 	x := &exchange{
-		request: q, call: c, tx: tx, base: c.BaseURL + spec.BasePath, fails: tx.NextOperationFails(),
+		request: q, spec: spec, call: c, tx: tx, fails: tx.NextOperationFails(),
 		reply:  reply{response: q.Success, header: http.Header{}},
 		random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 		filler: schema.Filler{Now: tx.Sandbox.CreatedAt}, // so that a read is the same each time
@@ -90,6 +90,8 @@ func (x *exchange) act() error {
 		return x.create()
 	case x.Role == openapi.Update:
 		return x.update()
+	case x.Clears:
+		return x.clear()
 	case x.Role == openapi.Delete:
 		return x.delete()
 	case x.Role == openapi.Action:

@@ -34,23 +34,31 @@ func (x *exchange) filters() (tests []func(*item) bool) {
 	maps.Copy(sent, x.valuesIn(infer.InQuery))
 	maps.Copy(sent, schema.AsObject(sent["filter"]))
 	for name, value := range sent {
-		member := x.Collection.FilteredBy(name)
-		wanted := texts(value)
-		if member == nil || x.Paging.Has(name) || len(wanted) == 0 {
-			continue
+		test := x.filter(name, value)
+		if test != nil {
+			tests = append(tests, test)
 		}
-		if slices.Contains(wanted, "all") && !slices.Contains(member.Schema.Words(), "all") {
-			continue
-		}
-		tests = append(tests, func(it *item) bool {
-			value := it.members[member.Name]
-			if value == nil && member.Schema.Is(schema.Boolean) { // a flag that the mock left out
-				value = false
-			}
-			return slices.ContainsFunc(texts(value), func(has string) bool { return slices.Contains(wanted, has) })
-		})
 	}
 	return tests
+}
+
+// filter returns nil unless the value narrows the list down.
+func (x *exchange) filter(name string, value any) func(*item) bool {
+	member := x.Collection.FilteredBy(name)
+	wanted := texts(value)
+	if member == nil || x.Paging.Has(name) || len(wanted) == 0 {
+		return nil
+	}
+	if slices.Contains(wanted, "all") && !slices.Contains(member.Schema.Words(), "all") {
+		return nil
+	}
+	return func(it *item) bool {
+		value := it.members[member.Name]
+		if value == nil && member.Schema.Is(schema.Boolean) { // a flag that the mock left out
+			value = false
+		}
+		return slices.ContainsFunc(texts(value), func(has string) bool { return slices.Contains(wanted, has) })
+	}
 }
 
 // texts are the words by which a value can be matched: itself, its items, or an object's id and name.

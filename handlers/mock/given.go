@@ -38,6 +38,9 @@ func (q *request) given() schema.Members {
 		delete(members, q.Wrapper)
 		maps.Copy(members, inner)
 	}
+	if q.Part != "" && body != nil {
+		members[q.Part] = declaredIn(item.At(q.Part), maps.Clone(body))
+	}
 	if q.Key != nil && q.Key.In == infer.InBody && item.Member(q.Key.Name) == nil {
 		delete(members, q.Key.Name)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -34,12 +36,23 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 		if id.Member == "" && q.MaySend("metadata") {
 			text = cmp.Or(text, schema.Text(schema.AsObject(given["metadata"])[id.Parameter]))
 		}
+		if c.IsNamed() {
+			text = cmp.Or(q.sentID(), c.IDInName(text))
+		}
 		if text == "" {
 			return nil
 		}
 		ids = append(ids, text)
 	}
 	return ids
+}
+
+// sentID is the value of the operation's IDField. It may be empty.
+func (q *request) sentID() string {
+	if q.IDField == "" {
+		return ""
+	}
+	return cmp.Or(schema.Text(q.valuesIn(infer.InQuery)[q.IDField]), schema.Text(schema.AsObject(q.Body)[q.IDField]))
 }
 
 // checkPathIDs is for a path that names a new object. Elsewhere an id that is malformed is one that is not found.
@@ -65,6 +78,9 @@ func (x *exchange) freshIDs(c *openapi.Collection, list string, given schema.Mem
 		for i, id := range c.IDs {
 			example := schema.AsObject(c.Primary.Example)[id.Member]
 			ids[i] = schema.Text(c.Primary.IDSchema(i).UniqueLike(x.random, example))
+			if c.HasFullNames {
+				ids[i] = uuid.NewString()
+			}
 			if len(ids) > 1 {
 				ids[i] = cmp.Or(textOf(given, id.Member), ids[i])
 			}
@@ -78,16 +94,31 @@ func (x *exchange) freshIDs(c *openapi.Collection, list string, given schema.Mem
 		"The spec allows a %s few ids, and they are in use. Delete one first.", c.Noun)
 }
 
-// setIDs writes the ids of a path into the members that stand for them.
-func setIDs(c *openapi.Collection, members schema.Members, ids []string) {
+// setIDs writes the ids of an item's path into the members that stand for them.
+func (q *request) setIDs(c *openapi.Collection, paths, ids []string, members schema.Members) {
 	for i, text := range ids {
 		name := c.IDs[i].Member
-		if name != "" {
-			set(members, name, c.Primary.Item.At(name).FromText(text))
-		} else if c.Primary.Item.IsScalar() || c.Primary.Item == nil {
+		sent := textOf(members, name)
+		switch {
+		case name == "" && (c.Primary.Item.IsScalar() || c.Primary.Item == nil):
 			members["id"] = text
+		case name == "":
+		case c.IsNamed() && sent != "" && (c.IDInName(sent) == text || q.sentID() != "" && c.IDInName(sent) == sent):
+		case c.HasFullNames:
+			set(members, name, fullName(c, paths, c.IDInName(text)))
+		default:
+			set(members, name, idValue(c, i, text))
 		}
 	}
+}
+
+// idValue gives one of an item's ids the type of its member, or else of its path parameter.
+func idValue(c *openapi.Collection, i int, text string) any {
+	member := c.Primary.Item.At(c.IDs[i].Member)
+	if member == nil && i < len(c.Primary.IDs) {
+		member = c.Primary.IDSchema(i)
+	}
+	return member.FromText(text)
 }
 
 // parentIDs are the members by which an object names the objects above it, such as site_id.

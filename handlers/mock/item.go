@@ -2,6 +2,7 @@ package mock
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -24,7 +25,17 @@ func load(c *openapi.Collection, o *objects.Object, stored bool) (*item, error) 
 	if err != nil {
 		return nil, fmt.Errorf("the stored object %s: %w", o.ID, err)
 	}
-	return &item{o, c, schema.AsObject(value), stored}, nil
+	it := &item{o, c, schema.AsObject(value), stored}
+	if len(c.IDs) == 1 && c.IDs[0].Member != "" && it.id() == nil { // it was stored when another member was its id
+		it.members[c.IDs[0].Member] = idValue(c, 0, it.lastStep())
+	}
+	return it, nil
+}
+
+// lastStep is the id at the end of the object's path.
+func (it *item) lastStep() string {
+	step, _ := url.PathUnescape(it.ID[strings.LastIndex(it.ID, "/")+1:]) // empty if a saved state has a bad one
+	return step
 }
 
 func newItem(c *openapi.Collection, paths, ids []string, members schema.Members) *item {

@@ -22,10 +22,8 @@ func (x *exchange) list() error {
 		return err
 	}
 	filters := x.filters()
-	if x.Collection.IsView() {
-		filters = append(filters, x.isInView)
-	}
-	if len(filters) == 0 && !x.Collection.IsCatalogue() {
+	c := x.Collection
+	if len(filters) == 0 && !c.IsView() && !c.IsCatalogue() && c.Gathers == nil {
 		err = x.fillByIndex(p)
 	} else {
 		err = x.fillByScan(p, filters)
@@ -42,7 +40,7 @@ func (x *exchange) list() error {
 
 // fillByIndex reads only the page.
 func (x *exchange) fillByIndex(p *page) (err error) {
-	for it, err := range x.scan(p.Range, p.size+1) {
+	for it, err := range x.decoded(objects.Scan(x.tx, listIn(x.paths, x.Collection), p.Range, p.size+1)) {
 		if err != nil {
 			return err
 		}
@@ -60,12 +58,9 @@ func (x *exchange) fillByIndex(p *page) (err error) {
 // fillByScan reads the whole list, since the total depends on every object.
 func (x *exchange) fillByScan(p *page, filters []func(*item) bool) error {
 	skipped := 0
-	for it, err := range x.all(p.Descending) {
+	for it, err := range x.matching(p.Descending, filters) {
 		if err != nil {
 			return err
-		}
-		if slices.ContainsFunc(filters, func(passes func(*item) bool) bool { return !passes(it.item) }) {
-			continue
 		}
 		p.total++
 		switch {
@@ -81,9 +76,35 @@ func (x *exchange) fillByScan(p *page, filters []func(*item) bool) error {
 	return nil
 }
 
-func (x *exchange) scan(r objects.Range, expected int) iter.Seq2[listed, error] {
+// matching yields the objects of the request's list that pass the filters.
+func (x *exchange) matching(descending bool, filters []func(*item) bool) iter.Seq2[listed, error] {
+	if x.Collection.IsView() {
+		filters = append(filters, x.isInView)
+	}
 	return func(yield func(listed, error) bool) {
-		for row, err := range objects.Scan(x.tx, listIn(x.paths, x.Collection), r, expected) {
+		for it, err := range x.all(descending) {
+			fails := func(passes func(*item) bool) bool { return !passes(it.item) }
+			if (err != nil || !slices.ContainsFunc(filters, fails)) && !yield(it, err) {
+				return
+			}
+		}
+	}
+}
+
+// stored yields all that is stored for the request's list.
+func (x *exchange) stored(descending bool) iter.Seq2[objects.Listed, error] {
+	switch gathered, err := x.gathered(x.Collection, x.paths); {
+	case err != nil:
+		return func(yield func(objects.Listed, error) bool) { yield(objects.Listed{}, err) }
+	case gathered != nil:
+		return objects.ScanEntries(x.tx, gathered, descending)
+	}
+	return objects.Scan(x.tx, listIn(x.paths, x.Collection), objects.Range{Descending: descending}, 0)
+}
+
+func (x *exchange) decoded(rows iter.Seq2[objects.Listed, error]) iter.Seq2[listed, error] {
+	return func(yield func(listed, error) bool) {
+		for row, err := range rows {
 			var it *item
 			if err == nil {
 				it, err = load(x.Collection, row.Object, false)
@@ -102,7 +123,7 @@ func (x *exchange) all(descending bool) iter.Seq2[listed, error] {
 		if !descending && !x.yieldExamples(slices.All(examples), len(examples), yield) {
 			return
 		}
-		for it, err := range x.scan(objects.Range{Descending: descending}, 0) {
+		for it, err := range x.decoded(x.stored(descending)) {
 			isHidden := err == nil && (it.Status == objects.Removed || indexOf(examples, it.ID) >= 0)
 			if !isHidden && !yield(it, err) {
 				return

@@ -141,11 +141,10 @@ func (x *exchange) findByBody() (err error) {
 
 // find looks for an object by its id, then by its name, then among the spec's examples. It may return nil.
 func (x *exchange) find(c *openapi.Collection, paths, ids []string) (*item, error) {
-	list := listIn(paths, c)
-	id := join(list, ids...)
+	id := join(listIn(paths, c), ids...)
 	stored, err := objects.Kind.Find(x.tx, id)
-	if stored == nil && err == nil && len(ids) == 1 && (x.Role != openapi.Create || c != x.Collection) && c.TakesName() {
-		stored, err = objects.FindByName(x.tx, list, ids[0])
+	if stored == nil && err == nil {
+		stored, err = x.findElsewhere(c, paths, ids)
 	}
 	switch parent := paths[c.Scope]; {
 	case err != nil:
@@ -163,4 +162,30 @@ func (x *exchange) find(c *openapi.Collection, paths, ids []string) (*item, erro
 		return nil, nil // it is another parent's
 	}
 	return load(c, stored, true)
+}
+
+// findElsewhere looks for an object that is not stored at the path that its id gives. It may return nil.
+func (x *exchange) findElsewhere(c *openapi.Collection, paths, ids []string) (*objects.Object, error) {
+	entry, err := x.findGathered(c, paths, ids...)
+	if err != nil {
+		return nil, err
+	}
+	if entry.ID != "" {
+		return objects.Kind.Find(x.tx, entry.ID)
+	}
+	list := listIn(paths, c)
+	switch {
+	case len(ids) != 1:
+	case c.IsNamed() && c.IDInName(ids[0]) != ids[0]:
+		return objects.FindByName(x.tx, list, ids[0])
+	case (x.Role != openapi.Create || c != x.Collection) && c.TakesName():
+		return objects.FindByName(x.tx, list, ids[0])
+	case c.IsNamed(): // it may be stored under the whole of its name
+		return objects.Kind.Find(x.tx, join(list, fullName(c, paths, ids[0])))
+	}
+	return nil, nil
+}
+
+func fullName(c *openapi.Collection, paths []string, id string) string {
+	return c.Primary.FullName(strings.TrimPrefix(listIn(paths, c), paths[0]), id)
 }

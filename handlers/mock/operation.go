@@ -18,8 +18,12 @@ type operation struct {
 func (m *Mock) readsByPrimary() map[*openapi.Collection][]string {
 	reads := map[*openapi.Collection][]string{}
 	for _, op := range m.spec.Operations {
-		if op.Collection != nil && !op.Role.Writes() {
-			reads[op.Collection.Primary] = append(reads[op.Collection.Primary], m.label.ID(op.Name))
+		if op.Collection == nil || op.Role.Writes() {
+			continue
+		}
+		primary := op.Collection.Primary
+		for _, c := range append([]*openapi.Collection{primary}, primary.Gathers...) {
+			reads[c] = append(reads[c], m.label.ID(op.Name))
 		}
 	}
 	return reads

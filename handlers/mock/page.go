@@ -148,13 +148,18 @@ func (x *exchange) positionOf(cursor string) (int64, error) {
 		position, _ := strconv.ParseInt(strings.TrimPrefix(cursor, cursorPrefix), 10, 64) // 0 if it is none of ours
 		return position, nil
 	}
-	id := join(listIn(x.paths, x.Collection), cursor)
+	id := join(listIn(x.paths, x.Collection), x.Collection.IDInName(cursor))
 	examples := x.examples(x.Collection, x.paths)
 	i := indexOf(examples, id)
 	if i >= 0 {
 		return int64(i - len(examples)), nil
 	}
-	return objects.Position(x.tx, id)
+	position, err := objects.Position(x.tx, id)
+	if position != 0 || err != nil {
+		return position, err
+	}
+	entry, err := x.findGathered(x.Collection, x.paths, cursor)
+	return entry.Position, err
 }
 
 // nextCursor is for a page that has items. It is empty if the list takes no cursor.

@@ -19,7 +19,7 @@ import (
 func (x *exchange) showPage(p *page) {
 	shown := make([]any, len(p.items))
 	for i, it := range p.items {
-		shown[i] = x.present(it.item)
+		shown[i] = x.summarize(it.item)
 	}
 	x.body = schema.Whole{Value: x.envelope(p, x.response.Schema, nil)}
 	x.put(x.response.List, shown)

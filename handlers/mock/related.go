@@ -3,7 +3,6 @@ package mock
 import (
 	"maps"
 	"net/http"
-	"strings"
 
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -57,9 +56,10 @@ func (x *exchange) findRelated(related openapi.Related, paths []string) (*item, 
 	if c.HoldsJobs || x.Role != openapi.Action { // then the request's values are the subject's
 		given = schema.Members{}
 	}
-	maps.Copy(given, referenceTo(x.subject))
+	x.referTo(x.subject, c.Item, given)
 	if c.HoldsJobs {
 		maps.Copy(given, schema.Members{"command": x.Name, "kind": x.Name, "rel": x.Verb()})
+		x.finish(c, given)
 	}
 	ids, err := x.freshIDs(c, listIn(paths, c), nil)
 	if err != nil {
@@ -75,17 +75,31 @@ func (x *exchange) findRelated(related openapi.Related, paths []string) (*item, 
 	return it, x.start(it)
 }
 
-// referenceTo returns the members by which one object says which other it is about.
-func referenceTo(subject *item) schema.Members {
-	if subject == nil || subject.id() == nil {
+// finish ends a job that says only whether it is done. Its response is the object that it is about.
+func (x *exchange) finish(c *openapi.Collection, given schema.Members) {
+	if c.Lifecycle != nil || !c.Item.At("done").Is(schema.Boolean) {
+		return
+	}
+	given["done"] = true
+	if x.subject != nil && x.Role != openapi.Delete && len(c.Item.At("response").Members()) <= 1 {
+		given["response"] = x.present(x.subject)
+	}
+}
+
+// referTo adds the members by which an object of a schema says which other it is about. Those that are given stay.
+func (x *exchange) referTo(subject *item, s *schema.Schema, given schema.Members) {
+	for name, value := range x.referencesIn(s, subject) {
+		if _, ok := schema.Lookup(given, name); !ok {
+			given[name] = value
+		}
+	}
+}
+
+// referencesIn returns the members of a schema that refer to an object, which may be nil.
+func (x *exchange) referencesIn(s *schema.Schema, it *item) schema.Members {
+	if it == nil || it.of.Singleton {
 		return nil
 	}
-	id := subject.id()
-	noun := strings.ReplaceAll(subject.of.Noun, " ", "_")
-	named := schema.Members{"id": id, "type": noun}
-	return schema.Members{
-		"resource_id": id, "target_id": id, "entity_id": id, noun + "_id": id,
-		"resource_type": noun, "target_type": noun, "entity_type": noun,
-		"resource": named, "resources": []any{named},
-	}
+	id := schema.Or(it.id(), it.lastStep())
+	return openapi.Reference{Noun: it.of.Noun, ID: id, Name: it.Name, URL: x.urlOf(it)}.In(s)
 }

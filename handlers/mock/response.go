@@ -46,7 +46,7 @@ func (x *exchange) send(w http.ResponseWriter) {
 		switch {
 		case x.header.Get(h.Name) != "" || strings.HasPrefix(h.Name, "Content-") || h.Name == "Transfer-Encoding":
 		case h.Name == "Location" && r.Status >= http.StatusMultipleChoices: // an example would lead away from the mock
-			x.header.Set(h.Name, x.base+"/")
+			x.header.Set(h.Name, x.call.BaseURL+x.Base()+"/")
 		case h.Required:
 			x.header.Set(h.Name, schema.Text(x.filler.Fill(h.Schema, nil, h.Example)))
 		}
@@ -57,10 +57,14 @@ func (x *exchange) send(w http.ResponseWriter) {
 		w.WriteHeader(r.Status)
 		return
 	}
-	w.Header().Set("Content-Type", r.MediaType)
+	body := r.BodyFor(strings.Join(x.call.Request.Header.Values("Accept"), ","))
+	if body.MediaType != r.MediaType && !openapi.IsJSON(body.MediaType) {
+		x.body = nil // only its example has that form
+	}
+	w.Header().Set("Content-Type", body.MediaType)
 	w.Header().Set("Content-Security-Policy", "sandbox") // a spec may say that it is HTML
 	w.WriteHeader(r.Status)
-	_, _ = w.Write(encode(r, x.filler.Fill(r.Schema, x.body, r.Example))) // it is a buffer
+	_, _ = w.Write(encode(body, x.filler.Fill(body.Schema, x.body, body.Example))) // it is a buffer
 }
 
 // saySuccess sets the flag by which an envelope says that all went well. It leaves a stored object alone.
@@ -79,18 +83,18 @@ func isSuccessFlag(p *schema.Property) bool {
 	return (strings.EqualFold(p.Name, "success") || strings.EqualFold(p.Name, "ok")) && p.Schema.Is(schema.Boolean)
 }
 
-func encode(r *openapi.Response, value any) []byte {
+func encode(b openapi.Body, value any) []byte {
 	text, isText := value.(string)
 	switch {
-	case openapi.IsJSON(r.MediaType):
+	case openapi.IsJSON(b.MediaType):
 		return schema.Encode(value)
 	case isText:
 		return []byte(text)
-	case r.MediaType == "text/event-stream":
+	case b.MediaType == "text/event-stream":
 		return fmt.Appendf(nil, "data: %s\n\n", schema.Encode(value))
-	case strings.HasSuffix(r.MediaType, "xml"):
+	case strings.HasSuffix(b.MediaType, "xml"):
 		return []byte("<response/>")
-	case r.Schema == nil:
+	case b.Schema == nil:
 		return nil
 	}
 	return schema.Encode(value)

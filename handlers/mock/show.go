@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -35,7 +37,33 @@ func (x *exchange) present(it *item) any {
 }
 
 func (x *exchange) urlOf(it *item) string {
-	return x.base + strings.TrimPrefix(it.ID, x.folder) + it.of.Primary.Suffix
+	return x.call.BaseURL + it.of.URLPath(strings.TrimPrefix(it.ID, x.folder))
+}
+
+// summarize is an object as a list shows it, where that has a shape of its own. What the object has in another form is
+// put into the list's: its name as names, a state with details as one word, and a time as the list writes times.
+func (x *exchange) summarize(it *item) any {
+	shown := x.present(it)
+	s := x.response.Schema.At(x.response.List...).Items()
+	if s == it.of.Primary.Item {
+		return shown
+	}
+	for _, p := range s.Members() {
+		value := it.members[p.Name]
+		one := it.members[naming.Singular(p.Name)]
+		status, _ := schema.Lookup(schema.AsObject(value), "status")
+		instant, notATime := time.Parse(time.RFC3339, schema.Text(value))
+		switch {
+		case value == nil && schema.Text(one) != "" && p.Schema.Items().IsScalar():
+			shown = with(shown, []string{p.Name}, []any{one})
+		case status != nil && p.Schema.IsScalar():
+			shown = with(shown, []string{p.Name}, status)
+		case notATime == nil && p.Schema.IsNumeric():
+			number, _ := p.Schema.Time(instant) // nil if it can hold none
+			shown = with(shown, []string{p.Name}, number)
+		}
+	}
+	return shown
 }
 
 // offerURL sets a header with the object's URL, if that can be read.
@@ -55,22 +83,30 @@ func (x *exchange) show(it *item) {
 		x.put(r.Object, it.id())
 	case it != nil && r.HasObject:
 		x.put(r.Object, x.present(it))
-		for name, id := range idsIn(r.Schema.At(r.Object...), it) {
+		for name, value := range x.idsIn(r.Schema.At(r.Object...), it) {
 			if it.of.Primary.Item.Member(name) == nil {
-				x.put(append(slices.Clone(r.Object), name), id)
+				x.put(append(slices.Clone(r.Object), name), value)
 			}
 		}
 	case it != nil && r.HasList:
 		x.put(r.List, []any{x.present(it)})
-	case r.Schema.Is(schema.Object):
+	case r.Schema.Is(schema.Object), r.IsUntyped() && r.ExampleAt(nil) == nil:
 		x.put(nil, x.echo(it))
 	}
 }
 
 // idsIn returns the members by which a response may name an object that it does not show, such as order_id.
-func idsIn(s *schema.Schema, it *item) schema.Members {
+func (x *exchange) idsIn(s *schema.Schema, it *item) schema.Members {
+	if it == nil || s == it.of.Primary.Item {
+		return nil
+	}
 	members := schema.Members{}
-	if it == nil || it.id() == nil || s == it.of.Primary.Item {
+	if x.Role.Writes() {
+		x.referTo(it, s, members)
+		sent := x.given()
+		maps.DeleteFunc(members, func(name string, _ any) bool { return sent[name] != nil })
+	}
+	if it.id() == nil {
 		return members
 	}
 	for _, name := range []string{it.of.Noun + "id", it.of.Noun + it.of.IDs[len(it.of.IDs)-1].Member} {
@@ -94,6 +130,6 @@ func (x *exchange) echo(it *item) schema.Members {
 		given["id"] = it.id()
 		given["ids"] = []any{it.id()}
 	}
-	maps.Copy(given, idsIn(s, it))
+	maps.Copy(given, x.idsIn(s, it))
 	return declaredIn(s, given)
 }

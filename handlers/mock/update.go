@@ -90,24 +90,29 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 
 func (x *exchange) delete() error {
 	it := x.subject
-	x.record(core.Deleted, it.of.Noun, it.ID)
-	if it.stored {
-		if err := objects.Kind.Remove(x.tx, it.Object); err != nil {
-			return err
-		}
-	}
-	if indexOf(x.examples(it.of, x.paths), it.ID) >= 0 {
-		removed := &item{Object: &objects.Object{List: it.List}, of: it.of, members: schema.Members{}}
-		removed.ID = it.ID
-		removed.Status = objects.Removed
-		if err := x.save(removed); err != nil {
-			return err
-		}
+	if err := x.remove(it.of, it.ID); err != nil {
+		return err
 	}
 	it.members["deleted"] = true
 	x.show(it)
 	x.header.Del("ETag")
 	return nil
+}
+
+// remove deletes an object, which may be one of the spec's examples.
+func (x *exchange) remove(c *openapi.Collection, id string) error {
+	x.record(core.Deleted, c.Noun, id)
+	stored, err := objects.Kind.Find(x.tx, id)
+	if stored != nil {
+		err = objects.Kind.Remove(x.tx, stored)
+	}
+	if err != nil || indexOf(x.examples(c, x.paths), id) < 0 {
+		return err
+	}
+	removed := &item{Object: &objects.Object{List: listIn(x.paths, c)}, of: c, members: schema.Members{}}
+	removed.ID = id
+	removed.Status = objects.Removed
+	return x.save(removed)
 }
 
 // perform does an action. It changes nothing of its subject but the version, and the status that it is named for.

@@ -15,6 +15,7 @@ type Collection struct {
 	// Noun is what one object is called.
 	Noun       string
 	Singleton  bool
+	// Operations are those that work on it, but for one that [Operation.Clears] it.
 	Operations []*Operation
 
 	// Depth is how many steps the list's path has. The first Scope of them end in its last parameter, and Tail is
@@ -23,8 +24,8 @@ type Collection struct {
 	Tail         string
 	// IDs has an entry for each step of an item's path after the list's.
 	IDs []ID
-	// Suffix follows the id in an item's URL, as .json does.
-	Suffix string
+	// HasFullNames says that an item's name is its path, such as shelves/s2.
+	HasFullNames bool
 	// Parents are the members of an item that repeat a parameter of the list's path.
 	Parents []Parent
 
@@ -39,6 +40,8 @@ type Collection struct {
 	// Primary is the collection that holds the objects. That is this one, unless this is a view of part of another,
 	// as /servers/{id}/actions is of /actions.
 	Primary *Collection
+	// Gathers are the primaries whose objects it shows, as /maps does those of /spaces/{space}/maps.
+	Gathers []*Collection
 	// Creatable is set on a primary if an operation creates its items.
 	Creatable bool
 	// HoldsJobs says that an item stands for work under way, as an action or a task does.
@@ -47,6 +50,7 @@ type Collection struct {
 	AlwaysExists bool
 
 	steps     path
+	untyped   bool // no response describes an item
 	isRelated bool // a write's response has one of its items as a [Related]
 }
 
@@ -67,6 +71,16 @@ func (c *Collection) First(role Role) *Operation {
 // Has reports whether it has an operation of a role.
 func (c *Collection) Has(role Role) bool { return c.First(role) != nil }
 
+// URLPath is where an item can be read, given its stored path.
+func (c *Collection) URLPath(stored string) string {
+	op := cmp.Or(c.Primary.First(Get), last(c.Primary.Operations))
+	suffix := op.Path[strings.LastIndex(op.Path, "}")+1:]
+	if op.Role != Get || c.Singleton || suffix != ".json" && !strings.HasPrefix(suffix, "/") {
+		suffix = ""
+	}
+	return op.base + stored + suffix
+}
+
 // IsView reports whether another collection holds its objects.
 func (c *Collection) IsView() bool { return c.Primary != c }
 
@@ -75,7 +89,8 @@ func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 
 // IsCatalogue reports whether it starts with its examples, since no request can fill it.
 func (c *Collection) IsCatalogue() bool {
-	return !c.Primary.Creatable && (!c.Primary.HoldsJobs || !c.Primary.isRelated) && !c.Singleton
+	isFilled := c.Primary.Creatable || c.Primary.Gathers != nil
+	return !isFilled && (!c.Primary.HoldsJobs || !c.Primary.isRelated) && !c.Singleton
 }
 
 // collection returns the one at a path, which it adds if it is new.
@@ -112,9 +127,13 @@ func (v *survey) describeCollections() {
 		c.findParents()
 		c.Primary.Creatable = c.Primary.Creatable || c.Has(Create)
 		c.HoldsJobs = isOneOf(last(strings.Fields(c.Noun)), jobNouns) && c.Item.Member("status") != nil ||
-			isOneOf(c.Noun, jobNouns) && c.Lifecycle != nil
+			isOneOf(c.Noun, jobNouns) && (c.Lifecycle != nil || c.Item.At("done").Is(schema.Boolean))
 		listed[c.Primary] = listed[c.Primary] || c.Has(List) || c.Has(Delete)
 	}
+	for _, alike := range byNoun {
+		findGatherers(alike)
+	}
+	v.findFullNames()
 	for _, op := range v.Operations {
 		v.findChain(op)
 		v.findLayouts(op)

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -50,9 +51,7 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 		return reads, "--read or --write says so"
 	}
 	words := op.words()
-	nameReads := op.node.Get("operationId") != nil && naming.SoundsLikeRead(op.Name)
 	nameMakes := len(words) > 0 && isOneOf(words[0], makingVerbs)
-	pathReads := !op.steps.endsInParameter() && naming.SoundsLikeRead(op.steps.lastWord())
 	switch {
 	case infer.IsReadMethod(op.Method):
 		return true, "it is a " + op.Method
@@ -61,7 +60,7 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 		return true, "it asks for an OAuth token"
 	case op.responses["201"] != nil, op.responses["202"] != nil, op.isEndpoint():
 		return false, ""
-	case op.Method == http.MethodPost && (nameReads || pathReads && !nameMakes):
+	case op.Method == http.MethodPost && (v.isNamedAsRead(op) || v.endsInReadVerb(op.steps) && !nameMakes):
 		op.readByName = true
 		return true, "its name or its path starts with a verb that only reads"
 	}
@@ -115,6 +114,9 @@ func (v *survey) guessOnItem(op *Operation) guess {
 func (v *survey) isList(at path) bool {
 	hasItems := v.hasItems[at.key()]
 	get := v.operation(http.MethodGet, at)
+	if get != nil && v.listsUntyped(get) {
+		return true
+	}
 	if get == nil || get.Success.Schema == nil {
 		return hasItems
 	}
@@ -125,8 +127,13 @@ func (v *survey) isList(at path) bool {
 // isSingleton reports whether a path is no list's, can be read as an object, and can be written or acted on.
 func (v *survey) isSingleton(at path) bool {
 	get := v.operation(http.MethodGet, at)
-	if get == nil || !get.Success.Schema.Is(schema.Object) || v.isList(at) {
+	if get == nil || v.isList(at) {
 		return false
+	}
+	if !get.Success.Schema.Is(schema.Object) {
+		isUnknown := get.Success.IsUntyped() && get.Success.ExampleAt(nil) == nil
+		write := cmp.Or(v.operation(http.MethodPut, at), v.operation(http.MethodPatch, at))
+		return isUnknown && write != nil && write.Input().Is(schema.Object)
 	}
 	return slices.ContainsFunc(v.under[at.key()], func(op *Operation) bool {
 		if len(op.steps) == len(at) {
@@ -138,10 +145,14 @@ func (v *survey) isSingleton(at path) bool {
 }
 
 func (v *survey) guessGet(op *Operation) guess {
+	if g, ok := v.guessByEnding(op); ok {
+		return g
+	}
 	_, lists := findList(op.Success.Schema, nounOf(op.steps), v.hasItems[op.steps.key()])
-	searches := naming.SoundsLikeRead(op.steps.lastWord()) || strings.HasPrefix(op.steps.lastWord(), "find")
 	switch {
-	case lists && !searches:
+	case v.listsUntyped(op) && !v.endsInSearch(op.steps):
+		return guess{role: List, at: op.steps, why: "it is a GET of a collection, and declares no schema"}
+	case lists && !v.endsInSearch(op.steps):
 		return guess{role: List, at: op.steps, why: "it is a GET that answers with a list"}
 	case v.isSingleton(op.steps):
 		const why = "it is a GET of an object that has no id in its path, and can be written"
@@ -155,9 +166,11 @@ func (v *survey) guessPost(op *Operation) guess {
 	parent := at.parent()
 	word := strings.ToLower(at.lastWord())
 	answers := !op.HasStatus(http.StatusNoContent) && op.Success.Schema != nil
+	get := v.operation(http.MethodGet, at)
+	isListedUntyped := get != nil && v.listsUntyped(get)
 	takesList := op.Input().Items().Is(schema.Object)
 	switch {
-	case v.isList(at) && (v.hasItems[at.key()] || answers || op.says(makingVerbs...)):
+	case v.isList(at) && (v.hasItems[at.key()] || answers || isListedUntyped || op.says(makingVerbs...)):
 		return guess{role: Create, at: at, why: "it is a POST to a collection"}
 	case v.isSingleton(at):
 	case (word == "create" || word == "new") && len(parent) > 0 && !parent.endsInParameter():
@@ -168,6 +181,8 @@ func (v *survey) guessPost(op *Operation) guess {
 		return guess{role: Role(word), at: v.listOf(parent), why: "it is a POST to an item's /" + at.lastWord()}
 	case !v.isList(at) && naming.IsPlural(at.lastWord()) && op.makesOne():
 		return guess{role: Create, at: at, why: "it is a POST to a plural, and answers with an object that has an id"}
+	case get == nil && naming.IsPlural(word) && op.Success.IsUntyped() && v.hasWiderUntypedList(at):
+		return guess{role: Create, at: at, why: "it is a POST to a plural that a shorter path lists"}
 	}
 	return v.guessWrite(op)
 }
@@ -175,8 +190,10 @@ func (v *survey) guessPost(op *Operation) guess {
 func (v *survey) guessWrite(op *Operation) guess {
 	at := op.steps
 	id := op.Input().At("id")
-	hasID := id != nil && (!id.ReadOnly || !v.has(op.Method, append(slices.Clone(at), step{})))
+	hasID := id != nil && (!id.ReadOnly || !v.has(op.Method, at.item()))
 	switch {
+	case op.Method == http.MethodDelete && v.isList(at) && (v.has(http.MethodGet, at) || v.has(http.MethodPost, at)):
+		return guess{role: Delete, at: at, why: "it is a DELETE of a collection"}
 	case op.Method == http.MethodDelete:
 	case hasID && v.isList(at) && v.hasItems[at.key()]:
 		return guess{role: Update, at: at, why: "it is a " + op.Method + " to a collection, with the item's id in its body"}

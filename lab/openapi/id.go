@@ -18,16 +18,49 @@ func (v *survey) findIDs(c *Collection) {
 	if c.Singleton {
 		return
 	}
-	if c.Has(Get) && strings.HasSuffix(c.First(Get).Path, "}.json") {
-		c.Suffix = ".json"
-	}
 	for _, parameter := range v.idParameters(c) {
-		member := idMember(c.Item, c.Noun, parameter)
+		member := cmp.Or(idMember(c.Item, c.Noun, parameter), c.guessIDMember(parameter))
 		if c.isID(member) {
 			member = ""
 		}
 		c.IDs = append(c.IDs, ID{parameter, member})
 	}
+}
+
+// guessIDMember is for an item that has no member named as its id. A name may then be the id. To take it for one
+// wrongly would let a second create replace the first object, and so hide a duplicate.
+func (c *Collection) guessIDMember(parameter string) string {
+	names := []string{"slug", "key", "name", c.Noun + "name", "code", "label", "login", "username", "handle"}
+	create := c.First(Create)
+	isMadeInList := create != nil && !create.steps.endsInParameter()
+	switch {
+	case c.untyped && isMadeInList && isOneOf(parameter, names):
+		return parameter
+	case c.untyped && isMadeInList:
+		return "id"
+	case parameter == "" || c.untyped && create != nil:
+		return ""
+	}
+	member := scalarMember(c.Item, names)
+	inPath := c.pathSchema(parameter)
+	isNumberOrUUID := inPath.IsNumeric() && !inPath.Is(schema.String) || inPath != nil && inPath.Format == "uuid"
+	isFreeText := c.Item.At(member).Is(schema.String) && !c.Item.At(member).IsNarrow()
+	isSentBesideID := create != nil && !isMadeInList && naming.IsID(parameter) && create.MaySend(member)
+	if isFreeText && (isNumberOrUUID || isSentBesideID) {
+		return ""
+	}
+	return member
+}
+
+// pathSchema is that of a path parameter, or nil.
+func (c *Collection) pathSchema(parameter string) *schema.Schema {
+	for _, op := range c.Operations {
+		p := op.Parameter(infer.InPath, parameter)
+		if p != nil {
+			return p.Schema
+		}
+	}
+	return nil
 }
 
 func (c *Collection) isID(member string) bool {
@@ -67,10 +100,11 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 	if isNounAndID && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}
-	names = slices.Concat(names, naming.IDWords(), []string{noun + "id", noun + "uuid"})
-	if parameter != "" {
-		names = append(names, "slug", "key", "name", noun+"name", "code", "label", "login", "username", "handle")
-	}
+	return scalarMember(item, slices.Concat(names, naming.IDWords(), []string{noun + "id", noun + "uuid"}))
+}
+
+// scalarMember returns the member that has the first of the names, and that can hold an id. It may be empty.
+func scalarMember(item *schema.Schema, names []string) string {
 	for _, name := range names {
 		p := item.Member(name)
 		if p != nil && (p.Schema == nil || p.Schema.IsScalar() && !p.Schema.Is(schema.Boolean)) {
@@ -116,6 +150,9 @@ func (c *Collection) ExampleIDs(example schema.Members, n int) (ids []string) {
 		if text == "" && n == 0 {
 			text = schema.Text(c.Primary.IDSchema(i).Sample())
 		}
+		if c.IsNamed() {
+			text = c.IDInName(text)
+		}
 		ids = append(ids, cmp.Or(text, strconv.Itoa(n+1)))
 	}
 	return ids
@@ -132,11 +169,6 @@ func (c *Collection) TakesName() bool {
 	if (isName || slices.ContainsFunc(c.Operations, putCreates)) && !slices.Contains(naming.Words(id.Parameter), "or") {
 		return false
 	}
-	for _, op := range c.Operations {
-		p := op.Parameter(infer.InPath, id.Parameter)
-		if p != nil {
-			return p.Schema.Is(schema.String) && p.Schema.Fits("a-name")
-		}
-	}
-	return false
+	inPath := c.pathSchema(id.Parameter)
+	return inPath.Is(schema.String) && inPath.Fits("a-name")
 }

@@ -17,19 +17,23 @@ func (c *Collection) findItem() {
 	for _, role := range []Role{Get, List, Create, Update} {
 		for _, op := range without(c.Operations, func(op *Operation) bool { return op.Role != role }) {
 			item, example := c.itemIn(op)
-			if item.Is(schema.Object) || item.IsScalar() && role == List {
-				c.Item = cmp.Or(c.Item, item)
-				c.Example = schema.Or(c.Example, example)
+			if !item.Is(schema.Object) && (!item.IsScalar() || role != List) {
+				continue
 			}
+			if c.Item == nil || isFree(c.Item) && hasID(item, c.Noun) {
+				c.Item = item
+			}
+			c.Example = schema.Or(c.Example, example)
 		}
 	}
+	c.untyped = isFree(c.Item)
 	if c.Has(List) {
 		r := c.First(List).Success
 		at, _ := findList(r.Schema, c.Noun, true)
 		c.Examples = schema.AsList(r.ExampleAt(at))
 	}
 	for _, role := range []Role{Create, Update} {
-		if c.Item == nil && c.Has(role) && c.First(role).Input().Is(schema.Object) {
+		if isFree(c.Item) && c.Has(role) && c.First(role).Input().Is(schema.Object) {
 			c.Item = c.First(role).Input()
 		}
 	}

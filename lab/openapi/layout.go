@@ -33,9 +33,13 @@ func (v *survey) findLayouts(op *Operation) {
 		v.findSearch(op)
 	}
 	for _, r := range slices.Compact([]*Response{op.Success, op.CreatedResponse()}) {
+		r.assumeJSON(op)
 		switch c := op.Subject(); {
 		case op.Role == List || op.Role == Read && op.Collection != nil:
 			at, found := findList(r.Schema, c.Noun, true)
+			if r.IsUntyped() {
+				at, found = r.findUntypedList(c.steps)
+			}
 			r.List = op.correctedEnvelope(at)
 			r.HasList = found || op.correction.Envelope != nil
 		case c != nil:
@@ -72,7 +76,9 @@ func (v *survey) findSearch(op *Operation) {
 		if c == nil || c.Singleton {
 			continue
 		}
-		if _, ok := op.Success.findListOf(c); ok {
+		_, lists := op.Success.findListOf(c)
+		isUntyped := c.untyped && c.Has(Create) && c.Depth == len(parent) && op.Success.IsUntyped()
+		if lists || isUntyped && v.endsInSearch(op.steps) {
 			op.Collection = c
 			op.Why += "; it searches " + c.Path
 			return
@@ -85,6 +91,9 @@ func (r *Response) findSubject(op *Operation, c *Collection) {
 	isCorrected := op.correction.Envelope != nil
 	isBare := isSameKind(r.Schema, c.Item)
 	at := op.correctedEnvelope(findObject(r.Schema, c.Noun))
+	if r.IsUntyped() {
+		at = op.correctedEnvelope(r.findUntypedObject(c.Noun))
+	}
 	if !isCorrected && !isBare && !isSameKind(r.Schema.At(at...), c.Item) {
 		holder := first(r.Schema.Members(), func(p *schema.Property) bool { return isSameKind(p.Schema, c.Item) })
 		if holder != nil {
@@ -109,7 +118,7 @@ func (op *Operation) showsItem(c *Collection, part *schema.Schema, at []string) 
 		return true
 	case op.Role == Read:
 		return false
-	case namesThe(last(at), c.Noun):
+	case namesThe(last(at), c.Noun), c.untyped && isFree(part) && op.Success.ExampleAt(nil) == nil:
 		return true
 	case part != nil && slices.ContainsFunc(jobNouns, isJob):
 		return false

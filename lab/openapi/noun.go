@@ -29,10 +29,10 @@ func isPluralOf(member, noun string) bool {
 
 func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }
 
-// last is empty if there are no words.
-func last(words []string) string {
-	if len(words) == 0 {
-		return ""
+// last is the zero value if there are no items.
+func last[T any](items []T) (item T) {
+	if len(items) == 0 {
+		return item
 	}
-	return words[len(words)-1]
+	return items[len(items)-1]
 }

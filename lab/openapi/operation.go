@@ -30,12 +30,18 @@ type Operation struct {
 	// Chain are the collections whose items its path passes through or ends at, from the outside.
 	Chain []*Collection
 	// Upserts says that an update makes the item if it is not there.
-	Upserts    bool
+	Upserts bool
+	// Clears says that a delete is of what a list shows, and not of one item.
+	Clears bool
 	GivesToken bool
 	Paging     Paging
 	// Wrapper is the member of the request's body that has the object, and Batch the one that has a list of
 	// objects or of names. Each is empty if there is none.
 	Wrapper, Batch string
+	// Part is the member of the object that the request's body describes, such as spec. It is usually empty.
+	Part string
+	// IDField is the query parameter or the member, such as shelfId, by which a create picks the end of a full name.
+	IDField string
 
 	// Key is nil if it takes none.
 	Key *Key
@@ -77,6 +83,7 @@ type Response struct {
 	Layout
 
 	mediaTypes []string // all that it may have
+	bodies     []Body   // the same but for ranges, if there are several
 }
 
 func (op *Operation) firstResponse(statuses ...string) *Response {

@@ -40,6 +40,12 @@ func (p path) startsWith(prefix path) bool {
 // parent is the path without its last step, if it has one.
 func (p path) parent() path { return p[:max(0, len(p)-1)] }
 
+// with is the path with one more word.
+func (p path) with(word string) path { return append(slices.Clip(p), step{word: word}) }
+
+// item is the path with one more parameter.
+func (p path) item() path { return p.with("") }
+
 // scope is the path up to its last parameter.
 func (p path) scope() path {
 	for len(p) > 0 && !p.endsInParameter() {

@@ -203,6 +203,7 @@ func (s *Spec) readResponse(op, n *source.Node) *Response {
 		r.Schema = s.schemas.Read(n.Get("schema"))
 		r.Example = n.Get("examples", r.MediaType).Value()
 	}
+	r.bodies = s.readAlternatives(r, n)
 	if strings.Contains(r.MediaType, "*") {
 		r.MediaType = jsonType
 		if r.isBinary() {

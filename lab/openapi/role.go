@@ -32,13 +32,19 @@ type survey struct {
 	byPath      map[string][]*Operation // by [path.key]
 	under       map[string][]*Operation // the same, for every path that theirs starts with
 	hasItems    map[string]bool         // the paths that go on with a parameter
+	listWords   map[string]bool         // the words that those paths end in
+	endings     map[ending]bool
 	collections map[string]*Collection
 }
+
+// An ending is an operation's method, and the word that its path ends in.
+type ending struct{ method, word string }
 
 func (s *Spec) findRoles(corrections *infer.API) error {
 	v := &survey{
 		Spec: s, corrections: corrections, byPath: map[string][]*Operation{}, under: map[string][]*Operation{},
-		hasItems: map[string]bool{}, collections: map[string]*Collection{},
+		hasItems: map[string]bool{}, listWords: map[string]bool{}, endings: map[ending]bool{},
+		collections: map[string]*Collection{},
 	}
 	for _, op := range s.Operations {
 		v.index(op)
@@ -54,13 +60,17 @@ func (s *Spec) findRoles(corrections *infer.API) error {
 
 func (v *survey) index(op *Operation) {
 	key := ""
-	for _, step := range op.steps {
+	for i, step := range op.steps {
 		v.under[key] = append(v.under[key], op)
 		v.hasItems[key] = v.hasItems[key] || step.word == ""
+		if step.word == "" {
+			v.listWords[last(op.steps[:i]).word] = true
+		}
 		key += "/" + step.word
 	}
 	v.under[key] = append(v.under[key], op)
 	v.byPath[key] = append(v.byPath[key], op)
+	v.endings[ending{op.Method, last(op.steps).word}] = true
 }
 
 func (v *survey) assign(op *Operation) error {
@@ -73,8 +83,12 @@ func (v *survey) assign(op *Operation) error {
 	}
 	op.Role = g.role
 	op.Why = g.why
-	if g.role != Action && g.role != Read {
-		op.Collection = v.collection(g.at, g.singleton)
+	if g.role == Action || g.role == Read {
+		return nil
+	}
+	op.Collection = v.collection(g.at, g.singleton)
+	op.Clears = g.role == Delete && len(op.steps) == len(g.at) && !op.Collection.Singleton
+	if !op.Clears {
 		op.Collection.Operations = append(op.Collection.Operations, op)
 	}
 	return nil

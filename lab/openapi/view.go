@@ -26,10 +26,43 @@ func findViews(alike []*Collection) {
 			continue
 		}
 		c.Primary = primary
-		if c.IDs[0].Parameter == "" {
+		if c.IDs[0].Parameter == "" || c.Item == nil {
 			c.IDs[0].Member = primary.IDs[0].Member
 		}
 	}
+}
+
+// findGatherers finds, among collections of one noun, those that nothing fills and that are wider than one which can be.
+func findGatherers(alike []*Collection) {
+	for _, wide := range alike {
+		if wide.IsView() || wide.Creatable || wide.Singleton {
+			continue
+		}
+		for _, narrow := range alike {
+			if narrow.IsView() || !narrow.makesObjects() || !wide.isWiderThan(narrow) {
+				continue
+			}
+			wide.Gathers = append(wide.Gathers, narrow)
+			wide.IDs[0].Member = cmp.Or(wide.IDs[0].Member, narrow.IDs[0].Member)
+		}
+	}
+}
+
+// makesObjects is false of a collection whose create only links an object that exists, as a team's members do.
+func (c *Collection) makesObjects() bool {
+	create := c.First(Create)
+	if create == nil {
+		return false
+	}
+	_, answersWithList := findList(create.Success.Schema, c.Noun, false)
+	hasValues := len(create.Input().Members()) > 0 && c.Has(Get)
+	return !answersWithList && (!create.steps.endsInParameter() || hasValues)
+}
+
+func (c *Collection) isWiderThan(narrow *Collection) bool {
+	isAbove := c.Scope < narrow.Scope && narrow.steps.startsWith(c.steps.scope())
+	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || overlap(c.Item, narrow.Item) > 0.8
+	return isAbove && isAlike && last(c.steps).word == last(narrow.steps).word && len(c.IDs) == 1 && len(narrow.IDs) == 1
 }
 
 // isTwinOf is true of /snapshots beside /snapshot, where only the latter has a create.
@@ -49,6 +82,8 @@ func (c *Collection) isViewOf(other *Collection) bool {
 		return true
 	case !other.Has(Get) || !c.steps.startsWith(other.steps.scope()):
 		return false
+	case c.Item == nil && c.Has(List) && !c.Has(Create):
+		return isDeeper && other.Has(Create)
 	case !isSameKind(c.Item, other.Item) || c.IDs[0].Member != id && c.IDs[0].Parameter != "":
 		return false
 	case !c.Has(Create):

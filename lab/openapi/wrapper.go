@@ -8,7 +8,7 @@ import (
 
 // This file finds where a request's body has the object.
 
-// findWrappers sets Wrapper and Batch.
+// findWrappers sets Wrapper, Batch and Part.
 func (op *Operation) findWrappers() {
 	if op.Role != Create && op.Role != Update {
 		return
@@ -27,11 +27,24 @@ func (op *Operation) findWrappers() {
 			op.Batch = p.Name
 		}
 	}
+	if op.Wrapper != "" || overlap(op.Input(), item) > 0.5 {
+		return
+	}
+	part := first(item.Members(), func(p *schema.Property) bool {
+		isBody := overlap(p.Schema, op.Input()) > 0.8 && overlap(op.Input(), p.Schema) > 0.8
+		return isBody && op.Input().Member(p.Name) == nil
+	})
+	if part != nil {
+		op.Part = part.Name
+	}
 }
 
 // MaySend reports whether the spec lets a request set a member of the object.
 func (op *Operation) MaySend(member string) bool {
 	input := op.Input()
+	if input != nil && isFree(input) && op.Collection != nil && op.Collection.Primary.untyped {
+		return true
+	}
 	objects := []*schema.Schema{input, input.Items(), input.At(op.Wrapper), input.At(op.Batch).Items()}
 	return slices.ContainsFunc(objects, func(s *schema.Schema) bool {
 		p := s.Member(member)

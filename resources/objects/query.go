@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -35,9 +37,14 @@ const (
 
 // Scan reads a list in batches. It expects to be stopped after so many objects, unless that is 0.
 func Scan(tx *core.Tx, list string, r Range, expected int) iter.Seq2[Listed, error] {
+	query := store.ListOf(objectType, list)
+	query.Window = store.Window{Descending: r.Descending, After: r.After, Skip: r.Skip}
+	return scan(tx, query, expected)
+}
+
+func scan(tx *core.Tx, start store.ResourceQuery, expected int) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		query := store.ListOf(objectType, list)
-		query.Window = store.Window{Descending: r.Descending, After: r.After, Skip: r.Skip}
+		query := start
 		query.Limit = min(cmp.Or(expected, batchSize), batchSize)
 		query.Head = batchHead
 		for {
@@ -57,6 +64,49 @@ func Scan(tx *core.Tx, list string, r Range, expected int) iter.Seq2[Listed, err
 				return
 			}
 			query.Limit = batchSize
+		}
+	}
+}
+
+// An Entry says where an object is.
+type Entry struct {
+	ID, List string
+	Position int64
+}
+
+// Entries returns, oldest first, the objects of some of the lists that are under a path and have an ending. It asks
+// once about each of those lists whether it is wanted.
+func Entries(tx *core.Tx, under, ending string, isWanted func(list string) bool) (entries []Entry, err error) {
+	rows, err := tx.Store.Briefs(store.ResourceQuery{Type: objectType, ParentLike: store.Pattern{under, ending}})
+	wanted := map[string]bool{}
+	for _, row := range rows {
+		if _, ok := wanted[row.Parent]; !ok {
+			wanted[row.Parent] = strings.HasPrefix(row.Parent, under+"/") && isWanted(row.Parent)
+		}
+		if wanted[row.Parent] {
+			entries = append(entries, Entry{row.ID, row.Parent, row.Seq})
+		}
+	}
+	return entries, err
+}
+
+// ScanEntries reads in batches the objects that [Entries] has found.
+func ScanEntries(tx *core.Tx, entries []Entry, descending bool) iter.Seq2[Listed, error] {
+	batches := slices.Collect(slices.Chunk(entries, batchSize-1)) // so that one query is seen to have found them all
+	if descending {
+		slices.Reverse(batches)
+	}
+	return func(yield func(Listed, error) bool) {
+		for _, batch := range batches {
+			query := store.ResourceQuery{Type: objectType, Window: store.Window{Descending: descending}}
+			for _, entry := range batch {
+				query.IDs = append(query.IDs, entry.ID)
+			}
+			for listed, err := range scan(tx, query, 0) {
+				if !yield(listed, err) {
+					return
+				}
+			}
 		}
 	}
 }

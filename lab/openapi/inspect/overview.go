@@ -61,6 +61,8 @@ func notes(c *openapi.Collection) (all []string) {
 		all = append(all, "a singleton")
 	case c.IsView():
 		return []string{"part of " + c.Primary.Path}
+	case c.Gathers != nil:
+		return []string{"gathers " + c.Gathers[0].Path}
 	case c.AlwaysExists:
 		all = append(all, "any id exists")
 	case c.IsCatalogue():
@@ -73,6 +75,9 @@ func notes(c *openapi.Collection) (all []string) {
 	id := strings.Join(members, " and ")
 	if id != "" && id != "id" {
 		all = append(all, "the id is "+id)
+	}
+	if c.HasFullNames {
+		all = append(all, "a name is a whole path")
 	}
 	cycle := c.Lifecycle
 	if cycle != nil && !c.Singleton && !c.IsCatalogue() {
