@@ -24,7 +24,8 @@ import (
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
-// generate returns a request's path, body and headers. The ids fill the path's first parameters. The members are set in the body.
+// generate returns a request's path, body and headers. The ids fill the path's first parameters. The members are set
+// in the body, and in the required parameters of their names.
 func generate(op *openapi.Operation, ids []string, members schema.Members, random *rand.Rand) (path, body string, headers []string) {
 	filler := schema.Filler{Side: schema.Request, Now: time.Now(), Seed: random.Uint64()}
 	n := 0
@@ -32,7 +33,7 @@ func generate(op *openapi.Operation, ids []string, members schema.Members, rando
 	path, fixed, _ := strings.Cut(path, "?")
 	query, _ := url.ParseQuery(fixed)
 	for _, p := range op.Parameters {
-		switch value := filler.Fill(p.Schema, nil, p.Example); {
+		switch value := filler.Fill(p.Schema, members[p.Name], p.Example); {
 		case !p.Required || query.Has(p.Name):
 		case p.In == infer.InQuery:
 			addFields(query, p.Name, value)

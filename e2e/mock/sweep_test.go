@@ -26,13 +26,11 @@ import (
 // TestSweep sends a generated request to every operation, and takes every collection through its life. With -v it
 // prints the figures of docs/mock.md.
 func TestSweep(t *testing.T) {
-	t.Run("openapi.yaml", func(t *testing.T) { sweep(t, "../../openapi.yaml") })
-	for _, name := range []string{
-		"petstore.yaml", "hetzner.json", "digitalocean.tar.gz", "square.json", "paypal-orders.json", "twilio-conversations.yaml", "openai.yaml", "netlify.yaml",
-	} {
+	t.Run("openapi.yaml", func(t *testing.T) { sweep(t, "../../openapi.yaml", ownRoles) })
+	for name := range knownRoles {
 		t.Run(name, func(t *testing.T) {
 			testenv.Slow(t)
-			sweep(t, testenv.Spec(t, name))
+			sweep(t, testenv.Spec(t, name), knownRoles[name])
 		})
 	}
 }
@@ -44,9 +42,14 @@ type sweeper struct {
 	random    *rand.Rand
 }
 
-func sweep(t *testing.T, file string) {
+func sweep(t *testing.T, file string, roles []string) {
 	spec, err := openapi.Load(source.Files{Spec: file}, infer.Hints{})
 	require.NoError(t, err)
+	guessed := rolesOf(spec)
+	for _, known := range roles {
+		route, _, _ := strings.Cut(known, ": ")
+		assert.Equal(t, known, route+": "+guessed[route])
+	}
 	server, err := onceplane.New(onceplane.Config{Spec: file})
 	require.NoError(t, err)
 	defer server.Close()
@@ -261,15 +264,17 @@ func (s *sweeper) expect(c *openapi.Collection, ids []string, exists bool, name,
 	isIt := func(object any) bool {
 		return (slices.Equal(idsOf(c, object), ids[len(parents):]) || idsOf(c, object) == nil) && schema.Text(schema.AsObject(object)[name]) == value
 	}
+	var object schema.Members // its values go into the filters that the list requires
 	if op := c.First(openapi.Get); op != nil {
 		r := s.call(op, ids)
+		object = schema.AsObject(r.value(op.Success.Object...))
 		if exists && (r.status != http.StatusOK || !isIt(r.value(op.Success.Object...))) || !exists && r.status != http.StatusNotFound {
 			return fmt.Errorf("the get gave %d %s", r.status, r.text)
 		}
 	}
 	if op := c.First(openapi.List); op != nil {
 		var items []any
-		for r := s.call(op, parents); ; {
+		for r := s.send(op, parents, object); ; {
 			items = append(items, schema.AsList(r.value(op.Success.List...))...)
 			next, _, more := strings.Cut(strings.TrimPrefix(r.header.Get("Link"), "<"), ">")
 			if !more {

@@ -13,8 +13,8 @@ type Collection struct {
 	// Path is the list's, as the spec writes it.
 	Path string
 	// Noun is what one object is called.
-	Noun       string
-	Singleton  bool
+	Noun      string
+	Singleton bool
 	// Operations are those that work on it, but for one that [Operation.Clears] it.
 	Operations []*Operation
 
@@ -111,6 +111,7 @@ func (v *survey) collection(at path, singleton bool) *Collection {
 
 // describeCollections has several passes, since each needs what the one before found of all collections.
 func (v *survey) describeCollections() {
+	v.findIDHabit()
 	byNoun := map[string][]*Collection{}
 	for _, c := range v.Collections {
 		c.findItem()

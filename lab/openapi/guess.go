@@ -103,11 +103,22 @@ func (v *survey) guessOnItem(op *Operation) guess {
 		case listCreates || v.has(http.MethodPut, op.steps) || op.says("update"):
 		case !v.has(http.MethodGet, op.steps) && !v.has(http.MethodDelete, op.steps):
 			return guess{role: Action, why: "it is a POST to a path that cannot be read or deleted"}
+		case v.onlyChanges(op, list):
+			op.Upserts = true
 		case !op.says("modify", "edit"):
 			return guess{role: Create, at: list, why: "it is a POST to an item, and nothing else makes one"}
 		}
 	}
 	return guess{role: Update, at: list, why: "it is a " + op.Method + " to an item"}
+}
+
+// onlyChanges is true of a POST to an item that the server alone makes: it is listed and has an id, nothing deletes
+// it, and the POST requires no value.
+func (v *survey) onlyChanges(op *Operation, list path) bool {
+	isRequired := func(p *schema.Property) bool { return p.Required }
+	mayCreate := op.HasStatus(http.StatusCreated) || op.says(makingVerbs...) || v.has(http.MethodDelete, op.steps)
+	isListed := v.has(http.MethodGet, list) && idMember(op.Success.Schema, nounOf(list), last(op.steps).parameter) == "id"
+	return isListed && !mayCreate && !slices.ContainsFunc(op.Input().Members(), isRequired)
 }
 
 // isList reports whether a path that ends in a word is a collection's.

@@ -20,11 +20,30 @@ func (v *survey) findIDs(c *Collection) {
 	}
 	for _, parameter := range v.idParameters(c) {
 		member := cmp.Or(idMember(c.Item, c.Noun, parameter), c.guessIDMember(parameter))
+		if v.nounsNameIDs && schema.Fold(parameter) == schema.Fold(c.Noun) && c.Item.Has("id") {
+			member = "id" // and not the code of a {promotion_code}
+		}
 		if c.isID(member) {
 			member = ""
 		}
 		c.IDs = append(c.IDs, ID{parameter, member})
 	}
+}
+
+// findIDHabit sets nounsNameIDs.
+func (v *survey) findIDHabit() {
+	var byNoun, all int
+	for _, op := range v.Operations {
+		if !op.steps.endsInParameter() {
+			continue
+		}
+		all++
+		if schema.Fold(last(op.steps).parameter) == schema.Fold(nounOf(op.steps)) {
+			byNoun++
+		}
+	}
+	const enough = 5 // to show a habit
+	v.nounsNameIDs = byNoun >= enough && byNoun*3 > all
 }
 
 // guessIDMember is for an item that has no member named as its id. A name may then be the id. To take it for one

@@ -35,6 +35,8 @@ type survey struct {
 	listWords   map[string]bool         // the words that those paths end in
 	endings     map[ending]bool
 	collections map[string]*Collection
+	// nounsNameIDs says that the spec's habit is to write /orders/{order}.
+	nounsNameIDs bool
 }
 
 // An ending is an operation's method, and the word that its path ends in.
