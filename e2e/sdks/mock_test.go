@@ -23,7 +23,7 @@ type job struct {
 	sdk, spec string
 	// prints is its output. With the delay of [TestJobsAgainstTheMock], work is still under way when a create answers.
 	prints string
-	// list must be read page by page, and poll more than once for one object.
+	// list must be read twice or page by page, and poll more than once for one object.
 	list, poll string
 	// create starts work that the job waits for. If that fails, the job must print failure.
 	create, failure string
@@ -71,6 +71,24 @@ var jobs = []job{
 			listed 100n
 			listed 250n`,
 		operation: "CreatePayment", scenario: "error_after", outcome: "recovered", says: "PASS"},
+	{sdk: "stripe", spec: "stripe.yaml", list: "GetCustomers",
+		prints: `updated Ada ada@shop.test gold
+			listed Ada
+			listed Ben
+			listed Cy
+			deleted true
+			left Ada Cy`,
+		operation: "PostCustomers", scenario: "drop_after", outcome: "unproven", says: "--key header:Idempotency-Key"},
+	{sdk: "dockerode", spec: "docker.yaml", list: "ContainerList",
+		prints: `inspected true web alpine:3 [ 'sleep', '9' ] front
+			listed true [ 'web' ] alpine:3 front
+			gone 404 0`,
+		violations: []string{ // it repeats the body in the query
+			`unknown-parameter on ContainerCreate: There is no parameter "Cmd"; use one of name, platform.`,
+			`unknown-parameter on ContainerCreate: There is no parameter "Image"; use one of name, platform.`,
+			`unknown-parameter on ContainerCreate: There is no parameter "Labels"; use one of name, platform.`,
+		},
+		operation: "ContainerCreate", scenario: "drop_after", outcome: "gave-up", says: "PASS"},
 }
 
 func eachJob(t *testing.T, test func(t *testing.T, j job, spec string, command []string)) {
@@ -144,6 +162,22 @@ func TestCheckOfJobsAgainstTheMock(t *testing.T) {
 		assert.Contains(t, oneLine(got.output), j.says)
 		assert.Subset(t, []string{"key-repeated"}, got.Clean.rules(), "a job may replay on purpose")
 		assert.NotContains(t, oneLine(got.output), "never had two items")
-		assert.Equal(t, map[string]int{"unsafe": 1}[j.outcome], got.exit)
+		assert.Equal(t, map[string]int{"unsafe": 1, "unproven": 2}[j.outcome], got.exit)
 	})
+}
+
+// Stripe honours Idempotency-Key, and its spec does not declare it.
+func TestStripesSDKPassesOnceItsKeyIsDeclared(t *testing.T) {
+	t.Parallel()
+	command := []string{testenv.Node(t, "node"), filepath.Join("node", "stripe.js")}
+	flags := []string{"--spec=" + testenv.Spec(t, "stripe.yaml"), "--operation=PostCustomers", "--fault=drop_after"}
+
+	got := checkWith(t, command, flags...)
+	assert.Equal(t, map[string]string{"unproven": "drop_after"}, got.outcomes("PostCustomers"))
+	assert.Contains(t, oneLine(got.output), "--key header:Idempotency-Key")
+	assert.Equal(t, 2, got.exit)
+
+	got = checkWith(t, command, append(flags, "--key=header:Idempotency-Key")...)
+	assert.Equal(t, map[string]string{"recovered": "drop_after"}, got.outcomes("PostCustomers"))
+	assert.Equal(t, 0, got.exit)
 }
