@@ -112,7 +112,7 @@ func (r *Report) EntriesToAccept() (entries []Acceptance) {
 		return nil
 	}
 	for _, run := range r.EveryRun() {
-		if !run.Fails && !r.Method.BlocksPass(run) && run != &r.Clean {
+		if run != &r.Clean && !run.Fails && !r.Method.BlocksPass(run) {
 			continue
 		}
 		for _, problem := range run.Problems {
