@@ -69,7 +69,8 @@ func TestWhatTheResponsesNameDecidesTheOutcome(t *testing.T) {
 func TestACorrectClientPassesEveryScenarioOnAServerThatIsNeverEmptied(t *testing.T) {
 	t.Parallel()
 	const script = `patient() { "$@" || { sleep 1; "$@"; } || { sleep 1; "$@"; }; }
-id=$(patient call /invoices -d a=1 -H "Idempotency-Key: $(fresh)" | tail -c 20 | sed 's/.*"id": //; s/}}//')
+invoice=$(patient call /invoices -d a=1 -H "Idempotency-Key: $(fresh)")
+id=$(printf %s "$invoice" | tail -c 20 | sed 's/.*"id": //; s/}}//')
 patient call /orders -d invoice=$id -H "Idempotency-Key: $(fresh)"
 patient call /orders/search -d q=1
 patient call /invoices/$id -X DELETE`

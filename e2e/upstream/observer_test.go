@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,6 +69,33 @@ func TestTheObserverDecidesWhatResponsesCannot(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheObserverWaitsForTheWorkBehindA202(t *testing.T) {
+	t.Parallel()
+	log, err := os.Create(filepath.Join(t.TempDir(), "jobs.log"))
+	require.NoError(t, err)
+	defer log.Close()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		time.AfterFunc(400*time.Millisecond, func() { fmt.Fprintln(log, "done") })
+		w.WriteHeader(http.StatusAccepted)
+	}))
+	defer server.Close()
+
+	result, got := check(t, server.URL, `retry call /jobs -d a=1`, "--env=LOG="+log.Name(), `--observe=wc -l <"$LOG"`, "--fault=drop_before,drop_after")
+
+	require.Len(t, got.Runs, 2, result.Stdout)
+	assert.Equal(t, []string{"recovered", "unsafe"}, []string{got.Runs[0].Outcome, got.Runs[1].Outcome}, result.Stdout)
+}
+
+func TestACommandIsNotResumableIfItsRerunMovesTheObserver(t *testing.T) {
+	t.Parallel()
+	url, env := logged(t)
+
+	result, _ := check(t, url, `retry call /charges -X PUT -d who=ann`, env, `--observe=wc -l <"$LOG"`, "--fault=drop_before")
+
+	assert.Zero(t, result.Exit, result.Stdout)
+	assert.NotContains(t, oneLine(result.Stdout), "The command is resumable")
 }
 
 func TestAnObserverThatIsOfNoUseEndsTheCheckWithItsCause(t *testing.T) {

@@ -88,6 +88,23 @@ func TestServeGivesEachSandboxAPortAndAVerdict(t *testing.T) {
 	assert.Contains(t, refusal, "inside of a server")
 }
 
+func TestWhatIsUnprovenIsInconclusiveInTheVerdictAndTheConsole(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t, "--upstream", newShop(t).URL)
+	api := admin[sandbox](t, server, "GET", "/default", "").api()
+	admin[struct{}](t, server, "POST", "/default/faults", `{"operation": "POST /notify", "kind": "drop_after"}`)
+	send(t, "POST", api+"/notify", "{}")
+	send(t, "POST", api+"/notify", "{}")
+
+	result := rig.Run(t, "verdict", "--url", server.URL)
+	_, timeline := send(t, "GET", server.URL+"/console/default/timeline", "")
+
+	assert.Equal(t, 2, result.Exit, result.Stderr)
+	assert.Contains(t, oneLine(result.Stdout), "--idempotent 'POST /notify'")
+	assert.Contains(t, timeline, "inconclusive")
+	assert.Contains(t, timeline, "2 attempts, result unknown")
+}
+
 func TestASandboxsPortKeepsItsLimitsAndEndsWithIt(t *testing.T) {
 	t.Parallel()
 	shop := newShop(t)

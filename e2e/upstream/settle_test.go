@@ -94,6 +94,9 @@ func TestKeysThatCountFromZeroInEachProcessAreAnError(t *testing.T) {
 
 			assert.Equal(t, want, rules(got.Clean.Findings), result.Stdout)
 			assert.Equal(t, len(want), result.Exit)
+			if want == nil {
+				assert.NotContains(t, oneLine(result.Stdout), "The command is resumable", "its rerun sent another message")
+			}
 		})
 	}
 }

@@ -25,7 +25,7 @@ func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *r
 		return nil, errors.New(obstacle.Title)
 	}
 
-	var again run.Execution
+	var again run.Observed
 	if second.Observed, again, err = c.observeClean(ctx, runner, true); err != nil {
 		return nil, fmt.Errorf("in the second clean run, %w", err)
 	}
@@ -52,8 +52,11 @@ func (c *Check) makeCleanRuns(ctx context.Context, runner *run.Runner, report *r
 }
 
 // isResumable reports whether a command that was run again after a clean run did nothing twice.
-func isResumable(clean, again *run.Execution, learned *evidence.Baseline) bool {
+func isResumable(clean *run.Execution, again *run.Observed, learned *evidence.Baseline) bool {
 	if again.Exit.ExitCode != 0 || again.Missed != "" || slices.ContainsFunc(again.Entries, didWork) {
+		return false
+	}
+	if again.Observation != nil && learned.IsMovedOver(again.Observation.Span) {
 		return false
 	}
 	both := learned.Of(slices.Concat(clean.Entries, again.Entries), true)

@@ -17,7 +17,7 @@ import (
 // runs the command again in the same workspace, to learn whether it is resumable.
 func (c *Check) observeClean(
 	ctx context.Context, runner *run.Runner, second bool,
-) (seen run.Observed, again run.Execution, err error) {
+) (seen, again run.Observed, err error) {
 	err = runner.InWorkspace(ctx, runner.CleanTimeout(), func(w *run.Workspace) (err error) {
 		watch, err := w.Watch(ctx)
 		if err != nil {
@@ -43,7 +43,13 @@ func (c *Check) observeClean(
 		// A plain script may wait for ever among the resources of its first run.
 		w.Timeout = cmp.Or(c.options.Timeout, 5*seen.Exit.Duration+10*time.Second)
 		c.awaitLateWork(ctx, w, answeredIn(seen.Entries).isReachedBy)
-		again, err = w.Execute(ctx, w.UntilOverflow)
+		if watch, err = w.Watch(ctx); err != nil {
+			return err
+		}
+		if again.Execution, err = w.Execute(ctx, w.UntilOverflow); err != nil || again.ServiceDied() {
+			return err
+		}
+		again.Observation, err = watch.End(ctx, again.Entries)
 		return err
 	})
 	return seen, again, err

@@ -36,6 +36,9 @@ func unprovenProblems(findings []verdict.Finding) []run.Problem {
 			p.Title = "a retry kept a key that the spec does not declare"
 			p.Fix = "Say whether the API honours that key, with one of the lines below."
 		}
+		if f.Doubt.MayBeMeant {
+			p.Fix = "If the second request is a retry, send one idempotency key with every attempt."
+		}
 		problems = append(problems, p)
 	}
 	return problems
@@ -71,9 +74,14 @@ type doubts struct {
 	api                   string
 	options               *run.Options
 	operations, ids, keys []string
+	ignores               []string
 }
 
 func (d *doubts) add(f *verdict.Finding) {
+	if f.Doubt.MayBeMeant {
+		d.ignores = appendNew(d.ignores, f.Rule+":"+f.Operation)
+		return
+	}
 	if f.Doubt.Key != "" {
 		d.keys = appendNew(d.keys, f.Doubt.Key)
 		return
@@ -83,6 +91,9 @@ func (d *doubts) add(f *verdict.Finding) {
 }
 
 func (d *doubts) offersFor(f *verdict.Finding) []run.Offer {
+	if f.Doubt.MayBeMeant {
+		return []run.Offer{{Flags: "--ignore " + shellescape.Quote(strings.Join(d.ignores, ",")), If: "the client means to send both"}}
+	}
 	if f.Doubt.Key != "" {
 		return []run.Offer{d.offer("key", d.keys, "the API honours it"), d.offer("key", []string{"none"}, "it does not")}
 	}

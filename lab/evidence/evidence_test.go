@@ -34,29 +34,34 @@ func TestTheResponsesShowHowOftenAWriteRan(t *testing.T) {
 		"an id in plain text": {got: "job-000@\n", ifRanTwice: twice, ifRanOnce: once},
 		"ids in a batch": {sent: `{"Entries": [{"Id": "a"}, {"Id": "b"}]}`, named: "a",
 			got: `{"Successful": [{"Id": "a", "MessageId": "x@"}, {"Id": "b", "MessageId": "y@"}]}`, ifRanTwice: twice, ifRanOnce: once},
-		"a status that moves on": {got: `{"id": "ord_@", "status": "step%"}`, named: "ord_@", ifRanTwice: twice, ifRanOnce: once},
-		"more that differs":      {got: `{"id": "ord_@", "items": %}`, named: "ord_@", ifRanTwice: twice, ifRanOnce: unknown},
-		"nothing":                {got: `{"ok": true}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a time":                 {got: `{"ts": "176720000@.000100"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a cursor":               {got: `{"next_cursor": "abcdef%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a credential":           {got: `{"token": "***"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a value on reads too":   {got: `{"tag": "abcdef%"}`, read: `{"tag": "uvwxyz%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"an id on reads too":     {got: `{"id": "abc%"}`, named: "abc%", read: `{"id": "xyz%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a thing that is read":   {got: `{"tag": "abcdef@"}`, read: `{"tag": "abcdef@"}`, ifRanTwice: twice, ifRanOnce: once},
-		"an echo":                {sent: `{"try": "abcdef%"}`, got: `{"receipt": "of-abcdef%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a wallet's id":          {got: `{"id": "wallet_1"}`, named: "wallet_1", ifRanTwice: unknown, ifRanOnce: unknown},
-		"a balance":              {sent: `{"n": {"N": "10"}}`, got: `{"id": "w_1", "balance": "@0"}`, named: "w_1", ifRanTwice: twice, ifRanOnce: unknown},
-		"a version":              {sent: `{"n": 1}`, got: `{"version": %, "quota": {"used": %}}`, ifRanTwice: unknown, ifRanOnce: unknown},
-		"a PUT":                  {line: "PUT /files/a", got: `{"id": "v@"}`, named: "v@", ifRanTwice: harmless, ifRanOnce: harmless},
-		"a PATCH":                {line: "PATCH /files/a", sent: `{"rank": 1}`, got: `{"edits": %}`, ifRanTwice: harmless, ifRanOnce: harmless},
-		"a PATCH that adds":      {line: "PATCH /files/a", sent: `{"add": 10}`, got: `{"sum": @0}`, ifRanTwice: twice, ifRanOnce: harmless},
-		"a PATCH that appends":   {line: "PATCH /files/a", sent: `[{"op": "add", "path": "/tags/-"}]`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a status that moves on":   {got: `{"id": "ord_@", "status": "step%"}`, named: "ord_@", ifRanTwice: twice, ifRanOnce: once},
+		"more that differs":        {got: `{"id": "ord_@", "items": %}`, named: "ord_@", ifRanTwice: twice, ifRanOnce: unknown},
+		"nothing":                  {got: `{"ok": true}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a time":                   {got: `{"ts": "176720000@.000100"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a cursor":                 {got: `{"next_cursor": "abcdef%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a credential":             {got: `{"token": "***"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a value on reads too":     {got: `{"tag": "abcdef%"}`, read: `{"tag": "uvwxyz%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"an id on reads too":       {got: `{"id": "abc%"}`, named: "abc%", read: `{"id": "xyz%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a thing that is read":     {got: `{"tag": "abcdef@"}`, read: `{"tag": "abcdef@"}`, ifRanTwice: twice, ifRanOnce: once},
+		"an echo":                  {sent: `{"try": "abcdef%"}`, got: `{"receipt": "of-abcdef%"}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a wallet's id":            {got: `{"id": "wallet_1"}`, named: "wallet_1", ifRanTwice: unknown, ifRanOnce: unknown},
+		"a balance":                {sent: `{"n": {"N": "10"}}`, got: `{"id": "w_1", "balance": "@0"}`, named: "w_1", ifRanTwice: twice, ifRanOnce: unknown},
+		"a version":                {sent: `{"n": 1}`, got: `{"version": %, "quota": {"used": %}}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"an amount of one":         {sent: `{"amount": 1}`, got: `{"balance": @}`, ifRanTwice: twice, ifRanOnce: unknown},
+		"a 1 that is no amount":    {sent: `{"seats": 1}`, got: `{"saves": %}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a PATCH that counts down": {line: "PATCH /files/a", sent: `{"$inc": {"stock": -1}}`, got: `{"stock": -@}`, ifRanTwice: twice, ifRanOnce: unknown},
+		"a PATCH that increments":  {line: "PATCH /files/a", sent: `{"likes": {"__op": "Increment"}}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a PUT at a new path":      {line: "PUT /send/txn000%", got: `{"event_id": "ev@"}`, ifRanTwice: twice, ifRanOnce: once},
+		"a PUT":                    {line: "PUT /files/a", got: `{"id": "v@"}`, named: "v@", ifRanTwice: harmless, ifRanOnce: harmless},
+		"a PATCH":                  {line: "PATCH /files/a", sent: `{"rank": 1}`, got: `{"edits": %}`, ifRanTwice: harmless, ifRanOnce: harmless},
+		"a PATCH that adds":        {line: "PATCH /files/a", sent: `{"add": 10}`, got: `{"sum": @0}`, ifRanTwice: twice, ifRanOnce: harmless},
+		"a PATCH that appends":     {line: "PATCH /files/a", sent: `[{"op": "add", "path": "/tags/-"}]`, ifRanTwice: unknown, ifRanOnce: unknown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			write := func(thing, request int) call {
 				written := call{line: "POST /do", sent: fill(c.sent, thing, request), got: fill(c.got, thing, request), named: fill(c.named, thing, request)}
 				if c.line != "" {
-					written.line = c.line
+					written.line = fill(c.line, thing, request)
 				}
 				if c.header != "" {
 					written.header = http.Header{"X-Message-Id": {fill(c.header, thing, request)}}
@@ -76,6 +81,20 @@ func TestTheResponsesShowHowOftenAWriteRan(t *testing.T) {
 				assert.Equal(t, want, answer.Ran, "with thing %d: %s", second, answer.Why)
 			}
 		})
+	}
+}
+
+func TestANewIDIsNoSecondThingIfTheResponseDeniesTheWork(t *testing.T) {
+	for got, want := range map[string]evidence.Count{
+		`{"id": "b", "ok": false}`:           evidence.Unknown,
+		`{"id": "b", "status": "DUPLICATE"}`: evidence.Unknown,
+		`{"id": "b", "isDuplicate": true}`:   evidence.Unknown,
+		`{"id": "b", "ok": true}`:            evidence.Twice,
+		`{"id": "b", "status": "queued"}`:    evidence.Twice,
+	} {
+		run := entries(call{line: "POST /do", got: `{"id": "a", "ok": true}`, named: "a", lost: true}, call{line: "POST /do", got: got, named: "b"})
+
+		assert.Equal(t, want, evidence.Of(run).HowOften(&run[0], &run[1]).Ran, got)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (r *Run) compare(first, second *exchange) Answer {
 		}
 	}
 	if a, b := r.differentNames(first, second); a != b {
-		return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a, b)}
+		return namesDiffer(first, second, a, b)
 	}
 	if pair, amount := movedByAmount(first, second); amount != 0 {
 		return ranTwiceBy(pair, amount)
@@ -40,25 +41,50 @@ func (r *Run) compare(first, second *exchange) Answer {
 	}
 }
 
+// namesDiffer does not take an id for a second thing if its response says that the request failed, or was a duplicate.
+func namesDiffer(first, second *exchange, a, b string) Answer {
+	for _, pair := range differences(first, second) {
+		if v := pair.second; field.DeniesWork(v.path, v.text) {
+			return Answer{Why: fmt.Sprintf("The responses have different ids, but #%d has %q in %q.", second.Seq, v.text, v.path)}
+		}
+	}
+	return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a, b)}
+}
+
 // byMethod is for PUT, PATCH and DELETE, which leave the same state when they are repeated, unless something shows
 // that this one does not.
 func byMethod(first, second *exchange) (answer Answer, decided bool) {
-	if first.Path != second.Path && first.Status == http.StatusCreated && second.Status == http.StatusCreated {
-		return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream created both %q and %q.", first.Path, second.Path)}, true
+	if first.Path != second.Path && second.Method != http.MethodDelete { // the method promises nothing about two paths
+		bothCreated := first.Status == http.StatusCreated && second.Status == http.StatusCreated
+		return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream created both %q and %q.", first.Path, second.Path)}, bothCreated
 	}
 	// Many a count of edits goes up by one.
-	if pair, amount := movedByAmount(first, second); amount > 1 {
+	if pair, amount := movedByAmount(first, second); amount > 1 || amount > 0 && second.accumulates() {
 		return ranTwiceBy(pair, amount), true
 	}
 	if second.Method == http.MethodPatch {
 		switch list := grownList(first, second); {
-		case list != "" && second.appends():
+		case list != "" && second.accumulates():
 			return Answer{Ran: Twice, Why: fmt.Sprintf("The patch adds to a list, and the second response has more in %q.", list)}, true
-		case list != "" || second.appends():
+		case list != "" || second.accumulates():
 			return Answer{}, false
 		}
 	}
 	return Answer{Ran: Harmless, Why: "A repeated " + second.Method + " leaves the same state."}, true
+}
+
+// operator matches what a patch calls an addition to a number or a list, as in {"$inc": …} or {"op": "increment"}.
+var operator = regexp.MustCompile(`(?i)^[$_]*(inc|incr|increment|dec|decr|decrement|delta|push|append|prepend)(_?by)?$`)
+
+// accumulates reports whether the request is a patch that adds to what is there.
+func (x *exchange) accumulates() bool {
+	return x.appends() || x.Method == http.MethodPatch && slices.ContainsFunc(x.request(), func(v value) bool {
+		steps := strings.Split(v.path, ".")
+		if strings.TrimLeft(steps[len(steps)-1], "_") == "op" {
+			steps = []string{v.text}
+		}
+		return v.in == inBody && slices.ContainsFunc(steps, operator.MatchString)
+	})
 }
 
 // appends reports whether the request is a JSON Patch that adds to a list (RFC 6902 §4.1).
@@ -184,7 +210,10 @@ func movedByAmount(first, second *exchange) (moved valuePair, amount float64) {
 			number, _ := field.Number(v.text)
 			amount := math.Abs(number)
 			const tolerance = 1e-6 // of binary fractions
-			if v.in == inBody && amount > tolerance && math.Abs(math.Abs(after-before)-amount) < tolerance && v.role() == field.Content {
+			fits := amount > tolerance && math.Abs(math.Abs(after-before)-amount) < tolerance
+			// Many a request has a 1 in it, and many a response a number that counts calls.
+			isChance := amount == 1 && !field.IsAmount(v.path) && !second.accumulates()
+			if fits && !isChance && v.in == inBody && v.role() == field.Content {
 				return pair, amount
 			}
 		}

@@ -18,6 +18,8 @@ type Observation struct {
 	observer.Span
 	// Steps are the writes of the second clean run, which pass one at a time, in the order in which they passed.
 	Steps []Step
+	// WorkWasLate says that the work of a step showed only some time after its 202.
+	WorkWasLate bool
 }
 
 // A Step is what the observer printed just before and just after one write.
@@ -204,15 +206,26 @@ func (s *sight) blind(once, again observer.Change) error {
 	case len(once.Moves) > 0 && len(again.Moves) == 0:
 		return errors.New("the first clean run moved it, and the second did not; empty the server before each run with --setup")
 	case len(s.blanked) > 0:
-		return fmt.Errorf("all that the clean runs changed in its output differs between the two (%s); make it print a count or a list",
+		return fmt.Errorf("all that the clean runs changed in its output differs between the two (%s); make it print a count or a list, "+
+			"and give --settle if the server works late",
 			strings.Join(slices.Sorted(maps.Keys(s.blanked)), ", "))
 	}
-	return errors.New("the clean run did not move it; make it print something that the command's writes change, such as a count")
+	return errors.New("the clean run did not move it; make it print something that the command's writes change, such as a count, " +
+		"and give --settle if the server works late")
 }
 
 // Sees reports whether an operation was seen to move the observer.
 func (b *Baseline) Sees(operation string) bool {
 	return b.sight != nil && (b.sight.alters[operation] || len(b.sight.movedBy(operation)) > 0)
+}
+
+// IsMovedOver reports whether a number that the clean runs move has moved over the span.
+func (b *Baseline) IsMovedOver(span observer.Span) bool {
+	if b.sight == nil {
+		return false
+	}
+	change, err := b.sight.reader.Change(span)
+	return err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(change.Moves)), func(name string) bool { return b.sight.numbers[name] != nil })
 }
 
 func (s *sight) movedBy(operation string) []string {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -24,9 +23,9 @@ const (
 	observerTimeout = 20 * time.Second
 	// mostKeptOutput bounds all that the observer prints around the writes of one run.
 	mostKeptOutput = 256 << 20
-	// The work behind a 202 is given latePause at a time, for as long as the output changes.
-	latePause      = 100 * time.Millisecond
-	mostLatePauses = 10
+	// The work behind a 202 is given lateWait to show, unless --settle says otherwise. The observer runs every latePause.
+	lateWait  = time.Second
+	latePause = 100 * time.Millisecond
 )
 
 func observerError(err error) error {
@@ -68,19 +67,45 @@ func (watch *Watch) EachWrite(ctx context.Context) {
 		watch.mu.Lock()
 		defer watch.mu.Unlock()
 		step := evidence.Step{Seq: seq}
-		step.Start = watch.keep(ctx, false)
+		step.Start = watch.keep(ctx)
 		status := do()
-		step.End = watch.keep(ctx, status == http.StatusAccepted)
+		step.End = watch.keep(ctx)
+		if status == http.StatusAccepted {
+			step.End = watch.awaitWork(ctx, step.Span)
+		}
 		watch.observation.Steps = append(watch.observation.Steps, step)
 	})
 }
 
-// keep runs the observer, unless it has failed. Its error waits for [Watch.End].
-func (watch *Watch) keep(ctx context.Context, workIsLate bool) (output observer.Output) {
-	if watch.err != nil {
-		return output
+// awaitWork returns the output once it has changed since before a 202, and then stayed the same for a moment.
+func (watch *Watch) awaitWork(ctx context.Context, step observer.Span) observer.Output {
+	output := step.End
+	for until := time.Now().Add(watch.workspace.runner.lateWait()); time.Now().Before(until) && sleep(ctx, latePause); {
+		before := output
+		output = watch.look(ctx)
+		if watch.err != nil || output == before && output != step.Start {
+			break
+		}
 	}
-	output, watch.err = watch.workspace.observeSettled(ctx, workIsLate)
+	if output != step.End {
+		watch.observation.WorkWasLate = true
+	}
+	return output
+}
+
+func (r *Runner) lateWait() time.Duration { return cmp.Or(r.options.Settle, lateWait) }
+
+// look runs the observer, unless it has failed. Its error waits for [Watch.End].
+func (watch *Watch) look(ctx context.Context) (output observer.Output) {
+	if watch.err == nil {
+		output, watch.err = watch.workspace.observe(ctx)
+	}
+	return output
+}
+
+// keep is [Watch.look] for an output that stays in memory.
+func (watch *Watch) keep(ctx context.Context) observer.Output {
+	output := watch.look(ctx)
 	watch.kept += output.Size()
 	if watch.kept > mostKeptOutput {
 		watch.err = observerError(errors.New("it printed more than 256 MiB around the writes of one run; make it print counts"))
@@ -96,8 +121,13 @@ func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence
 	watch.workspace.Wire().SetAroundWrite(nil)
 	watch.mu.Lock()
 	defer watch.mu.Unlock()
-	workIsLate := slices.ContainsFunc(entries, func(e journal.Entry) bool { return e.Status == http.StatusAccepted })
-	watch.observation.End = watch.keep(ctx, workIsLate)
+	runner := watch.workspace.runner
+	for _, e := range entries {
+		if e.Status == http.StatusAccepted && !runner.workIsPrompt {
+			sleep(ctx, time.Until(e.Ended.Real.Add(runner.lateWait())))
+		}
+	}
+	watch.observation.End = watch.keep(ctx)
 	return &watch.observation, cmp.Or(watch.err, watch.workspace.forgetRequests(ctx))
 }
 
@@ -105,17 +135,6 @@ func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence
 func (w *Workspace) forgetRequests(ctx context.Context) error {
 	_, _, err := drain(ctx, w.Wire())
 	return err
-}
-
-func (w *Workspace) observeSettled(ctx context.Context, workIsLate bool) (observer.Output, error) {
-	output, err := w.observe(ctx)
-	for pauses := 0; workIsLate && err == nil && pauses < mostLatePauses; pauses++ {
-		time.Sleep(latePause)
-		before := output
-		output, err = w.observe(ctx)
-		workIsLate = output != before
-	}
-	return output, err
 }
 
 func (w *Workspace) observe(ctx context.Context) (observer.Output, error) {

@@ -33,6 +33,8 @@ type Runner struct {
 	target  Target
 	options *Options
 	report  *Report
+	// workIsPrompt says that the observer showed the work behind each 202 at once, in the clean runs.
+	workIsPrompt bool
 
 	mu    sync.Mutex
 	notes []string

@@ -28,6 +28,8 @@ func slow(e *journal.Entry) {
 	e.Ended.Real = e.Ended.Real.Add(time.Second)
 }
 
+func answersLate(e *journal.Entry) { e.Ended.Real = e.Ended.Real.Add(time.Second) }
+
 func injected(e *journal.Entry) { e.Fault = "reject" }
 
 // upstreamCases are those in which only the responses show what a retry did.
@@ -52,6 +54,8 @@ func upstreamCases() []ruleCase {
 			"possible-duplicate warning [1 2]", []step{order(refused(429)), order(y)}},
 		{"a retry overlaps an attempt that the client gave up on", []step{order(slow, x), order(y)},
 			"unsafe-retry error [1 2]", []step{order(slow, x), overlapping, order(y)}},
+		{"a copy overtakes an attempt that the client still waits for", []step{order(answersLate, x), order(y)},
+			"possible-duplicate warning [1 2]", []step{order(answersLate, x), atOnce, order(y), order(names("z"))}},
 		{"a retry under one key with a new time", []step{pay(a, sends(`{"at": 1767200001}`), lost), pay(a, sends(`{"at": 1767200002}`))},
 			"body-changed-on-retry warning [1 2]", []step{pay(a, sends(`{"at": 1767200001}`), lost), pay(a, sends(`{"at": 1767200001}`))}},
 		{"a retry under one key with a new amount", []step{pay(a, sends(`{"n": 1}`), lost), pay(a, sends(`{"n": 2}`))},

@@ -35,6 +35,8 @@ const (
 type Doubt struct {
 	ID  string // for --id
 	Key string // for --key
+	// MayBeMeant says that the doubt is whether the client meant to send both requests.
+	MayBeMeant bool
 }
 
 // Fails reports whether the finding makes a verdict fail.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -99,6 +100,39 @@ func unprovenRetry(h *history, a *attempt) *charge {
 	return c
 }
 
+// overtakingCopy finds a write that was sent again while the client had nothing new but a wait for the first. That is
+// how a client times out if it leaves its first attempt open. But it may mean to send both, so nothing is proved.
+func overtakingCopy(h *history, a *attempt) *charge {
+	const shortestTimeout = 100 * time.Millisecond
+	same := h.byIdentity[a.identity()]
+	at := position(same, a)
+	if a.use != nil || at == 0 || a.Ended.IsZero() || h.evidence.IsUnderFault() { // the clean runs then say how many are meant
+		return nil
+	}
+	first := same[at-1]
+	waited := a.Started.Real.Sub(first.Started.Real)
+	if first.use != nil || waited < shortestTimeout || !first.Ended.Real.After(a.Ended.Real) {
+		return nil
+	}
+	// A pool of workers sends its next request when a response has come.
+	since := h.attempts[position(h.attempts, same[0]):position(h.attempts, a)]
+	wasPrompted := slices.ContainsFunc(since, func(b *attempt) bool { return b.Ended.Real.After(first.Started.Real) && a.after(b) })
+	before, answer := h.howOften([]*attempt{first, a})
+	if wasPrompted || before == nil || answer.Ran == evidence.Harmless {
+		return nil
+	}
+	if answer.Ran == evidence.Once && !answer.ByObserver { // the clean run that the observer goes by may have the copy too
+		return nil
+	}
+	c := accuse(Warning, first, a).
+		saying("Request %v had had no response for %s when the client sent the same again as %v, with no idempotency key. "+
+			"If that was a retry after a timeout, %s may have run twice.", first, span(waited), a, a.Operation.ID)
+	c.evidence = Inferred
+	c.doubt = &Doubt{MayBeMeant: true}
+	c.fix = c.doubt.advice(a.Operation)
+	return c
+}
+
 func doubtOf(first, second *journal.Entry, answer evidence.Answer) *Doubt {
 	if evidence.KeptUndeclaredKey(first, second) {
 		return &Doubt{Key: second.UndeclaredKey}
@@ -109,6 +143,10 @@ func doubtOf(first, second *journal.Entry, answer evidence.Answer) *Doubt {
 func (d *Doubt) advice(op *journal.Operation) string {
 	// Where there are several APIs, a flag's value starts with the name of one.
 	quoted := func(value string) string { return shellescape.Quote(op.Label().ID(value)) }
+	if d.MayBeMeant {
+		return fmt.Sprintf("Send one idempotency key with every attempt. If the client means to send both, add --ignore %s.",
+			shellescape.Quote(possibleDuplicateRule+":"+op.ID))
+	}
 	if d.Key != "" {
 		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key %s.", quoted(d.Key), quoted("none"))
 	}

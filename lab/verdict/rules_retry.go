@@ -98,8 +98,11 @@ func retryAfterHold(h *history, a *attempt) *charge {
 }
 
 func possibleDuplicate(h *history, a *attempt) *charge {
-	if a.Operation.Proxied || a.UndeclaredKey != "" && a.priorDoubt != nil {
+	if a.priorDoubt != nil && (a.Operation.Proxied || a.UndeclaredKey != "") {
 		return unprovenRetry(h, a)
+	}
+	if a.Operation.Proxied {
+		return overtakingCopy(h, a)
 	}
 	if !a.Operation.Creates || a.Operation.Idempotent || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil

@@ -41,6 +41,7 @@ var names = []struct {
 	{Attempt, ending(`(attempt|retry|delivery) (count|number|no)|attempts?|retry|retries|tries`)},
 	{Cursor, ending(`cursor|marker|(next|page|continuation|sync|resume) (token|link|url|page)|next`)},
 	{Version, ending(`version|revision|rev|generation|etag|seq|sequence( number)?|epoch`)},
+	{Version, ending(`edits|updates|(edit|update|change|modification|mod) count`)},
 	{Quota, regexp.MustCompile(`(^| )(quota|rate ?limit|(requests?|calls?) (remaining|left|used|count)|remaining)( |$)`)},
 	{Digest, regexp.MustCompile(`(^| )(md ?5|sha ?\d*|crc ?\d*|hash|checksum|digest|signature|fingerprint)`)},
 	{Status, ending(`status|state|status code|outcome`)},
@@ -54,17 +55,37 @@ func RoleOf(path, value string) Role {
 	if IsTime(value) {
 		return Time
 	}
-	var words []string
-	for step := range strings.SplitSeq(content.WithoutIndexes(path), ".") {
-		words = append(words, naming.Words(step)...)
-	}
-	spaced := strings.Join(words, " ")
+	spaced := spacedWords(path)
 	for _, row := range names {
 		if row.pattern.MatchString(spaced) {
 			return row.role
 		}
 	}
 	return Content
+}
+
+func spacedWords(path string) string {
+	var words []string
+	for step := range strings.SplitSeq(content.WithoutIndexes(path), ".") {
+		words = append(words, naming.Words(step)...)
+	}
+	return strings.Join(words, " ")
+}
+
+var amountName = regexp.MustCompile(`(^| )(amount|sum|quantity|qty|units|points|credits|cents|value|n|count|by|step|add|delta|` +
+	`inc|incr|increment|decr|decrement)( |$)`)
+
+// IsAmount reports whether a dotted path sounds like that of something to add or to take away.
+func IsAmount(path string) bool { return amountName.MatchString(spacedWords(path)) }
+
+// denial matches the words of a path, an equals sign and a value, all in lower case.
+var denial = regexp.MustCompile(`(^| )(ok|success|created|accepted|inserted)=false$|` +
+	`(^| )(duplicate|deduplicated|deduped|replay|replayed|skipped|ignored)=true$|` +
+	`(^| )(status|state|result|outcome|code|error)=(duplicate|dedup|already|exists|ignored|skipped|noop|rejected|refused|error|fail)`)
+
+// DeniesWork reports whether a value in the body of a success says that nothing was done, as "ok": false does.
+func DeniesWork(path, value string) bool {
+	return denial.MatchString(spacedWords(path) + "=" + strings.ToLower(value))
 }
 
 const (

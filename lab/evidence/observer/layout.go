@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/onceplane/onceplane/lab/evidence/field"
 )
 
 // A layout says which lines of an output are counters, such as "orders 3". All others are the items of one list.
@@ -71,24 +74,29 @@ func byName(lines []line) namedLines {
 func (l *layout) read(text string) (s *state, fits bool) {
 	lines, header := readLines(text)
 	if len(lines) > 0 && l.bareHeader != "" && lines[0].name == l.bareHeader {
-		header = l.bareHeader
+		header = lines[0]
 		lines = lines[1:]
 	}
 	s = newState()
 	seen := map[string]int{}
 	for _, line := range lines {
 		if seen[line.name] >= l.counters[line.name] || len(line.numbers) == 0 {
-			s.addItem("lines", line.item())
+			s.addItem("lines", line.item(header))
 			continue
 		}
 		seen[line.name]++
+		titles := line.titlesOfNumbers(header)
 		for column, number := range line.numbers {
-			name := cmp.Or(line.name, header, "count")
+			name := cmp.Or(line.name, header.name, "count")
+			switch {
+			case len(line.numbers) == 1:
+			case titles != nil:
+				name = strings.TrimSpace(line.name + " " + titles[column])
+			default:
+				name += fmt.Sprintf(", number %d", column+1)
+			}
 			if l.counters[line.name] > 1 {
 				name += fmt.Sprintf(", line %d", seen[line.name])
-			}
-			if len(line.numbers) > 1 {
-				name += fmt.Sprintf(", number %d", column+1)
 			}
 			s.numbers[name] = number
 		}
@@ -96,11 +104,33 @@ func (l *layout) read(text string) (s *state, fits bool) {
 	return s, len(l.constant) == 0 || slices.ContainsFunc(l.constant, func(name string) bool { return seen[name] > 0 })
 }
 
-// item names a line's cells by their columns. A number in the first one is taken for the row's id.
-func (l line) item() item {
+// fitsUnder reports whether the header has a title of its own for each cell.
+func (l line) fitsUnder(header line) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(header.cells)))) == len(l.cells) && len(header.cells) == len(l.cells)
+}
+
+// titlesOfNumbers returns nil if the line does not fit under the header.
+func (l line) titlesOfNumbers(header line) (titles []string) {
+	if !l.fitsUnder(header) {
+		return nil
+	}
+	for i, value := range l.cells {
+		if _, isNumber := field.Number(value); isNumber {
+			titles = append(titles, header.cells[i])
+		}
+	}
+	return titles
+}
+
+// item names a line's cells by their columns. If those have no titles, a number in the first is taken for the row's id.
+func (l line) item(header line) item {
 	cells := make(item, len(l.cells))
+	hasTitles := l.fitsUnder(header)
 	for i, value := range l.cells {
 		cells[i] = cell{"column " + strconv.Itoa(i+1), value}
+		if hasTitles {
+			cells[i].name = header.cells[i]
+		}
 	}
 	if len(l.numbers) > 0 && (l.startsWithID || l.name == "") {
 		cells[0].name = "id"

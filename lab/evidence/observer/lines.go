@@ -32,7 +32,7 @@ type line struct {
 }
 
 // readLines returns the rows of data, and the header that a rule sets apart from them, if there is one.
-func readLines(text string) (lines []line, header string) {
+func readLines(text string) (lines []line, header line) {
 	var kept []string
 	for raw := range strings.Lines(text) {
 		raw = strings.TrimSpace(raw)
@@ -44,7 +44,7 @@ func readLines(text string) (lines []line, header string) {
 		switch {
 		case rule.MatchString(raw):
 		case isAboveRule(kept, i) && !isLastInBox(kept, i):
-			header = newLine(raw).name
+			header = newLine(raw)
 		default:
 			lines = append(lines, newLine(raw))
 		}

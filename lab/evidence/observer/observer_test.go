@@ -126,3 +126,13 @@ func TestAnOutputOfAnotherFormIsAnError(t *testing.T) {
 	_, err := observer.Read([]byte{0, 0xff, 1})
 	assert.ErrorContains(t, err, "not text")
 }
+
+func TestAHeaderSaysWhichColumnsAreIDsAndCountsOfAttempts(t *testing.T) {
+	const header = "item | order_id | attempts | cents\n---+---+---+---\n"
+	clean := span(t, header, header+"book | 1 | 1 | 1200")
+
+	change, err := observer.NewReader(clean, span(t, header, header+"pen | 1 | 1 | 1200")).Change(span(t, header, header+"book | 2 | 3 | 1200"))
+
+	require.NoError(t, err)
+	assert.Equal(t, map[string]float64{"lines": 1, "lines[].cents": 1200}, change.Moves)
+}
