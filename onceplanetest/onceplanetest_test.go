@@ -123,6 +123,7 @@ func TestEveryKindOfFaultHasAConstant(t *testing.T) {
 		onceplanetest.ProviderTimeout, onceplanetest.FailOperation, onceplanetest.ConcurrentEdit, onceplanetest.Delay,
 		onceplanetest.BadGateway, onceplanetest.Unavailable, onceplanetest.ThrottleDate, onceplanetest.Hang,
 		onceplanetest.Crash, onceplanetest.StaleRead, onceplanetest.SlowOperations, onceplanetest.ShortPages, onceplanetest.NewFields,
+		onceplanetest.Outage, onceplanetest.DropThenOutage,
 	}
 	running, err := server.New(server.Config{CloudSpec: onceplane.Spec()})
 	require.NoError(t, err)

@@ -57,6 +57,28 @@ func TestAClientOfAnUpstreamIsJudged(t *testing.T) {
 	patient.RequirePass() // it waited on the cloud's clock
 }
 
+func TestARetryThatMayHaveRunTwiceIsInconclusiveUntilAnOptionSettlesIt(t *testing.T) {
+	var posts atomic.Int32
+	chat := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"line": %d}`, posts.Add(1)) }))
+	defer chat.Close()
+
+	for want, options := range map[onceplanetest.Result][]onceplanetest.Option{
+		onceplanetest.Inconclusive: nil,
+		onceplanetest.Fail:         {onceplanetest.UpstreamID("body:line")},
+		onceplanetest.Pass:         {onceplanetest.UpstreamIdempotent("POST /*")},
+	} {
+		cloud := onceplanetest.Start(t, append(options, onceplanetest.Upstream(chat.URL))...)
+		cloud.Arm(onceplanetest.Fault{Operation: "POST /say", Kind: onceplanetest.ErrorAfter})
+		for range 2 {
+			response, err := http.Post(cloud.APIURL+"/say", "text/plain", strings.NewReader("hello"))
+			require.NoError(t, err)
+			response.Body.Close()
+		}
+
+		assert.Equal(t, want, cloud.Verdict().Result)
+	}
+}
+
 func TestAClientOfASpecIsJudged(t *testing.T) {
 	spec := filepath.Join(t.TempDir(), "jobs.yaml")
 	require.NoError(t, os.WriteFile(spec, []byte(`

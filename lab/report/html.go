@@ -180,6 +180,8 @@ func cleanMark(report *run.Report) timeline.Mark {
 		return timeline.Mark{Sign: "✕", Word: "broke a rule", Tone: "bad"}
 	case report.Clean.Exit.Duration == 0:
 		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
+	case len(report.Clean.Problems) > 0 && len(report.Clean.Problems[0].Offers) > 0:
+		return timeline.Mark{Sign: "!", Word: "unproven", Tone: "warn"}
 	case len(report.Clean.Problems) > 0:
 		return timeline.Mark{Sign: "!", Word: "not usable", Tone: "warn"}
 	case report.Clean.IsAccepted():

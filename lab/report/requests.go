@@ -127,7 +127,8 @@ func serverDid(e *journal.Entry) string {
 
 // injected reports whether a fault answered before the server had the request.
 func injected(e *journal.Entry) bool {
-	return slices.Contains([]fault.Kind{fault.Reject, fault.Unavailable, fault.ThrottleDate}, fault.Kind(e.Fault))
+	refusals := []fault.Kind{fault.Reject, fault.Unavailable, fault.ThrottleDate, fault.Outage, fault.DropThenOutage}
+	return slices.Contains(refusals, fault.Kind(e.Fault))
 }
 
 func effects(e *journal.Entry) string {

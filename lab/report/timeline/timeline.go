@@ -227,6 +227,9 @@ func (b *builder) request(g group) Request {
 		}
 		a := newAttempt(g, i)
 		a.ID, a.Open, a.ShowKey, a.Folded = b.id(e.Seq), i == focus, !oneKey, folded
+		if b.unproven[e.Seq] && e.Committed && slices.ContainsFunc(g[:i], (*journal.Entry).MayHaveRun) {
+			a.Server = Side{Mark: outcomeMark(journal.Unknown), Status: e.Status, Note: "it may have run again"}
+		}
 		if folded > 0 && b.Address != nil {
 			a.FoldedHref = b.link(g[i-1].Seq).Href
 		}

@@ -120,6 +120,25 @@ func TestAnAnswerIsLostUnlessTheServersOwnArrivedWhole(t *testing.T) {
 	}
 }
 
+func TestAttemptsThatOverlapAreOneRequestWhoseResultIsUnknown(t *testing.T) {
+	s := newScript()
+	s.write = &journal.Operation{ID: "POST /mail", Class: journal.ClassRepeats, Proxied: true}
+	slow := s.send("", "hello", journal.Executed)
+	slow.Committed = true
+	slow.Delivery = journal.HungUp
+	slow.Ended.Real = slow.Started.Real.Add(time.Minute)
+	s.send("", "hello", journal.Executed).Committed = true
+	s.send("", "other", journal.Unknown)
+
+	v := timeline.Build(s.entries, verdict.Judge(journal.Snapshot{Entries: s.entries}, nil, nil).Findings, timeline.Options{})
+
+	require.Equal(t, [][]int64{{1, 2}, {3}}, seqs(v))
+	assert.Equal(t, "2 attempts, result unknown", v.Requests[0].Summary)
+	assert.Equal(t, "executed", v.Requests[0].Attempts[0].Server.Mark.Word)
+	assert.Equal(t, "unknown", v.Requests[0].Attempts[1].Server.Mark.Word)
+	assert.Equal(t, "unknown", v.Requests[1].Attempts[0].Server.Mark.Word)
+}
+
 func TestPagesHaveEachRequestOnceByItsLatestAttempt(t *testing.T) {
 	s := newScript()
 	s.send("a", "1", journal.Executed)
