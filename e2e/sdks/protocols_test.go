@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,12 +22,25 @@ import (
 )
 
 // boto3 returns the command of a job in python/aws.py. The Python beside moto has boto3, since moto needs it.
-func boto3(t *testing.T, job string) []string {
+func boto3(t *testing.T, job ...string) []string {
 	testenv.Slow(t)
 	moto, err := filepath.EvalSymlinks(testenv.Program(t, "moto_server"))
 	require.NoError(t, err)
-	return []string{testenv.Program(t, filepath.Join(filepath.Dir(moto), "python")), "python/aws.py", job}
+	return append([]string{testenv.Program(t, filepath.Join(filepath.Dir(moto), "python")), "python/aws.py"}, job...)
 }
+
+// onMoto runs a job with no proxy, and returns what it printed.
+func onMoto(t *testing.T, moto string, job ...string) string {
+	command := boto3(t, job...)
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Env = append(bareEnv(t), "ONCEPLANE_API_URL="+moto)
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return strings.TrimSpace(string(output))
+}
+
+// beforeFaults is how often a check executes a command with no fault: in two clean runs and a rerun.
+const beforeFaults = 3
 
 // byRun gives each run's outcome by its operation and its fault.
 func (r report) byRun() map[string]string {
@@ -51,6 +65,7 @@ func TestBoto3OnMoto(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
 	moto := startMoto(t)
+	onMoto(t, moto, "prepare")
 
 	t.Run("an injected error is retried, and makes a second VPC", func(t *testing.T) {
 		got := check(t, moto, boto3(t, "vpc"), "--fault=error_after")
@@ -70,11 +85,39 @@ func TestBoto3OnMoto(t *testing.T) {
 			"POST ?uploads under error_after":       "unsafe",
 		}, got.byRun())
 	})
-	t.Run("the entries of a batch have its key", func(t *testing.T) {
-		got := check(t, moto, boto3(t, "fifo"), "--fault=drop_after", "--operation=SendMessageBatch")
+	t.Run("a batch is sent twice", func(t *testing.T) {
+		got := check(t, moto, boto3(t, "batch"), "--fault=drop_after")
 
-		assert.Equal(t, map[string]string{"SendMessageBatch under drop_after": "recovered"}, got.byRun())
+		assert.Equal(t, map[string]string{"SendMessageBatch under drop_after": "unsafe"}, got.byRun())
+		assert.Equal(t, strconv.Itoa(2*(beforeFaults+2)), onMoto(t, moto, "messages", "jobs"))
 	})
+	t.Run("a deduplication id is a key, in a batch too", func(t *testing.T) {
+		got := check(t, moto, boto3(t, "fifo"), "--fault=drop_after")
+
+		assert.Equal(t, map[string]string{"SendMessageBatch under drop_after": "recovered", "SendMessage under drop_after": "recovered"}, got.byRun())
+		assert.Zero(t, got.exit)
+		assert.Equal(t, strconv.Itoa(3*(beforeFaults+len(got.Runs))), onMoto(t, moto, "messages", "jobs.fifo"))
+	})
+
+	// moto reads the service from the signature, which it does not verify.
+	const scan = `--observe=curl -fsS "$ONCEPLANE_UPSTREAM_URL" -H 'X-Amz-Target: DynamoDB_20120810.Scan' --json '{"TableName": "wallets"}' ` +
+		`-H 'Authorization: AWS4-HMAC-SHA256 Credential=made-up/20260101/us-east-1/dynamodb/aws4_request'`
+	for wallet, c := range map[string]struct {
+		returned, outcome string
+		flags             []string
+	}{
+		"returned": {returned: "UPDATED_NEW", outcome: "unsafe"},
+		"observed": {returned: "NONE", outcome: "unsafe", flags: []string{scan}},
+		"unseen":   {returned: "NONE", outcome: "unproven"},
+	} {
+		t.Run("an ADD runs twice, and the balance is "+wallet, func(t *testing.T) {
+			got := check(t, moto, boto3(t, "deposit", wallet, c.returned), append(c.flags, "--fault=drop_after")...)
+
+			assert.Equal(t, map[string]string{"UpdateItem under drop_after": c.outcome}, got.byRun())
+			assert.NotZero(t, got.exit)
+			assert.Equal(t, strconv.Itoa(100*(beforeFaults+2)), onMoto(t, moto, "balance", wallet))
+		})
+	}
 }
 
 func TestBoto3ReadsAndRetriesAnInjectedErrorInEachProtocol(t *testing.T) {

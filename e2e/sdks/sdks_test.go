@@ -34,7 +34,7 @@ var goSDKs = []sdk{
 	{name: "hcloud-go", api: hetznerAPI, write: "POST /v1/floating_ips",
 		unsafe: "bad_gateway", gaveUp: "drop_before drop_after truncate error_after reject throttle unavailable hang"},
 	{name: "godo", api: digitalOceanAPI, write: "POST /v2/droplets",
-		unsafe: "drop_after error_after bad_gateway hang", gaveUp: "truncate"},
+		unsafe: "drop_after error_after bad_gateway hang drop_then_outage", gaveUp: "truncate"},
 }
 
 var nodeSDKs = []sdk{

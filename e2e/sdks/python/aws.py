@@ -1,4 +1,4 @@
-"""boto3 with its standard retries. The argument names one of the jobs below."""
+"""boto3 with its standard retries. The first argument names one of the jobs below, which gets the others."""
 import os
 import sys
 import uuid
@@ -31,14 +31,55 @@ def files():
     s3.create_multipart_upload(Bucket="photos", Key="film")
 
 
-def fifo():
+def send_batch(queue, **fields):
     sqs = client("sqs")
-    queue = sqs.create_queue(QueueName="jobs.fifo", Attributes={"FifoQueue": "true"})["QueueUrl"]
-    entries = [
-        {"Id": name, "MessageBody": name, "MessageGroupId": "all", "MessageDeduplicationId": str(uuid.uuid4())}
-        for name in ["a", "b"]
-    ]
-    sqs.send_message_batch(QueueUrl=queue, Entries=entries)
+    entries = [{"Id": name, "MessageBody": name, **fields} for name in ["a", "b"]]
+    if queue.endswith(".fifo"):
+        for entry in entries:
+            entry["MessageDeduplicationId"] = str(uuid.uuid4())
+    sqs.send_message_batch(QueueUrl=sqs.get_queue_url(QueueName=queue)["QueueUrl"], Entries=entries)
+
+
+def batch():
+    send_batch("jobs")
+
+
+def fifo():
+    send_batch("jobs.fifo", MessageGroupId="all")
+    sqs = client("sqs")
+    queue = sqs.get_queue_url(QueueName="jobs.fifo")["QueueUrl"]
+    sqs.send_message(QueueUrl=queue, MessageBody="c", MessageGroupId="all", MessageDeduplicationId=str(uuid.uuid4()))
+
+
+def deposit(wallet, returned="NONE"):
+    client("dynamodb").update_item(
+        TableName="wallets",
+        Key={"owner": {"S": wallet}},
+        UpdateExpression="ADD balance :amount",
+        ExpressionAttributeValues={":amount": {"N": "100"}},
+        ReturnValues=returned,
+    )
+
+
+def prepare():
+    client("sqs").create_queue(QueueName="jobs")
+    client("sqs").create_queue(QueueName="jobs.fifo", Attributes={"FifoQueue": "true"})
+    client("dynamodb").create_table(
+        TableName="wallets",
+        KeySchema=[{"AttributeName": "owner", "KeyType": "HASH"}],
+        AttributeDefinitions=[{"AttributeName": "owner", "AttributeType": "S"}],
+        BillingMode="PAY_PER_REQUEST",
+    )
+
+
+def messages(queue):
+    sqs = client("sqs")
+    url = sqs.get_queue_url(QueueName=queue)["QueueUrl"]
+    print(sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]["ApproximateNumberOfMessages"])
+
+
+def balance(wallet):
+    print(client("dynamodb").get_item(TableName="wallets", Key={"owner": {"S": wallet}})["Item"]["balance"]["N"])
 
 
 def errors():
@@ -63,4 +104,5 @@ def errors():
     show("cbor", cloudwatch.delete_alarms, AlarmNames=["low"])
 
 
-{"vpc": vpc, "files": files, "fifo": fifo, "errors": errors}[sys.argv[1]]()
+jobs = [vpc, files, batch, fifo, deposit, prepare, messages, balance, errors]
+{job.__name__: job for job in jobs}[sys.argv[1]](*sys.argv[2:])
