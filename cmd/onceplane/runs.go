@@ -84,7 +84,11 @@ func (f *runFlags) conduct(ctx context.Context, method run.Method, state string)
 	terminal.Close(finished)
 	killOrphans()
 	stop() // a named pipe may keep the report waiting for a reader
-	return finished.Result(), files.Save(finished)
+	result := finished.Result()
+	if finished.OnlyListed && len(finished.Clean.Problems) == 0 {
+		result = verdict.Pass // for the exit code: the listing has worked
+	}
+	return result, files.Save(finished)
 }
 
 // openTarget starts what the options name: the proxy, the mock or the emulator. None keeps anything that a failure

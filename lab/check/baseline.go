@@ -36,13 +36,16 @@ type Baseline struct {
 type usage struct {
 	*journal.Operation
 	requests []*request
+	// siteOf names the call site of a request.
+	siteOf func(*journal.Entry) string
 }
 
 // A request is one of the first clean run's.
 type request struct {
 	*journal.Entry
-	occurrence int  // from 1
-	skip       int  // how many of the operation's earlier requests a fault would have counted
+	occurrence int // from 1
+	site       string
+	skip       int  // how many of the site's earlier requests a fault would have counted
 	polled     bool // the command went on to read the operation that it started
 	readsNew   bool // it is the first read of a resource that the command made
 }
@@ -74,9 +77,13 @@ func NewBaseline(clean, again *run.Observed, resumable bool) *Baseline {
 				reads = append(reads, byName[name])
 			}
 		}
-		byName[name].add(r)
+		byName[name].requests = append(byName[name].requests, r)
 	}
 	b.usages = slices.Concat(writes, reads)
+	for _, u := range b.usages {
+		u.siteOf = siteNamer(u.Operation, clean.Entries, again.Entries)
+		u.number()
+	}
 	return b
 }
 
@@ -107,16 +114,16 @@ func requestsOf(entries []journal.Entry) []*request {
 	return requests
 }
 
-func (u *usage) add(r *request) {
-	r.occurrence = len(u.requests) + 1
-	if r.occurrence > 1 {
-		before := u.requests[len(u.requests)-1]
-		r.skip = before.skip
-		if arrived(before) {
-			r.skip++
+func (u *usage) number() {
+	counted := map[string]int{} // by site
+	for i, r := range u.requests {
+		r.occurrence = i + 1
+		r.site = u.siteOf(r.Entry)
+		r.skip = counted[r.site]
+		if arrived(r) {
+			counted[r.site]++
 		}
 	}
-	u.requests = append(u.requests, r)
 }
 
 func (b *Baseline) usage(operation string) *usage {

@@ -1,6 +1,6 @@
 // Package check is `onceplane check`. It runs a command with nothing going wrong, to learn which requests it makes.
-// Then it runs it once more for each request and each way in which that can go wrong, and judges every run against
-// the clean one. Package run executes the command, and keeps the report.
+// Then it plans a run for each request and each way in which that can go wrong, and judges every run against the
+// clean one. The runs of a scenario share an execution of the command where they can. Package run executes the command, and keeps the report.
 package check
 
 import (
@@ -16,6 +16,8 @@ type Check struct {
 	options  Options
 	offered  []fault.Row // by the target
 	baseline *Baseline
+	report   *run.Report
+	trialOf  map[*run.Run]*Trial
 	trials   []*Trial // one for each of the report's runs
 	// unanswered is used only where runs share a port, and so go one at a time.
 	unanswered []unansweredWrite
@@ -45,30 +47,79 @@ func (c *Check) Plan(ctx context.Context, runner *run.Runner, report *run.Report
 	if c.trials, err = c.baseline.Plan(&c.options, c.offered); err != nil {
 		return err
 	}
+	c.report = report
+	c.trialOf = map[*run.Run]*Trial{}
 	for _, trial := range c.trials {
 		report.Runs = append(report.Runs, &trial.Run)
+		c.trialOf[&trial.Run] = trial
 	}
+	c.formBatches()
 	return nil
 }
 
 // Make implements [run.Method].
-func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) (err error) {
-	trial := c.trials[slices.IndexFunc(c.trials, func(trial *Trial) bool { return &trial.Run == r })]
-	timeout := runner.Timeout(r, 0)
-	if trial.Observed, err = c.observe(ctx, runner, trial.faults, c.baseline.Resumable, timeout); err != nil {
+func (c *Check) Make(ctx context.Context, runner *run.Runner, r *run.Run) error {
+	return c.makeOnce(ctx, runner, c.trialOf[r])
+}
+
+// makeOnce returns when all the trials are judged. It makes those that no other call has begun.
+func (c *Check) makeOnce(ctx context.Context, runner *run.Runner, trials ...*Trial) error {
+	for _, trial := range trials {
+		trial.once.Do(func() { trial.err = c.make(ctx, runner, trial) })
+		if trial.err != nil {
+			return trial.err
+		}
+	}
+	return nil
+}
+
+func (c *Check) make(ctx context.Context, runner *run.Runner, trial *Trial) error {
+	if err := c.makeOnce(ctx, runner, trial.unlessFailed...); err != nil {
 		return err
 	}
-	if trial.neverRetries, err = c.failsBeforeTheWork(ctx, runner, trial, timeout); err != nil {
+	if len(trial.unlessFailed) > 0 && !slices.ContainsFunc(trial.unlessFailed, (*Trial).carriedOn) {
+		trial.Outcome = run.NotTested
+		trial.leftOut = true
+		return nil
+	}
+	served, err := c.execute(ctx, runner, trial)
+	if err != nil {
 		return err
 	}
-	for _, other := range trial.against {
-		other.Wait()
+	if served.isPlain {
+		trial.Outcome = Recovered
+		trial.retried = len(trial.Entries) > 1
+		return nil
+	}
+	if trial.neverRetries, err = c.failsBeforeTheWork(ctx, runner, trial); err != nil {
+		return err
+	}
+	if err := c.makeOnce(ctx, runner, trial.against...); err != nil {
+		return err
 	}
 	c.baseline.Judge(trial, &c.options)
+	trial.leaveOut(served.others)
 	if c.options.SharesPort() {
 		c.keepApart(trial)
 	}
 	return nil
+}
+
+// execute fills in what the trial observed, in a shared execution or else in one of its own.
+func (c *Check) execute(ctx context.Context, runner *run.Runner, trial *Trial) (*result, error) {
+	served, err := c.shared(ctx, runner, trial)
+	if err != nil {
+		return nil, err
+	}
+	if served != nil {
+		trial.Observed = served.seen
+		trial.OtherFaults = served.otherFaults
+		return served, nil
+	}
+	isResumable := func(*run.Observed) bool { return c.baseline.Resumable }
+	trial.Observed, err = c.observe(ctx, runner, trial.faultsAlone(trial.scenario.faults), runner.Timeout(&trial.Run, 0), isResumable)
+	trial.batch.noteAlone(trial)
+	return &result{}, err
 }
 
 // Conclude implements [run.Method].

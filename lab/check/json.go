@@ -12,11 +12,13 @@ type jsonReport struct {
 	Reason string         `json:"reason,omitempty"`
 	Basis  string         `json:"basis,omitempty"`
 	// Settle has the flags that would settle what is unproven.
-	Settle       []run.Offer `json:"settle,omitempty"`
-	Clean        *jsonRun    `json:"clean,omitempty"`
-	Runs         []*jsonRun  `json:"runs"`
-	Untested     []string    `json:"untested"`
-	RefusedHosts []string    `json:"refused_hosts,omitempty"`
+	Settle []run.Offer `json:"settle,omitempty"`
+	Clean  *jsonRun    `json:"clean,omitempty"`
+	Runs   []*jsonRun  `json:"runs"`
+	// Executions is how often the command ran.
+	Executions   int      `json:"executions"`
+	Untested     []string `json:"untested"`
+	RefusedHosts []string `json:"refused_hosts,omitempty"`
 	run.JSONAccept
 	Contract *contract.Report `json:"contract,omitempty"`
 }
@@ -41,6 +43,7 @@ func newJSONReport(report *run.Report) jsonReport {
 		Settle:       report.Offers(),
 		Runs:         []*jsonRun{},
 		JSONAccept:   report.JSONAccept(),
+		Executions:   report.Executions,
 		Untested:     append([]string{}, report.Untested...),
 		RefusedHosts: report.RefusedHosts,
 	}

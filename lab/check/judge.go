@@ -48,6 +48,10 @@ func (b *Baseline) explains(f *verdict.Finding, trial *Trial, faulted []*journal
 	case f.AssumesRetry() && b.meantTwice(trial, f.Operation):
 		return true
 	}
+	return b.isInCleanRuns(f)
+}
+
+func (b *Baseline) isInCleanRuns(f *verdict.Finding) bool {
 	same := func(g verdict.Finding) bool {
 		return g.Rule == f.Rule && g.Operation == f.Operation && g.Severity == f.Severity && !g.Unproven()
 	}

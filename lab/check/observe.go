@@ -62,10 +62,10 @@ func (c *Check) awaitLateWork(ctx context.Context, w *run.Workspace, isDone func
 	}
 }
 
-// observe runs the command under the faults, and examines what it did. If it may be rerun, a command that fails is
-// run again, as its user would.
+// observe runs the command under the faults, and examines what it did. If the command fails and mayRerun agrees,
+// it is run again, as its user would.
 func (c *Check) observe(
-	ctx context.Context, runner *run.Runner, faults []fault.Spec, mayRerun bool, timeout time.Duration,
+	ctx context.Context, runner *run.Runner, faults []fault.Spec, timeout time.Duration, mayRerun func(*run.Observed) bool,
 ) (seen run.Observed, err error) {
 	err = runner.InWorkspace(ctx, timeout, func(w *run.Workspace) error {
 		w.EnlargeJournal()
@@ -106,7 +106,9 @@ func (c *Check) examine(ctx context.Context, runner *run.Runner, watch *run.Watc
 	}
 }
 
-func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, mayRerun bool) (seen run.Observed, err error) {
+func executeUnder(
+	ctx context.Context, w *run.Workspace, faults []fault.Spec, mayRerun func(*run.Observed) bool,
+) (seen run.Observed, err error) {
 	killWhen, err := arm(w, faults)
 	if err != nil {
 		return seen, err
@@ -117,7 +119,7 @@ func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, ma
 	if seen.Remains, err = w.Remains(); err != nil {
 		return seen, err
 	}
-	if !mayRerun || seen.Exit.ExitCode == 0 || seen.Exit.TimedOut || seen.ServiceDied() {
+	if seen.Exit.ExitCode == 0 || seen.Exit.TimedOut || seen.ServiceDied() || !mayRerun(&seen) {
 		return seen, nil
 	}
 	again, err := w.Execute(ctx, nil)
@@ -131,6 +133,7 @@ func executeUnder(ctx context.Context, w *run.Workspace, faults []fault.Spec, ma
 
 // arm arms the faults. If one is a crash, it returns the trigger that kills the command.
 func arm(w *run.Workspace, faults []fault.Spec) (killWhen run.Trigger, _ error) {
+	w.Wire().Faults.LiftLimit()
 	for _, spec := range faults {
 		armed, err := w.Arm(spec)
 		if err != nil {
@@ -148,16 +151,17 @@ func arm(w *run.Workspace, faults []fault.Spec) (killWhen run.Trigger, _ error) 
 
 // failsBeforeTheWork tells a delete's retry from a clean-up that happens to delete the same resource. It repeats the
 // trial with a fault that looks the same to the client, but does no work, so that a retry gets no 404.
-func (c *Check) failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial, timeout time.Duration) (bool, error) {
+func (c *Check) failsBeforeTheWork(ctx context.Context, runner *run.Runner, trial *Trial) (bool, error) {
 	deleted, refused := ownDeleteRefused(trial.LeadingToExit())
 	if refused == nil || trial.Exit.ExitCode == 0 || trial.scenario.kills() || trial.scenario.lasts() {
 		return false, nil
 	}
-	spec := fault.Spec{Operation: trial.Operation, Kind: fault.DropBefore, Skip: trial.faults[0].Skip}
+	spec := fault.Spec{Kind: fault.DropBefore}
 	if deleted.SentStatus >= http.StatusInternalServerError {
 		spec.Kind = fault.Reject
 		spec.Status = deleted.SentStatus
 	}
-	seen, err := c.observe(ctx, runner, []fault.Spec{spec}, false, timeout)
+	never := func(*run.Observed) bool { return false }
+	seen, err := c.observe(ctx, runner, trial.faultsAlone([]fault.Spec{spec}), runner.Timeout(&trial.Run, 0), never)
 	return seen.Exit.ExitCode != 0, err
 }

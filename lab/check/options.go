@@ -11,6 +11,8 @@ type Options struct {
 	Faults   []string `name:"fault" repeat:"-" placeholder:"SCENARIO" help:"Run only these scenarios, such as drop_after."`
 	Thorough bool     `name:"thorough" repeat:"-" help:"Run every scenario but stale_read on every request."`
 	Quick    bool     `name:"quick" repeat:"-" help:"Check only one operation of each retry class, such as those that need a key."`
+	OneByOne bool     `name:"one-by-one" repeat:"-" help:"Execute the command once for each run. By default one execution tests many requests."`
+	Shard    string   `name:"shard" repeat:"-" placeholder:"I/N" help:"Make only this part of the plan, such as 2/5. The parts add up to the whole."`
 
 	run.Options `embed:"" set:"scenario=scenario" set:"ignorable=rule of the verdict, or on the outcome brittle"`
 
@@ -27,7 +29,10 @@ func (o *Options) validate() error {
 	case o.Quick && o.Thorough:
 		return errors.New("--quick and --thorough exclude each other")
 	}
-	return nil
+	_, err := parseShard(o.Shard)
+	return err
 }
 
-func (o *Options) narrowed() bool { return o.Narrowed() || len(o.Faults) > 0 || o.Quick }
+func (o *Options) narrowed() bool {
+	return o.Narrowed() || len(o.Faults) > 0 || o.Quick || o.Shard != ""
+}

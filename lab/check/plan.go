@@ -13,9 +13,6 @@ import (
 	"github.com/onceplane/onceplane/lab/run"
 )
 
-// mostLater is how many of an operation's later requests are hit, unless the check is thorough.
-const mostLater = 10
-
 // Plan lists the runs that follow the clean ones, on a target that offers the given faults. They are in the
 // order of the baseline's operations, and a run comes after those that it is judged against.
 func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Trial, error) {
@@ -24,11 +21,11 @@ func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Trial, error) {
 			return nil, fmt.Errorf("--operation: the clean run made no write named %q, only %s", name, names(b.usages))
 		}
 	}
-	p := &planner{Baseline: b, options: o, offered: offered, covered: map[coveredClass]bool{}}
+	p := &planner{Baseline: b, options: o, offered: offered, planned: map[cell]*Trial{}, covered: map[coveredClass]bool{}}
 	for _, u := range b.usages {
 		p.planOperation(u)
 	}
-	slices.SortStableFunc(p.runs, p.compare) // a run may have brought an earlier one along
+	p.sort() // a run may have brought an earlier one along
 	for _, s := range Scenarios() {
 		if s.whole {
 			p.planWhole(s)
@@ -37,7 +34,8 @@ func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Trial, error) {
 	if err := p.checkComplete(); err != nil {
 		return nil, err
 	}
-	return p.runs, nil
+	part, err := parseShard(o.Shard)
+	return part.of(p.runs), err
 }
 
 type planner struct {
@@ -45,7 +43,15 @@ type planner struct {
 	options *Options
 	offered []fault.Row
 	runs    []*Trial
+	planned map[cell]*Trial
 	covered map[coveredClass]bool
+}
+
+// A cell names a run.
+type cell struct {
+	operation  string
+	occurrence int
+	scenario   string
 }
 
 // A coveredClass is a retry class that has a run: of one scenario, or of any if that is empty.
@@ -66,10 +72,31 @@ func (p *planner) planOperation(u *usage) {
 		if s.whole || !p.covers(&s, u) {
 			continue
 		}
+		var trials []*Trial
 		for _, r := range p.choose(&s, u) {
-			p.add(s, u, r)
+			trials = append(trials, p.add(s, u, r))
 			p.covered[class] = true
 			p.covered[coveredClass{u.API, u.Class, s.Name}] = true
+		}
+		if !o.Thorough {
+			limitFailures(trials)
+		}
+	}
+}
+
+// mostFailures is how many requests of one call site the command may fail on, before its later ones are left out.
+// Each such run has an execution of its own, and would only say the same again.
+const mostFailures = 10
+
+// limitFailures makes the runs of one scenario and operation depend on the first few of their call site. The last is made in any case.
+func limitFailures(trials []*Trial) {
+	firstFew := map[string][]*Trial{}
+	for _, trial := range trials[:max(0, len(trials)-1)] {
+		site := trial.request.site
+		if len(firstFew[site]) < mostFailures {
+			firstFew[site] = append(firstFew[site], trial)
+		} else {
+			trial.unlessFailed = firstFew[site]
 		}
 	}
 }
@@ -125,46 +152,30 @@ func (p *planner) choose(s *Scenario, u *usage) []*request {
 	switch {
 	case o.Occurrence > 0:
 		return slices.DeleteFunc(fitting, func(r *request) bool { return r.occurrence != o.Occurrence })
-	case o.Thorough:
-		return fitting
-	case s.later && len(fitting) > 1+mostLater:
-		return append(fitting[:mostLater], fitting[len(fitting)-1])
-	case s.later:
+	case o.Thorough, s.later:
 		return fitting
 	}
-	return firstOf(fitting)
-}
-
-// firstOf returns the first request. If that was refused, as in a negative test, it adds the first that took effect.
-func firstOf(requests []*request) []*request {
-	i := slices.IndexFunc(requests, committed)
-	if i > 0 {
-		return []*request{requests[0], requests[i]}
-	}
-	return requests[:min(1, len(requests))]
+	return firstOfEachSite(fitting)
 }
 
 // add plans a run, unless it is there, and the runs that it is judged against.
 func (p *planner) add(s Scenario, u *usage, r *request) *Trial {
-	for _, trial := range p.runs {
-		if trial.Operation == u.ID && trial.Occurrence == r.occurrence && trial.Scenario.Name == s.Name {
-			return trial
-		}
+	cell := cell{u.ID, r.occurrence, s.Name}
+	if p.planned[cell] != nil {
+		return p.planned[cell]
 	}
 	trial := NewTrial(s, u.ID, r.occurrence, len(u.requests))
 	trial.onRead = !u.Writes()
-	for _, spec := range s.faults {
-		spec.Operation = u.ID
-		spec.Skip = r.skip
-		trial.faults = append(trial.faults, spec)
-	}
+	trial.usage = u
+	trial.request = r
+	p.planned[cell] = trial
 	switch {
 	case s.like != "" && !p.options.Skips(s.like):
 		trial.against = []*Trial{p.add(scenarioNamed(s.like), u, r)}
 	case trial.onRead && s.reads == each && s.writes == each: // a client that retries every write should retry a read
 		for _, write := range p.usages {
 			if write.Writes() && !p.options.Skips(write.ID) {
-				for _, r := range firstOf(p.fitting(&s, write)) {
+				for _, r := range firstOfEachSite(p.fitting(&s, write)) {
 					trial.against = append(trial.against, p.add(s, write, r))
 				}
 			}
@@ -189,7 +200,7 @@ func (p *planner) planWhole(s Scenario) {
 		if row != nil && row.AppliesTo(u.Operation) && !o.Skips(u.ID) {
 			spec := s.faults[0]
 			spec.Operation = u.ID
-			trial.faults = append(trial.faults, spec)
+			trial.everywhere = append(trial.everywhere, spec)
 			fits += len(p.fitting(&s, u))
 		}
 	}
@@ -199,12 +210,18 @@ func (p *planner) planWhole(s Scenario) {
 	}
 }
 
-func (p *planner) compare(a, b *Trial) int {
+func (p *planner) sort() {
+	operations := map[string]int{}
+	for i, u := range p.usages {
+		operations[u.ID] = i
+	}
 	scenarios := scenarioNames()
-	return cmp.Or(
-		slices.Index(p.usages, p.usage(a.Operation))-slices.Index(p.usages, p.usage(b.Operation)),
-		slices.Index(scenarios, a.Scenario.Name)-slices.Index(scenarios, b.Scenario.Name),
-		a.Occurrence-b.Occurrence)
+	slices.SortStableFunc(p.runs, func(a, b *Trial) int {
+		return cmp.Or(
+			operations[a.Operation]-operations[b.Operation],
+			slices.Index(scenarios, a.Scenario.Name)-slices.Index(scenarios, b.Scenario.Name),
+			a.Occurrence-b.Occurrence)
+	})
 }
 
 // checkComplete refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.

@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +61,8 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 	const (
 		always   = "truncate error_after reject throttle"
 		keyed    = always + " drop_then_throttle error_during"
-		perClass = " bad_gateway unavailable hang"
+		perClass = " bad_gateway unavailable hang" + outages
+		outages  = " outage drop_then_outage"
 	)
 	type plan = map[string]string
 	for name, c := range map[string]struct {
@@ -72,7 +72,7 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 		"by default": {check.Options{}, plan{
 			"create": "drop_before drop_after drop_after#2 " + keyed + perClass,
 			"update": "drop_before drop_after " + always + " concurrent_edit" + perClass,
-			"clone":  "drop_before drop_after " + keyed,
+			"clone":  "drop_before drop_after " + keyed + outages,
 			"rotate": "drop_before drop_after " + always + perClass,
 			"value":  "drop_before drop_after " + keyed + perClass,
 			"list":   "reject", "*": "short_pages",
@@ -108,10 +108,30 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 	}
 }
 
-func TestTenLaterRequestsAreFaultedAndTheLastIsAmongThem(t *testing.T) {
-	b := baselineOf(slices.Repeat([]journal.Entry{did(rotate)}, 30)...)
-	got := planned(t, b, check.Options{Faults: []string{"drop_after"}})["rotate"]
-	assert.Equal(t, " #2 #3 #4 #5 #6 #7 #8 #9 #10 #30", strings.ReplaceAll(got, "drop_after", ""))
+func TestEachCallSiteIsHitAndDropAfterHitsEveryRequest(t *testing.T) {
+	sent := func(key, body string) journal.Entry {
+		e := did(create)
+		e.Key = key
+		e.Request = journal.NewCapture(nil, []byte(body))
+		return e
+	}
+	b := baselineOf(sent("a", `{"to": 1}`), sent("b", `{"to": 2}`), sent("", `{"to": 3}`), sent("c", `{"to": 4, "cc": [5]}`),
+		sent("d", `{"cc": [6, 7], "to": 8}`))
+
+	got := planned(t, b, check.Options{Faults: []string{"drop_after", "reject"}})["create"]
+
+	assert.Equal(t, "drop_after drop_after#2 drop_after#3 drop_after#4 drop_after#5 reject reject#3 reject#4", got)
+}
+
+func TestTheOutagesHitOneWriteOfEachClassOfACommandWithMany(t *testing.T) {
+	another := &journal.Operation{ID: "another", Class: journal.ClassRepeats}
+	b := baselineOf(did(create), did(clone), did(update), did(rotate), did(another), did(value))
+
+	plan := planned(t, b, check.Options{})
+
+	for operation, isHit := range map[string]bool{"create": true, "clone": false, "rotate": true, "another": false, "value": true} {
+		assert.Equal(t, isHit, strings.Contains(plan[operation], "outage"), operation)
+	}
 }
 
 func TestARefusedWriteGetsOnlyScenariosThatCanFire(t *testing.T) {
@@ -129,14 +149,16 @@ func TestOnlyRequestsThatBothCleanRunsMadeArePlanned(t *testing.T) {
 }
 
 func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
-	trials, err := baselineOf(did(create)).Plan(&check.Options{Faults: []string{"throttle", "drop_then_throttle"}}, offered())
+	trials, err := baselineOf(did(create)).Plan(&check.Options{Faults: []string{"throttle", "drop_after"}}, offered())
 	require.NoError(t, err)
 	r := &run.Report{Method: &run.Profile{Options: &run.Options{Jobs: 1}}}
 	r.Clean.Exit.Duration = 3 * time.Second
 	for _, trial := range trials {
 		r.Runs = append(r.Runs, &trial.Run)
 	}
-	assert.Equal(t, 8*time.Second, r.Estimate())
+	assert.Equal(t, 7200*time.Millisecond, r.Estimate())
 	r.Method.Options.Jobs = 16
 	assert.Equal(t, 4*time.Second, r.Estimate())
+	r.Share(r.Runs)
+	assert.Equal(t, 4200*time.Millisecond, r.Estimate())
 }

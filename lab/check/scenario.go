@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"slices"
@@ -26,7 +27,7 @@ type Scenario struct {
 	// --fault names it.
 	fair          func(*request) bool
 	writes, reads coverage
-	later         bool // by default it also hits an operation's later requests
+	later         bool // by default it hits every request, and not only the first of each call site
 	// whole makes it one run that affects every request that it fits.
 	whole bool
 
@@ -64,6 +65,7 @@ func Scenarios() []Scenario {
 		one      = func(kind fault.Kind) []fault.Spec { return []fault.Spec{{Kind: kind}} }
 		always   = func(kind fault.Kind) []fault.Spec { return []fault.Spec{{Kind: kind, Times: math.MaxInt32}} }
 		throttle = fault.Spec{Kind: fault.Reject, Status: http.StatusTooManyRequests, RetryAfter: new(1)}
+		briefly  = fault.Spec{Kind: fault.Reject, Status: http.StatusTooManyRequests, RetryAfter: new(0)}
 		during   = fault.Spec{Kind: fault.ErrorDuring, UntilRetried: true, Delay: new(2 * time.Second)}
 
 		takesKey    = func(r *request) bool { return handled(r) && r.Operation.TakesKey() }
@@ -85,7 +87,7 @@ func Scenarios() []Scenario {
 			Story: "the server returns 503 and does nothing"},
 		{Name: "throttle", faults: []fault.Spec{throttle}, fits: arrived, writes: each, reads: ifThorough, wait: time.Second,
 			Story: "the server returns 429 and asks for a second's wait"},
-		{Name: "drop_then_throttle", faults: append(one(fault.DropAfter), throttle), fits: takesKey, writes: each, wait: time.Second,
+		{Name: "drop_then_throttle", faults: append(one(fault.DropAfter), briefly), fits: takesKey, writes: each,
 			Story: "the server does the work, its response is lost, and the retry gets a 429"},
 		{Name: "error_during", faults: []fault.Spec{during}, fits: committed, fair: protected, writes: each,
 			Story: "a gateway returns 504 while the server goes on with the work"},
@@ -137,6 +139,12 @@ func (s *Scenario) described() run.Scenario { return run.Scenario{Name: s.Name, 
 
 // kills reports whether the command is killed in this scenario, which only a resumable one can survive.
 func (s *Scenario) kills() bool { return s.faults[0].Kind == fault.Crash }
+
+// family is the same for a scenario and those that are judged against it.
+func (s *Scenario) family() string { return cmp.Or(s.like, s.Name) }
+
+// runsAlone reports whether each of its runs needs an execution of its own.
+func (s *Scenario) runsAlone() bool { return s.whole || s.kills() || s.lasts() }
 
 // lasts reports whether the retries fail too, so that a correct client may have to stop.
 func (s *Scenario) lasts() bool {

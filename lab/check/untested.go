@@ -34,7 +34,7 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 	}
 
 	if o.narrowed() {
-		all = append(all, "The runs that --operation, --fault, --occurrence, --skip or --quick left out. Run the check without those flags.")
+		all = append(all, "The runs that --operation, --fault, --occurrence, --skip, --shard or --quick left out. Run the check without those flags.")
 	}
 	say(b.varying, "Whether there are duplicates of %s: the two clean runs differed in how often that took effect, so its count is "+
 		"no evidence. Make the command do the same in every run.")
@@ -62,10 +62,10 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 			"work again. If it should be, keep its state in $ONCEPLANE_RUN_DIR.")
 	}
 	say(operations(func(u *usage) bool {
-		return u.Writes() && len(u.requests) > 1+mostLater && !o.Thorough && runs(u, under("drop_after")) > 0
-	}), "The requests of %s after the tenth, except the last. Try --thorough.")
+		return runs(u, func(trial *Trial) bool { return trial.leftOut }) > 0
+	}), "The later requests of %s: the command recovered on none of the first ten. Try --thorough.")
 	say(operations(func(u *usage) bool {
-		return runs(u, func(trial *Trial) bool { return trial.Outcome == run.NotTested }) > 0
+		return runs(u, func(trial *Trial) bool { return trial.Outcome == run.NotTested && !trial.leftOut }) > 0
 	}),
 		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
 	hung := slices.DeleteFunc(slices.Clone(trials), func(trial *Trial) bool { return !under("hang")(trial) || trial.Outcome == "" })

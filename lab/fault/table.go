@@ -46,11 +46,12 @@ type armed struct {
 type Table struct {
 	inUse atomic.Bool // spares the lock to sandboxes that have no fault
 
-	mu      sync.Mutex
-	faults  []*armed // oldest first
-	held    []*Hit
-	closed  bool
-	changed chan struct{} // nil until somebody waits
+	mu          sync.Mutex
+	faults      []*armed // oldest first
+	held        []*Hit
+	closed      bool
+	isUnlimited bool
+	changed     chan struct{} // nil until somebody waits
 }
 
 // Arm adds a fault. It returns an *InvalidError if the spec is wrong, or names none
@@ -62,13 +63,20 @@ func (t *Table) Arm(spec Spec, kinds []Row, operations []*journal.Operation) (Fa
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.faults) >= MaxFaults {
+	if len(t.faults) >= MaxFaults && !t.isUnlimited {
 		return Fault{}, ErrTooMany
 	}
 	f := &armed{Fault: Fault{ID: uuid.NewString(), Spec: spec}, row: row}
 	t.faults = append(t.faults, f)
 	t.inUse.Store(true)
 	return f.Fault, nil
+}
+
+// LiftLimit lets the table hold more than [MaxFaults], for a caller that may arm one for each operation.
+func (t *Table) LiftLimit() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.isUnlimited = true
 }
 
 // List returns the faults, spent ones too, oldest first.

@@ -37,8 +37,7 @@ type Terminal struct {
 	ran, failed     int
 	report          *run.Report // nil until the runs are planned
 	planned, logged time.Time
-	// The estimates of the runs that are over, and of those that are not.
-	spent, left time.Duration
+	isOver          map[*run.Run]bool
 }
 
 // NewTerminal starts to show progress. Call [Terminal.Close] to end that.
@@ -73,15 +72,24 @@ func (t *Terminal) Planned(report *run.Report) {
 		t.report = report
 		t.planned = time.Now()
 		t.logged = t.planned
-		for _, r := range report.Runs {
-			t.left += report.EstimateOf(r)
-		}
+		t.isOver = map[*run.Run]bool{}
 		fmt.Fprint(t.out, Plan(report, t.style))
 	})
 }
 
 // Running names the run in the line of progress.
-func (t *Terminal) Running(r *run.Run) { t.update(func() { t.doing = name(r) }) }
+func (t *Terminal) Running(r *run.Run) {
+	if t.report.Sharing(r) > 0 {
+		t.update(func() { t.doing = doing(t.report, r) })
+	}
+}
+
+func doing(report *run.Report, r *run.Run) string {
+	if sharing := report.Sharing(r); sharing > 1 {
+		return fmt.Sprintf("%d requests under %s", sharing, r.Scenario.Name)
+	}
+	return name(r)
+}
 
 // Ran counts the run.
 func (t *Terminal) Ran(r *run.Run) {
@@ -90,8 +98,7 @@ func (t *Terminal) Ran(r *run.Run) {
 		if r.Fails {
 			t.failed++
 		}
-		t.spent += t.report.EstimateOf(r)
-		t.left -= t.report.EstimateOf(r)
+		t.isOver[r] = true
 		if !t.live && time.Since(t.logged) >= logEvery && t.ran < len(t.report.Runs) {
 			t.logged = time.Now()
 			fmt.Fprintf(t.out, "%d of %d runs made, %d failed, %s.\n", t.ran, len(t.report.Runs), t.failed, t.timeLeft())
@@ -125,8 +132,9 @@ func (t *Terminal) update(change func()) {
 
 func (t *Terminal) progress() string {
 	text := fmt.Sprintf("%s  %s", time.Since(t.started).Truncate(time.Second), t.doing)
-	if t.report != nil {
-		filled := barWidth * t.ran / len(t.report.Runs)
+	if t.report != nil && len(t.report.Runs) > 0 {
+		spent, left := t.estimates()
+		filled := int(barWidth * spent / max(1, spent+left))
 		text = fmt.Sprintf("[%s] %d/%d, %d failed, %s  %s",
 			pad(strings.Repeat("=", filled), barWidth), t.ran, len(t.report.Runs), t.failed, t.timeLeft(), t.doing)
 	}
@@ -137,11 +145,25 @@ func (t *Terminal) progress() string {
 	return visible.Text(text)
 }
 
+// estimates adds up those of the runs that are over, and of the others. They grow when runs cannot share an execution.
+func (t *Terminal) estimates() (spent, left time.Duration) {
+	for _, r := range t.report.Runs {
+		if t.isOver[r] {
+			spent += t.report.EstimateOf(r)
+		} else {
+			left += t.report.EstimateOf(r)
+		}
+	}
+	return spent, left
+}
+
 // timeLeft scales the estimate of the remaining runs by how the estimates of the others turned out.
 func (t *Terminal) timeLeft() string {
-	left := t.report.Estimate() - time.Since(t.planned)
-	if t.ran >= t.report.Method.Options.Jobs {
-		left = time.Duration(float64(t.left) * float64(time.Since(t.planned)) / float64(t.spent))
+	spent, left := t.estimates()
+	if t.ran < t.report.Method.Options.Jobs || spent == 0 {
+		left = t.report.Estimate() - time.Since(t.planned)
+	} else {
+		left = time.Duration(float64(left) * float64(time.Since(t.planned)) / float64(spent))
 	}
-	return "about " + max(time.Second, left.Round(time.Second)).String() + " left"
+	return "about " + roundedEstimate(left).String() + " left"
 }

@@ -24,19 +24,45 @@ func Plan(report *run.Report, style Style) string {
 	clean := fmt.Sprintf("The clean run took %s. Its writes: %s. %s",
 		run.Round(report.Clean.Exit.Duration), strings.Join(writes, ", "), report.Learned)
 	p.paragraph(span{}, span{text: strings.TrimSpace(clean)})
-	follow := "%d runs follow, each with %s: about %s."
-	if len(report.Runs) == 1 {
-		follow = "%d run follows, with %s: about %s."
-	}
-	follow = fmt.Sprintf(follow, len(report.Runs), report.Method.EachRunHas, max(time.Second, report.Estimate().Round(time.Second)))
-	p.paragraph(span{}, span{text: follow})
+	p.paragraph(span{}, span{text: follows(report)})
 	p.line()
 	return p.String()
+}
+
+func follows(report *run.Report) string {
+	runs := len(report.Runs)
+	estimate := roundedEstimate(report.Estimate())
+	switch runs {
+	case 0:
+		return "No run falls to this shard."
+	case 1:
+		return fmt.Sprintf("1 run follows, with %s: about %s.", report.Method.EachRunHas, estimate)
+	}
+	sentence := fmt.Sprintf("%d runs follow, each with %s: about %s.", runs, report.Method.EachRunHas, estimate)
+	executions := plannedExecutions(report, report.Runs)
+	if executions < runs {
+		sentence += fmt.Sprintf(" If the command recovers, they take %s of it.", english.Plural(executions, "execution", ""))
+	}
+	return sentence
+}
+
+func roundedEstimate(d time.Duration) time.Duration { return max(time.Second, d.Round(time.Second)) }
+
+func plannedExecutions(report *run.Report, runs []*run.Run) (n int) {
+	for _, r := range runs {
+		if report.Sharing(r) > 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // Text is the report from its grid on: each cause of failure once, then warnings, then the result. A pass
 // ends with what it does not cover, and what it rests on.
 func Text(report *run.Report, style Style) string {
+	if report.OnlyListed && len(report.Clean.Problems) == 0 {
+		return Plan(report, style) + list(report, style)
+	}
 	p := &page{Style: style, method: report.Method}
 	p.grid(report)
 	for _, c := range causes(report) {
@@ -131,6 +157,9 @@ func conclusions(report *run.Report) []string {
 	if len(report.Runs) > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s in %s: %s.",
 			english.Plural(len(report.Runs), "run", ""), run.Round(report.Duration), strings.Join(counts, ", ")))
+	}
+	if report.OnlyListed {
+		sentences = append(sentences, "--list stopped the "+report.Method.Name+" before its runs.")
 	}
 	if report.Clean.Fails {
 		sentences = append(sentences, "The clean run itself broke a rule.")

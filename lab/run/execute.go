@@ -23,6 +23,7 @@ func (w *Workspace) Execute(ctx context.Context, killWhen Trigger) (Execution, e
 			return Execution{}, err
 		}
 	}
+	w.runner.executions.Add(1)
 	return w.execute(ctx, w.command("command", w.runner.options.Command), killWhen)
 }
 

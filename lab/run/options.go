@@ -40,6 +40,7 @@ type Options struct {
 
 	CORSOrigins []string `name:"cors-origin" placeholder:"ORIGIN" help:"Origins whose web pages may call the API, if the command drives a browser. The default is loopback."`
 
+	List     bool `name:"list" config:"-" repeat:"-" help:"Make the clean runs, print the plan and its likely time, and stop."`
 	FailFast bool `name:"fail-fast" repeat:"-" help:"Stop after the first run that fails."`
 	Jobs     int  `name:"jobs" repeat:"-" default:"1" help:"How many runs go in parallel. Raise it only if they share no files."`
 

@@ -27,7 +27,12 @@ type Report struct {
 	Obstacle string
 	Started  time.Time
 	Duration time.Duration
+	// Executions is how often the command ran, in the clean runs too.
+	Executions int
+	// OnlyListed says that --list has stopped it, after a plan that could have been carried out.
+	OnlyListed bool
 
+	forecast forecast
 	// secrets knows those of the command line, and the credentials of the clean runs, which the command line may hold too.
 	secrets *secret.Masker
 	// givenSecrets says that the command line has any.
@@ -47,7 +52,7 @@ func (r *Report) Result() verdict.Result {
 	switch {
 	case slices.ContainsFunc(r.EveryRun(), func(run *Run) bool { return run.Fails }):
 		return verdict.Fail
-	case r.Obstacle != "", len(r.Clean.Problems) > 0, slices.ContainsFunc(r.Runs, r.Method.BlocksPass):
+	case r.Obstacle != "", r.OnlyListed, len(r.Clean.Problems) > 0, slices.ContainsFunc(r.Runs, r.Method.BlocksPass):
 		return verdict.Inconclusive
 	case r.Method.NeedsGoodRun && r.Count(r.Method.Good)+r.Count(Accepted) == 0:
 		return verdict.Inconclusive
@@ -88,20 +93,4 @@ func (r *Report) Count(outcome Outcome) (n int) {
 		}
 	}
 	return n
-}
-
-// Estimate is about how long the planned runs take.
-func (r *Report) Estimate() time.Duration {
-	busyUntil := make([]time.Duration, max(1, r.Method.Options.Jobs)) // for each job
-	for _, run := range r.Runs {
-		firstFree := slices.Index(busyUntil, slices.Min(busyUntil))
-		busyUntil[firstFree] += r.EstimateOf(run)
-	}
-	return slices.Max(busyUntil)
-}
-
-// EstimateOf is about how long one run takes.
-func (r *Report) EstimateOf(run *Run) time.Duration {
-	const backoff = 200 * time.Millisecond // a guess at a client's wait before its first retry
-	return r.Clean.Exit.Duration + max(backoff, run.Delay)
 }

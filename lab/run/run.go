@@ -25,6 +25,8 @@ type Run struct {
 	Delay time.Duration
 
 	Observed
+	// OtherFaults counts those that shared its execution. The requests that they hit are left out of Entries.
+	OtherFaults int
 	// Sent says, by seq, how the method came to send each request that is its own.
 	Sent map[int64]string
 

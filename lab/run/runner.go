@@ -36,6 +36,8 @@ type Runner struct {
 	// workIsPrompt says that the observer showed the work behind each 202 at once, in the clean runs.
 	workIsPrompt bool
 
+	executions atomic.Int64
+
 	mu    sync.Mutex
 	notes []string
 	// contacts are those of the latest run's [userapi.HostLog].
@@ -67,10 +69,11 @@ func (r *Runner) Target() Target { return r.target }
 func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	report := r.report
 	err := r.method.Plan(ctx, r, report)
-	if err == nil {
-		for _, run := range report.Runs {
-			run.API = r.options.APIOf(run.Operation)
-		}
+	for _, run := range report.Runs {
+		run.API = r.options.APIOf(run.Operation)
+	}
+	report.OnlyListed = err == nil && r.options.List
+	if err == nil && !report.OnlyListed {
 		progress.Planned(report)
 		err = r.makeRuns(ctx, progress)
 		r.method.Conclude(report)
@@ -88,6 +91,7 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	case err != nil:
 		report.Obstacle = report.Hide(err.Error())
 	}
+	report.Executions = int(r.executions.Load())
 	report.Duration = time.Since(report.Started)
 	return report
 }
@@ -100,7 +104,7 @@ func (r *Runner) makeRuns(ctx context.Context, progress Progress) error {
 	failed.Store(r.report.Clean.Fails)
 	jobs, ctx := errgroup.WithContext(ctx)
 	jobs.SetLimit(r.options.Jobs)
-	for _, run := range r.report.Runs {
+	for _, run := range r.inOrderOfStart() {
 		jobs.Go(func() error {
 			defer close(run.over)
 			if ctx.Err() != nil || r.options.FailFast && failed.Load() {
@@ -119,6 +123,22 @@ func (r *Runner) makeRuns(ctx context.Context, progress Progress) error {
 		})
 	}
 	return jobs.Wait()
+}
+
+// inOrderOfStart keeps a job from only waiting for another's execution, while some have yet to begin.
+func (r *Runner) inOrderOfStart() []*Run {
+	if r.options.Jobs == 1 {
+		return r.report.Runs
+	}
+	var leading, sharing []*Run
+	for _, run := range r.report.Runs {
+		if r.report.Sharing(run) > 0 {
+			leading = append(leading, run)
+		} else {
+			sharing = append(sharing, run)
+		}
+	}
+	return slices.Concat(leading, sharing)
 }
 
 // CleanTimeout is the limit of each execution in a clean run.

@@ -57,9 +57,11 @@ func (r *Runner) InWorkspace(ctx context.Context, timeout time.Duration, use fun
 		defer w.Service.stop()
 	}
 	w.env = w.environment()
+	began := time.Now()
 	if err := w.prepare(ctx); err != nil {
 		return err
 	}
+	r.report.forecast.notePreparation(time.Since(began))
 	return use(w)
 }
 

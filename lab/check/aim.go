@@ -1,0 +1,116 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/lab/journal"
+)
+
+// An aim leads the faults of one execution to their requests. It finds a request by its place among those of its call
+// site, and so has to tell a first attempt from a retry. The fault table calls it for one request at a time.
+type aim struct {
+	trials  []*Trial
+	targets map[place]*Trial
+	counted map[callSite]int
+	// byKey has the keyed requests that were hit. awaited has all that were hit and not yet retried, by what they ask for.
+	byKey   map[fault.Request]*Trial
+	awaited map[asking][]*Trial
+
+	// attempts has the seqs of each trial's request and of its retries.
+	attempts map[*Trial][]int64
+	// The latest request, and whose it is.
+	latest int64
+	owner  *Trial
+}
+
+type (
+	callSite struct{ operation, site string }
+	place    struct {
+		callSite
+		skip int
+	}
+	asking struct{ operation, path, content string }
+)
+
+func askingOf(e *journal.Entry) asking {
+	return asking{e.Operation.ID, e.Path, cmp.Or(e.Fingerprint, e.Query)}
+}
+
+func newAim(trials []*Trial) *aim {
+	a := &aim{
+		trials:   trials,
+		targets:  map[place]*Trial{},
+		counted:  map[callSite]int{},
+		byKey:    map[fault.Request]*Trial{},
+		awaited:  map[asking][]*Trial{},
+		attempts: map[*Trial][]int64{},
+	}
+	for _, t := range trials {
+		a.targets[place{callSite{t.Operation, t.request.site}, t.request.skip}] = t
+	}
+	return a
+}
+
+// faults returns those to arm. The first of the stages hits each trial's request, and the second its first retry.
+func (a *aim) faults(stages []fault.Spec) (specs []fault.Spec) {
+	var usages []*usage
+	for _, t := range a.trials {
+		if !slices.Contains(usages, t.usage) {
+			usages = append(usages, t.usage)
+		}
+	}
+	for _, u := range usages {
+		for i, spec := range stages {
+			spec.Operation = u.ID
+			spec.Times = len(a.trials)
+			spec.Pick = func(e *journal.Entry) bool { return a.attemptNumber(u, e) == i+1 }
+			specs = append(specs, spec)
+		}
+	}
+	return specs
+}
+
+// attemptNumber counts from 1. It is 0 for a request that is no trial's.
+func (a *aim) attemptNumber(u *usage, e *journal.Entry) int {
+	if e.Seq != a.latest {
+		a.latest = e.Seq
+		a.owner = a.retriedBy(e)
+		if a.owner == nil {
+			a.owner = a.firstAttemptOf(u, e)
+		}
+		if a.owner != nil {
+			a.attempts[a.owner] = append(a.attempts[a.owner], e.Seq)
+		}
+	}
+	return len(a.attempts[a.owner])
+}
+
+// retriedBy returns the trial whose request has the same key, or else asked for the same and has not been retried.
+func (a *aim) retriedBy(e *journal.Entry) *Trial {
+	asked := askingOf(e)
+	trial := a.byKey[fault.RequestOf(e)]
+	if trial == nil && len(a.awaited[asked]) > 0 {
+		trial = a.awaited[asked][0]
+	}
+	a.awaited[asked] = slices.DeleteFunc(a.awaited[asked], func(t *Trial) bool { return t == trial })
+	if trial != nil && hasKey(e) {
+		a.byKey[fault.RequestOf(e)] = trial
+	}
+	return trial
+}
+
+func (a *aim) firstAttemptOf(u *usage, e *journal.Entry) *Trial {
+	site := callSite{u.ID, u.siteOf(e)}
+	trial := a.targets[place{site, a.counted[site]}]
+	a.counted[site]++
+	if trial == nil {
+		return nil
+	}
+	a.awaited[askingOf(e)] = append(a.awaited[askingOf(e)], trial)
+	if hasKey(e) {
+		a.byKey[fault.RequestOf(e)] = trial
+	}
+	return trial
+}
