@@ -53,16 +53,17 @@ func newAim(trials []*Trial) *aim {
 	return a
 }
 
-// faults returns those to arm. The first of the stages hits each trial's request, and the second its first retry.
-func (a *aim) faults(stages []fault.Spec) (specs []fault.Spec) {
-	var usages []*usage
+// faults returns those to arm. The first stage hits a trial's request, and the second its first retry. The trials of
+// one operation have the same stages.
+func (a *aim) faults(stagesOf func(*Trial) []fault.Spec) (specs []fault.Spec) {
+	isArmed := map[*usage]bool{}
 	for _, t := range a.trials {
-		if !slices.Contains(usages, t.usage) {
-			usages = append(usages, t.usage)
+		u := t.usage
+		if isArmed[u] {
+			continue
 		}
-	}
-	for _, u := range usages {
-		for i, spec := range stages {
+		isArmed[u] = true
+		for i, spec := range stagesOf(t) {
 			spec.Operation = u.ID
 			spec.Times = len(a.trials)
 			spec.Pick = func(e *journal.Entry) bool { return a.attemptNumber(u, e) == i+1 }

@@ -41,12 +41,19 @@ func (c *Check) formBatches() {
 	if c.options.OneByOne || c.options.SharesPort() {
 		return
 	}
-	for _, s := range Scenarios() {
-		trials := slices.DeleteFunc(slices.Clone(c.trials), func(t *Trial) bool { return t.Scenario.Name != s.Name })
-		if s.runsAlone() || len(trials) < 2 {
-			continue
+	type kind struct {
+		scenario string
+		pilot    *Trial
+	}
+	alike := map[kind][]*Trial{}
+	for _, t := range c.trials {
+		if !t.scenario.runsAlone() && !t.isPilot {
+			k := kind{t.Scenario.Name, t.pilot}
+			alike[k] = append(alike[k], t)
 		}
-		for part := range slices.Chunk(trials, c.batchSize(&s, len(trials))) {
+	}
+	for _, trials := range alike {
+		for part := range slices.Chunk(trials, c.batchSize(&trials[0].scenario, len(trials))) {
 			b := &batch{results: map[*Trial]*result{}}
 			for _, t := range part {
 				t.batch = b
@@ -58,14 +65,14 @@ func (c *Check) formBatches() {
 
 // batchSize keeps the waits of one execution within --timeout, and lets several jobs wait at once.
 func (c *Check) batchSize(s *Scenario, trials int) int {
-	const backoff = time.Second // a generous guess at a client's wait before a retry
+	const backoff = 250 * time.Millisecond // a guess at a client's wait before a retry
 	size := trials
 	if s.wait > 0 {
 		size = (trials + c.options.Jobs - 1) / c.options.Jobs
 	}
 	if c.options.Timeout > 0 {
 		spare := c.options.Timeout/2 - c.baseline.clean.Exit.Duration
-		size = min(size, int(spare/max(s.wait, backoff/4)))
+		size = min(size, int(spare/max(s.wait, backoff)))
 	}
 	return max(1, size)
 }
@@ -127,8 +134,10 @@ func (c *Check) executeTogether(ctx context.Context, runner *run.Runner, b *batc
 	first := group[0]
 	timeout := runner.Timeout(&first.Run, time.Duration(len(group))*(first.Delay+backoff))
 	aim := newAim(group)
-	seen, err := c.observe(ctx, runner, aim.faults(first.scenario.faults), timeout, func(seen *run.Observed) bool {
-		return c.baseline.Resumable && len(hitsIn(seen, aim)) == 1
+	seen, err := c.observe(ctx, runner, conditions{
+		faults:   aim.faults((*Trial).stages),
+		timeout:  timeout,
+		mayRerun: func(seen *run.Observed) bool { return c.baseline.Resumable && len(hitsIn(seen, aim)) == 1 },
 	})
 	if err != nil {
 		return err

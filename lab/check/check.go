@@ -82,6 +82,11 @@ func (c *Check) make(ctx context.Context, runner *run.Runner, trial *Trial) erro
 		trial.leftOut = true
 		return nil
 	}
+	if trial.pilot != nil {
+		if err := c.makeOnce(ctx, runner, trial.pilot); err != nil {
+			return err
+		}
+	}
 	served, err := c.execute(ctx, runner, trial)
 	if err != nil {
 		return err
@@ -98,6 +103,7 @@ func (c *Check) make(ctx context.Context, runner *run.Runner, trial *Trial) erro
 		return err
 	}
 	c.baseline.Judge(trial, &c.options)
+	trial.noteOutlasting()
 	trial.leaveOut(served.others)
 	if c.options.SharesPort() {
 		c.keepApart(trial)
@@ -116,8 +122,12 @@ func (c *Check) execute(ctx context.Context, runner *run.Runner, trial *Trial) (
 		trial.OtherFaults = served.otherFaults
 		return served, nil
 	}
-	isResumable := func(*run.Observed) bool { return c.baseline.Resumable }
-	trial.Observed, err = c.observe(ctx, runner, trial.faultsAlone(trial.scenario.faults), runner.Timeout(&trial.Run, 0), isResumable)
+	trial.Observed, err = c.observe(ctx, runner, conditions{
+		faults:            trial.faultsAlone(trial.stages()),
+		timeout:           runner.Timeout(&trial.Run, 0),
+		mayRerun:          func(*run.Observed) bool { return c.baseline.Resumable },
+		hurriesOperations: trial.hurriesOperations,
+	})
 	trial.batch.noteAlone(trial)
 	return &result{}, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/onceplane/onceplane/lab/fault"
@@ -62,21 +63,27 @@ func (c *Check) awaitLateWork(ctx context.Context, w *run.Workspace, isDone func
 	}
 }
 
-// observe runs the command under the faults, and examines what it did. If the command fails and mayRerun agrees,
-// it is run again, as its user would.
-func (c *Check) observe(
-	ctx context.Context, runner *run.Runner, faults []fault.Spec, timeout time.Duration, mayRerun func(*run.Observed) bool,
-) (seen run.Observed, err error) {
-	err = runner.InWorkspace(ctx, timeout, func(w *run.Workspace) error {
+// conditions are those of one execution under faults.
+type conditions struct {
+	faults  []fault.Spec
+	timeout time.Duration
+	// mayRerun, if set, says whether a command that has failed is run again, as its user would.
+	mayRerun          func(*run.Observed) bool
+	hurriesOperations bool
+}
+
+// observe runs the command under the conditions, and examines what it did.
+func (c *Check) observe(ctx context.Context, runner *run.Runner, under conditions) (seen run.Observed, err error) {
+	err = runner.InWorkspace(ctx, under.timeout, func(w *run.Workspace) error {
 		w.EnlargeJournal()
 		watch, err := w.Watch(ctx)
 		if err != nil {
 			return err
 		}
-		if faults[0].Kind != fault.Crash {
+		if under.faults[0].Kind != fault.Crash {
 			c.awaitLateWork(ctx, w, c.baseline.answered.isReachedBy)
 		}
-		if seen, err = executeUnder(ctx, w, faults, mayRerun); err != nil {
+		if seen, err = executeUnder(ctx, w, under); err != nil {
 			return err
 		}
 		return c.examine(ctx, runner, watch, &seen)
@@ -106,20 +113,26 @@ func (c *Check) examine(ctx context.Context, runner *run.Runner, watch *run.Watc
 	}
 }
 
-func executeUnder(
-	ctx context.Context, w *run.Workspace, faults []fault.Spec, mayRerun func(*run.Observed) bool,
-) (seen run.Observed, err error) {
-	killWhen, err := arm(w, faults)
+func executeUnder(ctx context.Context, w *run.Workspace, under conditions) (seen run.Observed, err error) {
+	killWhen, err := arm(w, under.faults)
 	if err != nil {
 		return seen, err
 	}
-	if seen.Execution, err = w.Execute(ctx, killWhen); err != nil {
+	var hurrying sync.WaitGroup
+	running, stop := context.WithCancel(ctx)
+	if under.hurriesOperations {
+		hurrying.Go(func() { hurryOperations(running, w) })
+	}
+	seen.Execution, err = w.Execute(ctx, killWhen)
+	stop()
+	hurrying.Wait()
+	if err != nil {
 		return seen, err
 	}
 	if seen.Remains, err = w.Remains(); err != nil {
 		return seen, err
 	}
-	if seen.Exit.ExitCode == 0 || seen.Exit.TimedOut || seen.ServiceDied() || !mayRerun(&seen) {
+	if seen.Exit.ExitCode == 0 || seen.Exit.TimedOut || seen.ServiceDied() || under.mayRerun == nil || !under.mayRerun(&seen) {
 		return seen, nil
 	}
 	again, err := w.Execute(ctx, nil)
@@ -161,7 +174,6 @@ func (c *Check) failsBeforeTheWork(ctx context.Context, runner *run.Runner, tria
 		spec.Kind = fault.Reject
 		spec.Status = deleted.SentStatus
 	}
-	never := func(*run.Observed) bool { return false }
-	seen, err := c.observe(ctx, runner, trial.faultsAlone([]fault.Spec{spec}), runner.Timeout(&trial.Run, 0), never)
+	seen, err := c.observe(ctx, runner, conditions{faults: trial.faultsAlone([]fault.Spec{spec}), timeout: runner.Timeout(&trial.Run, 0)})
 	return seen.Exit.ExitCode != 0, err
 }

@@ -34,6 +34,7 @@ func (b *Baseline) Plan(o *Options, offered []fault.Row) ([]*Trial, error) {
 	if err := p.checkComplete(); err != nil {
 		return nil, err
 	}
+	p.shortenWaits()
 	part, err := parseShard(o.Shard)
 	return part.of(p.runs), err
 }
@@ -115,7 +116,7 @@ func (p *planner) covers(s *Scenario, u *usage) bool {
 	}
 	if cover == eachOfFew {
 		cover = onePerClass
-		if count(p.usages, func(u **usage) bool { return (*u).Writes() }) <= fewWrites {
+		if !p.hasManyWrites() {
 			cover = each
 		}
 	}

@@ -140,8 +140,13 @@ func (s *Scenario) described() run.Scenario { return run.Scenario{Name: s.Name, 
 // kills reports whether the command is killed in this scenario, which only a resumable one can survive.
 func (s *Scenario) kills() bool { return s.faults[0].Kind == fault.Crash }
 
-// family is the same for a scenario and those that are judged against it.
-func (s *Scenario) family() string { return cmp.Or(s.like, s.Name) }
+// family is the same for a scenario and those that depend on it.
+func (s *Scenario) family() string {
+	if s.lasts() {
+		return "outage"
+	}
+	return cmp.Or(s.like, s.Name)
+}
 
 // runsAlone reports whether each of its runs needs an execution of its own.
 func (s *Scenario) runsAlone() bool { return s.whole || s.kills() || s.lasts() }

@@ -28,6 +28,11 @@ type Trial struct {
 	// wasInDoubt says that an execution which it shared went wrong. The batch's lock guards it.
 	wasInDoubt bool
 
+	// pilot is another trial. If the command outlasted its wait, this one's is short. See waits.go for all of these.
+	pilot                         *Trial
+	isPilot, outlasted            bool
+	asksNoWait, hurriesOperations bool
+
 	once sync.Once // makes it
 	err  error     // of that
 
@@ -52,7 +57,7 @@ func (t *Trial) faultsAlone(stages []fault.Spec) []fault.Spec {
 	if t.request == nil {
 		return t.everywhere
 	}
-	specs := newAim([]*Trial{t}).faults(stages)
+	specs := newAim([]*Trial{t}).faults(func(*Trial) []fault.Spec { return stages })
 	// A fault that cannot fire on its request goes on to the site's next.
 	specs[0].Pick = func(e *journal.Entry) bool { return t.usage.siteOf(e) == t.request.site }
 	specs[0].Skip = t.request.skip
