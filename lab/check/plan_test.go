@@ -60,9 +60,9 @@ func TestThePlanFollowsTheFlags(t *testing.T) {
 	b := baselineOf(page, did(&journal.Operation{}), did(create), did(update), did(create), did(clone), did(rotate), did(value))
 	const (
 		always   = "truncate error_after reject throttle"
+		outages  = " outage drop_then_outage"
 		keyed    = always + " drop_then_throttle error_during"
 		perClass = " bad_gateway unavailable hang" + outages
-		outages  = " outage drop_then_outage"
 	)
 	type plan = map[string]string
 	for name, c := range map[string]struct {

@@ -115,7 +115,7 @@ func (x *sharedExecution) sort() (*sorting, error) {
 	for _, h := range x.hits {
 		// The observer shows only totals, which cannot be shared out.
 		isInTotal := x.seen.Observation != nil && len(h.ran()) > 1 && !x.isPlain(h)
-		if !h.isMadeUpFor() || isInTotal {
+		if !h.isMadeUpFor() || isInTotal || x.mayHaveMisled(h) {
 			s.alone[h.trial] = true
 		}
 	}
@@ -126,6 +126,16 @@ func (x *sharedExecution) sort() (*sorting, error) {
 		return s, err
 	}
 	return s, x.serve(s)
+}
+
+// mayHaveMisled reports whether a later fault may have hit this request's retry, which came in other words, in place
+// of the request that it was meant for.
+func (x *sharedExecution) mayHaveMisled(h *hit) bool {
+	return len(h.attempts) == 1 && slices.ContainsFunc(x.hits, func(later *hit) bool {
+		sent := later.attempts[0]
+		isAsPlanned := askingOf(sent) == askingOf(later.trial.request.Entry)
+		return later.trial.usage == h.trial.usage && sent.Seq > h.attempts[0].Seq && !isAsPlanned
+	})
 }
 
 // suspectFailure picks the faults that may have made the command fail.
