@@ -207,7 +207,15 @@ func (x *sharedExecution) restIsSound() (bool, error) {
 	}
 	isNews := func(f verdict.Finding) bool { return !b.isInCleanRuns(&f) }
 	c := censusOf(&rest.Observed)
-	return !slices.ContainsFunc(rest.Findings, isNews) && len(b.surplusOf(rest, c, true)) == 0 && b.lossOf(rest, c) == nil, nil
+	// One request too many may be a retry in other words, of any that was not plainly retried.
+	mayBeRetriedOtherwise := func(h *hit) bool {
+		operation := h.trial.Operation
+		return len(h.attempts) == 1 && c.commits[operation] > b.census.commits[operation]
+	}
+	if slices.ContainsFunc(rest.Findings, isNews) || slices.ContainsFunc(x.hits, mayBeRetriedOtherwise) {
+		return false, nil
+	}
+	return len(b.surplusOf(rest, c, true)) == 0 && b.lossOf(rest, c) == nil, nil
 }
 
 // serve gives each trial its part of an execution whose rest is sound.

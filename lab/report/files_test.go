@@ -146,5 +146,5 @@ func TestAPipeGetsOnlyTheFinalReport(t *testing.T) {
 	require.NoError(t, writer.Close())
 	got, err := io.ReadAll(reader)
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"result": "inconclusive", "reason": "a reason", "runs": [], "untested": []}`, string(got))
+	assert.JSONEq(t, `{"result": "inconclusive", "reason": "a reason", "runs": [], "executions": 0, "untested": []}`, string(got))
 }
