@@ -63,23 +63,43 @@ var remote = regexp.MustCompile(`^(?:[A-Za-z][\w+.-]+:|//)`)
 
 func (b *bundler) localise(tree *Node, from string) {
 	tree.walk(func(n *Node) {
-		if n.Name != "$ref" || !n.Is(String) || b.refused != nil || remote.MatchString(n.text) {
-			return
-		}
-		name, pointer, _ := strings.Cut(n.text, "#")
-		file := from
-		name = filepath.FromSlash(strings.ReplaceAll(unescape(name), `\`, "/"))
-		if filepath.IsAbs(name) {
-			file = b.fromRoot(name)
-		} else if name != "" {
-			file = b.fromRoot(filepath.Join(b.folder, filepath.Dir(from), name))
-		}
-		if file == b.main {
-			n.text = "#" + pointer
-		} else if b.load(file, n.text, from) {
-			n.text = "#/" + bundled + "/" + escapeToken(file) + pointer
+		switch n.Name {
+		case "$ref", "$dynamicRef":
+			b.localiseRef(n, from)
+		case "discriminator":
+			for _, entry := range n.Own("mapping").OwnMembers() {
+				if namesAFile.MatchString(entry.text) { // any other is a schema's name
+					b.localiseRef(entry, from)
+				}
+			}
 		}
 	})
+}
+
+var namesAFile = regexp.MustCompile(`#|\.(json|ya?ml)$`)
+
+func (b *bundler) localiseRef(n *Node, from string) {
+	if !n.Is(String) || b.refused != nil || remote.MatchString(n.text) {
+		return
+	}
+	name, fragment, _ := strings.Cut(n.text, "#")
+	file := from
+	name = filepath.FromSlash(strings.ReplaceAll(unescape(name), `\`, "/"))
+	if filepath.IsAbs(name) {
+		file = b.fromRoot(name)
+	} else if name != "" {
+		file = b.fromRoot(filepath.Join(b.folder, filepath.Dir(from), name))
+	}
+	if file == b.main {
+		n.text = "#" + fragment
+		return
+	}
+	if fragment != "" && !strings.HasPrefix(fragment, "/") { // an anchor
+		fragment = "#" + fragment
+	}
+	if b.load(file, n.text, from) {
+		n.text = "#/" + bundled + "/" + escapeToken(file) + fragment
+	}
 }
 
 func unescape(text string) string {
@@ -89,7 +109,7 @@ func unescape(text string) string {
 	return text
 }
 
-// load reports whether the file is in the tree. A $ref to one that is not is a warning, from [link].
+// load reports whether the file is in the tree. A $ref to one that is not is a warning, from [Document.link].
 func (b *bundler) load(file, ref, from string) bool {
 	if isLoaded, ok := b.loaded[file]; ok {
 		return isLoaded
@@ -97,6 +117,9 @@ func (b *bundler) load(file, ref, from string) bool {
 	b.loaded[file] = false
 	info, err := b.root.Stat(file)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	if err != nil && b.isAnID(ref) {
 		return false
 	}
 	if err != nil {
@@ -115,4 +138,15 @@ func (b *bundler) load(file, ref, from string) bool {
 		b.loaded[file] = true
 	}
 	return b.loaded[file]
+}
+
+// isAnID reports whether a reference such as /schemas/address may be to a schema's $id, and so to no file.
+func (b *bundler) isAnID(ref string) (found bool) {
+	name, _, _ := strings.Cut(ref, "#")
+	for _, tree := range []*Node{b.Node, b.files} {
+		tree.walk(func(n *Node) {
+			found = found || n.Name == "$id" && strings.HasSuffix(n.text, strings.TrimLeft(name, "./"))
+		})
+	}
+	return found
 }

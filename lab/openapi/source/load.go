@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,8 @@ type Document struct {
 	// Swagger is set for version 2.0.
 	Swagger  bool
 	Warnings []string
+
+	linker *linker
 }
 
 // Load reads the spec and the files that it refers to, and applies the overlays.
@@ -44,8 +47,20 @@ func Load(files Files) (*Document, error) {
 			return nil, fmt.Errorf("--overlay %s: %w", file, err)
 		}
 	}
-	d.Warnings = append(d.Warnings, link(d.Node)...)
+	d.Warnings = append(d.Warnings, d.link()...)
 	return d, nil
+}
+
+// Find returns what a discriminator's mapping refers to, or nil. It is not safe for concurrent use.
+func (d *Document) Find(ref string) *Node { return d.linker.resolve(ref, scope{d.Node, new(url.URL)}) }
+
+// Schemas returns those that have names, in all the files.
+func (d *Document) Schemas() (named []*Node) {
+	for _, file := range append([]*Node{d.Node}, d.Own(bundled).OwnMembers()...) {
+		named = append(named, file.Get("components", "schemas").Members()...)
+		named = append(named, file.Get("definitions").Members()...)
+	}
+	return named
 }
 
 func (d *Document) checkVersion() error {

@@ -10,7 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// applyOverlay applies an OpenAPI Overlay (https://spec.openapis.org/overlay/v1.0.0).
+// applyOverlay applies an OpenAPI Overlay (https://spec.openapis.org/overlay/v1.1.0).
 func (d *Document) applyOverlay(name string) error {
 	file, err := os.Open(name)
 	if err != nil {
@@ -22,13 +22,14 @@ func (d *Document) applyOverlay(name string) error {
 		return err
 	}
 	if written.Own("overlay") == nil || !written.Own("actions").Is(Array) {
-		return errors.New(`this is no OpenAPI Overlay: it needs "overlay: 1.0.0" and a list of "actions"`)
+		return errors.New(`this is no OpenAPI Overlay: it needs "overlay: 1.1.0" and a list of "actions"`)
 	}
-	link(d.Node)
+	d.link()
 	d.inlineOperations()
 	tree := d.toYAML()
+	copies := new(parser)
 	for i, action := range written.Own("actions").Items() {
-		matched, err := apply(tree, action)
+		matched, err := apply(tree, action, copies)
 		if err != nil {
 			return fmt.Errorf("action %d: %w", i+1, err)
 		}
@@ -40,21 +41,23 @@ func (d *Document) applyOverlay(name string) error {
 	return err
 }
 
-func apply(tree *yaml.Node, written *Node) (matched bool, err error) {
+// apply counts what the action copies against the limits of the parser.
+func apply(tree *yaml.Node, written *Node, copies *parser) (matched bool, err error) {
 	action := overlay.Action{Target: written.Own("target").Text(), Remove: written.Own("remove").True()}
 	update := written.Own("update")
-	if action.Target == "" || update == nil && !action.Remove {
-		return false, errors.New(`it needs a "target", and "update" or "remove: true"`)
+	copied := written.Own("copy")
+	if action.Target == "" || !action.Remove && (update == nil) == (copied == nil) {
+		return false, errors.New(`it needs a "target", and one of "update", "copy" and "remove: true"`)
 	}
-	one := overlay.Overlay{JSONPathVersion: "rfc9535"}
-	path, err := one.NewPath(action.Target, nil)
-	if err != nil {
-		return false, fmt.Errorf("the target is no JSONPath (RFC 9535); "+
-			"write a name with a - or a / in it as ['name']: %w", err)
-	}
-	targets := path.Query(tree)
+	targets, err := query(tree, "target", action.Target)
 	if len(targets) == 0 {
-		return false, nil
+		return false, err
+	}
+	if copied != nil && !action.Remove {
+		update, err = copies.copyOf(tree, copied.Text(), len(targets))
+		if err != nil {
+			return false, err
+		}
 	}
 	if update != nil {
 		// The standard appends it, where the library would replace the list.
@@ -63,8 +66,32 @@ func apply(tree *yaml.Node, written *Node) (matched bool, err error) {
 		}
 		action.Update = *update.toYAML()
 	}
-	one.Actions = []overlay.Action{action}
+	one := overlay.Overlay{JSONPathVersion: jsonPathVersion, Actions: []overlay.Action{action}}
 	return true, one.ApplyTo(tree)
+}
+
+const jsonPathVersion = "rfc9535"
+
+// query takes the JSONPath that is in a field of an action.
+func query(tree *yaml.Node, field, text string) ([]*yaml.Node, error) {
+	path, err := (&overlay.Overlay{JSONPathVersion: jsonPathVersion}).NewPath(text, nil)
+	if err != nil {
+		return nil, fmt.Errorf("the %s is no JSONPath (RFC 9535); "+
+			"write a name with a - or a / in it as ['name']: %w", field, err)
+	}
+	return path.Query(tree), nil
+}
+
+// copyOf returns the one node that the JSONPath selects, and counts it once for each target.
+func (p *parser) copyOf(tree *yaml.Node, path string, targets int) (n *Node, err error) {
+	found, err := query(tree, "copy", path)
+	if err == nil && len(found) != 1 {
+		err = fmt.Errorf("the copy %.200q must match one node, and it matches %d", path, len(found))
+	}
+	for i := 0; i < targets && err == nil; i++ {
+		n, err = p.fromYAML(found[0], 0)
+	}
+	return n, err
 }
 
 // inlineOperations writes out the paths and operations that are references, so that a target can reach into them.
