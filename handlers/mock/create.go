@@ -45,6 +45,10 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 	c := x.Collection
 	var existing *item
 	ids := x.pickedIDs(c, given)
+	given = c.Primary.Item.KeepReadOnly(x.besideBody(), given, x.SentSchemas())
+	if err := x.checkChanged(c.Primary.Item, nil, given); err != nil {
+		return nil, err
+	}
 	switch {
 	case x.NamesItem():
 		ids = x.idsOf(c)

@@ -21,16 +21,25 @@ func (q *request) valuesIn(in string) schema.Members {
 	return members
 }
 
-// given returns a copy of the request's values for one object. Those in an envelope join those beside it.
-func (q *request) given() schema.Members {
-	var item *schema.Schema
-	if q.Collection != nil {
-		item = q.Collection.Primary.Item
+// itemSchema is nil for an operation that works on no collection.
+func (q *request) itemSchema() *schema.Schema {
+	if q.Collection == nil {
+		return nil
 	}
+	return q.Collection.Primary.Item
+}
+
+// besideBody returns the values for an object that are in the query, or that describe an upload.
+func (q *request) besideBody() schema.Members {
 	members := schema.Members{}
 	maps.Copy(members, q.Upload)
 	maps.Copy(members, q.valuesIn(infer.InQuery))
-	members = declaredIn(item, members)
+	return declaredIn(q.itemSchema(), members)
+}
+
+// given returns a copy of the request's values for one object. Those in an envelope join those beside it.
+func (q *request) given() schema.Members {
+	members := q.besideBody()
 	body := schema.AsObject(q.Body)
 	maps.Copy(members, body)
 	inner := schema.AsObject(body[q.Wrapper])
@@ -39,9 +48,9 @@ func (q *request) given() schema.Members {
 		maps.Copy(members, inner)
 	}
 	if q.Part != "" && body != nil {
-		members[q.Part] = declaredIn(item.At(q.Part), maps.Clone(body))
+		members[q.Part] = declaredIn(q.itemSchema().At(q.Part), maps.Clone(body))
 	}
-	if q.Key != nil && q.Key.In == infer.InBody && item.Member(q.Key.Name) == nil {
+	if q.Key != nil && q.Key.In == infer.InBody && q.itemSchema().Member(q.Key.Name) == nil {
 		delete(members, q.Key.Name)
 	}
 	return members

@@ -26,10 +26,11 @@ func (x *exchange) update() (err error) {
 	default:
 		members = merged(it.of.Primary.Item, it.members, x.given())
 	}
-	if err == nil && x.isUntyped() {
-		err = checkChanged(it, members)
-	}
 	if err != nil {
+		return err
+	}
+	members = it.of.Primary.Item.KeepReadOnly(it.members, members, x.SentSchemas())
+	if err := x.checkChanged(it.of.Primary.Item, it.members, members); err != nil {
 		return err
 	}
 	x.record(core.Updated, it.of.Noun, it.ID)
@@ -43,16 +44,19 @@ func (x *exchange) update() (err error) {
 // isUntyped is true of JSON whose values the spec gives no types, as in a JSON Patch or a body that is any object.
 func (x *exchange) isUntyped() bool {
 	mediaType, _, _ := mime.ParseMediaType(x.call.Request.Header.Get("Content-Type")) // empty if there is none
-	return schema.AsList(x.Body) != nil || openapi.IsJSON(mediaType) && len(x.Operation.Input().Members()) == 0
+	isPatch := schema.AsList(x.Body) != nil && x.Role == openapi.Update
+	input := x.Operation.Input()
+	return isPatch || x.Body != nil && openapi.IsJSON(mediaType) && len(input.Members())+len(input.Items().Members()) == 0
 }
 
-// checkChanged refuses a value that the object cannot hold. A member that is missing is no flaw: the mock may have
-// left it out.
-func checkChanged(it *item, members schema.Members) error {
-	s := it.of.Primary.Item
-	members = s.KeepRequired(it.members, members)
-	flaw := s.Check(members, schema.Request)
-	if flaw != nil && flaw.Message != schema.IsRequired && s.Check(it.members, schema.Request) == nil {
+// checkChanged refuses an untyped value that the object cannot hold, since it would be replaced without a word. The
+// old members are nil for a new object. A member that is missing is no flaw: the mock may have left it out.
+func (x *exchange) checkChanged(s *schema.Schema, old, members schema.Members) error {
+	if !x.isUntyped() || !s.Is(schema.Object) {
+		return nil
+	}
+	flaw := s.Check(s.KeepRequired(old, members), schema.Change)
+	if flaw != nil && (old == nil || s.Check(old, schema.Change) == nil) {
 		return refusal.Invalid(*flaw)
 	}
 	return nil

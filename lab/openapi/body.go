@@ -3,8 +3,6 @@ package openapi
 import (
 	"bytes"
 	"errors"
-	"net/url"
-	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -38,11 +36,9 @@ func (op *Operation) readBody(in *Input, contentType string, body []byte) (flaw 
 	case IsJSON(mediaType) || IsJSON(declared.MediaType):
 		in.Body, err = schema.Decode(body)
 	case mediaType == formType:
-		var form url.Values
-		form, err = url.ParseQuery(strings.TrimSpace(string(body)))
-		in.Body = declared.Schema.FromText(nest(form))
+		in.Body, err = declared.readURLEncoded(string(body))
 	case mediaType == multipartType:
-		err = in.readParts(declared.Schema, contentType, body)
+		err = in.readParts(declared, contentType, body)
 	default:
 		return nil, nil
 	}
@@ -56,11 +52,25 @@ func (op *Operation) readBody(in *Input, contentType string, body []byte) (flaw 
 		in.Body = nil
 		return nil, refusal.BadRequest.Errorf("The body nests deeper than the limit of %d levels.", maxBodyDepth)
 	}
-	flaw = declared.Schema.Check(in.Body, schema.Request)
+	flaw = op.checkBody(declared, mediaType, in.Body)
 	if flaw != nil && flaw.Message == schema.TooCostly {
 		return nil, ErrTooCostly
 	}
+	declared.nestFields(schema.AsObject(in.Body))
 	return flaw, nil
+}
+
+func (op *Operation) checkBody(declared Body, mediaType string, body any) *refusal.FieldError {
+	s := declared.Schema
+	isPatch := (mediaType == jsonPatchType || declared.MediaType == jsonPatchType) && schema.AsList(body) != nil
+	stores := op.Role == Create || op.Role == Update
+	switch {
+	case isPatch && !s.Is(schema.Array): // the spec has the object that is patched, or one step, in place of the list
+		return nil
+	case stores && s.Is(schema.Object) && schema.AsObject(body) == nil && !s.Holds(body): // even if it has no type
+		return &refusal.FieldError{Message: "must be an object"}
+	}
+	return s.Check(body, schema.Request)
 }
 
 // checkNoBody lets a missing body pass for an empty object, whose flaw names the member that is required.

@@ -4,12 +4,10 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
@@ -25,37 +23,29 @@ func (s *Spec) NoteUse(e *journal.Entry, m *Match, r *http.Request, hide func(st
 			contract.Deprecated(e, "the header "+p.Name)
 		}
 	}
-	if r.URL.RawQuery == "" || m.GivesToken {
+	if r.URL.RawQuery == "" || m.GivesToken || m.parametersIn(inQueryString) != nil {
 		return
 	}
+	declared := m.parametersIn(infer.InQuery)
 	for _, name := range slices.Sorted(maps.Keys(r.URL.Query())) {
-		isKey := m.KeyPlace() == infer.Place{In: infer.InQuery, Name: name}
-		switch p := m.queryParameter(name); {
+		switch p := ownerOf(name, declared); {
 		case p != nil && p.Deprecated:
 			contract.Deprecated(e, "the parameter "+p.Name)
-		case p == nil && !isKey && !m.selectors.Has(name) && !s.isCredential(name):
+		case p == nil && !m.isForOtherLayers(name):
 			contract.NoParameter(e, hide(name), m.queryNames())
 		}
 	}
 }
 
-// queryParameter finds the one that a name in a query belongs to, as ids[] and filter[name] do to ids and filter.
-func (op *Operation) queryParameter(name string) *Parameter {
-	head, _, _ := strings.Cut(name, "[")
-	return first(without(op.Parameters, func(p *Parameter) bool { return p.In != infer.InQuery }),
-		func(p *Parameter) bool { return p.Name == name },
-		func(p *Parameter) bool { return strings.TrimSuffix(p.Name, "[]") == head },
-		func(p *Parameter) bool { // an object's members may be parameters of their own
-			isMap := len(p.Schema.Members()) == 0 || p.Schema.Others() != nil
-			return p.Schema.Is(schema.Object) && (isMap || p.Schema.Has(head))
-		})
+// isForOtherLayers reports whether a name in the query is that of the key or a credential, or picks the route.
+func (m *Match) isForOtherLayers(name string) bool {
+	isKey := m.KeyPlace() == infer.Place{In: infer.InQuery, Name: name}
+	return isKey || m.selectors.Has(name) || m.spec.isCredential(name)
 }
 
 func (op *Operation) queryNames() (names []string) {
-	for _, p := range op.Parameters {
-		if p.In == infer.InQuery {
-			names = append(names, p.Name)
-		}
+	for _, p := range op.parametersIn(infer.InQuery) {
+		names = append(names, p.Name)
 	}
 	return names
 }

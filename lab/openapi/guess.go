@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/protocol"
 )
@@ -36,6 +37,8 @@ func (v *survey) guess(op *Operation) guess {
 		return guess{role: Action, why: why}
 	case !reads && op.isEndpoint():
 		return guess{role: Action, why: "it is an endpoint of GraphQL or JSON-RPC"}
+	case !reads && op.Method != http.MethodPost && !journal.IdempotentMethod(op.Method):
+		return guess{role: Action, why: "it is a " + op.Method}
 	case op.steps.endsInParameter():
 		return v.guessOnItem(op)
 	case reads:
@@ -53,7 +56,7 @@ func (v *survey) isRead(op *Operation) (reads bool, why string) {
 	words := op.words()
 	nameMakes := len(words) > 0 && isOneOf(words[0], makingVerbs)
 	switch {
-	case infer.IsReadMethod(op.Method):
+	case infer.IsReadMethod(op.Method), op.Method == http.MethodTrace:
 		return true, "it is a " + op.Method
 	case op.Input().Member("grant_type") != nil || infer.IsTokenRoute(op.Path):
 		op.GivesToken = true

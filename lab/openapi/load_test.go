@@ -68,7 +68,7 @@ func TestAFlawCostsOnlyWhatItTouches(t *testing.T) {
 	const first = "A: {$ref: '#/components/schemas/S0'}\n"
 	for name, c := range map[string]struct{ schemas, warning string }{
 		"a bad example":     {"A: {type: integer, example: many}", "does not fit"},
-		"a look-ahead":      {"A: {type: string, pattern: '(?=a)'}", "not enforced"},
+		"a bad pattern":     {"A: {type: string, pattern: '(a'}", "not enforced"},
 		"a $ref to nothing": {"A: {$ref: '#/none'}", "points at nothing"},
 		"a missing file":    {"A: {$ref: none.yaml}", "none.yaml"},
 		"a URL":             {"A: {$ref: '" + remote.URL + "/a.yaml'}", "never fetched"},
@@ -135,4 +135,30 @@ func TestNoFileOutsideTheRootIsRead(t *testing.T) {
 		require.NoError(t, err, ref)
 		assert.Equal(t, `"from outside"`, firstResponse(spec), ref)
 	}
+}
+
+func TestOpenAPI32HasMoreMethodsAndSharesMediaTypes(t *testing.T) {
+	t.Parallel()
+	spec := load(t, `
+  /notes/{id}:
+    get: {responses: {200: {content: {application/json: {$ref: "#/components/mediaTypes/Note"}}}}}
+    query: {}
+    trace: {}
+    additionalOperations: {COPY: {}}
+components: {mediaTypes: {Note: {schema: {type: object}, examples: {one: {dataValue: {a: 1}}}}}}`)
+	var roles []string
+	for _, op := range spec.Operations {
+		roles = append(roles, op.Method+" "+string(op.Role))
+	}
+	assert.Equal(t, []string{"GET get", "QUERY read", "TRACE read", "COPY action"}, roles)
+	assert.JSONEq(t, `{"a": 1}`, string(schema.Encode(spec.Operations[0].Success.Example)))
+
+	header := http.Header{}
+	require.Error(t, spec.NoMatch(httptest.NewRequestWithContext(t.Context(), http.MethodPut, "/notes/1", nil), header))
+	assert.Equal(t, "GET, TRACE, QUERY, COPY", header.Get("Allow"))
+}
+
+func TestASpecMayHaveOnlyWebhooks(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, load(t, " {}\nwebhooks: {paid: {post: {}}}").Summary(), "only webhooks")
 }

@@ -13,7 +13,10 @@ import (
 // A Match is a request that has found its operation.
 type Match struct {
 	*Operation
+	spec *Spec
+	// parameters are the path's, as text. One that has a style is without the marks of that.
 	parameters map[string]string
+	inPath     map[*Parameter]any
 }
 
 // Steps are the words and the values of the path after the base, one for each step of the operation's.
@@ -39,7 +42,7 @@ func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Match) {
 				continue
 			}
 			if parameters, ok := op.match(segments); ok && op.isSelectedBy(r) {
-				best = &Match{op, parameters}
+				best = &Match{Operation: op, spec: s, parameters: parameters}
 			}
 		}
 	}
@@ -50,7 +53,10 @@ func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Match) {
 func (s *Spec) Match(r *http.Request, escapedPath string) *Match {
 	match := s.find(r.Method, escapedPath, r)
 	if match == nil && r.Method == http.MethodHead {
-		return s.find(http.MethodGet, escapedPath, r)
+		match = s.find(http.MethodGet, escapedPath, r)
+	}
+	if match != nil {
+		match.readPath(escapedPath)
 	}
 	return match
 }
@@ -67,9 +73,9 @@ func (s *Spec) Nearest(method, path string) string {
 // NoMatch refuses a request that has no operation, and sets the response's Allow if its path has other methods.
 func (s *Spec) NoMatch(r *http.Request, header http.Header) error {
 	var allowed []string
-	for _, method := range methods {
-		if s.find(strings.ToUpper(method), r.URL.EscapedPath(), r) != nil {
-			allowed = append(allowed, strings.ToUpper(method))
+	for _, method := range s.methods {
+		if s.find(method, r.URL.EscapedPath(), r) != nil {
+			allowed = append(allowed, method)
 		}
 	}
 	if allowed != nil {

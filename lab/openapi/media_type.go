@@ -4,6 +4,7 @@ import "strings"
 
 const (
 	jsonType      = "application/json"
+	jsonPatchType = "application/json-patch+json"
 	formType      = "application/x-www-form-urlencoded"
 	multipartType = "multipart/form-data"
 	binaryType    = "application/octet-stream"

@@ -57,13 +57,13 @@ type Operation struct {
 	idempotent bool // by --idempotent
 }
 
-// A Parameter is in the "path", the "query", a "header" or a "cookie".
+// A Parameter is in the "path", the "query", a "header" or a "cookie", or it is the whole "querystring".
 type Parameter struct {
 	Name, In             string
 	Required, Deprecated bool
 	Schema               *schema.Schema
 	Example              any
-	separator            string // between the items of a list that is one value
+	style
 }
 
 // A Body is one media type that a request or a response may have.
@@ -71,6 +71,8 @@ type Body struct {
 	MediaType string
 	Schema    *schema.Schema
 	Example   any
+	fields    []*Parameter // of a form
+	encoding  *source.Node
 }
 
 func (b Body) isBinary() bool { return b.Schema != nil && b.Schema.Format == "binary" }

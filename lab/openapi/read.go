@@ -16,7 +16,7 @@ import (
 
 // This file reads the operations, from Swagger 2.0 and OpenAPI 3 alike.
 
-var methods = []string{"get", "put", "post", "delete", "patch", "head", "options"}
+var methods = strings.Fields("GET PUT POST DELETE PATCH HEAD OPTIONS TRACE QUERY")
 
 // The limits of a spec. References let a small file pass them.
 const (
@@ -33,9 +33,9 @@ var errTooManyOperations = errors.New(
 // operationNodes yields each operation of the document, after the path that it is under.
 func (s *Spec) operationNodes(yield func(item, n *source.Node) bool) {
 	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
-		for _, n := range item.Members() {
-			isOperation := slices.Contains(methods, n.Name) && n.Is(source.Object) && !strings.HasPrefix(item.Name, "x-")
-			if isOperation && !yield(item, n) {
+		usual := without(item.Members(), func(n *source.Node) bool { return !slices.Contains(methods, strings.ToUpper(n.Name)) })
+		for _, n := range append(usual, item.Get("additionalOperations").Members()...) {
+			if n.Is(source.Object) && !strings.HasPrefix(item.Name, "x-") && !yield(item, n) {
 				return
 			}
 		}
@@ -98,6 +98,9 @@ func (s *Spec) add(op *Operation, taken map[string]bool) {
 		taken[op.Name] = true
 		s.Operations = append(s.Operations, op)
 	}
+	if !slices.Contains(s.methods, op.Method) {
+		s.methods = append(s.methods, op.Method)
+	}
 }
 
 func (s *Spec) warn(format string, args ...any) {
@@ -139,13 +142,19 @@ func (s *Spec) readInputs(op *Operation, parameters []*source.Node) {
 			}
 		case in == "formData":
 			form = append(form, p)
+		case in == inQueryString && p.Get("content", formType) != nil:
+			op.Parameters = append(op.Parameters, s.readFormQuery(name, p.Get("content", formType))...)
 		case name != "" && in != "body" && op.Parameter(in, name) == nil:
 			op.Parameters = append(op.Parameters, s.readParameter(p, name, in))
 		}
 	}
 	if form != nil {
-		fields := s.schemas.Read(source.ObjectSchema(form))
-		op.Bodies = []Body{{MediaType: formType, Schema: fields}, {MediaType: multipartType, Schema: fields}}
+		body := Body{MediaType: formType, Schema: s.schemas.Read(source.ObjectSchema(form))}
+		for _, p := range form {
+			body.fields = append(body.fields, s.readParameter(p, p.Get("name").Text(), inForm))
+		}
+		op.Bodies = []Body{body, body}
+		op.Bodies[1].MediaType = multipartType
 	}
 	for _, content := range op.node.Get("requestBody", "content").Members() {
 		op.BodyRequired = op.node.Get("requestBody", "required").True()
@@ -154,7 +163,25 @@ func (s *Spec) readInputs(op *Operation, parameters []*source.Node) {
 }
 
 func (s *Spec) readContent(n *source.Node) Body {
-	return Body{MediaType: mediaTypeOf(n.Name), Schema: s.schemas.Read(n.Get("schema")), Example: exampleOf(n)}
+	b := Body{MediaType: mediaTypeOf(n.Name), Schema: s.schemas.Read(n.Get("schema")), Example: exampleOf(n)}
+	if b.MediaType == formType || b.MediaType == multipartType {
+		b.encoding = n.Get("encoding")
+		b.fields = fieldsOf(b.Schema, b.encoding)
+	}
+	return b
+}
+
+// readFormQuery reads a whole query that is described as a form, as the parameters that are its fields.
+func (s *Spec) readFormQuery(name string, content *source.Node) []*Parameter {
+	form := s.readContent(content)
+	if len(form.fields) == 0 {
+		return []*Parameter{{Name: name, In: infer.InQuery, Schema: form.Schema, style: readStyle(nil, infer.InQuery)}}
+	}
+	for _, p := range form.fields {
+		p.In = infer.InQuery
+		p.Required = form.Schema.Variants == nil && form.Schema.Member(p.Name).Required
+	}
+	return form.fields
 }
 
 func (s *Spec) swaggerTypes(op *source.Node, name string) (types []string) {
@@ -167,9 +194,6 @@ func (s *Spec) swaggerTypes(op *source.Node, name string) (types []string) {
 	return types
 }
 
-// separators are by style. Any other has a comma, which clients use even where the spec has the name repeated.
-var separators = map[string]string{"ssv": " ", "tsv": "\t", "pipes": "|", "spaceDelimited": " ", "pipeDelimited": "|"}
-
 func (s *Spec) readParameter(n *source.Node, name, in string) *Parameter {
 	described := n.Get("schema")
 	contents := n.Get("content").Members()
@@ -178,10 +202,14 @@ func (s *Spec) readParameter(n *source.Node, name, in string) *Parameter {
 	} else if s.document.Swagger {
 		described = n
 	}
-	style := cmp.Or(n.Get("collectionFormat"), n.Get("style")).Text()
+	style := readStyle(n, in)
+	style.isJSON = len(contents) > 0 && IsJSON(mediaTypeOf(contents[0].Name))
+	if s.document.Swagger {
+		style.explodes = n.Get("collectionFormat").Text() == "multi"
+	}
 	return &Parameter{
 		Name: name, In: in, Required: n.Get("required").True(), Deprecated: n.Get("deprecated").True(),
-		Schema: s.schemas.Read(described), Example: exampleOf(n), separator: cmp.Or(separators[style], ","),
+		Schema: s.schemas.Read(described), Example: exampleOf(n), style: style,
 	}
 }
 
@@ -221,7 +249,7 @@ func preferJSON(mediaTypes []string) int { return max(0, slices.IndexFunc(mediaT
 func exampleOf(n *source.Node) any {
 	examples := n.Get("examples").Members()
 	if len(examples) > 0 {
-		return examples[0].Get("value").Value()
+		return cmp.Or(examples[0].Get("dataValue"), examples[0].Get("value"), examples[0].Get("serializedValue")).Value()
 	}
 	return cmp.Or(n.Get("example"), n.Get("x-example")).Value()
 }

@@ -82,7 +82,9 @@ func newSegment(text string) segment {
 		for i := range between {
 			between[i] = regexp.QuoteMeta(between[i])
 		}
-		s.pattern, _ = regexp.Compile("(?s)^" + strings.Join(between, "(.+?)") + "$") // nil only if it is huge
+		// Of two parameters in a row, the second starts with the mark of its style.
+		pattern := strings.ReplaceAll(strings.Join(between, "(.+?)"), "(.+?)(", "(.[^;.]*)(")
+		s.pattern, _ = regexp.Compile("(?s)^" + pattern + "$") // nil only if it is huge
 	}
 	return s
 }

@@ -31,6 +31,7 @@ type Spec struct {
 
 	document    *source.Document
 	schemas     *schema.Reader
+	methods     []string // the usual ones, and then any others that it has
 	apiKeys     []infer.Place
 	commonError *Response // the one that most operations declare, or nil
 }
@@ -47,12 +48,16 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 	}
 	s := &Spec{
 		Files: files, Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
-		document: document, schemas: schema.NewReader(), Requests: corrections,
+		document: document, schemas: schema.NewReader(document), Requests: corrections, methods: slices.Clone(methods),
 	}
 	if err := s.readOperations(); err != nil {
 		return nil, fmt.Errorf("%s: %w", files.Spec, err)
 	}
-	if len(s.Operations) == 0 {
+	switch {
+	case len(s.Operations) > 0:
+	case len(cmp.Or(document.Get("webhooks"), document.Get("x-webhooks")).Members()) > 0:
+		s.warn("the spec has only webhooks, which are requests that the API sends; it has no route")
+	default:
 		return nil, fmt.Errorf(`%s: the spec has no operation under "paths"%s`, files.Spec, because(s.Warnings))
 	}
 	if err := s.findRoles(corrections); err != nil {
@@ -80,6 +85,9 @@ func because(warnings []string) string {
 
 // AllWarnings adds to Warnings those that take a look at every example.
 func (s *Spec) AllWarnings() []string { return slices.Concat(s.Warnings, s.schemas.BadExamples()) }
+
+// Unenforced has a sentence for each keyword of the schemas that no request or response is held to in full.
+func (s *Spec) Unenforced() []string { return s.schemas.Unenforced() }
 
 // Summary sums up AllWarnings in one line. It is empty if there are none.
 func (s *Spec) Summary() string {

@@ -124,7 +124,7 @@ func withVariants(s *schema.Schema) []*schema.Schema {
 	if s == nil {
 		return []*schema.Schema{nil}
 	}
-	return append([]*schema.Schema{s}, s.Variants...)
+	return slices.Concat([]*schema.Schema{s}, s.Variants, s.Subtypes())
 }
 
 func addOnce(all []*schema.Schema, more ...*schema.Schema) []*schema.Schema {

@@ -39,14 +39,19 @@ func (op *Operation) findWrappers() {
 	}
 }
 
+// SentSchemas are those in which its request may have the object's members. Some may be nil.
+func (op *Operation) SentSchemas() []*schema.Schema {
+	input := op.Input()
+	return []*schema.Schema{input.At(op.Wrapper), input.At(op.Batch).Items(), input, input.Items()}
+}
+
 // MaySend reports whether the spec lets a request set a member of the object.
 func (op *Operation) MaySend(member string) bool {
 	input := op.Input()
 	if input != nil && isFree(input) && op.Collection != nil && op.Collection.Primary.untyped {
 		return true
 	}
-	objects := []*schema.Schema{input, input.Items(), input.At(op.Wrapper), input.At(op.Batch).Items()}
-	return slices.ContainsFunc(objects, func(s *schema.Schema) bool {
+	return slices.ContainsFunc(op.SentSchemas(), func(s *schema.Schema) bool {
 		p := s.Member(member)
 		return p != nil && (p.Schema == nil || !p.Schema.ReadOnly || op.Role == Update)
 	})

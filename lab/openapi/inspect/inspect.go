@@ -16,6 +16,7 @@ import (
 type report struct {
 	Operations []operation `json:"operations"`
 	Warnings   []string    `json:"warnings"`
+	Unenforced []string    `json:"not_enforced"`
 }
 
 type operation struct {
@@ -29,7 +30,7 @@ type operation struct {
 
 // JSON writes every operation, and the warnings.
 func JSON(w io.Writer, spec *openapi.Spec) error {
-	r := report{Warnings: spec.AllWarnings()}
+	r := report{Warnings: spec.AllWarnings(), Unenforced: spec.Unenforced()}
 	for _, op := range spec.Operations {
 		row := operation{Name: op.Name, Method: op.Method, Path: op.Path, Role: op.Role, Why: op.Why}
 		if op.Key != nil {

@@ -22,17 +22,22 @@ func Overview(w io.Writer, spec *openapi.Spec) error {
 	p.reasons(spec)
 	p.keys(spec)
 	p.duplicates(spec)
-	warnings := spec.AllWarnings()
-	if len(warnings) > 0 {
-		p.line("")
-		p.line("Warnings")
-		for _, warning := range warnings {
-			p.line("  %s", warning)
-		}
-	}
+	p.list("Not enforced", spec.Unenforced())
+	p.list("Warnings", spec.AllWarnings())
 	p.line("")
 	p.line("--operation NAME shows all that was understood of one operation, and why. --overlay corrects a guess.")
 	return p.writeTo(w)
+}
+
+func (p *page) list(heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	p.line("")
+	p.line("%s", heading)
+	for _, line := range lines {
+		p.line("  %s", line)
+	}
 }
 
 func (p *page) collections(spec *openapi.Spec) {

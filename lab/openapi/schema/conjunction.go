@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +20,8 @@ type conjunction struct {
 const maxParts = 500
 
 func (c *conjunction) add(n *source.Node) {
-	if !n.Is(source.Object) || slices.Contains(c.parts, n) || len(c.parts) == maxParts {
+	isSchema := n.Is(source.Object) || n.Is(source.Bool) && !n.True()
+	if !isSchema || slices.Contains(c.parts, n) || len(c.parts) == maxParts {
 		return
 	}
 	c.parts = append(c.parts, n)
@@ -68,8 +68,18 @@ func (c *conjunction) decide(list, choice *source.Node) conjunction {
 	return next
 }
 
+// nameOf is empty for a node that refers to nothing.
 func nameOf(n *source.Node) string {
-	name := path.Base(strings.ReplaceAll(n.Own("$ref").Text(), "~1", "/"))
+	if n.Target() == nil {
+		return ""
+	}
+	return nameIn(cmp.Or(n.Own("$ref"), n.Own("$dynamicRef")).Text())
+}
+
+// nameIn is the end of a reference.
+func nameIn(ref string) string {
+	name := strings.TrimRight(strings.ReplaceAll(ref, "~1", "/"), "/#")
+	name = name[strings.LastIndexAny(name, "/#")+1:]
 	for _, extension := range []string{".json", ".yaml", ".yml"} {
 		name = strings.TrimSuffix(name, extension)
 	}
@@ -98,19 +108,4 @@ func saysNothing(n *source.Node) bool {
 		isExtension := strings.HasPrefix(keyword.Name, "x-") && keyword.Name != "x-nullable"
 		return !isExtension && !slices.Contains([]string{"$ref", "allOf", "description", "title", "summary"}, keyword.Name)
 	})
-}
-
-// tagOf is the discriminator's value for a choice.
-func tagOf(owner, choice *source.Node) string {
-	if choice.Target() == nil {
-		return ""
-	}
-	name := nameOf(choice)
-	for _, entry := range owner.Get("discriminator", "mapping").Members() {
-		target := path.Base(entry.Text())
-		if target == name || strings.TrimSuffix(target, path.Ext(target)) == name {
-			return entry.Name
-		}
-	}
-	return name
 }

@@ -47,12 +47,19 @@ func (f Filler) Member(p *Property, example any) (any, bool) {
 type filling struct {
 	Filler
 	checker checker
+	sent    checker // which takes a given value for a request's
+	rules   checker // for what is made up
 	steps   int
 	// chosen keeps a given list or object from being fitted again for each choice above it.
 	chosen map[choice]outcome
 }
 
-func (f Filler) start() *filling { return &filling{Filler: f, checker: checker{side: f.Side}} }
+func (f Filler) start() *filling {
+	return &filling{
+		Filler: f, checker: checker{side: f.Side, purpose: keeping}, sent: checker{side: Request, purpose: keeping},
+		rules: checker{side: f.Side, purpose: judging, limited: true},
+	}
+}
 
 // A material is what a value is made from.
 type material struct {
@@ -87,6 +94,9 @@ func (f *filling) fill(s *Schema, m material, needed bool) (any, bool) {
 	if m.given != nil {
 		if value, ok := f.fit(s, m); ok {
 			return value, true
+		}
+		if m.depth > 0 && s.lacksInferredType(m.given) { // the spec allows it, though it hardly meant to
+			return withoutMarkers(m.given), true
 		}
 	}
 	if m.whole && !needed {
@@ -175,6 +185,7 @@ func withoutMarkers(value any) any {
 // fit makes the value from m.given, or from an example that is an object.
 func (f *filling) fit(s *Schema, m material) (any, bool) {
 	f.steps++
+	s = s.subtypeOf(Or(m.given, m.example))
 	if s.Variants != nil {
 		return f.fitVariant(s, m)
 	}
@@ -186,7 +197,7 @@ func (f *filling) fit(s *Schema, m material) (any, bool) {
 			return f.object(s, m), true
 		}
 		if id, ok := given["id"]; ok && s.IsScalar() {
-			return s.convert(id)
+			return f.checker.convert(s, id)
 		}
 	case []any:
 		if s.Is(Array) {
@@ -199,7 +210,7 @@ func (f *filling) fit(s *Schema, m material) (any, bool) {
 		if s.Is(Object) {
 			return f.objectNamed(s, m)
 		}
-		return s.convert(given)
+		return f.checker.convert(s, given)
 	}
 	if s.types != nil {
 		return nil, false
@@ -235,6 +246,8 @@ func (f *filling) array(s *Schema, m material) (any, bool) {
 		} else if item != nil {
 			if value, ok := f.fit(itemSchema, from.unwrapped()); ok {
 				items = append(items, value)
+			} else if m.whole && itemSchema.lacksInferredType(item) {
+				items = append(items, withoutMarkers(item))
 			}
 		}
 	}
@@ -256,6 +269,9 @@ func (f *filling) object(s *Schema, m material) Members {
 		if !from.isGiven {
 			from.given, from.isGiven = respelt[p.folded]
 		}
+		if s.label.tags != nil && p.Name == s.label.member && from.example == nil && p.Schema.Sample() == nil {
+			from.example = s.label.tags[0]
+		}
 		switch {
 		case !p.belongsIn(f.Side) && (f.Side == Request || !p.Required):
 			continue
@@ -271,6 +287,31 @@ func (f *filling) object(s *Schema, m material) Members {
 	}
 	if !s.closed && (s.open || len(s.properties) == 0) {
 		f.addOthers(s, m, made)
+	}
+	if s.rules != nil && !m.whole {
+		return f.withinRules(s, m, made)
+	}
+	return made
+}
+
+// withinRules adds or removes one optional member that was not given, if that makes an object keep its rules.
+func (f *filling) withinRules(s *Schema, m material, made Members) Members {
+	if f.rules.firstBrokenRule(s, made) == nil {
+		return made
+	}
+	for _, p := range slices.Backward(s.properties) {
+		_, isGiven := Lookup(AsObject(m.given), p.Name)
+		if isGiven || p.Required || !p.belongsIn(f.Side) || f.isSpent(m) {
+			continue
+		}
+		other := maps.Clone(made)
+		delete(other, p.Name)
+		if len(other) == len(made) {
+			other[p.Name], _ = f.fill(p.Schema, material{whole: true, depth: m.depth + 1, name: p.folded}, true)
+		}
+		if f.rules.firstBrokenRule(s, other) == nil && !f.rules.hasGivenUp() {
+			return other
+		}
 	}
 	return made
 }

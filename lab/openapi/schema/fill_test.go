@@ -26,6 +26,12 @@ Dog: {properties: {kind: {type: string}, barks: {type: boolean}}}`
 		"an id for its object":        {`{type: integer}`, `{"id": 7}`, `7`},
 		"the nearest variant":         {pets, `{"barks": true}`, `{"kind": "dog", "barks": true}`},
 		"the variant that is named":   {pets, `{"kind": "Cat", "barks": true}`, `{"kind": "Cat"}`},
+		"no example that a rule forbids": {
+			`{properties: {a: {}, b: {example: 2}}, not: {required: [a, b]}}`, `{"a": 1}`, `{"a": 1}`,
+		},
+		"what a rule requires": {
+			`{properties: {a: {}, b: {type: integer}}, dependentRequired: {a: [b]}}`, `{"a": 1}`, `{"a": 1, "b": 0}`,
+		},
 		"all of an anyOf": {
 			`{anyOf: [{properties: {a: {}}}, {properties: {b: {}}}]}`, `{"a": 1, "b": 2}`, `{"a": 1, "b": 2}`,
 		},

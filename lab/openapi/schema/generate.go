@@ -38,8 +38,11 @@ func (f *filling) generate(s *Schema, m material) any {
 		return f.object(s, m)
 	case s.Is(Array):
 		return f.generateArray(s, m)
+	case s.Is(null):
+		return nil
 	case s.Is(Boolean):
 		return false
+	case s.Format == intOrString:
 	case s.IsNumeric() && f.Side == Request:
 		return s.numberNear(1)
 	case s.IsNumeric():
@@ -118,15 +121,19 @@ func (f *filling) generateString(s *Schema, name string) any {
 
 // matching returns a string that fits the pattern and the bounds, if a few tries find one.
 func (s *Schema) matching(random *rand.Rand) (text string, found bool) {
-	generator, err := reggen.NewGenerator(s.pattern.String())
-	if err != nil || isCostly(s.pattern) {
+	if s.pattern.linear == nil {
 		return "", false
 	}
+	generator, err := reggen.NewGenerator(s.pattern.linear.String())
+	if err != nil || isCostly(s.pattern.linear) {
+		return "", false
+	}
+	c := new(checker) // one for all the tries, so that they share its limit on time
 	generator.SetSeed(random.Int64())
 	repeats := []int{16, max(2, min(count(s.minLength), 32)*2), 4} // the most for each * and +
 	for try := range 60 {
 		text = generator.Generate(repeats[try%len(repeats)])
-		if text != "" && s.Fits(text) && (try > 40 || printable.MatchString(text)) {
+		if text != "" && c.fits(s, text) && (try > 40 || printable.MatchString(text)) {
 			return text, true
 		}
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,11 +41,16 @@ func (r *Reader) readKeywords(s *Schema, n *source.Node) {
 			s.readExamples(m)
 		case "pattern":
 			s.pattern = cmp.Or(s.pattern, r.compile(m.Text()))
+		case "x-kubernetes-int-or-string":
+			if m.True() {
+				s.Format = intOrString
+			}
 		case "additionalProperties":
+			s.describesAllMembers = true
 			s.closed = s.closed || m.Text() == "false"
 			s.open = !s.closed
 		default:
-			s.readBound(m)
+			s.readBound(n, m)
 		}
 	}
 }
@@ -64,17 +70,20 @@ func (s *Schema) readType(m *source.Node) {
 		case "file":
 			types = append(types, String)
 			s.Format = "binary"
-		case "null":
+		case null:
 			s.Nullable = true
 		}
 	}
 	shared := slices.DeleteFunc(slices.Clone(types), func(kind string) bool {
 		return !slices.Contains(s.types, kind) && (kind != Integer || !slices.Contains(s.types, Number))
 	})
-	if s.types == nil {
+	switch {
+	case s.types == nil:
 		s.types = types
-	} else if len(shared) > 0 {
+	case len(shared) > 0:
 		s.types = shared
+	case len(types) > 0 && (types[0] != Number || !slices.Contains(s.types, Integer)):
+		s.isContradictory = true
 	}
 }
 
@@ -92,6 +101,8 @@ func (s *Schema) readEnum(values []*source.Node) {
 	}
 	if len(enum) > 0 {
 		s.Enum = enum
+	} else {
+		s.isContradictory = true
 	}
 }
 
@@ -108,7 +119,8 @@ func (s *Schema) readExamples(m *source.Node) {
 	}
 }
 
-func (b *bounds) readBound(m *source.Node) {
+// readBound takes a keyword of the part n.
+func (b *bounds) readBound(n, m *source.Node) {
 	const raise, lower = 1, -1
 	narrow := func(bound **float64, direction int) bool {
 		value := m.Float()
@@ -119,14 +131,20 @@ func (b *bounds) readBound(m *source.Node) {
 		return true
 	}
 	switch m.Name {
-	case "minimum":
-		narrow(&b.minimum, raise)
-	case "maximum":
-		narrow(&b.maximum, lower)
-	case "exclusiveMinimum": // a flag in 3.0, and a number in 3.1
-		b.aboveMinimum = narrow(&b.minimum, raise) || m.True() || b.aboveMinimum
-	case "exclusiveMaximum":
-		b.belowMaximum = narrow(&b.maximum, lower) || m.True() || b.belowMaximum
+	case "minimum", "exclusiveMinimum": // the second is a flag in 3.0, and a number in 3.1
+		before := b.minimum
+		if narrow(&b.minimum, raise) {
+			b.exactMinimum = json.Number(m.Text())
+			staysOut := b.aboveMinimum && *before == *b.minimum
+			b.aboveMinimum = staysOut || m.Name != "minimum" || n.Own("exclusiveMinimum").True()
+		}
+	case "maximum", "exclusiveMaximum":
+		before := b.maximum
+		if narrow(&b.maximum, lower) {
+			b.exactMaximum = json.Number(m.Text())
+			staysOut := b.belowMaximum && *before == *b.maximum
+			b.belowMaximum = staysOut || m.Name != "maximum" || n.Own("exclusiveMaximum").True()
+		}
 	case "multipleOf":
 		step := m.Float()
 		if step != nil && *step > 0 {
@@ -150,12 +168,18 @@ func (b *bounds) readBound(m *source.Node) {
 }
 
 // inferType gives a type to a schema that has only its keywords, and makes an unquoted enum of a string's type.
-func (s *Schema) inferType() {
+func (s *Schema) inferType(parts []*source.Node) {
 	switch {
+	case s.Format == intOrString:
+		s.types = []string{String, Integer}
 	case s.types == nil && (len(s.properties) > 0 || s.additional != nil):
 		s.types = []string{Object}
+		s.isTypeInferred = true
 	case s.types == nil && s.items != nil:
 		s.types = []string{Array}
+		s.isTypeInferred = true
+	case s.types == nil && slices.ContainsFunc(parts, isOnlyNull):
+		s.types = []string{null}
 	case slices.Equal(s.types, []string{String}):
 		for i, value := range s.Enum {
 			if value != nil {
@@ -165,6 +189,14 @@ func (s *Schema) inferType() {
 	case slices.Equal(s.types, []string{Array}) && !slices.ContainsFunc(s.Enum, isList):
 		s.Enum = nil // it was meant for the items
 	}
+}
+
+// isOnlyNull is true of a part whose one type, or one choice, is null.
+func isOnlyNull(n *source.Node) bool {
+	kind := n.Own("type")
+	hasNoOther := func(list *source.Node) bool { return len(withoutNull(list)) == 0 }
+	return kind.Text() == null || len(kind.Items()) == 1 && kind.Items()[0].Text() == null ||
+		slices.ContainsFunc(choiceLists(n), hasNoOther)
 }
 
 func isList(value any) bool { return AsList(value) != nil }

@@ -2,9 +2,9 @@ package schema
 
 import "encoding/json"
 
-// asMeant returns a request's value as its sender meant it. It drops each null that stands for a member that need not
-// be there. It also quotes a number that stands for "an id or a name": specs call that a string, and their own SDKs
-// send the id as it is.
+// asMeant returns a request's value as its sender meant it. It drops each read-only member, and each null that stands
+// for a member that need not be there. It also quotes a number that stands for "an id or a name": specs call that a
+// string, and their own SDKs send the id as it is.
 func (s *Schema) asMeant(value any) any {
 	switch typed := value.(type) {
 	case json.Number:
@@ -18,12 +18,14 @@ func (s *Schema) asMeant(value any) any {
 		}
 		return items
 	case Members:
+		s = s.Picked(value)
 		members := make(Members, len(typed))
 		for name, member := range typed {
 			switch p := s.Member(name); {
+			case s.isReadOnly(name, nil):
 			case p == nil && member != nil:
 				members[name] = s.Others().asMeant(member)
-			case p != nil && (member != nil || p.Required && p.belongsIn(Request)):
+			case p != nil && (member != nil || p.Required):
 				members[name] = p.Schema.asMeant(member)
 			}
 		}

@@ -18,9 +18,9 @@ func (o outline) with(s *Schema) outline {
 		return o
 	}
 	if s.Variants == nil {
-		return append(o, s)
+		o = append(o, s)
 	}
-	for _, variant := range s.Variants {
+	for _, variant := range slices.Concat(s.Variants, s.Subtypes()) {
 		o = o.with(variant)
 	}
 	return o

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -25,16 +24,26 @@ const tooComplex = "the schemas have too many levels, or too many combinations o
 type Reader struct {
 	Warnings []string
 
+	document *source.Document
 	known    map[string]*Schema // by [Reader.keyOf]
 	numbers  map[*source.Node]int
-	patterns map[string]*regexp.Regexp
+	patterns map[string]*pattern
+	mappings map[*source.Node]map[string][]string // for each discriminator, the tags by the schema's name
+	models   map[*source.Node][]*model            // by each of their parts. It is nil until one is needed
+	testable map[*source.Node]bool                // by [Reader.canTest]
 	steps    int
 	depth    int // of the schemas that are being read
+
+	unenforced, formats map[string]bool
 }
 
 // NewReader returns one that has read nothing.
-func NewReader() *Reader {
-	return &Reader{known: map[string]*Schema{}, numbers: map[*source.Node]int{}, patterns: map[string]*regexp.Regexp{}}
+func NewReader(document *source.Document) *Reader {
+	return &Reader{
+		document: document, known: map[string]*Schema{}, numbers: map[*source.Node]int{},
+		patterns: map[string]*pattern{}, mappings: map[*source.Node]map[string][]string{},
+		testable: map[*source.Node]bool{}, unenforced: map[string]bool{}, formats: map[string]bool{},
+	}
 }
 
 // Read returns the schema of a value that fits all the nodes. It returns the same pointer for the same schema, however
@@ -84,8 +93,11 @@ func (r *Reader) merge(c conjunction) *Schema {
 	}
 	r.depth++
 	r.readChildren(s, c.parts)
-	s.inferType()
+	s.inferType(c.parts)
+	r.readRules(s, c.parts)
 	r.readVariants(s, c)
+	r.readSubtypes(s, c.parts)
+	r.noteUnenforced(s, c.parts)
 	r.depth--
 	return s
 }
@@ -97,10 +109,14 @@ func (r *Reader) readChildren(s *Schema, parts []*source.Node) {
 		for _, member := range n.Own("properties").Members() {
 			p := s.declare(member.Name)
 			p.Required = p.Required || member.Own("required").True()
+			p.isDescribed = true
 			described[p.Name] = append(described[p.Name], member)
 		}
 		items = append(items, n.Own("items"))
-		others = append(others, n.Own("additionalProperties"))
+		s.describesAllItems = s.describesAllItems || n.Own("items") != nil && !n.Own("items").Is(source.Array)
+		if n.Own("additionalProperties").Is(source.Object) {
+			others = append(others, n.Own("additionalProperties"))
+		}
 	}
 	for _, n := range parts {
 		for _, name := range n.Own("required").Items() {
@@ -132,17 +148,15 @@ func (s *Schema) declare(name string) *Property {
 
 // readTuple reads prefixItems, or the list under items that older drafts have in its place.
 func (r *Reader) readTuple(s *Schema, n *source.Node) {
-	positions := cmp.Or(n.Own("prefixItems"), n.Own("items")).Items()
-	if len(positions) == 0 || s.tuple != nil {
+	positions := cmp.Or(n.Own("prefixItems"), n.Own("items"))
+	if len(positions.Items()) == 0 || s.tuple != nil {
 		return
 	}
-	for _, position := range positions {
-		s.tuple = append(s.tuple, r.Read(position))
-	}
+	s.tuple = r.readEach(positions)
 	s.items = nil // it is about the rest only
 }
 
-// readPatternMembers takes an object with patternProperties for a map. The patterns are not enforced.
+// readPatternMembers takes an object with patternProperties for a map. A rule enforces the patterns.
 func (r *Reader) readPatternMembers(s *Schema, n *source.Node) {
 	patterns := n.Own("patternProperties").Members()
 	if len(patterns) == 0 {
@@ -163,7 +177,6 @@ func (r *Reader) readVariants(s *Schema, c conjunction) {
 		return
 	}
 	s.exclusive = list.Name == "oneOf"
-	s.discriminator = owner.Get("discriminator", "propertyName").Text()
 	var variants []*Schema
 	for _, choice := range withoutNull(list) {
 		whole := r.merge(c.decide(list, choice))
@@ -171,32 +184,20 @@ func (r *Reader) readVariants(s *Schema, c conjunction) {
 			return
 		}
 		s.Nullable = s.Nullable || whole.Nullable
-		inner := []*Schema{whole}
-		if len(whole.Variants) > 0 {
-			inner = whole.Variants
-			s.exclusive = s.exclusive && whole.exclusive
+		own := r.labelOf(owner.Get("discriminator"), nameOf(choice))
+		if len(whole.Variants) == 0 {
+			variants = append(variants, whole)
+			s.labels = append(s.labels, own)
+			continue
 		}
-		variants = append(variants, inner...)
-		s.tags = append(s.tags, slices.Repeat([]string{tagOf(owner, choice)}, len(inner))...)
+		s.exclusive = s.exclusive && whole.exclusive
+		variants = append(variants, whole.Variants...)
+		for _, inner := range whole.labels {
+			s.labels = append(s.labels, own.over(inner))
+		}
 	}
 	r.steps += len(variants)
 	s.Variants = variants
-}
-
-var unicodeEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
-
-// compile returns nil for a pattern that Go cannot compile, and warns of it once.
-func (r *Reader) compile(pattern string) *regexp.Regexp {
-	if compiled, ok := r.patterns[pattern]; ok {
-		return compiled
-	}
-	compiled, err := regexp.Compile(unicodeEscape.ReplaceAllString(pattern, `\x{$1}`))
-	if err != nil {
-		warning := fmt.Sprintf("the pattern %.80q is not enforced, since Go cannot compile it", pattern)
-		r.Warnings = append(r.Warnings, warning)
-	}
-	r.patterns[pattern] = compiled
-	return compiled
 }
 
 // BadExamples returns a warning if any default or example does not fit its own schema. It checks them all, so it

@@ -3,7 +3,7 @@
 package schema
 
 import (
-	"regexp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +20,11 @@ const (
 	Integer = "integer"
 	Number  = "number"
 	Boolean = "boolean"
+	null    = "null"
 )
+
+// intOrString is the format by which Kubernetes lets a string be an integer too.
+const intOrString = "int-or-string"
 
 // A Schema has its allOf and $ref merged in. Nil is the schema of any value, and every method works on it.
 // It does not change once it has been read.
@@ -38,25 +42,35 @@ type Schema struct {
 	nullIsDoubtful bool
 
 	// Variants are the choices of a oneOf or an anyOf. Each is whole: it has the rest of this schema merged in.
-	Variants      []*Schema
-	exclusive     bool     // a value must fit exactly one
-	discriminator string   // the member that names the variant
-	tags          []string // that member's value for each variant
+	Variants  []*Schema
+	exclusive bool    // a value that is made up must fit exactly one
+	labels    []label // of each variant
 
-	types      []string
-	examples   []any
-	properties []*Property
-	byName     map[string]*Property
-	additional *Schema // of the other members
-	open       bool    // the spec says that there are other members
-	closed     bool
-	items      *Schema
-	tuple      []*Schema // of the first items, by position. It shapes what is made, and is not enforced
-	pattern    *regexp.Regexp
-	idOrName   bool // it is described so, whatever its type
+	// subtypes extend this schema, and are by the discriminator's value. The empty one is for any other value.
+	subtypes map[string]*Schema
+	label    label // its own, among those
+
+	types           []string
+	isTypeInferred  bool // from its keywords. It shapes what is made, and is not enforced
+	isContradictory bool // a later part of its allOf was passed over
+	examples        []any
+	properties      []*Property
+	byName          map[string]*Property
+	additional      *Schema // of the other members
+	open            bool    // the spec says that there are other members
+	closed          bool
+	items           *Schema
+	tuple           []*Schema // of the first items, by position
+	pattern         *pattern
+	rules           []rule
+	hasInPlaceRule  bool // one that holds the value itself to another schema
+
+	describesAllMembers, describesAllItems bool // it has additionalProperties, or items
+
+	idOrName bool // it is described so, whatever its type
 	bounds
 
-	validators [2]atomic.Pointer[jsonschema.Schema] // by [Side]
+	validators [3]atomic.Pointer[jsonschema.Schema] // by [Side]
 	members    func() []*Property
 	sample     func() any
 }
@@ -67,10 +81,13 @@ type Property struct {
 	Schema   *Schema
 	Required bool
 	folded   string
+	// isDescribed is false of one that only "required" names.
+	isDescribed bool
 }
 
 type bounds struct {
 	minimum, maximum, multipleOf *float64
+	exactMinimum, exactMaximum   json.Number
 	aboveMinimum, belowMaximum   bool
 	minLength, maxLength         *float64
 	minItems, maxItems           *float64
@@ -160,6 +177,19 @@ func (s *Schema) Has(name string) bool {
 	return s.orAVariant(func(s *Schema) bool { return s.byName[name] != nil })
 }
 
+func (s *Schema) describes(name string) bool {
+	return s.byName[name] != nil && s.byName[name].isDescribed
+}
+
+// memberSchema is that of one of [Schema.Members], or else [Schema.Others].
+func (s *Schema) memberSchema(name string) *Schema {
+	p := s.Member(name)
+	if p == nil {
+		return s.Others()
+	}
+	return p.Schema
+}
+
 // Example is its first, whether or not that fits. It is nil if there is none.
 func (s *Schema) Example() any {
 	if s == nil {
@@ -194,10 +224,10 @@ func (s *Schema) Items() *Schema {
 }
 
 func (s *Schema) itemAt(i int) *Schema {
-	if i < len(s.tuple) {
+	if s != nil && i < len(s.tuple) {
 		return s.tuple[i]
 	}
-	return s.items
+	return s.Items()
 }
 
 // Others is the schema of the members of an object that are not among [Schema.Members].
@@ -238,7 +268,7 @@ func (s *Schema) firstFittingExample() any {
 		if value != nil && s.Fits(value) {
 			return value
 		}
-		if value, ok := s.convert(value); ok { // an unquoted number, where the schema wants a string
+		if value, ok := new(checker).convert(s, value); ok { // an unquoted number, where the schema wants a string
 			return value
 		}
 	}

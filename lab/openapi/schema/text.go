@@ -9,7 +9,7 @@ import (
 // This file gives a type to a value that was sent as text.
 
 // convert returns a scalar as another type of scalar that fits.
-func (s *Schema) convert(value any) (any, bool) {
+func (c *checker) convert(s *Schema, value any) (any, bool) {
 	text := Text(value)
 	if text == "" {
 		return nil, false
@@ -25,11 +25,16 @@ func (s *Schema) convert(value any) (any, bool) {
 			candidates = append(candidates, word)
 		}
 	}
-	return s.firstFitting(candidates)
+	return c.firstFitting(s, candidates)
 }
 
-func (s *Schema) firstFitting(candidates []any) (any, bool) {
-	i := slices.IndexFunc(candidates, s.Fits)
+// Holds reports whether a request's value has the schema's shape. It is quick, and leaves the rules to [Schema.Check].
+func (s *Schema) Holds(value any) bool {
+	return (&checker{side: Request, purpose: keeping}).fits(s, value)
+}
+
+func (c *checker) firstFitting(s *Schema, candidates []any) (any, bool) {
+	i := slices.IndexFunc(candidates, func(value any) bool { return c.fits(s, value) })
 	if i < 0 {
 		return nil, false
 	}
@@ -47,20 +52,17 @@ func (s *Schema) FromText(value any) any {
 		}
 		items := make([]any, len(value))
 		for i, item := range value {
-			items[i] = s.Items().FromText(item)
+			items[i] = s.itemAt(i).FromText(item)
 		}
 		return items
 	case Members:
 		if items, ok := numbered(value); ok && s.Is(Array) {
 			return s.FromText(items)
 		}
+		s = s.Picked(value)
 		members := make(Members, len(value))
 		for name, member := range value {
-			child := s.Others()
-			if s.Member(name) != nil {
-				child = s.At(name)
-			}
-			members[name] = child.FromText(member)
+			members[name] = s.memberSchema(name).FromText(member)
 		}
 		return members
 	}
@@ -69,20 +71,22 @@ func (s *Schema) FromText(value any) any {
 
 // fromString makes a list of one item where a list is wanted. The lists are those that it has made around the text.
 func (s *Schema) fromString(text string, lists []*Schema) any {
-	if s == nil || s.Is(String) && s.Fits(text) {
+	if s == nil || s.Is(String) && s.Holds(text) {
 		return text
 	}
-	if truth, err := strconv.ParseBool(text); err == nil && s.Is(Boolean) {
+	if truth, err := strconv.ParseBool(text); err == nil && s.Is(Boolean) && (len(text) > 1 || !s.IsNumeric()) {
 		return truth
 	}
-	parsed, _ := Decode([]byte(text)) // nil if it is not JSON
+	parsed, err := Decode([]byte(text))
 	_, isNumber := parsed.(json.Number)
 	lists = append(lists, s)
 	switch {
 	case isNumber && s.IsNumeric(), AsObject(parsed) != nil && s.Is(Object), AsList(parsed) != nil && s.Is(Array):
 		return parsed
-	case s.Is(Array) && !slices.Contains(lists, s.Items()):
-		return []any{s.Items().fromString(text, lists)}
+	case s.Is(Array) && !slices.Contains(lists, s.itemAt(0)):
+		return []any{s.itemAt(0).fromString(text, lists)}
+	case err == nil && Text(parsed) == text && !s.Holds(text) && s.Holds(parsed): // as in an enum with no type
+		return parsed
 	}
 	return text
 }

@@ -37,5 +37,5 @@ func (s *Schema) Time(t time.Time) (any, bool) {
 	case !s.Is(String) && sample != nil && len(Text(sample)) < 9: // a count, as in "created": 3
 		return nil, false
 	}
-	return s.firstFitting(candidates)
+	return new(checker).firstFitting(s, candidates)
 }

@@ -13,8 +13,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-
-	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 // This file has the jsonschema library judge one level of a value, and words what it finds.
@@ -23,7 +21,9 @@ import (
 func (c *checker) validate(s *Schema, value any) error {
 	switch typed := value.(type) {
 	case json.Number: // the library's exact arithmetic takes milliseconds for 1e999999
-		value, _ = typed.Float64() // infinite if it is out of range, which the library refuses
+		if !isWrittenWhole(typed) {
+			value, _ = typed.Float64() // infinite if it is out of range, which the library refuses
+		}
 	case []any:
 		if s.unique && len(typed) > 1 { // the library would read the items to their full depth
 			digests := make([]any, len(typed))
@@ -44,17 +44,19 @@ func (s *Schema) validator(side Side) *jsonschema.Schema {
 	}
 	v = &jsonschema.Schema{DraftVersion: 2020, Types: new(jsonschema.Types), Format: checkedFormats()[s.Format]}
 	for _, name := range s.types {
-		v.Types.Add(name)
+		if !s.isTypeInferred {
+			v.Types.Add(name)
+		}
 	}
-	if s.pattern != nil {
-		v.Pattern = s.pattern
+	if s.pattern != nil && s.pattern.backtracking == nil {
+		v.Pattern = s.pattern.linear
 	}
 	if s.pattern != nil && s.Format == "uuid" { // the pattern says how it is written, as with no hyphens
 		v.Format = nil
 	}
-	s.bounds.copyTo(v)
+	s.copyTo(v)
 	for _, p := range s.properties {
-		if p.Required && p.belongsIn(side) {
+		if p.Required && side != Change && p.belongsIn(side) {
 			v.Required = append(v.Required, p.Name)
 		}
 	}
@@ -73,17 +75,14 @@ var anything = &jsonschema.Schema{Bool: new(true)}
 
 func (b *bounds) copyTo(v *jsonschema.Schema) {
 	if b.aboveMinimum {
-		v.ExclusiveMinimum = exact(b.minimum)
+		v.ExclusiveMinimum = exact(b.exactMinimum)
 	} else {
-		v.Minimum = exact(b.minimum)
+		v.Minimum = exact(b.exactMinimum)
 	}
 	if b.belowMaximum {
-		v.ExclusiveMaximum = exact(b.maximum)
+		v.ExclusiveMaximum = exact(b.exactMaximum)
 	} else {
-		v.Maximum = exact(b.maximum)
-	}
-	if b.multipleOf != nil && *b.multipleOf >= 1 { // a client's floats make 0.1 + 0.2 no multiple of 0.1
-		v.MultipleOf = exact(b.multipleOf)
+		v.Maximum = exact(b.exactMaximum)
 	}
 	v.MinLength = optionalCount(b.minLength)
 	v.MaxLength = optionalCount(b.maxLength)
@@ -92,15 +91,6 @@ func (b *bounds) copyTo(v *jsonschema.Schema) {
 	v.MinProperties = optionalCount(b.minProperties)
 	v.MaxProperties = optionalCount(b.maxProperties)
 	v.UniqueItems = b.unique
-}
-
-// exact reads a bound as the library reads a value: by its shortest decimal form.
-func exact(bound *float64) *big.Rat {
-	if bound == nil {
-		return nil
-	}
-	number, _ := new(big.Rat).SetString(fmt.Sprint(*bound)) // a bound is finite
-	return number
 }
 
 func optionalCount(bound *float64) *int {
@@ -131,44 +121,38 @@ var checkedFormats = sync.OnceValue(func() map[string]*jsonschema.Format {
 })
 
 // isInEnum is true of any value if there is no enum. The library takes an enum only from a document that it compiles.
-func (s *Schema) isInEnum(value any) bool {
+func (c *checker) isInEnum(s *Schema, value any) bool {
 	if s.Enum == nil {
 		return true
 	}
-	switch value := value.(type) {
-	case string:
-		return slices.Contains(s.Enum, any(value))
-	case json.Number:
-		number, _ := value.Float64()
-		return slices.ContainsFunc(s.Enum, func(allowed any) bool {
-			written, _ := allowed.(json.Number)
-			other, err := written.Float64()
-			return err == nil && other == number
-		})
+	if _, isText := value.(string); isText {
+		return slices.Contains(s.Enum, value)
 	}
-	return slices.ContainsFunc(s.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, value) })
+	return slices.ContainsFunc(s.Enum, func(allowed any) bool {
+		return reflect.TypeOf(allowed) == reflect.TypeOf(value) && c.digest(allowed) == c.digest(value)
+	})
 }
 
 // IsRequired is the message of a flaw that is a missing member.
 const IsRequired = "is required"
 
-// describe words the first of the library's findings, without the value, which may be a secret. The member is empty
-// unless the finding is about one.
-func describe(err error) (member, message string) {
+// describe words the first of the library's findings, without the value, which may be a secret. The path is empty
+// unless the finding is about a member.
+func describe(err error) (path []string, message string) {
 	finding, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
-		return "", "does not fit its schema"
+		return nil, "does not fit its schema"
 	}
 	for len(finding.Causes) > 0 {
 		finding = finding.Causes[0]
 	}
 	switch found := finding.ErrorKind.(type) {
 	case *kind.Required:
-		return found.Missing[0], IsRequired
+		return found.Missing[:1], IsRequired
 	case *kind.AdditionalProperties:
-		return "", fmt.Sprintf("property %q is unsupported", refusal.Excerpt(slices.Min(found.Properties)))
+		return nil, unsupported(slices.Min(found.Properties)).refusal
 	}
-	return "", demandOf(finding.ErrorKind)
+	return nil, demandOf(finding.ErrorKind)
 }
 
 func demandOf(finding jsonschema.ErrorKind) string {
@@ -190,8 +174,6 @@ func demandOf(finding jsonschema.ErrorKind) string {
 		return "must be more than " + decimal(found.Want)
 	case *kind.ExclusiveMaximum:
 		return "must be less than " + decimal(found.Want)
-	case *kind.MultipleOf:
-		return "must be a multiple of " + decimal(found.Want)
 	case *kind.MinLength:
 		return fmt.Sprintf("must have a length of at least %d", found.Want)
 	case *kind.MaxLength:
@@ -211,6 +193,9 @@ func demandOf(finding jsonschema.ErrorKind) string {
 }
 
 func decimal(number *big.Rat) string {
+	if number.IsInt() {
+		return number.Num().String()
+	}
 	nearest, _ := number.Float64()
 	return strconv.FormatFloat(nearest, 'f', -1, 64)
 }

@@ -22,7 +22,7 @@ type outcome struct {
 
 // fitVariant is [filling.fit] for a schema that has variants.
 func (f *filling) fitVariant(s *Schema, m material) (any, bool) {
-	key := choice{visit{s, identityOf(m.given)}, identityOf(m.example), m.whole}
+	key := choice{visit{schema: s, value: identityOf(m.given)}, identityOf(m.example), m.whole}
 	if key.value.length == 0 {
 		return f.choose(s, m, f.fit)
 	}
@@ -40,18 +40,18 @@ func (f *filling) fitVariant(s *Schema, m material) (any, bool) {
 // choose makes the value by the variant that is nearest to the material.
 func (f *filling) choose(s *Schema, m material, build func(*Schema, material) (any, bool)) (any, bool) {
 	var ambiguous []any // each fits no variant, or several
-	for _, i := range s.rank(Or(m.given, m.example)) {
+	for _, i := range f.order(s, m) {
 		value, ok := build(s.Variants[i], m)
 		if !ok {
 			continue
 		}
-		if AsObject(m.given)[s.discriminator] == nil {
+		if AsObject(m.given)[s.labels[i].member] == nil {
 			value = s.withTag(i, value)
 		}
-		if !s.exclusive {
+		if !s.exclusive || m.given != nil { // another variant would lose what was given
 			return f.withOtherVariants(s, m, value), true
 		}
-		if m.given != nil || f.fitsOnce(s, value) { // another variant would lose what was given
+		if f.checker.countFitting(s.Variants, value) == 1 {
 			return value, true
 		}
 		ambiguous = append(ambiguous, value)
@@ -62,48 +62,72 @@ func (f *filling) choose(s *Schema, m material, build func(*Schema, material) (a
 	return First(ambiguous), ambiguous != nil
 }
 
+// order is [Schema.rank], unless the nearest variant cannot hold a given member and another holds the whole object.
+func (f *filling) order(s *Schema, m material) []int {
+	order := s.rank(Or(m.given, m.example))
+	if AsObject(m.given) == nil || !f.losesAMember(s.Variants[order[0]], m.given) {
+		return order
+	}
+	candidates := s.candidates(m.given)
+	holder := slices.IndexFunc(order, func(i int) bool {
+		return slices.Contains(candidates, s.Variants[i]) && f.sent.fits(s.Variants[i], m.given)
+	})
+	if holder > 0 {
+		order[0], order[holder] = order[holder], order[0]
+	}
+	return order
+}
+
+func (f *filling) losesAMember(s *Schema, given any) bool {
+	for child := range s.children(given) {
+		if child.value != nil && !f.sent.fits(child.schema, child.value) {
+			return true
+		}
+	}
+	return false
+}
+
 // withTag returns an object whose discriminator names the ith variant. It returns any other value as it is.
 func (s *Schema) withTag(i int, value any) any {
-	p := s.Variants[i].byName[s.discriminator]
-	if p == nil || AsObject(value) == nil || s.tags[i] == "" || !p.Schema.Fits(s.tags[i]) {
+	l := s.labels[i]
+	p := s.Variants[i].byName[l.member]
+	if p == nil || AsObject(value) == nil || l.tags == nil || !p.Schema.Fits(l.tags[0]) {
 		return value
 	}
 	tagged := maps.Clone(AsObject(value))
-	tagged[s.discriminator] = s.tags[i]
+	tagged[l.member] = l.tags[0]
 	return tagged
 }
 
-// withOtherVariants adds the given members that only another choice of an anyOf has, if the value still fits then.
+// withOtherVariants adds the given members that only another choice has, if the value fits no worse then.
 func (f *filling) withOtherVariants(s *Schema, m material, value any) any {
 	made := AsObject(value)
 	if made == nil || AsObject(m.given) == nil {
 		return value
 	}
+	candidates := s.candidates(made)
 	more := maps.Clone(made)
-	for _, p := range s.Members() {
-		_, isMade := made[p.Name]
-		given := AsObject(m.given)[p.Name]
-		if isMade || given == nil || !p.belongsIn(f.Side) {
-			continue
-		}
-		if member, ok := f.keepGiven(p.Schema, given, m.depth+1); ok {
-			more[p.Name] = member
+	for _, variant := range candidates {
+		for _, p := range variant.properties {
+			_, isMade := more[p.Name]
+			given := AsObject(m.given)[p.Name]
+			if isMade || given == nil || !p.belongsIn(f.Side) {
+				continue
+			}
+			if Text(given) != "" { // a scalar stays as it is, even one that this choice would refuse
+				more[p.Name] = given
+			} else if member, ok := f.keepGiven(p.Schema, given, m.depth+1); ok {
+				more[p.Name] = member
+			}
 		}
 	}
 	if len(more) == len(made) || !f.checker.fits(s, more) {
 		return value
 	}
-	return more
-}
-
-func (f *filling) fitsOnce(s *Schema, value any) bool {
-	fitting := 0
-	for _, variant := range s.Variants {
-		if f.checker.fits(variant, value) {
-			fitting++
-		}
+	if s.exclusive && f.checker.countFitting(candidates, more) > f.checker.countFitting(candidates, made) {
+		return value
 	}
-	return fitting == 1
+	return more
 }
 
 // What counts for and against a variant, when the nearest to a value is sought.
@@ -119,16 +143,19 @@ const (
 // rank orders the indexes of the variants, the one that keeps most of the value first. It looks one level deep.
 func (s *Schema) rank(value any) []int {
 	folded := Members{}
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(AsObject(value)))) {
+	for _, name := range slices.Backward(namesIn(value)) {
 		folded[Fold(name)] = AsObject(value)[name]
 	}
-	tag := Text(AsObject(value)[s.discriminator])
+	candidates := map[*Schema]bool{}
+	for _, variant := range s.candidates(value) {
+		candidates[variant] = true
+	}
 	order := make([]int, len(s.Variants))
 	scores := make([]int, len(s.Variants))
 	for i, variant := range s.Variants {
 		order[i] = i
 		scores[i] = variant.score(value, folded)
-		if tag != "" && tag == s.tags[i] {
+		if candidates[variant] {
 			scores[i] += scoreTagged
 		}
 	}
@@ -142,7 +169,7 @@ func (s *Schema) score(value any, folded Members) (score int) {
 	switch {
 	case value == nil:
 		return 0
-	case members == nil && (AsList(value) != nil && s.Is(Array) || s.Fits(value)):
+	case members == nil && (AsList(value) != nil && s.Is(Array) || s.Holds(value)):
 		return scoreSameType
 	case members == nil || !s.Is(Object):
 		return scoreWrongType
@@ -153,7 +180,7 @@ func (s *Schema) score(value any, folded Members) (score int) {
 			member, has = folded[p.folded]
 		}
 		switch {
-		case has && Text(member) != "" && p.Schema != nil && p.Schema.Enum != nil && !p.Schema.Fits(member):
+		case has && Text(member) != "" && p.Schema != nil && p.Schema.Enum != nil && !p.Schema.Holds(member):
 			score += scoreWrongEnum
 		case has:
 			score += scoreMember

@@ -23,20 +23,25 @@ type tree struct{ choice, open, close, leaf string }
 
 var trees = map[string]tree{
 	"the tag first": {
-		`{required: [op], properties: {op: {enum: [opN]}, args: {items: {$ref: "#/A"}}}}`,
+		`{type: object, required: [op], properties: {op: {enum: [opN]}, args: {items: {$ref: "#/A"}}}}`,
 		`{"op": "op3", "args": [`, `]}`, `{"op": "op3"}`,
 	},
 	"the tag last": {
-		`{required: [op], properties: {args: {items: {$ref: "#/A"}}, op: {enum: [opN]}}}`,
+		`{type: object, required: [op], properties: {args: {items: {$ref: "#/A"}}, op: {enum: [opN]}}}`,
 		`{"args": [`, `], "op": "op3"}`, `{"op": "op3"}`,
 	},
 	"told apart by a required member": {
-		`{required: [mN], properties: {next: {$ref: "#/A"}}}`,
+		`{type: object, required: [mN], properties: {next: {$ref: "#/A"}}}`,
 		`{"next": `, `, "m3": 1}`, `{"m3": 1}`,
 	},
-	"lists of lists": {`{items: {$ref: "#/A"}, maxItems: N}`, `[[], [], `, `]`, `[]`},
-	"unique items":   {`{items: {$ref: "#/A"}, maxItems: N, uniqueItems: true}`, `[[], `, `]`, `[[]]`},
-	"maps":           {`{additionalProperties: {$ref: "#/A"}, maxProperties: N}`, `{"a": {}, "b": {}, "c": `, `}`, `{}`},
+	"told apart by rules": {
+		`{type: object, properties: {next: {$ref: "#/A"}}, if: {maxProperties: N}, else: false,
+      not: {required: [next], properties: {next: {not: {$ref: "#/A"}}}}, unevaluatedProperties: {type: integer}}`,
+		`{"next": `, `}`, `{}`,
+	},
+	"lists of lists": {`{type: array, items: {$ref: "#/A"}, maxItems: N}`, `[[], [], `, `]`, `[]`},
+	"unique items":   {`{type: array, items: {$ref: "#/A"}, maxItems: N, uniqueItems: true}`, `[[], `, `]`, `[[]]`},
+	"maps":           {`{type: object, additionalProperties: {$ref: "#/A"}, maxProperties: N}`, `{"a": {}, "b": {}, "c": `, `}`, `{}`},
 }
 
 func (tr tree) value(t *testing.T, depth int, leaf string) any {
@@ -51,7 +56,7 @@ func TestTheWorkOnATreeIsInProportionToItsSize(t *testing.T) {
 				s := read(t, choices(keyword, tr.choice))
 				steps := func(depth int, leaf string) int {
 					value := tr.value(t, depth, leaf)
-					c := &checker{side: Request, limited: true}
+					c := &checker{side: Request, purpose: judging, limited: true}
 					flaw := c.check(s, value)
 					f := Filler{}.start()
 					filled, _ := f.fill(s, material{given: value, isGiven: true}, true)
@@ -62,7 +67,7 @@ func TestTheWorkOnATreeIsInProportionToItsSize(t *testing.T) {
 						require.NotNil(t, flaw)
 						require.GreaterOrEqual(t, len(strings.Split(flaw.Field, ".")), min(depth, 1))
 					}
-					return c.steps + f.steps + f.checker.steps
+					return c.steps + f.steps + f.checker.steps + f.sent.steps + f.rules.steps
 				}
 				for _, leaf := range []string{tr.leaf, `"wrong"`} {
 					require.LessOrEqual(t, steps(8, leaf), 3*steps(4, leaf), leaf)

@@ -1,0 +1,28 @@
+package schema
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestARequestChangesNothingThatIsReadOnly(t *testing.T) {
+	t.Parallel()
+	s := read(t, `
+A: {properties: {id: {readOnly: true}, role: {type: string, readOnly: true}, n: {}, parts: {items: {$ref: "#/A"}}}}`)
+	writesRole := read(t, `A: {properties: {role: {}}}`)
+	for _, c := range []struct {
+		old, changed, want string
+		request            *Schema
+	}{
+		{`null`, `{"id": 1, "Role": "admin", "n": 1}`, `{"n": 1}`, s},
+		{`null`, `{"role": "admin"}`, `{"role": "admin"}`, writesRole},
+		{`null`, `{"parts": [{"id": 7, "role": "admin"}]}`, `{"parts": [{"id": 7}]}`, nil},
+		{`{"role": "a", "parts": [{"role": "b"}]}`, `{"role": "x", "parts": [{}]}`, `{"role": "a", "parts": [{"role": "b"}]}`, s},
+		{`{"parts": [{"id": 1, "role": "b"}]}`, `{"parts": [{"id": 2}]}`, `{"parts": [{"id": 2}]}`, s},
+	} {
+		kept := s.KeepReadOnly(AsObject(decode(t, c.old)), AsObject(decode(t, c.changed)), []*Schema{c.request})
+		assert.JSONEq(t, c.want, string(Encode(kept)), c.changed)
+	}
+	assert.Empty(t, flawIn(t, s, `{"role": 7}`, Request))
+}
