@@ -143,6 +143,9 @@ func (c *Check) Conclude(report *run.Report) {
 	if slices.ContainsFunc(c.trials, func(trial *Trial) bool { return trial.retried }) {
 		note = "In a run that gave up, the command exited with an error and did nothing twice."
 	}
+	if c.baseline.worksLate {
+		note = "In a run that gave up, work in the background ran out of attempts. It did nothing twice."
+	}
 	if !c.options.Strict {
 		note += " --strict makes giving up a failure, and shows the requests."
 	}

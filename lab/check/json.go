@@ -19,33 +19,37 @@ type jsonReport struct {
 	Executions   int      `json:"executions"`
 	Untested     []string `json:"untested"`
 	RefusedHosts []string `json:"refused_hosts,omitempty"`
+	// ServiceOutput is that of the clean run.
+	ServiceOutput string `json:"service_output,omitempty"`
 	run.JSONAccept
 	Contract *contract.Report `json:"contract,omitempty"`
 }
 
 type jsonRun struct {
-	API        string            `json:"api,omitempty"`
-	Operation  string            `json:"operation,omitempty"`
-	Occurrence int               `json:"occurrence,omitempty"`
-	Fault      string            `json:"fault,omitempty"`
-	Outcome    run.Outcome       `json:"outcome,omitempty"`
-	ExitCode   int               `json:"exit_code"`
-	Findings   []verdict.Finding `json:"findings"`
-	Message    string            `json:"message,omitempty"`
+	API           string            `json:"api,omitempty"`
+	Operation     string            `json:"operation,omitempty"`
+	Occurrence    int               `json:"occurrence,omitempty"`
+	Fault         string            `json:"fault,omitempty"`
+	Outcome       run.Outcome       `json:"outcome,omitempty"`
+	ExitCode      int               `json:"exit_code"`
+	Findings      []verdict.Finding `json:"findings"`
+	Message       string            `json:"message,omitempty"`
+	ServiceOutput string            `json:"service_output,omitempty"`
 	run.JSONAccepted
 }
 
 func newJSONReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:       report.Result(),
-		Reason:       report.Obstacle,
-		Basis:        report.PassBasis(),
-		Settle:       report.Offers(),
-		Runs:         []*jsonRun{},
-		JSONAccept:   report.JSONAccept(),
-		Executions:   report.Executions,
-		Untested:     append([]string{}, report.Untested...),
-		RefusedHosts: report.RefusedHosts,
+		Result:        report.Result(),
+		Reason:        report.Obstacle,
+		ServiceOutput: report.Clean.ServiceOutput(),
+		Basis:         report.PassBasis(),
+		Settle:        report.Offers(),
+		Runs:          []*jsonRun{},
+		JSONAccept:    report.JSONAccept(),
+		Executions:    report.Executions,
+		Untested:      append([]string{}, report.Untested...),
+		RefusedHosts:  report.RefusedHosts,
 	}
 	if report.Clean.Exit.Duration > 0 {
 		shown.Clean = newJSONRun(&report.Clean)
@@ -61,14 +65,15 @@ func newJSONReport(report *run.Report) jsonReport {
 
 func newJSONRun(r *run.Run) *jsonRun {
 	return &jsonRun{
-		API:          r.API,
-		Operation:    r.Operation,
-		Occurrence:   r.Occurrence,
-		Fault:        r.Scenario.Name,
-		Outcome:      r.Found(),
-		JSONAccepted: r.JSONAccepted(),
-		ExitCode:     r.Exit.ExitCode,
-		Findings:     append([]verdict.Finding{}, r.Findings...),
-		Message:      r.Headline(),
+		API:           r.API,
+		Operation:     r.Operation,
+		Occurrence:    r.Occurrence,
+		Fault:         r.Scenario.Name,
+		Outcome:       r.Found(),
+		JSONAccepted:  r.JSONAccepted(),
+		ExitCode:      r.Exit.ExitCode,
+		Findings:      append([]verdict.Finding{}, r.Findings...),
+		Message:       r.Headline(),
+		ServiceOutput: r.ServiceOutput(),
 	}
 }

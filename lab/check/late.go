@@ -96,8 +96,8 @@ func (c *Check) keepApart(trial *Trial) {
 			continue
 		}
 		trial.voidFor(late, "Request #%d may belong to an earlier run, which had ended with such a request unanswered.")
+		earlier.trial.reopenLoss()
 		if isSure {
-			earlier.trial.reopenLoss()
 			c.unanswered = slices.Delete(c.unanswered, i, i+1)
 		}
 		break
@@ -140,10 +140,10 @@ func (t *Trial) voidFor(late *journal.Entry, format string) {
 	}}
 }
 
-// reopenLoss withdraws the charge of a lost write, which has turned out to be only late.
+// reopenLoss withdraws the charge of a lost write, which may have been only late.
 func (t *Trial) reopenLoss() {
 	hit := first(t.Entries, func(e *journal.Entry) bool { return e.Fault != "" })
 	if t.Outcome == LostWrite {
-		t.voidFor(hit, "Request #%d was retried only after this run had ended.")
+		t.voidFor(hit, "What looks like the retry of request #%d came in a later run.")
 	}
 }

@@ -59,6 +59,9 @@ func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen
 	if w.Settle != nil {
 		w.Settle()
 	}
+	if err := ctx.Err(); err != nil { // which has cut the wait short
+		return Execution{}, err
+	}
 	record, tally, err := drain(ctx, w.Wire())
 	if err != nil {
 		return Execution{}, err

@@ -97,7 +97,7 @@ func (p *Profile) Validate(scenarios []string) error {
 			return errors.New(p.ScenarioFlag + ": " + suggest.Unknown(p.ScenarioNoun, name, known))
 		}
 	}
-	return cmp.Or(o.Service.validate(o.Jobs), o.validateEnv())
+	return cmp.Or(o.Service.validate(o.Jobs, o.Env), o.validateEnv())
 }
 
 // placeholder matches those that --env can have filled in.

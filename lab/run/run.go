@@ -115,6 +115,14 @@ func (r *Run) Headline() string {
 	return problems[0].Title + ": " + problems[0].Cost
 }
 
+// ServiceOutput is the end of what the service printed, if the run has a problem that it may explain.
+func (r *Run) ServiceOutput() string {
+	if r.Service == nil || len(r.Problems) == 0 {
+		return ""
+	}
+	return r.Service.Output
+}
+
 // Routine reports whether a judged run has nothing to explain. It then keeps only its operation's requests.
 func (r *Run) Routine() bool {
 	return r.Outcome != "" && len(r.EveryProblem()) == 0 && len(r.Findings) == 0

@@ -38,6 +38,8 @@ type Runner struct {
 
 	executions atomic.Int64
 
+	lastPort atomic.Int64 // counts through the ports for services
+
 	mu    sync.Mutex
 	notes []string
 	// contacts are those of the latest run's [userapi.HostLog].

@@ -38,13 +38,9 @@ func (r *Report) mask(x *Execution, credentials []string) {
 	for i := range x.Entries {
 		own.Note(x.Entries[i].Response.Secrets()...)
 	}
-	if x.Exit.Omitted > 0 {
-		x.Exit.Output = own.HideTail(x.Exit.Output)
-	} else {
-		x.Exit.Output = own.Hide(x.Exit.Output)
-		if x.Service != nil {
-			x.Service.Output = own.Hide(x.Service.Output)
-		}
+	x.Exit.Output = hideOutput(own, x.Exit.Output, x.Exit.Omitted > 0)
+	if x.Service != nil {
+		x.Service.Output = hideOutput(own, x.Service.Output, x.Service.isCut)
 	}
 
 	for i := range x.Entries {
@@ -53,6 +49,13 @@ func (r *Report) mask(x *Execution, credentials []string) {
 			r.hideInEntry(&x.Entries[i])
 		}
 	}
+}
+
+func hideOutput(secrets *secret.Masker, output string, isCut bool) string {
+	if isCut {
+		return secrets.HideTail(output)
+	}
+	return secrets.Hide(output)
 }
 
 func (r *Report) hideInEntry(e *journal.Entry) {

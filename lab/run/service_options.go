@@ -1,10 +1,11 @@
 package run
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/loopback"
 )
 
 // portPlaceholder stands for the service's port in its options and in --env.
@@ -23,9 +24,15 @@ func (o ServiceOptions) Given() bool { return o.Run != "" }
 // IsWorker reports whether there is a service that takes no requests.
 func (o ServiceOptions) IsWorker() bool { return o.Given() && o.URL == "" }
 
-func (o ServiceOptions) validate(jobs int) error {
+func (o ServiceOptions) validate(jobs int, env []string) error {
+	for _, variable := range env {
+		name, value, _ := strings.Cut(variable, "=")
+		if !o.Given() && strings.Contains(value, portPlaceholder) {
+			return fmt.Errorf("--env %s: {port} needs a service in the config file", name)
+		}
+	}
 	if o.URL == "" && o.Ready != "" {
-		return errors.New("service.ready needs service.url")
+		return fmt.Errorf("service.ready %q needs service.url", o.Ready)
 	}
 	if o.URL == "" {
 		return nil
@@ -34,10 +41,12 @@ func (o ServiceOptions) validate(jobs int) error {
 	switch {
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
 		return fmt.Errorf("service.url %q must be a URL such as http://127.0.0.1:{port}", o.URL)
+	case !loopback.Is(parsed.Host):
+		return fmt.Errorf("service.url %q must be on loopback, such as http://127.0.0.1:{port}", o.URL)
 	case strings.Contains(o.Ready, "://"):
-		return errors.New("service.ready must be a path, such as /health")
+		return fmt.Errorf("service.ready %q must be a path, such as /health", o.Ready)
 	case jobs > 1 && !strings.Contains(o.URL, portPlaceholder):
-		return errors.New("each run has a service of its own, so a fixed port in service.url needs --jobs 1; or use {port}")
+		return fmt.Errorf("service.url %q has a fixed port, which needs --jobs 1; or put {port} in it", o.URL)
 	}
 	return nil
 }

@@ -74,6 +74,3 @@ func quietAt(entries []journal.Entry, from time.Time, settle time.Duration) time
 	afterReads := min(lastRead+settle, lastWrite+settlesForReads*settle)
 	return from.Add(min(max(lastWrite+settle, afterReads), settle+longestLateWork))
 }
-
-// hasDied is false if there is no service.
-func (s *Service) hasDied() bool { return s != nil && s.state().Died }

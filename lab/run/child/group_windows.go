@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -47,7 +48,7 @@ func killDescendants(int, string) []int { return nil }
 
 func killOrphans(string) []int { return nil }
 
-func reap(int, []int) {}
+func reap(int, []int, time.Time) {}
 
 // Shell returns the command that runs a line of the system's shell.
 func Shell(line string) []string { return []string{"cmd", "/C", line} }

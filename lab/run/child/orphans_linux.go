@@ -101,8 +101,7 @@ func killTrees(tree map[int][]int, doomed []int) []int {
 
 // reap waits for the killed processes of a command's group, and for the given ones, that this process has adopted.
 // As zombies they would pass for alive, and a lock file that names one would stop the command's next run.
-func reap(group int, others []int) {
-	deadline := time.Now().Add(grace) // one of another user's cannot be killed
+func reap(group int, others []int, deadline time.Time) {
 	for _, pid := range append(append([]int{-group}, others...), -group) {
 		for time.Now().Before(deadline) {
 			found, err := unix.Wait4(pid, nil, unix.WNOHANG, nil)

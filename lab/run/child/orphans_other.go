@@ -2,7 +2,10 @@
 
 package child
 
-import "syscall"
+import (
+	"syscall"
+	"time"
+)
 
 func dieWithParent(*syscall.SysProcAttr) {}
 
@@ -13,4 +16,4 @@ func killDescendants(int, string) []int { return nil }
 
 func killOrphans(string) []int { return nil }
 
-func reap(int, []int) {}
+func reap(int, []int, time.Time) {}

@@ -103,7 +103,8 @@ func (p *Process) Stop() Stopping {
 	<-p.exited
 	stopping := Stopping{Forced: p.ended.Sub(asked) >= p.cmd.WaitDelay}
 	if p.ended.After(asked) && !stopping.Forced {
-		reap(p.cmd.Process.Pid, nil) // the others in its group got the signal too
+		// The others in its group got the signal too, and one of them is the real program if a shell or npm is in front.
+		reap(p.cmd.Process.Pid, nil, asked.Add(p.cmd.WaitDelay))
 	}
 	left := killOrphans(p.command.UniqueEnv)
 	p.finish(left)
@@ -134,7 +135,7 @@ func (p *Process) finish(strays []int) Result {
 	defer p.pipe.Close()
 	p.killGroup()
 	<-p.exited
-	reap(p.cmd.Process.Pid, strays)
+	reap(p.cmd.Process.Pid, strays, time.Now().Add(grace)) // one of another user's cannot be killed
 	result, _ := p.Peek()
 	return result
 }
