@@ -54,8 +54,9 @@ func (p *Proxy) enter(ctx context.Context, t *tunnel, host string) (net.Conn, er
 	}
 	secured := tls.Server(t, &tls.Config{
 		Certificates: []tls.Certificate{*certificate},
-		NextProtos:   []string{"h2", "http/1.1"},
-		MinVersion:   tls.VersionTLS12,
+		// HTTP/1.1 is preferred, since only there can error_during end its response while the work goes on.
+		NextProtos: []string{"http/1.1", "h2"},
+		MinVersion: tls.VersionTLS12,
 	})
 	return secured, secured.HandshakeContext(ctx)
 }

@@ -48,7 +48,8 @@ var rules = []rule{
 	{name: "key-reused", check: keyReused, title: "one key was used for two different requests"},
 	{name: "key-restarts", check: keyRestarts, perOperation: true, title: "the command's keys start again each time that it runs"},
 	{name: "key-repeated-after-result", check: keyRepeatedAfterResult, title: "an old key was used for a new request"},
-	{name: "key-repeated", check: keyRepeated, title: "a request that had succeeded was sent again with its key"},
+	{name: "key-repeated", check: keyRepeated, refutedIf: followsFault,
+		title: "a request that had succeeded was sent again with its key"},
 	{name: "key-missing", check: keyMissing, perOperation: true, title: "a write came with no key"},
 	{name: "key-invalid", check: keyInvalid, perOperation: true, title: "a key was not in the form that the server takes"},
 	{name: "key-expired", check: keyExpired, title: "a key was used after it had expired"},
@@ -69,6 +70,11 @@ var rules = []rule{
 }
 
 func countsAreExact(f *Finding, _ *journal.Entry) bool { return f.Evidence == "" }
+
+// followsFault is true of a job that was run again whole, with the keys that it had before.
+func followsFault(f *Finding, faulted *journal.Entry) bool {
+	return slices.Max(f.Requests) > faulted.Seq
+}
 
 // hadNoNeedToRetry is true of a cut response, which leaves a client that does not read the body nothing to retry. It
 // is also true of an outage, in which to stop is right.

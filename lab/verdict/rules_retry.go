@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -27,7 +28,8 @@ func keyChangedOnRetry(h *history, a *attempt) *charge {
 	if a.priorDoubt == nil || a.use == nil || a.sameKey(a.prev) {
 		return nil
 	}
-	c := accuse(duplicateSeverity(a), a.priorDoubt, a.prev, a).fixedBy(oneKeyFix, a.keyName())
+	c := accuse(duplicateSeverity(a), cmp.Or(committedUnderKeyOf(a.prev), a.priorDoubt), a.priorDoubt, a.prev, a).
+		fixedBy(oneKeyFix, a.keyName())
 	if a.Operation.Proxied {
 		return c.withEvidence(h, a)
 	}
@@ -35,6 +37,16 @@ func keyChangedOnRetry(h *history, a *attempt) *charge {
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"with a new %s (%s, where %v had %s), and the server treated that as a separate request. %v",
 			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
+}
+
+// committedUnderKeyOf returns the attempt that did the work, among this one and those just before it with its key.
+func committedUnderKeyOf(last *attempt) *attempt {
+	for a := last; a != nil && a.use != nil && a.sameKey(last); a = a.prev {
+		if a.Committed {
+			return a
+		}
+	}
+	return nil
 }
 
 func retryWithoutKey(h *history, a *attempt) *charge {

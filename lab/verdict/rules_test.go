@@ -32,7 +32,7 @@ func ruleCases() []ruleCase {
 		{"new key after a 429 on the retry", []step{create(a, lost), create(a, throttled(429, 0)), create(b)},
 			"key-changed-on-retry error [1 2 3]", []step{create(a, throttled(429, 0)), create(b)}},
 		{"new key after an in-flight answer", []step{create(a, failed), create(a, inFlight), create(b)},
-			"key-changed-on-retry error [2 3]", []step{stop(a, busy), stop(b)}},
+			"key-changed-on-retry error [1 2 3]", []step{stop(a, busy), stop(b)}},
 		{"new key just before the server sees the hang-up", []step{create(a, hungUp), overlapping, create(b)},
 			"key-changed-on-retry error [1 2]", []step{create(a, lost), overlapping, create(b)}},
 		{"new key after reading something else", []step{stop(a, lost), getOther(), stop(b)},
