@@ -125,7 +125,8 @@ func TestTheVerdictAgreesWithWhatReallyHappenedOnTheServer(t *testing.T) {
 		recognises := pick("nothing", "keys", "keys", "anything")
 		firstTime := pick("answers", "answers", "answers", "fails", "drops", "is slow")
 		keys := pick("none", "none", "none", "kept", "kept", "changed")
-		command := []string{shopper, "-keys=" + keys, "-retries=" + pick("request", "request", "job", "refused"), "-nonce=" + pick("true", "false")}
+		retries := pick("request", "request", "job", "refused")
+		command := []string{shopper, "-keys=" + keys, "-retries=" + retries, "-nonce=" + pick("true", "false")}
 		if firstTime == "is slow" {
 			command = append(command, "-timeout="+shopperTimeout.String())
 		}
@@ -142,6 +143,9 @@ func TestTheVerdictAgreesWithWhatReallyHappenedOnTheServer(t *testing.T) {
 				listening := httptest.NewServer(server)
 				defer listening.Close()
 				flags := []string{"--upstream", listening.URL, "--occurrence=1", "--fault=drop_before,drop_after,error_after,reject"}
+				if keys == "kept" || retries == "refused" { // such a client is correct
+					flags = append(flags, "--fault=outage,drop_then_outage")
+				}
 				if observed {
 					flags = append(flags, "--env=STATE="+server.stateFile, `--observe=cat "$STATE"`)
 				}

@@ -117,6 +117,19 @@ func TestEveryWayToUseAProxyGivesThePlainRequest(t *testing.T) {
 	assert.Contains(t, r.raw("GET / HTTP/1.1\r\nHost: shop.test"), "400 Bad Request", "a web page could send this")
 }
 
+func TestHTTP2IsForAClientThatOffersNothingElse(t *testing.T) {
+	protocol := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Proto) })
+	route := forward.Route{Name: "shop", Hosts: []forward.Pattern{"shop.test"}, Handler: protocol}
+	either := open(t, route)
+	only2 := open(t, route)
+	transport := only2.client.Transport.(*http.Transport)
+	transport.Protocols = new(http.Protocols)
+	transport.Protocols.SetHTTP2(true)
+
+	assert.Equal(t, "HTTP/1.1", either.get("https://shop.test/"))
+	assert.Equal(t, "HTTP/2.0", only2.get("https://shop.test/"))
+}
+
 func TestNothingIsSentToANamedOrAnUnnamedHost(t *testing.T) {
 	var lookups, visits atomic.Int32
 	usual := net.DefaultResolver
