@@ -16,7 +16,7 @@ import (
 )
 
 type options struct {
-	Only     []string      `default:"start,rates,mixed,proxy,mock,copy" enum:"start,rates,mixed,proxy,mock,copy,scale,scale-file,busy,memory,growth,heavy" help:"The parts to run."`
+	Only     []string      `default:"start,rates,mixed,proxy,mock,copy" enum:"start,rates,mixed,proxy,mock,copy,scale,scale-file,busy,memory,growth,heavy,plan,tofu" help:"The parts to run."`
 	Rounds   int           `default:"5" help:"Measurements of each figure, of which the median is shown."`
 	Window   time.Duration `default:"2s" help:"How long one measurement of a rate lasts."`
 	Warmup   time.Duration `default:"40s" help:"How long WireMock is loaded before it is measured. Prism gets half of that."`
@@ -65,6 +65,8 @@ func (o *options) run(ctx context.Context) (err error) {
 		"scale":      func(ctx context.Context) error { return o.scale(ctx, o.inMemory()) },
 		"scale-file": func(ctx context.Context) error { return o.scale(ctx, o.onFile()) },
 		"heavy":      o.heavy,
+		"plan":       o.plan,
+		"tofu":       o.tofu,
 		"busy":       o.busy,
 		"memory":     func(ctx context.Context) error { return memory(ctx, o.inMemory()) },
 		"growth":     func(ctx context.Context) error { return o.growth(ctx, o.inMemory()) },

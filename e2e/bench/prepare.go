@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// release is the commit that the part mixed compares with.
+// release is the commit that some parts compare with.
 const release = "7da3610"
 
 var nodeModules = filepath.Join("e2e", "bench", "node_modules")
@@ -27,9 +27,9 @@ func (o *options) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if o.Released == "" && o.runs("mixed") {
+	if o.Released == "" && o.runs("mixed", "plan", "tofu") {
 		if err := o.buildRelease(ctx); err != nil {
-			return fmt.Errorf("the part mixed needs a clone with its history, or --released: %w", err)
+			return fmt.Errorf("a comparison with the release needs a clone with its history, or --released: %w", err)
 		}
 	}
 	if _, err := os.Stat(nodeModules); err != nil && o.runs("start", "rates", "mock") {

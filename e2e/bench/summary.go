@@ -27,6 +27,18 @@ func (o *options) noteTime(name string, ours, theirs, parts float64) {
 	})
 }
 
+// noteShare adds the ratio of two costs, whose target is an upper bound.
+func (o *options) noteShare(name, format string, ours, theirs, target float64) {
+	o.summary = append(o.summary, figure{
+		name:   name,
+		ours:   fmt.Sprintf(format, ours),
+		theirs: fmt.Sprintf(format, theirs),
+		ratio:  fmt.Sprintf("%.2f", ours/theirs),
+		target: fmt.Sprint(target, " or less"),
+		missed: ours/theirs > target,
+	})
+}
+
 func (o *options) noteMemory(name string, megabytes, target float64) {
 	o.summary = append(o.summary, figure{name: name, ours: fmt.Sprintf("%.0f MB", megabytes), target: fmt.Sprint(target, " MB or less"), missed: megabytes > target})
 }
