@@ -47,3 +47,31 @@ func expectStoredShop(t *testing.T, server *rig.Server, sandbox string) {
 	server.Admin().Post("/"+sandbox+"/clock/advance", `{"seconds": 60}`).Is(200)
 	assert.Equal(t, "ready", c.get(order).at("order.state"))
 }
+
+func TestObjectsStillReadWhereTheGuessHasChanged(t *testing.T) {
+	t.Parallel()
+	const spec = "testdata/stored/guessed.yaml"
+	server := rig.Serve(t, "--spec", spec, "--db", write(t, t.TempDir(), "old.db", read(t, "testdata/stored/guessed.db")))
+	stored := client{t, rig.Read[admin.Sandbox](server.Admin(), "/old").Env["ONCEPLANE_API_URL"]}
+	imported, sandbox := open(t, spec)
+	sandbox.Import(read(t, "testdata/stored/guessed.state.json"))
+	box := stored.do("POST", "/boxes/create", "Image=alpine", "Content-Type", form, "Idempotency-Key", "a").is(201).at("Id")
+
+	for _, c := range []client{stored, imported} {
+		assert.JSONEq(t, `[{"id": "tea", "name": "tea", "note": "one"}]`, c.get("/items").text)
+		assert.Equal(t, "one", c.get("/items/tea").at("note"))
+		c.do("DELETE", "/items/tea", "").is(200)
+		c.get("/items/tea").is(404)
+
+		c.do("POST", "/users/1/items", `{"name": "sugar"}`).is(200)
+		assert.Equal(t, []string{"milk", "sugar"}, c.get("/users/1/items").each("name"))
+		assert.Equal(t, "two", c.get("/users/1/items/milk").at("note"))
+
+		for _, id := range []string{"shelves%2Fs2", "s2"} {
+			assert.JSONEq(t, `{"name": "shelves/s2", "note": "three"}`, c.get("/v1/shelves/"+id).text)
+		}
+		assert.Equal(t, []string{"four"}, c.get("/v1/shelves%2Fs2/books").each("note"))
+		assert.Equal(t, []string{box}, c.get("/boxes/json").each("Id"))
+		assert.Equal(t, "alpine", c.get("/boxes/"+box+"/json").at("Image"))
+	}
+}

@@ -2,6 +2,7 @@ package mock_test
 
 import (
 	"encoding/json"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -107,6 +108,28 @@ func TestANameMayBeAWholePath(t *testing.T) {
 	assert.Equal(t, "true", operation.at("done"))
 	assert.Regexp(t, `^shelves/s1/books/[^/]+$`, operation.at("response.name"))
 	assert.Equal(t, "sea", c.get("/v1/"+operation.at("response.name")).at("theme"))
+}
+
+func TestAParameterMaySpanSegments(t *testing.T) {
+	t.Parallel()
+	c := serve(t, `
+  /v1/{parent=shelves/*}/books:
+    post: {requestBody: &book JSON({properties: {name: {type: string}, uid: {type: string}, title: {}}}), responses: {200: *book}}
+    get: {responses: {200: JSON({type: array})}}
+  /v1/{name}:
+    get:
+      parameters: [{name: name, in: path, required: true, schema: {type: string, pattern: "^shelves/[^/]+/books/[^/]+$"}}]
+      responses: {200: *book}
+  /v1/{name=shelves/*/books/*}:lend:
+    post: {}`)
+	made := c.do(200, "POST /v1/shelves/s1/books", `{"title": "Dune"}`)
+	name := made.at("name")
+	assert.Regexp(t, `^shelves/s1/books/[^/]+$`, name)
+	assert.Equal(t, made.text, c.get("/v1/"+name).text)
+	assert.Equal(t, made.text, c.get("/v1/"+url.PathEscape(name)).text)
+	assert.Equal(t, []string{name}, c.get("/v1/shelves/s1/books").each("name"))
+	c.do(200, "POST /v1/"+name+":lend", "")
+	c.do(404, "POST /v1/shelves/s1/books/none:lend", "")
 }
 
 func TestAnOperationNamesWhatItMade(t *testing.T) {

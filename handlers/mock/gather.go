@@ -14,13 +14,12 @@ import (
 // gathered returns all that such a collection has, oldest first. It returns nil for any other, or if there are none.
 func (x *exchange) gathered(c *openapi.Collection, paths []string) ([]objects.Entry, error) {
 	own := listIn(paths, c)
-	under := paths[c.Primary.Scope]
 	if c.Primary.Gathers != nil {
-		return objects.Entries(x.tx, under, "/"+path.Base(own), func(list string) bool {
+		return objects.Entries(x.tx, paths[c.Primary.Scope], "/"+path.Base(own), func(list string) bool {
 			return list == own || x.isGathered(c.Primary, strings.TrimPrefix(list, paths[0]))
 		})
 	}
-	former := formerList(paths, c)
+	former := x.formerList(paths, c)
 	if former == "" {
 		return nil, nil
 	}
@@ -28,7 +27,7 @@ func (x *exchange) gathered(c *openapi.Collection, paths []string) ([]objects.En
 	if count == 0 {
 		return nil, err
 	}
-	return objects.Entries(x.tx, under, "", func(list string) bool { return list == own || list == former })
+	return objects.Entries(x.tx, paths[0], "", func(list string) bool { return list == own || list == former })
 }
 
 func (x *exchange) isGathered(wide *openapi.Collection, list string) bool {
@@ -36,13 +35,22 @@ func (x *exchange) isGathered(wide *openapi.Collection, list string) bool {
 	return len(primaries) > 0 && slices.Contains(wide.Gathers, primaries[0])
 }
 
-// formerList is where a view has stored its objects, if it was not taken for one at the time. It is empty for a
-// collection that cannot have such objects.
-func formerList(paths []string, c *openapi.Collection) string {
-	if !c.IsView() || !c.Has(openapi.Create) {
-		return ""
+// formerList is where a collection's objects are, if they were stored when the spec was understood in another way. It is
+// empty for one that cannot have such objects.
+func (q *request) formerList(paths []string, c *openapi.Collection) string {
+	switch {
+	case !c.Has(openapi.Create):
+	case q.Span.To > 0 && q.Span.To == c.Scope:
+		return q.unspelt(paths) + c.Tail
+	case c.IsView(): // it was not taken for one
+		return paths[c.Scope] + c.Tail
 	}
-	return paths[c.Scope] + c.Tail
+	return ""
+}
+
+// unspelt is the stored path up to the end of the operation's span, with all of that as one step.
+func (q *request) unspelt(paths []string) string {
+	return join(paths[q.Span.From], strings.Join(q.steps[q.Span.From:q.Span.To], "/"))
 }
 
 // findGathered returns the oldest of the gathered objects that has the id, or else the zero entry.

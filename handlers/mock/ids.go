@@ -49,7 +49,7 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 
 // sentID is the value of the operation's IDField. It may be empty.
 func (q *request) sentID() string {
-	if q.IDField == "" {
+	if q.IDField == "" || !q.Collection.HasFullNames {
 		return ""
 	}
 	return cmp.Or(schema.Text(q.valuesIn(infer.InQuery)[q.IDField]), schema.Text(schema.AsObject(q.Body)[q.IDField]))

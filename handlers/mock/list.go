@@ -23,7 +23,8 @@ func (x *exchange) list() error {
 	}
 	filters := x.filters()
 	c := x.Collection
-	if len(filters) == 0 && !c.IsView() && !c.IsCatalogue() && c.Gathers == nil {
+	isOneList := c.Gathers == nil && x.formerList(x.paths, c) == ""
+	if len(filters) == 0 && !c.IsView() && !c.IsCatalogue() && isOneList {
 		err = x.fillByIndex(p)
 	} else {
 		err = x.fillByScan(p, filters)

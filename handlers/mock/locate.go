@@ -173,6 +173,12 @@ func (x *exchange) findElsewhere(c *openapi.Collection, paths, ids []string) (*o
 	if entry.ID != "" {
 		return objects.Kind.Find(x.tx, entry.ID)
 	}
+	if x.Span.To > 0 && x.Span.To == c.ItemDepth() {
+		former, err := objects.Kind.Find(x.tx, x.unspelt(paths))
+		if former != nil || err != nil {
+			return former, err
+		}
+	}
 	list := listIn(paths, c)
 	switch {
 	case len(ids) != 1:

@@ -21,11 +21,6 @@ func (v *survey) findFullNames() {
 	named := without(v.Collections, func(c *Collection) bool {
 		return !c.IsNamed() || last(naming.Words(c.IDs[0].Parameter)) == "name"
 	})
-	for _, c := range named {
-		for _, op := range c.Operations {
-			op.findIDField()
-		}
-	}
 	hasSign := slices.ContainsFunc(named, (*Collection).hasSignOfFullNames)
 	for _, c := range named {
 		c.HasFullNames = hasSign
@@ -37,8 +32,17 @@ func (c *Collection) hasSignOfFullNames() bool {
 	isOfGRPC := func(p *Parameter) bool { return isOneOf(schema.Fold(p.Name), []string{"pagetoken", "updatemask"}) }
 	return c.IDInName(schema.Text(example)) != schema.Text(example) ||
 		slices.ContainsFunc(c.Operations, func(op *Operation) bool {
-			return op.IDField != "" || slices.ContainsFunc(op.Parameters, isOfGRPC)
+			return op.IDField != "" || op.Span.To > 0 || slices.ContainsFunc(op.Parameters, isOfGRPC)
 		})
+}
+
+// takesNameForID reports whether the end of an item's name is its id, whatever other ids it has, such as a uid.
+func (c *Collection) takesNameForID(parameter string) bool {
+	saysSo := func(op *Operation) bool {
+		return op.Span.To > c.Depth || op.IDField != "" && c.Item.Member("id") == nil
+	}
+	namesAnother := naming.IsID(parameter) && hasID(c.Item, c.Noun) || c.Item.Member(parameter) != nil
+	return !namesAnother && c.Item.At("name").Is(schema.String) && slices.ContainsFunc(c.Operations, saysSo)
 }
 
 func (op *Operation) findIDField() {

@@ -18,7 +18,15 @@ func (v *survey) findIDs(c *Collection) {
 	if c.Singleton {
 		return
 	}
-	for _, parameter := range v.idParameters(c) {
+	for _, op := range c.Operations {
+		op.findIDField()
+	}
+	parameters := v.idParameters(c)
+	if len(parameters) == 1 && c.takesNameForID(parameters[0]) {
+		c.IDs = []ID{{parameters[0], c.Item.Member("name").Name}}
+		return
+	}
+	for _, parameter := range parameters {
 		member := cmp.Or(idMember(c.Item, c.Noun, parameter), c.guessIDMember(parameter))
 		if v.nounsNameIDs && schema.Fold(parameter) == schema.Fold(c.Noun) && c.Item.Has("id") {
 			member = "id" // and not the code of a {promotion_code}

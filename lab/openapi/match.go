@@ -46,6 +46,9 @@ func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Match) {
 			}
 		}
 	}
+	if best == nil {
+		return s.findSpanned(method, escapedPath, r)
+	}
 	return best
 }
 

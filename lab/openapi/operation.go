@@ -21,6 +21,7 @@ type Operation struct {
 	Bodies       []Body
 	BodyRequired bool
 	Success      *Response
+	Span         Span
 
 	Role Role
 	// Why says what the role was guessed from.
@@ -32,7 +33,7 @@ type Operation struct {
 	// Upserts says that an update makes the item if it is not there.
 	Upserts bool
 	// Clears says that a delete is of what a list shows, and not of one item.
-	Clears bool
+	Clears     bool
 	GivesToken bool
 	Paging     Paging
 	// Wrapper is the member of the request's body that has the object, and Batch the one that has a list of

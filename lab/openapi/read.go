@@ -116,7 +116,9 @@ func (s *Spec) readOperation(item, n *source.Node, base string) *Operation {
 		route: newRoute(base, item.Name), node: n, responses: map[string]*Response{},
 	}
 	op.Name = cmp.Or(strings.TrimSpace(n.Get("operationId").Text()), op.Method+" "+op.Path)
-	s.readInputs(op, slices.Concat(n.Get("parameters").Items(), item.Get("parameters").Items()))
+	parameters := slices.Concat(n.Get("parameters").Items(), item.Get("parameters").Items())
+	s.readInputs(op, parameters)
+	op.spellOutSpan(parameters)
 	for _, response := range n.Get("responses").Members() {
 		op.responses[strings.ToUpper(response.Name)] = s.readResponse(n, response)
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -64,10 +65,17 @@ func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refus
 	}
 	member := c.IDs[0].Member
 	want, err := url.PathUnescape(id[strings.LastIndex(id, "/")+1:])
-	if own, s := value[member], c.Item.At(member); err == nil && own != nil && schema.Text(own) != schema.Text(s.FromText(want)) && s.Fits(s.FromText(want)) {
-		return []refusal.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
+	typed := c.Item.At(member).FromText(want)
+	if err != nil || value[member] == nil || c.HasFullNames || !c.Item.At(member).Fits(typed) {
+		return nil
 	}
-	return nil
+	for name, own := range value {
+		mayBeID := name == member || isOneOf(name, naming.Words(c.IDs[0].Parameter)) // as an earlier guess took it
+		if mayBeID && (schema.Text(own) == schema.Text(typed) || c.IDInName(schema.Text(own)) == want) {
+			return nil
+		}
+	}
+	return []refusal.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
 }
 
 func (c *Collection) checkMember(name string, value any) *refusal.FieldError {
