@@ -50,7 +50,8 @@ func parseList(name string, lines []string) (list, error) {
 		if length == 0 || after != "" && after[0] != ',' {
 			return nil, fmt.Errorf(`%s is malformed: send the ETag as you received it, quotes included (%s: "abc"), or *`, name, name)
 		}
-		tags, rest = append(tags, Tag(rest[:length])), after
+		tags = append(tags, Tag(rest[:length]))
+		rest = after
 	}
 	return tags, nil
 }

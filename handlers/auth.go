@@ -28,7 +28,9 @@ func (a *cloudAPI) Authenticate(c *pipeline.Call) error {
 	if err != nil {
 		return err
 	}
-	c.Sandbox, c.Principal, c.State = sandbox, caller.Principal, caller.Permissions
+	c.Sandbox = sandbox
+	c.Principal = caller.Principal
+	c.State = caller.Permissions
 	c.Rules.CredentialExpires = caller.Expires
 	return nil
 }

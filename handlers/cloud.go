@@ -77,7 +77,8 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 		return err
 	}
 	held := c.State.(iam.Permissions)
-	c.State, c.Operation = match, &a.operations[match.Route].Operation
+	c.State = match
+	c.Operation = &a.operations[match.Route].Operation
 	a.operations[match.Route].locate(c, match)
 	if project := match.Param("project_id"); project != c.Sandbox.Project {
 		return refusal.NotFound.Errorf("There is no project %q for this token. Its project is %q.", refusal.Excerpt(project), c.Sandbox.Project)

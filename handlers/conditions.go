@@ -18,7 +18,8 @@ func (notModified) Error() string { return "not modified" }
 
 // precondition returns the check that the rules run on the request's target, inside the transaction.
 func (op *operation) precondition(c *pipeline.Call) (func(*api.Resource) error, error) {
-	required, header := op.Class == journal.ClassConditional, c.Request.Header
+	required := op.Class == journal.ClassConditional
+	header := c.Request.Header
 	if !op.conditional || !required && header["If-Match"] == nil && header["If-None-Match"] == nil {
 		return nil, nil
 	}

@@ -49,13 +49,15 @@ func operationOf(route *spec.Route) (*operation, error) {
 	if _, err := route.Extension("x-idempotency", &rule); err != nil {
 		return nil, fmt.Errorf("%s: x-idempotency: %w", op.ID, err)
 	}
-	if op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]; op.Class == journal.ClassRead {
+	op.Class = classes[retryRule{Key: rule.Key, Format: rule.Format, IfMatch: rule.IfMatch}]
+	if op.Class == journal.ClassRead {
 		return nil, fmt.Errorf("%s is a write, and its x-idempotency is missing or is no retry class", op.ID)
 	}
 	op.describe(route)
 	if rule.Key != "ignored" {
 		dialect := idempotency.Platform()
-		dialect.Required, dialect.AfterExpiry = rule.Key == "required", rule.AfterExpiry
+		dialect.Required = rule.Key == "required"
+		dialect.AfterExpiry = rule.AfterExpiry
 		// Format 1 compared the query too, which makes a difference only for a key that was first sent with one.
 		dialect.Fingerprint, dialect.FormerFingerprint = journalled, idempotency.Fingerprint
 		if rule.Format == "uuid" {

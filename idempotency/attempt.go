@@ -45,7 +45,8 @@ func (a *attempt) run() *Refusal {
 	prelude, _ := a.r.Context().Value(preludeKey{}).(Prelude)
 	switch {
 	case a.key.Value == "":
-		a.outcome, a.began = Unprotected, prelude != nil
+		a.outcome = Unprotected
+		a.began = prelude != nil
 		if refusal := a.outside(prelude); refusal != nil || !a.Atomic {
 			return refusal
 		}
@@ -115,7 +116,8 @@ func (a *attempt) handleInside(ctx context.Context) error {
 
 func (a *attempt) handle(ctx context.Context, rec *recorder) {
 	a.next.ServeHTTP(rec, a.r.WithContext(ctx))
-	a.answer, a.overflowed = rec.result(), rec.overflowed
+	a.answer = rec.result()
+	a.overflowed = rec.overflowed
 }
 
 func (a *attempt) finish(ctx context.Context, tx Tx) error {
@@ -130,7 +132,8 @@ func (a *attempt) finish(ctx context.Context, tx Tx) error {
 	}
 	if a.overflowed && ending == Complete {
 		// The effect is known to have happened, so it must not repeat while the key is remembered.
-		ending, a.record.BlockedUntil = Hold, a.record.ForgetAt
+		ending = Hold
+		a.record.BlockedUntil = a.record.ForgetAt
 	}
 	return a.end(ctx, tx, ending)
 }

@@ -119,19 +119,24 @@ func renewRequestID(_ *http.Request, answer *Response, outcome Outcome) {
 }
 
 func clientTokenRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
-	status, code, message := http.StatusBadRequest, "InvalidParameter", why.Error()
+	status := http.StatusBadRequest
+	code := "InvalidParameter"
+	message := why.Error()
 	switch why.Outcome {
 	case InFlight:
-		code, message = "LastTokenProcessing", "The last request with this ClientToken is still being processed, please try it later."
+		code = "LastTokenProcessing"
+		message = "The last request with this ClientToken is still being processed, please try it later."
 	case Mismatch:
 		code, message = "InvalidIdempotenceParameter",
 			"This ClientToken was used with another action or other parameters. Send the first request unchanged, or use a new token for a new request."
 	case KeyMissing:
-		code, message = "MissingParameter", "This action needs the parameter ClientToken."
+		code = "MissingParameter"
+		message = "This action needs the parameter ClientToken."
 	case TooLarge:
 		status = http.StatusRequestEntityTooLarge
 	case Unavailable, Unknown:
-		status, code = http.StatusServiceUnavailable, "ServiceUnavailable"
+		status = http.StatusServiceUnavailable
+		code = "ServiceUnavailable"
 	}
 	w.Header().Set("Content-Type", "application/json;charset=utf-8")
 	w.WriteHeader(status)

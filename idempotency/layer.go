@@ -154,7 +154,8 @@ func (a *attempt) send(answer *Response, outcome Outcome, err error) {
 }
 
 func (l *layer) sweepIfDue(ctx context.Context) {
-	last, now := l.lastSweep.Load(), time.Now().UnixNano()
+	last := l.lastSweep.Load()
+	now := time.Now().UnixNano()
 	if l.SweepEvery < 0 || now-last < int64(l.SweepEvery) || !l.lastSweep.CompareAndSwap(last, now) {
 		return
 	}

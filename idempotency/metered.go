@@ -47,7 +47,8 @@ func meteredRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	}{"bad_request", why.status(), why.Error()}
 	switch why.Outcome {
 	case InFlight, Mismatch, Expired:
-		p.Title, p.Status = "idempotency_conflict", http.StatusConflict
+		p.Title = "idempotency_conflict"
+		p.Status = http.StatusConflict
 	case TooLarge:
 		p.Title = "payload_too_large"
 	case Unavailable, Unknown:

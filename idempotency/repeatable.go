@@ -89,7 +89,8 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		Code    string `json:"code"`
 		Message string `json:"message"`
 	}
-	status, e := why.status(), detail{Code: "BadRequest", Message: why.Error()}
+	status := why.status()
+	e := detail{Code: "BadRequest", Message: why.Error()}
 	switch why.Outcome {
 	case KeyInvalid, KeyFormat:
 		e.Code = "InvalidRepeatabilityHeaders"

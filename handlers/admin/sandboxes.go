@@ -55,7 +55,8 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: store.Limits{Quotas: r.Body.Quotas},
 	}
 	if limit := r.Body.RateLimit; limit != nil {
-		settings.Limits.PerSecond, settings.Limits.Burst = limit.PerSecond, limit.Burst
+		settings.Limits.PerSecond = limit.PerSecond
+		settings.Limits.Burst = limit.Burst
 	}
 	if err := s.awaitRoomToCopy(ctx, settings.From); err != nil {
 		return nil, err

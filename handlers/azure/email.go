@@ -40,7 +40,9 @@ func noteOperationID(c *pipeline.Call) error {
 	id, err := operationID(c.Request)
 	switch e := &c.Entry; {
 	case id != "" || err != nil:
-		e.Key, e.KeyName, e.KeyInvalid = id, operationIDHeader, err != nil
+		e.Key = id
+		e.KeyName = operationIDHeader
+		e.KeyInvalid = err != nil
 	case !asksRepeatability(c.Request):
 		e.KeyName = operationIDHeader + " or " + requestIDHeader // either would do
 	}

@@ -90,7 +90,8 @@ func parseAuthorization(header string) (dateHeader string, mac []byte, err error
 		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's SignedHeaders is %q. It must be x-ms-date%s.",
 			refusal.Excerpt(signedHeaders), afterDate)
 	}
-	if mac, err = base64.StdEncoding.DecodeString(encoded); err != nil || len(mac) != sha256.Size {
+	mac, err = base64.StdEncoding.DecodeString(encoded)
+	if err != nil || len(mac) != sha256.Size {
 		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's Signature must be %d bytes in base64.", sha256.Size)
 	}
 	return dateHeader, mac, nil

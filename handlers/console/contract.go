@@ -29,7 +29,8 @@ func (v contractView) APIs() (all []*apiCoverage) {
 			api = &apiCoverage{Name: row.API}
 			byName[row.API], all = api, append(all, api)
 		}
-		if api.Operations++; row.Calls > 0 {
+		api.Operations++
+		if row.Calls > 0 {
 			api.Called = append(api.Called, row)
 		} else {
 			api.Uncalled = append(api.Uncalled, row)

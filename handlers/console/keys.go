@@ -31,7 +31,8 @@ func keys(f *frame) (list keyList, err error) {
 	if err != nil {
 		return list, err
 	}
-	if list.Page, err = f.Sandbox.LatestKeys(f.listQuery(), wanted); err != nil || f.Asked("cursor") != "" {
+	list.Page, err = f.Sandbox.LatestKeys(f.listQuery(), wanted)
+	if err != nil || f.Asked("cursor") != "" {
 		return list, err
 	}
 	seen := map[resourceKey]bool{}
@@ -56,7 +57,8 @@ func resourceKeyOf(e *journal.Entry) resourceKey {
 	case !e.Operation.TakesKey(), e.Outcome != journal.Executed && e.Outcome != journal.Replayed, e.Status >= 400:
 		return resourceKey{}
 	case e.SecondKey != "":
-		key.Key, key.Name = e.SecondKey, e.SecondKeyName
+		key.Key = e.SecondKey
+		key.Name = e.SecondKeyName
 	case e.Operation.Dialect == nil:
 		key.Name = e.Operation.KeyName
 	case e.KeyName == "":

@@ -50,7 +50,8 @@ func drawResource(f *frame) error {
 	if err != nil {
 		return err
 	}
-	v, entries := resourceView{frame: f, Detail: detail, Wanted: id}, f.Sandbox.Journal.Snapshot().Entries
+	v := resourceView{frame: f, Detail: detail, Wanted: id}
+	entries := f.Sandbox.Journal.Snapshot().Entries
 	v.Timeline = timeline.Build(entries, nil, timeline.Options{
 		Filter: timeline.Filter{Resource: id}, NewestFirst: true, Limit: requestsOfResource, Open: strings.Fields(f.r.Header.Get(openHeader)),
 		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
@@ -93,7 +94,8 @@ func fieldsOf(document []byte, end string) (fields []field) {
 
 func fieldOf(name string, value jsontext.Value) field {
 	_ = value.Indent(jsontext.WithIndent("  ")) // it is valid
-	text, label := string(value), strconv.Quote(name)+":"
+	text := string(value)
+	label := strconv.Quote(name) + ":"
 	text = strings.TrimPrefix(secret.Hide(label+text), secret.Hide(label)) // the name says whether it is a secret
 	if short := fmt.Sprintf("%.*s", longestValue, text); short != text {
 		text = short + "…"

@@ -73,12 +73,16 @@ func (f *frame) show(s screen) {
 		f.fail(err)
 		return
 	}
-	f.Title, f.Tab, f.Path = s.title, s.tab, s.path
-	if f.Version = f.version(s); f.r.Header.Get(versionHeader) == f.Version {
+	f.Title = s.title
+	f.Tab = s.tab
+	f.Path = s.path
+	f.Version = f.version(s)
+	if f.r.Header.Get(versionHeader) == f.Version {
 		f.w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	if f.Source = f.Root + f.r.URL.RequestURI(); f.Posted() {
+	f.Source = f.Root + f.r.URL.RequestURI()
+	if f.Posted() {
 		f.Source = f.Root + f.Address
 	}
 	if err := s.draw(f); err != nil {
@@ -101,7 +105,8 @@ func (f *frame) Posted() bool { return f.r.Method == http.MethodPost }
 // version changes whenever the screen may have. It is taken before the screen is drawn, so a change in
 // between costs one more drawing and is not missed.
 func (f *frame) version(s screen) string {
-	sandbox, hash := f.Sandbox, fnv.New64a()
+	sandbox := f.Sandbox
+	hash := fnv.New64a()
 	fmt.Fprintln(hash, f.console.started, sandbox.Journal.Revision(), sandbox.Epoch, sandbox.Advanced, sandbox.Writer)
 	for _, armed := range sandbox.Faults.List() {
 		fmt.Fprintln(hash, armed.ID, armed.Hits, armed.Held)
@@ -124,11 +129,13 @@ func (f *frame) refuse(err error) {
 		gateway.VisitFrom(f.r.Context()).LogError(err)
 	}
 	p := problem.From(err)
-	f.status, f.Problem = p.Status, p.Detail
+	f.status = p.Status
+	f.Problem = p.Detail
 }
 
 func (f *frame) fail(err error) {
 	f.refuse(err)
-	f.Title, f.Source = http.StatusText(f.status), ""
+	f.Title = http.StatusText(f.status)
+	f.Source = ""
 	_ = render(f, "error.html", f)
 }

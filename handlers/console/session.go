@@ -64,7 +64,9 @@ func (c *console) newGuestFrame(w http.ResponseWriter, r *http.Request) *frame {
 
 func (c *console) askForToken(w http.ResponseWriter, r *http.Request, next, problem string) {
 	f := c.newGuestFrame(w, r)
-	f.Title, f.Problem, f.status = "Sign in", problem, http.StatusUnauthorized
+	f.Title = "Sign in"
+	f.Problem = problem
+	f.status = http.StatusUnauthorized
 	f.setAddress(next)
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	_ = render(f, "sign-in.html", f)

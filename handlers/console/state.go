@@ -98,12 +98,14 @@ func drawResources(f *frame) error {
 	if err != nil {
 		return err
 	}
-	q, chosen := f.listQuery(), f.Asked("type")
+	q := f.listQuery()
+	chosen := f.Asked("type")
 	var shelves []shelf
 	if chosen != "" {
 		shelves = []shelf{{tally: tally{Type: chosen}}}
 	} else {
-		q.Cursor, q.Limit = "", overviewRows
+		q.Cursor = ""
+		q.Limit = overviewRows
 		for _, s := range index {
 			for _, t := range s.Types {
 				shelves = append(shelves, shelf{Service: s.Name, tally: t})

@@ -75,7 +75,8 @@ func New(cfg Config) gateway.Surface {
 			continue
 		}
 		text := servedAt(spec.YAML, cfg.PublicURL)
-		asYAML, asJSON := serveYAML(text), serveJSON(text)
+		asYAML := serveYAML(text)
+		asJSON := serveJSON(text)
 		router.Get("/docs/"+spec.Name+".yaml", asYAML)
 		router.Get("/docs/"+spec.Name+".json", asJSON)
 		if i == first {

@@ -65,15 +65,20 @@ func (cfg Config) unwrap(r *http.Request) (http.Handler, *http.Request, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	method, path := r.Header.Get(methodHeader), r.Header.Get(pathHeader)
+	method := r.Header.Get(methodHeader)
+	path := r.Header.Get(pathHeader)
 	headers, headersErr := url.ParseQuery(r.Header.Get(headersHeader))
 	// It counts as the first request of a connection, as every Execute does.
 	inner, err := http.NewRequestWithContext(tracing.ConnContext(r.Context(), nil), method, "http://"+address.Host+path, r.Body)
 	if err != nil || headersErr != nil || method == "" || !strings.HasPrefix(path, "/") {
 		return nil, nil, refusal.BadRequest.Errorf("This route is for Execute in /docs. Send your own requests to %s.", address)
 	}
-	inner.URL.Scheme, inner.URL.Host = "", ""
-	inner.RequestURI, inner.ContentLength, inner.RemoteAddr, inner.TLS = path, r.ContentLength, r.RemoteAddr, r.TLS
+	inner.URL.Scheme = ""
+	inner.URL.Host = ""
+	inner.RequestURI = path
+	inner.ContentLength = r.ContentLength
+	inner.RemoteAddr = r.RemoteAddr
+	inner.TLS = r.TLS
 	inner.Header.Set("User-Agent", r.UserAgent())
 	for name := range headers {
 		inner.Header.Set(name, headers.Get(name))
@@ -107,7 +112,8 @@ func (w *wrapper) WriteHeader(status int) {
 }
 
 func (w *wrapper) Write(p []byte) (int, error) {
-	if w.WriteHeader(http.StatusOK); w.isHead {
+	w.WriteHeader(http.StatusOK)
+	if w.isHead {
 		return len(p), nil
 	}
 	return w.outer.Write(p)

@@ -62,7 +62,8 @@ func (a *gremAPI) Authenticate(c *pipeline.Call) error {
 	if err != nil || !core.SameSecret(key, core.CredentialsOf(sandbox).GREMKey) {
 		return refusal.Unauthenticated.Errorf(`The API key is missing or not known. Send "Authorization: Bearer gsk_…" with a sandbox's GREM_API_KEY.`)
 	}
-	c.Sandbox, c.Principal = sandbox, core.Owner
+	c.Sandbox = sandbox
+	c.Principal = core.Owner
 	return nil
 }
 

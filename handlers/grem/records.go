@@ -26,9 +26,12 @@ const (
 
 func recordRows() []table.Row {
 	type op = journal.Operation
-	object, lead, event := keyed("createObject"), keyed("createLead"), keyed("createLeadEvent")
+	object := keyed("createObject")
+	lead := keyed("createLead")
+	event := keyed("createLeadEvent")
 	object.AfterTimeout, lead.AfterTimeout = idempotency.Hold, idempotency.Hold
-	object.ConfirmingReads, event.Dialect.Key = []string{"listObjects"}, eventKey
+	object.ConfirmingReads = []string{"listObjects"}
+	event.Dialect.Key = eventKey
 	return []table.Row{
 		{Serve: createObject, Operation: object},
 		{Serve: createLead, Operation: lead},

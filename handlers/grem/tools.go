@@ -52,7 +52,9 @@ func toolRows() []table.Row {
 
 func (t tool) operation() journal.Operation {
 	op := keyed(t.id)
-	op.Async, op.AfterTimeout, op.ConfirmingReads = t.async, idempotency.Hold, []string{"listWorks", "listCharges"}
+	op.Async = t.async
+	op.AfterTimeout = idempotency.Hold
+	op.ConfirmingReads = []string{"listWorks", "listCharges"}
 	if t.unlisted {
 		op.ConfirmingReads = []string{"listCharges"}
 	}

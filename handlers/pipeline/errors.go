@@ -29,5 +29,6 @@ func (c *Call) fail(out *wire.Response, err error, outcome idempotency.Outcome) 
 	}
 	response := &idempotency.Response{Status: out.Status, Header: out.Header(), Body: out.Body}
 	c.Operation.Dialect.Annotate(c.Request, response, outcome)
-	out.Status, out.Body = response.Status, response.Body
+	out.Status = response.Status
+	out.Body = response.Body
 }

@@ -100,12 +100,14 @@ func endKeyAsTimedOut(ctx context.Context, c *Call, tx *core.Tx, handle func() b
 }
 
 func answerTimeout(c *Call) {
-	c.Entry.KeyHeld, c.Entry.Outcome = c.Entry.Key != "" && c.Operation.AfterTimeout == idempotency.Hold, journal.Executed
+	c.Entry.KeyHeld = c.Entry.Key != "" && c.Operation.AfterTimeout == idempotency.Hold
+	c.Entry.Outcome = journal.Executed
 	c.exchange.AnswerAsServer(c.exchange.Injected(http.StatusBadGateway, true))
 }
 
 func slowOperation(_ context.Context, c *Call, tx *core.Tx, handle func() bool) bool {
-	usual, slow := tx.Sandbox, *tx.Sandbox
+	usual := tx.Sandbox
+	slow := *tx.Sandbox
 	slow.OperationDelay = *c.exchange.Hit.Delay
 	tx.Sandbox = &slow
 	defer func() { tx.Sandbox = usual }()
@@ -169,7 +171,8 @@ func (c *Call) handleUnderFault(w http.ResponseWriter, r *http.Request, tx *core
 }
 
 func (c *Call) finishFault() {
-	if c.exchange.Fire(); c.fault.afterCommit != nil {
+	c.exchange.Fire()
+	if c.fault.afterCommit != nil {
 		c.fault.afterCommit(c)
 	}
 }
@@ -180,7 +183,8 @@ type behindWire struct{ *Call }
 func (b behindWire) Now() time.Time { return b.Sandbox.Now() }
 
 func (b behindWire) Fail(out *wire.Response, f wire.Failure) {
-	err, outcome := &problem.Injected{Status: f.Status, Detail: f.Detail}, idempotency.Unavailable
+	err := &problem.Injected{Status: f.Status, Detail: f.Detail}
+	outcome := idempotency.Unavailable
 	if b.TimesOut() {
 		err.Code = "provider_error"
 	}

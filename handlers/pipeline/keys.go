@@ -24,7 +24,8 @@ func (p *pipeline) newKeyLayer(dialect idempotency.Dialect) (http.Handler, error
 		MaxBody:    p.MaxBody, MaxResponse: math.MaxInt64,
 		Observe: func(r *http.Request, outcome idempotency.Outcome, err error) {
 			c := CallFrom(r.Context())
-			c.Outcome, c.keyError = outcome, err
+			c.Outcome = outcome
+			c.keyError = err
 		},
 	})
 	if err != nil {

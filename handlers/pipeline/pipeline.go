@@ -58,14 +58,16 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 	p := &pipeline{Shared: shared, Config: cfg, keyLayers: map[*journal.Operation]http.Handler{}}
 	p.unrouted = &journal.Operation{API: cfg.Name, Qualified: cfg.Qualified}
 	for _, op := range cfg.Operations {
-		if op.API = cfg.Name; op.Dialect == nil {
+		op.API = cfg.Name
+		if op.Dialect == nil {
 			continue
 		}
 		layer, err := p.newKeyLayer(*op.Dialect)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", op.ID, err)
 		}
-		op.KeyName, p.keyLayers[op] = op.Dialect.KeyName, layer
+		op.KeyName = op.Dialect.KeyName
+		p.keyLayers[op] = layer
 	}
 	p.Sandboxes.Register(cfg.Operations...)
 	p.Strays.add(p)
@@ -91,8 +93,10 @@ func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	c.sandbox = p.Sandboxes.Of(c.Sandbox)
-	c.Entry.Operation, c.Entry.Principal = cmp.Or(c.Operation, p.unrouted), c.Principal
-	c.Entry.RequestID, c.Entry.ConnectionReused = c.ID, c.Reused
+	c.Entry.Operation = cmp.Or(c.Operation, p.unrouted)
+	c.Entry.Principal = c.Principal
+	c.Entry.RequestID = c.ID
+	c.Entry.ConnectionReused = c.Reused
 	c.exchange = wire.Exchange{Request: c.Request, Body: c.Body, Entry: &c.Entry, Server: behindWire{c}}
 	if api, ok := p.API.(apiWithSecrets); ok {
 		c.Secrets = api.Secrets(c)
@@ -173,7 +177,8 @@ func (p *pipeline) write(out *wire.Response, c *Call) error {
 	draft := wire.NewResponse(out.Header().Clone()) // it counts only if the commit succeeds
 	err := p.Cloud.Write(c.Sandbox, func(tx *core.Tx) error {
 		err := tx.Savepoint(func() error {
-			if p.execute(core.WithTx(c.Request.Context(), tx), draft); draft.Status >= http.StatusBadRequest {
+			p.execute(core.WithTx(c.Request.Context(), tx), draft)
+			if draft.Status >= http.StatusBadRequest {
 				return errUndo
 			}
 			return nil
@@ -205,7 +210,8 @@ func (p *pipeline) writeOnce(out *wire.Response, c *Call, body []byte) {
 
 // execute runs the API's handler, within the transaction in ctx.
 func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
-	c, tx := CallFrom(ctx), core.TxFrom(ctx)
+	c := CallFrom(ctx)
+	tx := core.TxFrom(ctx)
 	refused := c.invalid
 	if c.Operation.Writes() {
 		refused = cmp.Or(tx.CheckRoom(), p.Sandboxes.RecordWriter(tx.Tx), refused)
@@ -215,14 +221,16 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 		return
 	}
 	tx.Request = c.Rules
-	tx.Request.Operation, tx.Request.Principal = c.Operation.ID, c.Principal
+	tx.Request.Operation = c.Operation.ID
+	tx.Request.Principal = c.Principal
 	c.handled = true
 	if r := withBody(ctx, c.Request, c.Body); c.fault.aroundHandler == nil {
 		p.API.ServeHTTP(w, r)
 	} else {
 		c.handleUnderFault(w, r, tx)
 	}
-	c.Effects, c.Entry.JobID = tx.Effects, tx.Started
+	c.Effects = tx.Effects
+	c.Entry.JobID = tx.Started
 }
 
 func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {

@@ -18,7 +18,8 @@ import (
 
 // conclude adds to the entry what the wire cannot see: what the server did.
 func (c *Call) conclude(out *wire.Response) {
-	e, failed := &c.Entry, out.Status >= http.StatusBadRequest
+	e := &c.Entry
+	failed := out.Status >= http.StatusBadRequest
 	if failed {
 		c.Effects = nil // they were undone
 	}

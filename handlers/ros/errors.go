@@ -38,12 +38,15 @@ type errorReply struct {
 
 func (a *api) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	p := problem.From(err)
-	status, code := p.Status, rpc.InvalidParameter
+	status := p.Status
+	code := rpc.InvalidParameter
 	switch refused, ok := errors.AsType[*refusal.Error](err); {
 	case ok && status == 0: // a code of ROS's own, which the cloud API has no status for
-		status, code = cmp.Or(statuses[refused.Code], http.StatusBadRequest), refused.Code
+		status = cmp.Or(statuses[refused.Code], http.StatusBadRequest)
+		code = refused.Code
 	case status == http.StatusUnauthorized:
-		status, code = http.StatusNotFound, accessKeyNotFound
+		status = http.StatusNotFound
+		code = accessKeyNotFound
 	case status == http.StatusTooManyRequests:
 		code = "Throttling"
 		adviseWait(w.Header())

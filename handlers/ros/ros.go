@@ -53,12 +53,14 @@ type call struct {
 
 // New returns the API.
 func New(shared pipeline.Shared) (gateway.Surface, error) {
-	a, dialect := &api{Shared: shared, actions: map[string]*action{}}, idempotency.ClientToken()
+	a := &api{Shared: shared, actions: map[string]*action{}}
+	dialect := idempotency.ClientToken()
 	var operations []*journal.Operation
 	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for _, action := range actions(&dialect) {
 		action.AddNewFields = spec.NewFieldsAdder(load, action.ID)
-		action.Fingerprint, action.WaitsOnlyOn429 = dialect.Fingerprint, true
+		action.Fingerprint = dialect.Fingerprint
+		action.WaitsOnlyOn429 = true
 		a.actions[action.ID], operations = action, append(operations, &action.Operation)
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "ros", API: a, Operations: operations, MaxBody: maxBody})
@@ -86,7 +88,9 @@ func (a *api) Authenticate(c *pipeline.Call) error {
 	if err := request.Verify(core.CredentialsOf(sandbox).ROSAccessKeySecret); err != nil {
 		return err
 	}
-	c.Sandbox, c.Principal, c.State = sandbox, core.Owner, &call{Request: request}
+	c.Sandbox = sandbox
+	c.Principal = core.Owner
+	c.State = &call{Request: request}
 	return nil
 }
 
@@ -120,19 +124,22 @@ func (a *api) Resolve(c *pipeline.Call, header http.Header) error {
 // request's date would pass, and at least for the window.
 func (a *api) checkFresh(c *pipeline.Call, request *rpc.Request) error {
 	now := time.Now()
-	if c.Entry.StaleTimestamp = now.Sub(request.Time).Abs() > window; c.Entry.StaleTimestamp {
+	c.Entry.StaleTimestamp = now.Sub(request.Time).Abs() > window
+	if c.Entry.StaleTimestamp {
 		return timestampExpired.Errorf("The request is dated %s, which is more than 15 minutes from the server's time, %s. Sign each attempt afresh.",
 			request.Time.Format(time.RFC3339), now.UTC().Format(time.RFC3339))
 	}
 	fresh, err := orchestration.UseNonce(a.Cloud, c.Sandbox, request.Nonce, now.Add(window+max(0, request.Time.Sub(now))))
-	if c.Entry.NonceReused = err == nil && !fresh; c.Entry.NonceReused {
+	c.Entry.NonceReused = err == nil && !fresh
+	if c.Entry.NonceReused {
 		return nonceUsed.Errorf("The signature nonce %q has been used. Sign each attempt with a new one, and keep the ClientToken.", refusal.Excerpt(request.Nonce))
 	}
 	return err
 }
 
 func (a *api) Validate(c *pipeline.Call) error {
-	request, action := c.State.(*call), a.actions[c.Operation.ID]
+	request := c.State.(*call)
+	action := a.actions[c.Operation.ID]
 	in := rpc.NewReader(request.Parameters)
 	action.refuseUnsupported(in, request.Parameters)
 	request.run = action.read(in, region(in))

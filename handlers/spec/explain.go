@@ -35,7 +35,8 @@ func (rt *Route) explain(root string, err error) (fields []refusal.FieldError) {
 	if !ok {
 		return []refusal.FieldError{{Field: cmp.Or(root, "body"), Message: err.Error()}}
 	}
-	path, message := wrong.JSONPointer(), wrong.Reason
+	path := wrong.JSONPointer()
+	message := wrong.Reason
 	switch wrong.SchemaField {
 	case "required":
 		message = "is required"

@@ -101,7 +101,8 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	if method == http.MethodHead {
 		method = http.MethodGet
 	}
-	if m.Route = methods[method]; m.Route != nil {
+	m.Route = methods[method]
+	if m.Route != nil {
 		return m, nil
 	}
 	allowed := slices.Collect(maps.Keys(methods))

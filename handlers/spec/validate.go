@@ -107,7 +107,8 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 	where := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		before := body[:min(int(syntax.ByteOffset), len(body))]
-		where, err = " on line "+strconv.Itoa(1+bytes.Count(before, []byte("\n"))), syntax.Err
+		where = " on line " + strconv.Itoa(1+bytes.Count(before, []byte("\n")))
+		err = syntax.Err
 		if syntax.JSONPointer != "" {
 			where += ", at " + refusal.Excerpt(string(syntax.JSONPointer))
 		}

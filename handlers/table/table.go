@@ -90,10 +90,12 @@ func (t *Table) Resolve(c *pipeline.Call, header http.Header) error {
 		return err
 	}
 	row := t.rows[match.OperationID]
-	c.State, c.Operation = match, &row.Operation
+	c.State = match
+	c.Operation = &row.Operation
 
 	where := strings.TrimSuffix(c.Request.URL.Path, "/")
-	if c.Entry.Collection = where; strings.HasSuffix(match.Pattern, "/{id}") {
+	c.Entry.Collection = where
+	if strings.HasSuffix(match.Pattern, "/{id}") {
 		c.Entry.Target, c.Entry.Collection = where, path.Dir(where)
 	}
 	if row.Inspect == nil {

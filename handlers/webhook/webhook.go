@@ -94,14 +94,17 @@ func (c *courier) attempt(ctx context.Context, parcel outbox.Parcel) error {
 	}
 	var wait time.Duration
 	if failure := c.post(ctx, sandbox, m); failure == nil {
-		m.Delivery, m.Error = outbox.Delivered, ""
+		m.Delivery = outbox.Delivered
+		m.Error = ""
 	} else if ctx.Err() == nil { // one that a shutdown cut short is due again at once
-		m.Error, wait = strings.ToValidUTF8(failure.Error(), "\uFFFD"), firstWait<<(m.Attempts-1)
+		m.Error = strings.ToValidUTF8(failure.Error(), "\uFFFD")
+		wait = firstWait << (m.Attempts - 1)
 		if m.Attempts >= maxAttempts {
 			m.Delivery = outbox.Failed
 		}
 		if refused, ok := errors.AsType[*statusError](failure); ok {
-			if wait = max(wait, refused.retryAfter); refused.status == http.StatusGone {
+			wait = max(wait, refused.retryAfter)
+			if refused.status == http.StatusGone {
 				m.Delivery = outbox.Failed
 			}
 		}

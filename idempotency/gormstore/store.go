@@ -50,7 +50,8 @@ func New(cfg Config) (*Store, error) {
 	}
 	switch name := cfg.DB.Name(); name {
 	case "postgres":
-		s.cfg.Transact, s.postgres = transactOn(cfg.DB, readCommitted), true
+		s.cfg.Transact = transactOn(cfg.DB, readCommitted)
+		s.postgres = true
 	case "sqlite":
 		s.cfg.Transact = oneWriter(transactOn(cfg.DB, nil))
 	default:
@@ -128,7 +129,8 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
 		if err != nil {
 			return total, err
 		}
-		if total += int(swept); swept < sweepBatch {
+		total += int(swept)
+		if swept < sweepBatch {
 			return total, nil
 		}
 	}

@@ -50,7 +50,8 @@ func (a Atomic) requireRows(t *testing.T, want ...string) {
 
 // writer is a handler that writes a row, and answers with it.
 func (a Atomic) writer(t *testing.T, cfg idempotency.Config, row string, status int) http.Handler {
-	cfg.Store, cfg.Atomic = a.Store, true
+	cfg.Store = a.Store
+	cfg.Atomic = true
 	return protect(t, cfg, func(w http.ResponseWriter, r *http.Request) {
 		assert.NoError(t, a.Write(r.Context(), row))
 		w.WriteHeader(status)

@@ -25,7 +25,8 @@ func protect(t *testing.T, cfg idempotency.Config, handler http.HandlerFunc) htt
 }
 
 func post(ctx context.Context, handler http.Handler) *httptest.ResponseRecorder {
-	w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodPost, "/things", nil)
+	w := httptest.NewRecorder()
+	r := httptest.NewRequestWithContext(ctx, http.MethodPost, "/things", nil)
 	r.Header.Set("Idempotency-Key", "k")
 	handler.ServeHTTP(w, r)
 	return w

@@ -74,7 +74,8 @@ func copies(t *testing.T, store idempotency.Store) {
 }
 
 func deletes(t *testing.T, store idempotency.Store) {
-	gone, elsewhere := sample("k"), sample("k")
+	gone := sample("k")
+	elsewhere := sample("k")
 	elsewhere.Scope = "elsewhere"
 	put(t, store, gone, elsewhere, sample("kept"))
 	for range 2 {
@@ -140,7 +141,8 @@ func excludes(t *testing.T, store idempotency.Store) {
 				assert.NoError(t, store.Update(t.Context(), func(_ context.Context, tx idempotency.Tx) error {
 					next := sample(key)
 					found, err := tx.Get(next.ID)
-					if next.Owner = "+"; found != nil {
+					next.Owner = "+"
+					if found != nil {
 						next.Owner += found.Owner
 					}
 					return errors.Join(err, tx.Put(next))
@@ -154,8 +156,12 @@ func excludes(t *testing.T, store idempotency.Store) {
 
 func sweeps(t *testing.T, store idempotency.Store) {
 	now := sample("").ForgetAt
-	due, dead, early, leased := sample("due"), sample("dead"), sample("early"), sample("leased")
-	dead.Response, dead.LeaseUntil = nil, time.Time{}
+	due := sample("due")
+	dead := sample("dead")
+	early := sample("early")
+	leased := sample("leased")
+	dead.Response = nil
+	dead.LeaseUntil = time.Time{}
 	early.ForgetAt = now.Add(time.Microsecond)
 	// A lease is on the real clock, wherever the clock of the sweep stands.
 	leased.Response, leased.LeaseUntil = nil, time.Now().Add(time.Hour).Truncate(time.Second)

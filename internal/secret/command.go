@@ -69,7 +69,8 @@ func findAssigned(word string) []span {
 	if match == nil {
 		return nil
 	}
-	name, start := match[1], len(match[0])
+	name := match[1]
+	start := len(match[0])
 	isFlag := word[0] == '-'
 	switch {
 	case isSettingName(name) && (isFlag || name == strings.ToUpper(name) || !nextPair.MatchString(word)):

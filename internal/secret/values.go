@@ -134,7 +134,8 @@ func widen(text string, s span, belongs func(byte) bool) span {
 
 // valuesOf returns what each syntax takes for the name's value, if the name is a secret's.
 func valuesOf(at span, text string) (values []span) {
-	name, rest := at.of(text), text[at.end:]
+	name := at.of(text)
+	rest := text[at.end:]
 	if rest == "" || !IsName(name) {
 		return nil
 	}

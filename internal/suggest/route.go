@@ -28,7 +28,8 @@ func Route(method, path string, routes []string) (nearest string) {
 			score += sameMethod
 		}
 		if score > best {
-			nearest, best = route, score
+			nearest = route
+			best = score
 		}
 	}
 	return nearest

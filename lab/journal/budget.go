@@ -51,7 +51,8 @@ func (b *Budget) enforce() {
 		for j := range b.journals {
 			j.mu.Lock()
 			if j.bytes > most {
-				largest, most = j, j.bytes
+				largest = j
+				most = j.bytes
 			}
 			j.mu.Unlock()
 		}

@@ -106,7 +106,8 @@ func (x *Exchange) send() {
 	switch {
 	case x.answered:
 	case x.delivery == journal.Delivered:
-		if x.sent.SendTo(x.client); x.sent.Rest != nil && x.sent.streamTo(x.client) != nil {
+		x.sent.SendTo(x.client)
+		if x.sent.Rest != nil && x.sent.streamTo(x.client) != nil {
 			panic(http.ErrAbortHandler) // or the part would pass for the whole
 		}
 	case x.delivery == journal.Truncated:
@@ -122,7 +123,8 @@ func (x *Exchange) send() {
 // Fire spends the fault on this request. A fault that does not fire goes back for another.
 func (x *Exchange) Fire() {
 	x.Hit.Fire()
-	x.Entry.Fault, x.Entry.FaultID = string(x.Hit.Kind), x.Hit.ID
+	x.Entry.Fault = string(x.Hit.Kind)
+	x.Entry.FaultID = x.Hit.ID
 }
 
 // AnswerAsServer makes the response the server's own, in the journal too.

@@ -28,7 +28,8 @@ func WithoutNewMember(body []byte) []byte {
 		return body
 	}
 	var without bytes.Buffer
-	in, out := jsontext.NewDecoder(bytes.NewReader(body)), jsontext.NewEncoder(&without)
+	in := jsontext.NewDecoder(bytes.NewReader(body))
+	out := jsontext.NewEncoder(&without)
 	for {
 		token, err := in.ReadToken()
 		if errors.Is(err, io.EOF) {

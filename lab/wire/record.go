@@ -27,12 +27,17 @@ func (x *Exchange) now() journal.Moment {
 
 // open starts the entry, around what the server has put in it.
 func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
-	x.wire, x.client, x.delivery = w, client, journal.Delivered
+	x.wire = w
+	x.client = client
+	x.delivery = journal.Delivered
 	x.AnswerAsServer(NewResponse(client.Header()))
 
-	e, r := x.Entry, x.Request
-	e.Started, e.Working = x.now(), true
-	if e.IfMatch = journal.Clip(strings.Join(r.Header["If-Match"], ", ")); e.Request.Headers == nil {
+	e := x.Entry
+	r := x.Request
+	e.Started = x.now()
+	e.Working = true
+	e.IfMatch = journal.Clip(strings.Join(r.Header["If-Match"], ", "))
+	if e.Request.Headers == nil {
 		e.Request = x.capture(r.Header, x.Body) // first, so that its credentials are known
 	}
 	e.Method, e.Path, e.Query = journal.Clip(r.Method), x.shown(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), x.shown(r.URL.RawQuery)
@@ -51,7 +56,8 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 }
 
 func (x *Exchange) shown(text string) string {
-	if text = journal.Clip(text); x.Secrets == nil {
+	text = journal.Clip(text)
+	if x.Secrets == nil {
 		return text
 	}
 	return x.Secrets.Hide(text)
@@ -66,7 +72,8 @@ func (x *Exchange) capture(header http.Header, body []byte) journal.Capture {
 
 // noteKey notes the key as the key layer will find it, for a request that may never get that far.
 func (x *Exchange) noteKey() {
-	e, dialect := x.Entry, x.Entry.Operation.Dialect
+	e := x.Entry
+	dialect := x.Entry.Operation.Dialect
 	e.KeyScope = cmp.Or(e.KeyScope, e.Principal)
 	if dialect == nil {
 		// No rule looks at the key of an operation that takes none, but people want to see it.
@@ -82,7 +89,8 @@ func (x *Exchange) noteKey() {
 	invalid := refused != nil && refused.Outcome != idempotency.KeyMissing
 	// A key that the server has found is the second, unless it is the one that is wrong.
 	if invalid || key.Value != "" && !e.KeyInvalid {
-		e.SecondKey, e.SecondKeyName = e.Key, e.KeyName
+		e.SecondKey = e.Key
+		e.SecondKeyName = e.KeyName
 		e.Key, e.KeyName, e.KeyScope, e.KeyInvalid = journal.Clip(key.Value), "", e.Principal+journal.Clip(narrow), invalid
 	}
 	if !key.FirstSent.IsZero() {
@@ -98,7 +106,8 @@ func (x *Exchange) close() {
 	x.noteEnd(x.delivery, x.sent)
 	x.wire.Journal.Count(x.Entry)
 	x.record()
-	if x.closed = true; x.Hit != nil {
+	x.closed = true
+	if x.Hit != nil {
 		x.Hit.Done()
 	}
 }
@@ -114,8 +123,10 @@ func (x *Exchange) closeAfterPanic() {
 // noteDecision notes the server's own response. Where the server has given no outcome, the status does.
 func (x *Exchange) noteDecision() {
 	e := x.Entry
-	if e.Working = false; x.own != nil {
-		if e.Status = x.own.Status; x.own.Capture != nil {
+	e.Working = false
+	if x.own != nil {
+		e.Status = x.own.Status
+		if x.own.Capture != nil {
 			e.Response = *x.own.Capture
 		} else {
 			e.Response = x.capture(x.own.header, x.own.Body)
@@ -126,7 +137,8 @@ func (x *Exchange) noteDecision() {
 	case x.own == nil || e.Status >= http.StatusBadRequest:
 		e.Outcome = journal.Rejected
 	case e.Operation.Writes():
-		e.Outcome, e.Committed = journal.Executed, true
+		e.Outcome = journal.Executed
+		e.Committed = true
 	default:
 		e.Outcome = journal.Read
 	}
@@ -153,7 +165,8 @@ func (x *Exchange) noteEnd(how journal.Delivery, sent *Response) {
 	if e.Delivery == journal.HungUp || e.Delivery == journal.Dropped {
 		return
 	}
-	if e.SentStatus = sent.Status; sent.Status < http.StatusBadRequest {
+	e.SentStatus = sent.Status
+	if sent.Status < http.StatusBadRequest {
 		return
 	}
 	e.RetryAfter, e.RetryAfterDate = retryAfter(sent.header.Get("Retry-After"), e.Ended.Real)

@@ -44,7 +44,8 @@ func (r *Response) Write(p []byte) (int, error) {
 
 // Reset discards what has been written, for an error to take its place.
 func (r *Response) Reset() {
-	r.Status, r.Body = 0, nil
+	r.Status = 0
+	r.Body = nil
 	r.header.Del("ETag")
 }
 

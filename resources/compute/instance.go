@@ -76,7 +76,8 @@ func PatchInstance(tx *core.Tx, id string, patch []byte) (*api.Instance, error) 
 		return nil, err
 	}
 	before := slices.Clone(i.SecurityGroupIDs)
-	if i, err = Instances.Patch(tx, id, patch); err != nil || slices.Equal(before, i.SecurityGroupIDs) {
+	i, err = Instances.Patch(tx, id, patch)
+	if err != nil || slices.Equal(before, i.SecurityGroupIDs) {
 		return i, err
 	}
 	return i, network.RegroupPrimaryInterface(tx, i)
@@ -131,7 +132,8 @@ func listAttachments(tx *core.Tx, i *api.Instance) error {
 	if err != nil {
 		return err
 	}
-	i.InterfaceIDs, i.Addresses = []string{}, []string{}
+	i.InterfaceIDs = []string{}
+	i.Addresses = []string{}
 	for _, attached := range interfaces {
 		i.InterfaceIDs, i.Addresses = append(i.InterfaceIDs, attached.ID), append(i.Addresses, attached.IPAddress)
 	}

@@ -25,7 +25,8 @@ func (c *Cloud) settleFirst(tx *db.Tx) (settled bool, err error) {
 	if _, behind := c.backlogs.known.Load(tx.Sandbox.ID); behind {
 		return false, nil
 	}
-	if settled, err = c.settleBatch(tx, nil); err == nil && !settled {
+	settled, err = c.settleBatch(tx, nil)
+	if err == nil && !settled {
 		c.backlogs.known.Store(tx.Sandbox.ID, struct{}{})
 	}
 	return settled, err

@@ -49,7 +49,8 @@ func (kept carried) lend(step *Tx, j *job) error {
 
 func (c *Cloud) writeCarried(tx *db.Tx, kept carried) error {
 	for _, e := range kept {
-		if e.carried = false; e.going {
+		e.carried = false
+		if e.going {
 			continue
 		}
 		if err := c.begin(tx).store(e); err != nil {

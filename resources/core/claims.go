@@ -45,7 +45,8 @@ func (k *Kind[T]) LastClaimant(tx *Tx, low, high string) (*T, error) {
 
 func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {
 	named := store.ListOf(resourceType, "")
-	named.Names, named.Limit = []store.Pattern{{m.Name}}, 2
+	named.Names = []store.Pattern{{m.Name}}
+	named.Limit = 2
 	holders, err := tx.Store.Briefs(named)
 	for _, other := range holders {
 		if other.ID != m.ID {

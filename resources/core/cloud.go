@@ -54,7 +54,8 @@ func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
 func (c *Cloud) Read(sandbox *db.Sandbox, fn func(*Tx) error) error {
 	due := false
 	err := c.DB.Read(sandbox, func(tx *db.Tx) error {
-		if due = isDue(tx); due {
+		due = isDue(tx)
+		if due {
 			return nil
 		}
 		return fn(c.begin(tx))
@@ -76,7 +77,8 @@ func (c *Cloud) Write(sandbox *db.Sandbox, fn func(*Tx) error) error {
 	for {
 		settled := false
 		err := c.DB.Write(sandbox, func(tx *db.Tx) (err error) {
-			if settled, err = c.settleFirst(tx); err != nil || !settled {
+			settled, err = c.settleFirst(tx)
+			if err != nil || !settled {
 				return err
 			}
 			return fn(c.begin(tx))

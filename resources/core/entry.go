@@ -58,7 +58,8 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 		return nil, err
 	}
 	e := &entry{kind: kind, row: row{parent: stored.Parent, operation: stored.Operation, document: stored.Document}}
-	if e.stored = stored.Type == kind.typeName(); e.stored {
+	e.stored = stored.Type == kind.typeName()
+	if e.stored {
 		e.value = kind.blank()
 		err = e.reload()
 	} else if e.value, e.row = kind.builtin(tx.Sandbox, id), (row{parent: builtinParent}); e.value == nil {
@@ -103,7 +104,9 @@ func (tx *Tx) store(e *entry) error {
 		if err := tx.recordWrite(e); err != nil {
 			return err
 		}
-		m.Version, m.UpdatedAt, e.bumped = m.Version+1, tx.Now, true
+		m.Version++
+		m.UpdatedAt = tx.Now
+		e.bumped = true
 	}
 	if e.carried {
 		return nil
@@ -126,7 +129,8 @@ func (tx *Tx) store(e *entry) error {
 	if err != nil {
 		return err
 	}
-	e.stored, e.name = true, m.Name
+	e.stored = true
+	e.name = m.Name
 	return tx.relink(e, e.kind.refsOf(e.value))
 }
 
@@ -151,7 +155,8 @@ func (tx *Tx) recordWrite(e *entry) error {
 		if err != nil {
 			return err
 		}
-		if verb = Updated; bytes.Equal(now, e.document) {
+		verb = Updated
+		if bytes.Equal(now, e.document) {
 			verb = Unchanged
 		}
 	}

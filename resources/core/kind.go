@@ -137,7 +137,8 @@ func (k *Kind[T]) admit(tx *Tx, r *T, status string) (*entry, error) {
 	if m.ID == "" {
 		m.ID = uuid.NewString()
 	}
-	m.Status, m.CreatedAt = cmp.Or(m.Status, status), tx.Now
+	m.Status = cmp.Or(m.Status, status)
+	m.CreatedAt = tx.Now
 	e := &entry{kind: k, value: asResource(r), fresh: true, incidental: k.Incidental}
 	if err := k.check(tx, e); err != nil {
 		return nil, err
@@ -263,7 +264,8 @@ func (k *Kind[T]) Remove(tx *Tx, r *T) error {
 	if err := tx.supersede(e); err != nil {
 		return err
 	}
-	if e.going = true; k.Release != nil {
+	e.going = true
+	if k.Release != nil {
 		if err := k.Release(tx, r); err != nil {
 			return err
 		}
@@ -273,7 +275,8 @@ func (k *Kind[T]) Remove(tx *Tx, r *T) error {
 
 // Count is how many of these resources the sandbox has made.
 func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
-	if count, err = tx.Store.CountResources(store.ResourceQuery{Type: k.Type}); err != nil || k.Builtin == nil {
+	count, err = tx.Store.CountResources(store.ResourceQuery{Type: k.Type})
+	if err != nil || k.Builtin == nil {
 		return count, err
 	}
 	builtin, err := tx.Store.CountResources(store.ListOf(k.Type, builtinParent))

@@ -196,7 +196,8 @@ func (m *Machine[T]) start(tx *Tx, e *entry, name string, start Start[T]) (*api.
 	if name != createAction {
 		tx.Record(Acted, m.Type, current.ID)
 	}
-	current.Status, e.operation = cmp.Or(action.Through, current.Status), j.ID
+	current.Status = cmp.Or(action.Through, current.Status)
+	e.operation = j.ID
 	tx.Started = j.ID
 	if err := tx.store(e); err != nil {
 		return nil, err
@@ -210,9 +211,11 @@ func (m *Machine[T]) end(tx *Tx, e *entry, j *job, succeeded bool) error {
 		return err
 	}
 	r := valueOf[T](e)
-	status, hook := cmp.Or(m.Failed, j.Before), action.Undo
+	status := cmp.Or(m.Failed, j.Before)
+	hook := action.Undo
 	if succeeded {
-		status, hook = cmp.Or(action.To, j.Before), action.Finish
+		status = cmp.Or(action.To, j.Before)
+		hook = action.Finish
 	}
 	if succeeded && j.Action == deleteAction && action.To == "" {
 		return m.Remove(tx, r)

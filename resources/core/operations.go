@@ -115,7 +115,8 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 		return notFound(j.ResourceType, j.ResourceID)
 	}
 	// Closed first, so that a hook may start the resource's next operation.
-	e.operation, j.Failure = "", failure
+	e.operation = ""
+	j.Failure = failure
 	if err := tx.close(j, failure); err != nil {
 		return err
 	}
@@ -124,7 +125,8 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 	if failure != nil || !errors.Is(err, ErrUnfinished) {
 		return err
 	}
-	e.operation, e.value.Meta().Status = j.ID, status
+	e.operation = j.ID
+	e.value.Meta().Status = status
 	if err := tx.store(e); err != nil {
 		return err
 	}
@@ -155,7 +157,9 @@ func (tx *Tx) Await(id string) (*api.Operation, error) {
 
 func (tx *Tx) close(j *job, failure *api.OperationError) error {
 	ended := job{Operation: j.Operation, Action: j.Action}
-	ended.Status, ended.Error, ended.FinishedAt = api.OperationStatusSucceeded, failure, &tx.Now
+	ended.Status = api.OperationStatusSucceeded
+	ended.Error = failure
+	ended.FinishedAt = &tx.Now
 	if failure != nil {
 		ended.Status = api.OperationStatusFailed
 	}

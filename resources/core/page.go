@@ -64,7 +64,8 @@ func (p *Page[T]) Add(position int64, item T) bool {
 		return false
 	}
 	if position > p.last && !p.falling || position < p.last && p.falling {
-		p.Items, p.last = append(p.Items, item), position
+		p.Items = append(p.Items, item)
+		p.last = position
 	}
 	return true
 }

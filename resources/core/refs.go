@@ -119,7 +119,9 @@ func checkUsable(resourceType string, m *api.Resource) error {
 
 // relink replaces an entry's references, and refreshes each target that gained or lost one.
 func (tx *Tx) relink(e *entry, refs []Ref) error {
-	source, dropped, added := e.value.Meta().ID, without(e.refs, refs), without(refs, e.refs)
+	source := e.value.Meta().ID
+	dropped := without(e.refs, refs)
+	added := without(refs, e.refs)
 	e.refs = refs
 	if err := tx.unlink(source, dropped); err != nil {
 		return err

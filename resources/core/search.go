@@ -30,7 +30,8 @@ const maxBrief = 64 << 10
 func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 	matching := store.ListOf(k.Type, s.Parent)
 	matching.IDs, matching.Statuses, matching.Names = s.IDs, s.Statuses, s.namePatterns()
-	if total, err = tx.Store.CountResources(matching); err != nil || s.Size == 0 {
+	total, err = tx.Store.CountResources(matching)
+	if err != nil || s.Size == 0 {
 		return nil, total, err
 	}
 	brief := s.Brief && k.Bulk != ""
@@ -61,7 +62,8 @@ func (s Search) namePatterns() []store.Pattern {
 	}
 	patterns := make([]store.Pattern, len(s.Names))
 	for i, name := range s.Names {
-		if patterns[i] = (store.Pattern{name}); s.Wildcards {
+		patterns[i] = store.Pattern{name}
+		if s.Wildcards {
 			patterns[i] = strings.Split(name, "*")
 		}
 	}

@@ -66,7 +66,8 @@ func (c *Cloud) settle(tx *db.Tx, j *job, kept carried) error {
 	}
 	// The resource cannot even be saved.
 	row, found, err := tx.Store.Resource(j.ResourceID)
-	if row.Operation = ""; found {
+	row.Operation = ""
+	if found {
 		err = tx.Store.UpdateResource(row, false)
 	}
 	if err != nil {
@@ -86,7 +87,8 @@ func (tx *Tx) giveUp(j *job, failure *api.OperationError) error {
 	if e == nil {
 		return cmp.Or(err, notFound(j.ResourceType, j.ResourceID))
 	}
-	e.operation, e.value.Meta().Status = "", Errored
+	e.operation = ""
+	e.value.Meta().Status = Errored
 	if err := tx.close(j, failure); err != nil {
 		return err
 	}
@@ -105,7 +107,8 @@ func (c *Cloud) step(tx *db.Tx, j *job, kept carried, fn func(*Tx) error) error 
 			}
 		}()
 		step := c.begin(tx)
-		step.Request.Operation, step.settling = j.Kind, true
+		step.Request.Operation = j.Kind
+		step.settling = true
 		if err := kept.lend(step, j); err != nil {
 			return err
 		}
@@ -116,7 +119,8 @@ func (c *Cloud) step(tx *db.Tx, j *job, kept carried, fn func(*Tx) error) error 
 func operationError(err error) *api.OperationError {
 	code := string(refusal.Internal)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		if code = string(refused.Code); refused.Reason != "" {
+		code = string(refused.Code)
+		if refused.Reason != "" {
 			code = string(refused.Reason)
 		}
 	}

@@ -54,7 +54,8 @@ func unwrap(definition Definition) (_ Definition, rules stateRules) {
 		case inService:
 			definition = wrapped.Definition
 		case withRules:
-			definition, rules = wrapped.Definition, wrapped.rules
+			definition = wrapped.Definition
+			rules = wrapped.rules
 		default:
 			return definition, rules
 		}

@@ -54,7 +54,8 @@ func NewestFirst[T any](q Query) (*Page[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	if page.falling = true; q.Cursor == "" {
+	page.falling = true
+	if q.Cursor == "" {
 		page.last = math.MaxInt64
 	}
 	return page, nil

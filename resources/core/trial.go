@@ -48,7 +48,8 @@ func (c *Cloud) Try(ctx context.Context, state State, like *db.Sandbox, schemas 
 		t := &trial{Tx: cloud.begin(tx), ctx: ctx, state: state, schemas: schemas, paths: map[string]string{}, builtins: map[string]storage{}}
 		// Each pass may rely on all that the earlier ones have checked.
 		for _, pass := range []func(){t.readResources, t.storeOperations, t.storeResources, t.checkResources, t.rehearseOperations} {
-			if pass(); t.failure != nil || t.mistakes != nil {
+			pass()
+			if t.failure != nil || t.mistakes != nil {
 				return cmp.Or(t.failure, refusal.Invalid(t.mistakes...))
 			}
 		}
@@ -75,7 +76,8 @@ type trial struct {
 
 // at runs the checks of one path in the state, and notes what they refuse. Once there is enough to say, it runs no more.
 func (t *trial) at(path string, check func() error) {
-	if t.failure = cmp.Or(t.failure, t.ctx.Err()); t.failure != nil || len(t.mistakes) >= maxMistakes {
+	t.failure = cmp.Or(t.failure, t.ctx.Err())
+	if t.failure != nil || len(t.mistakes) >= maxMistakes {
 		return
 	}
 	err := check()

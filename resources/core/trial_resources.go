@@ -31,7 +31,8 @@ func (t *trial) readResources() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.state.Resources)) {
-		definition, list := t.cloud.definitions[name], "resources."+refusal.Excerpt(name)
+		definition := t.cloud.definitions[name]
+		list := "resources." + refusal.Excerpt(name)
 		if definition == nil {
 			t.at(list, func() error {
 				return refusal.Invalidf("", "%s", suggest.Unknown("type of resource", name, slices.Sorted(maps.Keys(t.cloud.definitions))))
@@ -63,13 +64,16 @@ func (t *trial) readResource(path string, kind storage, document jsontext.Value)
 	if secret := t.cloud.rulesOf(kind.typeName()).secret; secret != nil && *secret(e.value) != "" {
 		return refusal.Invalidf("", "holds a secret; leave that empty, since each sandbox makes its own")
 	}
-	if e.parent = kind.parentOf(e.value); t.builtins[m.ID] != nil {
+	e.parent = kind.parentOf(e.value)
+	if t.builtins[m.ID] != nil {
 		e.parent = builtinParent
 	} else if e.parent == builtinParent || len(e.parent) > maxIndexed || !store.IsText(e.parent) {
 		return refusal.Invalidf("", "cannot be listed under %q", refusal.Excerpt(e.parent))
 	}
 	e.refs = kind.refsOf(e.value)
-	t.entries, t.loaded[m.ID], t.paths[m.ID] = append(t.entries, e), e, path
+	t.entries = append(t.entries, e)
+	t.loaded[m.ID] = e
+	t.paths[m.ID] = path
 	return nil
 }
 

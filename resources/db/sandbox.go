@@ -99,8 +99,12 @@ func (tx *Tx) DeleteSandbox() error { return tx.Store.DeleteSandbox() }
 // done at once, so the same transaction can fill the sandbox again.
 func (tx *Tx) Replace(like *Sandbox) error {
 	s := tx.Sandbox
-	s.CreatedAt, s.Frozen, s.Advanced = like.CreatedAt, like.Frozen, like.Advanced
-	s.OperationDelay, s.ServerDelay, s.Limits = like.OperationDelay, like.ServerDelay, like.Limits
+	s.CreatedAt = like.CreatedAt
+	s.Frozen = like.Frozen
+	s.Advanced = like.Advanced
+	s.OperationDelay = like.OperationDelay
+	s.ServerDelay = like.ServerDelay
+	s.Limits = like.Limits
 	tx.Now = s.Now()
 	return cmp.Or(tx.nextEpoch(), tx.Store.Clear())
 }

@@ -106,7 +106,8 @@ func charge(tx *core.Tx, r *Run) error {
 }
 
 func noteFailure(tx *core.Tx, r *Run, step core.Step) error {
-	if r.FailureCode = step.Failure.Code; r.FailureCode != interrupted || r.Receipt.Key == "" {
+	r.FailureCode = step.Failure.Code
+	if r.FailureCode != interrupted || r.Receipt.Key == "" {
 		return nil
 	}
 	_, err := r.Receipt.Release(core.WithTx(context.Background(), tx), tx.Keys())

@@ -114,11 +114,13 @@ func disassociateFrom(tx *core.Tx, interfaceID string) error {
 			return err
 		}
 	}
-	f.InterfaceID, f.RouterID = nil, nil
+	f.InterfaceID = nil
+	f.RouterID = nil
 	return FloatingIPs.Save(tx, f)
 }
 
 func leaveInterface(_ *core.Tx, f *api.FloatingIP, _ core.Step) error {
-	f.InterfaceID, f.RouterID = nil, nil
+	f.InterfaceID = nil
+	f.RouterID = nil
 	return nil
 }

@@ -53,7 +53,8 @@ func AddPrimaryInterface(tx *core.Tx, instance *api.Instance) error {
 	if err != nil {
 		return err
 	}
-	i.InstanceID, i.Primary = new(instance.ID), true
+	i.InstanceID = new(instance.ID)
+	i.Primary = true
 	_, err = Interfaces.Add(tx, i)
 	return err
 }

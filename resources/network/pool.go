@@ -70,7 +70,8 @@ func (p pool) take(tx *core.Tx, n int64) error {
 
 // free gives an address back to the pool of that id.
 func free(tx *core.Tx, poolID, address string) error {
-	p, n := pool{id: poolID}, number(netip.MustParseAddr(address))
+	p := pool{id: poolID}
+	n := number(netip.MustParseAddr(address))
 	s, found, err := p.cut(tx, n)
 	if !found || err != nil {
 		return err
@@ -89,7 +90,8 @@ func (p pool) holding(tx *core.Tx, n int64) (s span, found bool, err error) {
 
 // cut is holding, and removes the range.
 func (p pool) cut(tx *core.Tx, n int64) (s span, found bool, err error) {
-	if s, found, err = p.holding(tx, n); found {
+	s, found, err = p.holding(tx, n)
+	if found {
 		err = tx.Store.DeleteRange(p.id, s.low)
 	}
 	return s, found, err

@@ -52,7 +52,9 @@ func send(tx *core.Tx, id string, allowed AllowList, n notice) (*api.ChannelWith
 	}
 	m := &outbox.Message{ID: uuid.NewString(), ChannelID: c.ID, To: []string{c.Target}}
 	if c.Type == api.ChannelTypeEmail {
-		m.Type, m.Subject, m.Text = outbox.Email, n.subject, n.text
+		m.Type = outbox.Email
+		m.Subject = n.subject
+		m.Text = n.text
 	} else {
 		payload, err := json.Marshal(event{Type: n.event, Timestamp: tx.Now, Data: eventData{ChannelID: c.ID, Code: n.code}})
 		if err != nil {

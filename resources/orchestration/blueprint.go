@@ -103,7 +103,8 @@ func (s *Stack) evaluate(tx *core.Tx, path string, value jsontext.Value) (jsonte
 // rehearse evaluates the blueprint with a stand-in for each id, and for each attribute that only the cloud
 // knows. So a mistake which can be seen now refuses the call, and does not fail the stack later.
 func (s *Stack) rehearse(tx *core.Tx) error {
-	standIn, attributes := uuid.Nil.String(), map[string]map[string]string{}
+	standIn := uuid.Nil.String()
+	attributes := map[string]map[string]string{}
 	lookup := s.lookup(tx, func(r template.Reference) (string, error) {
 		known := types[s.Blueprint.Resource(r.Name).Type].attributes
 		if r.Attribute != "" && !slices.Contains(known, r.Attribute) {
@@ -117,7 +118,8 @@ func (s *Stack) rehearse(tx *core.Tx) error {
 	expansion := 0
 	e := template.Evaluator{Lookup: func(r template.Reference) (jsontext.Value, error) {
 		value, err := lookup(r)
-		if expansion += len(value); expansion > maxExpansion {
+		expansion += len(value)
+		if expansion > maxExpansion {
 			return nil, template.Malformed(r.Path, "the values of the references so far add up to more than the limit of 1 MiB")
 		}
 		return value, err

@@ -58,7 +58,8 @@ func (i *instance) check(c *checker, name string) {
 	c.length("UserData", i.UserData, 16<<10)
 	c.tags(i.Tags)
 	groups := slices.Compact(slices.Sorted(slices.Values(append(i.SecurityGroupIDs, string(i.SecurityGroupID)))))
-	if i.SecurityGroupIDs = slices.DeleteFunc(groups, func(id string) bool { return id == "" }); len(i.SecurityGroupIDs) > 50 {
+	i.SecurityGroupIDs = slices.DeleteFunc(groups, func(id string) bool { return id == "" })
+	if len(i.SecurityGroupIDs) > 50 {
 		c.refuse("SecurityGroupIds", "the limit is 50 groups")
 	}
 }

@@ -65,7 +65,8 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 		m.Phase = updating
 		return s.enterMember(tx, m, failed, obstacle+" cannot be changed in place. Set ReplacementOption to Enabled to have the resource made anew.")
 	case complete.is(m.Status) && slices.Equal(m.Properties, properties):
-		m.Wanted, m.Needs = true, needs
+		m.Wanted = true
+		m.Needs = needs
 		p, err := types[m.Type].read(m.Name, m.Properties)
 		if err == nil {
 			maps.Copy(m.Attributes, p.attributes(m.PhysicalID)) // a member of format 1 has fewer
@@ -74,7 +75,9 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 	default:
 		m.Phase = updating
 	}
-	m.Wanted, m.Needs, m.Properties = true, needs, properties
+	m.Wanted = true
+	m.Needs = needs
+	m.Properties = properties
 	if err := s.enterMember(tx, m, inProgress, ""); err != nil {
 		return err
 	}
@@ -88,7 +91,9 @@ func (s *Stack) candidate(r *template.Resource, properties jsontext.Value) (foun
 		if m.Name != r.Name || m.Attributes == nil {
 			continue
 		}
-		if found, obstacle = m, "Type"; m.Type == r.Type {
+		found = m
+		obstacle = "Type"
+		if m.Type == r.Type {
 			obstacle = types[r.Type].fixedChange(m.Properties, properties)
 		}
 		if obstacle == "" {
@@ -182,7 +187,9 @@ func (m *Member) vanish(tx *core.Tx) (*api.Operation, error) {
 }
 
 func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) error {
-	m.Status, m.Reason, m.UpdatedAt = m.Phase.status(to), reason, tx.Now
+	m.Status = m.Phase.status(to)
+	m.Reason = reason
+	m.UpdatedAt = tx.Now
 	if to == failed {
 		s.Progress.Failure = cmp.Or(s.Progress.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
 	}

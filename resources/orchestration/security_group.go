@@ -72,7 +72,8 @@ var protocols = map[string]api.RuleProtocol{
 }
 
 func readTraffic(c *checker, at string, keys map[string]template.Text, rule *api.SecurityGroupRuleCreate) {
-	if rule.Protocol = protocols[strings.ToLower(string(keys["IpProtocol"]))]; rule.Protocol == "" {
+	rule.Protocol = protocols[strings.ToLower(string(keys["IpProtocol"]))]
+	if rule.Protocol == "" {
 		c.refuse(at+".IpProtocol", "use tcp, udp, icmp or all")
 	}
 	if !strings.EqualFold(string(cmp.Or(keys["Policy"], "accept")), "accept") {

@@ -138,7 +138,9 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 		// Clients, Alibaba's own too, know this case by these words.
 		return template.NotSupported.Errorf("Update the completely same stack %s is not supported.", s.ID)
 	}
-	s.ChangedAt, s.Progress.Fallback, s.Progress.Replace = tx.Now, fallback, in.Replace
+	s.ChangedAt = tx.Now
+	s.Progress.Fallback = fallback
+	s.Progress.Replace = in.Replace
 	_, err = stacks.Act(tx, s.ID, stepAction, core.Start[Stack]{})
 	return err
 }
@@ -216,6 +218,7 @@ func (s *Stack) begin(tx *core.Tx, p phase, reason string) error {
 }
 
 func (s *Stack) enter(tx *core.Tx, to state, reason string) error {
-	s.Status, s.StatusReason = s.Progress.Phase.status(to), reason
+	s.Status = s.Progress.Phase.status(to)
+	s.StatusReason = reason
 	return s.note(tx, Event{Resource: api.Resource{Name: s.Name, Status: s.Status}, Type: stackType, PhysicalID: s.ID, Reason: reason})
 }

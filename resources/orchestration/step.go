@@ -162,14 +162,16 @@ func (s *Stack) fail(tx *core.Tx, reason string) error {
 		return s.begin(tx, undoingCreation, reason)
 	case ended.Fallback != nil:
 		err := s.begin(tx, undoingUpdate, reason)
-		s.Blueprint, s.Progress.Replace = ended.Fallback, true
+		s.Blueprint = ended.Fallback
+		s.Progress.Replace = true
 		return err
 	}
 	return nil
 }
 
 func (s *Stack) finish(tx *core.Tx) (err error) {
-	p, reason := s.Progress.Phase, fmt.Sprintf("Stack %s completed successfully.", s.Progress.Phase)
+	p := s.Progress.Phase
+	reason := fmt.Sprintf("Stack %s completed successfully.", s.Progress.Phase)
 	if p == undoingCreation || p == undoingUpdate {
 		reason = s.StatusReason // why it was rolled back
 	}
@@ -182,6 +184,7 @@ func (s *Stack) finish(tx *core.Tx) (err error) {
 			return s.fail(tx, err.Error())
 		}
 	}
-	s.Progress, s.Outputs = Progress{Phase: p}, outputs
+	s.Progress = Progress{Phase: p}
+	s.Outputs = outputs
 	return s.enter(tx, complete, reason)
 }

@@ -49,7 +49,9 @@ type properties interface {
 
 // read decodes and checks the evaluated properties of the resource of that name.
 func (t *resourceType) read(name string, value jsontext.Value) (properties, error) {
-	c, names, p := &checker{path: (&template.Resource{Name: name}).Path()}, t.names, t.blank()
+	c := &checker{path: (&template.Resource{Name: name}).Path()}
+	names := t.names
+	p := t.blank()
 	names.Noun = "property"
 	if err := names.Check(c.path, value); err != nil {
 		return nil, err
@@ -133,7 +135,8 @@ func edit[T any](tx *core.Tx, kind *core.Kind[T], id string, change func(*T)) (*
 		return nil, err
 	}
 	changed := *r
-	if change(&changed); reflect.DeepEqual(r, &changed) {
+	change(&changed)
+	if reflect.DeepEqual(r, &changed) {
 		return r, nil
 	}
 	return kind.Update(tx, id, func(r *T) error {

@@ -74,7 +74,8 @@ type Attachment struct {
 // Add stores a message and records a [core.Sent] effect. It fills in Operation and CreatedAt, and ID and
 // Delivery if they are empty. The oldest message past the capacity goes, once it is no longer pending.
 func Add(tx *core.Tx, m *Message) error {
-	m.Operation, m.CreatedAt = tx.Request.Operation, tx.Now
+	m.Operation = tx.Request.Operation
+	m.CreatedAt = tx.Now
 	if m.ID == "" {
 		m.ID = uuid.NewString()
 	}

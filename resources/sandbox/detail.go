@@ -65,7 +65,8 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 		if d.Operations, err = operationsOn(tx, id); err != nil {
 			return d, err
 		}
-		if d.Inspected, err = tx.Inspect(id); d.Inspected == nil || err != nil {
+		d.Inspected, err = tx.Inspect(id)
+		if d.Inspected == nil || err != nil {
 			return d, err
 		}
 		if d.Type == objects.Kind.Type {
@@ -95,7 +96,8 @@ func operationsOn(tx *core.Tx, id string) ([]api.Operation, error) {
 		})
 		for _, document := range documents {
 			var op api.Operation
-			if err = cmp.Or(err, json.Unmarshal(document.JSON, &op)); op.ResourceID == id { // the text may be in its arguments
+			err = cmp.Or(err, json.Unmarshal(document.JSON, &op))
+			if op.ResourceID == id { // the text may be in its arguments
 				all = append(all, op)
 			}
 		}
@@ -160,7 +162,8 @@ func (d *Detail) targets(tx *core.Tx) (links []Link, err error) {
 
 // idsIn returns the texts in a document's fields that are named like an id or a list of ids, each with its field's name.
 func idsIn(document []byte) map[string]string {
-	ids, field := map[string]string{}, ""
+	ids := map[string]string{}
+	field := ""
 	for in := jsontext.NewDecoder(bytes.NewReader(document)); len(ids) < MaxLinks; {
 		token, err := in.ReadToken()
 		if err != nil {

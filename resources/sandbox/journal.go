@@ -24,7 +24,8 @@ func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journ
 		return nil, err
 	}
 	cursor, limit := page.Wanted()
-	filter.After, filter.Limit = max(filter.After, cursor), limit
+	filter.After = max(filter.After, cursor)
+	filter.Limit = limit
 	for _, e := range s.Journal.List(filter) {
 		page.Add(e.Seq, e)
 	}

@@ -43,5 +43,6 @@ func (l *limiter) advance(by time.Duration) {
 func (l *limiter) refill() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.bucket, l.advanced = nil, 0
+	l.bucket = nil
+	l.advanced = 0
 }

@@ -51,11 +51,13 @@ func objectsWithIDs(ids ...string) store.ResourceQuery {
 
 // readObjects returns the first so many of a query, or fewer if they are large, and whether there are more.
 func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (all []object, more bool, err error) {
-	query.Limit, query.MostBytes = most+1, maxRead
+	query.Limit = most + 1
+	query.MostBytes = maxRead
 	rows, err := tx.Store.ResourceDocuments(query)
 	secrets := m.secretsOf(tx.Sandbox.ID)
 	for size := 0; len(all) < min(most, len(rows)) && size < maxRead; {
-		document, o := rows[len(all)].JSON, new(objects.Object)
+		document := rows[len(all)].JSON
+		o := new(objects.Object)
 		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
 		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), m.mockOf(o.ID), valuesIn(o.Value)})
 	}
@@ -91,7 +93,8 @@ func OwnID(id string) string {
 // refersTo also returns the member that holds the id, if one does. A short id is in many members by chance, so it
 // counts only in one that is named after the target, in the same mock.
 func (o object) refersTo(target object) (field string, refers bool) {
-	id, noun := OwnID(target.ID), target.brief.Type
+	id := OwnID(target.ID)
+	noun := target.brief.Type
 	field = o.values[id]
 	named := o.mock == target.mock && strings.Contains(schema.Fold(field), noun[strings.LastIndex(noun, "_")+1:])
 	distinct := len(id) >= 8 && strings.ContainsAny(id, "0123456789")
@@ -156,12 +159,14 @@ type Object struct {
 func (m *Manager) addObjects(tx *core.Tx, t *Topology) error {
 	all, more, err := m.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
 	t.MoreObjects, all = more, slices.DeleteFunc(all, m.isActionOrJob)
-	byID, byOwnID := map[string]object{}, map[string][]object{}
+	byID := map[string]object{}
+	byOwnID := map[string][]object{}
 	for _, o := range all {
 		byID[o.ID], byOwnID[OwnID(o.ID)] = o, append(byOwnID[OwnID(o.ID)], o)
 	}
 	for _, o := range all {
-		drawn, candidates := Object{Brief: o.brief}, []object{byID[o.Under], byID[o.Owner]}
+		drawn := Object{Brief: o.brief}
+		candidates := []object{byID[o.Under], byID[o.Owner]}
 		for _, text := range slices.Sorted(maps.Keys(o.values)) {
 			candidates = append(candidates, byOwnID[text][:min(len(byOwnID[text]), MaxLinks)]...)
 		}

@@ -100,7 +100,8 @@ func (m *Manager) checkObject(document []byte) []refusal.FieldError {
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
 	flaws := []refusal.FieldError{{Field: "list", Message: m.unknownList(o.List)}}
 	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
-		if flaws = collection.CheckStored(o.ID, schema.AsObject(value)); flaws == nil {
+		flaws = collection.CheckStored(o.ID, schema.AsObject(value))
+		if flaws == nil {
 			return nil
 		}
 		for i := range flaws {

@@ -121,7 +121,8 @@ func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {
 // looseQueries find our own resources, and the mock's objects, by a name, the start of an id or an IP address.
 func looseQueries(text string) (own, mocked []store.ResourceQuery) {
 	mockedBy := func(q store.ResourceQuery) {
-		q.Type, q.NotStatus = objects.Kind.Type, objects.Removed
+		q.Type = objects.Kind.Type
+		q.NotStatus = objects.Removed
 		mocked = append(mocked, q)
 	}
 	named := []store.Pattern{{text}}

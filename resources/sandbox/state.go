@@ -144,7 +144,8 @@ func (s *Sandbox) Load(ctx context.Context, state *State) error {
 func (s *Sandbox) LoadIfEmpty(state *State) (loaded bool, err error) {
 	err = s.write(func(tx *db.Tx) error {
 		count, err := tx.Store.CountResources(store.ResourceQuery{Window: store.Window{Limit: 1}})
-		if loaded = count == 0; !loaded || err != nil {
+		loaded = count == 0
+		if !loaded || err != nil {
 			return err
 		}
 		return s.fill(tx, state)
@@ -163,13 +164,15 @@ func (s *Sandbox) fill(tx *db.Tx, state *State) error {
 func (state State) with(settings Settings) *State {
 	row := &state.setup
 	if settings.OperationDelay != nil {
-		row.OperationDelay, row.ServerDelay = *settings.OperationDelay, false
+		row.OperationDelay = *settings.OperationDelay
+		row.ServerDelay = false
 	}
 	if settings.Limits.Quotas != nil {
 		row.Limits.Quotas = settings.Limits.Quotas
 	}
 	if limits := withBurst(settings.Limits); limits.PerSecond > 0 {
-		row.Limits.PerSecond, row.Limits.Burst = limits.PerSecond, limits.Burst
+		row.Limits.PerSecond = limits.PerSecond
+		row.Limits.Burst = limits.Burst
 	}
 	if settings.Frozen && !row.Frozen { // it stops at the time that it shows
 		row.Frozen, row.Advanced = true, max(0, row.Now().Sub(row.CreatedAt))

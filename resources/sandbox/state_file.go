@@ -162,7 +162,8 @@ func offsetOf(text []byte, place string) (offset int64) {
 	for step := range strings.SplitSeq(place, ".") {
 		open, _ := tokens.ReadToken()
 		kind := open.Kind()
-		if offset = tokens.InputOffset(); kind != '{' && kind != '[' {
+		offset = tokens.InputOffset()
+		if kind != '{' && kind != '[' {
 			return offset
 		}
 		for i := 0; ; i++ {
@@ -186,7 +187,8 @@ func offsetOf(text []byte, place string) (offset int64) {
 
 // setup returns the file's clock and settings, as a sandbox's row has them.
 func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
-	now, settings := time.Now(), f.Settings
+	now := time.Now()
+	settings := f.Settings
 	row := db.Sandbox{
 		CreatedAt: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
 		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
@@ -199,7 +201,8 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	}
 	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if ms := settings.OperationDelayMS; ms != nil {
-		if row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond; *ms < 0 || *ms > 86_400_000 {
+		row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond
+		if *ms < 0 || *ms > 86_400_000 {
 			refuse("settings.operation_delay_ms", "must be from 0 to 86,400,000")
 		}
 	}

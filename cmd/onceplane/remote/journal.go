@@ -53,7 +53,8 @@ func (s *Sandbox) Follow(ctx context.Context, filter Filter, show func([]admin.E
 			if !shown[e.Seq] {
 				fresh = append(fresh, e)
 			}
-			if shown[e.Seq] = true; !waiting {
+			shown[e.Seq] = true
+			if !waiting {
 				done = e.Seq
 			}
 		}

@@ -138,7 +138,8 @@ func all[T any](ctx context.Context, s *Server, path string, query url.Values) (
 			Items      []T    `json:"items"`
 			NextCursor string `json:"next_cursor,omitempty"`
 		}](ctx, s, path+"?"+query.Encode())
-		if items = append(items, page.Items...); err != nil || page.NextCursor == "" {
+		items = append(items, page.Items...)
+		if err != nil || page.NextCursor == "" {
 			return items, err
 		}
 		query.Set("cursor", page.NextCursor)

@@ -118,7 +118,8 @@ func fixedLine(row []string) (line string) {
 }
 
 func journalRow(e admin.Entry) []string {
-	server, client := cmp.Or(string(e.Outcome), "running"), "waiting"
+	server := cmp.Or(string(e.Outcome), "running")
+	client := "waiting"
 	if e.Status != 0 {
 		server += " " + strconv.Itoa(e.Status)
 	}

@@ -30,7 +30,8 @@ func (d *drawing) objects(all []sandbox.Object) {
 	}
 	hangsFrom := map[*Node]*Node{}
 	for _, o := range all {
-		n, repeats := d.first[o.ID], 0
+		n := d.first[o.ID]
+		repeats := 0
 		for _, id := range o.To {
 			holder := d.first[id]
 			d.holders[n.ID] = append(d.holders[n.ID], holder)

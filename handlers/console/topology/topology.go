@@ -87,7 +87,8 @@ type drawing struct {
 
 func (d *drawing) node(resourceType string, r *api.Resource, note string) *Node {
 	n := &Node{Type: resourceType, ID: r.ID, Name: r.Name, Status: r.Status, Note: note, Again: d.first[r.ID] != nil}
-	if d.Repeats = d.Repeats || n.Again; !n.Again {
+	d.Repeats = d.Repeats || n.Again
+	if !n.Again {
 		d.first[r.ID], d.drawn = n, append(d.drawn, n)
 	}
 	return n
@@ -129,13 +130,15 @@ func (d *drawing) instances(instances []api.Instance, interfaces []api.Interface
 	of := map[string][]*api.Interface{}
 	for i := range interfaces {
 		id := core.Deref(interfaces[i].InstanceID)
-		if of[id] = append(of[id], &interfaces[i]); interfaces[i].Primary {
+		of[id] = append(of[id], &interfaces[i])
+		if interfaces[i].Primary {
 			last := len(of[id]) - 1
 			of[id][0], of[id][last] = of[id][last], of[id][0]
 		}
 	}
 	for i := range instances {
-		instance, inSubnet := &instances[i], map[string]*Node{}
+		instance := &instances[i]
+		inSubnet := map[string]*Node{}
 		if len(instance.InterfaceIDs) == 0 {
 			d.attach(core.Deref(instance.SubnetID), "instance", &instance.Resource, "")
 		}

@@ -44,7 +44,8 @@ func (r *Reader) Text(name string) string {
 }
 
 func (r *Reader) ask(name string) {
-	if name, _, _ = strings.Cut(name, "."); !slices.Contains(r.asked, name) {
+	name, _, _ = strings.Cut(name, ".")
+	if !slices.Contains(r.asked, name) {
 		r.asked = append(r.asked, name)
 	}
 }

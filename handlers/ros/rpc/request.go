@@ -115,7 +115,9 @@ func (r *Request) complete(action, accessKeyID, date, nonce, signature field) (e
 			return MissingParameter.Errorf("The request has no %s.", f.name)
 		}
 	}
-	r.Action, r.AccessKeyID, r.Nonce = action.value, accessKeyID.value, nonce.value
+	r.Action = action.value
+	r.AccessKeyID = accessKeyID.value
+	r.Nonce = nonce.value
 	if r.Time, err = time.Parse(timeLayout, date.value); err != nil {
 		return InvalidParameter.Errorf("The %s must be a time in UTC such as 2026-01-02T15:04:05Z, not %q.", date.name, refusal.Excerpt(date.value))
 	}

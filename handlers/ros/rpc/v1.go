@@ -34,7 +34,9 @@ func verifyV1(method string, query, all Parameters, secret string) error {
 		mac.Write([]byte(text))
 		return base64.StdEncoding.EncodeToString(mac.Sum(nil))
 	}
-	key, text, given := secret+"&", stringToSignV1(method, all), all["Signature"]
+	key := secret + "&"
+	text := stringToSignV1(method, all)
+	given := all["Signature"]
 	want := sign(key, text)
 	if core.SameSecret(given, want) {
 		return nil

@@ -137,7 +137,8 @@ func (c *Cluster) Close() error { return errors.Join(c.lifeline.Close(), c.janit
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(context.Background(), program, args...)
-	cmd.Dir, cmd.SysProcAttr = c.dir, c.account
+	cmd.Dir = c.dir
+	cmd.SysProcAttr = c.account
 	return cmd
 }
 

@@ -75,7 +75,8 @@ func (t *tx) AddOperation(o store.Operation) error {
 
 func (t *tx) UpdateOperation(o store.Operation) error {
 	if old := t.operations.rows[o.ID]; old != nil {
-		o.Seq, o.Listed = old.Seq, old.Listed
+		o.Seq = old.Seq
+		o.Listed = old.Listed
 		own(&o.ID, &o.Status)
 		t.operations.put(t, &o)
 	}

@@ -12,7 +12,8 @@ import (
 
 // candidates yields at least the rows that match. If they are in order, they also start where the window does.
 func (t *tx) candidates(q *store.ResourceQuery) (rows iter.Seq[*store.Resource], inOrder bool) {
-	tb, start := t.resources, &store.Resource{Brief: store.Brief{Type: q.Type}}
+	tb := t.resources
+	start := &store.Resource{Brief: store.Brief{Type: q.Type}}
 	switch {
 	case q.IDs != nil:
 		return func(yield func(*store.Resource) bool) {
@@ -28,11 +29,16 @@ func (t *tx) candidates(q *store.ResourceQuery) (rows iter.Seq[*store.Resource],
 		return tb.byList.from(start, false, func(r *store.Resource) bool { return r.Type == q.Type }), false
 	}
 	start.Parent, start.Seq = *q.Parent, firstSeq(q.Window)
-	index, compare := tb.byList, compareList
+	index := tb.byList
+	compare := compareList
 	if len(q.Names) == 1 && len(q.Names[0]) == 1 {
-		index, compare, start.Name = tb.byName, compareName, q.Names[0][0]
+		index = tb.byName
+		compare = compareName
+		start.Name = q.Names[0][0]
 	} else if len(q.Statuses) == 1 {
-		index, compare, start.Status = tb.byStatus, compareStatus, q.Statuses[0]
+		index = tb.byStatus
+		compare = compareStatus
+		start.Status = q.Statuses[0]
 	}
 	return index.from(start, q.Descending, func(r *store.Resource) bool { return compare(r, start) == 0 }), true
 }

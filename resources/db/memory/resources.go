@@ -65,7 +65,10 @@ func (t *tx) UpdateResource(r store.Resource, renamed bool) error {
 	if old == nil {
 		return nil
 	}
-	if r.Seq, r.Type, r.Parent = old.Seq, old.Type, old.Parent; !renamed {
+	r.Seq = old.Seq
+	r.Type = old.Type
+	r.Parent = old.Parent
+	if !renamed {
 		r.Name = old.Name
 	}
 	return t.putResource(&r)

@@ -45,7 +45,8 @@ func (tb *table[K, R]) get(t *tx, key K) (R, bool) { return tb.read(t, tb.rows[k
 
 // read is get for a row that has been found, or nil.
 func (tb *table[K, R]) read(t *tx, row *R) (copied R, found bool) {
-	if t.cost++; row == nil {
+	t.cost++
+	if row == nil {
 		return copied, false
 	}
 	t.cost.AddBytes(tb.size(row))

@@ -105,13 +105,15 @@ func (t *tx) Savepoint(fn func() error) (err error) {
 	if t.broken != nil {
 		return t.broken
 	}
-	start, failed := len(t.undo), true
+	start := len(t.undo)
+	failed := true
 	defer func() {
 		if failed {
 			for _, undo := range slices.Backward(t.undo[start:]) {
 				undo()
 			}
-			t.undo, t.broken = t.undo[:start], nil
+			t.undo = t.undo[:start]
+			t.broken = nil
 		}
 	}()
 	err = fn()
@@ -148,7 +150,11 @@ func (t *tx) Start() (_ *store.Sandbox, nextDue time.Time) {
 
 func (t *tx) SaveSandbox(s *store.Sandbox) error {
 	row := asStored(s)
-	row.ID, row.Project, row.Name, row.Token, row.Secret = t.row.ID, t.row.Project, t.row.Name, t.row.Token, t.row.Secret
+	row.ID = t.row.ID
+	row.Project = t.row.Project
+	row.Name = t.row.Name
+	row.Token = t.row.Token
+	row.Secret = t.row.Secret
 	t.replace(row, t.tables)
 	return nil
 }
@@ -166,7 +172,9 @@ func (t *tx) DeleteSandbox() error {
 }
 
 func (t *tx) replace(row *store.Sandbox, tables *tables) {
-	oldRow, oldTables := t.row, t.tables
+	oldRow := t.row
+	oldTables := t.tables
 	t.changing(func() { t.row, t.tables = oldRow, oldTables })
-	t.row, t.tables = row, tables
+	t.row = row
+	t.tables = tables
 }

@@ -24,7 +24,8 @@ func Malformed(path, format string, args ...any) error {
 
 func errorAt(code refusal.Code, path, what string) error {
 	what = refusal.Sentence(what)
-	if path = strings.TrimPrefix(path, "."); path == "" {
+	path = strings.TrimPrefix(path, ".")
+	if path == "" {
 		return code.Errorf("In the template, %s", what)
 	}
 	return code.Errorf("In the template at %.600s, %s", path, what)

@@ -21,7 +21,9 @@ func choose(c *call, argument jsontext.Value) jsontext.Value {
 		c.misused()
 		return nil
 	}
-	which, from, fallback := c.text(arguments[0]), arguments[1], arguments[2]
+	which := c.text(arguments[0])
+	from := arguments[1]
+	fallback := arguments[2]
 	if from.Kind() == '{' || isNull(from) {
 		if value, found := c.members(from)[which]; found {
 			return value
@@ -67,11 +69,14 @@ func (c *call) slice(items []jsontext.Value, bounds string) (chosen []jsontext.V
 		c.misused()
 		return nil
 	}
-	start, stop := 0, len(items)
+	start := 0
+	stop := len(items)
 	if step < 0 {
-		start, stop = len(items)-1, -1
+		start = len(items) - 1
+		stop = -1
 	}
-	lowest, highest := min(start, stop), max(start, stop)
+	lowest := min(start, stop)
+	highest := max(start, stop)
 	if from != "" {
 		start = min(max(c.position(from, len(items)), lowest), highest)
 	}
@@ -142,7 +147,8 @@ func mergeMapToList(c *call, argument jsontext.Value) jsontext.Value {
 		maps.Copy(columns, mapping)
 	}
 	maps.DeleteFunc(columns, func(_ string, column []jsontext.Value) bool { return len(column) == 0 })
-	height, size := 0, 0
+	height := 0
+	size := 0
 	for _, column := range columns {
 		height = max(height, len(column))
 	}

@@ -31,13 +31,15 @@ type declaration struct {
 var parameterTypes = map[string]func(text string) (jsontext.Value, error){
 	"String": func(text string) (jsontext.Value, error) { return json.Marshal(text) },
 	"Number": func(text string) (jsontext.Value, error) {
-		if text = strings.TrimSpace(text); !isNumber(text) {
+		text = strings.TrimSpace(text)
+		if !isNumber(text) {
 			return nil, errors.New("must be a number")
 		}
 		return jsontext.Value(text), nil
 	},
 	"Boolean": func(text string) (jsontext.Value, error) {
-		if text = strings.ToLower(text); text != "true" && text != "false" {
+		text = strings.ToLower(text)
+		if text != "true" && text != "false" {
 			return nil, errors.New("must be true or false")
 		}
 		return jsontext.Value(text), nil
@@ -106,7 +108,8 @@ func (t *Template) Bind(given map[string]string, previous []Argument) ([]Argumen
 		a := Argument{Name: name, Value: jsontext.Value(null), Hidden: strings.EqualFold(string(d.NoEcho), "true")}
 		a.Text, a.Given = given[name]
 		if i := slices.IndexFunc(previous, func(p Argument) bool { return p.Name == name && p.Given }); i >= 0 && !a.Given {
-			a.Text, a.Given = previous[i].Text, true
+			a.Text = previous[i].Text
+			a.Given = true
 		}
 		if !a.Given && len(d.Default) == 0 {
 			return nil, UserParameterMissing.Errorf("The template's parameter %q has no Default, so Parameters must give it a value.", name)

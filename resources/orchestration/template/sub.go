@@ -14,7 +14,8 @@ var variable = regexp.MustCompile(`\$\{[^{}]*\}`)
 // substitute is Fn::Sub. The text may not come from a reference, as the names in it say what a resource needs.
 func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.Value, error) {
 	c := &call{Evaluator: e, path: path, usage: sub + " takes a text, or a text and a mapping of variables, as ['${a}-1', {a: web}]"}
-	text, variables := argument, jsontext.Value(null)
+	text := argument
+	variables := jsontext.Value(null)
 	if argument.Kind() == '[' {
 		if items := c.items(argument); len(items) == 1 {
 			text = items[0]
@@ -31,7 +32,8 @@ func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.V
 	variables, err = e.Evaluate(below(path, sub), variables)
 	c.fail(err)
 
-	values, size := c.members(variables), 0
+	values := c.members(variables)
+	size := 0
 	return c.finish(encode(c, variable.ReplaceAllStringFunc(c.text(text), func(written string) string {
 		if !c.fits(size) {
 			return ""
@@ -52,7 +54,8 @@ func (c *call) valueOf(name string, variables map[string]jsontext.Value) string 
 	if !given {
 		r := Reference{Name: name, Path: c.path}
 		if dot := strings.LastIndexByte(name, '.'); dot > 0 && dot < len(name)-1 {
-			r.Name, r.Attribute = name[:dot], name[dot+1:]
+			r.Name = name[:dot]
+			r.Attribute = name[dot+1:]
 		}
 		var err error
 		value, err = c.lookUp(r)

@@ -48,7 +48,8 @@ func fromJSON(text string) (jsontext.Value, error) {
 		return nil, syntaxError("JSON", lineAt(mistake.ByteOffset), what)
 	}
 	for decoder := jsontext.NewDecoder(strings.NewReader(text)); err == nil && decoder.PeekKind() != 0; {
-		if _, err = decoder.ReadToken(); decoder.StackDepth() > maxDepth {
+		_, err = decoder.ReadToken()
+		if decoder.StackDepth() > maxDepth {
 			return nil, syntaxError("JSON", lineAt(decoder.InputOffset()), tooDeep)
 		}
 	}
@@ -109,7 +110,8 @@ func longForm(name string, argument yaml.Node) *yaml.Node {
 	if name != ref {
 		name = functionPrefix + name
 	}
-	if argument.Tag = ""; argument.Kind == yaml.ScalarNode {
+	argument.Tag = ""
+	if argument.Kind == yaml.ScalarNode {
 		argument.Tag = "!!str"
 	}
 	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: name, Line: argument.Line}, &argument}}

@@ -51,13 +51,15 @@ func split(c *call, argument jsontext.Value) jsontext.Value {
 // replace takes the longest key first, so that $a does not spoil $ab.
 func replace(c *call, argument jsontext.Value) jsontext.Value {
 	mapping, second := c.pair(argument)
-	replacements, text := c.members(mapping), c.text(second)
+	replacements := c.members(mapping)
+	text := c.text(second)
 	if _, empty := replacements[""]; empty || len(replacements) > maxEntries {
 		c.misused()
 	}
 	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
 	for _, old := range slices.SortedFunc(maps.Keys(replacements), longestFirst) {
-		replacement, count := c.text(replacements[old]), strings.Count(text, old)
+		replacement := c.text(replacements[old])
+		count := strings.Count(text, old)
 		c.Computed += count // the work of a pass, which the next one may undo
 		if !c.fits(len(text) + count*(len(replacement)-len(old))) {
 			return nil
