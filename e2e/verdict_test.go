@@ -102,19 +102,22 @@ var ruleScripts = map[string]func(c *scripted){
 		c.carefully(func() { c.post(c.instance+"/actions/stop", "", rig.Key("b")) })
 		c.post(c.instance+"/actions/start", "", rig.Key("c"))
 	},
-	"no-backoff": func(c *scripted) {
-		// So many that three in a row are quick even on a busy machine.
-		c.Arm("createVolume", "reject", `"times": 100`)
-		for range 101 {
-			c.post(volumes, aVolume, rig.Key("a"))
-			c.carefully(func() { c.Advance(time.Second) })
-		}
-	},
+	"no-backoff":  retryManyTimes,
+	"retry-storm": retryManyTimes,
 	"gave-up": func(c *scripted) {
 		c.Arm("createVolume", "drop_before")
 		c.post(volumes, aVolume, rig.Key("a"))
 		c.carefully(func() { c.post(volumes, aVolume, rig.Key("a")) })
 	},
+}
+
+// retryManyTimes sends so many that enough in a row are quick even on a busy machine.
+func retryManyTimes(c *scripted) {
+	c.Arm("createVolume", "reject", `"times": 100`)
+	for range 101 {
+		c.post(volumes, aVolume, rig.Key("a"))
+		c.carefully(func() { c.Advance(time.Second) })
+	}
 }
 
 func TestEachRuleTripsOverHTTPAndSparesTheCarefulTwin(t *testing.T) {
@@ -131,7 +134,8 @@ func TestEachRuleTripsOverHTTPAndSparesTheCarefulTwin(t *testing.T) {
 			if !careless {
 				assert.Equal(t, verdict.Pass, v.Result, "%s: %+v", rule, v)
 			}
-			assert.Equal(t, verdict.Pass, rig.Read[verdict.Verdict](s.Admin, "/verdict?ignore=gave-up&ignore="+rule).Result, rule)
+			ignoring := "/verdict?ignore=gave-up&ignore=retry-storm&ignore=" + rule // those two come with others
+			assert.Equal(t, verdict.Pass, rig.Read[verdict.Verdict](s.Admin, ignoring).Result, rule)
 		}
 	}
 }
