@@ -42,6 +42,12 @@ func TestARepeatLineWorksWhereTheCheckWasStarted(t *testing.T) {
 	}
 }
 
+func TestARepeatLineIsNotCutByTheFilesShard(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "again post /send", "fault: [drop_before, drop_after]\nshard: 2/2")
+	p.exits(1, p.exits(1, "onceplane check").repeatLine())
+}
+
 func TestAVariableWinsOverTheFile(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "again post /send", "fault: drop_after")

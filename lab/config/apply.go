@@ -21,9 +21,9 @@ var rivals = map[string]string{"quick": "thorough", "thorough": "quick"}
 // all methods share. Given names the flags that were typed, or set by their variables.
 func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, given []string) (err error) {
 	typed := *options
-	options.Config = run.NewConfigFile(f.path, flags, options, f.overridden(given))
+	options.Config = run.NewConfigFile(f.path, flags, options, f.among(given))
 	options.Config.IsFound = filepath.Clean(f.path) == DefaultName && len(typed.Command) == 0
-	options.Config.HasAccept = f.settings["accept"].IsValid()
+	options.Config.Keys = f.among(namesOf(keysOf(reflect.TypeOf(flags).Elem())))
 	if options.Dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil {
 		return err
 	}
@@ -44,9 +44,9 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	return err
 }
 
-// overridden returns those of the given flags that the file has too.
-func (f *File) overridden(given []string) []string {
-	return slices.DeleteFunc(slices.Clone(given), func(flag string) bool { return !f.settings[flag].IsValid() })
+// among returns those of the names that the file has as keys.
+func (f *File) among(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !f.settings[name].IsValid() })
 }
 
 func (f *File) set(pointer any, given []string) {

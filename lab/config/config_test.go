@@ -294,7 +294,7 @@ func TestEveryFlagIsAKey(t *testing.T) {
 	for _, options := range []any{new(check.Options), new(probe.Options), new(report.Paths)} {
 		for _, flag := range kong.Must(options, kong.NoDefaultHelp()).Model.Flags {
 			key := strings.Replace(flag.Name, "host", "hosts", 1)
-			if key == "allow-remote" {
+			if key == "allow-remote" || key == "list" {
 				continue
 			}
 			value := fmt.Sprint(flag.Target.Interface()) // its zero, which any key of that type can read

@@ -66,6 +66,8 @@ func unknownKey(n *yaml.Node, what string, keys []key) error {
 	switch {
 	case n.Value == "allow-remote":
 		return mistakeAt(n, "allow-remote is no key, so that no file can send requests to another machine; give --allow-remote")
+	case n.Value == "list":
+		return mistakeAt(n, "list is no key, since a check would then never run; give --list")
 	case isAPIKey && what == wholeFile:
 		return mistakeAt(n, "%s is about one API, so it stands under apis.NAME", n.Value)
 	case isTopKey && what != wholeFile:

@@ -82,7 +82,7 @@ func entriesToPaste(report *run.Report) (advice string, lines []string) {
 	switch {
 	case len(lines) == 0:
 		return "", nil
-	case options.Config.HasAccept:
+	case options.Config.Has("accept"):
 		return "To accept what you cannot fix, add it under accept in " + place + ":", lines
 	}
 	return "To accept what you cannot fix, add it to " + place + ":", slices.Insert(lines, 0, "accept:")

@@ -15,8 +15,8 @@ type ConfigFile struct {
 	Path string
 	// IsFound says that the file is read without --config.
 	IsFound bool
-	// HasAccept says that it has the key accept.
-	HasAccept bool
+	// Keys are those of the method that it has.
+	Keys []string
 
 	// typed is what the command line said beside the file.
 	typed commandLine
@@ -27,6 +27,9 @@ type ConfigFile struct {
 func NewConfigFile(path string, flags any, options *Options, overridden []string) ConfigFile {
 	return ConfigFile{Path: path, typed: commandLineOf(flags, options, overridden)}
 }
+
+// Has reports whether the key is among the Keys.
+func (f *ConfigFile) Has(key string) bool { return slices.Contains(f.Keys, key) }
 
 // NoCommand is the error for options that have none. The advice is for a user who has no config file.
 func (o *Options) NoCommand(advice string) error {

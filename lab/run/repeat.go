@@ -21,6 +21,9 @@ func (r *Report) Repeat(run *Run) (arguments, variables []string) {
 		arguments = append(arguments, r.quote(f))
 	}
 	arguments = append(arguments, r.Select(run)...)
+	if config.Has("shard") {
+		arguments = append(arguments, "--shard 1/1") // a plan of one run is split in another way
+	}
 	for _, f := range typed.otherFlags {
 		arguments = append(arguments, r.quote(f))
 	}
