@@ -81,7 +81,9 @@ func TestAnAPIThatIsCalledOnlyAtItsPortGetsANote(t *testing.T) {
 
 func TestAClientThatRejectsTheCertificateIsToldSo(t *testing.T) {
 	t.Parallel()
-	result := run(t, "check", configWith(t, atHosts[0]), `post https://api.pay.test/orders --pinnedpubkey sha256//`+strings.Repeat("A", 43)+"=")
+	pin := "sha256//" + strings.Repeat("A", 43) + "="
+
+	result := run(t, "check", configWith(t, atHosts[0]), "post https://api.pay.test/orders --pinnedpubkey "+pin)
 
 	assert.Equal(t, 2, result.Exit)
 	assert.Contains(t, result.Stdout, "$ONCEPLANE_CA_FILE")
@@ -146,7 +148,9 @@ func clientOf(t *testing.T, env map[string]string) *http.Client {
 func TestLinksKeepTheFixedHost(t *testing.T) {
 	t.Parallel()
 	client := clientOf(t, envOf(t, rig.Serve(t, "--config", configWith(t, atHosts...))))
-	for _, origin := range []string{"https://api.pay.test", "http://api.pay.test:8080", "https://api.mail.test", "https://eu.mail.test:8443"} {
+	for _, origin := range []string{
+		"https://api.pay.test", "http://api.pay.test:8080", "https://api.mail.test", "https://eu.mail.test:8443",
+	} {
 		made, body := send(t, client, "POST", origin+"/orders", `{"item": "tea"}`, "User-Agent", "azsdk-java")
 
 		assert.Regexp(t, "^"+origin+"/orders/[^/]+$", made.Header.Get("Location"))

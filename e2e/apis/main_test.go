@@ -70,10 +70,8 @@ func configWith(t *testing.T, apis ...string) (path string) {
 	require.NoError(t, err)
 	text := "apis:\n"
 	for _, api := range apis {
-		if strings.Contains(api, "UPSTREAM") {
-			api = strings.Replace(api, "UPSTREAM", "upstream: '"+newOrders(t)+"'", 1)
-		}
-		text += "  " + strings.Replace(api, "MOCK", "spec: '"+spec+"'", 1) + "\n"
+		fill := strings.NewReplacer("UPSTREAM", "upstream: '"+newOrders(t)+"'", "MOCK", "spec: '"+spec+"'")
+		text += "  " + fill.Replace(api) + "\n"
 	}
 	path = filepath.Join(t.TempDir(), "onceplane.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
@@ -110,8 +108,14 @@ func envOf(t *testing.T, server *rig.Server) (env map[string]string) {
 	return env
 }
 
+// A head is a response without its body.
+type head struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // send returns a response with its body. The headers are pairs.
-func send(t *testing.T, client *http.Client, method, url, body string, headers ...string) (*http.Response, string) {
+func send(t *testing.T, client *http.Client, method, url, body string, headers ...string) (head, string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	require.NoError(t, err)
@@ -124,7 +128,7 @@ func send(t *testing.T, client *http.Client, method, url, body string, headers .
 	defer response.Body.Close()
 	read, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	return response, string(read)
+	return head{response.StatusCode, response.Header}, string(read)
 }
 
 func read(t *testing.T, path string) string {

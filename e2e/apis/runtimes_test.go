@@ -45,7 +45,8 @@ func java(client string) func(*testing.T) []string {
 	return func(t *testing.T) []string {
 		testenv.Slow(t)
 		classes := t.TempDir()
-		output, err := exec.CommandContext(t.Context(), testenv.Program(t, "javac"), "-d", classes, "testdata/clients/Order.java").CombinedOutput()
+		compile := exec.CommandContext(t.Context(), testenv.Program(t, "javac"), "-d", classes, "testdata/clients/Order.java")
+		output, err := compile.CombinedOutput()
 		require.NoError(t, err, string(output))
 		return []string{testenv.Program(t, "java"), "-XX:TieredStopAtLevel=1", "-cp", classes, "Order", client}
 	}

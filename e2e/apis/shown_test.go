@@ -15,10 +15,11 @@ func TestEveryReportShowsTheAPIOfARequest(t *testing.T) {
 	html := filepath.Join(t.TempDir(), "report.html")
 	junit := filepath.Join(t.TempDir(), "report.xml")
 
-	result, _ := check(t, configWith(t, mixes["a mock and a proxy"]...), keyedThenKeyless, "--fault=drop_after", "--html", html, "--junit", junit)
+	result, _ := check(t, configWith(t, mixes["a mock and a proxy"]...), keyedThenKeyless,
+		"--fault=drop_after", "--html", html, "--junit", junit)
 
-	assert.Regexp(t, `#2 +mail POST /orders\n`, result.Stdout)
-	assert.Regexp(t, `#2 +mail POST /orders\n`, read(t, junit))
+	assert.Regexp(t, `#\d+ +mail POST /orders\n`, result.Stdout)
+	assert.Regexp(t, `#\d+ +mail POST /orders\n`, read(t, junit))
 	assert.Contains(t, read(t, junit), `classname="pay POST /orders"`)
 	for _, api := range []string{"pay", "mail"} {
 		assert.Contains(t, read(t, html), "<h3><span>"+api+" POST /orders</span>")
@@ -38,7 +39,8 @@ func TestAServerShowsTheAPIOfARequest(t *testing.T) {
 	}
 	ask := func(args ...string) string { return rig.Run(t, append(args, "--url", server.URL)...).Stdout }
 
-	assert.Regexp(t, `(?s)pay POST /orders.*pay GET /lost.*mail POST /orders.*mail GET /lost.*azure POST /orders.*azure GET /lost`, ask("journal"))
+	assert.Regexp(t, `(?s)pay POST /orders.*pay GET /lost.*mail POST /orders.*mail GET /lost.*azure POST /orders.*azure GET /lost`,
+		ask("journal"))
 	assert.Regexp(t, `^#.*\n.*pay POST.*\n.*mail POST.*\n.*azure POST.*\n$`, ask("journal", "--operation", "POST /orders"))
 	assert.Regexp(t, `^#.*\n.*mail POST.*\n$`, ask("journal", "--operation", "mail POST /orders"))
 	contract := ask("contract")

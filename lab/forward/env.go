@@ -44,7 +44,7 @@ func (p *Proxy) Env(host string, inherited Inherited) map[string]string {
 // client to the real server.
 func (p *Proxy) directHosts(list string) []string {
 	direct := []string{"localhost", "127.0.0.1", "::1"}
-	for _, entry := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+	for entry := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 		covers := func(route Route) bool {
 			return slices.ContainsFunc(route.Hosts, func(pattern Pattern) bool { return pattern.isCoveredBy(entry) })
 		}

@@ -40,7 +40,9 @@ func open(t *testing.T, routes ...forward.Route) *rig {
 	signer, err := authority.New()
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, signer.Close()) })
-	opened, err := forward.Open(forward.Config{Addr: "127.0.0.1:0", Routes: routes, Authority: signer, Logger: slog.New(slog.DiscardHandler)})
+	opened, err := forward.Open(forward.Config{
+		Addr: "127.0.0.1:0", Routes: routes, Authority: signer, Logger: slog.New(slog.DiscardHandler),
+	})
 	require.NoError(t, err)
 	t.Cleanup(opened.Close)
 

@@ -52,7 +52,8 @@ func UserAPIAdvice(apis userapi.APIs) Advice {
 		advice.PointClient = "Point the client at " + advice.Name + ". The command's environment has " + urls[0] +
 			", which is new in every run. "
 	}
-	advice.PointClient += "If the client reads another name, set it as in --env 'BASE_URL=" + first.Placeholder() + "'. " + QuoteVariables
+	advice.PointClient += "If the client reads another name, set it as in --env 'BASE_URL=" +
+		first.Placeholder() + "'. " + QuoteVariables
 	mock := slices.IndexFunc(apis, func(api *userapi.API) bool { return !api.IsUpstream() })
 	if mock >= 0 {
 		advice.BasePath = urls[mock] + " ends in the path of the spec's first server."

@@ -76,7 +76,8 @@ func (r *Runner) silentAPI(clean *Run) (_ Problem, found bool) {
 		Fix: proxyNeeds,
 	}
 	if isDistrusted {
-		p.Message = ending + ". It opened a tunnel through the proxy and sent no request, as a client does that rejects the certificate."
+		p.Message = ending + ". It opened a tunnel through the proxy and sent no request, " +
+			"as a client does that rejects the certificate."
 		p.Fix = trustNeeds
 	}
 	return p, true
