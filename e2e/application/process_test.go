@@ -56,6 +56,14 @@ func TestAServiceThatMisbehavesGetsAClearMessageAndLeavesNothing(t *testing.T) {
 			exit: 2, says: []string{"the service did not start", "exited 3 before it was ready", "| no database"},
 		},
 		{
+			name: "it fails at a later start", run: "test $(wc -l < pids) -lt 3 || { echo locked; exit 1; }; ./service",
+			exit: 2, says: []string{"inconclusive: the service did not start", "It has started before", "| locked"},
+		},
+		{
+			name: "it calls nothing", run: "PAYMENTS_URL= ./service",
+			exit: 2, says: []string{"No request reached the mock", "call the service at $ONCEPLANE_SERVICE_URL"},
+		},
+		{
 			name: "it does not exist", run: "./missing",
 			exit: 2, says: []string{"exited 127 before it was ready", "./missing"},
 		},

@@ -87,6 +87,7 @@ service: {run: ./service -worker}
 
 			assert.Equal(t, 0, got.Exit)
 			assert.Equal(t, map[string]string{"drop_after": "recovered", "outage": "gave-up"}, got.outcomes())
+			assert.NotContains(t, got.Stdout, "Warning:")
 		})
 	}
 }

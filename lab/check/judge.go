@@ -24,7 +24,7 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 	if !o.Ignores(string(Brittle), trial.Operation) {
 		trial.addBrittleness(faulted)
 	}
-	if trial.Outcome == Recovered {
+	if trial.Outcome == Recovered || trial.Outcome == GaveUp && trial.scenario.lasts() {
 		trial.Findings = slices.DeleteFunc(trial.Findings, func(f verdict.Finding) bool { return f.RefutedByRecovery(faulted[0]) })
 	}
 	if len(trial.Problems) == 0 {

@@ -24,6 +24,19 @@ type Advice struct {
 // QuoteVariables ends the advice on how to point a client at a target.
 const QuoteVariables = "A $VARIABLE in the command's own arguments needs sh -c '…' around it."
 
+// withService is for a command that reaches the target only through a service.
+func (a Advice) withService(service ServiceOptions) Advice {
+	switch {
+	case service.IsWorker():
+		a.PointClient = "Make the command wait for the worker's result. The worker has the same variables. " + a.PointClient
+		a.TryFirst = "Look for the cause in its output, and in the worker's."
+	case service.Given():
+		a.PointClient = "Make the command call the service at $ONCEPLANE_SERVICE_URL. The service has the same variables. " + a.PointClient
+		a.TryFirst = "Look for the cause in its output, and in the service's."
+	}
+	return a
+}
+
 // UserAPIAdvice is that of a target with at least one API of the user's.
 func UserAPIAdvice(apis userapi.APIs) Advice {
 	var urls, upstreams []string

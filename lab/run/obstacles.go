@@ -22,7 +22,7 @@ func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
 	clean.Problems = RuleProblems(clean.Findings, "")
 	r.options.SetAsideAccepted(clean)
 	clean.Fails = len(clean.Problems) > 0
-	found, ok := obstacleIn(clean, r.target.Advice())
+	found, ok := obstacleIn(clean, r.target.Advice().withService(r.options.Service))
 	if !ok {
 		return nil
 	}

@@ -8,7 +8,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -38,7 +37,8 @@ type Runner struct {
 
 	executions atomic.Int64
 
-	lastPort atomic.Int64 // counts through the ports for services
+	lastPort        atomic.Int64 // counts through the ports for services
+	serviceWasReady atomic.Bool
 
 	mu    sync.Mutex
 	notes []string
@@ -71,6 +71,7 @@ func (r *Runner) Target() Target { return r.target }
 func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	report := r.report
 	err := r.method.Plan(ctx, r, report)
+	showFailedStart(err, &report.Clean, "")
 	for _, run := range report.Runs {
 		run.API = r.options.APIOf(run.Operation)
 	}
@@ -83,9 +84,6 @@ func (r *Runner) Conduct(ctx context.Context, progress Progress) *Report {
 	report.Notes = append(report.Notes, r.notes...)
 	if len(report.RefusedHosts) > 0 {
 		report.Notes = append(report.Notes, report.RefusedNote())
-	}
-	if failed, ok := errors.AsType[*startError](err); ok && ctx.Err() == nil {
-		failed.showIn(&report.Clean)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -114,6 +112,7 @@ func (r *Runner) makeRuns(ctx context.Context, progress Progress) error {
 			}
 			progress.Running(run)
 			if err := r.method.Make(ctx, r, run); err != nil {
+				showFailedStart(err, run, Inconclusive)
 				return err
 			}
 			if run.Fails {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -71,6 +72,7 @@ func (s *Service) awaitReady(ctx context.Context) error {
 	for {
 		err := s.isReady(limited)
 		if err == nil {
+			s.workspace.runner.serviceWasReady.Store(true)
 			return nil
 		}
 		if cause == nil || limited.Err() == nil {
@@ -81,6 +83,9 @@ func (s *Service) awaitReady(ctx context.Context) error {
 		case <-s.process.Exited():
 			return s.exitedAtStart()
 		case <-limited.Done():
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
 			return s.startError(fmt.Sprintf("the service was not ready after %s: %v", Round(limit), cause),
 				"Make it listen on $PORT, and see that service.url and service.ready lead to it. If it is only slow, raise --timeout.")
 		}
@@ -104,13 +109,23 @@ type startError struct {
 
 func (e *startError) Error() string { return e.title }
 
-// showIn makes it a problem of the clean run, so that every report has the service's output.
-func (e *startError) showIn(clean *Run) {
-	clean.Service = e.service
-	clean.Problems = append(clean.Problems, Problem{Title: "the service did not start", Message: Sentence(e.title), Fix: e.fix})
+// showFailedStart makes a startError a problem of its run, so that every report has the service's output.
+func showFailedStart(err error, run *Run, outcome Outcome) {
+	failed, ok := errors.AsType[*startError](err)
+	if !ok {
+		return
+	}
+	run.Service = failed.service
+	run.Outcome = outcome
+	run.Problems = append(run.Problems,
+		Problem{Outcome: outcome, Title: "the service did not start", Message: Sentence(failed.title), Fix: failed.fix})
 }
 
 func (s *Service) startError(title, fix string) error {
+	if s.workspace.runner.serviceWasReady.Load() {
+		fix = "It has started before, so what it left then may be in its way, such as a lock file or a second port. " +
+			"Keep its files in $ONCEPLANE_RUN_DIR, or remove them with --setup."
+	}
 	x := Execution{Service: s.state()}
 	s.workspace.runner.report.mask(&x, s.workspace.Variables().Secrets)
 	return &startError{title: title, fix: fix, service: x.Service}
