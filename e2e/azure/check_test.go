@@ -29,6 +29,7 @@ func TestCheckPassesTheRoomsSDK(t *testing.T) {
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered",
 		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered", "new_fields": "recovered",
+		"outage": "recovered", "drop_then_outage": "recovered",
 		"truncate": "gave-up", "error_during": "gave-up", // the SDK retries neither a cut body nor a 409
 	}, outcomes)
 }
@@ -52,7 +53,7 @@ func TestCheckPassesTheEmailSDKWithAnOperationID(t *testing.T) {
 		"drop_before": "recovered", "drop_after": "recovered", "error_after": "recovered", "reject": "recovered",
 		"throttle": "recovered", "drop_then_throttle": "recovered", "error_during": "recovered", "truncate": "gave-up",
 		"bad_gateway": "recovered", "unavailable": "recovered", "hang": "recovered", "fail_operation": "recovered", "slow_operations": "recovered",
-		"new_fields": "recovered",
+		"outage": "recovered", "drop_then_outage": "recovered", "new_fields": "recovered",
 	}, outcomes)
 }
 

@@ -103,10 +103,10 @@ func TestFailFastSkipsTheRestAndJUnitCountsThem(t *testing.T) {
 	t.Parallel()
 	got, file := checkWithJUnit(t, client("new-name"), "--fail-fast", "--jobs=1", noProxy)
 	assert.Equal(t, map[string]string{"recovered": "drop_before", "unsafe": "drop_after"}, got.outcomes())
-	assert.Contains(t, got.prose(), "1 unsafe, 1 recovered, 6 not run")
+	assert.Contains(t, got.prose(), "1 unsafe, 1 recovered, 8 not run")
 
 	suite := file.Suite
-	assert.Equal(t, []int{9, 1, 0, 6}, []int{suite.Tests, suite.Failures, suite.Errors, suite.Skipped})
+	assert.Equal(t, []int{11, 1, 0, 8}, []int{suite.Tests, suite.Failures, suite.Errors, suite.Skipped})
 	failed := suite.Cases[2]
 	assert.Equal(t, "createVolume drop_after", failed.Class+" "+failed.Name)
 	assert.Contains(t, failed.Failure.Message, "2 volumes where one was meant")

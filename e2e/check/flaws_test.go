@@ -69,7 +69,7 @@ func TestASuiteWithNegativeTestsPasses(t *testing.T) {
 			faulted[r.Occurrence] = strings.TrimSpace(faulted[r.Occurrence] + " " + r.Fault)
 		}
 	}
-	assert.Equal(t, "drop_before reject throttle unavailable", faulted[1], "the request that its schema refuses")
+	assert.Equal(t, "drop_before reject throttle unavailable outage", faulted[1], "the request that its schema refuses")
 	assert.Contains(t, faulted[2], everyKeyedScenario)
 }
 
@@ -80,7 +80,7 @@ func TestAPassSaysWhatWasNotTested(t *testing.T) {
 	_, ending, _ := strings.Cut(got.prose(), "What was not tested")
 	for _, words := range []string{
 		"never polls the operation of createVolume", "listBuckets never had two items", "it is not resumable",
-		"createVolume after the tenth", "waited the whole 5 s",
+		"waited the whole 5 s",
 	} {
 		assert.Contains(t, ending, words)
 		assert.Contains(t, strings.Join(got.Untested, " "), words)

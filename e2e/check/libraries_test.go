@@ -58,6 +58,14 @@ func TestRetryLibraries(t *testing.T) {
 					}
 				}
 			}
+			// In an outage a client may stop, but must keep its key.
+			for _, pair := range [][2]string{{"reject", " outage"}, {"drop_after", " drop_then_outage"}} {
+				outcome := "recovered"
+				if strings.Contains(c.want["unsafe"], pair[0]) {
+					outcome = "unsafe"
+				}
+				c.want[outcome] += pair[1]
+			}
 			assert.Equal(t, c.want, got.outcomes(), got.Stdout)
 			assert.NotContains(t, got.Stdout, "Warning")
 			if c.key != "inside" {

@@ -23,9 +23,9 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		says                []string
 	}{
 		{"one key for all attempts recovers", "careful", "--strict", 0,
-			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang slow_operations new_fields"}, nil},
+			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang outage drop_then_outage slow_operations new_fields"}, nil},
 		{"a client that never retries is safe, and is told so", "never-retries", noProxy, 0,
-			outcomes{"gave-up": everyKeyedScenario}, []string{"The client never retries"}},
+			outcomes{"gave-up": everyKeyedScenario, "recovered": "outage drop_then_outage"}, []string{"The client never retries"}},
 		{"giving up fails under --strict", "never-retries", "--strict --fault=reject", 1,
 			outcomes{"gave-up": "reject"}, []string{"Retry with the same Idempotency-Key", "| 503 Service Unavailable"}},
 		{"a new key is unsafe even when nothing was done twice", "new-key", "--fault=drop_before", 1,
@@ -33,7 +33,10 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		{"a new name hides a retry from the verdict, but not from the count", "new-name", "--fault=drop_before,drop_after", 1,
 			outcomes{"recovered": "drop_before", "unsafe": "drop_after"}, []string{"2 volumes where one was meant", "any generated name"}},
 		{"a swallowed error loses the write only if the work was not done", "ignores-errors", noProxy, 1,
-			outcomes{"lost-write": "drop_before reject throttle", "recovered": "drop_after truncate error_after drop_then_throttle error_during"},
+			outcomes{
+				"lost-write": "drop_before reject throttle outage",
+				"recovered":  "drop_after truncate error_after drop_then_throttle error_during drop_then_outage",
+			},
 			[]string{"createVolume never took effect, yet the command exited 0"}},
 		{"exit 0 without the later writes loses those", "stops-early", "--operation=createVolume --fault=drop_after", 1,
 			outcomes{"lost-write": "drop_after"}, []string{"left out rotateTempUrlKey"}},
@@ -96,7 +99,7 @@ func TestAnErrorOfTheCleanRunFailsAndIsReportedOnce(t *testing.T) {
 	assert.Equal(t, []string{"key-reused"}, got.Clean.rules())
 	assert.Equal(t, map[string]string{"recovered": "drop_before drop_after"}, got.outcomes())
 	assert.Empty(t, got.Runs[0].Findings)
-	assert.Equal(t, 1, strings.Count(got.Stdout, "key-reused"))
+	assert.Equal(t, 1, strings.Count(got.prose(), "Rule key-reused"))
 }
 
 func TestACleanRunThatCannotBeJudgedSaysWhy(t *testing.T) {

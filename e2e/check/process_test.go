@@ -69,7 +69,7 @@ func TestASignalEndsTheCheckAndItsCommand(t *testing.T) {
 			require.NoError(t, cmd.Process.Signal(signal))
 			require.Error(t, cmd.Wait())
 			assert.Equal(t, 2, cmd.ProcessState.ExitCode())
-			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 13 runs in")
+			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 15 runs in")
 			requireGone(t, pids)
 		})
 	}

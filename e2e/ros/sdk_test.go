@@ -64,7 +64,7 @@ func TestCheckPassesAClientThatKeepsItsClientToken(t *testing.T) {
 			assert.Empty(t, run.Findings, "%+v", run)
 		}
 	}
-	assert.Equal(t, map[string]int{"CreateStack": 11, "DeleteStack": 9, "*": 1}, scenarios)
+	assert.Equal(t, map[string]int{"CreateStack": 13, "DeleteStack": 11, "*": 1}, scenarios)
 }
 
 func TestCheckShowsANewClientTokenMakingTwoStacks(t *testing.T) {
