@@ -88,6 +88,15 @@ func TestTheObserverWaitsForTheWorkBehindA202(t *testing.T) {
 	assert.Equal(t, []string{"recovered", "unsafe"}, []string{got.Runs[0].Outcome, got.Runs[1].Outcome}, result.Stdout)
 }
 
+func TestTheObserverAcquitsAClientThatFallsBackOnAnotherOperation(t *testing.T) {
+	t.Parallel()
+	url, env := logged(t)
+
+	result, _ := check(t, url, `call /charges -d who=ann || call /charges -X PUT -d who=ann`, env, `--observe=wc -l <"$LOG"`, "--fault=reject")
+
+	assert.Zero(t, result.Exit, result.Stdout)
+}
+
 func TestACommandIsNotResumableIfItsRerunMovesTheObserver(t *testing.T) {
 	t.Parallel()
 	url, env := logged(t)

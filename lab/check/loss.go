@@ -34,6 +34,9 @@ func (b *Baseline) lossOf(trial *Trial, c *census) *loss {
 		return nil
 	}
 	lost := b.countedLoss(trial, c)
+	if lost != nil && b.tookAnotherWay(trial, lost.operation) {
+		return nil
+	}
 	observed := trial.observerFinding()
 	if observed == nil {
 		return lost
@@ -44,6 +47,13 @@ func (b *Baseline) lossOf(trial *Trial, c *census) *loss {
 	lost.cost = observed.Cost
 	lost.rule = observed.Rule
 	return lost
+}
+
+// tookAnotherWay reports whether the observer shows an operation's work done by one that the clean run did not need.
+func (b *Baseline) tookAnotherWay(trial *Trial, operation string) bool {
+	isFallback := func(e journal.Entry) bool { return e.Committed && b.census.commits[e.Operation.ID] == 0 }
+	agrees := trial.Observation != nil && len(trial.Evidence.Differences()) == 0
+	return agrees && b.evidence.Sees(operation) && slices.ContainsFunc(trial.Entries, isFallback)
 }
 
 func (b *Baseline) countedLoss(trial *Trial, c *census) *loss {

@@ -21,7 +21,9 @@ type Baseline struct {
 	noise map[string]bool
 
 	meant map[kind]tally
-	sight *sight // nil with no observer
+	// unsteady has the kinds that both clean runs ask for, but not equally often, as with a heartbeat.
+	unsteady map[kind]bool
+	sight    *sight // nil with no observer
 }
 
 // An operationPlace is a place in the requests, or the responses, of one operation.

@@ -89,6 +89,10 @@ func (r *Run) HowOften(attempts ...*journal.Entry) Answer {
 		return counted(attempts)
 	}
 	shown := r.byResponses(attempts)
+	doubt := r.doubtBetween(attempts[0], attempts[len(attempts)-1])
+	if doubt != "" && shown.Ran == Twice {
+		shown = Answer{Why: doubt}
+	}
 	switch observed := r.state.counts[operation.ID]; {
 	case observed == Twice && shown.Ran != Twice:
 		return Answer{Ran: Twice, ByObserver: true, Why: "The observer shows that it ran twice."}

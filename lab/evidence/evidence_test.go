@@ -51,6 +51,8 @@ func TestTheResponsesShowHowOftenAWriteRan(t *testing.T) {
 		"a 1 that is no amount":    {sent: `{"seats": 1}`, got: `{"saves": %}`, ifRanTwice: unknown, ifRanOnce: unknown},
 		"a PATCH that counts down": {line: "PATCH /files/a", sent: `{"$inc": {"stock": -1}}`, got: `{"stock": -@}`, ifRanTwice: twice, ifRanOnce: unknown},
 		"a PATCH that increments":  {line: "PATCH /files/a", sent: `{"likes": {"__op": "Increment"}}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a PUT of a new sum":       {line: "PUT /files/a", sent: `{"balance": %0}`, ifRanTwice: unknown, ifRanOnce: unknown},
+		"a PUT with a new time":    {line: "PUT /files/a", sent: `{"n": 5, "sent_at": %}`, ifRanTwice: harmless, ifRanOnce: harmless},
 		"a PUT at a new path":      {line: "PUT /send/txn000%", got: `{"event_id": "ev@"}`, ifRanTwice: twice, ifRanOnce: once},
 		"a PUT":                    {line: "PUT /files/a", got: `{"id": "v@"}`, named: "v@", ifRanTwice: harmless, ifRanOnce: harmless},
 		"a PATCH":                  {line: "PATCH /files/a", sent: `{"rank": 1}`, got: `{"edits": %}`, ifRanTwice: harmless, ifRanOnce: harmless},
@@ -128,6 +130,32 @@ func TestOnlyARequestTooManyIsARepeat(t *testing.T) {
 			}
 			assert.Equal(t, c.want, got)
 		})
+	}
+}
+
+func TestARequestTooManyIsUnknownIfItMayBeMeant(t *testing.T) {
+	form := func(token string) call { return call{line: "GET /form", got: `{"form": "` + token + `"}`} }
+	send := func(token, id string) call {
+		return call{line: "POST /send", sent: `{"form": "` + token + `"}`, named: id}
+	}
+	beat := func(id string) call { return call{line: "POST /beats", named: id} }
+	baseline := evidence.Learn(
+		entries(form("form-1"), send("form-1", "s1"), beat("b1")),
+		entries(form("form-2"), send("form-2", "s2"), beat("b2"), beat("b3")), false)
+
+	for name, c := range map[string]struct {
+		calls []call
+		want  evidence.Count
+	}{
+		"the same token":      {[]call{form("form-3"), send("form-3", "s3").isLost(), send("form-3", "s4")}, evidence.Twice},
+		"a fresh token":       {[]call{form("form-3"), send("form-3", "s3").isLost(), form("form-4"), send("form-4", "s4")}, evidence.Unknown},
+		"a count that varies": {[]call{beat("b4"), beat("b5"), beat("b6")}, evidence.Unknown},
+		"and a lost response": {[]call{beat("b4"), beat("b5").isLost(), beat("b6")}, evidence.Twice},
+	} {
+		run := baseline.Of(entries(c.calls...), true)
+
+		require.Len(t, run.Repeats(), 1, name)
+		assert.Equal(t, c.want, run.HowOften(run.Repeats()[0].Earlier, run.Repeats()[0].Later).Ran, name)
 	}
 }
 

@@ -135,9 +135,9 @@ func couldBeID(v value) bool {
 	return len(v.text) >= shortestAlone || v.role() == field.ID
 }
 
-// wasGiven reports whether the client has a value of its request from an earlier response. That may be another
-// API's, as when a mail names a charge.
-func (r *Run) wasGiven(x *exchange, v value) bool {
+// giverOf returns the earlier exchange from whose response the client has a value of its request, or nil. That may be
+// another API's, as when a mail names a charge.
+func (r *Run) giverOf(x *exchange, v value) *exchange {
 	var first *origin
 	for _, namespace := range r.namespaces {
 		at, seen := r.origins()[apiValue{namespace, v.text}]
@@ -145,5 +145,8 @@ func (r *Run) wasGiven(x *exchange, v value) bool {
 			first = &at
 		}
 	}
-	return first != nil && first.inResponse && first.seq < x.Seq
+	if first == nil || !first.inResponse || first.seq >= x.Seq {
+		return nil
+	}
+	return r.bySeq[first.seq]
 }

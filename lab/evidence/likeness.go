@@ -56,9 +56,17 @@ func (r *Run) varies(x *exchange, v value) bool {
 
 // given returns the values of a request that earlier responses gave. Requests about different things differ in them.
 func (r *Run) given(x *exchange) []string {
+	return r.givenBy(x, func(*journal.Operation) bool { return true })
+}
+
+// givenByWrites leaves out what reads gave, such as the token of a form that a client fetches for each attempt.
+func (r *Run) givenByWrites(x *exchange) []string { return r.givenBy(x, (*journal.Operation).Writes) }
+
+func (r *Run) givenBy(x *exchange, counts func(*journal.Operation) bool) []string {
 	var texts []string
 	for _, v := range x.request() {
-		if (v.in == inPath || couldBeID(v)) && r.wasGiven(x, v) {
+		giver := r.giverOf(x, v)
+		if (v.in == inPath || couldBeID(v)) && giver != nil && counts(giver.Operation) {
 			texts = append(texts, v.text)
 		}
 	}

@@ -17,11 +17,13 @@ type Repeat struct {
 	Earlier, Later *journal.Entry
 	// SameKey says that the client kept a key which the API takes. If the work ran twice, that is the server's doing.
 	SameKey bool
+	// doubt, if set, is a sentence that says why the client may mean the later request as new work.
+	doubt string
 }
 
 // UnderTwoKeys reports whether the upstream accepted both, under different keys. A server that honours keys then ran both.
 func (r Repeat) UnderTwoKeys() bool {
-	return !r.SameKey && r.Later.Key != "" && r.Later.Operation.TakesKey() && r.Earlier.Committed && r.Later.Committed
+	return !r.SameKey && r.doubt == "" && r.Later.Key != "" && r.Later.Operation.TakesKey() && r.Earlier.Committed && r.Later.Committed
 }
 
 // Repeats returns them in the order of their later requests. It needs clean runs.
@@ -87,6 +89,7 @@ func (r *Run) underUndeclaredKey() []Repeat {
 // learnMeant counts what the clean runs ask for. A slow or failing server makes a client retry in those too.
 func (b *Baseline) learnMeant() {
 	b.meant = map[kind]tally{}
+	b.unsteady = map[kind]bool{}
 	for _, clean := range b.clean {
 		requests, _ := clean.requests()
 		undone := clean.undone(requests)
@@ -94,6 +97,7 @@ func (b *Baseline) learnMeant() {
 		for _, level := range loosenesses {
 			for k, group := range clean.byKind(requests, level) {
 				this := count(group, undone)
+				b.unsteady[k] = b.meant[k].made > 0 && b.meant[k].made != this.made
 				b.meant[k] = tally{made: max(b.meant[k].made, this.made), left: max(b.meant[k].left, this.left)}
 			}
 		}
@@ -185,18 +189,42 @@ func (r *Run) findRepeats(finished bool) {
 	requests, underOneKey := r.requests()
 	r.repeats = append(underOneKey, r.underUndeclaredKey()...)
 	undone := r.undone(requests)
-	for _, level := range loosenesses {
-		paired := map[*exchange]bool{}
-		for k, group := range r.byKind(requests, level) {
-			surplus := surplusOf(count(group, undone), r.baseline.meant[k], finished)
-			for _, repeat := range r.pairUp(group, surplus, level) {
-				r.repeats = append(r.repeats, repeat)
-				paired[r.bySeq[repeat.Earlier.Seq]] = true
+	for _, given := range []func(*exchange) []string{r.given, r.givenByWrites} {
+		for _, level := range loosenesses {
+			paired := map[*exchange]bool{}
+			for k, group := range r.byKind(requests, level) {
+				surplus := surplusOf(count(group, undone), r.baseline.meant[k], finished)
+				for _, repeat := range r.pairUp(group, surplus, level, given) {
+					repeat.doubt = r.doubtAbout(repeat, k)
+					r.repeats = append(r.repeats, repeat)
+					paired[r.bySeq[repeat.Earlier.Seq]] = true
+				}
 			}
+			requests = slices.DeleteFunc(requests, func(x *exchange) bool { return paired[x] })
 		}
-		requests = slices.DeleteFunc(requests, func(x *exchange) bool { return paired[x] })
 	}
 	slices.SortFunc(r.repeats, func(a, b Repeat) int { return cmp.Compare(a.Later.Seq, b.Later.Seq) })
+}
+
+// doubtAbout returns "" if the later request is surely one too many.
+func (r *Run) doubtAbout(repeat Repeat, k kind) string {
+	earlier := r.bySeq[repeat.Earlier.Seq]
+	switch {
+	case !slices.Equal(r.given(earlier), r.given(r.bySeq[repeat.Later.Seq])):
+		return "They differ in a value that a read gave, which may be a fresh token, or may name another thing."
+	case r.baseline.unsteady[k] && r.wasAnswered(earlier):
+		return "The two clean runs do not send it equally often, so both may be meant."
+	}
+	return ""
+}
+
+// doubtBetween returns the doubt of the repeat that two requests are, or "".
+func (r *Run) doubtBetween(earlier, later *journal.Entry) string {
+	i, found := slices.BinarySearchFunc(r.repeats, later.Seq, func(repeat Repeat, seq int64) int { return cmp.Compare(repeat.Later.Seq, seq) })
+	if !found || r.repeats[i].Earlier.Seq != earlier.Seq {
+		return ""
+	}
+	return r.repeats[i].doubt
 }
 
 // surplusOf does not count what has been deleted again, nor what a command that stopped early had yet to delete.
@@ -211,7 +239,8 @@ func surplusOf(run, clean tally, finished bool) int {
 }
 
 // pairUp says which requests of one kind repeat which, for up to so many. It takes the likeliest pairs first.
-func (r *Run) pairUp(group []*exchange, surplus int, level looseness) []Repeat {
+// The two of a pair agree in the values that given returns.
+func (r *Run) pairUp(group []*exchange, surplus int, level looseness, given func(*exchange) []string) []Repeat {
 	unanswered := func(a, _ *exchange) bool { return !r.wasAnswered(a) }
 	sameBytes := func(a, b *exchange) bool { return a.Fingerprint == b.Fingerprint }
 	signs := []func(earlier, later *exchange) bool{
@@ -233,7 +262,7 @@ func (r *Run) pairUp(group []*exchange, surplus int, level looseness) []Repeat {
 				return repeats
 			}
 			for _, earlier := range slices.Backward(group[:i]) {
-				if !isRepeat[later] && !isRepeated[earlier] && sign(earlier, later) && slices.Equal(r.given(earlier), r.given(later)) {
+				if !isRepeat[later] && !isRepeated[earlier] && sign(earlier, later) && slices.Equal(given(earlier), given(later)) {
 					repeats = append(repeats, Repeat{Earlier: earlier.Entry, Later: later.Entry})
 					isRepeated[earlier] = true
 					isRepeat[later] = true

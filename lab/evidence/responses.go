@@ -58,6 +58,9 @@ func byMethod(first, second *exchange) (answer Answer, decided bool) {
 		bothCreated := first.Status == http.StatusCreated && second.Status == http.StatusCreated
 		return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream created both %q and %q.", first.Path, second.Path)}, bothCreated
 	}
+	if name := recomputed(first, second); name != "" {
+		return Answer{Why: fmt.Sprintf("The second has another number in %q, which the client may have computed from the first one's work.", name)}, true
+	}
 	// Many a count of edits goes up by one.
 	if pair, amount := movedByAmount(first, second); amount > 1 || amount > 0 && second.accumulates() {
 		return ranTwiceBy(pair, amount), true
@@ -71,6 +74,22 @@ func byMethod(first, second *exchange) (answer Answer, decided bool) {
 		}
 	}
 	return Answer{Ran: Harmless, Why: "A repeated " + second.Method + " leaves the same state."}, true
+}
+
+// recomputed returns the path of a number that a retry has changed, or "". A client that reads, adds and writes again
+// after a lost response adds twice.
+func recomputed(first, second *exchange) string {
+	if !first.inDoubt() || first.Fingerprint == second.Fingerprint {
+		return ""
+	}
+	for _, v := range second.request() {
+		_, isNumber := field.Number(v.text)
+		differs := func(before value) bool { return before.in == v.in && before.path == v.path && before.text != v.text }
+		if isNumber && v.in == inBody && v.role() == field.Content && slices.ContainsFunc(first.request(), differs) {
+			return v.path
+		}
+	}
+	return ""
 }
 
 // operator matches what a patch calls an addition to a number or a list, as in {"$inc": …} or {"op": "increment"}.
