@@ -187,23 +187,34 @@ func (r *Run) handles(x *exchange) []string {
 
 func (r *Run) findRepeats(finished bool) {
 	requests, underOneKey := r.requests()
-	r.repeats = append(underOneKey, r.underUndeclaredKey()...)
+	r.repeats = slices.Concat(underOneKey, r.underUndeclaredKey())
 	undone := r.undone(requests)
-	for _, given := range []func(*exchange) []string{r.given, r.givenByWrites} {
-		for _, level := range loosenesses {
-			paired := map[*exchange]bool{}
-			for k, group := range r.byKind(requests, level) {
-				surplus := surplusOf(count(group, undone), r.baseline.meant[k], finished)
-				for _, repeat := range r.pairUp(group, surplus, level, given) {
-					repeat.doubt = r.doubtAbout(repeat, k)
-					r.repeats = append(r.repeats, repeat)
-					paired[r.bySeq[repeat.Earlier.Seq]] = true
-				}
-			}
-			requests = slices.DeleteFunc(requests, func(x *exchange) bool { return paired[x] })
-		}
+	requests, isSurplusLeft := r.pairSurplus(requests, undone, finished, r.given)
+	if isSurplusLeft {
+		r.pairSurplus(requests, undone, finished, r.givenByWrites)
 	}
 	slices.SortFunc(r.repeats, func(a, b Repeat) int { return cmp.Compare(a.Later.Seq, b.Later.Seq) })
+}
+
+// pairSurplus adds to the run's repeats, and returns the requests that no other repeats.
+func (r *Run) pairSurplus(
+	requests []*exchange, undone map[*exchange]bool, finished bool, given func(*exchange) []string,
+) (rest []*exchange, isSurplusLeft bool) {
+	for _, level := range loosenesses {
+		paired := map[*exchange]bool{}
+		for k, group := range r.byKind(requests, level) {
+			surplus := surplusOf(count(group, undone), r.baseline.meant[k], finished)
+			repeats := r.pairUp(group, surplus, level, given)
+			isSurplusLeft = isSurplusLeft || len(repeats) < surplus
+			for _, repeat := range repeats {
+				repeat.doubt = r.doubtAbout(repeat, k)
+				r.repeats = append(r.repeats, repeat)
+				paired[r.bySeq[repeat.Earlier.Seq]] = true
+			}
+		}
+		requests = slices.DeleteFunc(requests, func(x *exchange) bool { return paired[x] })
+	}
+	return requests, isSurplusLeft
 }
 
 // doubtAbout returns "" if the later request is surely one too many.

@@ -18,8 +18,6 @@ type Observation struct {
 	observer.Span
 	// Steps are the writes of the second clean run, which pass one at a time, in the order in which they passed.
 	Steps []Step
-	// WorkWasLate says that the work of a step showed only some time after its 202.
-	WorkWasLate bool
 }
 
 // A Step is what the observer printed just before and just after one write.

@@ -26,7 +26,7 @@ func (r *Runner) Learn(first, second *Observed) (_ *evidence.Baseline, err error
 	baseline := evidence.Learn(first.Entries, second.Entries, r.options.Setup != "")
 	if first.Observation != nil {
 		err = baseline.Observe(*first.Observation, *second.Observation)
-		r.workIsPrompt = !second.Observation.WorkWasLate
+		r.knowsServer = true
 	}
 	firstProof, secondProof := baseline.Clean()
 	r.Examine(first, firstProof)

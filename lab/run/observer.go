@@ -77,20 +77,51 @@ func (watch *Watch) EachWrite(ctx context.Context) {
 	})
 }
 
-// awaitWork returns the output once it has changed since before a 202, and then stayed the same for a moment.
+// awaitWork returns the output once it has stayed the same for a moment. The client is waiting and may time out, so
+// it waits for a change only if the server is known to work late.
 func (watch *Watch) awaitWork(ctx context.Context, step observer.Span) observer.Output {
+	runner := watch.workspace.runner
 	output := step.End
-	for until := time.Now().Add(watch.workspace.runner.lateWait()); time.Now().Before(until) && sleep(ctx, latePause); {
+	for until := time.Now().Add(runner.lateWait()); time.Now().Before(until) && sleep(ctx, latePause); {
 		before := output
 		output = watch.look(ctx)
-		if watch.err != nil || output == before && output != step.Start {
+		isAwaited := runner.worksLate && output == step.Start
+		if watch.err != nil || output == before && !isAwaited {
 			break
 		}
 	}
-	if output != step.End {
-		watch.observation.WorkWasLate = true
+	return output
+}
+
+// lastOutput gives the work behind the run's last 202 its time.
+func (watch *Watch) lastOutput(ctx context.Context, entries []journal.Entry) observer.Output {
+	runner := watch.workspace.runner
+	accepted, wasPolled := lastAccepted(entries)
+	atOnce := watch.keep(ctx)
+	if accepted.IsZero() || runner.knowsServer && !runner.worksLate {
+		return atOnce
+	}
+	sleep(ctx, time.Until(accepted.Add(runner.lateWait())))
+	output := watch.look(ctx)
+	if !runner.knowsServer && (wasPolled || output != atOnce) {
+		runner.worksLate = true
 	}
 	return output
+}
+
+// lastAccepted returns when the last 202 came, and whether the client read the same thing twice after any.
+func lastAccepted(entries []journal.Entry) (at time.Time, wasPolled bool) {
+	read := map[string]bool{}
+	for _, e := range entries {
+		switch {
+		case e.Operation.Writes() && e.Status == http.StatusAccepted:
+			at = e.Ended.Real
+		case !e.Operation.Writes() && !at.IsZero():
+			wasPolled = wasPolled || read[e.Path]
+			read[e.Path] = true
+		}
+	}
+	return at, wasPolled
 }
 
 func (r *Runner) lateWait() time.Duration { return cmp.Or(r.options.Settle, lateWait) }
@@ -121,13 +152,7 @@ func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence
 	watch.workspace.Wire().SetAroundWrite(nil)
 	watch.mu.Lock()
 	defer watch.mu.Unlock()
-	runner := watch.workspace.runner
-	for _, e := range entries {
-		if e.Status == http.StatusAccepted && !runner.workIsPrompt {
-			sleep(ctx, time.Until(e.Ended.Real.Add(runner.lateWait())))
-		}
-	}
-	watch.observation.End = watch.keep(ctx)
+	watch.observation.End = watch.lastOutput(ctx, entries)
 	return &watch.observation, cmp.Or(watch.err, watch.workspace.forgetRequests(ctx))
 }
 

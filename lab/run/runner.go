@@ -32,8 +32,8 @@ type Runner struct {
 	target  Target
 	options *Options
 	report  *Report
-	// workIsPrompt says that the observer showed the work behind each 202 at once, in the clean runs.
-	workIsPrompt bool
+	// worksLate says that work went on after a 202 in a clean run. It stays as it is once knowsServer is set.
+	worksLate, knowsServer bool
 
 	executions atomic.Int64
 
