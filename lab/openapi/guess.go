@@ -151,7 +151,7 @@ func (v *survey) isSingleton(at path) bool {
 	}
 	return slices.ContainsFunc(v.under[at.key()], func(op *Operation) bool {
 		if len(op.steps) == len(at) {
-			return op.Method != http.MethodGet && op.Method != http.MethodDelete
+			return op.Method == http.MethodPost || op.Method == http.MethodPut || op.Method == http.MethodPatch
 		}
 		endsInVerb := len(op.steps.beforeVerb()) == len(at) && !op.steps.endsInParameter() && !v.hasItems[op.steps.key()]
 		return endsInVerb && op.Method == http.MethodPost && v.isAlone(op)

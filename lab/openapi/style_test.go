@@ -140,6 +140,7 @@ func TestAValueKeepsWhatOnlyLooksLikeItsStyle(t *testing.T) {
 		{"query", "explode: true", `{type: [boolean, integer]}`, "p=1", `1`},
 		{"query", "explode: true", `{additionalProperties: {type: integer}}`, "a=1&b[]=2", `{"a":1,"b":2}`},
 		{"query", "explode: true", `{prefixItems: [{type: string}, {type: integer}], type: array}`, "p=1&p=2", `["1",2]`},
+		{"query", "style: deepObject", `{properties: {ids: {items: {type: integer}}}}`, "p[ids]=1,2", `{"ids":[1,2]}`},
 		{"path", "style: simple", words, "a%2Cb,c+d", `["a,b","c+d"]`},
 		{"path", "style: label", `{type: number}`, ".1.5", `1.5`},
 		{"header", "style: simple", words, "a, b%20", `["a","b%20"]`},

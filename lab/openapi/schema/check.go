@@ -46,7 +46,7 @@ func (s *Schema) Check(value any, side Side) *refusal.FieldError {
 	if side == Change {
 		c.purpose = keeping
 	}
-	if side != Response && !c.fits(s, value) {
+	if side != Response && !c.fits(s, value) && !c.hasGivenUp() {
 		value = s.asMeant(value)
 	}
 	return c.check(s, value)
@@ -159,7 +159,7 @@ func (c *checker) judge(s *Schema, value any) bool {
 	case value == nil && (s.Nullable || c.purpose == keeping && s.types == nil && s.Variants == nil):
 		return true
 	case s.Variants != nil:
-		c.steps += len(s.Variants) / bytesInAStep
+		c.steps += len(s.Variants) / 4 // for finding the candidates
 		return slices.ContainsFunc(s.candidates(value), func(variant *Schema) bool { return c.fits(variant, value) })
 	case c.purpose != judging && s.lacksInferredType(value):
 		return false

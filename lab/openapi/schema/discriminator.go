@@ -188,8 +188,12 @@ func (s *Schema) Subtypes() []*Schema {
 
 // Picked returns the one schema that the value's tag picks, or else the schema itself.
 func (s *Schema) Picked(value any) *Schema {
-	if s != nil && len(s.candidates(value)) == 1 {
-		s = s.candidates(value)[0]
+	if s == nil {
+		return nil
+	}
+	candidates := s.candidates(value)
+	if len(candidates) == 1 {
+		s = candidates[0]
 	}
 	return s.subtypeOf(value)
 }

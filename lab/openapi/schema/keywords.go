@@ -89,13 +89,14 @@ func (s *Schema) readType(m *source.Node) {
 
 func (s *Schema) readEnum(values []*source.Node) {
 	var enum []any
+	keyOf := func(value any) string { return cmp.Or(Text(value), string(Encode(value))) } // quoted or not
 	allowed := map[string]bool{}
 	for _, value := range s.Enum {
-		allowed[Text(value)] = true
+		allowed[keyOf(value)] = true
 	}
 	for _, n := range values {
 		value := n.Value()
-		if s.Enum == nil || allowed[Text(value)] {
+		if s.Enum == nil || allowed[keyOf(value)] {
 			enum = append(enum, value)
 		}
 	}
@@ -187,6 +188,7 @@ func (s *Schema) inferType(parts []*source.Node) {
 			}
 		}
 	case slices.Equal(s.types, []string{Array}) && !slices.ContainsFunc(s.Enum, isList):
+		s.isContradictory = s.isContradictory || s.Enum != nil
 		s.Enum = nil // it was meant for the items
 	}
 }

@@ -52,7 +52,7 @@ type Schema struct {
 
 	types           []string
 	isTypeInferred  bool // from its keywords. It shapes what is made, and is not enforced
-	isContradictory bool // a later part of its allOf was passed over
+	isContradictory bool // a type or an enum was passed over, since no value could fit
 	examples        []any
 	properties      []*Property
 	byName          map[string]*Property

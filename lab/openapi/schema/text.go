@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // This file gives a type to a value that was sent as text.
@@ -84,11 +85,24 @@ func (s *Schema) fromString(text string, lists []*Schema) any {
 	case isNumber && s.IsNumeric(), AsObject(parsed) != nil && s.Is(Object), AsList(parsed) != nil && s.Is(Array):
 		return parsed
 	case s.Is(Array) && !slices.Contains(lists, s.itemAt(0)):
-		return []any{s.itemAt(0).fromString(text, lists)}
+		return s.listOf(text, lists)
 	case err == nil && Text(parsed) == text && !s.Holds(text) && s.Holds(parsed): // as in an enum with no type
 		return parsed
 	}
 	return text
+}
+
+// listOf makes a list of one item. If that cannot be right, commas are between items, as in filter[ids]=1,2.
+func (s *Schema) listOf(text string, lists []*Schema) []any {
+	one := []any{s.itemAt(0).fromString(text, lists)}
+	if !strings.Contains(text, ",") || s.Holds(one) {
+		return one
+	}
+	var items []any
+	for i, part := range strings.Split(text, ",") {
+		items = append(items, s.itemAt(i).fromString(part, lists))
+	}
+	return items
 }
 
 // numbered reads a form's a[0]=x&a[1]=y as a list.

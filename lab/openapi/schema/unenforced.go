@@ -13,8 +13,8 @@ import (
 const (
 	overlapOfChoices = "oneOf is not enforced in full: a value may fit several choices, " +
 		"unless they only require members or set bounds"
-	contradiction = "allOf is not enforced where its parts share no type, or no value of their enums: the first counts"
-	sharedMembers = "additionalProperties is not enforced on the members that another part of an allOf has"
+	contradiction = "allOf, type and enum are not enforced in full where they contradict each other"
+	sharedMembers = "additionalProperties is not enforced on the members that are required, or that an allOf adds"
 	optionalNull  = "type is not enforced on a null that a request has for an optional member"
 )
 
@@ -48,7 +48,7 @@ func (r *Reader) noteUnenforced(s *Schema, parts []*source.Node) {
 			switch {
 			case slices.Contains(annotations, keyword.Name):
 				r.unenforced[keyword.Name+" is not enforced"] = true
-			case keyword.Name == "additionalProperties" && !keyword.True() && len(parts) > 1:
+			case keyword.Name == "additionalProperties" && !keyword.True():
 				if len(n.Own("properties").Members()) < len(s.properties) {
 					r.unenforced[sharedMembers] = true
 				}
