@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -50,6 +51,9 @@ var mockProbes = map[string]probe{
 	"Stored object":                    func(c *client, n int) *rig.Answer { return c.putBox("a", padded(`{"id":"a","text":"%s"}`, n)) },
 	"Path of an object":                func(c *client, n int) *rig.Answer { return c.putBox(letters(n-len("/boxes/")), "{}") },
 	"Objects that one request creates": (*client).addPens,
+	"Fields of a query or a form": func(c *client, n int) *rig.Answer {
+		return c.putBox("a?x=1"+strings.Repeat("&x=1", n-1), "{}")
+	},
 	"Operations of a JSON Patch": func(c *client, n int) *rig.Answer {
 		return c.mock().Do(http.MethodPatch, "/boxes/a", "["+items(n, `{"op": "add", "path": "/text", "value": "#"}`)+"]")
 	},
