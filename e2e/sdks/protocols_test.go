@@ -92,11 +92,14 @@ func TestBoto3OnMoto(t *testing.T) {
 		assert.Equal(t, strconv.Itoa(2*(beforeFaults+2)), onMoto(t, moto, "messages", "jobs"))
 	})
 	t.Run("a deduplication id is a key, in a batch too", func(t *testing.T) {
-		got := check(t, moto, boto3(t, "fifo"), "--fault=drop_after")
+		for i, operation := range []string{"SendMessageBatch", "SendMessage"} {
+			got := check(t, moto, boto3(t, "fifo"), "--fault=drop_after", "--operation="+operation)
 
-		assert.Equal(t, map[string]string{"SendMessageBatch under drop_after": "recovered", "SendMessage under drop_after": "recovered"}, got.byRun())
-		assert.Zero(t, got.exit)
-		assert.Equal(t, strconv.Itoa(3*(beforeFaults+len(got.Runs))), onMoto(t, moto, "messages", "jobs.fifo"))
+			assert.Equal(t, map[string]string{operation + " under drop_after": "recovered"}, got.byRun())
+			assert.Zero(t, got.exit)
+			executions := (i + 1) * (beforeFaults + 1)
+			assert.Equal(t, strconv.Itoa(3*executions), onMoto(t, moto, "messages", "jobs.fifo"))
+		}
 	})
 
 	// moto reads the service from the signature, which it does not verify.
