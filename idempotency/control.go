@@ -1,6 +1,11 @@
 package idempotency
 
-import "context"
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+)
 
 type (
 	attemptKey struct{}
@@ -24,6 +29,20 @@ type Prelude func(ctx context.Context) error
 // WithPrelude gives the request that carries the returned context a prelude. Call it in front of the layer.
 func WithPrelude(ctx context.Context, prelude Prelude) context.Context {
 	return context.WithValue(ctx, preludeKey{}, prelude)
+}
+
+// DerivedKey returns a key for one step of the request in ctx, such as "charge", to send to another service or to store
+// under a unique index. It is the same in every attempt at the request, and differs for each scope, key and step. So it
+// keeps two callers apart who chose the same key, which that key itself would not. It is 32 hexadecimal digits.
+//
+// A request without a key has no attempts in common, and gets a random one from each call.
+func DerivedKey(ctx context.Context, step string) string {
+	source := rand.Text()
+	if receipt, ok := ReceiptFrom(ctx); ok {
+		source = fmt.Sprintf("%q %q %q", receipt.Scope, receipt.Key, step)
+	}
+	sum := sha256.Sum256([]byte(source))
+	return fmt.Sprintf("%x", sum[:16])
 }
 
 // A Receipt identifies the attempt that wrote a record. It is plain data, to be saved with a job.

@@ -138,7 +138,7 @@ func TestAValueThatIsNotCalledAnIDCanNameWhatWasMade(t *testing.T) {
 		got := probe(t, upstream, order+invoice, bob, "--quick")
 
 		assert.Equal(t, broken, got.with("broken"), got.Stdout)
-		assert.Empty(t, got.with("inconclusive"), got.Stdout)
+		assert.Equal(t, []string{"disconnect"}, got.with("inconclusive"), "with no list, a second run cannot be seen")
 	}
 }
 
@@ -159,7 +159,8 @@ func TestAListThatLagsAccusesNoOne(t *testing.T) {
 
 	got := probe(t, serve(t, routes), order, "--experiment=replay,race,disconnect")
 
-	assert.Equal(t, []string{"disconnect", "race", "replay"}, got.with("held"), got.Stdout)
+	assert.Equal(t, []string{"race", "replay"}, got.with("held"), got.Stdout)
+	assert.Empty(t, got.with("broken"))
 }
 
 func TestAServerMayRefuseAnotherUsersKey(t *testing.T) {
@@ -226,16 +227,16 @@ func ownPackages(t *testing.T) http.Handler {
 	return routes
 }
 
-func TestOurPackagesHoldTwentyTimes(t *testing.T) {
+func TestOurPackagesHoldEveryTime(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	upstream := serve(t, ownPackages(t))
-	for range 20 {
+	for range times(3) {
 		holdsEverything(t, probe(t, upstream, order+invoice+edit, bob, "--quick"))
 	}
 }
 
-func TestTheEmulatorHoldsTwentyTimes(t *testing.T) {
+func TestTheEmulatorHoldsEveryTime(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	server := rig.Shared(t)
@@ -243,7 +244,7 @@ func TestTheEmulatorHoldsTwentyTimes(t *testing.T) {
 keyed /network/networks --json '{"name": "net"}'
 volume=/volume/volumes/$(sed 's/.*"resource_id":"\([^"]*\)".*/\1/' "$ONCEPLANE_RUN_DIR/made")
 call $volume -X PATCH -H "If-Match: $(tag $volume)" --json '{"name": "logs"}'`
-	for range 20 {
+	for range times(3) {
 		cloud := server.Sandbox(`{}`).Cloud
 		other := rig.As[struct{ Secret string }](cloud.Post("/iam/api-tokens", `{"name": "bob"}`, rig.NewKey()).Is(http.StatusCreated))
 

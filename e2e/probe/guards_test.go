@@ -34,16 +34,18 @@ func TestBadUsageIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	upstream := (&shop{}).start(t)
 	for want, args := range map[string][]string{
-		"name the server to probe":      {"probe", "--", "true"},
-		"name a command":                {"probe", "--upstream", upstream},
-		"race":                          arguments(t, upstream, order, "--experiment=rase"),
-		"HEADER: VALUE":                 arguments(t, upstream, order, "--other-user=token-of-bob"),
-		"--patience must":               arguments(t, upstream, order, "--patience=0"),
-		"only POST /orders":             arguments(t, upstream, order, "--operation=POST /order"),
-		"tag-race fits none":            arguments(t, upstream, order, "--experiment=tag-race"),
-		"there is no promise to test":   arguments(t, upstream, "call /orders -d a=1"),
-		"fails even with no fault":      arguments(t, upstream, "exit 3"),
-		"Point the client at the proxy": arguments(t, upstream, "true"),
+		"name the server to probe":        {"probe", "--", "true"},
+		"name a command":                  {"probe", "--upstream", upstream},
+		"race":                            arguments(t, upstream, order, "--experiment=rase"),
+		"HEADER: VALUE":                   arguments(t, upstream, order, "--other-user=token-of-bob"),
+		"--rounds must":                   arguments(t, upstream, order, "--rounds=0"),
+		"not a service of onceplane.yaml": arguments(t, upstream, order, "--experiment=crash"),
+		"--patience must":                 arguments(t, upstream, order, "--patience=0"),
+		"only POST /orders":               arguments(t, upstream, order, "--operation=POST /order"),
+		"tag-race fits none":              arguments(t, upstream, order, "--experiment=tag-race"),
+		"there is no promise to test":     arguments(t, upstream, "call /orders -d a=1"),
+		"fails even with no fault":        arguments(t, upstream, "exit 3"),
+		"Point the client at the proxy":   arguments(t, upstream, "true"),
 	} {
 		got := report{Result: rig.Run(t, args...)}
 
@@ -57,7 +59,7 @@ func TestAnExperimentSendsOnlySoManyRequests(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int32
 	upstream := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost && requests.Add(1) > 2 {
+		if r.Method == http.MethodPost && requests.Add(1) > 3 {
 			w.Header().Set("Retry-After", "0")
 			w.WriteHeader(http.StatusTooManyRequests)
 		}
@@ -88,10 +90,13 @@ func TestCtrlCEndsAnExperimentThatIsWaiting(t *testing.T) {
 		if r.Method == http.MethodGet {
 			return
 		}
-		if n := requests.Add(1); n > 2 {
-			if w.WriteHeader(http.StatusConflict); n == 3 {
-				close(waiting)
-			}
+		const repeat = 4 // after the clean runs' requests, and the first of the experiment
+		n := requests.Add(1)
+		if n >= repeat {
+			w.WriteHeader(http.StatusConflict)
+		}
+		if n == repeat {
+			close(waiting)
 		}
 	}))
 	cmd := rig.Command(t.Context(), arguments(t, upstream, order, "--patience=1h")...)

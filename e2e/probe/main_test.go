@@ -18,15 +18,15 @@ import (
 func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 type report struct {
-	rig.Result `json:"-"`
-	Reason     string
-	Runs       []run
-	Untested   []string
+	rig.Result    `json:"-"`
+	Reason, Basis string
+	Runs          []run
+	Untested      []string
 }
 
 type run struct {
-	Operation, Experiment, Outcome, Message, Reason string
-	Findings                                        []finding
+	Operation, Experiment, Dependency, Outcome, Message, Reason string
+	Findings                                                    []finding
 }
 
 type finding struct {
@@ -84,8 +84,14 @@ func arguments(t *testing.T, upstream, script string, flags ...string) []string 
 
 func probe(t *testing.T, upstream, script string, flags ...string) *report {
 	t.Helper()
+	return reportOf(t, arguments(t, upstream, script, flags...)...)
+}
+
+// reportOf takes arguments that start with the subcommand.
+func reportOf(t *testing.T, args ...string) *report {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.json")
-	got := &report{Result: rig.Run(t, arguments(t, upstream, script, append(flags, "--json", path)...)...)}
+	got := &report{Result: rig.Run(t, slices.Insert(slices.Clone(args), 1, "--json", path)...)}
 	text, err := os.ReadFile(path)
 	require.NoError(t, err, got.Stdout+got.Stderr)
 	require.NoError(t, json.Unmarshal(text, got))

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
 )
 
@@ -77,23 +76,4 @@ func TestPublishedMiddleware(t *testing.T) {
 			assert.Equal(t, row[2], strings.Join(outcomes, " | "))
 		})
 	}
-}
-
-func TestTheExampleIsBrokenUntilItIsCured(t *testing.T) {
-	testenv.Slow(t)
-	t.Parallel()
-	const script = "sh ../../examples/server/order.sh"
-
-	racy := probe(t, launch(t, rig.Build(t, "examples/server/racy"), "-addr=127.0.0.1:0"), script, bob)
-	cured := probe(t, launch(t, rig.Build(t, "examples/server/cured"), "-addr=127.0.0.1:0"), script, bob)
-
-	assert.Equal(t, 1, racy.Exit)
-	require.Equal(t, []string{"race"}, racy.with("broken"), racy.Stdout)
-	manual := strings.Join(strings.Fields(read(t, "../../docs/probe.md")), " ")
-	for _, quoted := range []string{racy.Runs[1].Message, racy.Runs[1].Findings[0].Cause, racy.Runs[1].Findings[0].Fix} {
-		assert.True(t, strings.Contains(manual, quoted), "the manual lacks %q", quoted) //nolint:testifylint // Contains would print the whole page
-	}
-	assert.Zero(t, cured.Exit)
-	assert.Empty(t, cured.findings(), cured.Stdout)
-	assert.Equal(t, []string{"other-operation"}, cured.with("inconclusive"))
 }

@@ -34,10 +34,10 @@ func TestEachReportHasTheRequestsTheCauseAndTheCure(t *testing.T) {
 	require.Len(t, got.findings(), 1, got.Stdout)
 	sent := got.findings()[0].Exchanges
 	require.Len(t, sent, 2)
-	assert.Equal(t, []exchange{{sent[0].Key, "ord_2", 200}, {sent[0].Key, "ord_3", 200}}, sent)
+	assert.Equal(t, []exchange{{sent[0].Key, "ord_3", 200}, {sent[0].Key, "ord_4", 200}}, sent)
 	for name, text := range texts {
 		for _, want := range []string{
-			"POST /orders", sent[0].Key, "ord_2", "ord_3", "The route has no idempotency layer", "Store each response under its key",
+			"POST /orders", sent[0].Key, "ord_3", "ord_4", "The route has no idempotency layer", "Store each response under its key",
 			"inconclusive", "The experiment replay is broken on this write",
 		} {
 			assert.True(t, strings.Contains(text, want), "%s lacks %q", name, want) //nolint:testifylint // Contains would print the whole page
@@ -65,7 +65,7 @@ func TestNoReportHasTheOtherUsersCredential(t *testing.T) {
 func TestWhatCannotBeTestedIsInconclusive(t *testing.T) {
 	t.Parallel()
 	signed := func(next http.Handler) http.Handler {
-		nonces := make(chan struct{}, 2) // the clean run's, and the next run's first
+		nonces := make(chan struct{}, 3) // the clean runs', and the next run's first
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodGet {
 				return

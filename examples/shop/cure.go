@@ -12,9 +12,9 @@ import (
 )
 
 // customersKey is the first half of the cure. It is the same in every attempt at one checkout, so the providers
-// replay what they have already done. It has the customer's name, since two customers may pick the same key.
+// replay what they have already done. It differs for two customers who pick the same key.
 func customersKey(r *http.Request) string {
-	return customerOf(r) + " " + r.Header.Get("Idempotency-Key")
+	return idempotency.DerivedKey(r.Context(), "checkout")
 }
 
 // newMiddleware is the second half. It requires a key, lets one attempt run at a time, and replays a finished checkout.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
 
@@ -101,4 +102,24 @@ func addressed(apis []userapi.Description, k key, value reflect.Value) (meant []
 		}
 	}
 	return meant, value
+}
+
+// giveHintsToService takes from the flags each hint, such as --key, that does not start with the name of an API.
+func (f *File) giveHintsToService(options *run.Options) {
+	apis := valueOf[[]userapi.Description](f, apisKey)
+	namesAPI := func(hint string) bool {
+		return slices.ContainsFunc(apis, func(api userapi.Description) bool { return strings.HasPrefix(hint, api.Name+" ") })
+	}
+	service := reflect.ValueOf(&options.Service.Hints).Elem()
+	for field, flag := range reflect.ValueOf(&options.API.Hints).Elem().Fields() {
+		hints, _ := reflect.TypeAssert[[]string](flag)
+		flag.SetZero()
+		for _, hint := range hints {
+			list := service.FieldByIndex(field.Index)
+			if namesAPI(hint) {
+				list = flag
+			}
+			list.Set(reflect.Append(list, reflect.ValueOf(hint)))
+		}
+	}
 }

@@ -40,6 +40,9 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	for _, flag := range given {
 		f.overrule("", flag, flag == "env")
 	}
+	if _, isProbe := flags.(*probe.Options); isProbe && options.Service.URL != "" && !options.API.Given() {
+		f.giveHintsToService(options)
+	}
 	options.APIs, err = f.apis(&options.API)
 	return err
 }

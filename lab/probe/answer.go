@@ -102,7 +102,8 @@ func (a *answer) tag(like string) string {
 	if a.is(http.StatusCreated) {
 		return ""
 	}
-	if tag := a.Header.Get("ETag"); tag != "" || !a.accepted() {
+	tag := a.Header.Get("ETag")
+	if tag != "" || !a.accepted() {
 		return tag
 	}
 	i := slices.IndexFunc(a.fields, func(f field) bool {
@@ -112,7 +113,8 @@ func (a *answer) tag(like string) string {
 		return ""
 	}
 	text := a.fields[i].Text
-	if prefix, _, quoted := strings.Cut(like, `"`); quoted && !strings.Contains(text, `"`) {
+	prefix, _, quoted := strings.Cut(like, `"`)
+	if quoted && !strings.Contains(text, `"`) {
 		return prefix + `"` + text + `"`
 	}
 	return text

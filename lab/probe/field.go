@@ -24,6 +24,12 @@ func bodyFields(contentType string, body []byte) []field {
 	return fieldsOf(root)
 }
 
+// isOpaque reports whether a body has content, in no format that has fields.
+func isOpaque(contentType string, body []byte) bool {
+	root, _ := content.Parse(contentType, body)
+	return len(body) > 0 && root.Kind == content.Text
+}
+
 func queryFields(query string) []field { return fieldsOf(content.ParseQuery(query)) }
 
 var lastName = regexp.MustCompile(`([^.\[\]]*[^.\[\]\d][^.\[\]]*)[.\[\]\d]*$`)

@@ -7,7 +7,8 @@ import (
 	"github.com/onceplane/onceplane/lab/run"
 )
 
-// A wording is the part of a finding that is the same wherever it is found.
+// A wording is the part of a finding that is the same wherever it is found. Reports make one finding of all that have
+// the same title and fix.
 type wording struct {
 	outcome           run.Outcome
 	title, cause, fix string
@@ -20,23 +21,33 @@ func (w wording) because(format string, args ...any) *finding {
 	return &finding{run.Problem{Outcome: w.outcome, Title: w.title, Cause: w.cause, Fix: w.fix, Message: fmt.Sprintf(format, args...)}}
 }
 
-// on gives the finding its requests. The last one shows the flaw, if it is one.
+// on adds the requests that the finding is about. The last one shows the flaw, if it is one.
 func (f *finding) on(answers ...*answer) *finding {
-	f.Requests = nil
 	for _, a := range answers {
-		if f.Requests = append(f.Requests, a.Seq); f.Outcome == Broken {
-			f.Culprit = a.Seq
-		}
+		f.add(a.Seq)
 	}
-	slices.Sort(f.Requests)
-	f.Requests = slices.Compact(f.Requests)
 	return f
 }
 
-// listed adds what the list showed, which is then the evidence.
-func (f *finding) listed(c tally, answers ...*answer) *finding {
-	f.Message += fmt.Sprintf(" The list, #%d, then had %d new items, where one request makes %d.", c.after.Seq, c.made, c.usual)
-	return f.on(append(slices.Clone(answers), c.after)...)
+// shownBy adds a count's evidence.
+func (f *finding) shownBy(c count) *finding {
+	if c.Why != "" {
+		f.Message += " " + c.Why
+	}
+	for _, seq := range c.seqs {
+		f.add(seq)
+	}
+	return f
+}
+
+func (f *finding) add(seq int64) {
+	at, isKnown := slices.BinarySearch(f.Requests, seq)
+	if !isKnown {
+		f.Requests = slices.Insert(f.Requests, at, seq)
+	}
+	if f.Outcome == Broken {
+		f.Culprit = seq
+	}
 }
 
 func (f *finding) broken() bool { return f != nil && f.Outcome == Broken }

@@ -7,11 +7,14 @@ import (
 
 // A jsonReport is what --json writes. It leaves out the runs that were not made.
 type jsonReport struct {
-	Result       verdict.Result `json:"result"`
-	Reason       string         `json:"reason,omitempty"`
-	Runs         []jsonRun      `json:"runs"`
-	Untested     []string       `json:"untested"`
-	RefusedHosts []string       `json:"refused_hosts,omitempty"`
+	Result verdict.Result `json:"result"`
+	Reason string         `json:"reason,omitempty"`
+	Basis  string         `json:"basis,omitempty"`
+	// Settle has the flags that would settle what is inconclusive.
+	Settle       []run.Offer `json:"settle,omitempty"`
+	Runs         []jsonRun   `json:"runs"`
+	Untested     []string    `json:"untested"`
+	RefusedHosts []string    `json:"refused_hosts,omitempty"`
 	run.JSONAccept
 }
 
@@ -20,6 +23,7 @@ type jsonRun struct {
 	Operation  string        `json:"operation"`
 	Occurrence int           `json:"occurrence"`
 	Experiment string        `json:"experiment"`
+	Dependency string        `json:"dependency,omitempty"` // the outgoing write that went wrong
 	Outcome    run.Outcome   `json:"outcome"`
 	Findings   []jsonFinding `json:"findings"`
 	Message    string        `json:"message,omitempty"`
@@ -46,24 +50,27 @@ type jsonExchange struct {
 	ETag    string `json:"etag,omitempty"`
 }
 
-func newJSONReport(report *run.Report) jsonReport {
+func (p *Probe) jsonReport(report *run.Report) jsonReport {
 	shown := jsonReport{
 		Result:       report.Result(),
 		Reason:       report.Obstacle,
+		Basis:        report.PassBasis(),
+		Settle:       report.Offers(),
 		Runs:         []jsonRun{},
+		RefusedHosts: report.RefusedHosts,
 		JSONAccept:   report.JSONAccept(),
 		Untested:     append([]string{}, report.Untested...),
-		RefusedHosts: report.RefusedHosts,
 	}
 	for _, r := range report.Runs {
 		if r.Outcome != "" {
-			shown.Runs = append(shown.Runs, newJSONRun(r))
+			shown.Runs = append(shown.Runs, newJSONRun(p.cells[r]))
 		}
 	}
 	return shown
 }
 
-func newJSONRun(r *run.Run) jsonRun {
+func newJSONRun(c *cell) jsonRun {
+	r := c.run
 	shown := jsonRun{
 		API:          r.API,
 		Operation:    r.Operation,
@@ -73,6 +80,9 @@ func newJSONRun(r *run.Run) jsonRun {
 		JSONAccepted: r.JSONAccepted(),
 		Findings:     []jsonFinding{},
 		Message:      r.Headline(),
+	}
+	if c.call != nil {
+		shown.Dependency = c.call.Operation.ID
 	}
 	for _, problem := range r.EveryProblem() {
 		if problem.Outcome == run.Inconclusive {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
@@ -9,9 +10,11 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/lab/evidence"
 )
 
-// This file counts in a collection's list how often a write ran, which its responses may hide.
+// This file counts in a collection's list how often a write ran, which its responses may hide. Unlike an observer,
+// the list is a guess of the probe's. It may lag, and other clients may add to it.
 
 // A tally is what the list shows of the command's request and its copies.
 type tally struct {
@@ -21,18 +24,43 @@ type tally struct {
 }
 
 func (c tally) tooMany() bool { return c.usual > 0 && c.made > c.usual }
+func (c tally) isOnce() bool  { return c.usual > 0 && c.made == c.usual }
 
-// count reads the list again. Only one key may have been used since it was read before.
-func (t *trial) count(before, accepted *answer) (c tally) {
+func (c tally) comparison() evidence.Comparison {
+	return evidence.Comparison{
+		Why:  fmt.Sprintf("The list, #%d, then had %d new items, where one request makes %d.", c.after.Seq, c.made, c.usual),
+		Seqs: []int64{c.after.Seq},
+	}
+}
+
+// list reads the collection that the command's request adds to. It returns nil if there seems to be none.
+func (t *trial) list(note string) *answer {
+	if t.own.Method != http.MethodPost || t.subject.isEvent() {
+		return nil
+	}
+	a := t.sendOnce(note, t.own.read(t.own.Path), t.options.Patience)
+	if !a.is(http.StatusOK) {
+		return nil
+	}
+	return a
+}
+
+// tally reads the list again. Only one key may have been used since it was read before.
+func (t *trial) tally(before, response *answer) (c tally) {
 	if before == nil {
 		return c
 	}
 	c.after = t.list("the collection, after")
-	if c.made = t.added(before, c.after, accepted); c.made <= 1 || !t.control().accepted() {
+	c.made = t.added(before, c.after, response)
+	if c.made == 1 && showsAtOnce(before, c.after, response) {
+		c.usual = 1
+	}
+	if c.made <= 1 || !t.control().accepted() {
 		return c
 	}
 	last := t.list("the collection, after a request that came alone")
-	if c.usual = t.added(c.after, last, t.control()); c.usual == 0 || !showsAtOnce(c.after, last, t.control()) {
+	c.usual = t.added(c.after, last, t.control())
+	if c.usual == 0 || !showsAtOnce(c.after, last, t.control()) {
 		return tally{} // the list lags, so its new items may be those of earlier requests
 	}
 	return c
@@ -44,44 +72,66 @@ func showsAtOnce(before, after, made *answer) bool {
 		return true // there is nothing to look for, but the work is done
 	}
 	isNew := func(id string) bool {
-		has := func(f field) bool {
-			return f.Text == id && (naming.IsID(f.Name) || len(id) > longestCounter)
-		}
+		has := func(f field) bool { return f.Text == id && (naming.IsID(f.Name) || len(id) > longestCounter) }
 		return id != "" && slices.ContainsFunc(after.fields, has) && !slices.ContainsFunc(before.fields, has)
 	}
 	return slices.ContainsFunc(append(slices.Collect(maps.Values(made.ids())), made.ReturnedID), isNew)
 }
 
-// list reads the collection that the command's request adds to. It returns nil if there seems to be none.
-func (t *trial) list(note string) *answer {
-	if t.own.Method != http.MethodPost {
-		return nil
+// added counts the items that are new in a list, and that the request which got this response may have made.
+func (t *trial) added(before, after, made *answer) (n int) {
+	if after == nil {
+		return 0
 	}
-	if a := t.sendOnce(note, t.own.read(t.own.Path), t.options.Patience); a.is(http.StatusOK) {
-		return a
+	fresh := t.newItems(before, after)
+	// An item that differs from the request, where another agrees with it, is someone else's.
+	asked := slices.DeleteFunc(made.to.allFields(), func(f field) bool {
+		return !slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
+	})
+	for _, it := range fresh {
+		if !it.isAbandoned() && !slices.ContainsFunc(asked, func(f field) bool { return !it.has(f) }) {
+			n++
+		}
 	}
-	return nil
+	return n
 }
 
-var (
-	// inItem splits the path of a value in a list, which is near the top of its document.
-	inItem    = regexp.MustCompile(`^((?:[^.]*[^.\d][^.]*\.){0,3}\d+)(?:\.(.*))?$`)
-	abandoned = regexp.MustCompile(`(?i)fail|cancel|abort|error|roll|void`)
-)
+// newItems leaves out those of an earlier run, which the list shows only now.
+func (t *trial) newItems(before, after *answer) (fresh []item) {
+	old := map[string]int{}
+	for _, it := range itemsOf(before) {
+		old[it.identity()]++
+	}
+	for _, it := range itemsOf(after) {
+		id := it.identity()
+		_, isEarlier := t.usedIDs.Load(returnedID{t.run.Operation, id})
+		old[id]--
+		if old[id] < 0 && (!isEarlier || t.startsEmpty()) {
+			fresh = append(fresh, it)
+		}
+	}
+	return fresh
+}
 
 // An item is one of a list. The paths of its fields start within it.
 type item []field
 
+// inItem splits the path of a value in a list, which is near the top of its document.
+var inItem = regexp.MustCompile(`^((?:[^.]*[^.\d][^.]*\.){0,3}\d+)(?:\.(.*))?$`)
+
 func itemsOf(list *answer) (all []item) {
 	last := ""
 	for _, f := range list.fields {
-		if parts := inItem.FindStringSubmatch(f.Path); parts != nil {
-			if parts[1] != last {
-				all, last = append(all, nil), parts[1]
-			}
-			f.Path = parts[2]
-			all[len(all)-1] = append(all[len(all)-1], f)
+		parts := inItem.FindStringSubmatch(f.Path)
+		if parts == nil {
+			continue
 		}
+		if parts[1] != last {
+			all = append(all, nil)
+			last = parts[1]
+		}
+		f.Path = parts[2]
+		all[len(all)-1] = append(all[len(all)-1], f)
 	}
 	return all
 }
@@ -97,38 +147,14 @@ func (it item) identity() (id string) {
 	return id
 }
 
-// added counts the items that are new in a list, and that the request which got this response may have made.
-func (t *trial) added(before, after, made *answer) (n int) {
-	if after == nil {
-		return 0
-	}
-	old, items := map[string]int{}, itemsOf(after)
-	for _, it := range itemsOf(before) {
-		old[it.identity()]++
-	}
-	var fresh []item
-	for _, it := range items {
-		id := it.identity()
-		_, late := t.named.Load(namedID{t.run.Operation, id}) // an earlier run's, which the list shows only now
-		if old[id]--; old[id] < 0 && (!late || t.options.Setup != "") {
-			fresh = append(fresh, it)
-		}
-	}
-	// An item that differs from the request, where another agrees with it, is someone else's.
-	asked := slices.DeleteFunc(made.to.allFields(), func(f field) bool {
-		return !slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
-	})
-	for _, it := range fresh {
-		gaveUp := slices.ContainsFunc(it, func(f field) bool {
-			return (f.Name == "status" || f.Name == "state") && abandoned.MatchString(f.Text)
-		})
-		if !gaveUp && !slices.ContainsFunc(asked, func(f field) bool { return !it.has(f) }) {
-			n++
-		}
-	}
-	return n
-}
-
 func (it item) has(wanted field) bool {
 	return slices.ContainsFunc(it, func(f field) bool { return f.Name == wanted.Name && f.Text == wanted.Text })
+}
+
+var abandoned = regexp.MustCompile(`(?i)fail|cancel|abort|error|roll|void`)
+
+func (it item) isAbandoned() bool {
+	return slices.ContainsFunc(it, func(f field) bool {
+		return (f.Name == "status" || f.Name == "state") && abandoned.MatchString(f.Text)
+	})
 }

@@ -1,106 +1,109 @@
 package probe
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
-// A write is one that the server accepted in the clean run.
-type write struct {
-	*journal.Entry
-	occurrence, among int
-	// next is the first write after it of another operation: one with a key if there is any.
-	next *write
-	runs map[string]*run.Run // by experiment
-	// idPath is what [trial.findIDPath] found, once idPathKnown is set. Both belong to the experiment that has the turn.
-	idPath      *string
-	idPathKnown bool
-	// slowest is the longest that the server has taken over it, in any run.
-	slowest atomic.Int64
-}
+// mostOfOneKind bounds the writes of an experiment that is made on each, unless --thorough is given.
+const mostOfOneKind = 10
 
-func (w *write) keyed() bool  { return w.Operation.TakesKey() && w.Key != "" }
-func (w *write) tagged() bool { return isTag(w.IfMatch) }
+// An unmetNeed is why an experiment is not made on an operation.
+type unmetNeed struct{ experiment, operation, why string }
 
-func isTag(ifMatch string) bool { return ifMatch != "" && ifMatch != "*" }
-
-func (w *write) took() time.Duration { return time.Duration(w.slowest.Load()) }
-
-func writesOf(entries []journal.Entry) (all []*write) {
-	made := map[string]int{}
-	for i := range entries {
-		e := &entries[i]
-		if made[e.Operation.ID]++; e.Committed && e.Operation.Proxied {
-			w := &write{Entry: e, occurrence: made[e.Operation.ID], runs: map[string]*run.Run{}}
-			w.slowest.Store(int64(e.Ended.Real.Sub(e.Started.Real)))
-			all = append(all, w)
-		}
-	}
-	for i, w := range all {
-		w.among = made[w.Operation.ID]
-		for _, later := range all[i+1:] {
-			if later.Operation.API == w.Operation.API && later.Operation.ID != w.Operation.ID && (w.next == nil || later.keyed()) {
-				if w.next = later; later.keyed() {
-					break
-				}
-			}
-		}
-	}
-	return all
-}
-
-// hasPair reports whether the key of any write can be tried on another.
-func (p *Probe) hasPair() bool {
-	return slices.ContainsFunc(p.writes, func(w *write) bool { return w.keyed() && w.next != nil })
-}
-
-// plan pairs each experiment with the first write of each operation that it fits.
-func (p *Probe) plan() (runs []*run.Run, err error) {
+// plan pairs each experiment with the writes that it fits, by operation.
+func (p *Probe) plan(ctx context.Context) (runs []*run.Run, _ error) {
 	o := &p.options
-	hasPair := p.hasPair()
-	var operations []string
-	for _, w := range p.writes {
-		operations = append(operations, w.Operation.ID)
-	}
-	operations = distinct(operations)
-	covered := map[string]bool{} // by experiment
+	operations := operationsOf(p.writes, always)
 	for _, operation := range operations {
 		for _, e := range experiments() {
-			if !p.asksFor(operation, o.Operations) || !p.asksFor(e.name, o.Experiments) || o.Quick && covered[e.name] {
+			isCovered := o.Quick && hasExperiment(runs, e.name)
+			if !p.asksFor(operation, o.Operations) || !p.asksFor(e.name, o.Experiments) || isCovered {
 				continue
 			}
-			for _, w := range p.writes {
-				if w.Operation.ID != operation || !e.on(w) || o.Occurrence > 0 && w.occurrence != o.Occurrence || e.onNext && w.next == nil && hasPair {
-					continue
-				}
-				r := &run.Run{Operation: operation, Occurrence: w.occurrence, Among: w.among, Scenario: e.scenario(), Sent: map[int64]string{}}
-				runs, w.runs[e.name], p.subjects[r], covered[e.name] = append(runs, r), r, w, true
-				if !o.Thorough {
-					break
-				}
+			planned, err := p.planExperiment(ctx, e, operation)
+			if err != nil {
+				return nil, err
 			}
+			runs = append(runs, planned...)
 		}
 	}
 	return runs, p.checkComplete(runs, operations)
 }
 
 func (p *Probe) asksFor(name string, only []string) bool {
-	return !slices.Contains(p.options.Skip, name) && (len(only) == 0 || slices.Contains(only, name))
+	return !p.options.Skips(name) && (len(only) == 0 || slices.Contains(only, name))
+}
+
+func hasExperiment(runs []*run.Run, name string) bool {
+	return slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Scenario.Name == name })
+}
+
+func (p *Probe) planExperiment(ctx context.Context, e *experiment, operation string) (runs []*run.Run, _ error) {
+	subjects, missing := p.subjectsOf(e, operation)
+	for _, w := range subjects {
+		measured := w
+		if e.onEach {
+			measured = w.firstOfKind
+		}
+		if e.counts {
+			if err := p.measure(ctx, measured); err != nil {
+				return nil, err
+			}
+		}
+		calls := []*journal.Entry{nil}
+		if e.onEachCall {
+			calls = w.alone.own.Writes
+			missing = "the request causes no outgoing write that a repeat would do again"
+		}
+		for _, call := range calls {
+			runs = append(runs, p.addCell(e, w, call))
+		}
+	}
+	if len(runs) == 0 && missing != "" {
+		p.unmet = append(p.unmet, unmetNeed{e.name, operation, missing})
+	}
+	return runs, nil
+}
+
+// subjectsOf picks the first write of each kind, unless more are asked for. Missing is what the experiment lacks on others.
+func (p *Probe) subjectsOf(e *experiment, operation string) (subjects []*write, missing string) {
+	o := &p.options
+	for _, w := range p.writes {
+		if w.Operation.ID != operation || !e.on(w) || o.Occurrence > 0 && w.occurrence != o.Occurrence {
+			continue
+		}
+		lacks := e.lacks(p, w)
+		switch {
+		case lacks != "" && missing == "":
+			missing = lacks
+		case lacks != "", o.Quick && len(subjects) > 0:
+		case o.Thorough, e.onEach && len(subjects) < mostOfOneKind, !slices.ContainsFunc(subjects, w.isOfKind):
+			subjects = append(subjects, w)
+		}
+	}
+	return subjects, missing
+}
+
+func (p *Probe) addCell(e *experiment, w *write, call *journal.Entry) *run.Run {
+	r := &run.Run{Operation: w.Operation.ID, Occurrence: w.occurrence, Among: w.among, Scenario: e.scenario()}
+	if call != nil || w.alone.lag > 0 {
+		r.Delay = p.settleTime()
+	}
+	c := &cell{experiment: e, subject: w, call: call, run: r}
+	w.cells = append(w.cells, c)
+	p.cells[r] = c
+	return r
 }
 
 // checkComplete refuses a plan that leaves out something that was asked for by name, since a pass would seem to cover it.
 func (p *Probe) checkComplete(runs []*run.Run, operations []string) error {
-	if !slices.ContainsFunc(p.writes, func(w *write) bool { return w.keyed() || w.tagged() }) {
-		return errors.New("no write that the server accepted has an idempotency key or a tag in If-Match, so there is no promise to test. " +
-			"Make the command send one. If the key has a name of its own, give that with --key")
-	}
 	for _, name := range p.options.Operations {
 		switch {
 		case !slices.Contains(operations, name):
@@ -110,9 +113,12 @@ func (p *Probe) checkComplete(runs []*run.Run, operations []string) error {
 		}
 	}
 	for _, name := range p.options.Experiments {
-		if !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Scenario.Name == name }) {
-			return fmt.Errorf("--experiment: %s fits none of the writes to probe", name)
+		if !hasExperiment(runs, name) {
+			return fmt.Errorf("--experiment: %s fits none of the writes to probe%s", name, p.whyUnmet(name))
 		}
+	}
+	if len(runs) == 0 && len(p.unmet) > 0 {
+		return errors.New("no experiment can be made" + p.whyUnmet(p.unmet[0].experiment))
 	}
 	if len(runs) == 0 {
 		return errors.New("the flags leave no run to make")
@@ -120,12 +126,11 @@ func (p *Probe) checkComplete(runs []*run.Run, operations []string) error {
 	return nil
 }
 
-// distinct returns each name once, in the order of their first places.
-func distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(names, func(name string) bool {
-		before := seen[name]
-		seen[name] = true
-		return before
-	})
+// whyUnmet ends a sentence, or is empty.
+func (p *Probe) whyUnmet(experiment string) string {
+	at := slices.IndexFunc(p.unmet, func(need unmetNeed) bool { return need.experiment == experiment })
+	if at < 0 {
+		return ""
+	}
+	return ": " + p.unmet[at].why
 }

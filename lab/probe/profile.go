@@ -8,7 +8,7 @@ const (
 	Held   run.Outcome = "held"
 )
 
-// Profile implements [run.Method]. A probe passes if nothing broke and something held.
+// Profile implements [run.Method]. A probe passes if nothing broke, something held, and no essential experiment is in doubt.
 func (p *Probe) Profile() *run.Profile {
 	profile := &run.Profile{
 		Name:          "probe",
@@ -26,9 +26,9 @@ func (p *Probe) Profile() *run.Profile {
 			{Outcome: Held, Sign: "."},
 		},
 		Good:         Held,
-		BlocksPass:   func(*run.Run) bool { return false },
+		BlocksPass:   p.blocksPass,
 		NeedsGoodRun: true,
-		JSON:         func(report *run.Report) any { return newJSONReport(report) },
+		JSON:         func(report *run.Report) any { return p.jsonReport(report) },
 	}
 	profile.Ignorable = profile.ScenarioNames()
 	profile.Acceptable = append(profile.ScenarioNames(), string(Broken))

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
 	"path"
@@ -39,10 +38,12 @@ func (r request) isKey(f field) bool {
 func (r request) withKey(key string) request {
 	changed := r.clone()
 	changed.key = key
-	if query := queryFields(r.Query); slices.ContainsFunc(query, r.isKey) {
+	query := queryFields(r.Query)
+	if slices.ContainsFunc(query, r.isKey) {
 		changed.Query = string(query[slices.IndexFunc(query, r.isKey)].In([]byte(r.Query), key))
 	}
-	if body := r.bodyFields(); slices.ContainsFunc(body, r.isKey) {
+	body := r.bodyFields()
+	if slices.ContainsFunc(body, r.isKey) {
 		changed.Body = body[slices.IndexFunc(body, r.isKey)].In(changed.Body, key)
 	}
 	if r.keyName == infer.LastSegment {
@@ -67,7 +68,8 @@ func (r request) withKeyOf(other request) request {
 	if r.key != "" {
 		return r.withKey(other.key)
 	}
-	r.key, r.keyName = other.key, other.keyName
+	r.key = other.key
+	r.keyName = other.keyName
 	return r.withHeader(http.Header{other.keyName: {other.key}})
 }
 
@@ -80,47 +82,6 @@ func (r request) withHeader(header http.Header) request {
 }
 
 func (r request) withTag(tag string) request { return r.withHeader(http.Header{"If-Match": {tag}}) }
-
-// A change is a field of a request that can be given other values. The zero value changes nothing.
-type change struct {
-	field
-	inQuery bool
-}
-
-// changes returns the few that the server most likely accepts: in the body or, if that has none, in the query.
-func (r request) changes() (all []change) {
-	const most = 3
-	usable := func(all []field) []field { return changeable(slices.DeleteFunc(all, r.isKey)) }
-	for _, f := range usable(r.bodyFields()) {
-		all = append(all, change{field: f})
-	}
-	if len(all) == 0 {
-		for _, f := range usable(queryFields(r.Query)) {
-			all = append(all, change{f, true})
-		}
-	}
-	return all[:min(len(all), most)]
-}
-
-// with makes the nth variant of a change. Call it before any other method, since those move the fields.
-func (r request) with(c change, n int) request {
-	changed := r.clone()
-	switch {
-	case c.Path == "":
-	case c.inQuery:
-		changed.Query = string(c.In([]byte(r.Query), c.Variant(n)))
-	default:
-		changed.Body = c.In(changed.Body, c.Variant(n))
-	}
-	return changed
-}
-
-func (c change) String() string {
-	if c.Path == "" {
-		return "nothing else changed"
-	}
-	return `"` + cmp.Or(c.Name, c.Path) + `" changed`
-}
 
 var credentialName = regexp.MustCompile(`(?i)token|key|auth|secret|version`)
 

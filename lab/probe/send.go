@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
 
 // This file has the ways in which a trial sends a request. Each takes a note, which tells the reader what was sent.
 
 const (
-	// mostSent bounds the requests of one experiment. After that they get no response, which proves nothing.
+	// mostSent bounds the requests of one round. After that they get no response, which proves nothing.
 	mostSent = 100
 	// mostRetries is how often a request is sent again within --patience.
 	mostRetries = 12
@@ -23,15 +24,25 @@ const (
 )
 
 func (t *trial) record(note string, r request, got *proxy.Answer) *answer {
-	t.run.Sent[got.Seq] = note
-	t.wrote = t.wrote || r.Method != http.MethodGet
+	t.sent[got.Seq] = note
+	t.sentInRound++
+	if r.Method != http.MethodGet {
+		t.wrote = true
+		t.isSettled = false
+	}
+	got.ReturnedID = t.baseline.OfCopies([]journal.Entry{*got.Entry}).ReturnedID(got.Seq)
 	return newAnswer(r, got)
 }
 
-// context has ended already if the experiment has used up its requests.
+func (t *trial) nextRound() {
+	t.round++
+	t.sentInRound = 0
+}
+
+// context has ended already if the round has used up its requests.
 func (t *trial) context(adding int) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(t.ctx)
-	if len(t.run.Sent)+adding > mostSent {
+	if t.sentInRound+adding > mostSent {
 		cancel()
 	}
 	return ctx, cancel
@@ -44,37 +55,36 @@ func (t *trial) sendOnce(note string, r request, limit time.Duration) *answer {
 	if limit > 0 {
 		defer time.AfterFunc(limit, cancel).Stop()
 	}
-	return t.record(note, r, t.port.Send(ctx, t.experiment.name, r.Request))
+	return t.record(note, r, t.taken.Send(ctx, t.experiment.name, r.Request))
 }
 
 // send waits out a rate limit.
 func (t *trial) send(note string, r request) *answer { return t.persist(note, r, (*answer).throttled) }
 
 // persist sends the request until its response is no reason to wait, or --patience is over.
-func (t *trial) persist(note string, r request, wait func(*answer) bool) *answer {
+func (t *trial) persist(note string, r request, mustWait func(*answer) bool) *answer {
 	patience := t.options.Patience
-	deadline, pause := time.Now().Add(patience), 25*time.Millisecond
+	deadline := time.Now().Add(patience)
+	pause := 50 * time.Millisecond
 	for retries := 1; ; retries++ {
-		// A server may also block a key by keeping its requests waiting.
 		a := t.sendOnce(note, r, t.limit())
 		left := time.Until(deadline)
-		if !wait(a) || left <= 0 || retries > mostRetries {
+		if !mustWait(a) || left <= 0 || retries > mostRetries {
 			return a
 		}
-		seconds, _ := strconv.Atoi(a.Header.Get("Retry-After"))
-		if pause *= 2; retries == mostRetries {
+		if retries == mostRetries {
 			pause = left
 		}
+		seconds, _ := strconv.Atoi(a.Header.Get("Retry-After"))
 		if !t.sleep(min(left, max(pause, time.Duration(seconds)*time.Second))) {
 			return a
 		}
-		if retries < mostRetries {
-			pause = min(pause, patience/mostRetries)
-		}
+		pause = 2 * min(pause, patience/mostRetries)
 	}
 }
 
-// limit is how long a request may wait for its response. The command's own has only the upstream's limit.
+// limit is how long a request may wait for its response, since a server may block a key by keeping its requests
+// waiting. The command's own has only the upstream's limit.
 func (t *trial) limit() time.Duration {
 	if !t.wrote {
 		return 0
@@ -82,6 +92,7 @@ func (t *trial) limit() time.Duration {
 	return t.options.Patience + 3*t.subject.took()
 }
 
+// sleep reports false if the probe was interrupted.
 func (t *trial) sleep(d time.Duration) bool {
 	select {
 	case <-time.After(d):
@@ -93,19 +104,24 @@ func (t *trial) sleep(d time.Duration) bool {
 
 // first sends the command's own request, whose response the command is to get.
 func (t *trial) first() *answer {
-	began, sent := time.Now(), len(t.run.Sent)
-	if t.reply = t.send("the command's request", t.own); len(t.run.Sent) == sent+1 {
-		t.subject.slowest.Store(int64(max(t.subject.took(), time.Since(began))))
-	}
+	t.reply = t.send("the command's request", t.own)
+	took := t.reply.Entry.Ended.Real.Sub(t.reply.Entry.Started.Real)
+	t.subject.slowest.Store(int64(max(t.subject.took(), took)))
 	return t.reply
 }
 
 // control sends the command's request under a new key, once, to see what the key has to do with a response.
 func (t *trial) control() *answer { return t.controlOf(t.own) }
 
+// controlOf waits for the control's work, so that no later window takes it for a copy's.
 func (t *trial) controlOf(r request) *answer {
-	if t.controls[r] == nil {
-		t.controls[r] = t.send(underFreshKey, r.withFreshKey())
+	if t.controls[r] != nil {
+		return t.controls[r]
+	}
+	w := t.mark()
+	t.controls[r] = t.send(underFreshKey, r.withFreshKey())
+	if t.controls[r].accepted() {
+		t.awaitWork(w)
 	}
 	return t.controls[r]
 }
@@ -118,12 +134,35 @@ func (t *trial) together(note string, requests []request) (answers []*answer) {
 	for _, r := range requests {
 		plain = append(plain, r.Request)
 	}
-	for i, got := range t.port.Together(ctx, t.experiment.name, plain) {
+	for i, got := range t.taken.Together(ctx, t.experiment.name, plain) {
 		answers = append(answers, t.record(note, requests[i], got))
 	}
 	return slices.SortedFunc(slices.Values(answers), func(a, b *answer) int { return cmp.Compare(a.Seq, b.Seq) })
 }
 
 func (t *trial) hangUp(pause time.Duration) *answer {
-	return t.record("the command's request; the probe then hung up", t.own, t.port.HangUp(t.ctx, t.experiment.name, t.own.Request, pause))
+	got := t.taken.HangUp(t.ctx, t.experiment.name, t.own.Request, pause)
+	return t.record("the command's request; the probe then hung up", t.own, got)
+}
+
+// underFreshKeys repeats an experiment that has held, since luck in timing may have hidden a flaw. It returns only a flaw.
+func (t *trial) underFreshKeys(times int, experiment func(*trial) *finding) *finding {
+	own := t.own
+	reply := t.reply
+	defer func() {
+		t.own = own
+		t.reply = reply
+	}()
+	for range times {
+		t.nextRound()
+		t.own = own.withFreshKey()
+		found := experiment(t)
+		if found.broken() {
+			return found
+		}
+		if found != nil {
+			break
+		}
+	}
+	return nil
 }

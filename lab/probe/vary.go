@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -42,6 +43,23 @@ func (f field) Variant(n int) string {
 		return text[:at[0]] + strings.Repeat("0", max(0, at[1]-at[0]-len(raised))) + raised + text[at[1]:]
 	}
 	return text + string(rune('a'+n%26))
+}
+
+// varyContent changes one byte of a text or a file, and keeps its length. It is another for each n from 1 to 25.
+// The byte is near the middle, since many formats fix how they start and end.
+func varyContent(content string, n int) string {
+	middle := len(content) / 2
+	for _, from := range []int{middle, 0} {
+		at := letter.FindStringIndex(content[from:])
+		if at != nil {
+			i := from + at[0]
+			return content[:i] + field{Text: content[i : i+1]}.Variant(n) + content[i+1:]
+		}
+	}
+	if utf8.ValidString(content) {
+		return field{Text: content}.Variant(n)
+	}
+	return content[:middle] + string([]byte{content[middle] ^ byte(n)}) + content[middle+1:]
 }
 
 var (

@@ -37,6 +37,18 @@ func TestVariantsDifferFromEachOther(t *testing.T) {
 	}
 }
 
+func TestATextOrAFileGetsVariantsOfItsOwnLength(t *testing.T) {
+	for _, content := range []string{"draft 2", "z", "BEGIN:VCARD\nFN:Ann Example\nEND:VCARD", "\xff\x00\xfe", "x 1234"} {
+		seen := map[string]bool{content: true}
+		for n := 1; n <= 25; n++ {
+			variant := varyContent(content, n)
+			seen[variant] = true
+			assert.Len(t, variant, len(content))
+		}
+		assert.Len(t, seen, 26, content)
+	}
+}
+
 func TestAFreshKeyHasTheFormOfTheOldOne(t *testing.T) {
 	for like, pattern := range map[string]string{
 		`"6f1c1f0e-8a53-4a3c-9d55-0b6a3f1e7c01"`: `^"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"$`,

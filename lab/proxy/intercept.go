@@ -82,6 +82,22 @@ func (r *Request) Plain() *Request {
 // Abandoned reports whether the client has hung up.
 func (w *Write) Abandoned() bool { return w.call.request.Context().Err() != nil }
 
+// ShowKey puts a key that the proxy has not found in the journal, for the write and for every copy of it.
+func (w *Write) ShowKey(name, key string) {
+	w.call.entry.Key = journal.Clip(key)
+	w.call.entry.KeyName = name
+}
+
+// Seq is the write's place in the journal, once it has been passed. Until then it is 0.
+func (w *Write) Seq() int64 { return w.call.entry.Seq }
+
+// Acknowledge answers in the upstream's place, with a response that it once gave. The write stays out of the journal.
+func (w *Write) Acknowledge(like *journal.Entry) {
+	w.client.Header().Set("Content-Type", like.Response.Get("Content-Type"))
+	w.client.WriteHeader(like.Status)
+	_, _ = w.client.Write(like.Response.Body) // a client that has hung up changes nothing
+}
+
 // Pass forwards the write as the proxy does any other.
 func (w *Write) Pass() { w.call.serve(w.client) }
 

@@ -22,6 +22,8 @@ type Answer struct {
 	Body []byte
 	// ReturnedID is as in [journal.Entry], and Target is the request's.
 	ReturnedID, Target string
+	// Entry is the request in the journal.
+	Entry *journal.Entry
 
 	call    *call
 	rawBody []byte // as the upstream sent it
@@ -39,8 +41,12 @@ func (w *Write) send(ctx context.Context, label string, r *Request, transport ht
 	c := w.call.newCall(w.httpRequest(ctx, r), spoolOf(r.Body))
 	c.probeTransport = transport
 	c.entry.Fault = label
+	if own := w.call.entry; own.KeyName != "" && c.entry.Operation.Writes() {
+		c.entry.Key = own.Key
+		c.entry.KeyName = own.KeyName
+	}
 
-	a := &Answer{call: c, Target: c.described.Target}
+	a := &Answer{call: c, Target: c.described.Target, Entry: c.entry}
 	c.serveWithNoClient(func(out *wire.Response) {
 		c.forward(out)
 		if a.fill(out) {

@@ -64,13 +64,16 @@ func (p *page) request(e *journal.Entry, problem *run.Problem, sent string) {
 		pointer = span{"  <- the mistake", red}
 	}
 	p.line(margin(fmt.Sprintf("#%d", e.Seq)), span{text: requestLine(e, room-width(pointer.text))}, pointer)
-	if e.Operation.TakesKey() {
+	if e.Operation.TakesKey() || e.KeyName != "" {
 		name := cmp.Or(e.KeyName, e.Operation.KeyName)
 		key := cmp.Or(e.Key, e.Request.Get(http.CanonicalHeaderKey(name)), "(none)") // the header has one that was refused
 		p.line(indent, span{text: clip(name+": "+key, room)})
 	}
 	if e.IfMatch != "" {
 		p.line(indent, span{text: clip("If-Match: "+e.IfMatch, room)})
+	}
+	if e.Request.Get("If-None-Match") == "*" {
+		p.line(indent, span{text: "If-None-Match: *"})
 	}
 	if sent != "" {
 		p.ownRequest(e, sent, e.Seq == problem.Culprit)

@@ -24,13 +24,17 @@ func (w *Workspace) Execute(ctx context.Context, killWhen Trigger) (Execution, e
 		}
 	}
 	w.runner.executions.Add(1)
-	return w.execute(ctx, w.command("command", w.runner.options.Command), killWhen)
+	command := w.command("command", w.runner.options.Command)
+	if w.proxy != nil {
+		command.Env = append(command.Env, w.proxy.commandEnv...)
+	}
+	return w.execute(ctx, command, killWhen)
 }
 
 // ExecuteClean is Execute for a clean run, whose credentials are then kept out of the whole report.
 func (w *Workspace) ExecuteClean(ctx context.Context) (Execution, error) {
 	done, err := w.Execute(ctx, w.UntilOverflow)
-	w.runner.report.secrets.Note(w.Variables().Secrets...)
+	w.runner.report.secrets.Note(w.credentials()...)
 	return done, err
 }
 
@@ -67,7 +71,7 @@ func (w *Workspace) execute(ctx context.Context, command child.Command, killWhen
 		return Execution{}, err
 	}
 	done := Execution{Exit: exit, Entries: record.Entries, Missed: record.Missed, Service: w.Service.state(), tally: tally}
-	w.runner.report.mask(&done, w.Variables().Secrets)
+	w.runner.report.mask(&done, w.credentials())
 	return done, upstreamFailure(&done)
 }
 

@@ -51,7 +51,7 @@ func (w *Workspace) Watch(ctx context.Context) (_ *Watch, err error) {
 		return nil, nil
 	}
 	watch := &Watch{workspace: w}
-	if watch.observation.Start, err = w.observe(ctx); err != nil {
+	if watch.observation.Start, err = w.Observe(ctx); err != nil {
 		return nil, err
 	}
 	return watch, w.forgetRequests(ctx)
@@ -63,7 +63,7 @@ func (watch *Watch) EachWrite(ctx context.Context) {
 	if watch == nil {
 		return
 	}
-	watch.workspace.Wire().SetAroundWrite(func(seq int64, do func() (status int)) {
+	watch.workspace.commandWire().SetAroundWrite(func(seq int64, do func() (status int)) {
 		watch.mu.Lock()
 		defer watch.mu.Unlock()
 		step := evidence.Step{Seq: seq}
@@ -129,7 +129,7 @@ func (r *Runner) lateWait() time.Duration { return cmp.Or(r.options.Settle, late
 // look runs the observer, unless it has failed. Its error waits for [Watch.End].
 func (watch *Watch) look(ctx context.Context) (output observer.Output) {
 	if watch.err == nil {
-		output, watch.err = watch.workspace.observe(ctx)
+		output, watch.err = watch.workspace.Observe(ctx)
 	}
 	return output
 }
@@ -149,7 +149,7 @@ func (watch *Watch) End(ctx context.Context, entries []journal.Entry) (*evidence
 	if watch == nil {
 		return nil, nil
 	}
-	watch.workspace.Wire().SetAroundWrite(nil)
+	watch.workspace.commandWire().SetAroundWrite(nil)
 	watch.mu.Lock()
 	defer watch.mu.Unlock()
 	watch.observation.End = watch.lastOutput(ctx, entries)
@@ -162,7 +162,8 @@ func (w *Workspace) forgetRequests(ctx context.Context) error {
 	return err
 }
 
-func (w *Workspace) observe(ctx context.Context) (observer.Output, error) {
+// Observe runs the observer once. There must be one.
+func (w *Workspace) Observe(ctx context.Context) (observer.Output, error) {
 	options := w.runner.options
 	printed := &limitedOutput{exceeded: make(chan struct{})}
 	command := w.Script(options.Observe)

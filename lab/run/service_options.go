@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/loopback"
+	"github.com/onceplane/onceplane/lab/infer"
 )
 
 // portPlaceholder stands for the service's port in its options and in --env.
@@ -16,6 +17,8 @@ type ServiceOptions struct {
 	Run   string `config:"run" required:"true" help:"A line of the shell that starts the service."`
 	URL   string `config:"url" help:"Where the service listens, with {port} for its port. A worker has none."`
 	Ready string `config:"ready" help:"A path that answers 2xx once the service is ready. With none, the port only has to accept."`
+	// Hints are about the requests that come in. Only a probe sees those.
+	infer.Hints `embed:""`
 }
 
 // Given reports whether there is a service.

@@ -32,7 +32,8 @@ type Workspace struct {
 
 	runner *Runner
 	dir    string
-	env    []string // NAME=value
+	env    []string      // NAME=value
+	proxy  *serviceProxy // nil unless the method has asked for one
 }
 
 // InWorkspace makes a workspace, runs --setup and starts the service in it, and removes it once use has returned.
@@ -55,6 +56,7 @@ func (r *Runner) InWorkspace(ctx context.Context, timeout time.Duration, use fun
 			return err
 		}
 		defer w.Service.stop()
+		defer w.closeProxy()
 	}
 	w.env = w.environment()
 	began := time.Now()
@@ -118,14 +120,22 @@ func exitError(flag string, code int, printed string) error {
 }
 
 // environment returns the variables, and then those of --env with their placeholders filled in.
-func (w *Workspace) environment() (all []string) {
+func (w *Workspace) environment() []string {
+	if w.Service == nil {
+		return w.environmentFor("", "")
+	}
+	return w.environmentFor(w.Service.URL, w.Service.port)
+}
+
+// environmentFor is environment for a program that reaches the service at this URL and port.
+func (w *Workspace) environmentFor(serviceURL, port string) (all []string) {
 	v := w.Variables()
 	var pairs []string
-	if w.Service != nil {
-		pairs = []string{portPlaceholder, w.Service.port}
+	if port != "" {
+		pairs = []string{portPlaceholder, port}
 	}
-	if w.Service != nil && w.Service.URL != "" {
-		all = []string{"ONCEPLANE_SERVICE_URL=" + w.Service.URL}
+	if serviceURL != "" {
+		all = []string{"ONCEPLANE_SERVICE_URL=" + serviceURL}
 	}
 	for name, value := range v.Env {
 		all = append(all, name+"="+value)
