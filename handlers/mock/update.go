@@ -4,6 +4,7 @@ import (
 	"maps"
 	"mime"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -71,18 +72,7 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 			set(changed, id.Member, old)
 		}
 	}
-	for _, p := range s.Members() {
-		switch name := schema.Fold(p.Name); {
-		case strings.Contains(name, "updated") || strings.Contains(name, "modified") || name == "updatetime":
-			if now, ok := p.Schema.Time(x.tx.Now); ok && schema.IsAboutNow(name) {
-				set(changed, p.Name, now)
-			}
-		case name == "version" && p.Schema.Is(schema.Integer):
-			if version, ok := schema.AsInt(it.members[p.Name]); ok {
-				set(changed, p.Name, schema.Int(version+1))
-			}
-		}
-	}
+	x.touch(it, changed)
 	fitted := withUndeclared(s, x.filler.Fill(s, schema.Whole{Value: changed}, nil), changed)
 	cycle := it.of.Primary.Lifecycle
 	if cycle != nil && schema.Text(fitted[cycle.Member]) != cycle.Pending {
@@ -90,6 +80,26 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 	}
 	it.members = fitted
 	return x.save(it)
+}
+
+// touch sets the members in which a server notes a change. A time that the request has changed stays. So does a
+// version that a create may set, which is then no counter.
+func (x *exchange) touch(it *item, changed schema.Members) {
+	primary := it.of.Primary
+	for _, p := range primary.Item.Members() {
+		switch name := schema.Fold(p.Name); {
+		case strings.Contains(name, "updated") || strings.Contains(name, "modified") || name == "updatetime":
+			isSent := !reflect.DeepEqual(changed[p.Name], it.members[p.Name])
+			if now, ok := p.Schema.Time(x.tx.Now); ok && schema.IsAboutNow(name) && !isSent {
+				changed[p.Name] = now
+			}
+		case name == "version" && p.Schema.Is(schema.Integer):
+			isClients := primary.Has(openapi.Create) && primary.First(openapi.Create).MaySend(p.Name)
+			if version, ok := schema.AsInt(it.members[p.Name]); ok && !isClients {
+				changed[p.Name] = schema.Int(version + 1)
+			}
+		}
+	}
 }
 
 func (x *exchange) delete() error {

@@ -89,6 +89,12 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 	return nil, false
 }
 
+// isListOfMany reports whether a schema is a list's, and not that of one object that has a list among its members.
+func isListOfMany(s *schema.Schema, noun string) bool {
+	_, lists := findList(s, noun, false)
+	return lists && !hasID(s.At(findObject(s, noun)...), noun)
+}
+
 // findListOfOne is for an API that puts even one object in a list, as in {"Accounts": [{…}]}.
 func findListOfOne(s *schema.Schema, noun string) (at []string, found bool) {
 	if hasID(s.At(findObject(s, noun)...), noun) {

@@ -48,8 +48,8 @@ func (v *survey) holdsObjects(at path) bool {
 	}
 	made := post.Success.Schema
 	noun := nounOf(at)
-	_, answersWithList := findList(made, noun, false)
-	return mayBeNoun && !answersWithList && (hasItems || v.isList(at) && hasID(made.At(findObject(made, noun)...), noun))
+	makesOne := hasID(made.At(findObject(made, noun)...), noun)
+	return mayBeNoun && !isListOfMany(made, noun) && (hasItems || v.isList(at) && makesOne)
 }
 
 // isNamedAsRead reports whether the operationId starts with a verb that only reads. It passes over a collection's name

@@ -54,9 +54,8 @@ func (c *Collection) makesObjects() bool {
 	if create == nil {
 		return false
 	}
-	_, answersWithList := findList(create.Success.Schema, c.Noun, false)
 	hasValues := len(create.Input().Members()) > 0 && c.Has(Get)
-	return !answersWithList && (!create.steps.endsInParameter() || hasValues)
+	return !isListOfMany(create.Success.Schema, c.Noun) && (!create.steps.endsInParameter() || hasValues)
 }
 
 func (c *Collection) isWiderThan(narrow *Collection) bool {

@@ -88,7 +88,7 @@ func (f *filling) fill(s *Schema, m material, needed bool) (any, bool) {
 	if _, ok := m.given.(Absent); ok {
 		return f.emptiest(s, m), needed
 	}
-	if m.isGiven && (s == nil || m.given == nil && s.takesNull()) {
+	if m.isGiven && (s == nil || m.given == nil && s.keepsNull()) {
 		return withoutMarkers(m.given), true
 	}
 	if m.given != nil {
@@ -115,6 +115,10 @@ func (f *filling) fill(s *Schema, m material, needed bool) (any, bool) {
 func (s *Schema) takesNull() bool {
 	return s != nil && s.Nullable && !s.nullIsDoubtful && (s.Enum == nil || slices.Contains(s.Enum, nil))
 }
+
+// keepsNull reports whether a null that was given stays. That is so wherever the schema allows one, even where none
+// would be made up.
+func (s *Schema) keepsNull() bool { return s == nil || !s.nullIsDoubtful && s.Holds(nil) }
 
 // fromSamples makes the value from the clock, the default or an example.
 func (f *filling) fromSamples(s *Schema, m material) (any, bool) {
@@ -241,7 +245,7 @@ func (f *filling) array(s *Schema, m material) (any, bool) {
 	for i, item := range given {
 		itemSchema := s.itemAt(i)
 		from := material{given: item, example: First(m.example), whole: m.whole, depth: m.depth + 1}
-		if itemSchema == nil || item == nil && itemSchema.takesNull() {
+		if itemSchema == nil || item == nil && itemSchema.keepsNull() {
 			items = append(items, withoutMarkers(item))
 		} else if item != nil {
 			if value, ok := f.fit(itemSchema, from.unwrapped()); ok {

@@ -16,7 +16,7 @@ func (s *Schema) KeepRequired(old, changed Members) Members {
 		case AsObject(now) != nil:
 			kept[p.Name] = p.Schema.KeepRequired(AsObject(before), AsObject(now))
 		case now != nil || !had || !p.Required:
-		case p.Schema == nil || p.Schema.takesNull():
+		case p.Schema.keepsNull():
 			kept[p.Name] = nil
 		default:
 			kept[p.Name] = before
