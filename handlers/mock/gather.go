@@ -19,6 +19,9 @@ func (x *exchange) gathered(c *openapi.Collection, paths []string) ([]objects.En
 			return list == own || x.isGathered(c.Primary, strings.TrimPrefix(list, paths[0]))
 		})
 	}
+	if isNamedList(c) {
+		return x.withFormerItem(own)
+	}
 	former := x.formerList(paths, c)
 	if former == "" {
 		return nil, nil
@@ -28,6 +31,26 @@ func (x *exchange) gathered(c *openapi.Collection, paths []string) ([]objects.En
 		return nil, err
 	}
 	return objects.Entries(x.tx, paths[0], "", func(list string) bool { return list == own || list == former })
+}
+
+// isOneList reports whether all of the collection's objects are sure to be in its own list.
+func (x *exchange) isOneList(c *openapi.Collection) bool {
+	return c.Gathers == nil && !isNamedList(c) && x.formerList(x.paths, c) == ""
+}
+
+func isNamedList(c *openapi.Collection) bool {
+	return c.Tail == "" && c.Scope > 0 && c.Has(openapi.List)
+}
+
+// withFormerItem is for a list that a parameter names. An object has the list's own path, if it was stored when that
+// was taken for an item's.
+func (x *exchange) withFormerItem(list string) ([]objects.Entry, error) {
+	position, err := objects.Position(x.tx, list)
+	if position == 0 {
+		return nil, err
+	}
+	entries, err := objects.Entries(x.tx, "", list, func(other string) bool { return other == list })
+	return slices.Insert(entries, 0, objects.Entry{ID: list, List: list, Position: position}), err
 }
 
 func (x *exchange) isGathered(wide *openapi.Collection, list string) bool {
@@ -53,13 +76,22 @@ func (q *request) unspelt(paths []string) string {
 	return join(paths[q.Span.From], strings.Join(q.steps[q.Span.From:q.Span.To], "/"))
 }
 
-// findGathered returns the oldest of the gathered objects that has the id, or else the zero entry.
-func (x *exchange) findGathered(c *openapi.Collection, paths []string, ids ...string) (objects.Entry, error) {
+// findGathered returns the oldest of the gathered objects that has the id, or else the zero entry. Of several ids, the
+// last is the object's name, and the others tell its parent's list from those of other parents.
+func (x *exchange) findGathered(c *openapi.Collection, paths []string, ids ...string) (found objects.Entry, err error) {
+	if len(ids) == 0 {
+		return found, nil
+	}
 	all, err := x.gathered(c, paths)
+	parent := join("", ids[:len(ids)-1]...) + "/"
 	for _, entry := range all {
-		if entry.ID == join(entry.List, ids...) {
+		isNamed := len(ids) > 1 && entry.Name == ids[len(ids)-1]
+		if entry.ID == join(entry.List, ids...) || isNamed && strings.Contains(entry.List, parent) {
 			return entry, err
 		}
+		if isNamed && found.ID == "" {
+			found = entry
+		}
 	}
-	return objects.Entry{}, err
+	return found, err
 }

@@ -23,8 +23,7 @@ func (x *exchange) list() error {
 	}
 	filters := x.filters()
 	c := x.Collection
-	isOneList := c.Gathers == nil && x.formerList(x.paths, c) == ""
-	if len(filters) == 0 && !c.IsView() && !c.IsCatalogue() && isOneList {
+	if len(filters) == 0 && !c.IsView() && !c.IsCatalogue() && x.isOneList(c) {
 		err = x.fillByIndex(p)
 	} else {
 		err = x.fillByScan(p, filters)

@@ -71,6 +71,37 @@ func TestAWiderListHasTheObjectsOfEveryParent(t *testing.T) {
 	assert.Equal(t, names, c.get("/maps?limit=500&order=desc").each("name"))
 }
 
+func TestAParameterMayNameAList(t *testing.T) {
+	t.Parallel()
+	c := serve(t, `
+  /rows/{table}:
+    get: {responses: {200: JSON({items: &row {properties: {id: {type: integer}}}})}}
+    post: {responses: &one {200: JSON(*row)}}
+  /rows/{table}/{id}: {get: {responses: *one}}`)
+	ids := []string{c.do(200, "POST /rows/a", "").at("id"), c.do(200, "POST /rows/a", "").at("id")}
+	assert.Equal(t, ids, c.get("/rows/a").each("id"))
+	assert.Equal(t, "[]", c.get("/rows/b").text)
+	c.get("/rows/a/" + ids[1])
+}
+
+func TestAnObjectMayBeReadByItsOwnerAndItsName(t *testing.T) {
+	t.Parallel()
+	c := serve(t, `
+  /me/repos:
+    post: &create
+      requestBody: &repo JSON({properties: {id: {type: integer}, name: {type: string}, about: {type: string}}})
+      responses: {201: *repo}
+  /orgs/{org}/repos: {post: *create}
+  /repos/{owner}/{repo}: {get: {responses: {200: *repo}}, delete: {responses: {204: {}}}}`)
+	c.do(201, "POST /me/repos", `{"name": "tea", "about": "mine"}`)
+	c.do(201, "POST /orgs/shop/repos", `{"name": "tea", "about": "theirs"}`)
+	assert.Equal(t, "theirs", c.get("/repos/shop/tea").at("about"))
+	assert.Equal(t, "mine", c.get("/repos/ada/tea").at("about"))
+	c.do(204, "DELETE /repos/ada/tea", "")
+	c.do(204, "DELETE /repos/shop/tea", "")
+	c.do(404, "GET /repos/shop/tea", "")
+}
+
 func TestADeleteOfAListRemovesWhatItPicks(t *testing.T) {
 	t.Parallel()
 	c := serve(t, mapPaths)

@@ -76,7 +76,7 @@ func (x *exchange) findObjects() (err error) {
 		if err != nil {
 			return err
 		}
-		if it != nil {
+		if it != nil && c.Primary.Gathers == nil {
 			paths[c.ItemDepth()] = it.ID // the path may have had its name
 		}
 		if c == x.Subject() {

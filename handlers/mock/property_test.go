@@ -223,6 +223,9 @@ func TestWhatIsSentReadsBackAndIsListed(t *testing.T) {
 		}
 		first := c.do(200, "POST "+list, string(schema.Encode(sent))).value(a.envelope)
 		second := c.do(200, "POST "+list, string(schema.Encode(sent))).value(a.envelope)
+		maps.DeleteFunc(sent, func(name string, value any) bool { // an empty status is left to the server
+			return (name == "status" || name == "state") && (value == nil || value == "")
+		})
 		requireKept(t, sent, first, "the create")
 		id := schema.AsObject(first)["id"]
 		require.IsType(t, map[string]any{"string": "", "integer": schema.Int(0)}[a.idType], id)
@@ -230,6 +233,7 @@ func TestWhatIsSentReadsBackAndIsListed(t *testing.T) {
 		others := []any{sent}
 		if picksID {
 			others = nil
+			delete(sent, "updated_at") // the second create was an update
 		}
 		item := list + "/" + url.PathEscape(schema.Text(id))
 		requireKept(t, sent, c.get(item+a.ending()).value(a.envelope), "the get")

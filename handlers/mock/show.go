@@ -29,7 +29,7 @@ func (x *exchange) present(it *item) any {
 	}
 	for _, name := range linkMembers {
 		old, _ := schema.Lookup(members, name)
-		if primary.HoldsJobs && schema.AsObject(old) == nil {
+		if primary.HoldsJobs && schema.AsObject(old) == nil && !primary.IsSetByClients(name) {
 			set(members, name, x.urlOf(it))
 		}
 	}

@@ -28,7 +28,8 @@ func (x *exchange) beginLifecycle(c *openapi.Collection, given schema.Members) *
 		return nil
 	}
 	status := c.Item.At(cycle.Member)
-	if textOf(given, cycle.Member) != "" && (status == nil || !status.ReadOnly || x.MaySend(cycle.Member)) {
+	sent, _ := schema.Lookup(given, cycle.Member)
+	if sent != nil && sent != "" && (status == nil || !status.ReadOnly || x.MaySend(cycle.Member)) {
 		return nil
 	}
 	set(given, cycle.Member, cycle.Pending)

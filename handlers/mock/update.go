@@ -94,8 +94,7 @@ func (x *exchange) touch(it *item, changed schema.Members) {
 				changed[p.Name] = now
 			}
 		case name == "version" && p.Schema.Is(schema.Integer):
-			isClients := primary.Has(openapi.Create) && primary.First(openapi.Create).MaySend(p.Name)
-			if version, ok := schema.AsInt(it.members[p.Name]); ok && !isClients {
+			if version, ok := schema.AsInt(it.members[p.Name]); ok && !primary.IsSetByClients(p.Name) {
 				changed[p.Name] = schema.Int(version + 1)
 			}
 		}

@@ -81,6 +81,11 @@ func (c *Collection) URLPath(stored string) string {
 	return op.base + stored + suffix
 }
 
+// IsSetByClients reports whether a create may set a member of its items.
+func (c *Collection) IsSetByClients(member string) bool {
+	return c.Primary.Has(Create) && c.Primary.First(Create).MaySend(member)
+}
+
 // IsView reports whether another collection holds its objects.
 func (c *Collection) IsView() bool { return c.Primary != c }
 

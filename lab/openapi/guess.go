@@ -39,6 +39,8 @@ func (v *survey) guess(op *Operation) guess {
 		return guess{role: Action, why: "it is an endpoint of GraphQL or JSON-RPC"}
 	case !reads && op.Method != http.MethodPost && !journal.IdempotentMethod(op.Method):
 		return guess{role: Action, why: "it is a " + op.Method}
+	case op.steps.endsInParameter() && v.isNamedList(op.steps):
+		return v.guessOnNamedList(op)
 	case op.steps.endsInParameter():
 		return v.guessOnItem(op)
 	case reads:
@@ -84,9 +86,24 @@ func (op *Operation) says(words ...string) bool {
 	return slices.ContainsFunc(op.words(), func(word string) bool { return slices.Contains(words, word) })
 }
 
+// isNamedList is true of /tables/{table}, if that answers with a list, takes a POST, and has items at /tables/{table}/{id}.
+func (v *survey) isNamedList(at path) bool {
+	get := v.operation(http.MethodGet, at)
+	hasItems := v.has(http.MethodGet, at.item()) && v.has(http.MethodPost, at)
+	return hasItems && get != nil && isListOfMany(get.Success.Schema, nounOf(at))
+}
+
+func (v *survey) guessOnNamedList(op *Operation) guess {
+	role := map[string]Role{http.MethodGet: List, http.MethodPost: Create, http.MethodDelete: Delete}[op.Method]
+	if role == "" {
+		return guess{role: Action, why: "it is a write to no item and no collection"}
+	}
+	return guess{role: role, at: op.steps, why: "it is a " + op.Method + " on a collection that a parameter names"}
+}
+
 func (v *survey) guessOnItem(op *Operation) guess {
 	list := v.listOf(op.steps)
-	listCreates := v.has(http.MethodPost, list) && !list.endsInParameter()
+	listCreates := v.has(http.MethodPost, list) && (!list.endsInParameter() || v.isNamedList(list))
 	switch op.Method {
 	case http.MethodGet:
 		if _, ok := findList(op.Success.Schema, nounOf(list), false); ok && v.isAlone(op) {

@@ -57,11 +57,11 @@ func (v *survey) findIDHabit() {
 // guessIDMember is for an item that has no member named as its id. A name may then be the id. To take it for one
 // wrongly would let a second create replace the first object, and so hide a duplicate.
 func (c *Collection) guessIDMember(parameter string) string {
-	names := []string{"slug", "key", "name", c.Noun + "name", "code", "label", "login", "username", "handle"}
+	names := []string{"slug", "key", "name", c.Noun + "name", "code", "label", "login", "username", "handle", c.Noun}
 	create := c.First(Create)
-	isMadeInList := create != nil && !create.steps.endsInParameter()
+	isMadeInList := create != nil && !create.reachesItem()
 	switch {
-	case c.untyped && isMadeInList && isOneOf(parameter, names):
+	case c.untyped && isMadeInList && isOneOf(parameter, names) && parameter != c.Noun:
 		return parameter
 	case c.untyped && isMadeInList:
 		return "id"

@@ -140,6 +140,11 @@ func (op *Operation) Subject() *Collection {
 // NamesItem reports whether its path has the id of an item of its collection.
 func (op *Operation) NamesItem() bool { return slices.Contains(op.Chain, op.Collection) }
 
+// reachesItem is NamesItem for the time before its Chain is known.
+func (op *Operation) reachesItem() bool {
+	return len(op.steps) > op.Collection.Depth && op.steps[op.Collection.Depth].word == ""
+}
+
 // ListsObjects is true of a list, and of a search.
 func (op *Operation) ListsObjects() bool {
 	return op.Success.HasList && op.Collection != nil && (op.Role == List || op.Role == Read)

@@ -51,17 +51,18 @@ func findGatherers(alike []*Collection) {
 // makesObjects is false of a collection whose create only links an object that exists, as a team's members do.
 func (c *Collection) makesObjects() bool {
 	create := c.First(Create)
-	if create == nil {
+	if create == nil || create.Input().Member(c.Noun+"id") != nil && !c.IsNamed() {
 		return false
 	}
 	hasValues := len(create.Input().Members()) > 0 && c.Has(Get)
-	return !isListOfMany(create.Success.Schema, c.Noun) && (!create.steps.endsInParameter() || hasValues)
+	return !isListOfMany(create.Success.Schema, c.Noun) && (!create.reachesItem() || hasValues)
 }
 
 func (c *Collection) isWiderThan(narrow *Collection) bool {
-	isAbove := c.Scope < narrow.Scope && narrow.steps.startsWith(c.steps.scope())
-	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || overlap(c.Item, narrow.Item) > 0.8
-	return isAbove && isAlike && last(c.steps).word == last(narrow.steps).word && len(c.IDs) == 1 && len(narrow.IDs) == 1
+	isDeeper := c.Scope < narrow.Scope || len(c.IDs) > 1 // as /repos/{owner}/{repo} is beside /user/repos
+	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || max(overlap(c.Item, narrow.Item), overlap(narrow.Item, c.Item)) > 0.8
+	hasItsWord := last(c.steps).word != "" && last(c.steps).word == last(narrow.steps).word
+	return isDeeper && narrow.steps.startsWith(c.steps.scope()) && hasItsWord && len(narrow.IDs) == 1 && isAlike
 }
 
 // isTwinOf is true of /snapshots beside /snapshot, where only the latter has a create.

@@ -70,8 +70,8 @@ func scan(tx *core.Tx, start store.ResourceQuery, expected int) iter.Seq2[Listed
 
 // An Entry says where an object is.
 type Entry struct {
-	ID, List string
-	Position int64
+	ID, List, Name string
+	Position       int64
 }
 
 // Entries returns, oldest first, the objects of some of the lists that are under a path and have an ending. It asks
@@ -84,7 +84,7 @@ func Entries(tx *core.Tx, under, ending string, isWanted func(list string) bool)
 			wanted[row.Parent] = strings.HasPrefix(row.Parent, under+"/") && isWanted(row.Parent)
 		}
 		if wanted[row.Parent] {
-			entries = append(entries, Entry{row.ID, row.Parent, row.Seq})
+			entries = append(entries, Entry{row.ID, row.Parent, row.Name, row.Seq})
 		}
 	}
 	return entries, err
