@@ -97,7 +97,8 @@ func (x *exchange) show(it *item) {
 
 // idsIn returns the members by which a response may name an object that it does not show, such as order_id.
 func (x *exchange) idsIn(s *schema.Schema, it *item) schema.Members {
-	if it == nil || s == it.of.Primary.Item {
+	isNotOfTheItem := func(p *schema.Property) bool { return !it.of.Primary.Item.Has(p.Name) }
+	if it == nil || !slices.ContainsFunc(s.Members(), isNotOfTheItem) {
 		return nil
 	}
 	members := schema.Members{}

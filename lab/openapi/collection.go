@@ -83,7 +83,8 @@ func (c *Collection) URLPath(stored string) string {
 
 // IsSetByClients reports whether a create may set a member of its items.
 func (c *Collection) IsSetByClients(member string) bool {
-	return c.Primary.Has(Create) && c.Primary.First(Create).MaySend(member)
+	maySend := func(c *Collection) bool { return c.Has(Create) && c.First(Create).MaySend(member) }
+	return maySend(c.Primary) || slices.ContainsFunc(c.Primary.Gathers, maySend)
 }
 
 // IsView reports whether another collection holds its objects.
