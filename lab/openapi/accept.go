@@ -64,7 +64,8 @@ func (s *Spec) readAlternatives(r *Response, n *source.Node) (bodies []Body) {
 		case len(contents) > 0:
 			bodies = append(bodies, s.readContent(contents[i]))
 		default:
-			bodies = append(bodies, Body{MediaType: mediaType, Schema: r.Schema, Example: n.Get("examples", mediaType).Value()})
+			example := n.Get("examples", mediaType).Value()
+			bodies = append(bodies, Body{MediaType: mediaType, Schema: r.Schema, Example: example})
 		}
 	}
 	return bodies

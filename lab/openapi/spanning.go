@@ -39,7 +39,8 @@ func (op *Operation) spellOutSpan(parameters []*source.Node) {
 		op.route = newRoute(op.base, before+spellOut(way)+op.Path[at[1]:])
 		op.Span.From = len(newRoute("", before).steps)
 		op.Span.To = op.Span.From + len(split(way))
-		op.Parameters = slices.DeleteFunc(op.Parameters, func(p *Parameter) bool { return p.In == infer.InPath && p.Name == name })
+		spanning := op.Parameter(infer.InPath, name)
+		op.Parameters = without(op.Parameters, func(p *Parameter) bool { return p == spanning })
 		return
 	}
 }

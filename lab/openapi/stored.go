@@ -75,7 +75,8 @@ func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refus
 			return nil
 		}
 	}
-	return []refusal.FieldError{{Field: member, Message: "must be " + strconv.Quote(want) + ", as at the end of the object's id"}}
+	message := "must be " + strconv.Quote(want) + ", as at the end of the object's id"
+	return []refusal.FieldError{{Field: member, Message: message}}
 }
 
 func (c *Collection) checkMember(name string, value any) *refusal.FieldError {

@@ -60,7 +60,8 @@ func (c *Collection) makesObjects() bool {
 
 func (c *Collection) isWiderThan(narrow *Collection) bool {
 	isDeeper := c.Scope < narrow.Scope || len(c.IDs) > 1 // as /repos/{owner}/{repo} is beside /user/repos
-	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || max(overlap(c.Item, narrow.Item), overlap(narrow.Item, c.Item)) > 0.8
+	shared := max(overlap(c.Item, narrow.Item), overlap(narrow.Item, c.Item))
+	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || shared > 0.8
 	hasItsWord := last(c.steps).word != "" && last(c.steps).word == last(narrow.steps).word
 	return isDeeper && narrow.steps.startsWith(c.steps.scope()) && hasItsWord && len(narrow.IDs) == 1 && isAlike
 }
