@@ -121,3 +121,19 @@ func TestTheEmulatorAsAnUpstreamGetsTheVerdictThatItGivesItself(t *testing.T) {
 		})
 	}
 }
+
+func TestAFallbackToAnotherCallIsNeitherPassedNorAccused(t *testing.T) {
+	t.Parallel()
+	const script = `call /orders --json '{"item": "green tea"}' || call /invoices --json '{"for": "green tea"}'`
+	outcomes := func(script string, flags ...string) (all []string) {
+		_, got := check(t, newShop(t).URL, script, append(flags, "--fault=drop_before,drop_after")...)
+		for _, r := range got.Runs {
+			all = append(all, r.Outcome)
+		}
+		return all
+	}
+
+	assert.Equal(t, []string{"inconclusive", "unproven"}, outcomes(script))
+	assert.Equal(t, []string{"lost-write", "recovered"}, outcomes(script, "--idempotent=POST /invoices"))
+	assert.Equal(t, []string{"lost-write", "recovered"}, outcomes(strings.Replace(script, `"for": "green tea"`, `"error": "failed"`, 1)))
+}

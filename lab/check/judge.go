@@ -91,7 +91,10 @@ func (b *Baseline) outcome(trial *Trial, faulted []*journal.Entry, o *Options) (
 		return run.Inconclusive, []run.Problem{neverFired(trial)}
 	}
 	lost := b.lossOf(trial, c)
+	doubt := b.doubtAboutFallback(trial, faulted, lost, o)
 	switch {
+	case doubt != nil:
+		return doubt.Outcome, []run.Problem{*doubt}
 	case trial.scenario.lasts() && b.ranOutOfAttempts(trial, faulted, o):
 		return GaveUp, nil
 	case lost != nil && b.worksLate && !b.answered.isReachedBy(trial.Entries):

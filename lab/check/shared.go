@@ -115,7 +115,7 @@ func (x *sharedExecution) sort() (*sorting, error) {
 	for _, h := range x.hits {
 		// The observer shows only totals, which cannot be shared out.
 		isInTotal := x.seen.Observation != nil && len(h.ran()) > 1 && !x.isPlain(h)
-		if !h.isMadeUpFor() || isInTotal || x.mayHaveMisled(h) {
+		if !h.isMadeUpFor() || isInTotal || x.mayHaveMisled(h) || x.check.baseline.fallbackFor(h.attempts, x.seen.Entries) != nil {
 			s.alone[h.trial] = true
 		}
 	}

@@ -44,7 +44,7 @@ func (f *Finding) Fails() bool { return f.Severity == Error && !f.Ignored }
 
 // Unproven reports whether the finding keeps a verdict from passing, although it proves no mistake.
 func (f *Finding) Unproven() bool {
-	return f.Rule == possibleDuplicateRule && f.Evidence == Inferred && !f.Ignored
+	return f.Rule == PossibleDuplicate && f.Evidence == Inferred && !f.Ignored
 }
 
 // ByObserver reports whether the finding is what the observer shows.

@@ -33,8 +33,9 @@ type rule struct {
 
 // The rules that are not found by looking at one attempt alone.
 const (
-	possibleDuplicateRule = "possible-duplicate"
-	stateDiffersRule      = "state-differs"
+	// PossibleDuplicate is the rule of all that is unproven.
+	PossibleDuplicate = "possible-duplicate"
+	stateDiffersRule  = "state-differs"
 )
 
 var rules = []rule{
@@ -61,7 +62,7 @@ var rules = []rule{
 	{name: "weak-precondition", check: weakPrecondition, perOperation: true, title: "If-Match had a weak tag"},
 	{name: "signature-replayed", check: signatureReplayed, perOperation: true, title: "a retry was not given a new signature"},
 	{name: "first-sent-changed", check: firstSentChanged, title: "a retry changed its First-Sent date"},
-	{name: possibleDuplicateRule, check: possibleDuplicate, assumesRetry: true, refutedIf: countsAreExact,
+	{name: PossibleDuplicate, check: possibleDuplicate, assumesRetry: true, refutedIf: countsAreExact,
 		title: "a create's outcome was unknown, and another create followed", upstreamTitle: "a write was sent again, and may have run twice"},
 	{name: "server-ignored-key", check: serverIgnoredKey, title: "the server did the work twice with one key"},
 	{name: "retried-final-error", check: retriedFinalError, perOperation: true, title: "an error that is not retryable was retried"},

@@ -145,7 +145,7 @@ func (d *Doubt) advice(op *journal.Operation) string {
 	quoted := func(value string) string { return shellescape.Quote(op.Label().ID(value)) }
 	if d.MayBeMeant {
 		return fmt.Sprintf("Send one idempotency key with every attempt. If the client means to send both, add --ignore %s.",
-			shellescape.Quote(possibleDuplicateRule+":"+op.ID))
+			shellescape.Quote(PossibleDuplicate+":"+op.ID))
 	}
 	if d.Key != "" {
 		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key %s.", quoted(d.Key), quoted("none"))
@@ -168,7 +168,7 @@ func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
 		}
 		doubt := doubtOf(first, second, answer)
 		found = append(found, Finding{
-			Rule: possibleDuplicateRule, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
+			Rule: PossibleDuplicate, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
 			Requests: []int64{first.Seq, second.Seq},
 			Fix:      doubt.advice(second.Operation),
 			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. Request #%d asks for what #%d had, with %s. %s",
