@@ -1,5 +1,3 @@
-// Command bench measures Onceplane beside Prism, WireMock, a bare proxy and its own release, all on loopback,
-// and prints ratios from that one run. Run it from the repository's root; docs/performance.md has the method.
 package main
 
 import (

@@ -43,7 +43,7 @@ func (o *options) noteMemory(name string, megabytes, target float64) {
 	o.summary = append(o.summary, figure{name: name, ours: fmt.Sprintf("%.0f MB", megabytes), target: fmt.Sprint(target, " MB or less"), missed: megabytes > target})
 }
 
-// printSummary writes Markdown, as docs/performance.md has it.
+// printSummary writes Markdown, as docs/figures.md has it.
 func (o *options) printSummary() {
 	if o.summary == nil {
 		return

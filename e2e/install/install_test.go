@@ -41,7 +41,7 @@ func repository(t *testing.T) string {
 	return dir
 }
 
-// fromGit is the environment of a user who has set git up as docs/running.md says. It has a module cache
+// fromGit is the environment of a user who has set git up as docs/emulator.md says. It has a module cache
 // of its own, fed from the real one, so that the copy of the repository is gone with the test.
 func fromGit(t *testing.T) []string {
 	repo := repository(t)

@@ -24,7 +24,7 @@ import (
 )
 
 // TestSweep sends a generated request to every operation, and takes every collection through its life. With -v it
-// prints the figures of docs/mock.md.
+// prints the figures of docs/figures.md.
 func TestSweep(t *testing.T) {
 	t.Run("openapi.yaml", func(t *testing.T) { sweep(t, "../../openapi.yaml", ownRoles) })
 	for name := range knownRoles {

@@ -44,10 +44,16 @@ func buildFiber(t *testing.T) string {
 	return path
 }
 
-// The manual's table is what this test expects.
+// The manual's table is what this test expects. The source of each package confirms it:
+//
+//   - Fiber stores a response under the key alone, and compares no method, path or body. KeyScope keeps users apart.
+//   - express-idempotency finds a record by the key alone. DefaultIntentValidator then compares the URL, the method, the
+//     query and the body, but no header.
+//   - @node-idempotency builds its cache key from the method, the path and the key, in getIdempotencyCacheKey. Its
+//     fingerprint covers only the body.
 func TestPublishedMiddleware(t *testing.T) {
 	testenv.Slow(t)
-	manual, pinned := read(t, "../../docs/probe.md"), read(t, "fiber/go.mod")+read(t, "node/package.json")
+	manual, pinned := read(t, "../../docs/figures.md"), read(t, "fiber/go.mod")+read(t, "node/package.json")
 	for name, command := range map[string]func(*testing.T) []string{
 		"gofiber/fiber/v3":         func(t *testing.T) []string { return []string{buildFiber(t)} },
 		"express-idempotency":      func(t *testing.T) []string { return []string{testenv.Node(t, "node"), "node/express.js"} },

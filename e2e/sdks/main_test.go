@@ -1,6 +1,28 @@
 //go:build unix
 
 // Package sdks_test runs published clients, unmodified, against servers on loopback and against the mocks of their specs.
+// It needs Node, and the programs of examples/opentofu on PATH. docs/figures.md has the results.
+//
+// The servers honour a key where the client sends one, and each reported duplicate is compared with what the server
+// made. Without a spec, an injected error has the proxy's body and not the vendor's, and some clients decide by the body.
+// For example, hcloud-go retries a 429 that has Hetzner's code rate_limit_exceeded.
+//
+// # The cause of each result, in the client's source
+//
+//   - OpenTofu: EC2's CreateVpc takes no token, and the AWS SDK inside the provider retries any call that lost its
+//     connection. CreateVolume keeps its token. moto ignores that token, which check reports as a warning.
+//   - aws-sdk-go-v2 fills in the token before its retry loop. A cut body is a DeserializationError, which aws/retry does
+//     not retry. It reads X-Amz-Retry-After, and not Retry-After.
+//   - stripe-go retries every error but Stripe's own: Error.canRetry allows only a lock timeout. So it gives up on a 500
+//     with an error object in its body, and retries a gateway's HTML page.
+//   - hcloud-go: retryPolicy retries a gateway's 502 or 504 for any method. It does not retry a closed connection.
+//   - godo: NewFromToken turns on go-retryablehttp, which retries lost connections and 5xx for any method. Its pauses
+//     outlast the outage, which those of openai do not.
+//   - stripe (npm): _shouldRetry leaves out 429, and is asked before the body is read.
+//   - openai (npm) retries lost connections and 5xx for any method. It sends a key only if idempotencyHeader is set, and
+//     nothing sets it.
+//   - square (npm): requestWithRetries looks only at the status, so it does not retry a closed connection.
+//   - dockerode never retries.
 package sdks_test
 
 import (

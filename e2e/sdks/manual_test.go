@@ -22,7 +22,7 @@ func TestManualHasTheResultsAndVersionsThatAreTested(t *testing.T) {
 	}
 	plain := strings.NewReplacer("`", "", ",", "", " (npm)", "", " | | ", " |  | ")
 	rows := map[string][]string{}
-	for line := range strings.Lines(plain.Replace(read("../../docs/sdks.md"))) {
+	for line := range strings.Lines(plain.Replace(read("../../docs/figures.md"))) {
 		if cells := strings.Split(strings.Trim(line, "| \n"), " | "); len(cells) == 7 {
 			rows[cells[0]] = cells
 		}

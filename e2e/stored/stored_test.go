@@ -1,5 +1,15 @@
 // Package stored_test opens the databases that earlier versions wrote. Beside each testdata/NAME.db,
 // NAME.json has what its server answered. Neither is ever changed: a later version must keep passing.
+// e2e/mock/testdata/stored does the same for a mock.
+//
+// To change the database's format, add a numbered migration for both SQLite and PostgreSQL, and raise formatVersion in
+// resources/db/sqldb/engine. A database's format is the highest version_id in its table onceplane_migrations. Then add
+// a database that the new version has written:
+//
+//	go test ./e2e/stored -run Write -write v3
+//
+// To change the format of a saved state, raise stateFormat in resources/sandbox, and add a state that the new version
+// has exported.
 package stored_test
 
 import (

@@ -1,5 +1,14 @@
 // Package torture kills servers under load, and audits what their clients were told against what is left.
 // It meets the server only as a process and over HTTP, and imports none of its code but the API's types.
+//
+//   - The load. Clients create and delete volumes, with idempotency keys. They send some requests twice at once, and
+//     resend old ones. They also compete to update three volumes with If-Match. They retry correctly, on any replica.
+//   - The kills. Servers get SIGKILL and are started again. Every tenth time, a server that is still starting is killed
+//     too, and PostgreSQL is shut down at once. On PostgreSQL, a kill seldom falls between a commit and its response.
+//   - The audit. It compares the remaining volumes and operations with what the clients were told, and every replay
+//     with the first response, byte for byte. Porcupine checks that the conditional updates are linearizable.
+//
+// The suite e2e/durability shows that the audit can fail, on a server that commits a write and its key separately.
 package torture
 
 import (

@@ -21,7 +21,37 @@ info:
 
     PATCH and DELETE leave the same state when they are repeated, and answer 501 if they are sent these headers.
 
-    Fields that this document does not list are ignored.
+    Fields that this document does not list are ignored. Any `api-version` is accepted, and so is none.
+
+    ## Signatures
+
+    The SDKs sign each request for you. Microsoft Entra tokens are not accepted. To sign by hand, send:
+
+    ```
+    Authorization: HMAC-SHA256 SignedHeaders=x-ms-date;host;x-ms-content-sha256&Signature=BASE64
+    ```
+
+    - The signature is the HMAC-SHA256 of `METHOD\nPATH?QUERY\nDATE;HOST;BODY_HASH`. Its key is the access key, decoded from base64.
+    - `BODY_HASH` is the body's SHA-256, in base64.
+    - `DATE` is the header `x-ms-date`, or `date`. It must be within 15 minutes of real time. The sandbox's clock does not
+      count, so an SDK keeps working after you advance that clock.
+    - A 401 says which part was wrong, and shows the text that the server expected you to sign.
+
+    A request does not say which access key signed it. So the server tries each sandbox's key, starting with the most recently used.
+
+    ## Errors
+
+    An error is `{"error": {"code", "message"}}`, and the header `x-ms-error-code` repeats the code. Injected faults have the same
+    shape. The codes are Onceplane's own, so a client should decide by the status.
+
+    | Status | Code |
+    |---|---|
+    | 400 | `BadRequest`, `InvalidRepeatabilityHeaders`, `RepeatabilityRequestMismatch` |
+    | 401, 404, 405 | `Denied`, `NotFound`, `MethodNotAllowed` |
+    | 409, 412 | `RepeatabilityRequestInProgress`, `RepeatabilityFirstSentOutsideWindow` |
+    | 413, 415, 429 | `RequestEntityTooLarge`, `UnsupportedMediaType`, `TooManyRequests` |
+    | 500 to 504 | `InternalServerError`, `NotImplemented`, `BadGateway`, `ServiceUnavailable`, `GatewayTimeout` |
+    | any other 5xx | `ServerError` |
 security:
   - accessKey: []
 tags:
@@ -308,7 +338,7 @@ components:
       type: object
       required: [address]
       properties:
-        address: {type: string}
+        address: {type: string, description: It must not include a name. Put that in `displayName`.}
         displayName: {type: string, nullable: true}
     SendResult:
       type: object

@@ -24,7 +24,7 @@ security:
   - apiKey: []
 tags:
   - {name: Tools, description: Each run that succeeds is charged.}
-  - {name: Ledger}
+  - {name: Ledger, description: 'A page may be short, so keep paging until `nextCursor` is missing.'}
   - {name: Records, description: 'JSON objects of up to 64 KiB, stored as they are and free of charge.'}
 paths:
   /api/v1/valuation/express:
@@ -250,7 +250,7 @@ paths:
       operationId: createUpload
       tags: [Records]
       summary: Upload a file
-      description: A key is ignored, and a repeat makes a second upload. Only the size and SHA-256 of the body are kept.
+      description: A key is ignored, and a repeat makes a second upload. Only the size and SHA-256 of the body are kept, as it was sent.
       x-idempotency: {key: ignored}
       requestBody: {$ref: '#/components/requestBodies/File'}
       responses:
@@ -290,7 +290,7 @@ components:
     Key:
       {name: Idempotency-Key, in: header, description: Names the request across its retries., schema: {type: string, maxLength: 255}}
     Prefer:
-      {name: Prefer, in: header, description: '`respond-async` asks for a job.', schema: {type: string}}
+      {name: Prefer, in: header, description: '`respond-async` asks for a job, which takes the sandbox''s operation delay.', schema: {type: string}}
     ID:
       {name: id, in: path, required: true, schema: {type: string}}
     Kind:

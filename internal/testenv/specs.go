@@ -17,7 +17,7 @@ func Spec(t testing.TB, name string) string {
 	t.Helper()
 	dir := os.Getenv("ONCEPLANE_TEST_SPECS")
 	if dir == "" {
-		t.Skip("set ONCEPLANE_TEST_SPECS to a folder with " + name + "; docs/mock.md says where it is published")
+		t.Skip("set ONCEPLANE_TEST_SPECS to a folder with " + name + "; docs/figures.md says where it is published")
 	}
 	file, err := filepath.Abs(filepath.Join(dir, name))
 	require.NoError(t, err)

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// applicationID marks a SQLite file as ours. It spells "Once".
+// applicationID marks a SQLite file as ours. It spells "Once". SQLite's .dump leaves it out.
 const applicationID = 0x4f6e6365
 
 // SQLite's primary result codes.
