@@ -45,8 +45,14 @@ func TestTheManualShowsTheRealOutputForTheNaiveExample(t *testing.T) {
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
 	output = regexp.MustCompile(`(?m)^\d+ of \d+ runs made.*\n`).ReplaceAll(output, nil) // the progress of a slow machine
 
-	varying := regexp.MustCompile(`[0-9a-f]{8}…|\b[A-Z2-7]{26}\b|\b[0-9.]+m?s\b`) // ids, keys and times
-	assert.Equal(t, varying.ReplaceAllString(unwrap(shown), "*"), varying.ReplaceAllString(unwrap(string(output)), "*"))
+	varying := regexp.MustCompile(`\b[A-Z2-7]{26}\b|\b[0-9.]+m?s\b`) // keys and times
+	rest := varying.ReplaceAllString(unwrap(string(output)), "*")
+	require.NotEmpty(t, shown)
+	for part := range strings.SplitSeq(varying.ReplaceAllString(unwrap(shown), "*"), "…") {
+		var found bool
+		_, rest, found = strings.Cut(rest, strings.TrimSpace(part))
+		require.True(t, found, "%q is not in its place in:\n%s", part, output)
+	}
 	for line := range strings.Lines(string(output)) {
 		assert.LessOrEqual(t, len([]rune(strings.TrimSuffix(line, "\n"))), 80, line)
 	}

@@ -60,6 +60,14 @@ func handled(r *request) bool   { return r.Reach == journal.ReachedHandler }
 func committed(r *request) bool { return r.Committed }
 
 // Scenarios returns every scenario, in the order in which they run.
+//
+// Each stands for something that happens in production. A load balancer closes an idle connection (drop_before), a
+// server restarts in a deploy (drop_after), a firewall forgets a connection (hang), or a gateway's timeout is shorter
+// than the work (error_during). Retries push a client over its rate limit (drop_then_throttle), two tools manage one
+// resource (concurrent_edit), a zone has no capacity (fail_operation), or a CI job is cancelled (crash).
+//
+// No client can survive error_during without a key. And throttle_date and stale_read are not run by default, because
+// the built-in APIs promise not to behave so.
 func Scenarios() []Scenario {
 	var (
 		one      = func(kind fault.Kind) []fault.Spec { return []fault.Spec{{Kind: kind}} }

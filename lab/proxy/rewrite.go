@@ -24,7 +24,7 @@ func (c *call) rewrite(r *httputil.ProxyRequest) {
 	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
 		r.Out.URL.Opaque = path // escaped just as it came
 	}
-	if c.upstream.remote {
+	if c.upstream.remote { // one on loopback keeps the client's Host, which a signature may cover
 		r.Out.Host = c.upstream.url.Host
 	}
 	if c.body.size > 0 && c.body.size <= shortBody {

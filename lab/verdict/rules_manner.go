@@ -37,7 +37,7 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	}
 	c := accuse(Error, p, a)
 	switch {
-	case a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests):
+	case a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests): // its SDKs read no wait from a 503
 		c.severity = Warning
 	case a.Operation.UserAPI && p.Fault != "": // the header was a fault's, and nothing says that this API ever sends one
 		c.severity, c.evidence = Warning, Inferred

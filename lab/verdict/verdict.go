@@ -1,5 +1,3 @@
-// Package verdict judges a client's retries from a journal. It is pure: it reads
-// no clock and keeps no state. Of this module it imports only evidence, journal, fault and suggest.
 package verdict
 
 import (
