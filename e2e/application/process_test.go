@@ -200,6 +200,15 @@ func TestTheServicesOutputIsInEveryReportWithoutItsSecrets(t *testing.T) {
 	}
 }
 
+func TestAProbeShowsWhyTheServiceDidNotStart(t *testing.T) {
+	t.Parallel()
+
+	got := newApp(t, payments+placeOrder+serviceThatRuns("echo no database; exit 3")).run("probe")
+
+	assert.Equal(t, 2, got.Exit)
+	assert.Equal(t, "no database\n", got.ServiceOutput)
+}
+
 func TestMistakesAboutTheServiceAreRefused(t *testing.T) {
 	for config, says := range map[string]string{
 		"env: {ADDR: 'localhost:{port}'}":                        "{port} needs a service",

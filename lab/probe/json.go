@@ -15,19 +15,22 @@ type jsonReport struct {
 	Runs         []jsonRun   `json:"runs"`
 	Untested     []string    `json:"untested"`
 	RefusedHosts []string    `json:"refused_hosts,omitempty"`
+	// ServiceOutput is that of the clean run.
+	ServiceOutput string `json:"service_output,omitempty"`
 	run.JSONAccept
 }
 
 type jsonRun struct {
-	API        string        `json:"api,omitempty"`
-	Operation  string        `json:"operation"`
-	Occurrence int           `json:"occurrence"`
-	Experiment string        `json:"experiment"`
-	Dependency string        `json:"dependency,omitempty"` // the outgoing write that went wrong
-	Outcome    run.Outcome   `json:"outcome"`
-	Findings   []jsonFinding `json:"findings"`
-	Message    string        `json:"message,omitempty"`
-	Reason     string        `json:"reason,omitempty"` // why it is inconclusive
+	API           string        `json:"api,omitempty"`
+	Operation     string        `json:"operation"`
+	Occurrence    int           `json:"occurrence"`
+	Experiment    string        `json:"experiment"`
+	Dependency    string        `json:"dependency,omitempty"` // the outgoing write that went wrong
+	Outcome       run.Outcome   `json:"outcome"`
+	Findings      []jsonFinding `json:"findings"`
+	Message       string        `json:"message,omitempty"`
+	Reason        string        `json:"reason,omitempty"` // why it is inconclusive
+	ServiceOutput string        `json:"service_output,omitempty"`
 	run.JSONAccepted
 }
 
@@ -52,14 +55,15 @@ type jsonExchange struct {
 
 func (p *Probe) jsonReport(report *run.Report) jsonReport {
 	shown := jsonReport{
-		Result:       report.Result(),
-		Reason:       report.Obstacle,
-		Basis:        report.PassBasis(),
-		Settle:       report.Offers(),
-		Runs:         []jsonRun{},
-		RefusedHosts: report.RefusedHosts,
-		JSONAccept:   report.JSONAccept(),
-		Untested:     append([]string{}, report.Untested...),
+		Result:        report.Result(),
+		Reason:        report.Obstacle,
+		ServiceOutput: report.Clean.ServiceOutput(),
+		Basis:         report.PassBasis(),
+		Settle:        report.Offers(),
+		Runs:          []jsonRun{},
+		RefusedHosts:  report.RefusedHosts,
+		JSONAccept:    report.JSONAccept(),
+		Untested:      append([]string{}, report.Untested...),
 	}
 	for _, r := range report.Runs {
 		if r.Outcome != "" {
@@ -72,14 +76,15 @@ func (p *Probe) jsonReport(report *run.Report) jsonReport {
 func newJSONRun(c *cell) jsonRun {
 	r := c.run
 	shown := jsonRun{
-		API:          r.API,
-		Operation:    r.Operation,
-		Occurrence:   r.Occurrence,
-		Experiment:   r.Scenario.Name,
-		Outcome:      r.Found(),
-		JSONAccepted: r.JSONAccepted(),
-		Findings:     []jsonFinding{},
-		Message:      r.Headline(),
+		API:           r.API,
+		Operation:     r.Operation,
+		Occurrence:    r.Occurrence,
+		Experiment:    r.Scenario.Name,
+		Outcome:       r.Found(),
+		JSONAccepted:  r.JSONAccepted(),
+		Findings:      []jsonFinding{},
+		Message:       r.Headline(),
+		ServiceOutput: r.ServiceOutput(),
 	}
 	if c.call != nil {
 		shown.Dependency = c.call.Operation.ID
