@@ -4,6 +4,9 @@
 // It decides and never writes a response, so that a server can check a precondition under the same
 // lock or transaction as its write. That is what makes exactly one of many writers win.
 //
+// A weak tag never matches If-Match, but can match If-None-Match. A match of If-None-Match is 304 for GET and HEAD, and
+// 412 for other methods. The package handles neither dates nor ranges.
+//
 // The package imports only the standard library.
 package etag
 

@@ -32,6 +32,7 @@ type Config struct {
 	// transaction, with that context, and outside any to start a sweep. The default is the real clock.
 	Now func(ctx context.Context) time.Time
 	// Lease is how long a claim outlives its owner's last renewal, in real time. The default is 5 s.
+	// It is renewed three times in that period. Keep the replicas' clocks much closer together than this.
 	Lease time.Duration
 	// SweepEvery is the least real time between two sweeps, which a request starts in the background.
 	// The default is a minute. Its error is not reported: to see it, make this negative and call
@@ -55,6 +56,13 @@ type layer struct {
 }
 
 // New returns middleware that applies cfg. One Store may serve any number of them.
+//
+// On the dialect's methods the response is buffered, so streaming, trailers, 1xx responses and hijacking do not work.
+// Other methods pass through, with no transaction and no [Prelude]. The handler's context has no deadline and is never
+// cancelled. A panic reaches the server as usual: to store it as a 500, recover between the layer and the handler.
+//
+// Leave the body unread in front of the layer. It answers 400 if a form, or a body with a Content-Length, was already
+// read. It cannot tell a chunked body that was read from an empty one.
 func New(cfg Config) (func(http.Handler) http.Handler, error) {
 	if err := cfg.validate(); err != nil {
 		return nil, fmt.Errorf("idempotency: %w", err)

@@ -1,4 +1,5 @@
 // Package limits_test holds the server to the table in docs/limits.md. It reads each figure from there.
+// It also holds the server to the bounds of fields that the specs state.
 package limits_test
 
 import (
@@ -34,20 +35,25 @@ var (
 	plain = strings.NewReplacer(",", "", ".0 ", " ", "`", "")
 )
 
-// limits returns the rows by their first two columns, such as "Cloud: Body".
+// limits returns the rows by their first two columns, such as "Cloud: Body". It adds those of inSpecs.
 func limits(t *testing.T) map[string]limit {
 	page, err := os.ReadFile("../../docs/limits.md")
 	require.NoError(t, err)
 	rows := map[string]limit{}
 	for _, cells := range tableRow.FindAllStringSubmatch(string(page), -1) {
-		l := limit{figure: plain.Replace(cells[3] + cells[4])}
-		most, err := humanize.ParseBytes(l.figure)
-		require.NoError(t, err)
-		l.most = int(most)
-		l.status, _ = strconv.Atoi(cells[5])
-		rows[cells[1]+": "+strings.ReplaceAll(cells[2], "`", "")] = l
+		status, _ := strconv.Atoi(cells[5])
+		rows[cells[1]+": "+strings.ReplaceAll(cells[2], "`", "")] = newLimit(t, plain.Replace(cells[3]+cells[4]), status)
+	}
+	for name, stated := range inSpecs {
+		rows[name] = newLimit(t, stated.figure, stated.status)
 	}
 	return rows
+}
+
+func newLimit(t *testing.T, figure string, status int) limit {
+	most, err := humanize.ParseBytes(figure)
+	require.NoError(t, err)
+	return limit{most: int(most), figure: figure, status: status}
 }
 
 // A probe takes what its limit counts to n, and returns the last answer. It is called with the limit, and

@@ -35,6 +35,7 @@ info:
     - `BODY_HASH` is the body's SHA-256, in base64.
     - `DATE` is the header `x-ms-date`, or `date`. It must be within 15 minutes of real time. The sandbox's clock does not
       count, so an SDK keeps working after you advance that clock.
+    - The URL and the signed headers may have 4 KiB together. More gets 400.
     - A 401 says which part was wrong, and shows the text that the server expected you to sign.
 
     A request does not say which access key signed it. So the server tries each sandbox's key, starting with the most recently used.

@@ -230,7 +230,7 @@ paths:
       operationId: createLeadEvent
       tags: [Records]
       summary: File an event of a lead
-      description: The lead may have any id. A key that does not match `^[A-Za-z0-9_.:-]{8,128}$` as it is sent, quotes included, is ignored without a word.
+      description: The lead may have any id of up to 255 bytes. A key that does not match `^[A-Za-z0-9_.:-]{8,128}$` as it is sent, quotes included, is ignored without a word.
       x-idempotency: {key: optional, dialect: metered, pattern: '^[A-Za-z0-9_.:-]{8,128}$'}
       parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Key'}]
       requestBody: {$ref: '#/components/requestBodies/Object'}

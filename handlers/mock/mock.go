@@ -1,6 +1,3 @@
-// Package mock serves a user's spec as an API that remembers. It is one more [pipeline.API], so its keys, faults,
-// journal and transactions are the emulator's. Package openapi says what each operation does, and package objects
-// stores.
 package mock
 
 import (

@@ -45,6 +45,22 @@ info:
     | `ListStackEvents` | `ResourceType` |
     | any | `Format=XML` |
 
+    ## Limits
+
+    Past any of these, a request gets 400.
+
+    | What | At most |
+    |---|---|
+    | Parameters in the query, and in the form | 1,000 each |
+    | `SignatureNonce` | 256 bytes |
+    | `SignedHeaders` | 50 |
+    | A template | 512 KiB, and 64 levels |
+    | Its parameters, its resources and its outputs | 200 each |
+    | The values of its references, and the results of its functions | 1 MiB each, added up |
+    | A resource's tags | 20, with 128 characters in a key or a value |
+    | A group's rules | 50 in each direction |
+    | `UserData` | 16,384 characters |
+
     ## Signatures
 
     The server verifies both V3 (`Authorization: ACS3-HMAC-SHA256 …`) and V1 (the `Signature` parameter, which the SDK calls `v2`).

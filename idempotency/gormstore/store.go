@@ -2,7 +2,12 @@
 // transaction as the handler's own writes if the layer is Atomic.
 //
 // It imports no database driver: open the database yourself. On SQLite give the connections a busy
-// timeout, or allow only one.
+// timeout, or allow only one, as :memory: needs.
+//
+// On PostgreSQL only requests with the same key wait for each other. Any isolation level works, but REPEATABLE READ
+// and SERIALIZABLE need PostgreSQL 12 or later.
+//
+// A first request takes one commit if the layer is Atomic. Otherwise it takes two, and one for each renewal of its lease.
 package gormstore
 
 import (
