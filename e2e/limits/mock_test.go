@@ -22,8 +22,10 @@ paths:
     patch: {requestBody: {content: {application/json: {schema: {type: array}}}}}
   /boxes/{id}/pens:
     post:
-      requestBody: {content: {application/json: {schema: {type: array, items: {type: object}}}}}
+      requestBody: &many {content: {application/json: {schema: {type: array, items: {type: object}}}}}
   /boxes/{id}/pens/{pen}: {delete: {}}
+  /cards: {post: {requestBody: *many}, delete: {}}
+  /cards/{card}: {delete: {}}
 `
 
 // mock returns a client of a mock that has the box "a".
@@ -64,5 +66,12 @@ var mockProbes = map[string]probe{
 			last, c.done = c.addPens(batch), c.done+batch
 		}
 		return last
+	},
+	"Objects that a DELETE of a collection removes": func(c *client, n int) *rig.Answer {
+		testenv.Slow(c.t)
+		for left := n; left > 0; left -= 1000 {
+			c.mock().Post("/cards", "["+items(min(left, 1000), "{}")+"]")
+		}
+		return c.mock().Do(http.MethodDelete, "/cards", "")
 	},
 }

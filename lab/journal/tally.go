@@ -23,7 +23,8 @@ type Violation struct {
 	Message string
 }
 
-// Limits of a [Tally].
+// Limits of a [Tally]. Further violations of a rule are only counted, and further operations of an upstream with no
+// spec are left out.
 const (
 	mostViolationsOfEntry = 10
 	mostViolationsOfRule  = 100
