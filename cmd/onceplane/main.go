@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 	completion "github.com/jotaen/kong-completion"
@@ -34,9 +35,13 @@ type commands struct {
 	Version    versionCommand        `cmd:"" help:"Print the version."`
 }
 
+// signalEcho is the time in which further signals count as the first. One Ctrl-C may arrive several times: from the
+// terminal, and from each program that passes it on, as npx and the npm package do.
+const signalEcho = time.Second
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a later signal ends the process at once
 
 	parser := kong.Must(&commands{},
 		kong.Name("onceplane"),

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,7 +24,8 @@ const module = "github.com/onceplane/onceplane"
 func sh(t *testing.T, dir, script string, env ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", script)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), env...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
@@ -49,18 +51,24 @@ func fromGit(t *testing.T) []string {
 	return []string{
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repo + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
 		"GOPRIVATE=github.com/onceplane", "GOPROXY=file://" + cache + "/cache/download", "GOSUMDB=off",
-		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath",
+		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=" + os.Getenv("GOFLAGS") + " -modcacherw -trimpath",
 	}
 }
 
+// serve starts a server in a process group of its own, as a shell starts a job.
 func serve(t *testing.T, binary string, args ...string) *rig.Server {
 	cmd := exec.Command(binary, append(args, "--addr=127.0.0.1:0")...)
 	cmd.Dir = t.TempDir()
-	return rig.Start(t, cmd)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	server := rig.Start(t, cmd)
+	t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }) // it fails if all have ended
+	return server
 }
 
 func TestInstallsFromAGitURL(t *testing.T) {
-	env, file, key := fromGit(t), filepath.Join(t.TempDir(), "cloud.db"), rig.NewKey()
+	env := fromGit(t)
+	file := filepath.Join(t.TempDir(), "cloud.db")
+	key := rig.NewKey()
 	var answers []string
 	for compiler, driver := range map[string]string{"CGO_ENABLED=1": "mattn/go-sqlite3", "CGO_ENABLED=0": "modernc.org/sqlite"} {
 		bin := t.TempDir()
@@ -78,7 +86,8 @@ func TestInstallsFromAGitURL(t *testing.T) {
 }
 
 func TestAnotherModuleImportsTheMiddlewareAlone(t *testing.T) {
-	env, dir := fromGit(t), t.TempDir()
+	env := fromGit(t)
+	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(`package main
 
 import (

@@ -18,16 +18,20 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
-// released builds this system's archive, checks its checksum, and returns the folder that it unpacks to.
-func released(t *testing.T) string {
-	dist := filepath.Join(repository(t), "dist")
-	sh(t, filepath.Dir(dist), "git tag v0.1.0; deploy/release linux/"+runtime.GOARCH+"; cd dist; sha256sum -c checksums.txt; tar -xf *.tar.gz")
-	return filepath.Join(dist, "onceplane_v0.1.0_linux_"+runtime.GOARCH)
+// TestRelease builds this system's release once, and tries each thing that is made of it.
+func TestRelease(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, "git tag v0.1.0; deploy/release linux/"+runtime.GOARCH)
+	dist := filepath.Join(repo, "dist")
+	sh(t, dist, "sha256sum -c checksums.txt; tar -xf *.tar.gz")
+	unpacked := filepath.Join(dist, "onceplane_v0.1.0_linux_"+runtime.GOARCH)
+
+	t.Run("the archive holds a working binary", func(t *testing.T) { tryArchive(t, unpacked) })
+	t.Run("the binary works with the container's settings", func(t *testing.T) { tryAsContainer(t, unpacked) })
+	t.Run("the npm packages work with no Go", func(t *testing.T) { tryNPM(t, filepath.Join(dist, "npm")) })
 }
 
-func TestReleaseArchiveHoldsAWorkingBinary(t *testing.T) {
-	dir := released(t)
-
+func tryArchive(t *testing.T, dir string) {
 	assert.Equal(t, "onceplane v0.1.0", sh(t, dir, "./onceplane version"))
 	assert.FileExists(t, filepath.Join(dir, "README.md"))
 	assert.Zero(t, serve(t, filepath.Join(dir, "onceplane")).Client().Count("/volume/volumes"))
@@ -35,8 +39,7 @@ func TestReleaseArchiveHoldsAWorkingBinary(t *testing.T) {
 }
 
 // The image has nothing but the static binary and /data. As root, this test has no more either.
-func TestBinaryWorksWithTheContainersSettings(t *testing.T) {
-	image := released(t)
+func tryAsContainer(t *testing.T, image string) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can take the container's user and root folder")
 	}
@@ -47,7 +50,8 @@ func TestBinaryWorksWithTheContainersSettings(t *testing.T) {
 		require.NotNil(t, found, "%s has no %s", file, pattern)
 		return found[1]
 	}
-	host, file := setting("Dockerfile", `ENV ONCEPLANE_ADDR=(.+):8470`), setting("compose.yaml", `ONCEPLANE_DB: (.+)`)
+	host := setting("Dockerfile", `ENV ONCEPLANE_ADDR=(.+):8470`)
+	file := setting("compose.yaml", `ONCEPLANE_DB: (.+)`)
 	probe := setting("Dockerfile", `(?s)USER 65532:65532.*HEALTHCHECK .* CMD \["onceplane", "(\w+)"\]`)
 	sh(t, image, "chmod 755 . onceplane; install -d -o 65532 -g 65532 data")
 	inside := func(port string, args ...string) *exec.Cmd {
