@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 // draw returns the arguments of a writer, and the flags of its check.
@@ -78,6 +79,43 @@ func TestTwoBugsThatCancelOutInACountAreBothFound(t *testing.T) {
 			assert.Equal(t, "lost-write", got.Runs[1].Outcome)
 		}
 	}
+}
+
+func TestAWriteThatTheCommandMeansToReplayIsNotTakenForARetry(t *testing.T) {
+	t.Parallel()
+	writes := []string{"/mails", "/mails:replays", "/mails", "/mails"}
+
+	got := assertSameOneByOne(t, rig.Build(t, "e2e/plan/writer"), writes, "--fault=drop_after")
+
+	require.Len(t, got.Runs, 4)
+	assert.Equal(t, "gave-up", got.Runs[1].Outcome)
+}
+
+// replacesWhatFails makes a volume and a network. If either fails it makes another, and leaves the first in error.
+const replacesWhatFails = `
+api() { curl -fsS -H "Authorization: Bearer $ONCEPLANE_TOKEN" -H 'Content-Type: application/json' "$@"; }
+create() {
+	while :; do
+		url=$(api -H "Idempotency-Key: $SRANDOM-$SRANDOM" -d "$2" -o /dev/null -w '%header{location}' \
+			"$ONCEPLANE_URL/api/v1/scopes/$ONCEPLANE_PROJECT/$1") || exit 1
+		while operation=$(api "$url") && [[ $operation == *'"running"'* ]]; do sleep 0.05; done
+		[[ $operation == *'"failed"'* ]] || return 0
+	done
+}
+create volume/volumes '{"name": "data", "size_gb": 1}'
+create network/networks '{"name": "private"}'`
+
+func TestWhatAFailedOperationLeavesInErrorIsFound(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "curl")
+	command := []string{"bash", "-c", replacesWhatFails}
+
+	result, quick := rig.Check[report](t, command, "--fault=fail_operation")
+	_, oneByOne := rig.Check[report](t, command, "--fault=fail_operation", "--one-by-one")
+
+	require.Len(t, oneByOne.Runs, 2, result.Stdout)
+	assert.Equal(t, "lost-write", oneByOne.Runs[0].Outcome)
+	assert.Equal(t, oneByOne.cells(), quick.cells())
 }
 
 func TestACorrectClientIsExecutedAsOftenForManyWritesAsForFew(t *testing.T) {

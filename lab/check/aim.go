@@ -27,10 +27,12 @@ type aim struct {
 
 type (
 	callSite struct{ operation, site string }
-	place    struct {
+	// A place is that of a request among those of its call site.
+	place struct {
 		callSite
 		skip int
 	}
+	// An asking is what a request asks for, whatever its key.
 	asking struct{ operation, path, content string }
 )
 
@@ -53,7 +55,7 @@ func newAim(trials []*Trial) *aim {
 	return a
 }
 
-// faults returns those to arm. The first stage hits a trial's request, and the second its first retry. The trials of
+// faults returns the faults to arm. The first stage hits a trial's request, and the second its first retry. The trials of
 // one operation have the same stages.
 func (a *aim) faults(stagesOf func(*Trial) []fault.Spec) (specs []fault.Spec) {
 	isArmed := map[*usage]bool{}

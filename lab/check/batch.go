@@ -19,8 +19,8 @@ type batch struct {
 
 	// limit is the most faults that the command is expected to survive, or 0 if that is not known.
 	limit int
-	// lastStraw is the trial at which a shared execution failed, after so many faults. If the command recovers from
-	// that fault alone, it has a budget of retries or a deadline.
+	// lastStraw is the trial at which a shared execution failed, and survived counts the faults before it. If the
+	// command recovers from that fault alone, it has a budget of retries or a deadline.
 	lastStraw *Trial
 	survived  int
 }
@@ -47,7 +47,7 @@ func (c *Check) formBatches() {
 	}
 	alike := map[kind][]*Trial{}
 	for _, t := range c.trials {
-		if !t.scenario.runsAlone() && !t.isPilot {
+		if !t.scenario.runsAlone() && !t.isPilot && !t.followsReplay() {
 			k := kind{t.Scenario.Name, t.pilot}
 			alike[k] = append(alike[k], t)
 		}
@@ -61,6 +61,22 @@ func (c *Check) formBatches() {
 			c.queue(b, part)
 		}
 	}
+}
+
+// followsReplay reports whether the clean run sent a key twice at the trial's call site, by the time of its request. If
+// a fault had hit the first, the second would pass for its retry, and every later fault would miss its request by one.
+func (t *Trial) followsReplay() bool {
+	isSent := map[string]bool{}
+	for _, r := range t.usage.requests[:t.request.occurrence] {
+		if r.site != t.request.site || !hasKey(r.Entry) {
+			continue
+		}
+		if isSent[r.Key] {
+			return true
+		}
+		isSent[r.Key] = true
+	}
+	return false
 }
 
 // batchSize keeps the waits of one execution within --timeout, and lets several jobs wait at once.
@@ -77,7 +93,7 @@ func (c *Check) batchSize(s *Scenario, trials int) int {
 	return max(1, size)
 }
 
-// queue adds groups that are in the order of the plan. It skips those that are empty.
+// queue adds the groups that are not empty. The trials of each must be in the order of the plan.
 func (c *Check) queue(b *batch, groups ...[]*Trial) {
 	for _, group := range groups {
 		if len(group) == 0 {
@@ -173,6 +189,7 @@ func (c *Check) regroup(b *batch, group []*Trial, x *sharedExecution, sorted *so
 		}
 	}
 	c.queue(b, unreached)
+	// With a suspect taken out, the others may go well together. If that has failed once, the suspect was only a guess.
 	hasSuspect := len(sorted.alone) > 0 && (sorted.lastStraw == nil || !group[0].wasInDoubt)
 	for _, trial := range doubtful {
 		trial.wasInDoubt = true

@@ -53,7 +53,7 @@ func censusOf(seen *run.Observed) *census {
 	}
 	for i := range seen.Entries {
 		e := &seen.Entries[i]
-		if slices.ContainsFunc(resourcesMade(e), func(id string) bool { return seen.Remains[id] == run.InError }) {
+		if madeInError(e, seen.Remains) {
 			c.inError = append(c.inError, e)
 		}
 		if !e.MayHaveRun() || workFailed(e) {
@@ -188,6 +188,10 @@ func (c *census) differences(other *census) (operations []string) {
 	}
 	slices.Sort(operations)
 	return slices.Compact(operations)
+}
+
+func madeInError(e *journal.Entry, remains run.Remains) bool {
+	return slices.ContainsFunc(resourcesMade(e), func(id string) bool { return remains[id] == run.InError })
 }
 
 func workFailed(e *journal.Entry) bool { return e.Fault == string(fault.FailOperation) }

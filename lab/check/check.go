@@ -1,6 +1,7 @@
 // Package check is `onceplane check`. It runs a command with nothing going wrong, to learn which requests it makes.
 // Then it plans a run for each request and each way in which that can go wrong, and judges every run against the
-// clean one. The runs of a scenario share an execution of the command where they can. Package run executes the command, and keeps the report.
+// clean one. The runs of a scenario share an execution of the command where they can. Package run executes the
+// command, and keeps the report.
 package check
 
 import (

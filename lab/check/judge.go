@@ -36,19 +36,23 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 
 // explains reports whether the clean runs show a finding to be no news, or no mistake.
 func (b *Baseline) explains(f *verdict.Finding, trial *Trial, faulted []*journal.Entry) bool {
-	isProvenRepeat := slices.ContainsFunc(trial.Evidence.Repeats(), func(repeat evidence.Repeat) bool {
-		return !repeat.SameKey && slices.Contains(f.Requests, repeat.Later.Seq)
-	})
 	switch {
 	case f.ByObserver():
 		// Without a fault or a repeat, a difference from the clean run shows only that the command varies.
 		return len(faulted) == 0 && trial.Evidence.Culprit() == nil
-	case f.AssumesRetry() && isProvenRepeat:
+	case restsOnProvenRepeat(f, trial.Evidence):
 		return false
 	case f.AssumesRetry() && b.meantTwice(trial, f.Operation):
 		return true
 	}
 	return b.isInCleanRuns(f)
+}
+
+// restsOnProvenRepeat reports whether a finding assumes a retry, and the evidence shows that there was one.
+func restsOnProvenRepeat(f *verdict.Finding, proof *evidence.Run) bool {
+	return f.AssumesRetry() && slices.ContainsFunc(proof.Repeats(), func(repeat evidence.Repeat) bool {
+		return !repeat.SameKey && slices.Contains(f.Requests, repeat.Later.Seq)
+	})
 }
 
 func (b *Baseline) isInCleanRuns(f *verdict.Finding) bool {

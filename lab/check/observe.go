@@ -14,8 +14,8 @@ import (
 
 // This file executes the command, and says what happened without judging it.
 
-// observeClean runs the command with no fault. The second time, it learns which writes the observer sees. It then
-// runs the command again in the same workspace, to learn whether it is resumable.
+// observeClean runs the command with no fault. The second clean run also learns which writes the observer sees, and
+// then runs the command again in the same workspace, to learn whether it is resumable.
 func (c *Check) observeClean(
 	ctx context.Context, runner *run.Runner, second bool,
 ) (seen, again run.Observed, err error) {

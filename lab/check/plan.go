@@ -146,7 +146,7 @@ func (p *planner) fitting(s *Scenario, u *usage) []*request {
 	return slices.DeleteFunc(slices.Clone(u.requests), func(r *request) bool { return !s.fits(r) || !anyway && !s.fair(r) })
 }
 
-// choose returns those of them that it is to hit.
+// choose returns the operation's requests that the scenario is to hit.
 func (p *planner) choose(s *Scenario, u *usage) []*request {
 	fitting := p.fitting(s, u)
 	o := p.options

@@ -19,7 +19,7 @@ type hit struct {
 	attempts []*journal.Entry
 }
 
-// hitsIn returns them in the order in which they came.
+// hitsIn returns an execution's hits, in the order in which they came.
 func hitsIn(seen *run.Observed, a *aim) (hits []*hit) {
 	bySeq := make(map[int64]*journal.Entry, len(seen.Entries))
 	for i := range seen.Entries {
@@ -52,7 +52,7 @@ func (h *hit) wasAnswered() bool {
 	return len(h.attempts) > 1 && last.Fault == "" && last.Delivery == journal.Delivered && last.Status == h.trial.request.Status
 }
 
-// isMadeUpFor is false if only a total could show that the command has done the request's work.
+// isMadeUpFor reports whether its own attempts show that the request's work got done. Otherwise only a total could.
 func (h *hit) isMadeUpFor() bool {
 	if h.trial.request.Committed {
 		return len(h.ran()) > 0
@@ -108,18 +108,19 @@ func (x *sharedExecution) sort() (*sorting, error) {
 	case len(x.hits) == 1: // it was alone after all
 		s.results[x.hits[0].trial] = &result{seen: x.seen}
 		return s, nil
-	case x.seen.Exit.ExitCode != 0 || x.seen.Missed != "" || x.seen.ServiceDied():
+	case x.seen.Exit.ExitCode != 0 || x.seen.Exit.TimedOut || x.seen.Missed != "" || x.seen.ServiceDied():
 		x.suspectFailure(s)
 		return s, nil
 	}
 	for _, h := range x.hits {
 		// The observer shows only totals, which cannot be shared out.
 		isInTotal := x.seen.Observation != nil && len(h.ran()) > 1 && !x.isPlain(h)
-		if !h.isMadeUpFor() || isInTotal || x.mayHaveMisled(h) || x.check.baseline.fallbackFor(h.attempts, x.seen.Entries) != nil {
+		fellBack := x.check.baseline.fallbackFor(h.attempts, x.seen.Entries) != nil
+		if !h.isMadeUpFor() || isInTotal || fellBack || x.mayHaveMisled(h) || x.leftInError(h) {
 			s.alone[h.trial] = true
 		}
 	}
-	if len(s.alone) > 0 {
+	if len(s.alone) > 0 || x.hasStrayFinding() {
 		return s, nil
 	}
 	if isSound, err := x.restIsSound(); err != nil || !isSound {
@@ -128,8 +129,13 @@ func (x *sharedExecution) sort() (*sorting, error) {
 	return s, x.serve(s)
 }
 
-// mayHaveMisled reports whether a later fault may have hit this request's retry, which came in other words, in place
-// of the request that it was meant for.
+// leftInError reports whether an attempt made a resource that is still there in error, which [hit.unharmed] would hide.
+func (x *sharedExecution) leftInError(h *hit) bool {
+	return slices.ContainsFunc(h.attempts, func(e *journal.Entry) bool { return madeInError(e, x.seen.Remains) })
+}
+
+// mayHaveMisled reports whether a later fault may have hit this request's retry in place of the request
+// that it was meant for. That can happen if the retry asked for something else, such as another name.
 func (x *sharedExecution) mayHaveMisled(h *hit) bool {
 	return len(h.attempts) == 1 && slices.ContainsFunc(x.hits, func(later *hit) bool {
 		sent := later.attempts[0]
@@ -157,10 +163,21 @@ func (x *sharedExecution) goesOnAfter(h *hit) bool {
 	return x.seen.Entries[len(x.seen.Entries)-1].Started.Real.After(h.attempts[0].Ended.Real)
 }
 
-// findingsOn returns those that cite a hit, unless the clean runs have them too.
+// findingsOn returns the findings that cite a hit, unless the clean runs explain them.
 func (x *sharedExecution) findingsOn(h *hit) []verdict.Finding {
 	return slices.DeleteFunc(slices.Clone(x.seen.Findings), func(f verdict.Finding) bool {
-		return !h.isCitedBy(f) || f.ByObserver() || x.check.baseline.isInCleanRuns(&f)
+		return !h.isCitedBy(f) || !x.isNews(f)
+	})
+}
+
+func (x *sharedExecution) isNews(f verdict.Finding) bool {
+	return !f.ByObserver() && (restsOnProvenRepeat(&f, x.seen.Evidence) || !x.check.baseline.isInCleanRuns(&f))
+}
+
+// hasStrayFinding reports whether a finding cites no hit, so that any of the faults may have caused it.
+func (x *sharedExecution) hasStrayFinding() bool {
+	return slices.ContainsFunc(x.seen.Findings, func(f verdict.Finding) bool {
+		return x.isNews(f) && !slices.ContainsFunc(x.hits, func(h *hit) bool { return h.isCitedBy(f) })
 	})
 }
 
@@ -177,7 +194,8 @@ func (x *sharedExecution) isPlain(h *hit) bool {
 	return count == evidence.Once || count == evidence.Harmless
 }
 
-// without returns the execution as it would have been if no fault had fired on these requests, which it does not examine.
+// without returns the execution as it would have been if no fault had fired on these hits, and the seqs of their attempts.
+// Its findings are still the old ones.
 func (x *sharedExecution) without(hits []*hit) (seen run.Observed, replaced map[int64]bool) {
 	seen = x.seen
 	seen.Entries = nil
@@ -207,10 +225,11 @@ func (x *sharedExecution) restIsSound() (bool, error) {
 	}
 	isNews := func(f verdict.Finding) bool { return !b.isInCleanRuns(&f) }
 	c := censusOf(&rest.Observed)
-	// One request too many may be a retry in other words, of any that was not plainly retried.
+	// One request too many may be a retry that the aim did not know for one. Where counts vary, a plain retry settles it.
 	mayBeRetriedOtherwise := func(h *hit) bool {
 		operation := h.trial.Operation
-		return len(h.attempts) == 1 && c.commits[operation] > b.census.commits[operation]
+		isSettled := len(h.attempts) > 1 && slices.Contains(b.varying, operation)
+		return !isSettled && c.commits[operation] > b.census.commits[operation]
 	}
 	if slices.ContainsFunc(rest.Findings, isNews) || slices.ContainsFunc(x.hits, mayBeRetriedOtherwise) {
 		return false, nil

@@ -28,14 +28,18 @@ type Trial struct {
 	// wasInDoubt says that an execution which it shared went wrong. The batch's lock guards it.
 	wasInDoubt bool
 
-	// pilot is another trial. If the command outlasted its wait, this one's is short. See waits.go for all of these.
-	pilot                         *Trial
-	isPilot, outlasted            bool
-	asksNoWait, hurriesOperations bool
+	// These shorten its waits; see waits.go. If the command outlasted the wait of the pilot, this trial's is short.
+	pilot             *Trial
+	isPilot           bool
+	outlasted         bool
+	asksNoWait        bool
+	hurriesOperations bool
 
-	once sync.Once // makes it
-	err  error     // of that
+	// A trial is made once, by the first job that needs it. err is what stopped that.
+	once sync.Once
+	err  error
 
+	// leftOut says that it was not made, because of unlessFailed.
 	leftOut bool
 	// retried says that the client sent the request that the fault hit once more.
 	retried bool
@@ -51,7 +55,7 @@ func NewTrial(s Scenario, operation string, occurrence, among int) *Trial {
 	}
 }
 
-// faultsAlone returns those of an execution that is made for this trial only. The stages are its scenario's faults,
+// faultsAlone returns the faults of an execution that is made for this trial only. The stages are its scenario's faults,
 // or others in their place.
 func (t *Trial) faultsAlone(stages []fault.Spec) []fault.Spec {
 	if t.request == nil {

@@ -1,4 +1,5 @@
 // Command writer makes the writes that its arguments name. Each is PATH, or PATH:BUG for one with a mistake.
+// PATH:replays sends the write before it once more, with the same key, and does not retry that.
 package main
 
 import (
@@ -36,10 +37,15 @@ type write struct {
 func main() {
 	flag.Parse()
 	var running sync.WaitGroup
+	var previous *write
 	skipsNext := false
 	for i, argument := range flag.Args() {
 		path, bug, _ := strings.Cut(argument, ":")
 		w := &write{path: path, bug: bug, key: rand.Text(), name: "item-" + strconv.Itoa(i)}
+		if bug == "replays" {
+			w = &write{path: path, bug: "no-retry", key: previous.key, name: previous.name}
+		}
+		previous = w
 		switch {
 		case *parallel:
 			running.Go(w.do)
