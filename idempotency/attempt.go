@@ -47,7 +47,8 @@ func (a *attempt) run() *Refusal {
 	case a.key.Value == "":
 		a.outcome = Unprotected
 		a.began = prelude != nil
-		if refusal := a.outside(prelude); refusal != nil || !a.Atomic {
+		refusal := a.outside(prelude)
+		if refusal != nil || !a.Atomic {
 			return refusal
 		}
 		return a.update(func(ctx context.Context, _ Tx) error { return a.handleInside(ctx) })

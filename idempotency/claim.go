@@ -25,7 +25,8 @@ func (a *attempt) runUnderClaim(prelude Prelude) *Refusal {
 			a.abandon()
 		}
 	}()
-	if refusal := a.whileLeased(func() *Refusal { return a.outside(prelude) }); refusal != nil {
+	refusal = a.whileLeased(func() *Refusal { return a.outside(prelude) })
+	if refusal != nil {
 		return refusal
 	}
 	refusal = a.asOwner(a.finish)

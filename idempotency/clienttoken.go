@@ -48,7 +48,8 @@ func ClientToken() Dialect {
 // rpcParameters merges the query and the form. A parameter that is given twice with one value counts once.
 func rpcParameters(r *http.Request, body []byte) (url.Values, error) {
 	text := r.URL.RawQuery
-	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType == "application/x-www-form-urlencoded" {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if mediaType == "application/x-www-form-urlencoded" {
 		text += "&" + string(body)
 	}
 	parameters, err := url.ParseQuery(text)
@@ -127,8 +128,9 @@ func clientTokenRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		code = "LastTokenProcessing"
 		message = "The last request with this ClientToken is still being processed, please try it later."
 	case Mismatch:
-		code, message = "InvalidIdempotenceParameter",
-			"This ClientToken was used with another action or other parameters. Send the first request unchanged, or use a new token for a new request."
+		code = "InvalidIdempotenceParameter"
+		message = "This ClientToken was used with another action or other parameters. " +
+			"Send the first request unchanged, or use a new token for a new request."
 	case KeyMissing:
 		code = "MissingParameter"
 		message = "This action needs the parameter ClientToken."

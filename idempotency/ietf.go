@@ -45,11 +45,15 @@ func ietfRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	p := ietfProblem{Title: http.StatusText(why.status()), Status: why.status(), Detail: why.Error()}
 	switch why.Outcome {
 	case KeyMissing:
-		p.Type, p.Title = ietfDraft+"#key-missing", why.keyName()+" is missing"
+		p.Type = ietfDraft + "#key-missing"
+		p.Title = why.keyName() + " is missing"
 	case InFlight:
-		p.Type, p.Title = ietfDraft+"#key-in-flight", why.keyName()+" is in use"
+		p.Type = ietfDraft + "#key-in-flight"
+		p.Title = why.keyName() + " is in use"
 	case Mismatch:
-		p.Type, p.Title, p.Status = ietfDraft+"#key-reused", why.keyName()+" is already used", http.StatusUnprocessableEntity
+		p.Type = ietfDraft + "#key-reused"
+		p.Title = why.keyName() + " is already used"
+		p.Status = http.StatusUnprocessableEntity
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

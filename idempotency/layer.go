@@ -138,7 +138,9 @@ func (a *attempt) identify() *Refusal {
 	if narrow != "" || strings.HasPrefix(scope, `"`) { // so that no scope can pass for another one narrowed
 		scope = fmt.Sprintf("%q %s", scope, narrow)
 	}
-	a.key, a.id, a.body = key, ID{Scope: storable(scope), Key: storable(key.Value)}, body
+	a.key = key
+	a.id = ID{Scope: storable(scope), Key: storable(key.Value)}
+	a.body = body
 	if a.Dialect.Fingerprint != nil {
 		a.fingerprint = storable(a.Dialect.Fingerprint(a.r, body))
 	}

@@ -68,7 +68,8 @@ func (a *attempt) birth(now time.Time) (time.Time, bool) {
 		return now, true
 	}
 	for _, clock := range []time.Time{now, time.Now()} {
-		if age := clock.Sub(a.key.FirstSent); age < a.Dialect.Keep && age >= -a.Dialect.Keep {
+		age := clock.Sub(a.key.FirstSent)
+		if age < a.Dialect.Keep && age >= -a.Dialect.Keep {
 			return now.Add(-age), true
 		}
 	}

@@ -76,7 +76,8 @@ func (tx memoryTx) Delete(id ID) error {
 }
 
 func (tx memoryTx) change(id ID, record *Record) {
-	if _, changed := tx.before[id]; !changed {
+	_, changed := tx.before[id]
+	if !changed {
 		tx.before[id] = tx.store.records[id]
 	}
 	tx.store.set(id, record)

@@ -89,7 +89,9 @@ func platformRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 	default:
 		p = platformProblem{Status: http.StatusBadRequest, Code: "BAD_REQUEST"}
 	}
-	p.Title, p.Detail, p.RequestID = http.StatusText(p.Status), why.Error(), w.Header().Get("X-Request-Id")
+	p.Title = http.StatusText(p.Status)
+	p.Detail = why.Error()
+	p.RequestID = w.Header().Get("X-Request-Id")
 	if why.Outcome == KeyFormat {
 		p.Detail = why.keyName() + " " + p.Detail + "."
 	}

@@ -103,7 +103,8 @@ func repeatableRefuse(w http.ResponseWriter, _ *http.Request, why *Refusal) {
 		e = detail{"RepeatabilityRequestInProgress",
 			"The request with this " + requestIDHeader + " is still in progress. Wait, then repeat it with the same headers."}
 	case Expired:
-		status, e = http.StatusPreconditionFailed, detail{"RepeatabilityFirstSentOutsideWindow",
+		status = http.StatusPreconditionFailed
+		e = detail{"RepeatabilityFirstSentOutsideWindow",
 			"The " + firstSentHeader + " header was not in the " + why.window() + " window. If this is a first attempt, check the client's " +
 				"clock. If it is a late retry, find out whether the first attempt took effect before you start again with a new id."}
 	case TooLarge:

@@ -68,9 +68,11 @@ func (rec *recorder) WriteHeader(status int) {
 	if rec.answer.Status != 0 || status < http.StatusOK {
 		return
 	}
-	rec.answer.Status, rec.answer.Header = status, rec.header.Clone()
+	rec.answer.Status = status
+	rec.answer.Header = rec.header.Clone()
 	for name := range rec.outer {
-		if _, kept := rec.header[name]; !kept {
+		_, kept := rec.header[name]
+		if !kept {
 			rec.answer.Header[name] = nil // the handler deleted it, and net/http sends no line for this
 		}
 	}

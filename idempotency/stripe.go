@@ -35,7 +35,8 @@ func Stripe() Dialect {
 }
 
 func stripeFingerprint(r *http.Request, body []byte) string {
-	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType == "application/x-www-form-urlencoded" {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if mediaType == "application/x-www-form-urlencoded" {
 		if form, err := url.ParseQuery(string(body)); err == nil {
 			body = []byte(form.Encode())
 		}

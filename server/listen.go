@@ -30,5 +30,6 @@ func listen(cfg *Config) (net.Listener, string, error) {
 		return listener, "http://" + address, nil
 	}
 	// HTTP/1.1 only: a fault that drops one request's connection must not take others with it.
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}), "https://" + address, nil
+	secure := &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
+	return tls.NewListener(listener, secure), "https://" + address, nil
 }

@@ -49,7 +49,7 @@ func New(cfg Config) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
-	s := &Server{Config: cfg, cloudSpec: loading(cfg.CloudSpec)}
+	s := &Server{Config: cfg, cloudSpec: loadInBackground(cfg.CloudSpec)}
 	if err := s.loadUserAPIs(); err != nil {
 		return nil, err
 	}
@@ -63,7 +63,8 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	if err = s.loadState(); err == nil {
+	err = s.loadState()
+	if err == nil {
 		err = s.openDefaultPorts()
 	}
 	if err != nil {
@@ -96,7 +97,8 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 	}
 	s.http.SetKeepAlivesEnabled(!s.Config.CloseConnections)
 	ctx, stop := context.WithCancel(context.Background())
-	s.stop, s.shutdown = stop, sync.OnceValue(s.drain)
+	s.stop = stop
+	s.shutdown = sync.OnceValue(s.drain)
 	s.workers.Go(func() {
 		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			s.Config.Logger.Error("stopped accepting connections", "error", err)

@@ -35,8 +35,8 @@ import (
 	"github.com/onceplane/onceplane/resources/volume"
 )
 
-// loading starts to load the cloud API's spec, while the rest of the start goes on.
-func loading(text string) func() (*spec.Document, error) {
+// loadInBackground starts to load the cloud API's spec. The function that it returns waits for the result.
+func loadInBackground(text string) func() (*spec.Document, error) {
 	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(text)) })
 	go load() //nolint:errcheck // the caller reads it
 	return load
@@ -77,7 +77,9 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 		return nil, err
 	}
 	s.Sandboxes.SetSchemas(document.CheckResource)
-	cloudAPI, err := handlers.New(handlers.Config{Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow})
+	cloudAPI, err := handlers.New(handlers.Config{
+		Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +109,7 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 }
 
 // refusingOtherOrigins is for an API that takes its credentials in a form or a query, which any web page can send. The
-// default sandbox's are no secret. The other APIs need a header that a browser sends only with the server's leave.
+// default sandbox's are no secret. The other APIs need a header that a browser sends only if the server allows it.
 func (s *Server) refusingOtherOrigins(api gateway.Surface) gateway.Surface {
 	guarded := func(w http.ResponseWriter, r *http.Request) {
 		err := origins.CheckAsWrite(r, s.Config.CORSOrigins)

@@ -22,7 +22,8 @@ func (u Unsupported) Unwrap() error { return u.Err }
 // noteInvalid notes a request that breaks the spec. One that is refused for the state that it finds does not.
 func (c *Call) noteInvalid(status int) {
 	e := &c.Entry
-	if _, unsupported := errors.AsType[Unsupported](c.invalid); c.invalid != nil && !unsupported {
+	_, unsupported := errors.AsType[Unsupported](c.invalid)
+	if c.invalid != nil && !unsupported {
 		e.Violate(journal.InvalidRequest, c.Hide(c.invalid.Error()))
 	}
 	switch {

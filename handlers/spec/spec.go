@@ -1,5 +1,8 @@
 // Package spec routes and validates requests by an OpenAPI 3.0 document, for any API that has one. It
 // imports no database.
+//
+// The specs stay on OpenAPI 3.0.3, since for 3.1 kin-openapi compiles the schema again for each validation. Their
+// request schemas forbid unknown fields, since encoding/json would bind a name in any case, which was not validated.
 package spec
 
 import (

@@ -76,8 +76,11 @@ func (tx *transaction) Get(id idempotency.ID) (*idempotency.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	record.CreatedAt, record.BlockedUntil, record.ExpiresAt = fromMicro(created), fromMicro(blocked), fromMicro(expires)
-	record.ForgetAt, record.LeaseUntil = fromMicro(forget), fromMicro(lease)
+	record.CreatedAt = fromMicro(created)
+	record.BlockedUntil = fromMicro(blocked)
+	record.ExpiresAt = fromMicro(expires)
+	record.ForgetAt = fromMicro(forget)
+	record.LeaseUntil = fromMicro(lease)
 	if answer.Status != 0 {
 		if answer.Header, err = decodeHeader(header); err != nil {
 			return nil, fmt.Errorf("gormstore: the headers stored for key %q: %w", id.Key, err)

@@ -18,7 +18,8 @@ import (
 // protect puts a layer in front of a handler. Its requests have the id of sample("k").
 func protect(t *testing.T, cfg idempotency.Config, handler http.HandlerFunc) http.Handler {
 	t.Helper()
-	cfg.Dialect, cfg.Scope = idempotency.Platform(), func(*http.Request) string { return sample("k").Scope }
+	cfg.Dialect = idempotency.Platform()
+	cfg.Scope = func(*http.Request) string { return sample("k").Scope }
 	layer, err := idempotency.New(cfg)
 	require.NoError(t, err)
 	return layer(handler)
@@ -37,7 +38,8 @@ func stampede(t *testing.T, handler http.Handler, answer string) {
 	var group sync.WaitGroup
 	for range 32 {
 		group.Go(func() {
-			if w := post(t.Context(), handler); w.Code != http.StatusConflict {
+			w := post(t.Context(), handler)
+			if w.Code != http.StatusConflict {
 				assert.Equal(t, answer, w.Body.String())
 			}
 		})

@@ -56,7 +56,8 @@ func keepsIDsApart(t *testing.T, store idempotency.Store) {
 	records := make([]*idempotency.Record, len(ids))
 	for i, id := range ids {
 		records[i] = sample("")
-		records[i].ID, records[i].Owner = id, strconv.Itoa(i)
+		records[i].ID = id
+		records[i].Owner = strconv.Itoa(i)
 	}
 	put(t, store, records...)
 	for _, record := range records {
@@ -65,7 +66,11 @@ func keepsIDsApart(t *testing.T, store idempotency.Store) {
 }
 
 func copies(t *testing.T, store idempotency.Store) {
-	spoil := func(r *idempotency.Record) { r.Owner, r.Response.Body[0], r.Response.Header["Link"][0] = "x", 'x', "x" }
+	spoil := func(r *idempotency.Record) {
+		r.Owner = "x"
+		r.Response.Body[0] = 'x'
+		r.Response.Header["Link"][0] = "x"
+	}
 	record := sample("k")
 	put(t, store, record)
 	spoil(record)
@@ -164,7 +169,8 @@ func sweeps(t *testing.T, store idempotency.Store) {
 	dead.LeaseUntil = time.Time{}
 	early.ForgetAt = now.Add(time.Microsecond)
 	// A lease is on the real clock, wherever the clock of the sweep stands.
-	leased.Response, leased.LeaseUntil = nil, time.Now().Add(time.Hour).Truncate(time.Second)
+	leased.Response = nil
+	leased.LeaseUntil = time.Now().Add(time.Hour).Truncate(time.Second)
 	put(t, store, due, dead, early, leased)
 
 	for _, want := range []int{2, 0} {

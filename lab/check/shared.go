@@ -67,7 +67,8 @@ func (h *hit) isCitedBy(f verdict.Finding) bool {
 // unharmed returns the request as it would have gone with no fault.
 func (h *hit) unharmed() journal.Entry {
 	e := *h.attempts[len(h.attempts)-1]
-	if ran := h.ran(); len(ran) > 0 {
+	ran := h.ran()
+	if len(ran) > 0 {
 		e = *ran[len(ran)-1]
 	}
 	e.Fault = ""

@@ -56,7 +56,8 @@ func keysOf(options reflect.Type) (keys []key) {
 func topKeys() (keys []key) {
 	for _, options := range []reflect.Type{reflect.TypeFor[check.Options](), reflect.TypeFor[probe.Options](), reflect.TypeFor[report.Paths]()} {
 		for _, k := range keysOf(options) {
-			if _, known := find(keys, k.name); !known {
+			_, known := find(keys, k.name)
+			if !known {
 				keys = append(keys, k)
 			}
 		}

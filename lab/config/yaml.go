@@ -64,7 +64,8 @@ func syntaxMistake(text []byte, err error) error {
 		line = 1 + bytes.Count(text[:min(cause.Mark.Index, len(text))], []byte("\n"))
 	}
 	what := fmt.Sprintf("this is not valid YAML: %.200s", cause.Message)
-	if start := cause.ContextMark.Line; start > 0 && start != line {
+	start := cause.ContextMark.Line
+	if start > 0 && start != line {
 		what += fmt.Sprintf(", %s that starts on line %d", cause.ContextMsg, start)
 	}
 	return mistake{line, what + hiddenCause(string(text))}

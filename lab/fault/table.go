@@ -102,7 +102,8 @@ func (t *Table) Await(ctx context.Context, id string, hits int) (Fault, error) {
 		if t.changed == nil {
 			t.changed = make(chan struct{})
 		}
-		f, changed := t.faults[i].Fault, t.changed
+		f := t.faults[i].Fault
+		changed := t.changed
 		t.mu.Unlock()
 
 		if f.Hits >= hits {

@@ -57,7 +57,9 @@ func (j *Journal) Record(e *Entry) {
 func (j *Journal) Clear() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.entries, j.missed, j.counter = nil, "", newCounter(j.seq)
+	j.entries = nil
+	j.missed = ""
+	j.counter = newCounter(j.seq)
 	j.resize(-j.bytes)
 	j.notify()
 }
@@ -152,7 +154,8 @@ func (j *Journal) resize(by int) {
 func (j *Journal) evict(limit int) {
 	for j.bytes > limit {
 		oldest := j.entries[0]
-		j.entries[0], j.entries = nil, j.entries[1:]
+		j.entries[0] = nil
+		j.entries = j.entries[1:]
 		j.resize(-oldest.size())
 		if oldest.Operation.Writes() {
 			j.missed = overflowed

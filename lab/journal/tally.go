@@ -130,11 +130,13 @@ func (c *counter) call(e *Entry) {
 			return
 		}
 		i = len(c.Calls)
-		c.calls[key], c.Calls = i, append(c.Calls, Calls{Operation: op})
+		c.calls[key] = i
+		c.Calls = append(c.Calls, Calls{Operation: op})
 	}
 	calls := &c.Calls[i]
 	calls.Count++
-	if at, known := slices.BinarySearch(calls.Statuses, e.SentStatus); !known && e.SentStatus != 0 {
+	at, known := slices.BinarySearch(calls.Statuses, e.SentStatus)
+	if !known && e.SentStatus != 0 {
 		calls.Statuses = slices.Insert(calls.Statuses, at, e.SentStatus)
 	}
 }
@@ -152,7 +154,8 @@ func (c *counter) violation(e *Entry, v Violation) {
 		}
 		c.ofRule[v.Rule]++
 		i = len(c.Violations)
-		c.violations[key], c.Violations = i, append(c.Violations, Violated{Violation: v, Operation: key.operation})
+		c.violations[key] = i
+		c.Violations = append(c.Violations, Violated{Violation: v, Operation: key.operation})
 	}
 	violated := &c.Violations[i]
 	violated.Count++

@@ -36,7 +36,7 @@ type Config struct {
 	Logger       *slog.Logger
 }
 
-// A Port speaks HTTP/1 and HTTP/2. Its handler does the Host check.
+// A Port speaks HTTP/1 and HTTP/2. It checks no Host: that is left to the handler given to [Port.Serve].
 type Port struct {
 	// Config has the defaults filled in.
 	Config

@@ -15,7 +15,8 @@ const mostViolations = 10
 
 // specifiedContract returns the clean run's contract report, or nil if there was no spec to hold the run against.
 func specifiedContract(report *run.Report) *contract.Report {
-	if c := report.Clean.Contract; c != nil && c.Specified && len(report.Clean.Entries) > 0 {
+	c := report.Clean.Contract
+	if c != nil && c.Specified && len(report.Clean.Entries) > 0 {
 		return c
 	}
 	return nil
@@ -39,7 +40,8 @@ func (p *page) contract(c *contract.Report) {
 	for _, v := range c.Violations[:min(len(c.Violations), mostViolations)] {
 		p.paragraph(span{text: "  - "}, span{text: v.Subject() + ": " + v.Message + cited(v)})
 	}
-	if more := len(c.Violations) - mostViolations; more > 0 {
+	more := len(c.Violations) - mostViolations
+	if more > 0 {
 		p.paragraph(span{text: "  - "}, span{text: fmt.Sprintf("%d more, which --json and --html list.", more)})
 	}
 	p.line()

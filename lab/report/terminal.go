@@ -85,7 +85,8 @@ func (t *Terminal) Running(r *run.Run) {
 }
 
 func doing(report *run.Report, r *run.Run) string {
-	if sharing := report.Sharing(r); sharing > 1 {
+	sharing := report.Sharing(r)
+	if sharing > 1 {
 		return fmt.Sprintf("%d requests under %s", sharing, r.Scenario.Name)
 	}
 	return name(r)

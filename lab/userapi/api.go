@@ -64,7 +64,8 @@ func (apis APIs) checkNames() error {
 	owners := map[string]string{}
 	for _, api := range apis {
 		variable := api.Description.variable(urlVariable)
-		if other, isTaken := owners[variable]; isTaken {
+		other, isTaken := owners[variable]
+		if isTaken {
 			return fmt.Errorf("the APIs %q and %q would both be at %s; rename one", other, api.Description.Name, variable)
 		}
 		owners[variable] = api.Description.Name

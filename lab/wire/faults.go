@@ -140,7 +140,8 @@ func (x *Exchange) proxyPage(status int) *Response {
 	page.header.Set("Content-Type", "text/html")
 	x.askToWait(page)
 	page.WriteHeader(status)
-	fmt.Fprintf(page, "<html>\n<head><title>%s</title></head>\n<body>\n<h1>%[1]s</h1>\n<p>The test lab injected this page (a fault of the kind %s).</p>\n</body>\n</html>\n", title, x.Hit.Kind)
+	fmt.Fprintf(page, "<html>\n<head><title>%s</title></head>\n<body>\n<h1>%[1]s</h1>\n"+
+		"<p>The test lab injected this page (a fault of the kind %s).</p>\n</body>\n</html>\n", title, x.Hit.Kind)
 	return page
 }
 

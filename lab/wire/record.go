@@ -40,9 +40,13 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 	if e.Request.Headers == nil {
 		e.Request = x.capture(r.Header, x.Body) // first, so that its credentials are known
 	}
-	e.Method, e.Path, e.Query = journal.Clip(r.Method), x.shown(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/")), x.shown(r.URL.RawQuery)
-	e.Target, e.Collection = x.shown(e.Target), x.shown(e.Collection)
-	switch op := e.Operation; {
+	e.Method = journal.Clip(r.Method)
+	e.Path = x.shown(cmp.Or(strings.TrimSuffix(r.URL.Path, "/"), "/"))
+	e.Query = x.shown(r.URL.RawQuery)
+	e.Target = x.shown(e.Target)
+	e.Collection = x.shown(e.Collection)
+	op := e.Operation
+	switch {
 	case e.Fingerprint != "":
 	case op.Fingerprint != nil:
 		e.Fingerprint = op.Fingerprint(r, x.Body)
@@ -55,6 +59,7 @@ func (x *Exchange) open(w *Wire, client http.ResponseWriter) {
 	x.record()
 }
 
+// shown returns a text as the journal may keep it: clipped, and with no secret.
 func (x *Exchange) shown(text string) string {
 	text = journal.Clip(text)
 	if x.Secrets == nil {
@@ -87,11 +92,14 @@ func (x *Exchange) noteKey() {
 		narrow = ""
 	}
 	invalid := refused != nil && refused.Outcome != idempotency.KeyMissing
-	// A key that the server has found is the second, unless it is the one that is wrong.
+	// The server may have found a key in another place. The dialect's comes first, unless only the server's is invalid.
 	if invalid || key.Value != "" && !e.KeyInvalid {
 		e.SecondKey = e.Key
 		e.SecondKeyName = e.KeyName
-		e.Key, e.KeyName, e.KeyScope, e.KeyInvalid = journal.Clip(key.Value), "", e.Principal+journal.Clip(narrow), invalid
+		e.Key = journal.Clip(key.Value)
+		e.KeyName = ""
+		e.KeyScope = e.Principal + journal.Clip(narrow)
+		e.KeyInvalid = invalid
 	}
 	if !key.FirstSent.IsZero() {
 		e.FirstSent = key.FirstSent.UTC().Format(http.TimeFormat)

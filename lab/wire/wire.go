@@ -1,8 +1,8 @@
 // Package wire is what happens between a client and any [http.Handler]. It writes the journal, and it loses,
 // delays, cuts or replaces responses when a fault says so.
 //
-// It is told each request's operation, and knows no database, spec or API. Of this module it imports only
-// journal, fault and idempotency.
+// It is told each request's operation, and knows no database, spec or API. Of the lab it imports only
+// journal and fault.
 package wire
 
 import (
@@ -39,12 +39,13 @@ func (w *Wire) Serve(client http.ResponseWriter, x *Exchange, server func(*Respo
 	defer x.closeAfterPanic()
 
 	if x.Entry.Operation.Proxied && x.Entry.Operation.Writes() {
-		defer x.watchForHangUp()()
+		stopWatching := x.watchForHangUp()
+		defer stopWatching()
 	}
 	out := x.own
 	if x.before() {
 		w.run(x.Entry, out, server)
-		out.WriteHeader(http.StatusOK)
+		out.WriteHeader(http.StatusOK) // unless the server has given a status
 		x.noteDecision()
 		x.after()
 	}

@@ -34,7 +34,8 @@ func (s *strays) watch(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 		next.ServeHTTP(tracked, r)
-		status, request := tracked.Status(), stray{journal.Clip(r.Method), journal.Clip(r.URL.Path)}
+		status := tracked.Status()
+		request := stray{journal.Clip(r.Method), journal.Clip(r.URL.Path)}
 		refused := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusUnauthorized
 		if !refused || request.path == "/" || strings.HasPrefix(request.path, "/_onceplane/") { // ROS, and the admin API
 			return
@@ -59,7 +60,8 @@ func (s *strays) take() (unknown []run.UnknownRoute) {
 		}
 	}
 	for _, request := range s.requests {
-		if nearest, known := s.route(request); !known {
+		nearest, known := s.route(request)
+		if !known {
 			unknown = append(unknown, run.UnknownRoute{Request: request.method + " " + request.path, Nearest: nearest})
 		}
 	}

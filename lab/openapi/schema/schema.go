@@ -1,5 +1,8 @@
 // Package schema reads the JSON Schemas of a user's spec, checks values against them, and makes values that fit.
 // A value is as encoding/json decodes it with UseNumber. Each walk over one takes time in proportion to its size.
+//
+// The jsonschema library judges one level of a value at a time. Left to walk by itself, it would check a tree again
+// for each choice at each level. So the walk is ours, and a test holds it to the library's.
 package schema
 
 import (

@@ -1,6 +1,9 @@
 // Package source reads an OpenAPI document as people save it, from JSON or YAML and from one file or many, into
 // one tree whose references are followed as it is read. It fetches no URL, and opens no file outside a root.
 // It imports nothing of this module.
+//
+// Libraries fail on published specs: kin-openapi v0.153 cannot load Square's, DigitalOcean's or Netlify's, and
+// libopenapi v0.44 builds no model of Square's.
 package source
 
 import (

@@ -42,9 +42,11 @@ func changeAt(g group, i int) *Change {
 	case owner == nil, e.Outcome == journal.Replayed && e.Fingerprint == owner.Fingerprint:
 		return nil
 	}
-	was, now := fieldsOf(owner.Masked()), fieldsOf(e.Masked())
+	was := fieldsOf(owner.Masked())
+	now := fieldsOf(e.Masked())
 	// A secret that changed is named, and not shown.
-	wasInClear, nowInClear := fieldsOf(*owner), fieldsOf(*e)
+	wasInClear := fieldsOf(*owner)
+	nowInClear := fieldsOf(*e)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
 	slices.Sort(names)
 	c := &Change{Since: owner.Seq}
@@ -78,7 +80,8 @@ func ownerOf(e *journal.Entry, earlier group) (claimant *journal.Entry) {
 // excerpts shows long values from just before where they part.
 func excerpts(name, was, now string) Field {
 	const lead, width = 20, 120
-	a, b := []rune(was), []rune(now)
+	a := []rune(was)
+	b := []rune(now)
 	from := 0
 	for max(len(a), len(b)) > width && from+lead < min(len(a), len(b)) && slices.Equal(a[from:from+lead+1], b[from:from+lead+1]) {
 		from++
@@ -133,7 +136,8 @@ func addMembers(fields map[string]string, text []byte) bool {
 		switch kind := d.PeekKind(); {
 		case kind == '{' || kind == '[':
 			_, err = d.ReadToken()
-			if next := d.PeekKind(); (next == '}' || next == ']') && d.StackDepth() > 1 {
+			next := d.PeekKind()
+			if (next == '}' || next == ']') && d.StackDepth() > 1 {
 				fields[name()] = kind.String() + next.String()
 			}
 		case kind == '}' || kind == ']' || atName(d):

@@ -1,5 +1,8 @@
 // Package memory is a [store.Database] in Go's own maps and trees. Each sandbox has its own tables and its own
 // lock, so their transactions run side by side. It may import package store.
+//
+// It is not SQLite in memory, since SQL took half of a create's time and gave all sandboxes one writer. The price is
+// that each query is written twice. A failed write is undone from a log of the rows that it replaced.
 package memory
 
 import (

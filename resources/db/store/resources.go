@@ -6,7 +6,8 @@ type Brief struct {
 	ID, Type, Parent, Name, Status string
 }
 
-// A Resource is the row of a resource of any API.
+// A Resource is the row of a resource of any API. All share one table, since the APIs ask the same few questions of
+// every type. The price is that the database checks nothing inside a document, and has no index on its fields.
 type Resource struct {
 	Brief
 	// Claim is empty, or unique in the sandbox.

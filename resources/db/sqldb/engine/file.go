@@ -43,6 +43,7 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The two SQLite drivers differ in the first two, so both are always set.
 	// The limit lets the log shrink again after a large transaction.
 	writing := []string{busyTimeout, "synchronous = FULL", fmt.Sprint("journal_size_limit = ", longestLog*pageSize)}
 	pool, err := openSQLite(ctx, uri, func(pool *sql.DB) error {
