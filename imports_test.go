@@ -47,7 +47,11 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func TestTheLabLinksNoEmulatorAndNoDatabase(t *testing.T) {
-	linked := goList(t, "-deps", "-test", "./lab/...")
+	linked := goList(t, "-deps", "./lab/...")
 	require.Contains(t, linked, module+"/lab/wire\n")
-	assert.NotRegexp(t, module+"/(server|handlers|resources)|gorm|sqlite|pgx", linked)
+	assert.NotRegexp(t, "gorm|sqlite|pgx", linked)
+
+	// A test may start a database, to read what a real observer prints.
+	linkedInTests := goList(t, "-deps", "-test", "./lab/...")
+	assert.NotRegexp(t, module+"/(server|handlers|resources)", linkedInTests)
 }

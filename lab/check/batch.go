@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -163,9 +164,7 @@ func (c *Check) executeTogether(ctx context.Context, runner *run.Runner, b *batc
 	if err != nil {
 		return err
 	}
-	for trial, served := range sorted.results {
-		b.results[trial] = served
-	}
+	maps.Copy(b.results, sorted.results)
 	if sorted.lastStraw != nil {
 		b.lastStraw = sorted.lastStraw
 		b.survived = len(x.hits) - 1
