@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -104,5 +105,7 @@ func main() { fmt.Println(idempotency.Platform().Name, len(etag.New("a", 1)) > 0
 
 	assert.Equal(t, "platform true", output)
 	built := sh(t, dir, "go list -deps -f '{{if not .Standard}}{{.ImportPath}}{{end}}' .", env...)
-	assert.NotRegexp(t, "gorm|sqlite|kin-openapi|"+module+"/(internal|handlers|resources)", built)
+	assert.NotRegexp(t, "gorm|sqlite|kin-openapi|"+module+"/(server|handlers|resources|lab)", built)
+	assert.NotContains(t, regexp.MustCompile(`internal/(bom|coding)\n`).ReplaceAllString(built, ""), module+"/internal",
+		"of the leaves it needs only those that read a body")
 }
