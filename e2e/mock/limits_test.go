@@ -44,7 +44,7 @@ func TestAPageByOffsetIsWholeOrRefused(t *testing.T) {
 	assert.Len(t, c.get("/files?limit=18").is(200).each("id"), 18)
 	last := c.get("/files?offset=18").is(200)
 	assert.Equal(t, []string{"0", "1"}, last.each("name"))
-	assert.True(t, last.each("text")[1] == text, "a long object is read in full")
+	assert.Equal(t, text, last.each("text")[1], "a long object is read in full")
 
 	copies := fmt.Sprintf(`{"names": [%s"a"], "text": %q}`, strings.Repeat(`"a",`, 999), text)
 	assert.Contains(t, c.do("POST", "/files", copies).is(413).text, "limit of 16 MiB")

@@ -137,3 +137,12 @@ func TestAFallbackToAnotherCallIsNeitherPassedNorAccused(t *testing.T) {
 	assert.Equal(t, []string{"lost-write", "recovered"}, outcomes(script, "--idempotent=POST /invoices"))
 	assert.Equal(t, []string{"lost-write", "recovered"}, outcomes(strings.Replace(script, `"for": "green tea"`, `"error": "failed"`, 1)))
 }
+
+func TestOverTLSACheckPrefersHTTP1OnWhichEveryFaultWorks(t *testing.T) {
+	t.Parallel()
+	const script = `test "$(call /orders -X POST --http2 -o /dev/null -w '%{http_version}')" = 1.1`
+
+	_, got := check(t, newShop(t).URL, script, "--tls", "--fault=reject")
+
+	assert.Len(t, got.Runs, 1, got.Reason)
+}

@@ -14,7 +14,7 @@ type Options struct {
 	OneByOne bool     `name:"one-by-one" repeat:"-" help:"Execute the command once for each run. By default one execution tests many requests."`
 	Shard    string   `name:"shard" repeat:"-" placeholder:"I/N" help:"Make only this part of the plan, such as 2/5. The parts add up to the whole."`
 
-	run.Options `embed:"" set:"scenario=scenario" set:"ignorable=rule of the verdict, or on the outcome brittle"`
+	run.Options `embed:"" set:"scenario=scenario" set:"ignorable=rule of the verdict, or on the outcome brittle"` //nolint:staticcheck // kong takes one "set" for each variable
 
 	State  string `name:"state" placeholder:"FILE" predictor:"file" help:"Start every run from this saved state."`
 	Strict bool   `name:"strict" help:"Also fail if the command gives up. With --upstream, also fail on what is unproven, and on an ignored Retry-After."`

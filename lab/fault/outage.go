@@ -27,8 +27,8 @@ type outage struct {
 }
 
 func (f *armed) beginOutage(request Request) {
-	kept := f.outages[max(0, len(f.outages)-MaxHeld+1):]
-	f.outages = append(kept, &outage{request: request, until: time.Now().Add(*f.Delay), attempts: 1})
+	f.outages = f.outages[max(0, len(f.outages)-MaxHeld+1):] // the oldest makes room
+	f.outages = append(f.outages, &outage{request: request, until: time.Now().Add(*f.Delay), attempts: 1})
 }
 
 // continuesOutage counts the request as an attempt, if it is one.

@@ -63,6 +63,10 @@ func Open(cfg Config) (*Port, error) {
 		scheme = "https"
 		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*cfg.Certificate}, MinVersion: tls.VersionTLS12}
 	}
+	if cfg.Certificate != nil && cfg.CloseConnections {
+		// HTTP/1.1 is preferred, since only there can error_during end its response while the work goes on.
+		server.TLSConfig.NextProtos = []string{"http/1.1", "h2"}
+	}
 	host, _, _ := net.SplitHostPort(cfg.Addr)
 	boundHost, number, _ := net.SplitHostPort(listener.Addr().String())
 	return &Port{

@@ -21,7 +21,7 @@ type Options struct {
 	Rounds      int           `name:"rounds" default:"10" help:"How often each race is tried."`
 	Webhook     bool          `name:"webhook" help:"Take the writes for webhook events. An event's id is at --key, or is the body's event_id or id."`
 
-	run.Options `embed:"" set:"scenario=experiment" set:"ignorable=experiment when it is broken"`
+	run.Options `embed:"" set:"scenario=experiment" set:"ignorable=experiment when it is broken"` //nolint:staticcheck // kong takes one "set" for each variable
 
 	Strict bool `name:"strict" help:"Fail on a warning too."`
 }
