@@ -44,7 +44,7 @@ func New() *Metrics {
 	return m
 }
 
-// Observe is a [pipeline.Shared.Observe].
+// Observe is a [pipeline.Shared.Observe]. The operation is empty if the request was refused before that was known.
 func (m *Metrics) Observe(api, operation, outcome string, status int, took time.Duration) {
 	m.requests.WithLabelValues(api, operation, outcome, strconv.Itoa(status)).Inc()
 	m.durations.WithLabelValues(api, operation).Observe(took.Seconds())

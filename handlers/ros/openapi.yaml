@@ -5,7 +5,7 @@ info:
   description: |
     The stack actions of Resource Orchestration Service, so that its SDKs run against Onceplane with only their
     endpoint and credentials changed. This document is Onceplane's own. `onceplane env` prints the credentials.
-    **†** marks our own choice, where Alibaba's documentation does not say. `CreateStack` describes templates.
+    **†** marks our own choice, where Alibaba's documentation does not say.
 
     ## Calling an action
 
@@ -27,6 +27,98 @@ info:
     | while the first attempt runs | 400 `LastTokenProcessing`: try it later |
     | with another action or other parameters | 400 `InvalidIdempotenceParameter` |
     | with the first attempt's nonce | 400 `SignatureNonceUsed` |
+
+    ## Templates
+
+    A template that starts with `{` is read as JSON. Any other is read as YAML, in which aliases are not allowed. The text must be
+    UTF-8. A byte-order mark and CRLF line endings are fine.
+
+    | Part | Supported | `NotSupported` |
+    |---|---|---|
+    | Sections | `Description`, `Metadata`, `Parameters`, `Resources`, `Outputs` | `Conditions`, `Mappings`, `Rules`, `Locals`, `Transform`, `Workspace` |
+    | Functions | Those under Functions, below | any other, such as `Fn::If`, `Fn::FindInMap`, `Fn::Indent` and arithmetic |
+    | Parameter types | `String`, `Number`, `Boolean`, `Json`, `CommaDelimitedList` | any other |
+    | Keys of a resource | `Type`, `Properties`, `DependsOn`, `Metadata` | `Condition`, `Count`, `DeletionPolicy` |
+
+    ### Parameters
+
+    - These keys of a parameter take effect: `Default`, `AllowedValues`, `MinValue`, `MaxValue`, `NoEcho`, and a string's
+      `MinLength` and `MaxLength`.
+    - `AllowedPattern` is ignored, and so are the keys that only lay out ROS's own web forms. Any other key is refused.
+    - `Ref` also knows `ALIYUN::StackName`, `ALIYUN::StackId`, `ALIYUN::Region` and `ALIYUN::NoValue`.
+    - `ALIYUN::AccountId` and `ALIYUN::TenantId` are the same 16-digit number. Each sandbox has its own †.
+
+    ### Resources
+
+    A template can use five resource types. Each becomes a resource of the sandbox's cloud API †, under that
+    API's quotas and rules. **Bold** properties are required. *Italic* properties are fixed: `UpdateStack` can change
+    them only by replacing the resource.
+
+    | `ALIYUN::ECS::` | Becomes a | Properties that take effect | `Fn::GetAtt` |
+    |---|---|---|---|
+    | `VPC` | network | VpcName | VpcId, VpcName, VRouterId, RouteTableId |
+    | `VSwitch` | subnet | ***VpcId***, ***CidrBlock***, *ZoneId*, VSwitchName | VSwitchId, VSwitchName, CidrBlock, Ipv6CidrBlock |
+    | `SecurityGroup` | security group | *VpcId*, SecurityGroupName, SecurityGroupIngress, SecurityGroupEgress | SecurityGroupId, SecurityGroupName |
+    | `Disk` | volume | **Size**, *DiskCategory*, *ZoneId*, DiskName, Description, Tags | DiskId, Status |
+    | `Instance` | instance | **ImageId**, **InstanceType**, *VSwitchId*, *VpcId*, *ZoneId*, SecurityGroupId, SecurityGroupIds, InstanceName, HostName, UserData, Tags | InstanceId, PrivateIp, PrimaryNetworkInterfaceId, HostName, ZoneId, SecurityGroupIds, PublicIp, InnerIp |
+
+    - `Ipv6CidrBlock`, `PublicIp` and `InnerIp` are empty, because Onceplane gives out no such addresses.
+    - `VRouterId` and `RouteTableId` are ids of nothing in the cloud API †.
+    - A resource with no name property is named after its entry in the template.
+    - `InstanceType` is a flavor of the cloud API, or an ECS type that ends in one. So `ecs.g6.large` means `large`.
+    - `ImageId` is an image of the cloud API, or an ECS name that starts like one. So `ubuntu_22_04_x64_….vhd` means
+      `ubuntu-22.04`. Any `centos_…` or `aliyun_…` means `rocky-9`.
+    - The disk categories `cloud` and `cloud_efficiency` become `standard`, and `cloud_ssd` becomes `ssd`. The categories
+      `cloud_essd`, `cloud_essd_entry` and `cloud_auto` become `nvme`.
+    - A security group's rule allows `tcp`, `udp`, `icmp` or `all`, from or to one address range.
+    - These properties get `NotSupported`: a disk's `SnapshotId` and `InstanceId`, and an instance's `DiskMappings`,
+      `ImageFamily` and `PrivateIpAddress`.
+    - ROS's other properties, such as billing and bandwidth, are accepted and ignored. A misspelt property gets `InvalidParameter`.
+    - A stack's tags are not copied to its resources.
+
+    Onceplane accepts some things that ROS would refuse. Names are free text, `ZoneId` is optional, and `TimeoutInMinutes` may be
+    under 10. A VSwitch need not lie within its VPC's `CidrBlock`.
+
+    ### Functions
+
+    In YAML, each function has a short form, such as `!Join` for `Fn::Join`. A function that takes text also accepts a number, and
+    treats null as empty text.
+
+    | Function | Takes | Gives |
+    |---|---|---|
+    | `Ref` | a name | a parameter's value, or a resource's id |
+    | `Fn::GetAtt` | `[resource, attribute]` | that attribute |
+    | `Fn::Sub` | `text` or `[text, {name: value}]` | the text with `${name}` and `${resource.attribute}` filled in. `${!name}` gives `${name}`. The text cannot come from a `Ref` |
+    | `Fn::Join`, `Fn::Split` | `[delimiter, list]`, `[delimiter, text]` | a text, a list |
+    | `Fn::Replace` | `[{old: new}, text]` | the text with each of up to 200 keys replaced, the longest first † |
+    | `Fn::Str`, `Fn::Base64Encode`, `Fn::Base64Decode` | a text | a text |
+    | `Fn::GetJsonValue` | `[key, JSON text]` | the key's value, or `""` † |
+    | `Fn::Select` | `[index, list]` or `[key, mapping]`, then an optional default | the item, or else the default or `""`. An index may be negative, or `start:stop:step` |
+    | `Fn::GetAZs` | a region, or `''` for the stack's | three zones, as `cn-hangzhou-a` to `-c` † |
+    | `Fn::Index` | `[item, list]` | its position, or null |
+    | `Fn::Length` | a text, a list or a mapping | its length |
+    | `Fn::ListMerge` | `[list, list, …]` | one list |
+    | `Fn::SelectMapList` | `[key, list of mappings]` | the key's value in each that has it |
+    | `Fn::MergeMapToList` | `[{key: list}, …]` | a mapping for each position. A short list repeats its last item |
+
+    ## The life of a stack
+
+    A stack is built in steps, and each step takes the sandbox's operation delay. A step starts every resource whose references
+    and `DependsOn` are complete. So a create takes one step more than its longest chain of dependencies. With a delay of 0, the
+    stack is complete by the next read. A delete works in the reverse order.
+
+    To see a failure, arm the fault `fail_operation`, or set a quota that the template exceeds. `StatusReason` and the stack's
+    events then give the cause.
+
+    | If | The stack ends as |
+    |---|---|
+    | a create fails, or takes longer than `TimeoutInMinutes` (60 by default) | `CREATE_ROLLBACK_COMPLETE`, with no resources left. With `DisableRollback`, it is `CREATE_FAILED` |
+    | an update fails or times out while it adds and changes resources | `ROLLBACK_COMPLETE`, with the earlier template and parameters |
+    | an update fails while it deletes resources, or fails on a stack that had already failed | `UPDATE_FAILED` |
+    | a rollback fails, as when it would have to shrink a disk | `ROLLBACK_FAILED` or `CREATE_ROLLBACK_FAILED` |
+    | something outside the stack uses a resource that must be deleted | `DELETE_FAILED`. Delete the stack again once the resource is free |
+
+    You can still read a deleted stack, whose status is `DELETE_COMPLETE`. `ListStacks` shows it only if you ask for that `Status`.
 
     ## Parameters that are not implemented
 
@@ -99,98 +191,6 @@ paths:
 
         A retry with the same `ClientToken` gets the same `StackId`. Names may repeat, so one with another token, or with
         none, makes a second stack.
-
-        ### Templates
-
-        A template that starts with `{` is read as JSON. Any other is read as YAML, in which aliases are not allowed. The text must be
-        UTF-8. A byte-order mark and CRLF line endings are fine.
-
-        | Part | Supported | `NotSupported` |
-        |---|---|---|
-        | Sections | `Description`, `Metadata`, `Parameters`, `Resources`, `Outputs` | `Conditions`, `Mappings`, `Rules`, `Locals`, `Transform`, `Workspace` |
-        | Functions | Those under Functions, below | any other, such as `Fn::If`, `Fn::FindInMap`, `Fn::Indent` and arithmetic |
-        | Parameter types | `String`, `Number`, `Boolean`, `Json`, `CommaDelimitedList` | any other |
-        | Keys of a resource | `Type`, `Properties`, `DependsOn`, `Metadata` | `Condition`, `Count`, `DeletionPolicy` |
-
-        ### Parameters
-
-        - These keys of a parameter take effect: `Default`, `AllowedValues`, `MinValue`, `MaxValue`, `NoEcho`, and a string's
-          `MinLength` and `MaxLength`.
-        - `AllowedPattern` is ignored, and so are the keys that only lay out ROS's own web forms. Any other key is refused.
-        - `Ref` also knows `ALIYUN::StackName`, `ALIYUN::StackId`, `ALIYUN::Region` and `ALIYUN::NoValue`.
-        - `ALIYUN::AccountId` and `ALIYUN::TenantId` are the same 16-digit number. Each sandbox has its own †.
-
-        ### Resources
-
-        A template can use five resource types. Each becomes a resource of the sandbox's cloud API †, under that
-        API's quotas and rules. **Bold** properties are required. *Italic* properties are fixed: `UpdateStack` can change
-        them only by replacing the resource.
-
-        | `ALIYUN::ECS::` | Becomes a | Properties that take effect | `Fn::GetAtt` |
-        |---|---|---|---|
-        | `VPC` | network | VpcName | VpcId, VpcName, VRouterId, RouteTableId |
-        | `VSwitch` | subnet | ***VpcId***, ***CidrBlock***, *ZoneId*, VSwitchName | VSwitchId, VSwitchName, CidrBlock, Ipv6CidrBlock |
-        | `SecurityGroup` | security group | *VpcId*, SecurityGroupName, SecurityGroupIngress, SecurityGroupEgress | SecurityGroupId, SecurityGroupName |
-        | `Disk` | volume | **Size**, *DiskCategory*, *ZoneId*, DiskName, Description, Tags | DiskId, Status |
-        | `Instance` | instance | **ImageId**, **InstanceType**, *VSwitchId*, *VpcId*, *ZoneId*, SecurityGroupId, SecurityGroupIds, InstanceName, HostName, UserData, Tags | InstanceId, PrivateIp, PrimaryNetworkInterfaceId, HostName, ZoneId, SecurityGroupIds, PublicIp, InnerIp |
-
-        - `Ipv6CidrBlock`, `PublicIp` and `InnerIp` are empty, because Onceplane gives out no such addresses.
-        - `VRouterId` and `RouteTableId` are ids of nothing in the cloud API †.
-        - A resource with no name property is named after its entry in the template.
-        - `InstanceType` is a flavor of the cloud API, or an ECS type that ends in one. So `ecs.g6.large` means `large`.
-        - `ImageId` is an image of the cloud API, or an ECS name that starts like one. So `ubuntu_22_04_x64_….vhd` means
-          `ubuntu-22.04`. Any `centos_…` or `aliyun_…` means `rocky-9`.
-        - The disk categories `cloud` and `cloud_efficiency` become `standard`, and `cloud_ssd` becomes `ssd`. The categories
-          `cloud_essd`, `cloud_essd_entry` and `cloud_auto` become `nvme`.
-        - A security group's rule allows `tcp`, `udp`, `icmp` or `all`, from or to one address range.
-        - These properties get `NotSupported`: a disk's `SnapshotId` and `InstanceId`, and an instance's `DiskMappings`,
-          `ImageFamily` and `PrivateIpAddress`.
-        - ROS's other properties, such as billing and bandwidth, are accepted and ignored. A misspelt property gets `InvalidParameter`.
-        - A stack's tags are not copied to its resources.
-
-        Onceplane accepts some things that ROS would refuse. Names are free text, `ZoneId` is optional, and `TimeoutInMinutes` may be
-        under 10. A VSwitch need not lie within its VPC's `CidrBlock`.
-
-        ### Functions
-
-        In YAML, each function has a short form, such as `!Join` for `Fn::Join`. A function that takes text also accepts a number, and
-        treats null as empty text.
-
-        | Function | Takes | Gives |
-        |---|---|---|
-        | `Ref` | a name | a parameter's value, or a resource's id |
-        | `Fn::GetAtt` | `[resource, attribute]` | that attribute |
-        | `Fn::Sub` | `text` or `[text, {name: value}]` | the text with `${name}` and `${resource.attribute}` filled in. `${!name}` gives `${name}`. The text cannot come from a `Ref` |
-        | `Fn::Join`, `Fn::Split` | `[delimiter, list]`, `[delimiter, text]` | a text, a list |
-        | `Fn::Replace` | `[{old: new}, text]` | the text with each of up to 200 keys replaced, the longest first † |
-        | `Fn::Str`, `Fn::Base64Encode`, `Fn::Base64Decode` | a text | a text |
-        | `Fn::GetJsonValue` | `[key, JSON text]` | the key's value, or `""` † |
-        | `Fn::Select` | `[index, list]` or `[key, mapping]`, then an optional default | the item, or else the default or `""`. An index may be negative, or `start:stop:step` |
-        | `Fn::GetAZs` | a region, or `''` for the stack's | three zones, as `cn-hangzhou-a` to `-c` † |
-        | `Fn::Index` | `[item, list]` | its position, or null |
-        | `Fn::Length` | a text, a list or a mapping | its length |
-        | `Fn::ListMerge` | `[list, list, …]` | one list |
-        | `Fn::SelectMapList` | `[key, list of mappings]` | the key's value in each that has it |
-        | `Fn::MergeMapToList` | `[{key: list}, …]` | a mapping for each position. A short list repeats its last item |
-
-        ### The life of a stack
-
-        A stack is built in steps, and each step takes the sandbox's operation delay. A step starts every resource whose references
-        and `DependsOn` are complete. So a create takes one step more than its longest chain of dependencies. With a delay of 0, the
-        stack is complete by the next read. A delete works in the reverse order.
-
-        To see a failure, arm the fault `fail_operation`, or set a quota that the template exceeds. `StatusReason` and the stack's
-        events then give the cause.
-
-        | If | The stack ends as |
-        |---|---|
-        | a create fails, or takes longer than `TimeoutInMinutes` (60 by default) | `CREATE_ROLLBACK_COMPLETE`, with no resources left. With `DisableRollback`, it is `CREATE_FAILED` |
-        | an update fails or times out while it adds and changes resources | `ROLLBACK_COMPLETE`, with the earlier template and parameters |
-        | an update fails while it deletes resources, or fails on a stack that had already failed | `UPDATE_FAILED` |
-        | a rollback fails, as when it would have to shrink a disk | `ROLLBACK_FAILED` or `CREATE_ROLLBACK_FAILED` |
-        | something outside the stack uses a resource that must be deleted | `DELETE_FAILED`. Delete the stack again once the resource is free |
-
-        You can still read a deleted stack, whose status is `DELETE_COMPLETE`. `ListStacks` shows it only if you ask for that `Status`.
       x-idempotency: {key: optional, after-expiry: new}
       parameters:
         - {name: Action, in: query, description: 'For V1. With V3 it is the header `x-acs-action`.', schema: {type: string, enum: [CreateStack], default: CreateStack}}
