@@ -35,7 +35,7 @@ func providers(t *testing.T) string {
 
 const checkoutConfig = `
 command: >
-  curl -fsS --noproxy '*' "$ONCEPLANE_SERVICE_URL/checkout" --json '{"item": "book"}'
+  curl -fsS --noproxy '*' "$ONCEPLANE_SERVICE_URL/${ROUTE:-checkout}" --json '{"item": "book"}'
   -H 'Authorization: Bearer token-of-ann' -H "${KEY_HEADER:-Idempotency-Key}: key-${ONCEPLANE_RUN_DIR##*-}"
 service:
   run: %q
@@ -138,6 +138,26 @@ func times(usually int) int {
 	return n
 }
 
+func TestAReceiverIsJudgedByItsOutgoingWrites(t *testing.T) {
+	testenv.Slow(t)
+	checkout := rig.Build(t, "e2e/probe/checkout")
+	for flaw, broken := range map[string][]string{
+		"":                             nil,
+		"handles every delivery":       {"replay"},
+		"makes a key for each attempt": {"dependency-lost"},
+	} {
+		t.Run(flaw, func(t *testing.T) {
+			t.Parallel()
+			got := probeCheckout(t, checkout, flaw, "--env=ROUTE=hooks", "--env=KEY_HEADER=webhook-id", "--settle=700ms")
+
+			assert.Equal(t, broken, got.with("broken"), got.Stdout)
+			if flaw == "" {
+				assert.Equal(t, []string{"crash", "dependency-down", "dependency-lost", "disconnect", "race", "replay", "restart"}, got.with("held"))
+			}
+		})
+	}
+}
+
 func TestAStoredErrorIsAWarning(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
@@ -145,6 +165,15 @@ func TestAStoredErrorIsAWarning(t *testing.T) {
 
 	assert.Zero(t, got.Exit, got.Stdout)
 	assert.Contains(t, got.prose(), "Warning: a passing failure is stored under the key")
+}
+
+func TestAServiceThatDiesDoesNotPass(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	got := probeCheckout(t, rig.Build(t, "e2e/probe/checkout"), "dies of an error", "--experiment=replay,dependency-down", "--patience=1s")
+
+	assert.Equal(t, 2, got.Exit, got.Stdout)
+	assert.Contains(t, got.prose(), "inconclusive: the service died")
 }
 
 func TestAKeyFlagIsForTheService(t *testing.T) {

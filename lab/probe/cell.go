@@ -64,11 +64,12 @@ func (p *Probe) obstacleTo(c *cell) *finding {
 	return nil
 }
 
-// blocksPass reports whether the run of an essential experiment shows nothing, and the user has not excused that.
+// blocksPass reports whether a run that shows nothing was needed for a pass, and the user has not excused that. It
+// was if its experiment is essential, or if the service died in it.
 func (p *Probe) blocksPass(r *run.Run) bool {
 	c := p.cells[r]
-	if c == nil || !c.experiment.essential || r.Outcome != run.Inconclusive {
+	if c == nil || r.Outcome != run.Inconclusive || p.options.Ignores(c.experiment.name, r.Operation) {
 		return false
 	}
-	return !c.had(c.experiment.after, Broken) && !p.options.Ignores(c.experiment.name, r.Operation)
+	return r.ServiceDied() || c.experiment.essential && !c.had(c.experiment.after, Broken)
 }

@@ -14,7 +14,7 @@ import (
 func (p *Probe) Conclude(report *run.Report) {
 	report.Basis = p.basis()
 	report.Untested = p.untested()
-	if slices.ContainsFunc(report.Runs, p.blocksPass) {
+	if slices.ContainsFunc(report.Runs, func(r *run.Run) bool { return p.blocksPass(r) && !r.ServiceDied() }) {
 		report.Notes = append(report.Notes, "A probe passes only if replay, race, stale-tag and tag-race are settled on every write.")
 	}
 }

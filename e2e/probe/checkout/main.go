@@ -1,7 +1,7 @@
 // Command checkout is a service for the probe's tests. POST /checkout charges a card, sends a mail and saves an order.
-// The payment API takes keys, and the mail API does not. What must outlast a restart is in ONCEPLANE_RUN_DIR.
+// POST /hooks charges for an event. The payment API takes keys, and the mail API does not. What must outlast a restart is in ONCEPLANE_RUN_DIR.
 //
-// With no argument it is correct. An argument names one flaw of own_layer.go, or is "middleware" for the service that
+// With no argument it is correct. An argument names one flaw, or is "middleware" for the service that
 // docs/middleware.md describes.
 package main
 
@@ -23,6 +23,7 @@ func main() {
 		handler = withMiddleware()
 	}
 	http.Handle("POST /checkout", handler)
+	http.Handle("POST /hooks", newReceiver(variant))
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), nil))
 }
 

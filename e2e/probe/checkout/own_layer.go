@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"sync"
 )
@@ -101,6 +102,8 @@ func (l *ownLayer) noteFailure(key string) {
 	switch l.flaw {
 	case "takes a new key after an error":
 		save("renewal-"+key, rand.Text())
+	case "dies of an error":
+		log.Fatal("the call failed")
 	case "stores an error":
 		save("error-"+key, "")
 	case "marks a failure as done":
