@@ -129,7 +129,22 @@ func findInLine(line string) (spans []span) {
 			command = append(command, word)
 		}
 	}
-	return slices.Concat(spans, findInCommand(line, command), findAssigned(onlyWord(line)), find(line, nil))
+	spans = slices.Concat(spans, findInCommand(line, command), findAssigned(onlyWord(line)), find(line, nil))
+	for i := range spans {
+		spans[i] = withinExpansion(line, spans[i])
+	}
+	return spans
+}
+
+// withinExpansion keeps the closing brace of ${NAME:-default} out of a secret in the default.
+func withinExpansion(line string, s span) span {
+	before := line[:s.start]
+	isInside := strings.LastIndex(before, "${") > strings.LastIndex(before, "}")
+	length := strings.IndexByte(s.of(line), '}')
+	if isInside && length > 0 {
+		s.end = s.start + length
+	}
+	return s
 }
 
 // onlyWord returns a line that is one word, or else "".
