@@ -54,7 +54,8 @@ func New(cfg Config) (gateway.Surface, error) {
 		if err != nil {
 			return gateway.Surface{}, err
 		}
-		a.operations[route], all = op, append(all, &op.Operation)
+		a.operations[route] = op
+		all = append(all, &op.Operation)
 	}
 
 	fail := func(w http.ResponseWriter, r *http.Request, err error) {

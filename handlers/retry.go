@@ -59,7 +59,8 @@ func operationOf(route *spec.Route) (*operation, error) {
 		dialect.Required = rule.Key == "required"
 		dialect.AfterExpiry = rule.AfterExpiry
 		// Format 1 compared the query too, which makes a difference only for a key that was first sent with one.
-		dialect.Fingerprint, dialect.FormerFingerprint = journalled, idempotency.Fingerprint
+		dialect.Fingerprint = journalled
+		dialect.FormerFingerprint = idempotency.Fingerprint
 		if rule.Format == "uuid" {
 			dialect.Format = idempotency.CheckUUID
 		}

@@ -33,7 +33,8 @@ func (op *operation) locate(c *pipeline.Call, match *spec.Match) {
 	target := strings.TrimSuffix(where, afterID)
 	switch {
 	case !op.Creates:
-		c.Entry.Target, c.Entry.Collection = target, path.Dir(target)
+		c.Entry.Target = target
+		c.Entry.Collection = path.Dir(target)
 	case strings.HasPrefix(afterID, "/actions/"):
 		// A clone or a restore makes a volume, and reading its source shows nothing of that.
 		c.Entry.Collection = path.Join(path.Dir(target), "../volumes")

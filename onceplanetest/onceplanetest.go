@@ -73,7 +73,10 @@ func Quota(collection string, most int) Option {
 
 // RateLimit answers 429 once requests come faster than perSecond, after a first burst.
 func RateLimit(perSecond float64, burst int) Option {
-	return Option{sandbox: func(s *sandbox.Settings) { s.Limits.PerSecond, s.Limits.Burst = perSecond, burst }}
+	return Option{sandbox: func(s *sandbox.Settings) {
+		s.Limits.PerSecond = perSecond
+		s.Limits.Burst = burst
+	}}
 }
 
 // Start returns a cloud that ends with the test. Clouds share nothing, so tests may run in parallel.
@@ -107,8 +110,12 @@ func Start(t TB, options ...Option) *Cloud {
 	}
 	c.sandbox, err = c.sandboxes.Create(settings)
 	c.must(err)
-	c.URL, c.Project, c.Token, c.Env = running.URL, c.sandbox.Project, c.sandbox.Token, c.sandbox.Env(running.URL)
-	c.ProjectURL, c.APIURL = c.URL+"/api/v1/scopes/"+c.Project, c.Env["ONCEPLANE_API_URL"]
+	c.URL = running.URL
+	c.Project = c.sandbox.Project
+	c.Token = c.sandbox.Token
+	c.Env = c.sandbox.Env(running.URL)
+	c.ProjectURL = c.URL + "/api/v1/scopes/" + c.Project
+	c.APIURL = c.Env["ONCEPLANE_API_URL"]
 	return c
 }
 

@@ -9,12 +9,12 @@ import (
 // StateFile starts the cloud from a file that `onceplane state export` or [Cloud.Export] has made. The other
 // options win over the file's settings.
 func StateFile(path string) Option {
-	return Option{state: func(l *sandbox.Manager) (*sandbox.State, error) { return l.ParseStateFile(path) }}
+	return Option{state: func(m *sandbox.Manager) (*sandbox.State, error) { return m.ParseStateFile(path) }}
 }
 
 // State is [StateFile] for a state that is in memory, as from go:embed or from another cloud's [Cloud.Export].
 func State(state []byte) Option {
-	return Option{state: func(l *sandbox.Manager) (*sandbox.State, error) { return l.ParseState(context.Background(), state) }}
+	return Option{state: func(m *sandbox.Manager) (*sandbox.State, error) { return m.ParseState(context.Background(), state) }}
 }
 
 // Export returns the cloud's resources, running operations, settings and clock as one JSON document.

@@ -43,7 +43,9 @@ func New(sandboxes *sandbox.Manager, token string) gateway.Surface {
 	unbound := func(w http.ResponseWriter, r *http.Request, err error) {
 		fail(w, r, refusal.BadRequest.Errorf("The request could not be read: %v.", err))
 	}
-	strict := NewStrictHandlerWithOptions(server{sandboxes}, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
+	adapters := server{sandboxes}
+	strict := NewStrictHandlerWithOptions(adapters, []StrictMiddlewareFunc{adapters.findSandbox},
+		StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
 	a := &adminAPI{
 		token:     token,
 		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
@@ -91,8 +93,9 @@ func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	r = r.WithContext(context.WithValue(r.Context(), bodyKey{}, body))
-	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	r = r.WithContext(context.WithValue(r.Context(), callKey{}, &call{match: match, body: body}))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.ContentLength = int64(len(body))
 	match.Serve(a.generated, w, r)
 	return nil
 }
@@ -108,11 +111,6 @@ func readBody(match *spec.Match, r *http.Request) ([]byte, error) {
 	}
 	return match.Validate(r, body)
 }
-
-type bodyKey struct{}
-
-// bodyOf is for an adapter that needs more of a request's body than its generated type keeps.
-func bodyOf(ctx context.Context) []byte { return ctx.Value(bodyKey{}).([]byte) }
 
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	if problem.IsUnexpected(err) {

@@ -8,11 +8,8 @@ import (
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
-func (s server) ListCollections(_ context.Context, r ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (s server) ListCollections(ctx context.Context, _ ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	tallies, err := sandbox.Tallies()
 	if err != nil {
 		return nil, err
@@ -37,12 +34,8 @@ func showCollection(name, resourceType, service string, count int) Collection {
 	}
 }
 
-func (s server) ListResources(_ context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	page, err := sandbox.Collection(r.Params.Collection, core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+func (server) ListResources(ctx context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {
+	page, err := sandboxOf(ctx).Collection(r.Params.Collection, core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
 	if err != nil {
 		return nil, err
 	}

@@ -24,62 +24,39 @@ func showFault(f fault.Fault) Fault {
 	return shown
 }
 
-func (s server) ListFaults(_ context.Context, r ListFaultsRequestObject) (ListFaultsResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return ListFaults200JSONResponse{Items: each(sandbox.Faults.List(), showFault)}, nil
+func (server) ListFaults(ctx context.Context, _ ListFaultsRequestObject) (ListFaultsResponseObject, error) {
+	return ListFaults200JSONResponse{Items: each(sandboxOf(ctx).Faults.List(), showFault)}, nil
 }
 
-func (s server) CreateFault(_ context.Context, r CreateFaultRequestObject) (CreateFaultResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) CreateFault(ctx context.Context, r CreateFaultRequestObject) (CreateFaultResponseObject, error) {
 	in := r.Body
-	armed, err := sandbox.Arm(fault.Spec{
+	armed, err := sandboxOf(ctx).Arm(fault.Spec{
 		Operation: in.Operation, Kind: fault.Kind(in.Kind), Times: in.Times, Skip: in.Skip,
 		Status: in.Status, RetryAfter: in.RetryAfter, Delay: milliseconds(in.DelayMs), Code: in.Code,
 	})
 	return CreateFault201JSONResponse{FaultJSONResponse(showFault(armed))}, err
 }
 
-func (s server) GetFault(ctx context.Context, r GetFaultRequestObject) (GetFaultResponseObject, error) {
-	box, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) GetFault(ctx context.Context, r GetFaultRequestObject) (GetFaultResponseObject, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	found, err := box.Faults.Await(ctx, r.FaultID, r.Params.WaitForHits)
+	found, err := sandboxOf(ctx).Faults.Await(ctx, r.FaultID, r.Params.WaitForHits)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = nil
 	}
 	return GetFault200JSONResponse{FaultJSONResponse(showFault(found))}, sandbox.FaultError(err)
 }
 
-func (s server) DeleteFault(ctx context.Context, r DeleteFaultRequestObject) (DeleteFaultResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return DeleteFault204Response{}, sandbox.Disarm(ctx, r.FaultID)
+func (server) DeleteFault(ctx context.Context, r DeleteFaultRequestObject) (DeleteFaultResponseObject, error) {
+	return DeleteFault204Response{}, sandboxOf(ctx).Disarm(ctx, r.FaultID)
 }
 
-func (s server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (ReleaseFaultResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	released, err := sandbox.Release(ctx, r.FaultID)
+func (server) ReleaseFault(ctx context.Context, r ReleaseFaultRequestObject) (ReleaseFaultResponseObject, error) {
+	released, err := sandboxOf(ctx).Release(ctx, r.FaultID)
 	return ReleaseFault200JSONResponse{FaultJSONResponse(showFault(released))}, err
 }
 
-func (s server) GetFaultChoices(_ context.Context, r GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error) {
-	if _, err := s.sandboxes.Get(r.ID); err != nil {
-		return nil, err
-	}
+func (s server) GetFaultChoices(context.Context, GetFaultChoicesRequestObject) (GetFaultChoicesResponseObject, error) {
 	return GetFaultChoices200JSONResponse{
 		Operations: each(s.sandboxes.Operations(), func(op *journal.Operation) string { return op.ID }),
 		Kinds:      each(s.sandboxes.Kinds(), func(row fault.Row) string { return string(row.Kind) }),

@@ -45,13 +45,9 @@ func showKey(k sandbox.Key) Key {
 	}
 }
 
-func (s server) ListJournal(_ context.Context, r ListJournalRequestObject) (ListJournalResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) ListJournal(ctx context.Context, r ListJournalRequestObject) (ListJournalResponseObject, error) {
 	p := r.Params
-	page, err := sandbox.Entries(core.Query{Limit: p.Limit, Cursor: p.Cursor},
+	page, err := sandboxOf(ctx).Entries(core.Query{Limit: p.Limit, Cursor: p.Cursor},
 		journal.Filter{Operation: p.Operation, Key: p.Key, Outcome: journal.Outcome(p.Outcome), Fault: p.Fault, After: p.After})
 	if err != nil {
 		return nil, err
@@ -59,53 +55,33 @@ func (s server) ListJournal(_ context.Context, r ListJournalRequestObject) (List
 	return ListJournal200JSONResponse{Items: each(page.Items, showEntry), NextCursor: page.NextCursor}, nil
 }
 
-func (s server) ClearJournal(_ context.Context, r ClearJournalRequestObject) (ClearJournalResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return ClearJournal204Response{}, sandbox.ClearJournal()
+func (server) ClearJournal(ctx context.Context, _ ClearJournalRequestObject) (ClearJournalResponseObject, error) {
+	return ClearJournal204Response{}, sandboxOf(ctx).ClearJournal()
 }
 
-func (s server) GetVerdict(_ context.Context, r GetVerdictRequestObject) (GetVerdictResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (s server) GetVerdict(ctx context.Context, r GetVerdictRequestObject) (GetVerdictResponseObject, error) {
 	ignores, err := s.sandboxes.ParseIgnores(r.Params.Ignore)
 	if err != nil {
 		return nil, refusal.Invalidf("ignore", "%v", err)
 	}
-	judged, err := sandbox.Verdict(ignores...)
+	judged, err := sandboxOf(ctx).Verdict(ignores...)
 	return GetVerdict200JSONResponse(judged), err
 }
 
-func (s server) GetContract(_ context.Context, r GetContractRequestObject) (GetContractResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return GetContract200JSONResponse(sandbox.Contract()), nil
+func (server) GetContract(ctx context.Context, _ GetContractRequestObject) (GetContractResponseObject, error) {
+	return GetContract200JSONResponse(sandboxOf(ctx).Contract()), nil
 }
 
-func (s server) ListKeys(_ context.Context, r ListKeysRequestObject) (ListKeysResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	page, err := sandbox.Keys(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}, r.Params.Key)
+func (server) ListKeys(ctx context.Context, r ListKeysRequestObject) (ListKeysResponseObject, error) {
+	page, err := sandboxOf(ctx).Keys(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}, r.Params.Key)
 	if err != nil {
 		return nil, err
 	}
 	return ListKeys200JSONResponse{Items: each(page.Items, showKey), NextCursor: page.NextCursor}, nil
 }
 
-func (s server) ListOutbox(_ context.Context, r ListOutboxRequestObject) (ListOutboxResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	page, err := sandbox.Outbox(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor},
+func (server) ListOutbox(ctx context.Context, r ListOutboxRequestObject) (ListOutboxResponseObject, error) {
+	page, err := sandboxOf(ctx).Outbox(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor},
 		outbox.Filter{Type: outbox.Type(r.Params.Type), Operation: r.Params.Operation})
 	if err != nil {
 		return nil, err

@@ -68,43 +68,26 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 	return CreateSandbox201JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
 }
 
-func (s server) GetSandbox(ctx context.Context, r GetSandboxRequestObject) (GetSandboxResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return GetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, nil
+func (server) GetSandbox(ctx context.Context, _ GetSandboxRequestObject) (GetSandboxResponseObject, error) {
+	return GetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandboxOf(ctx)))}, nil
 }
 
-func (s server) DeleteSandbox(ctx context.Context, r DeleteSandboxRequestObject) (DeleteSandboxResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
-	return DeleteSandbox204Response{}, sandbox.Delete(context.WithoutCancel(ctx))
+func (server) DeleteSandbox(ctx context.Context, _ DeleteSandboxRequestObject) (DeleteSandboxResponseObject, error) {
+	return DeleteSandbox204Response{}, sandboxOf(ctx).Delete(context.WithoutCancel(ctx))
 }
 
-func (s server) ResetSandbox(ctx context.Context, r ResetSandboxRequestObject) (ResetSandboxResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) ResetSandbox(ctx context.Context, _ ResetSandboxRequestObject) (ResetSandboxResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	return ResetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, sandbox.Reset(context.WithoutCancel(ctx))
 }
 
-func (s server) GetClock(_ context.Context, r GetClockRequestObject) (GetClockResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) GetClock(ctx context.Context, _ GetClockRequestObject) (GetClockResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	return GetClock200JSONResponse{ClockJSONResponse{Now: sandbox.Now(), Frozen: sandbox.Frozen}}, nil
 }
 
-func (s server) AdvanceClock(_ context.Context, r AdvanceClockRequestObject) (AdvanceClockResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) AdvanceClock(ctx context.Context, r AdvanceClockRequestObject) (AdvanceClockResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	// The clock keeps microseconds, and 0.1 is not quite that many as a float.
 	if err := sandbox.Advance(time.Duration(math.Round(r.Body.Seconds*1e6)) * time.Microsecond); err != nil {
 		return nil, err

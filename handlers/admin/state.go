@@ -5,11 +5,8 @@ import (
 	"context"
 )
 
-func (s server) ExportState(ctx context.Context, r ExportStateRequestObject) (ExportStateResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) ExportState(ctx context.Context, _ ExportStateRequestObject) (ExportStateResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	if err := sandbox.AwaitRoomForState(ctx); err != nil {
 		return nil, err
 	}
@@ -22,11 +19,8 @@ func (s server) ExportState(ctx context.Context, r ExportStateRequestObject) (Ex
 	}, nil
 }
 
-func (s server) ImportState(ctx context.Context, r ImportStateRequestObject) (ImportStateResponseObject, error) {
-	sandbox, err := s.sandboxes.Get(r.ID)
-	if err != nil {
-		return nil, err
-	}
+func (server) ImportState(ctx context.Context, _ ImportStateRequestObject) (ImportStateResponseObject, error) {
+	sandbox := sandboxOf(ctx)
 	if err := sandbox.Import(ctx, bodyOf(ctx)); err != nil {
 		return nil, err
 	}

@@ -29,7 +29,8 @@ func recordRows() []table.Row {
 	object := keyed("createObject")
 	lead := keyed("createLead")
 	event := keyed("createLeadEvent")
-	object.AfterTimeout, lead.AfterTimeout = idempotency.Hold, idempotency.Hold
+	object.AfterTimeout = idempotency.Hold
+	lead.AfterTimeout = idempotency.Hold
 	object.ConfirmingReads = []string{"listObjects"}
 	event.Dialect.Key = eventKey
 	return []table.Row{

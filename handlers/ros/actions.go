@@ -176,7 +176,9 @@ func listStacks(in *rpc.Reader, region string) runner {
 	for _, name := range q.Names {
 		in.Limit("A StackName", name, 255)
 	}
-	q.Parent, q.IDs, q.Brief = region, in.List("StackIds", 50), true
+	q.Parent = region
+	q.IDs = in.List("StackIds", 50)
+	q.Brief = true
 	if id := in.Text("StackId"); id != "" {
 		q.IDs = append(q.IDs, id)
 	}

@@ -61,7 +61,8 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 		action.AddNewFields = spec.NewFieldsAdder(load, action.ID)
 		action.Fingerprint = dialect.Fingerprint
 		action.WaitsOnlyOn429 = true
-		a.actions[action.ID], operations = action, append(operations, &action.Operation)
+		a.actions[action.ID] = action
+		operations = append(operations, &action.Operation)
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "ros", API: a, Operations: operations, MaxBody: maxBody})
 	return gateway.Surface{Claims: claims, Handler: handler}, err

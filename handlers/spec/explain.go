@@ -48,7 +48,8 @@ func (rt *Route) explain(root string, err error) (fields []refusal.FieldError) {
 	case "properties":
 		// The validator names an unknown member only in its sentence.
 		name, _ := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(wrong.Reason, "property "), " is unsupported"))
-		path, message = append(path, name), rt.whyUnknown(wrong.Schema, name, len(path) == 0)
+		message = rt.whyUnknown(wrong.Schema, name, len(path) == 0)
+		path = append(path, name)
 	}
 	return []refusal.FieldError{{Field: refusal.Excerpt(cmp.Or(root, strings.Join(path, "."), "body")), Message: message}}
 }

@@ -1,13 +1,11 @@
 package spec
 
 import (
-	"bytes"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -33,10 +31,7 @@ func (d *Document) CheckResource(resourceType string, document []byte) []refusal
 	if err := json.Unmarshal(document, &members); err != nil {
 		return []refusal.FieldError{{Message: err.Error()}}
 	}
-	var options []openapi3.SchemaValidationOption
-	if bytes.Count(document, []byte(",")) < manyValues {
-		options = append(options, openapi3.MultiErrors())
-	}
+	options := allErrorsIfSmall(document)
 	var fields []refusal.FieldError
 	explainer := Route{document: d}
 	// The error of an allOf does not name the field, so each part is visited by itself.

@@ -17,12 +17,17 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-const (
-	maxDepth = 64
-	// In a body of manyValues or more only the first error is looked for. kin-openapi has no limit on how many
-	// it collects, and those of one body can take hundreds of megabytes.
-	manyValues = 2000
-)
+const maxDepth = 64
+
+// allErrorsIfSmall has the validator stop at the first error of a large document. kin-openapi has no limit on how
+// many it collects, and those of one body can take hundreds of megabytes.
+func allErrorsIfSmall(document []byte) []openapi3.SchemaValidationOption {
+	const manyValues = 2000
+	if bytes.Count(document, []byte(",")) >= manyValues {
+		return nil
+	}
+	return []openapi3.SchemaValidationOption{openapi3.MultiErrors()}
+}
 
 // Validate holds a request's query and JSON body against the route, and reports every wrong field at once.
 // It returns the body in canonical form, which the generated binder reads as the validator did: 10.0 is 10,
@@ -44,10 +49,7 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := []openapi3.SchemaValidationOption{openapi3.VisitAsRequest()}
-	if bytes.Count(body, []byte(",")) < manyValues {
-		options = append(options, openapi3.MultiErrors())
-	}
+	options := append(allErrorsIfSmall(body), openapi3.VisitAsRequest())
 	fields = append(fields, rt.explain("", schema.VisitJSON(value, options...))...)
 	return canonical, refusal.Invalid(fields[:min(len(fields), maxFields)]...)
 }
@@ -77,7 +79,8 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 		if accepted.Required {
 			return nil, nil, refusal.BadRequest.Errorf("The body is empty. Send a JSON object.")
 		}
-		contentType, body = "application/json", []byte("{}")
+		contentType = "application/json"
+		body = []byte("{}")
 	}
 	// A malformed parameter still leaves the media type, and JSON has no parameter that matters.
 	mediaType, _, _ := mime.ParseMediaType(contentType)

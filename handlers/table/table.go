@@ -74,7 +74,8 @@ func New(api pipeline.API, document string, rows []Row) *Table {
 	t.document = sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
 	for i := range rows {
 		rows[i].AddNewFields = spec.NewFieldsAdder(t.document, rows[i].ID)
-		t.rows[rows[i].ID], t.Operations = &rows[i], append(t.Operations, &rows[i].Operation)
+		t.rows[rows[i].ID] = &rows[i]
+		t.Operations = append(t.Operations, &rows[i].Operation)
 	}
 	return t
 }
@@ -96,7 +97,8 @@ func (t *Table) Resolve(c *pipeline.Call, header http.Header) error {
 	where := strings.TrimSuffix(c.Request.URL.Path, "/")
 	c.Entry.Collection = where
 	if strings.HasSuffix(match.Pattern, "/{id}") {
-		c.Entry.Target, c.Entry.Collection = where, path.Dir(where)
+		c.Entry.Target = where
+		c.Entry.Collection = path.Dir(where)
 	}
 	if row.Inspect == nil {
 		return nil

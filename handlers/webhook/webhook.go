@@ -49,7 +49,7 @@ func Deliver(ctx context.Context, cloud *core.Cloud, allowed notifications.Allow
 	}
 	c := &courier{cloud: cloud, allowed: allowed, transport: &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10}}
 	warn := func(err error) {
-		if err != nil && !errors.Is(err, refusal.ErrNoSandbox) && !errors.Is(err, refusal.ErrReset) {
+		if err != nil && !refusal.IsGoneOrReset(err) {
 			logger.Warn("delivering webhooks failed", "error", err)
 		}
 	}

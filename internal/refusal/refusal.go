@@ -101,7 +101,8 @@ func Gather(results ...error) error {
 			return err
 		}
 		if ok {
-			fields, other = append(fields, refusal.Fields...), cmp.Or(other, err)
+			fields = append(fields, refusal.Fields...)
+			other = cmp.Or(other, err)
 		}
 	}
 	return cmp.Or(Invalid(fields...), other)

@@ -11,3 +11,6 @@ var (
 	// ErrStorage wraps every error of the database itself.
 	ErrStorage = errors.New("the database failed")
 )
+
+// IsGoneOrReset reports whether a transaction did not run because its sandbox was deleted or reset meanwhile.
+func IsGoneOrReset(err error) bool { return errors.Is(err, ErrNoSandbox) || errors.Is(err, ErrReset) }

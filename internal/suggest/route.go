@@ -45,7 +45,9 @@ func likeness(asked, pattern []string) float64 {
 		diagonal := row[0]
 		row[0] += unmatched
 		for j, wanted := range pattern {
-			diagonal, row[j+1] = row[j+1], max(row[j+1]+unmatched, row[j]+unmatched, diagonal+alike(segment, wanted))
+			above := row[j+1]
+			row[j+1] = max(above+unmatched, row[j]+unmatched, diagonal+alike(segment, wanted))
+			diagonal = above
 		}
 	}
 	return row[len(pattern)]

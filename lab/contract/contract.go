@@ -1,5 +1,5 @@
 // Package contract is the report of what a client's requests covered of an API, and where they left its spec.
-// It is a pure function of a journal's tally. Of this module it imports only journal and suggest.
+// It is a pure function of a journal's tally. Of this module it imports only journal and leaves of internal.
 package contract
 
 import (
@@ -59,19 +59,20 @@ func Of(tally journal.Tally, known []*journal.Operation) Report {
 
 func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 	type key struct{ api, id string }
-	called, unlisted := map[string]bool{}, map[key]journal.Calls{}
+	called := map[string]bool{}
+	withoutRow := map[key]journal.Calls{}
 	for _, calls := range all {
-		if op := calls.Operation; op.ID == "" {
-			called[op.API] = true
-		} else {
-			called[op.API], unlisted[key{op.API, op.ID}] = true, calls
+		op := calls.Operation
+		called[op.API] = true
+		if op.ID != "" {
+			withoutRow[key{op.API, op.ID}] = calls
 		}
 	}
 	rows := []Coverage{}
 	add := func(op *journal.Operation) {
-		calls := unlisted[key{op.API, op.ID}]
+		calls := withoutRow[key{op.API, op.ID}]
 		rows = append(rows, Coverage{op.API, op.ID, calls.Count, append([]int{}, calls.Statuses...)})
-		delete(unlisted, key{op.API, op.ID})
+		delete(withoutRow, key{op.API, op.ID})
 	}
 	isUsers := map[string]bool{} // the user may have given an API the name of one of ours
 	for _, op := range known {
@@ -84,12 +85,12 @@ func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 	for _, op := range known {
 		belongs := op.UserAPI == isUsers[op.API] && !op.Unlisted
 		specified[op.API] = specified[op.API] || belongs
-		if called[op.API] && belongs || unlisted[key{op.API, op.ID}].Count > 0 {
+		if called[op.API] && belongs || withoutRow[key{op.API, op.ID}].Count > 0 {
 			add(op)
 		}
 	}
 	for _, calls := range all { // an API with no spec has only the operations that were called
-		if op := calls.Operation; !specified[op.API] && unlisted[key{op.API, op.ID}].Count > 0 {
+		if op := calls.Operation; !specified[op.API] && withoutRow[key{op.API, op.ID}].Count > 0 {
 			add(op)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -43,8 +44,5 @@ func Deprecated(e *journal.Entry, what string) {
 }
 
 func sentence(text string) string {
-	if !strings.HasSuffix(text, "?") {
-		text += "."
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return refusal.Sentence(strings.ToUpper(text[:1]) + text[1:])
 }

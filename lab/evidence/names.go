@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/evidence/field"
 )
@@ -62,7 +63,7 @@ func isOpaque(v value) bool {
 		return false
 	}
 	role := v.role()
-	if role != field.ID && role != field.Content || strings.Contains(v.text, masked) {
+	if role != field.ID && role != field.Content || strings.Contains(v.text, secret.Mask) {
 		return false
 	}
 	if _, isNumber := field.Number(v.text); isNumber {
@@ -70,9 +71,6 @@ func isOpaque(v value) bool {
 	}
 	return role == field.ID || len(v.text) >= shortestWord || strings.ContainsFunc(v.text, unicode.IsDigit)
 }
-
-// masked stands in the journal for a credential.
-const masked = "***"
 
 // holds reports whether the request has the value.
 func (x *exchange) holds(text string) bool {

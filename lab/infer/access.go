@@ -91,7 +91,7 @@ func (a *API) Reconsider(q *Request, known KnownIDs, status int, header http.Hea
 func (q *Request) returnsNewID(known KnownIDs, header http.Header, body []byte) bool {
 	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
 	id := document.Child("id").Text()
-	if id == "" || IsRequestID(header, id) || slices.Contains(q.Segments, id) {
+	if id == "" || isRequestID(header, id) || slices.Contains(q.Segments, id) {
 		return false
 	}
 	if known.Has(q.Noun, id) || known.Has(q.Parent, id) {
@@ -107,8 +107,8 @@ func (q *Request) returnsNewID(known KnownIDs, header http.Header, body []byte) 
 	return true
 }
 
-// IsRequestID reports whether a header such as X-Request-Id says that the id is the call's own.
-func IsRequestID(header http.Header, id string) bool {
+// isRequestID reports whether a header such as X-Request-Id says that the id is the call's own.
+func isRequestID(header http.Header, id string) bool {
 	for name, values := range header {
 		if slices.Contains(values, id) && callHeader.MatchString(name) {
 			return true

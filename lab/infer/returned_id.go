@@ -69,7 +69,7 @@ func (q *Request) returnedID(status int, header http.Header, body []byte) string
 		candidates = []string{sure, located, likely}
 	}
 	i := slices.IndexFunc(candidates, func(id string) bool { return id != "" && !q.addresses(id) })
-	if i < 0 || len(candidates[i]) > longestID || IsRequestID(header, candidates[i]) {
+	if i < 0 || len(candidates[i]) > longestID || isRequestID(header, candidates[i]) {
 		return ""
 	}
 	id := candidates[i]

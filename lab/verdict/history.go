@@ -143,7 +143,8 @@ func (h *history) overtaken(a *attempt, abandoned []*attempt) *attempt {
 func (h *history) fileIncomplete(attempts []*attempt) {
 	for _, a := range attempts {
 		if keyed := h.byKey[a.keyID()]; len(keyed) > 0 {
-			a.request, h.incomplete[a.keyID()] = keyed[0].request, append(h.incomplete[a.keyID()], a)
+			a.request = keyed[0].request
+			h.incomplete[a.keyID()] = append(h.incomplete[a.keyID()], a)
 		} else {
 			a.request = &request{}
 			h.requests = append(h.requests, a.request)
@@ -156,7 +157,8 @@ func (h *history) fileIncomplete(attempts []*attempt) {
 }
 
 func (u *keyUse) add(a *attempt) {
-	a.use, u.attempts = u, append(u.attempts, a)
+	a.use = u
+	u.attempts = append(u.attempts, a)
 	if u.success == nil && a.Succeeded() {
 		u.success = a
 	}
@@ -179,7 +181,8 @@ func (h *history) link(a, prev *attempt) {
 	if prev == nil {
 		return
 	}
-	a.prev, prev.retried = prev, true
+	a.prev = prev
+	prev.retried = true
 	if prev.doubt != nil && !h.readBetween(prev.doubt, a) {
 		a.priorDoubt = prev.doubt
 	}

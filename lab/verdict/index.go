@@ -124,7 +124,8 @@ func (h *history) readBetween(write, later *attempt) bool {
 	if write.Operation.Proxied {
 		// To change what the write made, the client must have found it. And any read may have shown that the
 		// write was not there, unless it was.
-		if topics = append(topics, made(write, changedID)...); later == nil || !later.accepted() || !slices.ContainsFunc(write.blindChain(), (*attempt).accepted) {
+		topics = append(topics, made(write, changedID)...)
+		if later == nil || !later.accepted() || !slices.ContainsFunc(write.blindChain(), (*attempt).accepted) {
 			topics = append(topics, topic{readAny, anything})
 		}
 	}

@@ -49,7 +49,8 @@ func (h *history) bodilessRetries(a *attempt) []*attempt {
 	if a.use == nil || !a.invitesRetry() {
 		return nil
 	}
-	whole, incomplete := h.byKey[a.keyID()], h.incomplete[a.keyID()]
+	whole := h.byKey[a.keyID()]
+	incomplete := h.incomplete[a.keyID()]
 	retries := incomplete[position(incomplete, a):]
 	if whole[len(whole)-1] != a || slices.ContainsFunc(retries, func(b *attempt) bool { return b.Request.Size > 0 || b.Path != a.Path }) {
 		return nil

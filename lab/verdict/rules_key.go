@@ -22,9 +22,11 @@ func keyReused(h *history, a *attempt) *charge {
 		took := func(b *attempt) bool { return remembered || !b.refused() && !b.redirected() }
 		// In the user's API a key may belong to its operation: some APIs cancel a payment by that payment's key.
 		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.UserAPI || b.Operation.ID == a.Operation.ID) }
-		severity, i := Error, slices.IndexFunc(earlier, clashes)
+		severity := Error
+		i := slices.IndexFunc(earlier, clashes)
 		if i < 0 {
-			severity, i = Warning, slices.IndexFunc(earlier, took)
+			severity = Warning
+			i = slices.IndexFunc(earlier, took)
 		}
 		if i >= 0 {
 			return accuse(severity, earlier[i], a).
@@ -131,7 +133,8 @@ func keyExpired(_ *history, a *attempt) *charge {
 	}
 	const fix = "Stop retrying before the key expires. After that, read to see whether the work was done, and if it was " +
 		"not, start again with a new key. Never save a key for later requests."
-	first, lifetime := a.use.ran, a.Operation.KeyLifetime()
+	first := a.use.ran
+	lifetime := a.Operation.KeyLifetime()
 	// The lifetime is the dialect's. A key that came some other way, such as Operation-Id, has none.
 	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).

@@ -27,10 +27,12 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	if p == nil || !p.told(http.StatusTooManyRequests) && !p.told(http.StatusServiceUnavailable) {
 		return nil
 	}
-	waited, slack := a.Started.Since(p.Ended), timerSlack
+	waited := a.Started.Since(p.Ended)
+	slack := timerSlack
 	fix := "When a 429 or a 503 has Retry-After, wait at least that many seconds before the next attempt."
 	if p.RetryAfterDate {
-		slack, fix = time.Second, "Retry-After is either a number of seconds or an HTTP date. Read both forms, and wait until then before the next attempt."
+		slack = time.Second
+		fix = "Retry-After is either a number of seconds or an HTTP date. Read both forms, and wait until then before the next attempt."
 	}
 	if waited+slack >= p.RetryAfter || h.mayBeAnotherWorker(a, p.RetryAfter-slack) {
 		return nil
@@ -40,7 +42,8 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	case a.Operation.WaitsOnlyOn429 && !p.told(http.StatusTooManyRequests): // its SDKs read no wait from a 503
 		c.severity = Warning
 	case a.Operation.UserAPI && p.Fault != "": // the header was a fault's, and nothing says that this API ever sends one
-		c.severity, c.evidence = Warning, Inferred
+		c.severity = Warning
+		c.evidence = Inferred
 	}
 	return c.
 		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+

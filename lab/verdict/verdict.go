@@ -68,7 +68,8 @@ func ParseIgnores(values, operations []string, more ...string) ([]Ignore, error)
 	var ignores []Ignore
 	known := append(Rules(), more...)
 	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		name, operation, narrowed := strings.Cut(item, ":")

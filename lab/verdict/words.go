@@ -80,7 +80,8 @@ func (c cost) String() string {
 	var effects []journal.Effect
 	for _, a := range c.attempts {
 		if a.Committed {
-			ran, effects = append(ran, a.String()), append(effects, a.Effects...)
+			ran = append(ran, a.String())
+			effects = append(effects, a.Effects...)
 		}
 	}
 	switch {
@@ -100,7 +101,8 @@ func tally(effects []journal.Effect, runs int) string {
 	count := map[string]int{}
 	for _, effect := range effects {
 		noun := cmp.Or(effect.Noun, string(effect.Kind))
-		if count[noun]++; count[noun] == 2 {
+		count[noun]++
+		if count[noun] == 2 {
 			nouns = append(nouns, noun)
 		}
 	}

@@ -48,7 +48,8 @@ func checkRoom(tx *core.Tx, r *Room) error {
 	if r.ValidUntil.IsZero() {
 		r.ValidUntil = tx.Now.Add(defaultValidity)
 	}
-	r.ValidFrom, r.ValidUntil = r.ValidFrom.UTC(), r.ValidUntil.UTC()
+	r.ValidFrom = r.ValidFrom.UTC()
+	r.ValidUntil = r.ValidUntil.UTC()
 	switch {
 	case r.ValidFrom.Year() < 1 || r.ValidUntil.Year() > 9999:
 		return refusal.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")

@@ -135,7 +135,8 @@ func listAttachments(tx *core.Tx, i *api.Instance) error {
 	i.InterfaceIDs = []string{}
 	i.Addresses = []string{}
 	for _, attached := range interfaces {
-		i.InterfaceIDs, i.Addresses = append(i.InterfaceIDs, attached.ID), append(i.Addresses, attached.IPAddress)
+		i.InterfaceIDs = append(i.InterfaceIDs, attached.ID)
+		i.Addresses = append(i.Addresses, attached.IPAddress)
 	}
 	i.VolumeIDs, err = tx.Referrers(i.ID, volume.Volumes.Type)
 	return err

@@ -34,7 +34,8 @@ func (c *Cloud) settleCarrying(tx *db.Tx) (settled bool, err error) {
 // lend gives a step its operation's resource, if that is one to carry. A nil map carries nothing.
 func (kept carried) lend(step *Tx, j *job) error {
 	if e := kept[j.ResourceID]; e != nil {
-		e.bumped, step.loaded[j.ResourceID] = false, e
+		e.bumped = false
+		step.loaded[j.ResourceID] = e
 		return nil
 	}
 	if definition := step.cloud.definitions[j.ResourceType]; kept == nil || definition == nil || !definition.storage().hasBulk() {
@@ -42,7 +43,8 @@ func (kept carried) lend(step *Tx, j *job) error {
 	}
 	e, err := step.findByType(j.ResourceType, j.ResourceID)
 	if e != nil {
-		e.carried, kept[j.ResourceID] = true, e
+		e.carried = true
+		kept[j.ResourceID] = e
 	}
 	return err
 }

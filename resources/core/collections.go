@@ -42,3 +42,17 @@ func allOf(kind storage) store.ResourceQuery {
 	}
 	return store.ListOf(kind.typeName(), "") // which an index has in order
 }
+
+// LatestResources returns a page of the stored resources of one type, newest first. It gives only the
+// fields that all resources have, so never a secret.
+func (tx *Tx) LatestResources(resourceType string, q Query) (*Page[api.Resource], error) {
+	definition := tx.cloud.definitions[resourceType]
+	if definition == nil {
+		return nil, refusal.NotFound.Errorf("There is no type of resource named %q.", refusal.Excerpt(resourceType))
+	}
+	page, err := NewestFirst[api.Resource](q)
+	if err != nil {
+		return nil, err
+	}
+	return page, page.Take(tx.Store.ResourceDocuments(q.narrow(allOf(definition.storage())).In(page.Window())))
+}

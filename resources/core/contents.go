@@ -77,7 +77,8 @@ func (c *Cloud) decode(row *store.Resource) (resource, error) {
 // Fill writes contents into a sandbox that is empty. It checks nothing, and gives each stored secret a new value.
 func (c *Cloud) Fill(tx *db.Tx, contents *Contents) error {
 	rows := contents.rows
-	rows.Resources, rows.Operations = slices.Clone(rows.Resources), slices.Clone(rows.Operations)
+	rows.Resources = slices.Clone(rows.Resources)
+	rows.Operations = slices.Clone(rows.Operations)
 	for i := range rows.Resources {
 		if err := c.renewSecret(tx.Sandbox, &rows.Resources[i]); err != nil {
 			return err

@@ -62,13 +62,19 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 	if e.stored {
 		e.value = kind.blank()
 		err = e.reload()
-	} else if e.value, e.row = kind.builtin(tx.Sandbox, id), (row{parent: builtinParent}); e.value == nil {
+	} else {
+		e.value = kind.builtin(tx.Sandbox, id)
+		e.row = row{parent: builtinParent}
+	}
+	if e.value == nil {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the stored %s %s: %w", kind.typeName(), id, err)
 	}
-	e.name, e.refs, e.claim = e.value.Meta().Name, kind.refsOf(e.value), kind.claimOf(e.value)
+	e.name = e.value.Meta().Name
+	e.refs = kind.refsOf(e.value)
+	e.claim = kind.claimOf(e.value)
 	tx.loaded[id] = e
 	return e, nil
 }

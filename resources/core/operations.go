@@ -1,13 +1,11 @@
 package core
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/google/uuid"
 
 	"github.com/onceplane/onceplane/resources/api"
@@ -190,31 +188,4 @@ func (tx *Tx) show(j *job) *api.Operation {
 	shown := j.Operation
 	shown.URL = tx.Request.OperationsURL + shown.ID
 	return &shown
-}
-
-// Operation returns an operation of the cloud API, or a [refusal.NotFound].
-func (tx *Tx) Operation(id string) (*api.Operation, error) {
-	row, _, err := tx.Store.Operation(id)
-	if !row.Listed || row.Forgotten(tx.Now) {
-		return nil, cmp.Or(err, notFound("operation", id))
-	}
-	var op api.Operation
-	if err := json.Unmarshal(row.Document, &op); err != nil {
-		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
-	}
-	op.URL = tx.Request.OperationsURL + op.ID
-	return &op, nil
-}
-
-// Operations returns a page of the cloud API's operations.
-func (tx *Tx) Operations(q Query) (*Page[api.Operation], error) {
-	page, err := NewPage[api.Operation](q)
-	if err != nil {
-		return nil, err
-	}
-	err = page.Take(tx.Store.OperationDocuments(store.OperationQuery{Window: page.Window(), Listed: true, Now: tx.Now, Status: q.Status}))
-	for i := range page.Items {
-		page.Items[i].URL = tx.Request.OperationsURL + page.Items[i].ID
-	}
-	return page, err
 }

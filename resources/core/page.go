@@ -162,3 +162,16 @@ func (q Query) narrow(rows store.ResourceQuery) store.ResourceQuery {
 	}
 	return rows
 }
+
+// NewestFirst is [NewPage] for a list that starts at its latest item.
+func NewestFirst[T any](q Query) (*Page[T], error) {
+	page, err := NewPage[T](q)
+	if err != nil {
+		return nil, err
+	}
+	page.falling = true
+	if q.Cursor == "" {
+		page.last = math.MaxInt64
+	}
+	return page, nil
+}

@@ -29,7 +29,9 @@ const maxBrief = 64 << 10
 // Search returns the page, newest first, and how many resources match in all. The items are copies.
 func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 	matching := store.ListOf(k.Type, s.Parent)
-	matching.IDs, matching.Statuses, matching.Names = s.IDs, s.Statuses, s.namePatterns()
+	matching.IDs = s.IDs
+	matching.Statuses = s.Statuses
+	matching.Names = s.namePatterns()
 	total, err = tx.Store.CountResources(matching)
 	if err != nil || s.Size == 0 {
 		return nil, total, err

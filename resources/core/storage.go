@@ -34,7 +34,10 @@ func (k *Kind[T]) builtins(sandbox *db.Sandbox) []T {
 	all := k.Builtin(sandbox)
 	for i := range all {
 		m := meta(&all[i])
-		m.Status, m.Version, m.CreatedAt, m.UpdatedAt = Active, 1, sandbox.CreatedAt, sandbox.CreatedAt
+		m.Status = Active
+		m.Version = 1
+		m.CreatedAt = sandbox.CreatedAt
+		m.UpdatedAt = sandbox.CreatedAt
 	}
 	return all
 }

@@ -16,7 +16,8 @@ func (c *Cloud) Sweep(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return err
 		}
-		if failure := c.sweep(ctx, id); !errors.Is(failure, refusal.ErrNoSandbox) && !errors.Is(failure, refusal.ErrReset) {
+		failure := c.sweep(ctx, id)
+		if !refusal.IsGoneOrReset(failure) {
 			err = errors.Join(err, failure)
 		}
 	}

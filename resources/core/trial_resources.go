@@ -53,7 +53,8 @@ func (t *trial) readResource(path string, kind storage, document jsontext.Value)
 		return err
 	}
 	m := e.value.Meta()
-	m.Version, m.CreatedAt = cmp.Or(m.Version, 1), cmp.Or(m.CreatedAt, t.Now).UTC()
+	m.Version = cmp.Or(m.Version, 1)
+	m.CreatedAt = cmp.Or(m.CreatedAt, t.Now).UTC()
 	m.UpdatedAt = cmp.Or(m.UpdatedAt, m.CreatedAt).UTC()
 	if err := t.verify(e); err != nil {
 		return err
@@ -208,7 +209,8 @@ func difference(first, second []byte) (field string, value jsontext.Value) {
 		return "", nil
 	}
 	var a, b map[string]jsontext.Value
-	_, _ = json.Unmarshal(first, &a), json.Unmarshal(second, &b) // both were encoded from structs
+	_ = json.Unmarshal(first, &a) // both were encoded from structs
+	_ = json.Unmarshal(second, &b)
 	for _, name := range slices.Sorted(maps.Keys(a)) {
 		if !bytes.Equal(a[name], b[name]) {
 			return name, b[name]

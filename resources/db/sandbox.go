@@ -69,7 +69,8 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 
 // CreateSandbox is [store.Database.AddSandbox], after it has filled in the Secret and CreatedAt.
 func (d *DB) CreateSandbox(s *Sandbox, most int) error {
-	s.Secret, s.CreatedAt = rand.Text(), realNow()
+	s.Secret = rand.Text()
+	s.CreatedAt = realNow()
 	return d.Store.AddSandbox((*store.Sandbox)(s), most)
 }
 

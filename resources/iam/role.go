@@ -17,7 +17,8 @@ var Roles = &core.Machine[api.Role]{Kind: &core.Kind[api.Role]{Type: "role", Quo
 func builtinRoles(*db.Sandbox) []api.Role {
 	var editor, viewer Permissions
 	for _, service := range services {
-		viewer, editor = append(viewer, Read(service)), append(editor, Read(service))
+		viewer = append(viewer, Read(service))
+		editor = append(editor, Read(service))
 		if service != "iam" {
 			editor = append(editor, Write(service))
 		}

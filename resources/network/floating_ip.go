@@ -58,7 +58,8 @@ func Associate(tx *core.Tx, id string, in *api.FloatingIPAssociate) (*api.Operat
 			if err != nil {
 				return err
 			}
-			f.InterfaceID, f.RouterID = &in.InterfaceID, new(router.ID)
+			f.InterfaceID = &in.InterfaceID
+			f.RouterID = new(router.ID)
 			return nil
 		},
 	})

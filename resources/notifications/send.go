@@ -60,7 +60,9 @@ func send(tx *core.Tx, id string, allowed AllowList, n notice) (*api.ChannelWith
 		if err != nil {
 			return nil, err
 		}
-		m.Type, m.Text, m.SecretVersion = outbox.Webhook, string(payload), c.SecretVersion
+		m.Type = outbox.Webhook
+		m.Text = string(payload)
+		m.SecretVersion = c.SecretVersion
 		if allowed.Allows(c.Target) {
 			m.Delivery = outbox.Pending
 		}

@@ -62,7 +62,9 @@ func (d *disk) create(tx *core.Tx) (*api.Operation, error) {
 
 func (d *disk) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	v, err := edit(tx, volume.Volumes.Kind, id, func(v *api.Volume) {
-		v.Name, v.Description, v.Tags = string(d.DiskName), string(d.Description), cloudTags(d.Tags)
+		v.Name = string(d.DiskName)
+		v.Description = string(d.Description)
+		v.Tags = cloudTags(d.Tags)
 	})
 	if err != nil || v.SizeGB == int(d.Size) {
 		return nil, err

@@ -81,7 +81,9 @@ func (i *instance) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 		return nil, err
 	}
 	actual, err := edit(tx, compute.Instances.Kind, id, func(actual *api.Instance) {
-		actual.Name, actual.UserData, actual.Tags = string(i.InstanceName), string(i.UserData), cloudTags(i.Tags)
+		actual.Name = string(i.InstanceName)
+		actual.UserData = string(i.UserData)
+		actual.Tags = cloudTags(i.Tags)
 	})
 	if err == nil && !slices.Equal(actual.SecurityGroupIDs, i.SecurityGroupIDs) {
 		err = i.regroup(tx, id)
@@ -120,7 +122,8 @@ func observeInstance(tx *core.Tx, id string) (map[string]string, error) {
 	}
 	attributes := map[string]string{}
 	if actual.SubnetID != nil && len(actual.InterfaceIDs) > 0 { // the primary interface is the oldest
-		attributes["PrivateIp"], attributes["PrimaryNetworkInterfaceId"] = actual.Addresses[0], actual.InterfaceIDs[0]
+		attributes["PrivateIp"] = actual.Addresses[0]
+		attributes["PrimaryNetworkInterfaceId"] = actual.InterfaceIDs[0]
 	}
 	return attributes, nil
 }

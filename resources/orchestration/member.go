@@ -141,7 +141,8 @@ func (s *Stack) drive(tx *core.Tx, m *Member, work func(*core.Tx) (*api.Operatio
 	case err != nil:
 		return s.enterMember(tx, m, failed, err.Error())
 	case op != nil:
-		m.Operation, m.PhysicalID = op.ID, cmp.Or(m.PhysicalID, op.ResourceID)
+		m.Operation = op.ID
+		m.PhysicalID = cmp.Or(m.PhysicalID, op.ResourceID)
 		return nil
 	case m.Phase == deleting:
 		s.Members = slices.DeleteFunc(s.Members, func(other *Member) bool { return other == m })

@@ -103,7 +103,8 @@ func (g *securityGroup) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	for _, r := range slices.Clone(group.Rules) {
 		have := api.SecurityGroupRuleCreate{Direction: r.Direction, Protocol: r.Protocol, RemoteCIDR: r.RemoteCIDR}
 		if r.PortMin != nil {
-			have.PortMin, have.PortMax = *r.PortMin, *r.PortMax
+			have.PortMin = *r.PortMin
+			have.PortMax = *r.PortMax
 		}
 		if i := slices.Index(missing, have); i >= 0 {
 			missing = slices.Delete(missing, i, i+1)

@@ -196,7 +196,8 @@ func (s *Stack) accept(tx *core.Tx, p phase, in *Change, previous []template.Arg
 	if err != nil {
 		return err
 	}
-	s.Blueprint, s.TimeoutInMinutes = &Blueprint{Template: *in.Template, Arguments: arguments}, cmp.Or(in.TimeoutInMinutes, s.TimeoutInMinutes)
+	s.Blueprint = &Blueprint{Template: *in.Template, Arguments: arguments}
+	s.TimeoutInMinutes = cmp.Or(in.TimeoutInMinutes, s.TimeoutInMinutes)
 	if in.Tags != nil {
 		s.Tags = in.Tags
 	}

@@ -66,7 +66,8 @@ func (t *resourceType) read(name string, value jsontext.Value) (properties, erro
 // fixedChange names a fixed property in which two sets of properties differ, if there is one.
 func (t *resourceType) fixedChange(before, after jsontext.Value) string {
 	var was, is map[string]jsontext.Value
-	_, _ = json.Unmarshal(before, &was), json.Unmarshal(after, &is) // read has passed both as mappings
+	_ = json.Unmarshal(before, &was) // read has passed both as mappings
+	_ = json.Unmarshal(after, &is)
 	for _, name := range t.fixed {
 		if cmp.Or(string(was[name]), "null") != cmp.Or(string(is[name]), "null") {
 			return name

@@ -3,6 +3,8 @@ package sandbox
 import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // CollectionOf is [core.Cloud.CollectionOf].
@@ -15,5 +17,36 @@ func (s *Sandbox) Collection(name string, q core.Query) (*core.Page[api.Resource
 			return page, err
 		}
 		return tx.Collection(name, q)
+	})
+}
+
+// Tallies counts the sandbox's resources of every type.
+func (s *Sandbox) Tallies() ([]core.Tally, error) { return readValue(s, (*core.Tx).Tallies) }
+
+// LatestResources is [core.Tx.LatestResources].
+func (s *Sandbox) LatestResources(resourceType string, q core.Query) (*core.Page[api.Resource], error) {
+	return readValue(s, func(tx *core.Tx) (*core.Page[api.Resource], error) {
+		page, err := tx.LatestResources(resourceType, q)
+		if err == nil && resourceType == objects.Kind.Type {
+			s.maskObjects(page.Items)
+		}
+		return page, err
+	})
+}
+
+// LatestOperations is [core.Tx.LatestOperations].
+func (s *Sandbox) LatestOperations(q core.Query) (*core.Page[api.Operation], error) {
+	return readValue(s, func(tx *core.Tx) (*core.Page[api.Operation], error) { return tx.LatestOperations(q) })
+}
+
+// Statuses returns the status of every stored resource, by its id.
+func (s *Sandbox) Statuses() (map[string]string, error) {
+	return readValue(s, func(tx *core.Tx) (map[string]string, error) {
+		rows, err := tx.Store.Briefs(store.ResourceQuery{})
+		statuses := make(map[string]string, len(rows))
+		for _, row := range rows {
+			statuses[row.ID] = row.Status
+		}
+		return statuses, err
 	})
 }

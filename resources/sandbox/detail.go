@@ -73,7 +73,8 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 			err = s.manager.completeObject(tx, &d)
 			return d, err
 		}
-		d.Noun, d.Undrawn = d.Type, !slices.Contains(topologyTypes, d.Type)
+		d.Noun = d.Type
+		d.Undrawn = !slices.Contains(topologyTypes, d.Type)
 		if d.ReferredBy, err = referrers(tx, id); err != nil {
 			return d, err
 		}

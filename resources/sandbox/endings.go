@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -62,4 +63,17 @@ func endingOfSteps(tx *core.Tx, id string) (Ending, error) {
 		ending.Failure = row.Status
 	}
 	return ending, err
+}
+
+// FinishOperations advances the clock, by one step at a time, until no operation is running.
+func (s *Sandbox) FinishOperations(step time.Duration) error {
+	for {
+		running, err := s.LatestOperations(core.Query{Status: string(api.OperationStatusRunning), Limit: 1})
+		if err != nil || len(running.Items) == 0 {
+			return err
+		}
+		if err := s.Advance(step); err != nil {
+			return err
+		}
+	}
 }

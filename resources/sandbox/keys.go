@@ -62,7 +62,8 @@ func keyAt(r *store.ListedKey, now time.Time, secrets *secret.Masker) Key {
 	case !answered && time.Now().UnixMicro() < r.LeaseUntil:
 		k.State = KeyInFlight
 	case !answered && now.UnixMicro() < r.BlockedUntil:
-		k.State, k.BlockedUntil = KeyBlocked, time.UnixMicro(r.BlockedUntil).UTC()
+		k.State = KeyBlocked
+		k.BlockedUntil = time.UnixMicro(r.BlockedUntil).UTC()
 	case !now.Before(k.ExpiresAt):
 		k.State = KeyExpired
 	case answered:

@@ -58,7 +58,8 @@ func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (a
 	for size := 0; len(all) < min(most, len(rows)) && size < maxRead; {
 		document := rows[len(all)].JSON
 		o := new(objects.Object)
-		err, size = cmp.Or(err, json.Unmarshal(document, o)), size+len(document)
+		err = cmp.Or(err, json.Unmarshal(document, o))
+		size = size + len(document)
 		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), m.mockOf(o.ID), valuesIn(o.Value)})
 	}
 	return all, len(all) < len(rows), err
@@ -158,11 +159,13 @@ type Object struct {
 
 func (m *Manager) addObjects(tx *core.Tx, t *Topology) error {
 	all, more, err := m.readObjects(tx.Tx, storedObjects(), MaxObjectsDrawn)
-	t.MoreObjects, all = more, slices.DeleteFunc(all, m.isActionOrJob)
+	t.MoreObjects = more
+	all = slices.DeleteFunc(all, m.isActionOrJob)
 	byID := map[string]object{}
 	byOwnID := map[string][]object{}
 	for _, o := range all {
-		byID[o.ID], byOwnID[OwnID(o.ID)] = o, append(byOwnID[OwnID(o.ID)], o)
+		byID[o.ID] = o
+		byOwnID[OwnID(o.ID)] = append(byOwnID[OwnID(o.ID)], o)
 	}
 	for _, o := range all {
 		drawn := Object{Brief: o.brief}

@@ -6,15 +6,11 @@ import (
 )
 
 // Outbox returns a page of the messages that the sandbox has sent and that the filter picks.
-func (s *Sandbox) Outbox(q core.Query, filter outbox.Filter) (page *core.Page[outbox.Message], err error) {
+func (s *Sandbox) Outbox(q core.Query, filter outbox.Filter) (*core.Page[outbox.Message], error) {
 	if err := s.manager.checkOperation(filter.Operation); err != nil {
 		return nil, err
 	}
-	err = s.read(func(tx *core.Tx) error {
-		page, err = filter.List(tx, q)
-		return err
-	})
-	return page, err
+	return readValue(s, func(tx *core.Tx) (*core.Page[outbox.Message], error) { return filter.List(tx, q) })
 }
 
 // LatestMessages is [outbox.Latest].

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -27,55 +25,6 @@ type Sandbox struct {
 	*db.Sandbox
 	*local
 	manager *Manager
-}
-
-// Get returns the sandbox with this id or name, or a [refusal.NotFound].
-func (m *Manager) Get(id string) (*Sandbox, error) {
-	row, err := m.cloud.DB.Sandbox(id)
-	if errors.Is(err, refusal.ErrNoSandbox) {
-		row, err = m.cloud.DB.SandboxNamed(id)
-	}
-	if err != nil {
-		return nil, orGone(err, id)
-	}
-	return m.Of(row), nil
-}
-
-func orGone(err error, id string) error {
-	if errors.Is(err, refusal.ErrNoSandbox) {
-		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
-	}
-	return err
-}
-
-// List returns a page of all sandboxes.
-func (m *Manager) List(q core.Query) (*core.Page[*Sandbox], error) {
-	page, err := core.NewPage[*Sandbox](q)
-	if err != nil {
-		return nil, err
-	}
-	return m.fill(page, "")
-}
-
-// fill adds to the page the sandboxes whose id, project or name starts so.
-func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
-	rows, err := m.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
-	if err != nil {
-		return nil, err
-	}
-	for _, listed := range rows {
-		row, err := m.cloud.DB.Sandbox(listed.ID)
-		switch {
-		case errors.Is(err, refusal.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
-			page.Add(listed.Seq, nil)
-		case err != nil:
-			return nil, err
-		default:
-			page.Add(listed.Seq, m.Of(row))
-		}
-	}
-	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
-	return page, nil
 }
 
 // Env is what a client needs to reach the sandbox on the server at baseURL.
@@ -180,11 +129,10 @@ func (s *Sandbox) Delete(ctx context.Context) error {
 	return s.manager.dropLocal(ctx, s.ID, s.local)
 }
 
-// Latest returns a page of the sandboxes whose name, id or project starts with the text, newest first.
-func (m *Manager) Latest(q core.Query, text string) (*core.Page[*Sandbox], error) {
-	page, err := core.NewestFirst[*Sandbox](q)
-	if err != nil {
-		return nil, err
-	}
-	return m.fill(page, strings.ToLower(text))
+func readValue[T any](s *Sandbox, query func(*core.Tx) (T, error)) (found T, err error) {
+	err = s.read(func(tx *core.Tx) error {
+		found, err = query(tx)
+		return err
+	})
+	return found, err
 }

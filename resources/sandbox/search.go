@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"errors"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -76,7 +75,7 @@ func (m *Manager) addFromAnywhere(f *Found, id string) error {
 		if failure == nil {
 			failure = m.cloud.DB.Read(row, func(tx *db.Tx) error { return m.addByID(f, tx, id) })
 		}
-		if !errors.Is(failure, refusal.ErrNoSandbox) && !errors.Is(failure, refusal.ErrReset) {
+		if !refusal.IsGoneOrReset(failure) {
 			err = cmp.Or(err, failure)
 		}
 	}
@@ -92,9 +91,11 @@ func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {
 	if err := m.addByID(&found, tx.Tx, text); err != nil {
 		return found, err
 	}
-	if builtin, err := tx.Inspect(text); err != nil {
+	builtin, err := tx.Inspect(text)
+	if err != nil {
 		return found, err
-	} else if builtin != nil && builtin.Type != objects.Kind.Type && len(found.Resources) == 0 {
+	}
+	if builtin != nil && builtin.Type != objects.Kind.Type && len(found.Resources) == 0 {
 		found.Resources = []Brief{{tx.Sandbox.ID, builtin.Type, builtin.ID, builtin.Name, builtin.Status}}
 	}
 	if found.Any() {
@@ -114,7 +115,8 @@ func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {
 	one := store.Window{Limit: 1}
 	keys, keyErr := tx.Store.ListKeys(store.KeyQuery{Window: one, Key: text})
 	messages, err := tx.Store.MessageDocuments(one, store.Pattern{`{"id":` + quoted(text), ""})
-	found.Key, found.Message = len(keys) > 0, len(messages) > 0
+	found.Key = len(keys) > 0
+	found.Message = len(messages) > 0
 	return found, cmp.Or(keyErr, err)
 }
 

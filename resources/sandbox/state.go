@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/onceplane/onceplane/internal/bom"
+	"github.com/onceplane/onceplane/internal/inflight"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -175,10 +176,12 @@ func (state State) with(settings Settings) *State {
 		row.Limits.Burst = limits.Burst
 	}
 	if settings.Frozen && !row.Frozen { // it stops at the time that it shows
-		row.Frozen, row.Advanced = true, max(0, row.Now().Sub(row.CreatedAt))
+		row.Frozen = true
+		row.Advanced = max(0, row.Now().Sub(row.CreatedAt))
 	}
 	if settings.Running && row.Frozen { // it must not go back, even if it was set to the future by hand
-		row.Frozen, row.Advanced = false, max(row.Advanced, time.Until(row.Now()).Truncate(time.Microsecond))
+		row.Frozen = false
+		row.Advanced = max(row.Advanced, time.Until(row.Now()).Truncate(time.Microsecond))
 	}
 	return &state
 }
@@ -207,4 +210,16 @@ func (m *Manager) Settled(ctx context.Context, state *State) (_ *State, err erro
 			return nil, err
 		}
 	}
+}
+
+// stateCopies is how many times over a sandbox's resources are in memory while they are exported or copied.
+const stateCopies = 4
+
+// AwaitRoomForState waits until the limit on bytes in flight lets the request export or copy the sandbox.
+func (s *Sandbox) AwaitRoomForState(ctx context.Context) error {
+	size, err := readValue(s, func(tx *core.Tx) (int64, error) { return tx.Store.ResourceBytes() })
+	if err != nil {
+		return err
+	}
+	return inflight.Take(ctx, stateCopies*size)
 }

@@ -53,7 +53,8 @@ func (s *Sandbox) Topology() (Topology, error) {
 func oldest[T any](tx *core.Tx, t *Topology, resourceType string, into *[]T) error {
 	documents, err := tx.Store.ResourceDocuments(store.ListOf(resourceType, "").In(store.Window{Limit: MaxDrawn + 1}))
 	if len(documents) > MaxDrawn {
-		documents, t.Cut = documents[:MaxDrawn], append(t.Cut, resourceType)
+		documents = documents[:MaxDrawn]
+		t.Cut = append(t.Cut, resourceType)
 	}
 	*into = make([]T, len(documents))
 	for i, document := range documents {

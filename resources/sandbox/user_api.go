@@ -93,7 +93,8 @@ func (s *Sandbox) Operations() []*journal.Operation {
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
 		if op := e.Operation; op.Proxied && !seen[op.ID] {
-			called, seen[op.ID] = append(called, op), true
+			called = append(called, op)
+			seen[op.ID] = true
 		}
 	}
 	return append(called, s.manager.Operations()...)

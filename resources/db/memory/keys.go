@@ -110,7 +110,9 @@ func (t records) Put(whole *idempotency.Record) error {
 	}}
 	texts := append(make([]*string, 0, 16), &r.Key, &r.Scope, &r.Request, &r.Fingerprint, &r.owner)
 	if response := whole.Response; response != nil {
-		r.Status, r.Body, r.header = response.Status, bytes.Clone(response.Body), make([]field, 0, len(response.Header))
+		r.Status = response.Status
+		r.Body = bytes.Clone(response.Body)
+		r.header = make([]field, 0, len(response.Header))
 		for name, values := range response.Header {
 			if len(values) == 0 {
 				r.header = append(r.header, field{name: name})

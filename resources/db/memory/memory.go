@@ -161,8 +161,10 @@ func (d *Database) AddSandbox(row *store.Sandbox, most int) error {
 // asStored returns a copy that is kept to the microsecond, as in the other databases.
 func asStored(s *store.Sandbox) *store.Sandbox {
 	row := *s
-	row.CreatedAt, row.Limits.Quotas = s.CreatedAt.Truncate(time.Microsecond).UTC(), maps.Clone(s.Limits.Quotas)
-	row.Advanced, row.OperationDelay = s.Advanced.Truncate(time.Microsecond), s.OperationDelay.Truncate(time.Microsecond)
+	row.CreatedAt = s.CreatedAt.Truncate(time.Microsecond).UTC()
+	row.Limits.Quotas = maps.Clone(s.Limits.Quotas)
+	row.Advanced = s.Advanced.Truncate(time.Microsecond)
+	row.OperationDelay = s.OperationDelay.Truncate(time.Microsecond)
 	return &row
 }
 

@@ -28,7 +28,8 @@ func (t *tx) candidates(q *store.ResourceQuery) (rows iter.Seq[*store.Resource],
 	case q.Parent == nil:
 		return tb.byList.from(start, false, func(r *store.Resource) bool { return r.Type == q.Type }), false
 	}
-	start.Parent, start.Seq = *q.Parent, firstSeq(q.Window)
+	start.Parent = *q.Parent
+	start.Seq = firstSeq(q.Window)
 	index := tb.byList
 	compare := compareList
 	if len(q.Names) == 1 && len(q.Names[0]) == 1 {

@@ -44,7 +44,8 @@ func (d *Database) Write(id string, fn func(store.Tx) error) error {
 		return err
 	}
 	return d.transact(s, func(t *tx) error {
-		t.writes, t.before = true, t.usage()
+		t.writes = true
+		t.before = t.usage()
 		if err := t.Savepoint(func() error { return fn(t) }); err != nil {
 			return err
 		}
@@ -174,7 +175,10 @@ func (t *tx) DeleteSandbox() error {
 func (t *tx) replace(row *store.Sandbox, tables *tables) {
 	oldRow := t.row
 	oldTables := t.tables
-	t.changing(func() { t.row, t.tables = oldRow, oldTables })
+	t.changing(func() {
+		t.row = oldRow
+		t.tables = oldTables
+	})
 	t.row = row
 	t.tables = tables
 }

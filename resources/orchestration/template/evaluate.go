@@ -15,11 +15,6 @@ import (
 // maxComputed bounds the bytes that functions give, added up: nested calls can multiply a text many times over.
 const maxComputed = 1 << 20
 
-// Evaluate replaces each call in the value that stands at path by its result.
-func Evaluate(path string, value jsontext.Value, lookup Lookup) (jsontext.Value, error) {
-	return (&Evaluator{Lookup: lookup}).Evaluate(path, value)
-}
-
 // An Evaluator evaluates several values of one template, and limits what their functions give in all.
 type Evaluator struct {
 	Lookup Lookup

@@ -24,7 +24,7 @@ func computed(value string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, err := template.Evaluate(parsed.Outputs[0].Path(), parsed.Outputs[0].Value, func(r template.Reference) (jsontext.Value, error) {
+	result, err := evaluate(parsed.Outputs[0].Path(), parsed.Outputs[0].Value, func(r template.Reference) (jsontext.Value, error) {
 		return jsontext.Value(map[string]string{
 			"Name": `"${Port}"`, "Zones": `["a","b"]`, "Port": `80`, "Vpc": `"vpc-1"`, "VpcVpcName": `"main"`,
 			"Large": `"` + strings.Repeat("x", 100_000) + `"`, template.NoValue: `null`, template.Region: `"cn-hangzhou"`,
@@ -146,7 +146,7 @@ func FuzzFunctions(f *testing.F) {
 		parsed, err := template.Parse(fmt.Sprintf(surroundings, value))
 		for i := 0; err == nil && i < len(parsed.Outputs); i++ {
 			var result jsontext.Value
-			result, err = template.Evaluate("", parsed.Outputs[i].Value, func(template.Reference) (jsontext.Value, error) { return jsontext.Value(`["a"]`), nil })
+			result, err = evaluate("", parsed.Outputs[i].Value, func(template.Reference) (jsontext.Value, error) { return jsontext.Value(`["a"]`), nil })
 			require.True(t, err != nil || result.IsValid())
 		}
 		if err != nil {

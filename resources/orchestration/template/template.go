@@ -219,7 +219,8 @@ func (t *Template) order() error {
 				return err
 			}
 		}
-		placed[name], sorted = true, append(sorted, *r)
+		placed[name] = true
+		sorted = append(sorted, *r)
 		return nil
 	}
 	for _, r := range t.Resources {

@@ -65,7 +65,7 @@ func meaning(t *testing.T, text string) string {
 	spell := func(r template.Reference) (jsontext.Value, error) { return json.Marshal(r.Name + "/" + r.Attribute) }
 	lines := []string{parsed.Description, arguments[0].Text}
 	for _, r := range parsed.Resources {
-		properties, err := template.Evaluate(r.Path(), r.Properties, spell)
+		properties, err := evaluate(r.Path(), r.Properties, spell)
 		require.NoError(t, err)
 		lines = append(lines, fmt.Sprint(r.Name, r.Needs, properties))
 	}
@@ -208,7 +208,7 @@ func FuzzTemplate(f *testing.F) {
 		for _, r := range parsed.Resources {
 			require.Subset(t, made, r.Needs)
 			made = append(made, r.Name)
-			_, err := template.Evaluate(r.Path(), r.Properties, func(ref template.Reference) (jsontext.Value, error) {
+			_, err := evaluate(r.Path(), r.Properties, func(ref template.Reference) (jsontext.Value, error) {
 				require.True(t, parsed.Resource(ref.Name) == nil || slices.Contains(r.Needs, ref.Name))
 				return jsontext.Value("0"), nil
 			})
@@ -226,4 +226,8 @@ func FuzzTemplate(f *testing.F) {
 		}{parsed, arguments})
 		require.NoError(t, err)
 	})
+}
+
+func evaluate(path string, value jsontext.Value, lookup template.Lookup) (jsontext.Value, error) {
+	return (&template.Evaluator{Lookup: lookup}).Evaluate(path, value)
 }

@@ -1,0 +1,69 @@
+package sandbox
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
+)
+
+// Get returns the sandbox with this id or name, or a [refusal.NotFound].
+func (m *Manager) Get(id string) (*Sandbox, error) {
+	row, err := m.cloud.DB.Sandbox(id)
+	if errors.Is(err, refusal.ErrNoSandbox) {
+		row, err = m.cloud.DB.SandboxNamed(id)
+	}
+	if err != nil {
+		return nil, orGone(err, id)
+	}
+	return m.Of(row), nil
+}
+
+func orGone(err error, id string) error {
+	if errors.Is(err, refusal.ErrNoSandbox) {
+		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
+	}
+	return err
+}
+
+// List returns a page of all sandboxes.
+func (m *Manager) List(q core.Query) (*core.Page[*Sandbox], error) {
+	page, err := core.NewPage[*Sandbox](q)
+	if err != nil {
+		return nil, err
+	}
+	return m.fill(page, "")
+}
+
+// Latest returns a page of the sandboxes whose name, id or project starts with the text, newest first.
+func (m *Manager) Latest(q core.Query, text string) (*core.Page[*Sandbox], error) {
+	page, err := core.NewestFirst[*Sandbox](q)
+	if err != nil {
+		return nil, err
+	}
+	return m.fill(page, strings.ToLower(text))
+}
+
+// fill adds to the page the sandboxes whose id, project or name starts so.
+func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
+	rows, err := m.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
+	if err != nil {
+		return nil, err
+	}
+	for _, listed := range rows {
+		row, err := m.cloud.DB.Sandbox(listed.ID)
+		switch {
+		case errors.Is(err, refusal.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
+			page.Add(listed.Seq, nil)
+		case err != nil:
+			return nil, err
+		default:
+			page.Add(listed.Seq, m.Of(row))
+		}
+	}
+	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
+	return page, nil
+}
