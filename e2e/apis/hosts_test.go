@@ -52,9 +52,8 @@ func TestAnAPIWithNoRequestStopsTheCheckAfterOneRun(t *testing.T) {
 		assert.Equal(t, 2, result.Exit)
 		assert.Contains(t, result.Stdout, "No request reached pay.")
 		assert.Regexp(t, `(?s)api\.pay\.test.*HTTPS_PROXY.*Node.*Java.*optional`, result.Stdout)
-		ran, err := os.ReadFile(count)
-		require.NoError(t, err)
-		assert.Equal(t, "run\n", string(ran))
+		ran := rig.ReadFile(t, count)
+		assert.Equal(t, "run\n", ran)
 	}
 }
 
@@ -99,7 +98,7 @@ func TestOtherHostsAreRefusedAndListed(t *testing.T) {
 
 	assert.Equal(t, 0, result.Exit, result.Stdout)
 	assert.Equal(t, []string{"telemetry.pay.test", "errors.test"}, got.RefusedHosts)
-	for _, text := range []string{result.Stdout, read(t, html), read(t, junit)} {
+	for _, text := range []string{result.Stdout, rig.ReadFile(t, html), rig.ReadFile(t, junit)} {
 		assert.Regexp(t, `telemetry\.pay\.test,\s+errors\.test`, text)
 	}
 }
@@ -140,7 +139,7 @@ func clientOf(t *testing.T, env map[string]string) *http.Client {
 	proxy, err := url.Parse(env["https_proxy"])
 	require.NoError(t, err)
 	roots := x509.NewCertPool()
-	require.True(t, roots.AppendCertsFromPEM([]byte(read(t, env["SSL_CERT_FILE"]))))
+	require.True(t, roots.AppendCertsFromPEM([]byte(rig.ReadFile(t, env["SSL_CERT_FILE"]))))
 	transport := &http.Transport{Proxy: http.ProxyURL(proxy), TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}
 	return &http.Client{Transport: transport}
 }

@@ -74,7 +74,7 @@ func configWith(t *testing.T, apis ...string) (path string) {
 		text += "  " + fill.Replace(api) + "\n"
 	}
 	path = filepath.Join(t.TempDir(), "onceplane.yaml")
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	rig.WriteFile(t, path, text)
 	return path
 }
 
@@ -129,10 +129,4 @@ func send(t *testing.T, client *http.Client, method, url, body string, headers .
 	read, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
 	return head{response.StatusCode, response.Header}, string(read)
-}
-
-func read(t *testing.T, path string) string {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
 }

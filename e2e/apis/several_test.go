@@ -2,7 +2,6 @@ package apis_test
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -158,7 +157,7 @@ func TestTwoMocksKeepTheirOwnObjectsAndKeys(t *testing.T) {
 	}
 	state := filepath.Join(t.TempDir(), "state.json")
 	exported := rig.Run(t, "state", "export", "--url", server.URL).Stdout
-	require.NoError(t, os.WriteFile(state, []byte(strings.Replace(exported, `"MAIL"`, `"EDITED"`, 1)), 0o600))
+	rig.WriteFile(t, state, strings.Replace(exported, `"MAIL"`, `"EDITED"`, 1))
 	gone, _ := send(t, http.DefaultClient, "DELETE", env["ONCEPLANE_API_URL_PAY"]+"/orders/one", "")
 	require.Equal(t, http.StatusNoContent, gone.StatusCode)
 

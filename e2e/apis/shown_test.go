@@ -19,10 +19,10 @@ func TestEveryReportShowsTheAPIOfARequest(t *testing.T) {
 		"--fault=drop_after", "--html", html, "--junit", junit)
 
 	assert.Regexp(t, `#\d+ +mail POST /orders\n`, result.Stdout)
-	assert.Regexp(t, `#\d+ +mail POST /orders\n`, read(t, junit))
-	assert.Contains(t, read(t, junit), `classname="pay POST /orders"`)
+	assert.Regexp(t, `#\d+ +mail POST /orders\n`, rig.ReadFile(t, junit))
+	assert.Contains(t, rig.ReadFile(t, junit), `classname="pay POST /orders"`)
 	for _, api := range []string{"pay", "mail"} {
-		assert.Contains(t, read(t, html), "<h3><span>"+api+" POST /orders</span>")
+		assert.Contains(t, rig.ReadFile(t, html), "<h3><span>"+api+" POST /orders</span>")
 	}
 }
 

@@ -1,7 +1,6 @@
 package check_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -29,9 +28,8 @@ func TestTheCleanRunsContractIsReportedAndDoesNotFailTheCheck(t *testing.T) {
 		{API: "cloud", Operation: "createVolume", Calls: 2, Statuses: []int{202, 422}},
 	}, report.Contract.CalledRows())
 
-	html, err := os.ReadFile(page)
-	require.NoError(t, err)
-	for _, text := range []string{unwrap(result.Stdout), string(html)} {
+	html := rig.ReadFile(t, page)
+	for _, text := range []string{rig.OneLine(result.Stdout), html} {
 		assert.Contains(t, text, "called 2 of 145 operations, and had 3 violations")
 		assert.Contains(t, text, "did you mean limit?")
 		assert.NotContains(t, text, "hunter2")

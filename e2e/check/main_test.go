@@ -71,9 +71,7 @@ func (c checked) outcomes() map[string]string {
 }
 
 // prose is the output without its wrapping.
-func (c checked) prose() string { return unwrap(c.Stdout) }
-
-func unwrap(text string) string { return strings.Join(strings.Fields(text), " ") }
+func (c checked) prose() string { return rig.OneLine(c.Stdout) }
 
 func (r run) rules() []string {
 	var rules []string

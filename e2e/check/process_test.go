@@ -69,7 +69,7 @@ func TestASignalEndsTheCheckAndItsCommand(t *testing.T) {
 			require.NoError(t, cmd.Process.Signal(signal))
 			require.Error(t, cmd.Wait())
 			assert.Equal(t, 2, cmd.ProcessState.ExitCode())
-			assert.Contains(t, unwrap(stdout.String()), "INCONCLUSIVE The check was interrupted. 15 runs in")
+			assert.Contains(t, rig.OneLine(stdout.String()), "INCONCLUSIVE The check was interrupted. 15 runs in")
 			requireGone(t, pids)
 		})
 	}
@@ -127,9 +127,8 @@ func TestTheCommandGetsItsVariablesAndArguments(t *testing.T) {
 		"--env=API={url}/v1,{project}={token}", "--env=NOTE="+note, "--public-url=http://localhost:1/")
 	require.Zero(t, got.Clean.ExitCode)
 	assert.Contains(t, got.Stdout, "| http://localhost:1\n")
-	dir, err := os.ReadFile(note)
-	require.NoError(t, err)
-	assert.NoDirExists(t, strings.TrimSpace(string(dir)))
+	dir := rig.ReadFile(t, note)
+	assert.NoDirExists(t, strings.TrimSpace(dir))
 }
 
 func TestTheRepeatCommandRepeatsJustThatRun(t *testing.T) {

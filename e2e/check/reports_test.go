@@ -1,7 +1,6 @@
 package check_test
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,9 +22,8 @@ func reports(t *testing.T, command []string, flags ...string) map[string]string 
 	}
 	all := map[string]string{"text": rig.Run(t, append(append(args, "--"), command...)...).Stdout}
 	for _, format := range formats {
-		text, err := os.ReadFile(filepath.Join(dir, format))
-		require.NoError(t, err)
-		all[format] = string(text)
+		text := rig.ReadFile(t, filepath.Join(dir, format))
+		all[format] = text
 	}
 	return all
 }

@@ -38,7 +38,7 @@ func TestAUsageErrorWritesNothing(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	script := filepath.Join(dir, "client.sh")
-	require.NoError(t, os.WriteFile(script, []byte("exit 0\n"), 0o600))
+	rig.WriteFile(t, script, "exit 0\n")
 	for _, arguments := range [][]string{
 		{"--json", script},
 		{"--json", script, "--", "true"},
@@ -49,9 +49,8 @@ func TestAUsageErrorWritesNothing(t *testing.T) {
 		got := rig.Run(t, slices.Concat([]string{"check", "--junit", filepath.Join(dir, "new.xml")}, arguments)...)
 		assert.Equal(t, 2, got.Exit, arguments)
 		assert.NoFileExists(t, filepath.Join(dir, "new.xml"), arguments)
-		text, err := os.ReadFile(script)
-		require.NoError(t, err)
-		assert.Equal(t, "exit 0\n", string(text), arguments)
+		text := rig.ReadFile(t, script)
+		assert.Equal(t, "exit 0\n", text, arguments)
 	}
 }
 
@@ -66,8 +65,7 @@ func TestAReportOnStandardOutputIsAddedToALog(t *testing.T) {
 	cmd.Stdout = log
 	require.Error(t, cmd.Run(), "the command makes no request")
 
-	text, err := os.ReadFile(log.Name())
-	require.NoError(t, err)
-	assert.Regexp(t, `(?s)^an earlier line\n.*INCONCLUSIVE.*"result": "inconclusive"`, string(text))
-	assert.NotContains(t, string(text), "did not finish")
+	text := rig.ReadFile(t, log.Name())
+	assert.Regexp(t, `(?s)^an earlier line\n.*INCONCLUSIVE.*"result": "inconclusive"`, text)
+	assert.NotContains(t, text, "did not finish")
 }

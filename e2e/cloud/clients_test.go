@@ -32,7 +32,7 @@ func workshop(t *testing.T, parent, sources string) string {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
 	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(parent, sources))))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "openapi.yaml"), []byte(onceplane.Spec()), 0o600))
+	rig.WriteFile(t, filepath.Join(dir, "openapi.yaml"), onceplane.Spec())
 	return dir
 }
 

@@ -72,13 +72,11 @@ func newProject(t *testing.T, client, settings string) project {
 func (p project) setClient(client string) { p.write("client.sh", shellFunctions+client) }
 
 func (p project) write(name, text string) {
-	require.NoError(p.t, os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o600))
+	rig.WriteFile(p.t, filepath.Join(p.dir, name), text)
 }
 
 func (p project) read(name string) string {
-	text, err := os.ReadFile(filepath.Join(p.dir, name))
-	require.NoError(p.t, err)
-	return string(text)
+	return rig.ReadFile(p.t, filepath.Join(p.dir, name))
 }
 
 func (p project) add(settings string) {

@@ -170,14 +170,14 @@ func TestAdvanceEndsOperationsAndResetEmpties(t *testing.T) {
 
 func TestStateGoesThroughAFileAndAPipe(t *testing.T) {
 	t.Parallel()
-	first, second, world := newShell(t, ""), newShell(t, ""), readFile(t, worldFile)
+	first, second, world := newShell(t, ""), newShell(t, ""), rig.ReadFile(t, worldFile)
 	first.sameAs("", 0, "state", "import", writeFile(t, world))
 	saved := first.exits(0, "state", "export")
 	assert.Equal(t, first.Export(), saved)
 
 	piped := second.command("state", "import", "-")
 	piped.Stdin = strings.NewReader(saved)
-	assert.Equal(t, rig.Result{Stdout: "The state is loaded.\n"}, finish(t, piped))
+	assert.Equal(t, rig.Result{Stdout: "The state is loaded.\n"}, rig.Finish(t, piped))
 	assert.Equal(t, saved, second.Export())
 }
 
@@ -193,7 +193,7 @@ func TestANameWorksWhereverAnIDDoes(t *testing.T) {
 	assert.Contains(t, s.rows("ls", "--sandbox=pr-7"), "volumes volume 1")
 
 	for name, why := range map[string]string{"pr-7": "already", "default": "those are ids", s.ID: "those are ids", "a/b": "name"} {
-		assert.Contains(t, finish(t, s.command("env", "--new", "--name", name)).Stderr, why)
+		assert.Contains(t, rig.Finish(t, s.command("env", "--new", "--name", name)).Stderr, why)
 	}
 	s.exits(0, "reset", "--delete", "--sandbox=pr-7")
 	s.exits(0, "env", "--new", "--name=pr-7")
@@ -268,7 +268,7 @@ func TestAMistypedCommandNamesItsMistake(t *testing.T) {
 func (s shell) completes(line string) []string {
 	cmd := s.command()
 	cmd.Env = append(cmd.Env, "COMP_LINE=onceplane "+line)
-	return strings.Fields(finish(s.t, cmd).Stdout)
+	return strings.Fields(rig.Finish(s.t, cmd).Stdout)
 }
 
 func TestAShellCompletesWhatTheServerHas(t *testing.T) {

@@ -29,7 +29,7 @@ func TestTheFixturesGiveEachTestASandbox(t *testing.T) {
 			run := func() rig.Result {
 				cmd := exec.CommandContext(t.Context(), program, c.flag, c.tests)
 				cmd.Dir, cmd.Env = dir, append(environ.Clean(), "ONCEPLANE_URL="+server.URL, "ONCEPLANE_ADMIN_TOKEN=letmein")
-				return finish(t, cmd)
+				return rig.Finish(t, cmd)
 			}
 
 			correct := run()
@@ -37,7 +37,7 @@ func TestTheFixturesGiveEachTestASandbox(t *testing.T) {
 			assert.Contains(t, correct.Stdout, c.passed)
 
 			tests := filepath.Join(dir, c.tests)
-			require.NoError(t, os.WriteFile(tests, []byte(edit(t, readFile(t, tests), `"Idempotency-Key": key`, `"Idempotency-Key": `+c.newKey)), 0o600))
+			rig.WriteFile(t, tests, edit(t, rig.ReadFile(t, tests), `"Idempotency-Key": key`, `"Idempotency-Key": `+c.newKey))
 			flawed := run()
 			assert.Equal(t, 1, flawed.Exit)
 			assert.Contains(t, flawed.Stdout, "key-changed-on-retry")

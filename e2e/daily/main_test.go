@@ -3,7 +3,6 @@
 package daily_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -27,15 +26,9 @@ const (
 	worldFile = "../stored/testdata/state1.state.json"
 )
 
-func readFile(t *testing.T, path string) string {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
-}
-
 func writeFile(t *testing.T, text string) string {
 	path := filepath.Join(t.TempDir(), "my world.json")
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	rig.WriteFile(t, path, text)
 	return path
 }
 
@@ -62,18 +55,10 @@ func (s shell) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func finish(t *testing.T, cmd *exec.Cmd) rig.Result {
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	require.NoError(t, cmd.Start())
-	_ = cmd.Wait() // the exit code says it
-	return rig.Result{Stdout: stdout.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
-}
-
 // exits runs a command that must end with the code and report no error, and returns what it printed.
 func (s shell) exits(code int, args ...string) string {
 	s.t.Helper()
-	result := finish(s.t, s.command(args...))
+	result := rig.Finish(s.t, s.command(args...))
 	require.Equal(s.t, rig.Result{Stdout: result.Stdout, Exit: code}, result, args)
 	return result.Stdout
 }
@@ -90,7 +75,7 @@ func (s shell) rows(args ...string) (rows []string) {
 // refuses runs a command that must exit 2 and print nothing but an error, and returns that.
 func (s shell) refuses(args ...string) string {
 	s.t.Helper()
-	result := finish(s.t, s.command(args...))
+	result := rig.Finish(s.t, s.command(args...))
 	require.Equal(s.t, rig.Result{Stderr: result.Stderr, Exit: 2}, result, args)
 	return result.Stderr
 }

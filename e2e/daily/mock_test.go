@@ -78,7 +78,7 @@ func TestAMocksWorldIsSavedCopiedAndGoesOn(t *testing.T) {
 func TestAMocksSavedStateOfFormat1Loads(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, rig.Serve(t, "--spec", hosting), "")
-	u.Import(readFile(t, "testdata/hosting.state.json"))
+	u.Import(rig.ReadFile(t, "testdata/hosting.state.json"))
 	type server struct{ Name, Status string }
 	servers := func() []server { return rig.Read[struct{ Servers []server }](u.api, "/servers").Servers }
 

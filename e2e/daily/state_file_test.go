@@ -23,7 +23,7 @@ import (
 
 func TestAStateAsAnEditorOrWindowsSavesItLoadsTheSame(t *testing.T) {
 	t.Parallel()
-	s, world := newShell(t, ""), readFile(t, worldFile)
+	s, world := newShell(t, ""), rig.ReadFile(t, worldFile)
 	s.Import(world)
 	want, crlf := s.Export(), strings.ReplaceAll(world, "\n", "\r\n")
 	utf16 := func(order unicode.Endianness) string {
@@ -54,7 +54,7 @@ func TestAStateAsAnEditorOrWindowsSavesItLoadsTheSame(t *testing.T) {
 
 func TestAWrongStateIsRefusedByItsPlaceAndChangesNothing(t *testing.T) {
 	t.Parallel()
-	s, world := newShell(t, `{"operation_delay_ms": 0}`), readFile(t, worldFile)
+	s, world := newShell(t, `{"operation_delay_ms": 0}`), rig.ReadFile(t, worldFile)
 	s.Cloud.Create(volumes, aVolume)
 	s.Arm("createVolume", "drop_after")
 	before := s.Export()
@@ -129,7 +129,7 @@ func TestServeFillsOnlyAnEmptyDefaultSandbox(t *testing.T) {
 
 func TestServeAndCheckDoNotStartFromAWrongState(t *testing.T) {
 	t.Parallel()
-	path := writeFile(t, edit(t, readFile(t, worldFile), `"size_gb": 10,`, `"size_gb": 0,`))
+	path := writeFile(t, edit(t, rig.ReadFile(t, worldFile), `"size_gb": 10,`, `"size_gb": 0,`))
 	for code, args := range map[int][]string{1: {"serve", "--addr=127.0.0.1:0", "--state", path}, 2: {"check", "--state", path, "--", "true"}} {
 		result := rig.Run(t, args...)
 		assert.Equal(t, code, result.Exit)

@@ -80,7 +80,7 @@ func buildWith(t *testing.T, source string, edit *strings.Replacer) string {
 	edited, overlay := filepath.Join(dir, "edited.go"), filepath.Join(dir, "overlay.json")
 	text, err := os.ReadFile(source)
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(edited, []byte(edit.Replace(string(text))), 0o600))
+	rig.WriteFile(t, edited, edit.Replace(string(text)))
 	text, err = json.Marshal(struct{ Replace map[string]string }{map[string]string{source: edited}})
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(overlay, text, 0o600))

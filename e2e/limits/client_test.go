@@ -1,20 +1,13 @@
 package limits_test
 
 import (
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"hash"
 	"net/http"
 	"net/url"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
@@ -54,25 +47,8 @@ func (c *client) create(path, body string, args ...any) string {
 	return c.post(path, body, args...).Operation().ResourceID
 }
 
-func sign(algorithm func() hash.Hash, key []byte, text string) string {
-	mac := hmac.New(algorithm, key)
-	mac.Write([]byte(text))
-	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
-}
-
-// azureText is what Azure's client signs for a POST.
-func (c *client) azureText(path, date, digest string) string {
-	return "POST\n" + path + "\n" + date + ";" + strings.TrimPrefix(c.root.Base, "http://") + ";" + digest
-}
-
 func (c *client) azure(path, body string) *rig.Answer {
-	_, encoded, _ := strings.Cut(c.box.Env["COMMUNICATION_CONNECTION_STRING"], "accesskey=")
-	key, err := base64.StdEncoding.DecodeString(encoded)
-	require.NoError(c.t, err)
-	sum := sha256.Sum256([]byte(body))
-	date, digest := time.Now().UTC().Format(http.TimeFormat), base64.StdEncoding.EncodeToString(sum[:])
-	return c.root.Post(path, body, rig.Header("X-Ms-Date", date), rig.Header("X-Ms-Content-Sha256", digest), rig.Header("Authorization",
-		"HMAC-SHA256 SignedHeaders=x-ms-date;host;x-ms-content-sha256&Signature="+sign(sha256.New, key, c.azureText(path, date, digest))))
+	return c.root.Post(path, body, rig.AzureSignature(c.t, c.box.Env, body))
 }
 
 // rosForm has the common parameters, and then the given names and values.
@@ -89,8 +65,7 @@ func (c *client) rosForm(action string, nameAndValue ...string) url.Values {
 
 // sendROS puts the signature in the query, so that the body is just the form.
 func (c *client) sendROS(form url.Values) *rig.Answer {
-	signature := sign(sha1.New, []byte(c.box.Env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"]+"&"),
-		"POST&%2F&"+url.QueryEscape(strings.ReplaceAll(form.Encode(), "+", "%20")))
+	signature := rig.ROSSignature(c.box.Env, http.MethodPost, form)
 	return c.root.Post("/?Signature="+url.QueryEscape(signature), form.Encode(), asForm, rig.Header("Authorization"))
 }
 

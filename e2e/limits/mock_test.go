@@ -2,11 +2,8 @@ package limits_test
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
@@ -32,7 +29,7 @@ paths:
 func (c *client) mock() *rig.Client {
 	if c.mocked == nil {
 		spec := filepath.Join(c.t.TempDir(), "boxes.yaml")
-		require.NoError(c.t, os.WriteFile(spec, []byte(boxesSpec), 0o600))
+		rig.WriteFile(c.t, spec, boxesSpec)
 		c.mocked = &rig.Client{T: c.t, Base: rig.Serve(c.t, "--spec", spec).Sandbox("").Env["ONCEPLANE_API_URL"], HTTP: c.root.HTTP}
 		c.putBox("a", "{}").Is(http.StatusOK)
 	}

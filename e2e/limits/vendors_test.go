@@ -25,7 +25,8 @@ var azureProbes = map[string]probe{
 	"Body": func(c *client, n int) *rig.Answer { return c.azure(sendMail, padded(aMail, n)) },
 	"Signed text: the URL and the signed headers": func(c *client, n int) *rig.Answer {
 		const digestLength = 44
-		return c.azure(padded(rooms+"&a=%s", n-len(c.azureText("", http.TimeFormat, ""))-digestLength), `{}`)
+		signedBesidePath := "POST\n\n" + http.TimeFormat + ";" + strings.TrimPrefix(c.root.Base, "http://") + ";"
+		return c.azure(padded(rooms+"&a=%s", n-len(signedBesidePath)-digestLength), `{}`)
 	},
 	"Participants of a room": func(c *client, n int) *rig.Answer {
 		return c.azure(rooms, `{"participants": {`+items(n, `"8:acs:#": {}`)+`}}`)

@@ -33,12 +33,11 @@ const (
 // web is a template with every type of resource, after replacing each old text with its new one.
 func web(t testing.TB, oldNew ...string) string {
 	t.Helper()
-	text, err := os.ReadFile("testdata/web.yaml")
-	require.NoError(t, err)
+	text := rig.ReadFile(t, "testdata/web.yaml")
 	for i := 0; i < len(oldNew); i += 2 {
-		require.Contains(t, string(text), oldNew[i])
+		require.Contains(t, text, oldNew[i])
 	}
-	return strings.NewReplacer(oldNew...).Replace(string(text))
+	return strings.NewReplacer(oldNew...).Replace(text)
 }
 
 // resources is a template of these resources, each a line of YAML.

@@ -3,7 +3,6 @@
 package sdks_test
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,14 +10,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
 func TestManualHasTheResultsAndVersionsThatAreTested(t *testing.T) {
 	t.Parallel()
 	read := func(path string) string {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		return string(text)
+		return rig.ReadFile(t, path)
 	}
 	plain := strings.NewReplacer("`", "", ",", "", " (npm)", "", " | | ", " |  | ")
 	rows := map[string][]string{}

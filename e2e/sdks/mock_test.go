@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -115,10 +114,8 @@ func runJob(t *testing.T, sandbox *rig.Sandbox, command []string) (string, error
 	cmd.Env = append(bareEnv(t), "ONCEPLANE_API_URL="+sandbox.Env["ONCEPLANE_API_URL"])
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, ctx.Err(), "a waiter never ended: %s", output)
-	return oneLine(string(output)), err
+	return rig.OneLine(string(output)), err
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestJobsAgainstTheMock(t *testing.T) {
 	eachJob(t, func(t *testing.T, j job, spec string, command []string) {
@@ -128,7 +125,7 @@ func TestJobsAgainstTheMock(t *testing.T) {
 		output, err := runJob(t, sandbox, command)
 
 		require.NoError(t, err, output)
-		assert.Equal(t, oneLine(j.prints), output)
+		assert.Equal(t, rig.OneLine(j.prints), output)
 		assert.ElementsMatch(t, j.violations, sandbox.Violations())
 		assert.Empty(t, sandbox.Errors())
 		pages, polls, mostPolls := 0, map[string]int{}, 0
@@ -159,9 +156,9 @@ func TestCheckOfJobsAgainstTheMock(t *testing.T) {
 		got := checkWith(t, command, spec, "--operation="+j.operation, "--fault="+j.scenario, "--occurrence=1")
 
 		assert.Equal(t, j.scenario, got.outcomes(j.operation)[j.outcome])
-		assert.Contains(t, oneLine(got.output), j.says)
+		assert.Contains(t, rig.OneLine(got.output), j.says)
 		assert.Subset(t, []string{"key-repeated"}, got.Clean.rules(), "a job may replay on purpose")
-		assert.NotContains(t, oneLine(got.output), "never had two items")
+		assert.NotContains(t, rig.OneLine(got.output), "never had two items")
 		assert.Equal(t, map[string]int{"unsafe": 1, "unproven": 2}[j.outcome], got.exit)
 	})
 }
@@ -174,7 +171,7 @@ func TestStripesSDKPassesOnceItsKeyIsDeclared(t *testing.T) {
 
 	got := checkWith(t, command, flags...)
 	assert.Equal(t, map[string]string{"unproven": "drop_after"}, got.outcomes("PostCustomers"))
-	assert.Contains(t, oneLine(got.output), "--key header:Idempotency-Key")
+	assert.Contains(t, rig.OneLine(got.output), "--key header:Idempotency-Key")
 	assert.Equal(t, 2, got.exit)
 
 	got = checkWith(t, command, append(flags, "--key=header:Idempotency-Key")...)

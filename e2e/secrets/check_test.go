@@ -40,7 +40,7 @@ func plantedRun(t *testing.T, p *secrettest.Planter, target string) []string {
 		"body0":     `{"name": "ann", "all": [` + strings.Join(p.PlantEach(secrettest.JSONBodies()), ", ") + `]}`,
 	}
 	for name, text := range files {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		rig.WriteFile(t, filepath.Join(dir, name), text)
 	}
 	flags := []string{"--setup", p.Plant(secrettest.ShellLine)}
 	for _, variable := range p.PlantEach(secrettest.Variables()) {
@@ -62,7 +62,7 @@ func allThatIsWritten(t *testing.T, args ...string) map[string]string {
 	written := map[string]string{"terminal": result.Stdout + result.Stderr}
 	for _, kind := range kinds {
 		require.FileExists(t, filepath.Join(dir, kind), written["terminal"])
-		written[kind] = readFile(t, filepath.Join(dir, kind))
+		written[kind] = rig.ReadFile(t, filepath.Join(dir, kind))
 	}
 	return written
 }
@@ -120,14 +120,14 @@ func TestAPastedRepeatLineWorksOnceItsVariablesAreSet(t *testing.T) {
 	p := secrettest.New(7)
 	values := p.PlantEach([]string{"{password}", "{password}", "{token}", "{token}"})
 	script := filepath.Join(t.TempDir(), "client.sh")
-	require.NoError(t, os.WriteFile(script, []byte(`echo "$SHOP_KEY $* $(cat "$ONCEPLANE_RUN_DIR/setup")" >"$0.got"
-		write() { curl -fsS --noproxy '*' -d '' "$ONCEPLANE_API_URL/orders"; }; write || write`), 0o600))
+	rig.WriteFile(t, script, `echo "$SHOP_KEY $* $(cat "$ONCEPLANE_RUN_DIR/setup")" >"$0.got"
+		write() { curl -fsS --noproxy '*' -d '' "$ONCEPLANE_API_URL/orders"; }; write || write`)
 	first := rig.Run(t, "check", "--upstream", echoingServer(t, `"a": 1`), "--fault=drop_after", "--env", "SHOP_KEY="+values[0],
 		"--setup", `echo DB_TOKEN=`+values[2]+` >"$ONCEPLANE_RUN_DIR/setup"`,
 		"--", "sh", script, "--password", values[1], "--pin", "12", "https://chat.test/api/webhooks/1/"+values[3])
 	require.Equal(t, 1, first.Exit, first.Stdout+first.Stderr)
 	require.Empty(t, p.Leaks(first.Stdout))
-	got := readFile(t, script+".got")
+	got := rig.ReadFile(t, script+".got")
 	require.NoError(t, os.Remove(script+".got"))
 
 	shell := exec.CommandContext(t.Context(), "sh", "-c", `onceplane() { "$BINARY" "$@"; }; `+repeatLine.FindString(first.Stdout))
@@ -136,5 +136,5 @@ func TestAPastedRepeatLineWorksOnceItsVariablesAreSet(t *testing.T) {
 		"SHOP_KEY="+values[0], "PASSWORD="+values[1], "PIN=12", "DB_TOKEN="+values[2], "WEBHOOK="+values[3])
 	output, _ := shell.CombinedOutput() // it fails, as the first did
 	assert.Equal(t, 1, shell.ProcessState.ExitCode(), string(output))
-	assert.Equal(t, got, readFile(t, script+".got"))
+	assert.Equal(t, got, rig.ReadFile(t, script+".got"))
 }

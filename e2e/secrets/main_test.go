@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/secret/secrettest"
 )
@@ -38,11 +36,4 @@ func echoingServer(t *testing.T, members string) string {
 // apiOf returns a client of the mock or the upstream in a sandbox.
 func apiOf(t *testing.T, s *rig.Sandbox) *rig.Client {
 	return &rig.Client{T: t, Base: s.Env["ONCEPLANE_API_URL"], HTTP: http.DefaultClient}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
 }

@@ -2,14 +2,12 @@ package secrets_test
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/secret/secrettest"
@@ -48,7 +46,7 @@ func TestWhatAServerExportedItImportsAfterItsSpecHasChanged(t *testing.T) {
 		server.Stop(syscall.SIGTERM)
 
 		spec := filepath.Join(dir, "changed.yaml")
-		require.NoError(t, os.WriteFile(spec, []byte(strings.ReplaceAll(readFile(t, shop), old, changed)), 0o600))
+		rig.WriteFile(t, spec, strings.ReplaceAll(rig.ReadFile(t, shop), old, changed))
 		server = serve(spec)
 		after := string(server.Admin().Get("/" + s.ID + "/state").Is(http.StatusOK).Body)
 		assert.Empty(t, p.Leaks(after))

@@ -1,17 +1,11 @@
 package stored_test
 
 import (
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"hash"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -52,7 +46,7 @@ func (c *caller) send(r request) exchange {
 	case "grem":
 		client.Base, client.Token = client.Base+"/api/v1", c.sandbox.Env["GREM_API_KEY"]
 	case "azure":
-		options = append(options, c.signAzure(r.Body))
+		options = append(options, rig.AzureSignature(c.t, c.sandbox.Env, r.Body))
 	case "ros":
 		path, options = "/?"+c.signROS(r), append(options, rig.Header("Authorization"))
 	}
@@ -68,26 +62,6 @@ func (c *caller) advance(by time.Duration) {
 	require.Equal(c.t, http.StatusOK, moved.Status)
 }
 
-func sign(algorithm func() hash.Hash, key []byte, text string) string {
-	mac := hmac.New(algorithm, key)
-	mac.Write([]byte(text))
-	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
-}
-
-func (c *caller) signAzure(body string) rig.Option {
-	_, encoded, _ := strings.Cut(c.sandbox.Env["COMMUNICATION_CONNECTION_STRING"], "accesskey=")
-	key, err := base64.StdEncoding.DecodeString(encoded)
-	require.NoError(c.t, err)
-	sum := sha256.Sum256([]byte(body))
-	date, digest := time.Now().UTC().Format(http.TimeFormat), base64.StdEncoding.EncodeToString(sum[:])
-	return func(r *http.Request) {
-		r.Header.Set("X-Ms-Date", date)
-		r.Header.Set("X-Ms-Content-Sha256", digest)
-		r.Header.Set("Authorization", "HMAC-SHA256 SignedHeaders=x-ms-date;host;x-ms-content-sha256&Signature="+
-			sign(sha256.New, key, r.Method+"\n"+r.URL.RequestURI()+"\n"+date+";"+r.URL.Host+";"+digest))
-	}
-}
-
 func (c *caller) signROS(r request) string {
 	query, err := url.ParseQuery(r.Path)
 	require.NoError(c.t, err)
@@ -97,7 +71,6 @@ func (c *caller) signROS(r request) string {
 	} {
 		query.Set(name, value)
 	}
-	query.Set("Signature", sign(sha1.New, []byte(c.sandbox.Env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"]+"&"),
-		r.Method+"&%2F&"+url.QueryEscape(strings.ReplaceAll(query.Encode(), "+", "%20"))))
+	query.Set("Signature", rig.ROSSignature(c.sandbox.Env, r.Method, query))
 	return query.Encode()
 }

@@ -211,9 +211,8 @@ func (w *writer) grem() {
 }
 
 func (w *writer) stack(name string) {
-	template, err := os.ReadFile("../ros/testdata/web.yaml")
-	require.NoError(w.t, err)
-	query := url.Values{"Action": {"CreateStack"}, "StackName": {name}, "ClientToken": {name}, "TemplateBody": {string(template)}}
+	template := rig.ReadFile(w.t, "../ros/testdata/web.yaml")
+	query := url.Values{"Action": {"CreateStack"}, "StackName": {name}, "ClientToken": {name}, "TemplateBody": {template}}
 	w.write(name, request{API: "ros", Method: http.MethodGet, Path: query.Encode()}, true)
 	for _, action := range []string{"GetStack", "ListStackResources", "ListStackEvents"} {
 		w.read("ros", "Action="+action+"&StackId={"+name+"}")

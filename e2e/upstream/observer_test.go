@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -33,8 +32,6 @@ func logged(t *testing.T) (url, env string) {
 	})
 	return server.URL, "--env=LOG=" + log.Name()
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestTheObserverDecidesWhatResponsesCannot(t *testing.T) {
 	const count = `--observe=echo "charges $(wc -l <"$LOG")"`
@@ -63,7 +60,7 @@ func TestTheObserverDecidesWhatResponsesCannot(t *testing.T) {
 			require.NotEmpty(t, got.Runs, result.Stdout)
 			assert.Equal(t, c.outcome, got.Runs[0].Outcome, result.Stdout)
 			assert.Equal(t, c.exit, result.Exit)
-			assert.Contains(t, oneLine(result.Stdout), c.says)
+			assert.Contains(t, rig.OneLine(result.Stdout), c.says)
 			if c.exit == 1 {
 				assert.Contains(t, rules(got.Runs[0].Findings), "state-differs error observed")
 			}
@@ -104,7 +101,7 @@ func TestACommandIsNotResumableIfItsRerunMovesTheObserver(t *testing.T) {
 	result, _ := check(t, url, `retry call /charges -X PUT -d who=ann`, env, `--observe=wc -l <"$LOG"`, "--fault=drop_before")
 
 	assert.Zero(t, result.Exit, result.Stdout)
-	assert.NotContains(t, oneLine(result.Stdout), "The command is resumable")
+	assert.NotContains(t, rig.OneLine(result.Stdout), "The command is resumable")
 }
 
 func TestAnObserverThatIsOfNoUseEndsTheCheckWithItsCause(t *testing.T) {

@@ -100,7 +100,7 @@ func TestWhatIsUnprovenIsInconclusiveInTheVerdictAndTheConsole(t *testing.T) {
 	_, timeline := send(t, "GET", server.URL+"/console/default/timeline", "")
 
 	assert.Equal(t, 2, result.Exit, result.Stderr)
-	assert.Contains(t, oneLine(result.Stdout), "--idempotent 'POST /notify'")
+	assert.Contains(t, rig.OneLine(result.Stdout), "--idempotent 'POST /notify'")
 	assert.Contains(t, timeline, "inconclusive")
 	assert.Contains(t, timeline, "2 attempts, result unknown")
 }

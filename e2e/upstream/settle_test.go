@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -74,7 +73,7 @@ func TestAJobThatIsRunAgainWholeIsFoundByTheIDInAHeader(t *testing.T) {
 
 	assert.Equal(t, 1, result.Exit)
 	assert.Equal(t, []string{"recovered", "unsafe"}, []string{got.Runs[0].Outcome, got.Runs[1].Outcome}, result.Stdout)
-	assert.Contains(t, oneLine(result.Stdout), "So POST /mail made 2 writes where one was meant")
+	assert.Contains(t, rig.OneLine(result.Stdout), "So POST /mail made 2 writes where one was meant")
 }
 
 func TestKeysThatCountFromZeroInEachProcessAreAnError(t *testing.T) {
@@ -95,7 +94,7 @@ func TestKeysThatCountFromZeroInEachProcessAreAnError(t *testing.T) {
 			assert.Equal(t, want, rules(got.Clean.Findings), result.Stdout)
 			assert.Equal(t, len(want), result.Exit)
 			if want == nil {
-				assert.NotContains(t, oneLine(result.Stdout), "The command is resumable", "its rerun sent another message")
+				assert.NotContains(t, rig.OneLine(result.Stdout), "The command is resumable", "its rerun sent another message")
 			}
 		})
 	}
@@ -103,7 +102,7 @@ func TestKeysThatCountFromZeroInEachProcessAreAnError(t *testing.T) {
 
 func TestAKeyThatTheSpecLeavesOutIsUnprovenOnTheMockUntilTheUserSaysWhetherItCounts(t *testing.T) {
 	spec := filepath.Join(t.TempDir(), "spec.yaml")
-	require.NoError(t, os.WriteFile(spec, []byte(`openapi: 3.0.3
+	rig.WriteFile(t, spec, `openapi: 3.0.3
 info: {title: Shop, version: '1'}
 paths:
   /orders:
@@ -111,7 +110,7 @@ paths:
       operationId: createOrder
       responses:
         '201': {description: Made, content: {application/json: {schema: {type: object, properties: {id: {type: string}}}}}}
-`), 0o600))
+`)
 	command := []string{"sh", "-c", shellFunctions + `retry call /orders -X POST -H "Idempotency-Key: $(fresh)"`}
 	for flag, want := range map[string]string{
 		"--jobs=1": "unproven", "--key=header:Idempotency-Key": "recovered", "--key=none": "unsafe", "--idempotent=create*": "recovered",

@@ -101,12 +101,19 @@ func Run(t testing.TB, args ...string) Result {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
+	result := Finish(t, Command(ctx, args...))
+	require.NoError(t, ctx.Err(), "onceplane %s did not end", args)
+	return result
+}
+
+// Finish runs a command that a test has prepared, to its end.
+func Finish(t testing.TB, cmd *exec.Cmd) Result {
+	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := Command(ctx, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	require.NoError(t, cmd.Start())
 	_ = cmd.Wait() // the exit code says it
-	require.NoError(t, ctx.Err(), "onceplane %s did not end", args)
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
 }
 
