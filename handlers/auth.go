@@ -48,5 +48,6 @@ func authorize(held iam.Permissions, route *spec.Route) error {
 	if held.Has(needed) {
 		return nil
 	}
-	return refusal.Forbidden.Errorf("%s needs the permission %s, which this token does not have. Use one whose role has it.", route.OperationID, needed)
+	return refusal.Forbidden.Errorf("%s needs the permission %s, which this token does not have. Use one whose role has it.",
+		route.OperationID, needed)
 }

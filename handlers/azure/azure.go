@@ -100,7 +100,9 @@ func refuseRepeatability(c *pipeline.Call) error {
 	if !asksRepeatability(c.Request) {
 		return nil
 	}
-	return notImplemented.Errorf("%s does not support repeatable requests, and is safe to repeat as it is. Leave out the repeatability headers.", c.Operation.ID)
+	return notImplemented.Errorf(
+		"%s does not support repeatable requests, and is safe to repeat as it is. Leave out the repeatability headers.",
+		c.Operation.ID)
 }
 
 // errorCodes are by status. Any other 5xx is ServerError.

@@ -74,7 +74,8 @@ func sendOnce(r *table.Request, id string) (*communication.Send, error) {
 		return earlier, nil
 	case earlier != nil:
 		r.Entry.Outcome = journal.Mismatch
-		return nil, refusal.BadRequest.Errorf("The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.", operationIDHeader, id)
+		return nil, refusal.BadRequest.Errorf(
+			"The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.", operationIDHeader, id)
 	}
 	var mail communication.Mail
 	if err := r.Decode(&mail); err != nil {

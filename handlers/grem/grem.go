@@ -60,7 +60,8 @@ func (a *gremAPI) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	if err != nil || !core.SameSecret(key, core.CredentialsOf(sandbox).GREMKey) {
-		return refusal.Unauthenticated.Errorf(`The API key is missing or not known. Send "Authorization: Bearer gsk_…" with a sandbox's GREM_API_KEY.`)
+		return refusal.Unauthenticated.Errorf(
+			`The API key is missing or not known. Send "Authorization: Bearer gsk_…" with a sandbox's GREM_API_KEY.`)
 	}
 	c.Sandbox = sandbox
 	c.Principal = core.Owner

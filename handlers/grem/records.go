@@ -79,7 +79,8 @@ func listOf(kind *core.Kind[metered.Record]) func(*table.Request) (table.Reply, 
 func createObject(r *table.Request) (table.Reply, error) {
 	kind := r.Param("kind")
 	if kind != "property" && kind != "rental" {
-		return table.Reply{}, refusal.NotFound.Errorf("There is no kind of object %q. The kinds are property and rental.", refusal.Excerpt(kind))
+		return table.Reply{}, refusal.NotFound.Errorf("There is no kind of object %q. The kinds are property and rental.",
+			refusal.Excerpt(kind))
 	}
 	return file(r, metered.Objects, metered.Labels{Kind: kind})
 }

@@ -84,9 +84,13 @@ func classify(err error) *refusal.Error {
 	case errors.Is(err, refusal.ErrReset):
 		return &refusal.Error{Code: refusal.Unavailable, Detail: "The sandbox was reset while this request was under way, so it had no effect."}
 	case errors.Is(err, refusal.ErrFull):
-		return &refusal.Error{Code: refusal.Unavailable, Detail: "No new write is taken: " + err.Error() + ". Reset a sandbox, raise the limit, or use --db."}
+		return &refusal.Error{
+			Code: refusal.Unavailable, Detail: "No new write is taken: " + err.Error() + ". Reset a sandbox, raise the limit, or use --db.",
+		}
 	case errors.Is(err, refusal.ErrStorage):
-		return &refusal.Error{Code: refusal.Unavailable, Detail: "The database failed, and a write may or may not have taken effect. The server's log has the cause."}
+		return &refusal.Error{
+			Code: refusal.Unavailable, Detail: "The database failed, and a write may or may not have taken effect. The server's log has the cause.",
+		}
 	}
 	return &refusal.Error{Code: refusal.Internal, Detail: "The server failed. Its log has the cause, under this request's id."}
 }

@@ -31,24 +31,30 @@ func actions(dialect *idempotency.Dialect) []*action {
 	ofAChange := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL", "ResourceGroupId"}
 	return []*action{
 		{
-			Operation: journal.Operation{ID: "CreateStack", Class: journal.ClassOptional, Dialect: dialect, Creates: true, Async: true},
-			read:      createStack, unsupported: slices.Concat(ofAChange, []string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
+			Operation:   journal.Operation{ID: "CreateStack", Class: journal.ClassOptional, Dialect: dialect, Creates: true, Async: true},
+			read:        createStack,
+			unsupported: slices.Concat(ofAChange, []string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
 		},
 		{
-			Operation: journal.Operation{ID: "UpdateStack", Class: journal.ClassOptional, Dialect: dialect, Async: true},
-			read:      updateStack, unsupported: slices.Concat(ofAChange, []string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
+			Operation:   journal.Operation{ID: "UpdateStack", Class: journal.ClassOptional, Dialect: dialect, Async: true},
+			read:        updateStack,
+			unsupported: slices.Concat(ofAChange, []string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
 		},
 		{
-			Operation: journal.Operation{ID: "DeleteStack", Class: journal.ClassReplace, Deletes: true, Async: true},
-			read:      deleteStack, unsupported: []string{"RetainAllResources", "RetainResources", "DeleteOptions"},
+			Operation:   journal.Operation{ID: "DeleteStack", Class: journal.ClassReplace, Deletes: true, Async: true},
+			read:        deleteStack,
+			unsupported: []string{"RetainAllResources", "RetainResources", "DeleteOptions"},
 		},
-		{Operation: journal.Operation{ID: "GetStack", Class: journal.ClassRead}, read: getStack, unsupported: []string{"ShowResourceProgress"}},
+		{Operation: journal.Operation{ID: "GetStack", Class: journal.ClassRead}, read: getStack,
+			unsupported: []string{"ShowResourceProgress"}},
 		{
-			Operation: journal.Operation{ID: "ListStacks", Class: journal.ClassRead},
-			read:      listStacks, unsupported: []string{"Tag", "StartTime", "EndTime", "ParentStackId", "ResourceGroupId"},
+			Operation:   journal.Operation{ID: "ListStacks", Class: journal.ClassRead},
+			read:        listStacks,
+			unsupported: []string{"Tag", "StartTime", "EndTime", "ParentStackId", "ResourceGroupId"},
 		},
 		{Operation: journal.Operation{ID: "ListStackResources", Class: journal.ClassRead}, read: listStackResources},
-		{Operation: journal.Operation{ID: "ListStackEvents", Class: journal.ClassRead}, read: listStackEvents, unsupported: []string{"ResourceType"}},
+		{Operation: journal.Operation{ID: "ListStackEvents", Class: journal.ClassRead}, read: listStackEvents,
+			unsupported: []string{"ResourceType"}},
 	}
 }
 
@@ -84,7 +90,8 @@ var regionID = regexp.MustCompile(`^[a-z0-9-]+$`)
 func region(in *rpc.Reader) string {
 	id := in.Required("RegionId", 64)
 	if !regionID.MatchString(id) {
-		in.Refuse(rpc.InvalidParameter.Errorf("The RegionId %q must consist of small letters, digits and hyphens, as cn-hangzhou does.", refusal.Excerpt(id)))
+		in.Refuse(rpc.InvalidParameter.Errorf(
+			"The RegionId %q must consist of small letters, digits and hyphens, as cn-hangzhou does.", refusal.Excerpt(id)))
 	}
 	return id
 }

@@ -81,7 +81,9 @@ type output struct {
 }
 
 func describeStack(s *orchestration.Stack) *stackReply {
-	r := &stackReply{stackSummary: summarize(s), Description: s.Blueprint.Description, TemplateDescription: s.Blueprint.Description, Outputs: []output{}}
+	r := &stackReply{
+		stackSummary: summarize(s), Description: s.Blueprint.Description, TemplateDescription: s.Blueprint.Description, Outputs: []output{},
+	}
 	for _, a := range s.Blueprint.Arguments {
 		if a.Hidden {
 			a.Text = "******"

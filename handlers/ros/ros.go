@@ -84,7 +84,8 @@ func (a *api) Authenticate(c *pipeline.Call) error {
 		return err
 	}
 	if err != nil || !core.SameSecret(request.AccessKeyID, core.CredentialsOf(sandbox).ROSAccessKeyID) {
-		return accessKeyNotFound.Errorf("The AccessKeyId %q is not known. `onceplane env` prints a sandbox's.", refusal.Excerpt(request.AccessKeyID))
+		return accessKeyNotFound.Errorf("The AccessKeyId %q is not known. `onceplane env` prints a sandbox's.",
+			refusal.Excerpt(request.AccessKeyID))
 	}
 	if err := request.Verify(core.CredentialsOf(sandbox).ROSAccessKeySecret); err != nil {
 		return err
@@ -133,7 +134,9 @@ func (a *api) checkFresh(c *pipeline.Call, request *rpc.Request) error {
 	fresh, err := orchestration.UseNonce(a.Cloud, c.Sandbox, request.Nonce, now.Add(window+max(0, request.Time.Sub(now))))
 	c.Entry.NonceReused = err == nil && !fresh
 	if c.Entry.NonceReused {
-		return nonceUsed.Errorf("The signature nonce %q has been used. Sign each attempt with a new one, and keep the ClientToken.", refusal.Excerpt(request.Nonce))
+		return nonceUsed.Errorf(
+			"The signature nonce %q has been used. Sign each attempt with a new one, and keep the ClientToken.",
+			refusal.Excerpt(request.Nonce))
 	}
 	return err
 }

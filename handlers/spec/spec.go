@@ -122,7 +122,8 @@ func (d *Document) noRoute(r *http.Request) error {
 	if nearest := suggest.Route(r.Method, r.URL.Path, d.routeNames()); nearest != "" {
 		hint = " The nearest is " + nearest + "."
 	}
-	return refusal.NotFound.Errorf("There is no route %q.%s The routes are at /docs.", refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)), hint)
+	return refusal.NotFound.Errorf("There is no route %q.%s The routes are at /docs.",
+		refusal.Excerpt(cmp.Or(r.URL.RawPath, r.URL.Path)), hint)
 }
 
 // Param returns a path parameter, or the empty string.

@@ -43,7 +43,9 @@ func (d *Document) CheckResource(resourceType string, document []byte) []refusal
 		switch text, isText := value.(string); {
 		case value == nil, slices.ContainsFunc(fields, func(wrong refusal.FieldError) bool { return strings.HasPrefix(wrong.Field+".", field+".") }):
 		case isText && (field == "id" || strings.HasSuffix(field, "_id")) && !resourceID.MatchString(text):
-			fields = append(fields, refusal.FieldError{Field: field, Message: "must be an id of 1 to 128 letters, digits, dots, hyphens and underscores"})
+			fields = append(fields, refusal.FieldError{
+				Field: field, Message: "must be an id of 1 to 128 letters, digits, dots, hyphens and underscores",
+			})
 		case d.schemas[name+"Create"] != nil:
 			if limits := d.schemas[name+"Create"].Value.Properties[field]; limits != nil {
 				fields = append(fields, explainer.explain(field, limits.Value.VisitJSON(value))...)

@@ -66,7 +66,9 @@ func (rt *Route) checkQuery(r *http.Request) (fields []refusal.FieldError, err e
 		case given > 1 && !param.Schema.Value.Type.Is(openapi3.TypeArray): // the validator would look at the first alone
 			fields = append(fields, refusal.FieldError{Field: param.Name, Message: "may be given only once"})
 		default:
-			input := &openapi3filter.RequestValidationInput{Request: r, QueryParams: query, Options: &openapi3filter.Options{SkipSettingDefaults: true}}
+			input := &openapi3filter.RequestValidationInput{
+				Request: r, QueryParams: query, Options: &openapi3filter.Options{SkipSettingDefaults: true},
+			}
 			fields = append(fields, rt.explainParameter(param, openapi3filter.ValidateParameter(r.Context(), input, param))...)
 		}
 	}
@@ -105,7 +107,8 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 		return canonical, value, nil
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, strconv.ErrRange) {
-		return nil, nil, refusal.BadRequest.Errorf("The number at %s is out of range.", refusal.Excerpt(cmp.Or(string(semantic.JSONPointer), "/")))
+		return nil, nil, refusal.BadRequest.Errorf("The number at %s is out of range.",
+			refusal.Excerpt(cmp.Or(string(semantic.JSONPointer), "/")))
 	}
 	where := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -116,7 +119,9 @@ func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 			where += ", at " + refusal.Excerpt(string(syntax.JSONPointer))
 		}
 	}
-	return nil, nil, refusal.BadRequest.Errorf("The body is not valid JSON%s: %s. JSON is UTF-8, not UTF-16, and has no comments or trailing commas.", where, refusal.Excerpt(err.Error()))
+	return nil, nil, refusal.BadRequest.Errorf(
+		"The body is not valid JSON%s: %s. JSON is UTF-8, not UTF-16, and has no comments or trailing commas.",
+		where, refusal.Excerpt(err.Error()))
 }
 
 func tooDeep(body []byte) bool {

@@ -231,7 +231,9 @@ func (r *Run) doubtAbout(repeat Repeat, k kind) string {
 
 // doubtBetween returns the doubt of the repeat that two requests are, or "".
 func (r *Run) doubtBetween(earlier, later *journal.Entry) string {
-	i, found := slices.BinarySearchFunc(r.repeats, later.Seq, func(repeat Repeat, seq int64) int { return cmp.Compare(repeat.Later.Seq, seq) })
+	i, found := slices.BinarySearchFunc(r.repeats, later.Seq, func(repeat Repeat, seq int64) int {
+		return cmp.Compare(repeat.Later.Seq, seq)
+	})
 	if !found || r.repeats[i].Earlier.Seq != earlier.Seq {
 		return ""
 	}

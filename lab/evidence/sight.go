@@ -223,7 +223,8 @@ func (b *Baseline) IsMovedOver(span observer.Span) bool {
 		return false
 	}
 	change, err := b.sight.reader.Change(span)
-	return err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(change.Moves)), func(name string) bool { return b.sight.numbers[name] != nil })
+	isKnown := func(name string) bool { return b.sight.numbers[name] != nil }
+	return err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(change.Moves)), isKnown)
 }
 
 func (s *sight) movedBy(operation string) []string {

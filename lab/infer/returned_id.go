@@ -168,7 +168,7 @@ func envelopes(document *content.Node) []*content.Node {
 					all = append(all, &content.Node{Name: o.Name, Kind: c.Kind, Children: c.Children})
 					break
 				}
-				if len(c.Children) > 0 && !isAboutTheCall(strings.Join(naming.Words(c.Name), " ")) {
+				if mayHoldID(c) {
 					all = append(all, c)
 				}
 			}
@@ -177,16 +177,23 @@ func envelopes(document *content.Node) []*content.Node {
 	return all
 }
 
+// mayHoldID is true of an object or a list, unless that is about the call itself.
+func mayHoldID(member *content.Node) bool {
+	return len(member.Children) > 0 && !isAboutTheCall(strings.Join(naming.Words(member.Name), " "))
+}
+
 // isEnvelope reports whether an object is what the response is about, and not something that it refers to.
 func isEnvelope(o, document *content.Node, creates bool) bool {
 	holders := 0
 	for _, c := range document.Children {
-		if len(c.Children) > 0 && !isAboutTheCall(strings.Join(naming.Words(c.Name), " ")) {
+		if mayHoldID(c) {
 			holders++
 		}
 	}
-	return creates || holders == 1 || document.Kind == content.Array || slices.Contains([]string{"data", "result", "item", "resource", "response", "payload", "value"}, naming.Plain(o.Name))
+	return creates || holders == 1 || document.Kind == content.Array || slices.Contains(envelopeNames, naming.Plain(o.Name))
 }
+
+var envelopeNames = []string{"data", "result", "item", "resource", "response", "payload", "value"}
 
 // idOwner reads a member's name: "order" for order_id, and "" for id itself.
 func idOwner(member string) (owner string, isID bool) {

@@ -100,6 +100,11 @@ func (a *attempt) overlaps(earlier *attempt) bool {
 // sameKey reports whether both attempts are the same request under the same key.
 func (a *attempt) sameKey(b *attempt) bool { return a.use != nil && a.use == b.use }
 
+// followsSuccess reports whether the client had a success under the attempt's key before it started.
+func (a *attempt) followsSuccess() bool {
+	return a.use != nil && a.use.success != nil && a.after(a.use.success)
+}
+
 // abandoned reports whether the attempt failed and is the last under its key.
 func (a *attempt) abandoned() bool {
 	if a.Ended.IsZero() || a.Succeeded() {

@@ -71,7 +71,7 @@ func keyRestarts(h *history, a *attempt) *charge {
 }
 
 func keyRepeatedAfterResult(h *history, a *attempt) *charge {
-	if a.use == nil || a.use.success == nil || !a.after(a.use.success) {
+	if !a.followsSuccess() {
 		return nil
 	}
 	first := a.use.success
@@ -91,7 +91,7 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 }
 
 func keyRepeated(h *history, a *attempt) *charge {
-	if a.use == nil || a.use.success == nil || !a.after(a.use.success) || a.Committed || keyRepeatedAfterResult(h, a) != nil || keyExpired(h, a) != nil {
+	if !a.followsSuccess() || a.Committed || keyRepeatedAfterResult(h, a) != nil || keyExpired(h, a) != nil {
 		return nil
 	}
 	return accuse(Warning, a.use.success, a).

@@ -98,7 +98,9 @@ func (m *Mail) message() (*outbox.Message, error) {
 	var wrong []refusal.FieldError
 	check := func(field, address string) string {
 		if !outbox.IsAddress(address) && len(wrong) < maxWrong {
-			wrong = append(wrong, refusal.FieldError{Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", refusal.Excerpt(address))})
+			wrong = append(wrong, refusal.FieldError{
+				Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", refusal.Excerpt(address)),
+			})
 		}
 		return address
 	}

@@ -54,7 +54,8 @@ func checkRoom(tx *core.Tx, r *Room) error {
 	case r.ValidFrom.Year() < 1 || r.ValidUntil.Year() > 9999:
 		return refusal.Invalidf("validUntil", "a room's validity must lie within the years 1 to 9999")
 	case !r.ValidUntil.After(r.ValidFrom):
-		return refusal.Invalidf("validUntil", "must be after validFrom, which is %s; its default is 180 days from now", r.ValidFrom.Format(time.RFC3339Nano))
+		return refusal.Invalidf("validUntil", "must be after validFrom, which is %s; its default is 180 days from now",
+			r.ValidFrom.Format(time.RFC3339Nano))
 	case len(r.Roles) > maxParticipants:
 		return refusal.Invalidf("participants", "the room would have %d, and the limit is %d", len(r.Roles), maxParticipants)
 	}

@@ -8,5 +8,7 @@ import (
 
 // Definitions lists the service's resources, for [core.New].
 func Definitions() []core.Definition {
-	return []core.Definition{Flavors, Images, KeyPairs, core.StateRules[api.Instance]{Restore: checkPrimaryInterface}.For(Instances), Snapshots}
+	return []core.Definition{
+		Flavors, Images, KeyPairs, core.StateRules[api.Instance]{Restore: checkPrimaryInterface}.For(Instances), Snapshots,
+	}
 }

@@ -50,7 +50,8 @@ func (tx *Tx) checkNameFree(resourceType string, m *api.Resource) error {
 	holders, err := tx.Store.Briefs(named)
 	for _, other := range holders {
 		if other.ID != m.ID {
-			return refusal.AlreadyExists.Errorf("The %s has that name already. Choose another.", Describe(resourceType, &api.Resource{ID: other.ID, Name: other.Name}))
+			return refusal.AlreadyExists.Errorf("The %s has that name already. Choose another.",
+				Describe(resourceType, &api.Resource{ID: other.ID, Name: other.Name}))
 		}
 	}
 	return err

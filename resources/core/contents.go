@@ -65,7 +65,9 @@ func (tx *Tx) endedButAwaited(resources []store.Resource) (ended []store.Operati
 func (c *Cloud) decode(row *store.Resource) (resource, error) {
 	definition := c.definitions[row.Type]
 	if definition == nil {
-		return nil, refusal.InvalidState.Errorf("The sandbox has resources of the type %q, which this server lacks. Start it with the --spec that made them.", row.Type)
+		return nil, refusal.InvalidState.Errorf(
+			"The sandbox has resources of the type %q, which this server lacks. Start it with the --spec that made them.",
+			row.Type)
 	}
 	r := definition.storage().blank()
 	if err := json.Unmarshal(row.Document, r); err != nil {

@@ -177,7 +177,9 @@ func checkTags(tags api.Tags) error {
 	var fields []refusal.FieldError
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if length := utf8.RuneCountInString(key); length == 0 || length > 255 {
-			fields = append(fields, refusal.FieldError{Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters"})
+			fields = append(fields, refusal.FieldError{
+				Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters",
+			})
 		}
 	}
 	return refusal.Invalid(fields...)

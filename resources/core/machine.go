@@ -143,7 +143,8 @@ func (m *Machine[T]) Source(tx *Tx, id, verb string, from ...string) (*T, error)
 func (m *Machine[T]) allow(tx *Tx, r *T, name string, from []string) error {
 	current := meta(r)
 	if running := tx.loaded[current.ID].operation; running != "" {
-		return refusal.ResourceBusy.Errorf("The %s is busy with operation %s. Wait for it to end, then retry.", Describe(m.Type, current), running)
+		return refusal.ResourceBusy.Errorf("The %s is busy with operation %s. Wait for it to end, then retry.",
+			Describe(m.Type, current), running)
 	}
 	if m.Guard != nil {
 		if err := m.Guard(r, name); err != nil {

@@ -48,7 +48,8 @@ func NewPage[T any](q Query) (*Page[T], error) {
 	}
 	raw, err := base64.RawURLEncoding.Strict().DecodeString(q.Cursor)
 	if err != nil || len(raw) != 9 || raw[0] != cursorMark {
-		return nil, refusal.BadRequest.Errorf("The cursor is not one that this server gave. Pass next_cursor unchanged, or leave it out to start again.")
+		return nil, refusal.BadRequest.Errorf(
+			"The cursor is not one that this server gave. Pass next_cursor unchanged, or leave it out to start again.")
 	}
 	page.last = int64(binary.BigEndian.Uint64(raw[1:]))
 	return page, nil

@@ -16,7 +16,9 @@ var RoleAssignments = &core.Kind[api.RoleAssignment]{
 	Type:  "role_assignment",
 	Quota: "role_assignments",
 	Refs: func(a *api.RoleAssignment) []core.Ref {
-		return []core.Ref{roleRef(a.RoleID), {Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true, Most: maxAssignments}}
+		return []core.Ref{
+			roleRef(a.RoleID), {Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true, Most: maxAssignments},
+		}
 	},
 	Claim: func(a *api.RoleAssignment) string {
 		return fmt.Sprintf("the role %s for the principal %s", a.RoleID, a.PrincipalID)

@@ -78,10 +78,12 @@ func expiry(tx *core.Tx, at *time.Time) (*time.Time, error) {
 		return latest, nil
 	}
 	if latest != nil && at.After(*latest) {
-		return nil, refusal.Invalidf("expires_at", "must be no later than %s, when the token that makes this call expires", latest.Format(time.RFC3339Nano))
+		return nil, refusal.Invalidf("expires_at", "must be no later than %s, when the token that makes this call expires",
+			latest.Format(time.RFC3339Nano))
 	}
 	if !at.After(tx.Now) || at.UTC().Year() > 9999 {
-		return nil, refusal.Invalidf("expires_at", "must be after the sandbox's present time, %s, and before the year 10000", tx.Now.Format(time.RFC3339))
+		return nil, refusal.Invalidf("expires_at", "must be after the sandbox's present time, %s, and before the year 10000",
+			tx.Now.Format(time.RFC3339))
 	}
 	return new(at.UTC()), nil
 }

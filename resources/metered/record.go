@@ -36,7 +36,9 @@ var (
 	Leads        = &core.Kind[Record]{Type: "lead", Check: checkSize}
 	LeadEvents   = &core.Kind[Record]{Type: "lead_event", Check: checkSize, Parent: func(r *Record) string { return r.LeadID }}
 	Uploads      = &core.Kind[Record]{Type: "upload"}
-	ChatMessages = &core.Kind[Record]{Type: "chat_message", Check: checkSize, Claim: func(r *Record) string { return messageClaim(r.ClientMessageID) }}
+	ChatMessages = &core.Kind[Record]{
+		Type: "chat_message", Check: checkSize, Claim: func(r *Record) string { return messageClaim(r.ClientMessageID) },
+	}
 )
 
 func checkSize(_ *core.Tx, r *Record) error {

@@ -86,7 +86,8 @@ func Attach(tx *core.Tx, id string, in *api.InterfaceAttach) (*api.Operation, er
 		Needs: []core.Ref{core.AttachedTo(in.InstanceID)},
 		Accept: func(i *api.Interface) error {
 			if i.InstanceID != nil {
-				return refusal.InvalidState.Errorf("The %s is attached to the instance %s already.", core.Describe(interfaceType, &i.Resource), *i.InstanceID)
+				return refusal.InvalidState.Errorf("The %s is attached to the instance %s already.",
+					core.Describe(interfaceType, &i.Resource), *i.InstanceID)
 			}
 			i.InstanceID = &in.InstanceID
 			return nil
@@ -102,7 +103,8 @@ func Detach(tx *core.Tx, id string) (*api.Operation, error) {
 			case i.InstanceID == nil:
 				return refusal.InvalidState.Errorf("The %s is not attached.", name)
 			case i.Primary:
-				return refusal.InvalidState.Errorf("The %s is the primary one of the instance %s, and goes only when that is deleted.", name, *i.InstanceID)
+				return refusal.InvalidState.Errorf(
+					"The %s is the primary one of the instance %s, and goes only when that is deleted.", name, *i.InstanceID)
 			}
 			return nil
 		},

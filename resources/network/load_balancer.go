@@ -65,7 +65,9 @@ func checkMembers(members []api.Member) error {
 	var fields []refusal.FieldError
 	for i, m := range members {
 		if _, err := netip.ParseAddr(m.Address); err != nil {
-			fields = append(fields, refusal.FieldError{Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10"})
+			fields = append(fields, refusal.FieldError{
+				Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10",
+			})
 		}
 	}
 	return refusal.Invalid(fields...)

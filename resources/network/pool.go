@@ -48,7 +48,8 @@ func (p pool) takeLowest(tx *core.Tx, owner string) (string, error) {
 		n = first.high + 1
 	}
 	if n > p.high {
-		return "", refusal.QuotaExceeded.Errorf("%s has no free address: all %d are in use. Delete something that has one.", owner, p.high-p.low+1)
+		return "", refusal.QuotaExceeded.Errorf("%s has no free address: all %d are in use. Delete something that has one.",
+			owner, p.high-p.low+1)
 	}
 	return dotted(n), p.take(tx, n)
 }

@@ -30,7 +30,8 @@ func restoreSubnet(tx *core.Tx, s *api.Subnet) error {
 	if err != nil || last.ID == s.ID {
 		return err
 	}
-	return refusal.Invalidf("cidr", "overlaps %s, which the %s has in the same network", last.CIDR, core.Describe(subnetType, &last.Resource))
+	return refusal.Invalidf("cidr", "overlaps %s, which the %s has in the same network",
+		last.CIDR, core.Describe(subnetType, &last.Resource))
 }
 
 func restoreRouter(tx *core.Tx, r *api.Router) error {

@@ -83,7 +83,8 @@ func allocate(tx *core.Tx, s *api.Subnet, wanted string) (string, error) {
 	}
 	address, err := netip.ParseAddr(wanted)
 	if err != nil || !address.Is4() || number(address) < p.low || number(address) > p.high {
-		return "", refusal.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out", dotted(p.low), dotted(p.high), s.CIDR)
+		return "", refusal.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out",
+			dotted(p.low), dotted(p.high), s.CIDR)
 	}
 	return wanted, p.take(tx, number(address))
 }

@@ -39,7 +39,9 @@ func SendTest(tx *core.Tx, id string, allowed AllowList) (*api.ChannelWithMessag
 // SendVerification sends a new code.
 func SendVerification(tx *core.Tx, id string, allowed AllowList) (*api.ChannelWithMessage, error) {
 	code := fmt.Sprintf("%06d", rand.IntN(1_000_000))
-	return send(tx, id, allowed, notice{event: "channel.verification", code: code, subject: "Verify this channel", text: "Your code is " + code + "."})
+	return send(tx, id, allowed, notice{
+		event: "channel.verification", code: code, subject: "Verify this channel", text: "Your code is " + code + ".",
+	})
 }
 
 func send(tx *core.Tx, id string, allowed AllowList, n notice) (*api.ChannelWithMessage, error) {

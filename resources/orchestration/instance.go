@@ -32,11 +32,13 @@ var instanceType = &resourceType{
 		},
 		Unsupported: []string{"DiskMappings", "ImageFamily", "PrivateIpAddress"},
 	},
-	fixed:      []string{"VSwitchId", "VpcId", "ZoneId"},
-	attributes: []string{"InstanceId", "PrivateIp", "PrimaryNetworkInterfaceId", "HostName", "ZoneId", "PublicIp", "InnerIp", groupsAttribute},
-	blank:      func() properties { return &instance{} },
-	observe:    observeInstance,
-	remove:     deleteBy("deleteInstance", compute.Instances),
+	fixed: []string{"VSwitchId", "VpcId", "ZoneId"},
+	attributes: []string{
+		"InstanceId", "PrivateIp", "PrimaryNetworkInterfaceId", "HostName", "ZoneId", "PublicIp", "InnerIp", groupsAttribute,
+	},
+	blank:   func() properties { return &instance{} },
+	observe: observeInstance,
+	remove:  deleteBy("deleteInstance", compute.Instances),
 }
 
 // An instance is one of the cloud's.

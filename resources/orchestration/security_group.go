@@ -49,8 +49,10 @@ func (g *securityGroup) addRules(c *checker, property string, rules []jsontext.V
 	}
 	names := template.Names{
 		Noun: "key", Required: []string{"IpProtocol", "PortRange"},
-		Optional:    []string{peer + "CidrIp", "Ipv6" + peer + "CidrIp", "Policy", "Description", "NicType", "Priority"},
-		Unsupported: []string{peer + "GroupId", peer + "GroupOwnerId", peer + "GroupOwnerAccount", peer + "PrefixListId", "SecurityGroupId", "SourcePortRange"},
+		Optional: []string{peer + "CidrIp", "Ipv6" + peer + "CidrIp", "Policy", "Description", "NicType", "Priority"},
+		Unsupported: []string{
+			peer + "GroupId", peer + "GroupOwnerId", peer + "GroupOwnerAccount", peer + "PrefixListId", "SecurityGroupId", "SourcePortRange",
+		},
 	}
 	for i, value := range rules {
 		var keys map[string]template.Text

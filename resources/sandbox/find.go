@@ -24,7 +24,8 @@ func (m *Manager) Get(id string) (*Sandbox, error) {
 
 func orGone(err error, id string) error {
 	if errors.Is(err, refusal.ErrNoSandbox) {
-		return refusal.NotFound.Errorf("There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
+		return refusal.NotFound.Errorf(
+			"There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
 	}
 	return err
 }

@@ -73,11 +73,14 @@ func valuesIn(value []byte) map[string]string {
 			break
 		}
 		kind, length := in.StackIndex(in.StackDepth())
-		if isName := kind == '{' && length%2 == 1; isName || token.Kind() != '"' && token.Kind() != '0' || len(token.String()) > objects.MaxPath {
+		isName := kind == '{' && length%2 == 1
+		if isName || token.Kind() != '"' && token.Kind() != '0' || len(token.String()) > objects.MaxPath {
 			continue
 		}
 		text := token.String()
-		names := slices.DeleteFunc(slices.Collect(in.StackPointer().Tokens()), func(name string) bool { return strings.Trim(name, "0123456789") == "" })
+		names := slices.DeleteFunc(slices.Collect(in.StackPointer().Tokens()), func(name string) bool {
+			return strings.Trim(name, "0123456789") == ""
+		})
 		if field := strings.Join(names, "."); len(field) > len(values[text]) { // the longer name says more
 			values[text] = field
 		}

@@ -104,7 +104,8 @@ func decodeState(text []byte) (*stateFile, error) {
 	}
 	switch err := json.Unmarshal(compact, &head); {
 	case err == nil && head.Format > stateFormat:
-		return nil, refusal.Invalidf("format", "is %v, and this version of Onceplane reads format %d; use a later version", head.Format, stateFormat)
+		return nil, refusal.Invalidf("format", "is %v, and this version of Onceplane reads format %d; use a later version",
+			head.Format, stateFormat)
 	case err != nil || head.Format != stateFormat && head.Format != firstFormat:
 		return nil, refusal.Invalidf("format", "must be 1 or 2; a state is the object that `onceplane state export` prints")
 	}
@@ -132,7 +133,8 @@ func checkSyntax(text []byte) error {
 		case values > 0:
 			return refuse(tokens.InputOffset(), "there is more after its end")
 		case tokens.StackDepth() > stateDepth:
-			return refusal.BadRequest.Errorf("The state is nested more deeply than the limit of %d levels, on line %d.", stateDepth, lineAt(text, tokens.InputOffset()))
+			return refusal.BadRequest.Errorf("The state is nested more deeply than the limit of %d levels, on line %d.",
+				stateDepth, lineAt(text, tokens.InputOffset()))
 		case tokens.StackDepth() == 0:
 			values++
 		}

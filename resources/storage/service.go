@@ -8,5 +8,7 @@ import (
 
 // Definitions lists the service's resources, for [core.New].
 func Definitions() []core.Definition {
-	return []core.Definition{Buckets, core.StateRules[api.TempURLKey]{Secret: func(k *api.TempURLKey) *string { return &k.Key }}.For(tempURLKeys)}
+	return []core.Definition{
+		Buckets, core.StateRules[api.TempURLKey]{Secret: func(k *api.TempURLKey) *string { return &k.Key }}.For(tempURLKeys),
+	}
 }

@@ -25,7 +25,8 @@ func NewReader(parameters Parameters) *Reader {
 	r := &Reader{parameters: parameters}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		if !utf8.ValidString(parameters[name]) {
-			r.Refuse(InvalidParameter.Errorf("The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.", refusal.Excerpt(name)))
+			r.Refuse(InvalidParameter.Errorf("The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.",
+				refusal.Excerpt(name)))
 		}
 	}
 	return r

@@ -119,7 +119,8 @@ func (r *Request) complete(action, accessKeyID, date, nonce, signature field) (e
 	r.AccessKeyID = accessKeyID.value
 	r.Nonce = nonce.value
 	if r.Time, err = time.Parse(timeLayout, date.value); err != nil {
-		return InvalidParameter.Errorf("The %s must be a time in UTC such as 2026-01-02T15:04:05Z, not %q.", date.name, refusal.Excerpt(date.value))
+		return InvalidParameter.Errorf("The %s must be a time in UTC such as 2026-01-02T15:04:05Z, not %q.",
+			date.name, refusal.Excerpt(date.value))
 	}
 	if len(r.Nonce) > maxNonce {
 		return InvalidParameter.Errorf("The %s is longer than the limit of %d bytes.", nonce.name, maxNonce)

@@ -70,7 +70,8 @@ func (s *signatureV3) verify(secret string) error {
 		}
 	}
 	if declared := cmp.Or(s.Header.Get("x-acs-content-sha256"), s.bodyHash); declared != s.bodyHash {
-		return SignatureDoesNotMatch.Errorf("The body differs: its SHA-256 is %s, and x-acs-content-sha256 says %q.", s.bodyHash, refusal.Excerpt(declared))
+		return SignatureDoesNotMatch.Errorf("The body differs: its SHA-256 is %s, and x-acs-content-sha256 says %q.",
+			s.bodyHash, refusal.Excerpt(declared))
 	}
 	sign := func(key, canonical string) string {
 		mac := hmac.New(sha256.New, []byte(key))

@@ -16,7 +16,9 @@ type operationTable struct {
 }
 
 func newOperationTable() operationTable {
-	tb := newTable(func(o *store.Operation) string { return o.ID }, func(o *store.Operation) int { return len(o.ID) + len(o.Status) + len(o.Document) })
+	tb := newTable(func(o *store.Operation) string { return o.ID }, func(o *store.Operation) int {
+		return len(o.ID) + len(o.Status) + len(o.Document)
+	})
 	return operationTable{
 		table:  tb,
 		byList: tb.index(func(a, b *store.Operation) int { return cmp.Or(compareListed(a, b), cmp.Compare(a.Seq, b.Seq)) }, nil),

@@ -25,7 +25,9 @@ func newResourceTable() resourceTable {
 		byList:   tb.index(thenSeq(compareList), nil),
 		byName:   tb.index(thenSeq(compareName), nil),
 		byStatus: tb.index(thenSeq(compareStatus), nil),
-		byClaim:  tb.index(func(a, b *store.Resource) int { return strings.Compare(a.Claim, b.Claim) }, func(r *store.Resource) bool { return r.Claim != "" }),
+		byClaim: tb.index(func(a, b *store.Resource) int {
+			return strings.Compare(a.Claim, b.Claim)
+		}, func(r *store.Resource) bool { return r.Claim != "" }),
 	}
 }
 

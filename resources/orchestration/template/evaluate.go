@@ -91,7 +91,8 @@ func (e *Evaluator) call(path, name string, argument jsontext.Value) (jsontext.V
 	f, known := functions[name]
 	if !known {
 		served := slices.AppendSeq([]string{ref, getAtt, sub}, maps.Keys(functions))
-		return nil, errorAt(NotSupported, path, "the function "+refusal.Excerpt(name)+" is not supported: use one of "+strings.Join(slices.Sorted(slices.Values(served)), ", "))
+		known := strings.Join(slices.Sorted(slices.Values(served)), ", ")
+		return nil, errorAt(NotSupported, path, "the function "+refusal.Excerpt(name)+" is not supported: use one of "+known)
 	}
 	before := e.lookups
 	argument, err := e.Evaluate(below(path, name), argument)

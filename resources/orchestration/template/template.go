@@ -83,7 +83,8 @@ func Parse(text string) (*Template, error) {
 		return nil, err
 	}
 	if top.Version != version {
-		return nil, InvalidTemplateVersion.Errorf("The template's ROSTemplateFormatVersion must be %q, and is %q.", version, refusal.Excerpt(string(top.Version)))
+		return nil, InvalidTemplateVersion.Errorf("The template's ROSTemplateFormatVersion must be %q, and is %q.",
+			version, refusal.Excerpt(string(top.Version)))
 	}
 	if err := (Names{
 		Noun:        "section",
