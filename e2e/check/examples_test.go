@@ -46,9 +46,9 @@ func TestTheManualShowsTheRealOutputForTheNaiveExample(t *testing.T) {
 	output = regexp.MustCompile(`(?m)^\d+ of \d+ runs made.*\n`).ReplaceAll(output, nil) // the progress of a slow machine
 
 	varying := regexp.MustCompile(`\b[A-Z2-7]{26}\b|\b[0-9.]+m?s\b`) // keys and times
-	rest := varying.ReplaceAllString(unwrap(string(output)), "*")
+	rest := varying.ReplaceAllString(rig.OneLine(string(output)), "*")
 	require.NotEmpty(t, shown)
-	for part := range strings.SplitSeq(varying.ReplaceAllString(unwrap(shown), "*"), "…") {
+	for part := range strings.SplitSeq(varying.ReplaceAllString(rig.OneLine(shown), "*"), "…") {
 		var found bool
 		_, rest, found = strings.Cut(rest, strings.TrimSpace(part))
 		require.True(t, found, "%q is not in its place in:\n%s", part, output)
