@@ -59,7 +59,7 @@ func TestAFileThatIsNotOursOrIsTooNewIsRefusedUntouched(t *testing.T) {
 		"another program's SQLite file": func(path string) {
 			runSQLite(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE theirs (a)")
 		},
-		"format version is 99, and this Onceplane knows only up to 2": func(path string) {
+		"format version is 99, and this Onceplane knows only up to 3": func(path string) {
 			require.NoError(t, open(t, db.Config{URL: path}).Close())
 			runSQLite(t, path, "INSERT INTO onceplane_migrations (version_id, is_applied) VALUES (99, 1); PRAGMA journal_mode = DELETE")
 		},

@@ -15,7 +15,7 @@ type Sandbox store.Sandbox
 // Now reads the sandbox's clock.
 func (s *Sandbox) Now() time.Time {
 	if s.Frozen {
-		return s.CreatedAt.Add(s.Advanced)
+		return s.ClockStart.Add(s.Advanced)
 	}
 	return realNow().Add(s.Advanced)
 }
@@ -67,10 +67,11 @@ func (d *DB) SandboxIDs() (ids []string, err error) {
 	return ids, err
 }
 
-// CreateSandbox is [store.Database.AddSandbox], after it has filled in the Secret and CreatedAt.
+// CreateSandbox is [store.Database.AddSandbox], after it has filled in the Secret and the times.
 func (d *DB) CreateSandbox(s *Sandbox, most int) error {
 	s.Secret = rand.Text()
 	s.CreatedAt = realNow()
+	s.ClockStart = s.CreatedAt
 	return d.Store.AddSandbox((*store.Sandbox)(s), most)
 }
 
@@ -100,7 +101,7 @@ func (tx *Tx) DeleteSandbox() error { return tx.Store.DeleteSandbox() }
 // done at once, so the same transaction can fill the sandbox again.
 func (tx *Tx) Replace(like *Sandbox) error {
 	s := tx.Sandbox
-	s.CreatedAt = like.CreatedAt
+	s.ClockStart = like.ClockStart
 	s.Frozen = like.Frozen
 	s.Advanced = like.Advanced
 	s.OperationDelay = like.OperationDelay

@@ -176,12 +176,12 @@ func (state State) with(settings Settings) *State {
 		row.Limits.Burst = limits.Burst
 	}
 	if settings.Frozen && !row.Frozen { // it stops at the time that it shows
+		row.Advanced = max(0, row.Now().Sub(row.ClockStart))
 		row.Frozen = true
-		row.Advanced = max(0, row.Now().Sub(row.CreatedAt))
 	}
 	if settings.Running && row.Frozen { // it must not go back, even if it was set to the future by hand
-		row.Frozen = false
 		row.Advanced = max(row.Advanced, time.Until(row.Now()).Truncate(time.Microsecond))
+		row.Frozen = false
 	}
 	return &state
 }

@@ -67,7 +67,7 @@ func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
 	f.Settings.RateLimit.PerSecond = row.Limits.PerSecond
 	f.Settings.RateLimit.Burst = row.Limits.Burst
 	f.Clock.Frozen = row.Frozen
-	f.Clock.StartedAt = row.CreatedAt
+	f.Clock.StartedAt = row.ClockStart
 	f.Clock.AdvancedSeconds = float64(row.Advanced.Microseconds()) / 1e6
 
 	var text bytes.Buffer
@@ -192,7 +192,7 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	now := time.Now()
 	settings := f.Settings
 	row := db.Sandbox{
-		CreatedAt: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
+		ClockStart: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
 		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
 		OperationDelay: m.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
 		Limits: withBurst(store.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
@@ -208,7 +208,7 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 			refuse("settings.operation_delay_ms", "must be from 0 to 86,400,000")
 		}
 	}
-	if year := row.CreatedAt.Year(); year < 1970 || year > 2100 {
+	if year := row.ClockStart.Year(); year < 1970 || year > 2100 {
 		refuse("clock.started_at", "must be in the years 1970 to 2100")
 	}
 	if seconds := f.Clock.AdvancedSeconds; seconds < 0 || seconds > maxAdvanced.Seconds() {

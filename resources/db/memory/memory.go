@@ -162,6 +162,7 @@ func (d *Database) AddSandbox(row *store.Sandbox, most int) error {
 func asStored(s *store.Sandbox) *store.Sandbox {
 	row := *s
 	row.CreatedAt = s.CreatedAt.Truncate(time.Microsecond).UTC()
+	row.ClockStart = s.ClockStart.Truncate(time.Microsecond).UTC()
 	row.Limits.Quotas = maps.Clone(s.Limits.Quotas)
 	row.Advanced = s.Advanced.Truncate(time.Microsecond)
 	row.OperationDelay = s.OperationDelay.Truncate(time.Microsecond)

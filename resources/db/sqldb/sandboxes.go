@@ -18,16 +18,17 @@ import (
 )
 
 type sandboxRow struct {
-	Seq       int64 `gorm:"->;primaryKey;autoIncrement:false"`
-	ID        string
-	Name      string
-	Project   string
-	Token     string
-	Secret    string
-	Epoch     int64
-	CreatedAt int64 `gorm:"autoCreateTime:false"`
-	Frozen    bool
-	Advanced  int64
+	Seq        int64 `gorm:"->;primaryKey;autoIncrement:false"`
+	ID         string
+	Name       string
+	Project    string
+	Token      string
+	Secret     string
+	Epoch      int64
+	CreatedAt  int64 `gorm:"autoCreateTime:false"`
+	ClockStart int64
+	Frozen     bool
+	Advanced   int64
 	// OperationDelay is negative for the server's delay.
 	OperationDelay int64
 	// Limits is JSON.
@@ -45,7 +46,8 @@ func newSandboxRow(s *store.Sandbox) (*sandboxRow, error) {
 	limits, err := json.Marshal(s.Limits)
 	row := &sandboxRow{
 		ID: s.ID, Name: s.Name, Project: s.Project, Token: s.Token, Secret: s.Secret, Epoch: s.Epoch,
-		CreatedAt: s.CreatedAt.UnixMicro(), Frozen: s.Frozen, Advanced: s.Advanced.Microseconds(),
+		CreatedAt: s.CreatedAt.UnixMicro(), ClockStart: s.ClockStart.UnixMicro(),
+		Frozen: s.Frozen, Advanced: s.Advanced.Microseconds(),
 		OperationDelay: s.OperationDelay.Microseconds(), Limits: string(limits), Writer: s.Writer,
 	}
 	if s.ServerDelay {
@@ -58,6 +60,7 @@ func (row *sandboxRow) sandbox() (*store.Sandbox, error) {
 	s := &store.Sandbox{
 		ID: row.ID, Name: row.Name, Project: row.Project, Token: row.Token, Secret: row.Secret, Epoch: row.Epoch,
 		CreatedAt:      time.UnixMicro(row.CreatedAt).UTC(),
+		ClockStart:     time.UnixMicro(row.ClockStart).UTC(),
 		Frozen:         row.Frozen,
 		Advanced:       time.Duration(row.Advanced) * time.Microsecond,
 		OperationDelay: time.Duration(max(row.OperationDelay, 0)) * time.Microsecond,
@@ -89,16 +92,17 @@ func liveSandboxes(c *engine.Conn) *gorm.DB {
 // It is raw SQL because every request runs it at least twice: through GORM, a GET or a replay on a file takes
 // a quarter more CPU.
 func readSandbox(c *engine.Conn, id string) (*sandboxRow, error) {
-	const query = `SELECT name, project, token, secret, epoch, created_at, frozen, advanced, operation_delay, limits,
-			writer, emptying, (SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
+	const query = `SELECT name, project, token, secret, epoch, created_at, clock_start, frozen, advanced,
+			operation_delay, limits, writer, emptying,
+			(SELECT min(due_at) FROM operations WHERE sandbox = $1 AND due_at IS NOT NULL)
 		FROM sandboxes WHERE id = $1`
 	if !store.IsText(id) {
 		return nil, refusal.ErrNoSandbox
 	}
 	row := &sandboxRow{ID: id}
 	found, err := c.Found(c.QueryRow(query, id).Scan(
-		&row.Name, &row.Project, &row.Token, &row.Secret, &row.Epoch, &row.CreatedAt, &row.Frozen, &row.Advanced,
-		&row.OperationDelay, &row.Limits, &row.Writer, &row.Emptying, &row.NextDue))
+		&row.Name, &row.Project, &row.Token, &row.Secret, &row.Epoch, &row.CreatedAt, &row.ClockStart, &row.Frozen,
+		&row.Advanced, &row.OperationDelay, &row.Limits, &row.Writer, &row.Emptying, &row.NextDue))
 	if !found {
 		return nil, cmp.Or(err, refusal.ErrNoSandbox)
 	}
@@ -112,7 +116,7 @@ func (tx *Tx) SaveSandbox(s *store.Sandbox) error {
 		return err
 	}
 	return sandboxWithID(tx.conn, tx.sandbox).
-		Select("epoch", "writer", "created_at", "frozen", "advanced", "operation_delay", "limits").Updates(row).Error
+		Select("epoch", "writer", "clock_start", "frozen", "advanced", "operation_delay", "limits").Updates(row).Error
 }
 
 // Sandbox implements [store.Database].

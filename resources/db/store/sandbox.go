@@ -30,10 +30,12 @@ type Sandbox struct {
 	// Epoch counts resets.
 	Epoch int64
 
-	// CreatedAt is in real time, and a copy has its source's. A frozen clock stands there, but for what it is Advanced.
+	// CreatedAt is in real time.
 	CreatedAt time.Time
-	Frozen    bool
-	Advanced  time.Duration
+	// ClockStart is where a frozen clock stands, but for what it is Advanced. A copy has its source's.
+	ClockStart time.Time
+	Frozen     bool
+	Advanced   time.Duration
 
 	OperationDelay time.Duration
 	// ServerDelay says that OperationDelay is not stored, and follows the server's setting.

@@ -18,7 +18,7 @@ const (
 	// versionTable lists the migrations that have run.
 	versionTable = "onceplane_migrations"
 	// formatVersion is the number of the last migration.
-	formatVersion = 2
+	formatVersion = 3
 )
 
 func checkVersion(found int64) error {
