@@ -63,6 +63,7 @@ type Call struct {
 	// Outcome is what the idempotency layer did with a write. Effects are what it committed.
 	Outcome idempotency.Outcome
 	Effects []core.Effect
+	changes core.Changes
 
 	// Entry is the request in the journal. The wire and the pipeline fill in all but what only the API knows. In
 	// Resolve that is Target and Collection; Key and KeyName, for a key that the dialect does not see;

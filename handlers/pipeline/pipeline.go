@@ -230,6 +230,7 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 		c.handleUnderFault(w, r, tx)
 	}
 	c.Effects = tx.Effects
+	c.changes = tx.Changes
 	c.Entry.JobID = tx.Started
 }
 

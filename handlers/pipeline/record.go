@@ -23,7 +23,12 @@ func (c *Call) conclude(out *wire.Response) {
 	if failed {
 		c.Effects = nil // they were undone
 	}
-	e.Committed, e.Outcome = len(c.Effects) > 0, cmp.Or(e.Outcome, c.journalOutcome(failed))
+	e.Committed = len(c.Effects) > 0
+	e.Outcome = cmp.Or(e.Outcome, c.journalOutcome(failed))
+	if e.Committed {
+		e.Changed = c.changes.Resources
+		e.JobIDs = c.changes.Operations
+	}
 	for _, effect := range c.Effects {
 		if costly, ok := costOf(effect); ok {
 			e.Effects = append(e.Effects, costly)

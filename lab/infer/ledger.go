@@ -94,6 +94,7 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	}
 	e.Outcome = journal.Executed
 	e.Committed = true
+	e.Changed = l.addressed(q)
 	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
 	if id, at := q.returnedIDAt(header, body); id != "" && !deletes {
 		e.ReturnedID = id
@@ -115,6 +116,7 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 		if before, _ := l.answers.Get(request); before == e.ReturnedID {
 			e.Outcome = journal.Replayed
 			e.Committed = false
+			e.Changed = nil
 			return
 		}
 		l.answers.Add(request, e.ReturnedID)
@@ -131,6 +133,16 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 			l.byName.Add(q.Noun+"/"+member.Value, made.Ref())
 		}
 	}
+}
+
+// addressed returns the Ref of the resource whose id is in the request's path, if there is one.
+func (l *Ledger) addressed(q *Request) []string {
+	if q.Target == "" || len(q.Target) > 4*longestID {
+		return nil
+	}
+	list, id := path.Split(l.Hide(q.Target))
+	noun := naming.Noun(naming.Words(path.Base(list)))
+	return []string{l.inNamespace(resource(noun, id).Ref())}
 }
 
 // remove finds what a delete names, by id or by name, in its path or its parameters.

@@ -137,6 +137,9 @@ type Entry struct {
 	Failed  bool
 	Effects []Effect
 	JobID   string // the id of the operation that it started, if it is Committed
+	// Changed has the ids of the resources that it made, changed or deleted. Those of an upstream are as an [Effect.Ref].
+	// JobIDs are all the operations that it started, which may change more.
+	Changed, JobIDs []string
 	// Handle is the id that a client of the mock reads to follow that operation, if there is one.
 	Handle string
 	// ReturnedID is the id that an upstream's response gave for what the write made, whether or not it was new.

@@ -22,6 +22,11 @@ func (e *Entry) eachText(visit func(*string)) {
 		visit(&e.Effects[i].ID)
 		visit(&e.Effects[i].Scope)
 	}
+	for _, ids := range [...][]string{e.Changed, e.JobIDs} {
+		for i := range ids {
+			visit(&ids[i])
+		}
+	}
 	for i := range e.Violations {
 		visit(&e.Violations[i].Message)
 	}
@@ -43,6 +48,8 @@ func (e *Entry) textSize() (n int) {
 func (e *Entry) detached() *Entry {
 	own := *e
 	own.Effects = slices.Clone(e.Effects)
+	own.Changed = slices.Clone(e.Changed)
+	own.JobIDs = slices.Clone(e.JobIDs)
 	own.Violations = slices.Clone(e.Violations)
 	own.Request.Headers = slices.Clone(e.Request.Headers)
 	own.Response.Headers = slices.Clone(e.Response.Headers)
@@ -64,7 +71,7 @@ func (e *Entry) size() int {
 	n := int(unsafe.Sizeof(*e)) + e.textSize()
 	n += cap(e.Request.Body) + cap(e.Response.Body)
 	n += sizeOfItems(e.Request.Headers) + sizeOfItems(e.Response.Headers)
-	n += sizeOfItems(e.Effects) + sizeOfItems(e.Violations)
+	n += sizeOfItems(e.Effects) + sizeOfItems(e.Violations) + sizeOfItems(e.Changed) + sizeOfItems(e.JobIDs)
 	if e.Operation != nil && e.Operation.Proxied { // it may have been made for this request alone
 		n += int(unsafe.Sizeof(*e.Operation)) + len(e.Operation.ID) + len(e.Operation.KeyName)
 	}

@@ -8,6 +8,8 @@ package core
 import (
 	"fmt"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/resources/db"
 )
@@ -22,6 +24,7 @@ type Cloud struct {
 	quotas      map[string]storage
 	types       []Tally // without their counts
 	backlogs    backlogs
+	endings     *lru.Cache[string, Changes] // by operation
 }
 
 // A Definition is a [*Kind] or a [*Machine].
@@ -34,6 +37,7 @@ type Definition interface {
 // New returns a cloud that has the given resources.
 func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
 	c := &Cloud{DB: database, definitions: map[string]Definition{}, quotas: map[string]storage{}}
+	c.endings, _ = lru.New[string, Changes](rememberedEndings) // it fails only for a size under 1
 	for _, definition := range definitions {
 		name := definition.storage().typeName()
 		if c.definitions[name] != nil {

@@ -110,6 +110,7 @@ func (tx *Tx) store(e *entry) error {
 		if err := tx.recordWrite(e); err != nil {
 			return err
 		}
+		tx.Changes.Resources = append(tx.Changes.Resources, m.ID)
 		m.Version++
 		m.UpdatedAt = tx.Now
 		e.bumped = true
@@ -176,6 +177,7 @@ func (tx *Tx) remove(e *entry) error {
 		return err
 	}
 	tx.loaded[id] = nil
+	tx.Changes.Resources = append(tx.Changes.Resources, id)
 	tx.Record(Deleted, e.kind.typeName(), id)
 	return tx.relink(e, nil)
 }

@@ -200,6 +200,7 @@ func (m *Machine[T]) start(tx *Tx, e *entry, name string, start Start[T]) (*api.
 	current.Status = cmp.Or(action.Through, current.Status)
 	e.operation = j.ID
 	tx.Started = j.ID
+	tx.Changes.Operations = append(tx.Changes.Operations, j.ID)
 	if err := tx.store(e); err != nil {
 		return nil, err
 	}

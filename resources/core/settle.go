@@ -112,7 +112,11 @@ func (c *Cloud) step(tx *db.Tx, j *job, kept carried, fn func(*Tx) error) error 
 		if err := kept.lend(step, j); err != nil {
 			return err
 		}
-		return fn(step)
+		if err := fn(step); err != nil {
+			return err
+		}
+		c.noteEnding(j, step.Changes)
+		return nil
 	})
 }
 

@@ -16,6 +16,8 @@ type Tx struct {
 	Request Request
 	// Effects lists what the step has done. It is true only once the transaction has committed.
 	Effects []Effect
+	// Changes are true only then too. Unlike Effects, they have what its substeps did.
+	Changes Changes
 	// Started is the id of the last operation that the step has started, if any.
 	Started string
 
@@ -79,7 +81,12 @@ func (c *Cloud) begin(tx *db.Tx) *Tx {
 // only what it wrote is undone. Its effects are not this step's, and it must not change a resource that this
 // step has in hand.
 func (tx *Tx) Substep(fn func(*Tx) error) error {
-	return tx.Savepoint(func() error { return fn(tx.cloud.begin(tx.Tx)) })
+	step := tx.cloud.begin(tx.Tx)
+	err := tx.Savepoint(func() error { return fn(step) })
+	if err == nil {
+		tx.Changes.add(step.Changes)
+	}
+	return err
 }
 
 // CheckPrecondition holds the request's If-Match and If-None-Match against a resource, if that is the
