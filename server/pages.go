@@ -20,13 +20,9 @@ import (
 // userSpec describes the spec of an API of the user's, for /docs.
 func userSpec(api *userapi.API) docs.Spec {
 	spec := docs.Spec{
-		Name:    "yours",
-		Title:   fmt.Sprintf("%.40s", strings.TrimSuffix(api.Spec.Title, " API")),
-		Summary: "Your spec, served by the mock",
-		API:     api,
-	}
-	if api.IsUpstream() {
-		spec.Summary = "Your spec, for the upstream"
+		Name:  "yours",
+		Title: fmt.Sprintf("%.40s", strings.TrimSuffix(api.Spec.Title, " API")),
+		API:   api,
 	}
 	if api.Label.Qualifies {
 		spec.Name = "yours-" + api.Label.API

@@ -45,7 +45,8 @@ func main() {
 
 	parser := kong.Must(&commands{},
 		kong.Name("onceplane"),
-		kong.Description("A cloud control plane that runs on a laptop and tells you whether your client retries safely."),
+		kong.Description("A cloud control plane to run locally, to test SDKs against and to browse. "+
+			"Its lab also judges the retries of any client or server."),
 		kong.DefaultEnvars("ONCEPLANE"),
 		kong.Exit(func(code int) { os.Exit(min(code, 2)) }), // bad usage is 2, not kong's 80
 		kong.BindTo(ctx, (*context.Context)(nil)),

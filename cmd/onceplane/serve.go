@@ -1,22 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"math"
 	"os"
-	"strings"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane"
-	"github.com/onceplane/onceplane/internal/loopback"
-	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/server"
 )
@@ -80,59 +74,6 @@ func (c *serveCommand) logger() *slog.Logger {
 		return slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
 	return slog.New(slog.NewTextHandler(os.Stderr, options))
-}
-
-// greeting shows a token only if it was not given, since a given one may be meant to stay out of logs.
-func (c *serveCommand) greeting(running *server.Server) string {
-	base := cmp.Or(secret.Hide(running.Config.PublicURL), loopback.Reachable(running.URL))
-	token := running.Config.APIToken
-	authorization := shellescape.Quote("Authorization: Bearer " + token)
-	switch c.APIToken {
-	case "":
-	case os.Getenv("ONCEPLANE_API_TOKEN"):
-		token = "as given in ONCEPLANE_API_TOKEN"
-		authorization = `"Authorization: Bearer $ONCEPLANE_API_TOKEN"`
-	default:
-		token = "as given in --api-token"
-		authorization = `'Authorization: Bearer YOUR_TOKEN'`
-	}
-	more := ""
-	if running.Config.AdminToken != c.AdminToken {
-		more = "\n  admin    " + running.Config.AdminToken
-	}
-	for i, api := range running.APIs {
-		more += "\n  " + describeAPI(&api.Description, running.APIURLs[i])
-		if len(api.Hosts) > 0 {
-			more += "\n           also as " + strings.Join(api.Description.Hosts, ", ") + ", with the variables of `onceplane env`"
-		}
-	}
-	invitation := "Send this twice"
-	if len(running.APIs) > 0 {
-		invitation = "Point your client at " + secret.Hide(english.WordSeries(running.APIURLs, "and")) +
-			". Then `onceplane verdict` judges its requests.\n\nThe built-in cloud runs too. " + invitation
-	}
-	return fmt.Sprintf(`onceplane listening on %s
-
-  console  %s/
-  spec     %s/docs
-  project  demo
-  token    %s%s
-
-%s, and there is one volume:
-
-  curl %s \
-    -H %s -H 'Content-Type: application/json' \
-    -H 'Idempotency-Key: first-volume' -d '{"name": "data", "size_gb": 10}'
-
-`, running.URL, base, base, token, more, invitation, shellescape.Quote(base+"/api/v1/scopes/demo/volume/volumes"), authorization)
-}
-
-// describeAPI is the greeting's line on an API of the user's.
-func describeAPI(d *userapi.Description, url string) string {
-	if d.Upstream != "" {
-		return fmt.Sprintf("%-8s %s", cmp.Or(d.Name, "upstream"), secret.Hide(url+" forwards to "+d.Upstream))
-	}
-	return fmt.Sprintf("%-8s %s serves %s", cmp.Or(d.Name, "mock"), url, d.Spec)
 }
 
 // A byteSize is a flag such as 512MiB or 2GB.

@@ -161,3 +161,27 @@ func TestTheConsoleWorksBehindAProxyThatAddsAPath(t *testing.T) {
 	t.Cleanup(proxy.Close)
 	open(t, public, "/").tour()
 }
+
+func TestAPersonGetsAPageAndNeverRawJSON(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t, "--admin-token="+adminToken)
+	b := open(t, server.URL, "/console/default/controls")
+	b.signIn()
+	b.click("#live") // or the page would notice first
+	cookie := b.cookie()
+	send(t, http.MethodPost, server.URL+"/console/sign-out", "", rig.Header("Cookie", cookie.Name+"="+cookie.Value))
+	b.follow("#copy button")
+	b.signIn()
+	b.shows("#arm h2", "Arm a fault")
+
+	for path, want := range map[string]string{
+		"/docs?sandbox=gone":       `There is no sandbox "gone"`,
+		"/docs?api=gone":           `There is no API named "gone"`,
+		"/console/default/nothing": "There is no route",
+		"/console/default/copy":    "This path takes POST",
+	} {
+		b.visit(path)
+		b.shows(".problem", want)
+	}
+	b.checkLayout("failure")
+}

@@ -17,6 +17,10 @@ import (
 //go:embed faint.js
 var faintTexts string
 
+// cutOffCells finds the messages and the links in a table that reach past the window.
+const cutOffCells = `Array.from(document.querySelectorAll("td.said, td.id a, td.cited a"))
+	.filter((e) => e.getBoundingClientRect().right > innerWidth).map((e) => e.innerText)`
+
 // checkLayout checks that the page fits a wide window and a phone's without scrolling sideways, and that it follows
 // the system's colour scheme with text that can be read in both.
 // It saves a picture of each if ONCEPLANE_TEST_SCREENSHOTS names a directory.
@@ -26,7 +30,7 @@ func (b *tab) checkLayout(name string) {
 	for _, window := range []struct {
 		name, scheme string
 		width        int64
-	}{{"narrow", "light", 380}, {"dark", "dark", 1280}, {"light", "light", 1280}} {
+	}{{"narrow", "light", 375}, {"dark", "dark", 1280}, {"light", "light", 1280}} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: window.scheme}},
 		})
@@ -34,7 +38,9 @@ func (b *tab) checkLayout(name string) {
 		b.do("resize", chromedp.EmulateViewport(window.width, 800))
 		assert.LessOrEqual(b.t, eval[int64](b, "document.documentElement.scrollWidth"), window.width, "%s, %s", name, window.name)
 		backgrounds[window.scheme] = eval[string](b, "getComputedStyle(document.body).backgroundColor")
-		if window.name != "narrow" {
+		if window.name == "narrow" {
+			assert.Empty(b.t, eval[[]string](b, cutOffCells), name)
+		} else {
 			assert.Empty(b.t, eval[[]string](b, faintTexts), "%s, %s", name, window.name)
 		}
 		if dir := os.Getenv("ONCEPLANE_TEST_SCREENSHOTS"); dir != "" {

@@ -12,16 +12,15 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
-// A mockWorld is a sandbox of a server that mocks a small hosting API.
+// A mockWorld is a sandbox, and a client of an API of the user's.
 type mockWorld struct {
 	world
 	api *rig.Client
 }
 
 func newMockWorld(t *testing.T) mockWorld {
-	server := rig.Serve(t, "--spec", "../daily/testdata/hosting.yaml")
-	sandbox := server.Sandbox(`{"operation_delay_ms": 0}`)
-	return mockWorld{world{sandbox, server.URL}, &rig.Client{T: t, Base: sandbox.Env["ONCEPLANE_API_URL"], HTTP: http.DefaultClient}}
+	_, w := serveUserAPI(t, "ONCEPLANE_API_URL", "--spec", hosting)
+	return w
 }
 
 // add returns the id that the client sees.
@@ -48,7 +47,7 @@ func TestOneSearchAndOneClickShowAMocksObject(t *testing.T) {
 	b.shows("h1", "server web")
 	b.shows("#refers-to tr", "network backend ● active network_ids")
 	b.shows("#referred-by tr", "backup nightly", "volume data ● active server")
-	b.shows(requests, "getServer", "addVolume", "createBackup", "createServer")
+	b.shows(requests, "createServer")
 	assert.Contains(t, b.texts("#fields tr"), "ETag "+tag)
 	assert.NotContains(t, eval[string](b, "document.documentElement.outerHTML"), "hunter2")
 	b.checkLayout("mock-resource")
@@ -64,7 +63,10 @@ func TestOneSearchAndOneClickShowAMocksObject(t *testing.T) {
 	w.api.Do(http.MethodDelete, "/servers/"+web, "").Is(http.StatusNoContent)
 	b.search(web)
 	b.follow("#found a")
-	b.shows(requests, "deleteServer", "getServer", "addVolume", "createBackup", "createServer")
+	b.shows(requests, "deleteServer", "createServer")
+	b.search(backup)
+	b.follow("#found a")
+	b.shows(requests, "deleteServer", "createBackup")
 }
 
 func TestThePictureOfAMockIsReadableAt200Objects(t *testing.T) {

@@ -39,7 +39,7 @@ func TestOneSearchAndOneClickShowAResourceItsAttachmentsAndItsRequests(t *testin
 	b.shows("#refers-to tr", "subnet app", "flavor small", "image debian-12")
 	b.shows("#referred-by tr", "interface", "volume data")
 	b.shows("#operations tr", "createInstance ● succeeded")
-	b.shows(requests, "getInstance", "attachVolume", "createInstance")
+	b.shows(requests, "attachVolume", "createInstance")
 	fields := strings.Join(b.texts("#fields tr"), "\n")
 	assert.Contains(t, fields, "ETag "+tag)
 	assert.Contains(t, fields, "user_data ***")
@@ -61,7 +61,10 @@ func TestADeletedResourceKeepsItsHistory(t *testing.T) {
 	w.Cloud.Do(http.MethodDelete, volumes+"/"+id, "", rig.NewKey()).Is(http.StatusAccepted)
 	b.shows("#resource > .row:first-child", "does not exist now")
 
-	b.search(id)
+	for _, text := range []string{id[:8], id[:8] + "…", "…/volume/volumes/" + id[:8] + "…", id} {
+		b.search(text)
+		b.shows("#found tbody tr", id+" ○ deleted")
+	}
 	b.follow("#found a")
 	b.shows(requests, "deleteVolume", "createVolume")
 	b.checkLayout("resource-gone")
@@ -79,6 +82,7 @@ func TestTheContractPageLeadsFromAViolationToItsRequest(t *testing.T) {
 	b.shows("#api-cloud tbody tr", "listVolumes 1 200", "createVolume 1 202")
 	b.click("#uncalled-cloud summary")
 	assert.Contains(t, b.texts(".uncalled li"), "deleteVolume")
+	b.checkLayout("contract-violation")
 	b.follow("#violations a")
 	b.shows(requests, "listVolumes")
 }

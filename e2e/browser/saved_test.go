@@ -1,8 +1,10 @@
 package browser_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -48,7 +50,8 @@ func TestStateIsSavedAndLoadedIntoAnotherSandbox(t *testing.T) {
 func TestACopyHasItsOwnNameAndTheSourcesResources(t *testing.T) {
 	t.Parallel()
 	source := newWorld(t)
-	source.volume("data", 10, "")
+	id := source.volume("data", 10, "")
+	source.Import(regexp.MustCompile(`"started_at": "\d+`).ReplaceAllString(source.Export(), `"started_at": "2001`))
 	name := "copy-of-" + source.ID
 	b := source.open(t, "controls")
 	b.paste("#copy input", "no spaces")
@@ -61,6 +64,14 @@ func TestACopyHasItsOwnNameAndTheSourcesResources(t *testing.T) {
 	b.shows("#credentials h2", name)
 	assert.NotContains(t, b.texts("#credentials pre")[0], source.ID)
 	b.checkLayout("start-named")
+	assert.NotContains(t, b.texts("#sandboxes td.time")[0], "2001-", "it was made now, whenever its clock started")
+	b.follow(`.bar a[href*="/docs"]`)
+	b.shows(".note b", name)
+
+	source.Cloud.Do(http.MethodDelete, volumes+"/"+id, "").Is(http.StatusAccepted)
+	b.visit("/console/default/state")
+	b.search(id)
+	assert.Contains(t, strings.Join(b.texts("#found tbody tr"), "\n"), "in the sandbox "+name)
 
 	b.visit("/console/" + source.ID + "/state")
 	b.search(name)

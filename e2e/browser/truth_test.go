@@ -124,6 +124,12 @@ func TestTheSampleRequestStillWorksADayLater(t *testing.T) {
 		}
 	}
 	runSample()
+	const expected = "key-repeated is expected when you send a request twice by hand"
+	b.shows("#first", expected)
+	b.follow("#first a")
+	b.shows("#verdict", expected)
+	b.checkLayout("timeline-repeated")
+	b.back()
 	sandbox.Advance(24 * time.Hour)
 	b.shows("#sandbox", "24 h ahead")
 	runSample()

@@ -68,7 +68,7 @@ func TestTheUsersSpecIsShownAsTextAndExecuteReachesItsMock(t *testing.T) {
 	assert.NotContains(t, server.Log(), "bait")
 
 	b.visit("/")
-	b.shows(`tr:has(a[href$="yours.json"])`, "<i>Parcels</i> Your spec, served by the mock JSON")
+	b.shows(`#your-apis p:has(a[href$="yours.json"])`, "serves testdata/parcels.yaml Spec JSON")
 }
 
 func TestExecuteSendsAFormOfSwagger2(t *testing.T) {

@@ -35,7 +35,7 @@ func TestNothingThatAServerShowsHasASecretOfItsTraffic(t *testing.T) {
 			assert.Contains(t, shown["log"], "/users")
 			if kind == "mock" {
 				assert.Contains(t, shown["resources?collection=users"], `"name":"ann of ***"`)
-				assert.Contains(t, shown["console state?type=mock_object"], "/key/***")
+				assert.Contains(t, shown["console state"], "/key/***")
 			}
 		})
 	}
@@ -67,7 +67,7 @@ func allThatIsShown(t *testing.T, server *rig.Server, s *rig.Sandbox) map[string
 	for _, list := range []string{"journal", "verdict", "contract", "keys", "collections", "fault-choices", "resources?collection=mock_objects", "resources?collection=users"} {
 		shown[list] = string(client.Get("/_onceplane/sandboxes/" + s.ID + "/" + list).Body)
 	}
-	pages := []string{"timeline", "state", "keys", "operations", "topology", "contract", "controls", "find?q=ord_1", "state?type=mock_object"}
+	pages := []string{"timeline", "state", "keys", "operations", "topology", "contract", "controls", "find?q=ord_1", "state?type=/users"}
 	for _, entry := range s.Journal() {
 		pages = append(pages, "timeline?request="+strconv.FormatInt(entry.Seq, 10))
 	}

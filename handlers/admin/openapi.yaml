@@ -559,7 +559,7 @@ components:
         frozen: {type: boolean}
         quotas: {$ref: '#/components/schemas/Quotas'}
         rate_limit: {$ref: '#/components/schemas/RateLimit'}
-        created_at: {type: string, format: date-time, description: 'When its clock started. With a copied or loaded state, that is the source''s time.'}
+        created_at: {type: string, format: date-time}
 
     State:
       description: What a sandbox holds. Later versions read every earlier format.
@@ -787,6 +787,10 @@ components:
       properties:
         operations: {type: integer, description: How many operations those APIs have.}
         called: {type: integer, description: How many of them got a request.}
+        unchecked:
+          description: The upstreams that were called and have no spec. Nothing of theirs was checked, and their rows are only what was sent.
+          type: array
+          items: {type: string}
         coverage:
           description: A row for each operation, called or not.
           type: array

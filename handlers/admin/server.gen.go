@@ -369,7 +369,6 @@ type ResourceList struct {
 
 // Sandbox A private cloud.
 type Sandbox struct {
-	// CreatedAt When its clock started. With a copied or loaded state, that is the source's time.
 	CreatedAt time.Time `json:"created_at"`
 
 	// Env What a client needs in its environment: `ONCEPLANE_URL`, `ONCEPLANE_SANDBOX`, `ONCEPLANE_PROJECT`,

@@ -90,7 +90,6 @@ func parseTemplates() *template.Template {
 		"clock":   func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 		"status":  statusMark,
 		"shorten": timeline.Shorten,
-		"label":   label,
 		"words":   words,
 	})
 	return template.Must(template.Must(t.Parse(timeline.Templates())).ParseFS(templateFiles, "web/*.html"))

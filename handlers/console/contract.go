@@ -1,16 +1,23 @@
 package console
 
-import "github.com/onceplane/onceplane/lab/contract"
+import (
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/contract"
+)
 
 func contractScreen() screen {
-	return screen{path: "contract", tab: "contract", title: "Contract", draw: func(f *frame) error {
-		return render(f, "contract.html", contractView{f, f.Sandbox.Contract()})
-	}}
+	return screen{path: "contract", tab: "contract", title: "Contract", draw: drawContract}
 }
 
 type contractView struct {
 	*frame
 	contract.Report
+	// Checked are the APIs that were called and have a spec, the user's first. The totals are theirs.
+	Checked                      []*apiCoverage
+	TotalOperations, TotalCalled int
+	// WithoutSpec are the user's upstreams that have none, called or not.
+	WithoutSpec []*apiCoverage
 }
 
 // An apiCoverage is the report's rows of one API.
@@ -20,24 +27,54 @@ type apiCoverage struct {
 	Called, Uncalled []contract.Coverage
 }
 
-// APIs are those that were called.
-func (v contractView) APIs() (all []*apiCoverage) {
-	byName := map[string]*apiCoverage{}
-	for _, row := range v.Coverage {
-		api := byName[row.API]
-		if api == nil {
-			api = &apiCoverage{Name: row.API}
-			byName[row.API], all = api, append(all, api)
+func drawContract(f *frame) error {
+	v := contractView{frame: f, Report: f.Sandbox.Contract()}
+	names := []string{}
+	for _, api := range f.console.Sandboxes.UserAPIs() {
+		if api.Spec == nil {
+			v.WithoutSpec = append(v.WithoutSpec, v.coverageOf(api.Label.API))
 		}
-		api.Operations++
-		if row.Calls > 0 {
+		names = append(names, api.Label.API)
+	}
+	for _, row := range v.Coverage {
+		if !slices.Contains(names, row.API) {
+			names = append(names, row.API)
+		}
+	}
+	for _, name := range names {
+		api := v.coverageOf(name)
+		if api.Operations > 0 && !slices.Contains(v.Unchecked, name) {
+			v.Checked = append(v.Checked, api)
+			v.TotalOperations += api.Operations
+			v.TotalCalled += len(api.Called)
+		}
+	}
+	return render(f, "contract.html", v)
+}
+
+func (v contractView) coverageOf(name string) *apiCoverage {
+	api := &apiCoverage{Name: name}
+	for _, row := range v.Coverage {
+		switch {
+		case row.API != name:
+		case row.Calls > 0:
 			api.Called = append(api.Called, row)
-		} else {
+		default:
 			api.Uncalled = append(api.Uncalled, row)
 		}
 	}
-	return all
+	api.Operations = len(api.Called) + len(api.Uncalled)
+	return api
 }
+
+// A callList is the rows of the template "calls".
+type callList struct {
+	contractView
+	Rows []contract.Coverage
+}
+
+// Calls prepares one.
+func (v contractView) Calls(rows []contract.Coverage) callList { return callList{v, rows} }
 
 // Tone is that of an HTTP status.
 func (contractView) Tone(status int) string {

@@ -20,10 +20,12 @@ func controlsScreen() screen { return controlsWith(url.Values{}) }
 // controlsWith shows the forms as they were filled in.
 func controlsWith(entered url.Values) screen {
 	return screen{path: "controls", tab: "controls", title: "Controls", stale: time.Second, draw: func(f *frame) error {
-		return render(f, "controls.html", controlsView{
-			frame: f, Entered: entered, Kinds: f.console.Sandboxes.Kinds(), Faults: f.Sandbox.Faults.List(), Operations: f.Sandbox.Operations(),
+		v := controlsView{
+			frame: f, Entered: entered, Kinds: f.console.Sandboxes.Kinds(), Faults: f.Sandbox.Faults.List(),
 			Deletable: f.Sandbox.ID != store.DefaultSandbox,
-		})
+		}
+		v.offer()
+		return render(f, "controls.html", v)
 	}}
 }
 
@@ -32,9 +34,39 @@ type controlsView struct {
 	Entered    url.Values
 	Kinds      []fault.Row
 	Faults     []fault.Fault
-	Operations []*journal.Operation
-	Deletable  bool
+	Operations []offer
+	// Usual are the kinds that the form shows until it has one of those operations.
+	Usual     []string
+	Deletable bool
 }
+
+// An offer is an operation, and the kinds of fault that can hit it with spaces between.
+type offer struct{ ID, Kinds string }
+
+func (v *controlsView) offer() {
+	kindsFor := func(op *journal.Operation) (kinds []string) {
+		for _, row := range v.console.Sandboxes.KindsFor(op) {
+			kinds = append(kinds, string(row.Kind))
+		}
+		return kinds
+	}
+	hasUpstream := v.console.Sandboxes.UserAPIs().HasUpstream()
+	if hasUpstream {
+		v.Usual = kindsFor(nil)
+	}
+	for _, op := range v.offered(v.Sandbox.Operations()) {
+		kinds := kindsFor(op)
+		v.Operations = append(v.Operations, offer{op.ID, strings.Join(kinds, " ")})
+		if op.Proxied || !hasUpstream { // with an upstream, * is armed as on that
+			v.Usual = append(v.Usual, kinds...)
+		}
+	}
+	slices.Sort(v.Usual)
+	v.Usual = slices.Compact(v.Usual)
+}
+
+// IsUsual reports whether the kind is among them.
+func (v controlsView) IsUsual(kind fault.Kind) bool { return slices.Contains(v.Usual, string(kind)) }
 
 // Settings names the fields of the form that a kind takes, beyond those that all take.
 func (controlsView) Settings(kind fault.Row) string { return strings.Join(kind.Settings(), " ") }

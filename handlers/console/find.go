@@ -1,14 +1,12 @@
 package console
 
 import (
-	"fmt"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/fault"
-	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -21,8 +19,6 @@ type findView struct {
 	Text      string
 	Sandboxes []*sandbox.Sandbox
 	Faults    []fault.Fault
-	// Gone is the whole id of a resource that a request in the journal made or deleted, if no resource has the id now.
-	Gone string
 }
 
 func drawFind(f *frame) (err error) {
@@ -39,12 +35,14 @@ func drawFind(f *frame) (err error) {
 	return render(f, "find.html", v)
 }
 
-// readings are the ways to take a text as it was pasted: as it is, without its quotes, and as a URL that ends in an id.
+// readings are the ways to take a text as it was pasted: as it is, without its quotes or the dots of an id that
+// was cut short, and as a URL that ends in an id.
 func readings(pasted string) []string {
-	bare := strings.Trim(pasted, "\"'`,; \t")
+	bare := strings.Trim(pasted, "\"'`,;.… \t")
 	all := []string{pasted, bare}
 	if address, err := url.Parse(bare); err == nil && strings.Contains(address.Path, "/") {
-		all = append(all, path.Base(address.Path), strings.TrimSuffix(path.Base(address.Path), ".json"))
+		id := strings.Trim(path.Base(address.Path), ".…")
+		all = append(all, id, strings.TrimSuffix(id, ".json"))
 	}
 	return slices.Compact(all)
 }
@@ -57,9 +55,6 @@ func (v *findView) search() (err error) {
 		return err
 	}
 	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
-	if len(v.Resources) == 0 && !v.Message {
-		v.Gone = effectNamed(v.Sandbox.Journal.Snapshot().Entries, v.Text)
-	}
 	sandboxes, err := v.console.Sandboxes.Latest(core.Query{Limit: sandbox.MaxFound}, v.Text)
 	if err == nil {
 		// A short text starts some sandbox's id by chance.
@@ -68,20 +63,9 @@ func (v *findView) search() (err error) {
 	return err
 }
 
-func effectNamed(entries []journal.Entry, id string) (whole string) {
-	for i := range entries {
-		for _, effect := range entries[i].Effects {
-			if whole := effect.Ref(); whole == id || effect.ID == id || strings.HasPrefix(whole, "/") && sandbox.OwnID(whole) == id {
-				return whole
-			}
-		}
-	}
-	return ""
-}
-
 // Nothing reports whether the search came to nothing.
 func (v findView) Nothing() bool {
-	return !v.Any() && v.Gone == "" && len(v.Sandboxes)+len(v.Faults) == 0
+	return !v.Any() && len(v.Sandboxes)+len(v.Faults) == 0
 }
 
 // Full reports whether there may be more resources than are listed.
@@ -92,5 +76,9 @@ func (v findView) Elsewhere(sandbox string) string {
 	if sandbox == v.Sandbox.ID {
 		return ""
 	}
-	return fmt.Sprintf(" in the sandbox %.8s", sandbox)
+	other, err := v.console.Sandboxes.Get(sandbox)
+	if err != nil {
+		return " in a sandbox that has just been deleted"
+	}
+	return " in the sandbox " + other.Label()
 }

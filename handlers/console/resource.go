@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -29,10 +30,12 @@ type resourceView struct {
 	*frame
 	sandbox.Detail
 	// Wanted is the id, also of a resource that is gone.
-	Wanted   string
-	ETag     string
-	Fields   []field
-	Timeline timeline.View
+	Wanted string
+	// OnUpstream says that the requests that changed it went to an upstream.
+	OnUpstream bool
+	ETag       string
+	Fields     []field
+	Timeline   timeline.View
 }
 
 // A field is a member of a resource's document. Its value is text, or else indented JSON.
@@ -51,13 +54,17 @@ func drawResource(f *frame) error {
 		return err
 	}
 	v := resourceView{frame: f, Detail: detail, Wanted: id}
-	entries := f.Sandbox.Journal.Snapshot().Entries
+	entries := f.Sandbox.History()
+	v.OnUpstream = slices.ContainsFunc(entries, func(e journal.Entry) bool {
+		return e.Operation.Proxied && slices.Contains(e.Changed, id)
+	})
 	v.Timeline = timeline.Build(entries, nil, timeline.Options{
-		Filter: timeline.Filter{Resource: id}, NewestFirst: true, Limit: requestsOfResource, Open: strings.Fields(f.r.Header.Get(openHeader)),
+		Filter:      timeline.Filter{Resource: id, ChangesOnly: true},
+		NewestFirst: true, Limit: requestsOfResource, Open: strings.Fields(f.r.Header.Get(openHeader)),
 		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
 	})
 	if detail.Inspected == nil && len(detail.Operations) == 0 && v.Timeline.Matched == 0 {
-		return refusal.NotFound.Errorf("This sandbox has no resource with the id %q, and no request in its journal names one.", refusal.Excerpt(id))
+		return refusal.NotFound.Errorf("This sandbox has no resource with the id %q, and no request in its journal changed one.", refusal.Excerpt(id))
 	}
 	if detail.Inspected != nil {
 		f.Title, v.Fields = refusal.Excerpt(cmp.Or(detail.Name, id))+" · "+words(detail.Noun), fieldsOf(detail.Document, detail.Bulk)

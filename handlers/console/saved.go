@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"mime"
 	"net/http"
@@ -31,7 +30,7 @@ func (c *console) save(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": label(f.Sandbox) + ".json"}))
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Sandbox.Label() + ".json"}))
 	_, _ = w.Write(text) // the reader may have cancelled the download
 }
 
@@ -98,6 +97,3 @@ func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
 	}
 	redirect(w, r, "/?sandbox="+made.ID)
 }
-
-// label is what a page calls a sandbox: its name, or else the start of its id.
-func label(s *sandbox.Sandbox) string { return cmp.Or(s.Name, s.ID[:min(8, len(s.ID))]) }

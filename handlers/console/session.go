@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -123,12 +124,21 @@ func (c *console) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 // ownPage returns the address if it is the start page or one of a sandbox's screens, so that no form can lead
-// elsewhere.
+// elsewhere. The address of a button stands for the screen that has the button.
 func ownPage(address, otherwise string) string {
+	_, err := url.ParseRequestURI(address)
 	path, _, _ := strings.Cut(address, "?")
-	rest, below := strings.CutPrefix(path, "/console/")
-	if _, err := url.ParseRequestURI(address); err == nil && (path == "/" || below && strings.Contains(rest, "/") && !strings.ContainsAny(rest, `.\`)) {
+	rest, isBelow := strings.CutPrefix(path, "/console/")
+	sandbox, screen, hasScreen := strings.Cut(rest, "/")
+	switch {
+	case err != nil:
+		return otherwise
+	case path == "/":
 		return address
+	case !isBelow || !hasScreen || strings.HasPrefix(sandbox, ".") || strings.Contains(screen, ".") || strings.Contains(rest, `\`):
+		return otherwise
+	case slices.Contains([]string{"save", "load", "copy"}, screen):
+		return "/console/" + sandbox + "/controls"
 	}
-	return otherwise
+	return address
 }

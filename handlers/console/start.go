@@ -59,15 +59,23 @@ func (startView) Used(s *sandbox.Sandbox) bool {
 func (v startView) Env() string {
 	env := v.Sandbox.Env(v.BaseURL)
 	names := slices.Sorted(maps.Keys(env))
-	vendors := slices.DeleteFunc(slices.Clone(names), isOwnVariable)
+	builtin := v.Sandbox.OwnEnv(v.BaseURL)
+	rank := func(name string) int {
+		switch {
+		case builtin[name] == "": // it leads to the user's APIs
+			return 0
+		case strings.HasPrefix(name, "ONCEPLANE_"):
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
 	var lines []string
-	for _, name := range append(slices.DeleteFunc(names, func(name string) bool { return !isOwnVariable(name) }), vendors...) {
+	for _, name := range names {
 		lines = append(lines, "export "+name+"="+shellescape.Quote(env[name]))
 	}
 	return strings.Join(lines, "\n")
 }
-
-func isOwnVariable(name string) bool { return strings.HasPrefix(name, "ONCEPLANE_") }
 
 // Curl is a keyed create in the sandbox, which retries if its response is lost. A key lives for a day, so this one
 // has the date on the sandbox's clock, and has never expired when it is shown.

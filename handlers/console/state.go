@@ -45,15 +45,32 @@ type service struct {
 	Types []tally
 }
 
-type tally struct{ Type, Count string }
+type tally struct{ Type, Noun, Count string }
+
+// Collection is the path of a mock's, or empty for a type of our own.
+func (t tally) Collection() string {
+	if !strings.HasPrefix(t.Type, "/") {
+		return ""
+	}
+	return t.Type
+}
+
+// Chosen is what one resource of the chosen type is called.
+func (v stateView[List]) Chosen() string {
+	for _, s := range v.Services {
+		for _, t := range s.Types {
+			if t.Type == v.Asked("type") {
+				return t.Noun
+			}
+		}
+	}
+	return v.Asked("type")
+}
 
 func services(f *frame) ([]service, error) {
-	tallies, err := f.Sandbox.Tallies()
+	tallies, err := f.Sandbox.Inventory()
 	var all []service
 	for _, t := range tallies {
-		if t.Count == 0 {
-			continue
-		}
 		if name := cmp.Or(t.Service, "other"); len(all) == 0 || all[len(all)-1].Name != name {
 			all = append(all, service{Name: name})
 		}
@@ -62,7 +79,7 @@ func services(f *frame) ([]service, error) {
 			count += "+"
 		}
 		last := &all[len(all)-1]
-		last.Types = append(last.Types, tally{t.Type, count})
+		last.Types = append(last.Types, tally{t.Type, t.Noun, count})
 	}
 	return all, err
 }

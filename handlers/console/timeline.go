@@ -52,13 +52,18 @@ func drawTimeline(f *frame) error {
 		return err
 	}
 	entries := f.Sandbox.Journal.Snapshot().Entries
+	if f.Asked("resource") != "" {
+		entries = f.Sandbox.History()
+	}
+	operations := f.Sandbox.Operations()
 	v := timelineView{
 		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons,
 		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }),
-		Operations: f.Sandbox.Operations(), Outcomes: timeline.Outcomes(),
+		Operations: f.offered(operations), Outcomes: timeline.Outcomes(),
 		Filter: timeline.Filter{
 			Operation: f.Asked("operation"), Key: f.Asked("key"), Outcome: f.Asked("outcome"), Resource: f.Asked("resource"),
 			Request: request, WritesOnly: f.Asked("writes") != "",
+			IsWholeName: slices.ContainsFunc(operations, func(op *journal.Operation) bool { return op.IsNamed(f.Asked("operation")) }),
 		},
 	}
 	all := f.Asked("findings") == "all"
@@ -102,6 +107,11 @@ func (f *frame) markEndings(entries []journal.Entry, requests []timeline.Request
 		}
 	}
 	return err
+}
+
+// RepeatedByHand reports whether there is the finding that the start page's example brings about.
+func (v timelineView) RepeatedByHand() bool {
+	return slices.ContainsFunc(v.Timeline.Findings, func(f timeline.Finding) bool { return f.Rule == "key-repeated" })
 }
 
 // Filtered reports whether any request may have been left out.

@@ -10,9 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/page"
-	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/core"
@@ -28,6 +26,7 @@ type settings struct {
 	Classes map[string]journal.Class `json:"classes"`
 	// Sandbox is the id of the chosen one. Project and Credentials are its own, if the visitor may have them.
 	Sandbox     string            `json:"sandbox"`
+	Label       string            `json:"-"` // what the page calls it
 	Project     string            `json:"project"`
 	Credentials *core.Credentials `json:"credentials"`
 	// UserSpecs are the names of the user's among Specs. UserAPI is nil unless one of them is shown.
@@ -58,12 +57,12 @@ func (cfg Config) browser() http.HandlerFunc {
 		name := r.URL.Query().Get("api")
 		specs, err := cfg.specsFor(r, name)
 		if err != nil {
-			fail(w, r, err)
+			page.Fail(w, r, err)
 			return
 		}
 		i := slices.IndexFunc(specs, func(s Spec) bool { return s.Name == name || name == "" })
 		if i < 0 {
-			problem.Write(w, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
+			page.Fail(w, r, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
 			return
 		}
 		s := settings{Root: page.Root(r), Specs: specs, Shown: specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
@@ -83,10 +82,13 @@ func (cfg Config) browser() http.HandlerFunc {
 		}
 		switch {
 		case err != nil:
-			fail(w, r, err)
+			page.Fail(w, r, err)
 			return
 		case sandbox != nil:
-			s.Project, s.Credentials = sandbox.Project, new(core.CredentialsOf(sandbox.Sandbox))
+			s.Sandbox = sandbox.ID // the address may have its name
+			s.Label = sandbox.Label()
+			s.Project = sandbox.Project
+			s.Credentials = new(core.CredentialsOf(sandbox.Sandbox))
 		}
 		page.Render(w, r, http.StatusOK, parse(), s)
 	}
@@ -101,11 +103,4 @@ func (cfg Config) sandbox(r *http.Request) (*sandbox.Sandbox, error) {
 		return nil, nil
 	}
 	return cfg.Sandbox(r, chosen(r))
-}
-
-func fail(w http.ResponseWriter, r *http.Request, err error) {
-	if problem.IsUnexpected(err) {
-		gateway.VisitFrom(r.Context()).LogError(err)
-	}
-	problem.Write(w, err)
 }

@@ -2,8 +2,10 @@
 package docs
 
 import (
-	_ "embed" // for the page
+	"embed"
+	"io/fs"
 	"net/http"
+	"path"
 	"slices"
 	"sync"
 
@@ -23,20 +25,8 @@ var (
 	pageText string
 	//go:embed web/docs.css
 	style string
-	//go:embed web/docs.js
-	script string
-	//go:embed web/form.js
-	formScript string
-	//go:embed web/outcome.js
-	outcomeScript string
-	//go:embed web/relay.js
-	relayScript string
-	//go:embed web/retry.js
-	retryScript string
-	//go:embed web/sign.js
-	signScript string
-	//go:embed web/user_spec.js
-	userSpecScript string
+	//go:embed web/*.js
+	scripts embed.FS
 )
 
 // A Spec is one API's OpenAPI document.
@@ -44,7 +34,7 @@ type Spec struct {
 	// Name is the API's in addresses: /docs?api=NAME and /docs/NAME.yaml.
 	Name  string `json:"name"`
 	Title string `json:"title"`
-	// Summary says in a line what the API is.
+	// Summary says in a line what one of our own APIs is.
 	Summary string `json:"-"`
 	// YAML is the document, for one of our own APIs.
 	YAML string `json:"-"`
@@ -92,13 +82,11 @@ func New(cfg Config) gateway.Surface {
 	router.Get("/docs/assets/icon.svg", page.Icon())
 	// Swagger UI's styles go in the lowest layer, where any rule of ours outranks them.
 	router.Get("/docs/assets/docs.css", page.File(page.CSS, `@import "swagger-ui.css" layer(vendor);`, theme.CSS(), style))
-	router.Get("/docs/assets/docs.js", page.File(page.JavaScript, script))
-	router.Get("/docs/assets/form.js", page.File(page.JavaScript, formScript))
-	router.Get("/docs/assets/outcome.js", page.File(page.JavaScript, outcomeScript))
-	router.Get("/docs/assets/relay.js", page.File(page.JavaScript, relayScript))
-	router.Get("/docs/assets/retry.js", page.File(page.JavaScript, retryScript))
-	router.Get("/docs/assets/sign.js", page.File(page.JavaScript, signScript))
-	router.Get("/docs/assets/user_spec.js", page.File(page.JavaScript, userSpecScript))
+	names, _ := fs.Glob(scripts, "web/*.js") // the pattern is well formed
+	for _, name := range names {
+		text, _ := scripts.ReadFile(name)
+		router.Get("/docs/assets/"+path.Base(name), page.File(page.JavaScript, string(text)))
+	}
 	swagger := swaggerFiles()
 	router.Get("/docs/assets/swagger-ui.css", swagger)
 	router.Get("/docs/assets/swagger-ui-bundle.js", swagger)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -27,7 +28,7 @@ func (cfg Config) outcome(w http.ResponseWriter, r *http.Request) {
 	gateway.VisitFrom(r.Context()).LogAtDebug()
 	sandbox, err := cfg.sandbox(r)
 	if err != nil {
-		fail(w, r, err)
+		page.Fail(w, r, err)
 		return
 	}
 	var entries []journal.Entry
@@ -37,7 +38,7 @@ func (cfg Config) outcome(w http.ResponseWriter, r *http.Request) {
 	id := r.URL.Query().Get("request_id")
 	i := slices.IndexFunc(entries, func(e journal.Entry) bool { return e.RequestID == id })
 	if i < 0 {
-		fail(w, r, refusal.NotFound.Errorf("No journal that you may read has a request with this request_id."))
+		page.Fail(w, r, refusal.NotFound.Errorf("No journal that you may read has a request with this request_id."))
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

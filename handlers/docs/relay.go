@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/tracing"
 )
@@ -29,7 +30,7 @@ func (cfg Config) relay(w http.ResponseWriter, r *http.Request) {
 	gateway.VisitFrom(r.Context()).LogAtDebug() // the port logs it too
 	api, inner, err := cfg.unwrap(r)
 	if err != nil {
-		fail(w, r, err)
+		page.Fail(w, r, err)
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
+	"github.com/onceplane/onceplane/handlers/page"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -62,7 +63,7 @@ func (cfg Config) serveUserSpec(spec *openapi.Spec) http.HandlerFunc {
 	text := sync.OnceValue(spec.JSON)
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := cfg.checkReader(r); err != nil {
-			fail(w, r, err)
+			page.Fail(w, r, err)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")

@@ -5,7 +5,7 @@ package page
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed" // for the icon
+	_ "embed" // for the icon and the page of an error
 	"fmt"
 	"html/template"
 	"net/http"
@@ -22,8 +22,12 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 )
 
-//go:embed icon.svg
-var icon string
+var (
+	//go:embed icon.svg
+	icon string
+	//go:embed failure.html
+	failureText string
+)
 
 // Icon serves the product's mark.
 func Icon() http.HandlerFunc { return File("image/svg+xml", icon) }
@@ -40,7 +44,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // NewRouter returns a router that takes HEAD for GET, ignores a trailing slash, and answers an unknown
-// route or method with a problem.
+// route or method by [Fail].
 func NewRouter() *chi.Mux {
 	router := chi.NewRouter()
 	router.Use(middleware.StripSlashes, middleware.GetHead)
@@ -62,14 +66,14 @@ func NewRouter() *chi.Mux {
 			return
 		}
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		problem.Write(w, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", w.Header().Get("Allow"), refusal.Excerpt(r.Method)))
+		Fail(w, r, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", w.Header().Get("Allow"), refusal.Excerpt(r.Method)))
 	})
 	return router
 }
 
 // NotFound answers a request for a route that does not exist.
 func NotFound(w http.ResponseWriter, r *http.Request) {
-	problem.Write(w, refusal.NotFound.Errorf("There is no route %q. The console is at /, and the routes are at /docs.", refusal.Excerpt(r.URL.Path)))
+	Fail(w, r, refusal.NotFound.Errorf("There is no route %q. The console is at /, and the routes are at /docs.", refusal.Excerpt(r.URL.Path)))
 }
 
 // File serves the parts as one text, which a browser keeps and checks before each use. The log has these

@@ -18,6 +18,8 @@ type Report struct {
 	Violations []Violation `json:"violations"`
 	// Omitted counts the violations beyond the limit.
 	Omitted int `json:"omitted,omitzero"`
+	// Unchecked names the APIs that were called and have no spec. Their rows are only what the client sent.
+	Unchecked []string `json:"unchecked,omitzero"`
 	// Specified is false for an upstream with no spec, which has no violations and only the operations that were called.
 	Specified bool `json:"-"`
 }
@@ -44,7 +46,8 @@ type Violation struct {
 
 // Of makes the report. Known are the operations of every API that has a spec, in the order of the report's rows.
 func Of(tally journal.Tally, known []*journal.Operation) Report {
-	r := Report{Coverage: cover(tally.Calls, known), Violations: []Violation{}, Omitted: tally.Omitted, Specified: len(known) > 0}
+	r := Report{Violations: []Violation{}, Omitted: tally.Omitted, Specified: len(known) > 0}
+	r.Coverage, r.Unchecked = cover(tally.Calls, known)
 	r.Operations = len(r.Coverage)
 	for _, row := range r.Coverage {
 		r.Called += min(row.Calls, 1)
@@ -57,7 +60,7 @@ func Of(tally journal.Tally, known []*journal.Operation) Report {
 	return r
 }
 
-func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
+func cover(all []journal.Calls, known []*journal.Operation) (rows []Coverage, unchecked []string) {
 	type key struct{ api, id string }
 	called := map[string]bool{}
 	withoutRow := map[key]journal.Calls{}
@@ -68,7 +71,7 @@ func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 			withoutRow[key{op.API, op.ID}] = calls
 		}
 	}
-	rows := []Coverage{}
+	rows = []Coverage{}
 	add := func(op *journal.Operation) {
 		calls := withoutRow[key{op.API, op.ID}]
 		rows = append(rows, Coverage{op.API, op.ID, calls.Count, append([]int{}, calls.Statuses...)})
@@ -90,11 +93,16 @@ func cover(all []journal.Calls, known []*journal.Operation) []Coverage {
 		}
 	}
 	for _, calls := range all { // an API with no spec has only the operations that were called
-		if op := calls.Operation; !specified[op.API] && withoutRow[key{op.API, op.ID}].Count > 0 {
-			add(op)
+		op := calls.Operation
+		if specified[op.API] || withoutRow[key{op.API, op.ID}].Count == 0 {
+			continue
+		}
+		add(op)
+		if !slices.Contains(unchecked, op.API) {
+			unchecked = append(unchecked, op.API)
 		}
 	}
-	return rows
+	return rows, unchecked
 }
 
 // CalledRows returns the rows of the operations that got a request.

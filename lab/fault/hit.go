@@ -56,7 +56,8 @@ func (t *Table) Choose(e *journal.Entry) *Hit {
 
 func (f *armed) matches(e *journal.Entry) bool {
 	op := e.Operation
-	named := op.IsNamed(f.Operation) || f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
+	named := op.IsNamed(f.Operation) || f.Alias != "" && op.IsNamed(f.Alias) ||
+		f.Operation == EveryWrite && (op.Writes() || f.row.Everywhere)
 	return named && f.row.AppliesTo(op) && (f.Pick == nil || f.Pick(e))
 }
 

@@ -35,6 +35,8 @@ type Spec struct {
 	Delay      *time.Duration
 	Code       string
 
+	// Alias, if set, is another name that the operation may turn out to have.
+	Alias string
 	// UntilRetried ends an ErrorDuring before its Delay is over: once a retry has found the key in flight, or
 	// another write has committed.
 	UntilRetried bool

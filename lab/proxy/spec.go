@@ -48,3 +48,8 @@ func (u *Upstream) declared(match *openapi.Match) *infer.Declared {
 	}
 	return u.known[match.Operation]
 }
+
+// InferredName returns what a request with no body would be called if no spec had its operation.
+func (p *Port) InferredName(r *http.Request) string {
+	return p.upstream.api.Describe(r, http.NoBody, p.Ledger, nil).Name
+}

@@ -47,5 +47,5 @@ func ArmUpstream(w *wire.Wire, spec fault.Spec) (fault.Fault, error) {
 	if spec.Kind == fault.ErrorDuring {
 		spec.Delay = new(fault.MaxDelay) // the next write ends it, or the end of the run
 	}
-	return userapi.ArmUpstream(w, spec)
+	return userapi.ArmUpstream(w, spec, nil)
 }

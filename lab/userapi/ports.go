@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/lab/authority"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/forward"
+	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/port"
 	"github.com/onceplane/onceplane/lab/proxy"
 	"github.com/onceplane/onceplane/lab/wire"
@@ -148,8 +149,8 @@ func (p *Ports) Close() {
 	}
 }
 
-// ArmUpstream arms a fault on an operation of an upstream. Any name may be one, since they are known only once called.
-func ArmUpstream(w *wire.Wire, spec fault.Spec) (fault.Fault, error) {
+// ArmUpstream arms a fault on one of the known operations of an upstream. If those are nil, it may have any name.
+func ArmUpstream(w *wire.Wire, spec fault.Spec, known []*journal.Operation) (fault.Fault, error) {
 	spec.UntilRetried = spec.Kind == fault.ErrorDuring
-	return w.Faults.Arm(spec, proxy.Faults(), nil)
+	return w.Faults.Arm(spec, proxy.Faults(), known)
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db/store"
-	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // CollectionOf is [core.Cloud.CollectionOf].
@@ -22,17 +21,6 @@ func (s *Sandbox) Collection(name string, q core.Query) (*core.Page[api.Resource
 
 // Tallies counts the sandbox's resources of every type.
 func (s *Sandbox) Tallies() ([]core.Tally, error) { return readValue(s, (*core.Tx).Tallies) }
-
-// LatestResources is [core.Tx.LatestResources].
-func (s *Sandbox) LatestResources(resourceType string, q core.Query) (*core.Page[api.Resource], error) {
-	return readValue(s, func(tx *core.Tx) (*core.Page[api.Resource], error) {
-		page, err := tx.LatestResources(resourceType, q)
-		if err == nil && resourceType == objects.Kind.Type {
-			s.maskObjects(page.Items)
-		}
-		return page, err
-	})
-}
 
 // LatestOperations is [core.Tx.LatestOperations].
 func (s *Sandbox) LatestOperations(q core.Query) (*core.Page[api.Operation], error) {

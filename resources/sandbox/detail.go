@@ -45,6 +45,8 @@ type Detail struct {
 	*core.Inspected
 	// Noun is its type or, for one of the mock's objects, what the spec calls it.
 	Noun string
+	// Listed is the Type of the [Tally] that counts it.
+	Listed string
 	// Undrawn says that a [Topology] never has it.
 	Undrawn              bool
 	RefersTo, ReferredBy []Link
@@ -74,6 +76,7 @@ func (s *Sandbox) Detail(id string) (Detail, error) {
 			return d, err
 		}
 		d.Noun = d.Type
+		d.Listed = d.Type
 		d.Undrawn = !slices.Contains(topologyTypes, d.Type)
 		if d.ReferredBy, err = referrers(tx, id); err != nil {
 			return d, err

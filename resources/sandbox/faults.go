@@ -8,8 +8,16 @@ import (
 	"github.com/onceplane/onceplane/lab/fault"
 )
 
-// Arm adds a fault on an operation of any API.
+// Arm adds a fault on an operation of any API. One of the user's may also be given by a method and a path.
 func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
+	meant, err := s.operationMeant(spec.Operation)
+	if err != nil {
+		return fault.Fault{}, err
+	}
+	if meant != spec.Operation {
+		spec.Alias = spec.Operation // a client may call a path outside the upstream's base
+		spec.Operation = meant
+	}
 	if s.manager.mayBeUpstreams(spec.Operation) {
 		return s.armOnUpstream(spec)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/secret"
@@ -48,20 +49,39 @@ func listOf(o *objects.Object) string {
 	return o.List
 }
 
-// briefOf has the object's noun for its type, and its own status if it has one. It is masked.
+// briefOf is [Manager.shownAs], with the object's noun for its type.
 func (m *Manager) briefOf(sandbox string, o *objects.Object, secrets *secret.Masker) Brief {
-	b := Brief{sandbox, objects.Kind.Type, secret.HideID(o.ID), secrets.Hide(o.Name), o.Status}
-	if collections := m.collectionsOf(o); collections != nil {
-		b.Type = strings.ReplaceAll(collections[0].Noun, " ", "_")
+	shown := m.shownAs(o, secrets)
+	return Brief{sandbox, strings.ReplaceAll(m.tallyOf(o).Noun, " ", "_"), shown.ID, shown.Name, shown.Status}
+}
+
+// shownAs has the object's own status, if it has one. It is masked.
+func (m *Manager) shownAs(o *objects.Object, secrets *secret.Masker) api.Resource {
+	shown := o.Resource
+	shown.ID = secret.HideID(o.ID)
+	shown.Name = secrets.Hide(o.Name)
+	shown.Status = refusal.Excerpt(secrets.Hide(cmp.Or(m.ownStatus(o), o.Status)))
+	return shown
+}
+
+// ownStatus is empty if the object has no word for one.
+func (m *Manager) ownStatus(o *objects.Object) string {
+	names := []string{"status", "state"}
+	collections := m.collectionsOf(o)
+	if collections != nil && collections[0].Lifecycle != nil {
+		names = slices.Insert(names, 0, collections[0].Lifecycle.Member)
 	}
-	var own struct {
-		Status string `json:"status,case:ignore"`
-		State  string `json:"state,case:ignore"`
+	var members map[string]jsontext.Value
+	_ = json.Unmarshal(o.Value, &members) // it is stored as an object
+	for _, name := range names {
+		for member, value := range members {
+			var word string
+			if strings.EqualFold(member, name) && json.Unmarshal(value, &word) == nil && word != "" {
+				return word
+			}
+		}
 	}
-	if json.Unmarshal(o.Value, &own) == nil { // it may be no word
-		b.Status = refusal.Excerpt(secrets.Hide(cmp.Or(own.Status, own.State, b.Status)))
-	}
-	return b
+	return ""
 }
 
 // secretsOf returns a masker that knows what the sandbox's journal does.
@@ -74,14 +94,6 @@ func (m *Manager) secretsOf(sandbox string) *secret.Masker {
 		secrets.Note(part.slot.secrets()...)
 	}
 	return secrets
-}
-
-func (s *Sandbox) maskObjects(listed []api.Resource) {
-	secrets := s.manager.secretsOf(s.ID)
-	for i := range listed {
-		listed[i].ID = secret.HideID(listed[i].ID)
-		listed[i].Name = secrets.Hide(listed[i].Name)
-	}
 }
 
 // storedID returns the id of the object that is shown under this one.
@@ -149,11 +161,8 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
 	secrets := s.manager.secretsOf(s.ID)
 	for i := range stored.Items {
-		o := &stored.Items[i]
-		o.Status = s.manager.briefOf(s.ID, o, secrets).Status
-		page.Items = append(page.Items, o.Resource)
+		page.Items = append(page.Items, s.manager.shownAs(&stored.Items[i], secrets))
 	}
-	s.maskObjects(page.Items)
 	return page, nil
 }
 

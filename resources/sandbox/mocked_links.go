@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/userapi"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/db"
@@ -28,14 +28,16 @@ const (
 	maxRead = 16 << 20
 	// maxValues is how many of an object's values are looked at.
 	maxValues = 1000
+	// maxMembers is how many members with the same value are.
+	maxMembers = 20
 )
 
-// An object is one of the mock's, with its values by their text, each with the name of its member.
+// An object is one of the mock's, with its values by their text, each with the names of the members that have it.
 type object struct {
 	*objects.Object
 	brief  Brief
 	mock   *userapi.API // may be nil
-	values map[string]string
+	values map[string][]string
 }
 
 // storedObjects picks those that have not been deleted.
@@ -65,8 +67,8 @@ func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (a
 	return all, len(all) < len(rows), err
 }
 
-func valuesIn(value []byte) map[string]string {
-	values := map[string]string{}
+func valuesIn(value []byte) map[string][]string {
+	values := map[string][]string{}
 	for in := jsontext.NewDecoder(bytes.NewReader(value)); len(values) < maxValues; {
 		token, err := in.ReadToken()
 		if err != nil {
@@ -79,10 +81,11 @@ func valuesIn(value []byte) map[string]string {
 		}
 		text := token.String()
 		names := slices.DeleteFunc(slices.Collect(in.StackPointer().Tokens()), func(name string) bool {
-			return strings.Trim(name, "0123456789") == ""
+			return strings.Trim(name, digits) == ""
 		})
-		if field := strings.Join(names, "."); len(field) > len(values[text]) { // the longer name says more
-			values[text] = field
+		field := strings.Join(names, ".")
+		if len(values[text]) < maxMembers && !slices.Contains(values[text], field) {
+			values[text] = append(values[text], field)
 		}
 	}
 	return values
@@ -94,18 +97,42 @@ func OwnID(id string) string {
 	return own
 }
 
-// refersTo also returns the member that holds the id, if one does. A short id is in many members by chance, so it
-// counts only in one that is named after the target, in the same mock.
+// refersTo also returns the member that holds the id, if one does. A short id or a number is in many members by
+// chance, so it counts only in one that is named after the target, in the same mock.
 func (o object) refersTo(target object) (field string, refers bool) {
 	id := OwnID(target.ID)
-	noun := target.brief.Type
-	field = o.values[id]
-	named := o.mock == target.mock && strings.Contains(schema.Fold(field), noun[strings.LastIndex(noun, "_")+1:])
-	distinct := len(id) >= 8 && strings.ContainsAny(id, "0123456789")
-	if field == "" || !named && !distinct || id == OwnID(o.ID) && !strings.Contains(schema.Fold(field), schema.Fold(noun)) {
-		field = ""
+	nouns := strings.Split(target.brief.Type, "_")
+	isDistinct := len(id) >= 8 && strings.ContainsAny(id, digits) && strings.Trim(id, digits) != ""
+	if id == OwnID(o.ID) { // then it is the object's own, unless a member has the target's whole noun
+		isDistinct = false
+	} else {
+		nouns = nouns[len(nouns)-1:]
+	}
+	for _, member := range o.values[id] {
+		if isDistinct || o.mock == target.mock && isNamedAfter(member, nouns) {
+			field = member
+			break
+		}
 	}
 	return field, o.ID != target.ID && (field != "" || o.Under == target.ID || o.Owner == target.ID)
+}
+
+const digits = "0123456789"
+
+// isNamedAfter is true of pet, petId, petid, owner.pet_ids and pets.id for a pet, and not of carpet or petCount.
+func isNamedAfter(member string, noun []string) bool {
+	words := naming.Words(member)
+	for _, suffix := range append(naming.IDWords(), "", "name", "key", "ref", "slug", "number") {
+		wanted := strings.Join(noun, "") + suffix
+		ending := ""
+		for _, word := range slices.Backward(words) {
+			ending = naming.Singular(word) + ending
+			if ending == wanted {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // completeObject makes a detail of the object as its API has it.
@@ -117,6 +144,7 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 	}
 	o := found[0]
 	d.Noun = o.brief.Type
+	d.Listed = m.tallyOf(o.Object).Type
 	d.ID = o.brief.ID
 	d.Name = o.brief.Name
 	d.Status = o.brief.Status
@@ -126,7 +154,7 @@ func (m *Manager) completeObject(tx *core.Tx, d *Detail) error {
 	ids := []string{o.Under, o.Owner}
 	all, err := tx.Store.Briefs(storedObjects())
 	for _, other := range all {
-		if o.values[OwnID(other.ID)] != "" && len(ids) < maxValues {
+		if o.values[OwnID(other.ID)] != nil && len(ids) < maxValues {
 			ids = append(ids, other.ID)
 		}
 	}

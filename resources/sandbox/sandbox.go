@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,6 +27,9 @@ type Sandbox struct {
 	*local
 	manager *Manager
 }
+
+// Label is what people call the sandbox: its name, or else the start of its id.
+func (s *Sandbox) Label() string { return cmp.Or(s.Name, s.ID[:min(8, len(s.ID))]) }
 
 // Env is what a client needs to reach the sandbox on the server at baseURL.
 func (s *Sandbox) Env(baseURL string) map[string]string {

@@ -31,6 +31,7 @@ func mayBeID(text string) bool { return text != "" && len(text) <= longestID && 
 // Found is what a text names.
 type Found struct {
 	Resources  []Brief
+	Mentions   []Mention
 	Operations []FoundOperation
 	Requests   []FoundRequest
 	// Key and Message say that the sandbox has an idempotency key, or a message in its outbox, with that id.
@@ -50,12 +51,16 @@ type FoundRequest struct {
 }
 
 // Search finds what has the text as its id. In this sandbox it also finds a resource by its name, its IP address
-// or the start of its id, and requests by their key. The other sandboxes are searched if this one has nothing.
+// or the start of its id, and requests by their key. One that is gone is found while the journal has its requests.
+// The other sandboxes are searched if this one has nothing.
 func (s *Sandbox) Search(text string) (Found, error) {
 	if !mayBeID(text) {
 		return Found{}, nil
 	}
 	found, err := readValue(s, func(tx *core.Tx) (Found, error) { return s.manager.searchIn(tx, text) })
+	if err == nil && !found.Message {
+		err = s.addMentions(&found, text)
+	}
 	found.addRequests(s.ID, s.Journal, journal.Filter{RequestID: strings.ToLower(text)})
 	found.addRequests(s.ID, s.Journal, journal.Filter{Key: text})
 	if err != nil || found.Any() {
@@ -84,7 +89,7 @@ func (m *Manager) addFromAnywhere(f *Found, id string) error {
 
 // Any reports whether anything was found.
 func (f Found) Any() bool {
-	return len(f.Resources)+len(f.Operations)+len(f.Requests) > 0 || f.Key || f.Message
+	return len(f.Resources)+len(f.Mentions)+len(f.Operations)+len(f.Requests) > 0 || f.Key || f.Message
 }
 
 func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -19,6 +20,9 @@ func (m *Manager) SetUserAPIs(apis userapi.APIs, open func(*Sandbox) (*userapi.P
 	m.openPorts = open
 	m.operations = slices.Concat(apis.UpstreamOperations(), m.operations) // first, should one have a name of ours
 }
+
+// UserAPIs are those that [Manager.SetUserAPIs] was given.
+func (m *Manager) UserAPIs() userapi.APIs { return m.userAPIs }
 
 // A portSlot has a sandbox's ports from when they are first asked for. So a stored sandbox that nobody uses takes none.
 type portSlot struct {
@@ -107,11 +111,40 @@ func (m *Manager) mayBeUpstreams(operation string) bool {
 	return m.userAPIs.MayBeUpstreams(operation) && (i < 0 || all[i].Proxied)
 }
 
+// KindsFor returns the faults that can hit an operation. With nil it is one of an upstream that is not known yet.
+func (m *Manager) KindsFor(op *journal.Operation) []fault.Row {
+	rows := m.Kinds()
+	if op == nil || op.Proxied {
+		rows = proxy.Faults()
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row fault.Row) bool {
+		if op == nil {
+			return row.Kind == fault.NewFields // it needs a spec
+		}
+		return !row.AppliesTo(op)
+	})
+}
+
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
 	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
 	if slices.ContainsFunc(s.manager.Kinds(), is) && !slices.ContainsFunc(proxy.Faults(), is) {
 		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
 	}
-	armed, err := userapi.ArmUpstream(s.Wire, spec)
+	armed, err := userapi.ArmUpstream(s.Wire, spec, s.operationsWith(spec.Operation))
 	return armed, FaultError(err)
+}
+
+// operationsWith returns the operations among which an upstream's name must be, or nil if a request may yet bring it.
+// That is so for a method and a path, and for any name unless specs describe all that the upstreams take.
+func (s *Sandbox) operationsWith(name string) []*journal.Operation {
+	known := s.Operations()
+	lacksSpec := func(api *userapi.API) bool { return api.Spec == nil }
+	isDeclared := func(op *journal.Operation) bool { return op.IsNamed(name) && !op.Endpoint }
+	switch {
+	case slices.ContainsFunc(s.manager.Operations(), isDeclared):
+		return known
+	case strings.Contains(name, " /"), s.manager.HasEndpoint(), slices.ContainsFunc(s.manager.userAPIs, lacksSpec):
+		return nil
+	}
+	return known
 }

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,7 @@ func ContractText(c admin.Contract, uncalledToo bool) string {
 		return "No request has come with this sandbox's credentials.\n"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d of %d operations called, %s\n", c.Called, c.Operations, english.Plural(len(c.Violations)+c.Omitted, "violation", ""))
+	text.WriteString(contractSummary(c))
 	rows := [][]string{{"OPERATION", "API", "CALLS", "STATUSES"}}
 	for _, row := range c.Coverage {
 		if row.Calls > 0 || uncalledToo {
@@ -55,6 +56,25 @@ func ContractText(c admin.Contract, uncalledToo bool) string {
 		fmt.Fprintf(&text, "\n%d more were not kept.\n", c.Omitted)
 	}
 	return text.String()
+}
+
+// contractSummary counts only what a spec describes.
+func contractSummary(c admin.Contract) (text string) {
+	var operations, called int
+	for _, row := range c.Coverage {
+		if !slices.Contains(c.Unchecked, row.API) {
+			operations++
+			called += min(row.Calls, 1)
+		}
+	}
+	if operations > 0 || len(c.Unchecked) == 0 {
+		violations := english.Plural(len(c.Violations)+c.Omitted, "violation", "")
+		text = fmt.Sprintf("%d of %d operations called, %s\n", called, operations, violations)
+	}
+	for _, api := range c.Unchecked {
+		text += fmt.Sprintf("Nothing was checked for %s, which has no spec. Give serve its --spec.\n", visible.Text(api))
+	}
+	return text
 }
 
 func section(heading string, paragraphs ...string) string {

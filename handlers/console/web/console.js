@@ -121,6 +121,23 @@ document.getElementById("arm")?.addEventListener("formdata", ({ target, formData
   for (const label of target.querySelectorAll("[data-setting]")) if (!label.checkVisibility()) formData.delete(label.dataset.setting);
 });
 
+// It offers only the kinds that can hit the operation, once that is one of its list.
+function offerKinds(form) {
+  const known = [...form.operation.list.options].find(({ value }) => value === form.operation.value.trim());
+  for (const radio of form.kind) {
+    const label = radio.parentElement;
+    label.hidden = known ? !known.dataset.kinds.split(" ").includes(radio.value) : !label.hasAttribute("data-usual");
+  }
+  const offered = [...form.kind].filter((radio) => !radio.parentElement.hidden);
+  if (!offered.some((radio) => radio.checked)) offered[0].checked = true;
+}
+
+const faultForm = document.getElementById("arm");
+if (faultForm) {
+  faultForm.operation.addEventListener("input", () => offerKinds(faultForm));
+  addEventListener("pageshow", () => offerKinds(faultForm));
+}
+
 // A form acts once. A second click may come while the first is on its way, or on the page that it has led to.
 let sent = false;
 addEventListener("pageshow", () => (sent = false));

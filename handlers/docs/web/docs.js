@@ -1,5 +1,6 @@
 // Starts Swagger UI on the chosen spec, and searches all of them.
 import { formPlugin } from "./form.js";
+import { memoryPlugin } from "./memory.js";
 import { outcomePlugin, sendOnce } from "./outcome.js";
 import { relayTo } from "./relay.js";
 import { retryPlugin } from "./retry.js";
@@ -94,7 +95,8 @@ const ui = SwaggerUIBundle({
   // Our YAML has the paths in their author's order, which our JSON has lost.
   ...(userAPI ? { spec: await load(shown.name) } : { url: `${root}/docs/${shown.name}.yaml` }),
   plugins: [
-    searchPlugin, introPlugin, userAPI ? textPlugin : addressPlugin, schemaPlugin, formPlugin, retryPlugin(userAPI ? {} : classes),
+    searchPlugin, introPlugin, userAPI ? textPlugin : addressPlugin, schemaPlugin, formPlugin,
+    retryPlugin(userAPI ? {} : classes), memoryPlugin([sandbox, shown.name]),
     outcomePlugin({ root, sandbox, journalled: credentials !== null && shown.name !== "admin" }),
   ],
   validatorUrl: null,

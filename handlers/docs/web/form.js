@@ -13,9 +13,17 @@ function quoted(request) {
 
 // Swagger UI would fill each field with "string" or 0, at first and after Reset. Here only examples are filled in.
 function exampleOf(schema) {
-  const example = schema.get("example", "");
+  const example = schema?.get?.("example") ?? "";
   return typeof example === "object" ? JSON.stringify(example) : String(example);
 }
+
+// Swagger UI parses the text that it gets for a list.
+const sampleWith = ({ getSchemaObjectType }) => (schema) => {
+  const example = exampleOf(schema);
+  return getSchemaObjectType(schema) === "array" && !schema.get("example")?.push ? "[]" : example;
+};
+
+const isForm = ({ contentType, requestBody }) => (contentType || requestBody.get("content")?.keySeq().first()) === formType;
 
 export const formPlugin = ({ React, fn: { buildRequest, execute } }) => ({
   fn: {
@@ -25,7 +33,8 @@ export const formPlugin = ({ React, fn: { buildRequest, execute } }) => ({
   statePlugins: {
     oas3: {
       wrapSelectors: {
-        selectDefaultRequestBodyValue: (original, { specSelectors }) => (state, path, method) => {
+        selectDefaultRequestBodyValue: (original, { specSelectors, oas3Selectors }) => (state, path, method) => {
+          if (oas3Selectors.requestContentType(path, method) !== formType) return original(path, method);
           const fields = specSelectors.specResolvedSubtree(["paths", path, method, "requestBody", "content", formType, "schema", "properties"]);
           return fields ? JSON.stringify(fields.map(exampleOf)) : original(path, method);
         },
@@ -34,10 +43,11 @@ export const formPlugin = ({ React, fn: { buildRequest, execute } }) => ({
   },
   wrapComponents: {
     RequestBody: (Body) => (props) => {
-      if (!props.isExecute || !props.requestBody.hasIn(["content", formType])) return React.createElement(Body, props);
+      const hasFields = props.requestBody.getIn(["content", formType, "schema", "properties"])?.size > 0;
+      if (!props.isExecute || !isForm(props) || !hasFields) return React.createElement(Body, props);
       // An empty field is sent only if the reader asks.
       const requestBodyInclusionSetting = { get: (field) => props.requestBodyInclusionSetting.get(field, false) };
-      return React.createElement(Body, { ...props, requestBodyInclusionSetting, fn: { ...props.fn, getSampleSchema: exampleOf } });
+      return React.createElement(Body, { ...props, requestBodyInclusionSetting, fn: { ...props.fn, getSampleSchema: sampleWith(props.fn) } });
     },
     // A field such as TemplateBody holds a whole document. Swagger UI passes a field's name as its description.
     JsonSchema_string: (Line) => (props) =>

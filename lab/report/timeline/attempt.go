@@ -28,6 +28,8 @@ type Attempt struct {
 	ShowKey bool
 	Fault   string
 	Lost    bool
+	// Sent is that of the [Options].
+	Sent string
 	// Server is what the server did, and Client what the client saw.
 	Server, Client Side
 	// JobID is the id of the operation that the attempt started. Ending is set if that has not succeeded.
@@ -45,7 +47,12 @@ type Side struct {
 	Mark   Mark
 	Status int
 	Note   string
+	// ID is that of what an API of the user's made, or gave back again.
+	ID string
 }
+
+// ShortID is for where there is little room.
+func (s Side) ShortID() string { return Shorten(s.ID) }
 
 // A Message is a request or a response, masked. One that never was has no Line.
 type Message struct {

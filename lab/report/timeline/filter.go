@@ -1,11 +1,8 @@
 package timeline
 
 import (
-	"bytes"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -31,11 +28,13 @@ func Outcomes() []Outcome {
 // A Filter picks the requests that have an attempt that fits it, and shows all of their attempts. A zero
 // field picks all.
 type Filter struct {
-	// Operation need only be part of the attempt's, and Key must be all of it. Neither minds case.
+	// Operation need only be part of the attempt's, unless IsWholeName. Key must be all of it. Neither minds case.
 	Operation, Key string
+	IsWholeName    bool
 	Outcome        string
-	// Resource is the id of something that the attempt made, addressed or named.
-	Resource string
+	// Resource is the id of something that the attempt changed or, unless ChangesOnly, addressed.
+	Resource    string
+	ChangesOnly bool
 	// Request is the seq of an attempt, which is then shown open.
 	Request    int64
 	WritesOnly bool
@@ -53,23 +52,17 @@ func (f *Filter) fits(e *journal.Entry) bool {
 		(!f.WritesOnly || e.Operation.Writes()) &&
 		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e) || f.Outcome == held && isHeld(e)) &&
 		(f.Key == "" || strings.EqualFold(e.Key, f.Key) || strings.EqualFold(e.SecondKey, f.Key)) &&
-		(f.Operation == "" || strings.Contains(strings.ToLower(e.Operation.ID), strings.ToLower(f.Operation))) &&
-		(f.Resource == "" || concerns(e, f.Resource))
+		(f.Operation == "" || f.fitsOperation(e.Operation)) &&
+		(f.Resource == "" || slices.Contains(e.Changed, f.Resource) || !f.ChangesOnly && addresses(e, f.Resource))
 }
 
-// concerns reports whether the request addressed the resource, made it, or named it in the body of a write.
-func concerns(e *journal.Entry, id string) bool {
-	segments := "/" + strings.Trim(id, "/") + "/"
-	return strings.Contains(e.Path+"/", segments) || strings.HasSuffix("/"+e.Target+"/", segments) ||
-		e.Operation.Writes() && names(e.Request.Body, path.Base(id)) ||
-		slices.ContainsFunc(e.Effects, func(effect journal.Effect) bool { return effect.ID == id || effect.Ref() == id })
-}
-
-// names reports whether JSON or a form has the id as a value. A short one counts only in quotes, or any 1 would.
-func names(body []byte, id string) bool {
-	if len(id) < 4 || !bytes.Contains(body, []byte(id)) {
-		return bytes.Contains(body, []byte(`"`+id+`"`))
+func (f *Filter) fitsOperation(op *journal.Operation) bool {
+	if f.IsWholeName {
+		return op.IsNamed(f.Operation) || op.Declared().IsNamed(f.Operation)
 	}
-	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`":,[]{}=&`, r) }
-	return slices.Contains(strings.FieldsFunc(string(body), separates), id)
+	return strings.Contains(strings.ToLower(op.ID), strings.ToLower(f.Operation))
+}
+
+func addresses(e *journal.Entry, id string) bool {
+	return strings.HasSuffix("/"+e.Target, "/"+strings.TrimPrefix(id, "/"))
 }

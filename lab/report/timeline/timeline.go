@@ -45,6 +45,8 @@ type Options struct {
 	// Open has the ids of the attempts and findings that the reader has open. They are drawn whatever would
 	// fold them, filter them out or put them on another page.
 	Open []string
+	// Sent says, by seq, how a method came to send each request that is its own.
+	Sent map[int64]string
 	// Address is the address of a page whose Filter.Request is seq. Without it, links stay within the page.
 	Address func(seq int64) string
 }
@@ -226,9 +228,14 @@ func (b *builder) request(g group) Request {
 			continue
 		}
 		a := newAttempt(g, i)
-		a.ID, a.Open, a.ShowKey, a.Folded = b.id(e.Seq), i == focus, !oneKey, folded
+		a.ID = b.id(e.Seq)
+		a.Open = i == focus
+		a.ShowKey = !oneKey
+		a.Folded = folded
+		a.Sent = b.Sent[e.Seq]
 		if b.unproven[e.Seq] && e.Committed && slices.ContainsFunc(g[:i], (*journal.Entry).MayHaveRun) {
-			a.Server = Side{Mark: outcomeMark(journal.Unknown), Status: e.Status, Note: "it may have run again"}
+			a.Server.Mark = outcomeMark(journal.Unknown)
+			a.Server.Note = "it may have run again"
 		}
 		if folded > 0 && b.Address != nil {
 			a.FoldedHref = b.link(g[i-1].Seq).Href

@@ -74,7 +74,7 @@ func isLost(e *journal.Entry) bool {
 func isHeld(e *journal.Entry) bool { return e.Fault != "" && (e.Working || e.Delivery == "") }
 
 func serverSide(e *journal.Entry) Side {
-	side := Side{Mark: outcomeMark(e.Outcome), Status: e.Status}
+	side := Side{Mark: outcomeMark(e.Outcome), Status: e.Status, ID: madeID(e)}
 	switch {
 	case e.Outcome == "" && isHeld(e):
 		side.Mark.Word = held
@@ -90,6 +90,16 @@ func serverSide(e *journal.Entry) Side {
 		side.Note = "no effect"
 	}
 	return side
+}
+
+// madeID is empty for our own APIs, whose duplicates are counted and need no id to be seen.
+func madeID(e *journal.Entry) string {
+	for _, effect := range e.Effects {
+		if e.Operation.UserAPI && effect.Kind == journal.Resource {
+			return effect.ID
+		}
+	}
+	return e.ReturnedID
 }
 
 func clientSide(e *journal.Entry) Side {
