@@ -1,8 +1,13 @@
 package browser_test
 
 import (
+	"fmt"
+	"hash/crc32"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,4 +52,33 @@ func TestTheReportOfACheckIsOneFileWithTheGridAndTimelines(t *testing.T) {
 	assert.Contains(t, b.everything(), "User-Agent: "+markup("argument"))
 	assert.Zero(t, eval[int](b, `document.querySelectorAll("script, link, img, [src]").length + performance.getEntriesByType("resource").length`))
 	assert.NotContains(t, eval[string](b, "document.documentElement.outerHTML"), "pc_")
+}
+
+func TestTheReportOfAProbeSaysWhatItsTextDoes(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "curl")
+	browser(t) // which may skip
+	replaysAnyBody := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusCreated)
+		fmt.Fprintf(w, `{"id": "ord_%x"}`, crc32.ChecksumIEEE([]byte(r.Header.Get("Idempotency-Key"))))
+	}))
+	t.Cleanup(replaysAnyBody.Close)
+	const order = `curl -fsS "$ONCEPLANE_API_URL/orders" -H "Idempotency-Key: key-$$" -H 'Content-Type: application/json' -d '{"amount": 5}'`
+	dir := t.TempDir()
+	result := rig.Run(t, "probe", "--upstream", replaysAnyBody.URL, "--experiment=replay,mismatch",
+		"--html", filepath.Join(dir, "report.html"), "--", "sh", "-c", order)
+	require.Contains(t, result.Stdout, "Warning: a key with another body", result.Stderr)
+
+	b := open(t, "file://"+dir, "/report.html")
+	b.shows(".grid td .warn.mark", "held, with a warning")
+	b.shows("#causes > li", "Warning A key with another body gets the first response")
+	notes := regexp.MustCompile(`(sent|got): +(.*?)( +<- the flaw)?\n`).FindAllStringSubmatch(result.Stdout, -1)
+	require.NotEmpty(t, notes)
+	for _, note := range notes {
+		assert.Contains(t, b.texts("#causes")[0], note[1]+": "+note[2])
+	}
+	b.click(".grid td a.warn")
+	assert.NotEmpty(t, b.texts(".attempt .sent"))
+	b.checkLayout("report-probe")
 }

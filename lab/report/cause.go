@@ -94,11 +94,7 @@ func (p *page) cause(report *run.Report, c *cause) {
 	}
 	p.requests(r, problem)
 
-	why := problem.Message
-	if problem.Cost != "" {
-		why, _, _ = strings.Cut(why, " Cost: ") // the verdict's own count, which the line above has bettered
-	}
-	p.field("Why", why)
+	p.field("Why", why(problem))
 	if problem.Cause != "" {
 		p.field("Cause", problem.Cause)
 	}
@@ -112,8 +108,21 @@ func (p *page) cause(report *run.Report, c *cause) {
 		p.output(r)
 	}
 	if len(c.others) > 0 {
-		p.field("Also in", english.Plural(len(c.others), "more run", "")+": "+listRuns(c.others))
+		p.field("Also in", alsoIn(c))
 	}
+}
+
+// why leaves out the verdict's own count of the damage, which the problem's Cost has bettered.
+func why(problem *run.Problem) string {
+	if problem.Cost == "" {
+		return problem.Message
+	}
+	message, _, _ := strings.Cut(problem.Message, " Cost: ")
+	return message
+}
+
+func alsoIn(c *cause) string {
+	return english.Plural(len(c.others), "more run", "") + ": " + listRuns(c.others)
 }
 
 // offers puts each set of flags on a line of its own, however long, so that it can be pasted.

@@ -39,11 +39,19 @@ func newGrid(report *run.Report) *grid {
 			g.Rows = append(g.Rows, gridRow{r.Operation, make([]*run.Run, len(g.Scenarios))})
 		}
 		cell := &g.Rows[len(g.Rows)-1].Cells[slices.Index(g.Scenarios, r.Scenario)]
-		if *cell == nil || report.Method.Rank(r.Outcome) < report.Method.Rank((*cell).Outcome) {
+		if *cell == nil || isWorse(report, r, *cell) {
 			*cell = r
 		}
 	}
 	return g
+}
+
+// isWorse goes by the outcome, and then by whether there is a warning.
+func isWorse(report *run.Report, r, other *run.Run) bool {
+	if r.Outcome == other.Outcome {
+		return len(r.Problems) > 0 && len(other.Problems) == 0
+	}
+	return report.Method.Rank(r.Outcome) < report.Method.Rank(other.Outcome)
 }
 
 func word(r *run.Run) string {

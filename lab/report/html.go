@@ -59,10 +59,11 @@ func HTML(w io.Writer, report *run.Report) error {
 	}
 	v.Grid = newGrid(report)
 	v.Accepted = acceptances(report)
+	v.RuleWarnings = ruleWarnings(report)
 	v.Warnings = report.Warnings()
 	v.HowToAccept, v.ToAccept = entriesToPaste(report)
 	for _, c := range causes(report) {
-		v.Causes = append(v.Causes, htmlCause{c.problem, v.View(c.run), len(c.others)})
+		v.Causes = append(v.Causes, newHTMLCause(report, c, v.View(c.run)))
 	}
 	return t.Execute(w, v)
 }
@@ -76,6 +77,7 @@ type htmlReport struct {
 	Conclusions, Untested []string
 	Grid                  *grid
 	Causes                []htmlCause
+	RuleWarnings          []*ruleWarning
 	Accepted              []*acceptance
 	HowToAccept           string
 	ToAccept, Warnings    []string
@@ -87,12 +89,6 @@ type htmlReport struct {
 // View returns how the page shows a run.
 func (v htmlReport) View(r *run.Run) *htmlRun {
 	return v.Runs[slices.IndexFunc(v.Runs, func(h *htmlRun) bool { return h.Run == r })]
-}
-
-type htmlCause struct {
-	*run.Problem
-	Run    *htmlRun
-	Others int
 }
 
 type htmlRun struct {
@@ -120,7 +116,7 @@ func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
 	if r.Service != nil {
 		h.ServiceOutput = visibleOutput(r.Service.Output)
 	}
-	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true})
+	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true, Sent: r.Sent})
 	return h
 }
 
@@ -168,6 +164,8 @@ func runMark(report *run.Report, r *run.Run) timeline.Mark {
 		return timeline.Mark{Sign: "✕", Word: word(r), Tone: "bad"}
 	case r.Outcome == "", r.Outcome == run.NotTested:
 		return timeline.Mark{Sign: "–", Word: word(r), Tone: "plain"}
+	case r.Outcome == report.Method.Good && len(r.Problems) > 0:
+		return timeline.Mark{Sign: "!", Word: word(r) + ", with a warning", Tone: "warn"}
 	case r.Outcome == report.Method.Good:
 		return timeline.Mark{Sign: "✓", Word: word(r), Tone: "good"}
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -83,45 +82,6 @@ func Text(report *run.Report, style Style) string {
 		p.line(span{text: basis(report)})
 	}
 	return p.String()
-}
-
-// warnings shows each rule that only warned once, unless a failure has more to say about the same run.
-func (p *page) warnings(report *run.Report) {
-	type warning struct {
-		*verdict.Finding
-		run        *run.Run
-		operations []string
-	}
-	var all []*warning
-	for _, r := range report.EveryRun() {
-		for i := range r.Findings {
-			f := &r.Findings[i]
-			_, inGrid := report.Method.Row(run.Outcome(f.Rule))
-			isToldOtherwise := r.Fails && r != &report.Clean || r.Outcome == run.Accepted
-			if f.Severity != verdict.Warning || f.Ignored || f.Unproven() || inGrid || isToldOtherwise {
-				continue
-			}
-			at := slices.IndexFunc(all, func(w *warning) bool { return w.Rule == f.Rule })
-			if at < 0 {
-				at = len(all)
-				all = append(all, &warning{Finding: f, run: r})
-			}
-			if !slices.Contains(all[at].operations, f.Operation) {
-				all[at].operations = append(all[at].operations, f.Operation)
-			}
-		}
-	}
-	for _, w := range all {
-		p.paragraph(span{"Warning: ", yellow}, span{w.Title(), bold})
-		p.field("Why", fmt.Sprintf("In %s: %s", name(w.run), w.Message))
-		p.field("Fix", w.Fix)
-		p.field("Rule", w.Rule+", on "+strings.Join(w.operations, ", "))
-		p.line()
-	}
-	for _, warning := range report.Warnings() {
-		p.paragraph(span{"Warning: ", yellow}, span{text: warning})
-		p.line()
-	}
 }
 
 func (p *page) summary(report *run.Report) {
