@@ -89,6 +89,7 @@ func (m *Masker) quote(text string, spans []span) string {
 	var word strings.Builder
 	done := 0
 	for _, s := range merged(append(spans, find(text, m.Known())...)) {
+		s = withinExpansion(text, s)
 		if s.start > done {
 			word.WriteString(shellescape.Quote(text[done:s.start]))
 		}

@@ -24,9 +24,9 @@ func TestACommandHasAVariableInPlaceOfEachSecret(t *testing.T) {
 		"sh|-c|PGPASSWORD=x psql; mysql -p'a b' shop":    `sh -c PGPASSWORD="$PGPASSWORD"' psql; mysql -p'"'"''"$PASSWORD"''"'"' shop'`,
 		"app|https://chat.test/api/webhooks/1/aB3dE5fG":  `app https://chat.test/api/webhooks/1/"$WEBHOOK"`,
 
-		`sh|-c|curl -H "${LOGIN:-Authorization: Bearer x}"`:           `sh -c 'curl -H "${LOGIN:-Authorization: Bearer '"$AUTHORIZATION"'}"'`,
-		`sh|-c|curl -H "Authorization: Bearer $TOKEN" --password $PW`: `sh -c 'curl -H "Authorization: Bearer $TOKEN" --password $PW'`,
-		"app|--token|{token}|--password-file|p|--idempotency-key|k|":  `app --token '{token}' --password-file p --idempotency-key k ''`,
+		`sh|-c|curl -H "${LOGIN:-Authorization: Bearer token-of-ann}"`: `sh -c 'curl -H "${LOGIN:-Authorization: Bearer '"$AUTHORIZATION"'}"'`,
+		`sh|-c|curl -H "Authorization: Bearer $TOKEN" --password $PW`:  `sh -c 'curl -H "Authorization: Bearer $TOKEN" --password $PW'`,
+		"app|--token|{token}|--password-file|p|--idempotency-key|k|":   `app --token '{token}' --password-file p --idempotency-key k ''`,
 	} {
 		assert.Equal(t, want, secret.NewMasker().QuoteCommand(strings.Split(arguments, "|")))
 	}
