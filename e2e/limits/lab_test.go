@@ -13,6 +13,7 @@ import (
 	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/handlers/admin"
 	"github.com/onceplane/onceplane/internal/testenv"
+	"github.com/onceplane/onceplane/lab/journal"
 )
 
 func (c *client) advance(seconds int) *rig.Answer {
@@ -75,7 +76,7 @@ var labProbes = map[string]probe{
 func TestPastTheJournalsSizeTheVerdictIsInconclusive(t *testing.T) {
 	t.Parallel()
 	c, rows := newClient(t, rig.Shared(t)), limits(t)
-	body := rows["Lab: Body in the journal"].most
+	body := journal.MaxBody
 	fitting := rows["Lab: Journal of a sandbox"].most / (2 * body) // the answer repeats the request
 	write := func(times int) {
 		for range times {
