@@ -41,7 +41,7 @@ type API interface {
 	Fail(w http.ResponseWriter, c *Call, err error)
 }
 
-// A apiWithSecrets is an [API] whose credentials are not ours, so the journal does not know them by itself.
+// An apiWithSecrets is an [API] whose credentials are not ours, so the journal does not know them by itself.
 type apiWithSecrets interface{ Secrets(*Call) *secret.Masker }
 
 // A Call is one request on its way.

@@ -123,8 +123,10 @@ func (p *pipeline) identify(c *Call, header http.Header) error {
 	var unread error
 	c.RawBody, c.Body, unread = ReadBody(c.Request, p.MaxBody)
 	if cut, ok := errors.AsType[*incompleteBody](unread); ok {
-		c.Entry.Incomplete, c.Body = true, cut.start // it is refused, but its headers may still say whose it is
-		if cut.timedOut {                            // net/http cancels the context then too, which would pass for a hang-up
+		c.Entry.Incomplete = true
+		c.Body = cut.start // it is refused, but its headers may still say whose it is
+		// net/http cancels the context then too, which would pass for a hang-up
+		if cut.timedOut {
 			c.Request = c.Request.WithContext(context.WithoutCancel(c.Request.Context()))
 		}
 	} else if unread != nil {
@@ -140,7 +142,8 @@ func (p *pipeline) identify(c *Call, header http.Header) error {
 // serve has the request once the wire has let it through.
 func (p *pipeline) serve(out *wire.Response, c *Call) error {
 	c.meetFault()
-	if wait := c.sandbox.Throttle(); wait > 0 {
+	wait := c.sandbox.Throttle()
+	if wait > 0 {
 		out.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
 		return refusal.RateLimited.Errorf("The sandbox's rate limit is %g requests a second. Retry after %s.", c.Sandbox.Limits.PerSecond, wait)
 	}
@@ -224,7 +227,8 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 	tx.Request.Operation = c.Operation.ID
 	tx.Request.Principal = c.Principal
 	c.handled = true
-	if r := withBody(ctx, c.Request, c.Body); c.fault.aroundHandler == nil {
+	r := withBody(ctx, c.Request, c.Body)
+	if c.fault.aroundHandler == nil {
 		p.API.ServeHTTP(w, r)
 	} else {
 		c.handleUnderFault(w, r, tx)
@@ -236,6 +240,7 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 
 func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {
 	r = r.WithContext(ctx)
-	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.ContentLength = int64(len(body))
 	return r
 }

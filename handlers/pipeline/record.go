@@ -94,7 +94,8 @@ func (c *Call) log(began time.Time) {
 	if c.Entry.Fault != "" {
 		c.Note(slog.String("fault", c.Entry.Fault))
 	}
-	if p := c.pipeline; p.Observe != nil {
+	p := c.pipeline
+	if p.Observe != nil {
 		status := cmp.Or(c.Entry.SentStatus, c.Entry.Status, http.StatusServiceUnavailable) // the last, if it died unanswered
 		p.Observe(p.Name, operation, string(cmp.Or(c.Entry.Outcome, journal.Rejected)), status, time.Since(began))
 	}

@@ -40,7 +40,8 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	for _, flag := range given {
 		f.overrule("", flag, flag == "env")
 	}
-	if _, isProbe := flags.(*probe.Options); isProbe && options.Service.URL != "" && !options.API.Given() {
+	_, isProbe := flags.(*probe.Options)
+	if isProbe && options.Service.URL != "" && !options.API.Given() {
 		f.giveHintsToService(options)
 	}
 	options.APIs, err = f.apis(&options.API)
@@ -79,7 +80,8 @@ func profiles() (checking, probing *run.Profile) {
 // dropNamesOfOtherMethod lets one accept, one skip and one ignore serve both check and probe.
 func (f *File) dropNamesOfOtherMethod(flags any, options *run.Options, given []string) {
 	own, other := profiles()
-	if _, isProbe := flags.(*probe.Options); isProbe {
+	_, isProbe := flags.(*probe.Options)
+	if isProbe {
 		own, other = other, own
 	}
 	options.Accept = slices.DeleteFunc(valueOf[[]run.Acceptance](f, "accept"), func(entry run.Acceptance) bool {

@@ -127,7 +127,8 @@ func (h *Hit) Done() {
 		h.fault.taken--
 	}
 	h.ended = true
-	if i := slices.Index(t.held, h); i >= 0 {
+	i := slices.Index(t.held, h)
+	if i >= 0 {
 		t.held = slices.Delete(t.held, i, i+1)
 		h.fault.Held--
 		close(h.done)

@@ -62,7 +62,9 @@ func (s *Spec) resolve(rows []Row, operations []*journal.Operation) (Row, error)
 	if err := cmp.Or(s.checkOperation(&row, operations), s.checkSettings(&row)); err != nil {
 		return row, err
 	}
-	s.Times, s.Status, s.Code = cmp.Or(s.Times, 1), cmp.Or(s.Status, row.Status), cmp.Or(s.Code, row.Code)
+	s.Times = cmp.Or(s.Times, 1)
+	s.Status = cmp.Or(s.Status, row.Status)
+	s.Code = cmp.Or(s.Code, row.Code)
 	if s.Status == http.StatusTooManyRequests {
 		row.RetryAfter = 1
 	}

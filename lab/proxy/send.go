@@ -41,7 +41,8 @@ func (w *Write) send(ctx context.Context, label string, r *Request, transport ht
 	c := w.call.newCall(w.httpRequest(ctx, r), spoolOf(r.Body))
 	c.probeTransport = transport
 	c.entry.Fault = label
-	if own := w.call.entry; own.KeyName != "" && c.entry.Operation.Writes() {
+	own := w.call.entry
+	if own.KeyName != "" && c.entry.Operation.Writes() {
 		c.entry.Key = own.Key
 		c.entry.KeyName = own.KeyName
 	}

@@ -130,7 +130,8 @@ func Build(entries []journal.Entry, findings []verdict.Finding, o Options) View 
 			case o.Limit > 0 && len(page) == o.Limit:
 				view.Older = page[o.Limit-1].last().Seq
 			default:
-				page, onPage = append(page, g), true
+				page = append(page, g)
+				onPage = true
 			}
 		}
 		if onPage || slices.ContainsFunc(g, b.isOpen) {
@@ -149,7 +150,8 @@ func (g group) last() *journal.Entry { return g[len(g)-1] }
 func foldReads(groups [][]*journal.Entry) []group {
 	folded := make([]group, 0, len(groups))
 	for _, g := range groups {
-		if n := len(folded) - 1; n >= 0 && isPlainRead(g[0]) && isPlainRead(folded[n][0]) &&
+		n := len(folded) - 1
+		if n >= 0 && isPlainRead(g[0]) && isPlainRead(folded[n][0]) &&
 			g[0].Operation == folded[n][0].Operation && g[0].Path == folded[n][0].Path {
 			folded[n] = append(folded[n], g...)
 			continue
@@ -199,7 +201,8 @@ func (b *builder) opens(f *verdict.Finding) bool {
 func (b *builder) finding(f verdict.Finding) Finding {
 	shown := Finding{Finding: f, ID: b.findingID(&f), Open: b.opens(&f), Mark: ruleMark(&f), MoreLinks: max(0, len(f.Requests)-maxLinks)}
 	for _, seq := range f.Requests[:len(f.Requests)-shown.MoreLinks] {
-		shown.Links, b.linked[seq] = append(shown.Links, b.link(seq)), true
+		shown.Links = append(shown.Links, b.link(seq))
+		b.linked[seq] = true
 	}
 	return shown
 }
@@ -216,14 +219,16 @@ func (b *builder) request(g group) Request {
 		r.Key = first.Key
 	}
 	focus := slices.IndexFunc(g, func(e *journal.Entry) bool { return e.Seq == b.Filter.Request })
-	folded, singled := 0, b.Filter.singlesOut(g)
+	folded := 0
+	singled := b.Filter.singlesOut(g)
 	for i, e := range g {
 		for _, rule := range b.rules[e.Seq] {
 			if !slices.Contains(r.Rules, rule) {
 				r.Rules = append(r.Rules, rule)
 			}
 		}
-		if picked := singled && b.Filter.fits(e); !picked && !b.shows(g, i, focus) {
+		picked := singled && b.Filter.fits(e)
+		if !picked && !b.shows(g, i, focus) {
 			folded++
 			continue
 		}
@@ -240,7 +245,8 @@ func (b *builder) request(g group) Request {
 		if folded > 0 && b.Address != nil {
 			a.FoldedHref = b.link(g[i-1].Seq).Href
 		}
-		r.Attempts, folded = append(r.Attempts, a), 0
+		r.Attempts = append(r.Attempts, a)
+		folded = 0
 	}
 	return r
 }

@@ -133,7 +133,8 @@ func cost(g group) string {
 	counts := map[string]int{}
 	for _, e := range g {
 		for _, effect := range e.Effects {
-			if counts[effect.Noun]++; counts[effect.Noun] == 1 {
+			counts[effect.Noun]++
+			if counts[effect.Noun] == 1 {
 				nouns = append(nouns, effect.Noun)
 			}
 		}
@@ -152,7 +153,8 @@ func summary(g group, unproven bool) string {
 	if unproven {
 		return fmt.Sprintf("%d attempts, result unknown", len(g))
 	}
-	if made := cost(g); made != "" {
+	made := cost(g)
+	if made != "" {
 		return fmt.Sprintf("%d attempts, %s", len(g), made)
 	}
 	return fmt.Sprintf("%d attempts", len(g))
@@ -198,7 +200,8 @@ func Duration(d time.Duration) string {
 
 func twoUnits(d, large time.Duration, largeName string, small time.Duration, smallName string) string {
 	text := fmt.Sprintf("%d %s", d/large, largeName)
-	if rest := d % large / small; rest > 0 {
+	rest := d % large / small
+	if rest > 0 {
 		text += fmt.Sprintf(" %d %s", rest, smallName)
 	}
 	return text
