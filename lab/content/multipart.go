@@ -12,9 +12,10 @@ import (
 const (
 	maxParts    = 10_000
 	maxPartName = 1 << 10
+	shortField  = 1 << 10
 )
 
-// parseMultipart keeps the text of fields, up to MaxParsed in all. Of files and further fields it keeps a digest.
+// parseMultipart keeps the text of fields, up to MaxParsed in all. Of files and further long fields it keeps a digest.
 func parseMultipart(body io.Reader, boundary string) (*Node, error) {
 	parts := multipart.NewReader(body, boundary)
 	root := &Node{Kind: Form}
@@ -41,13 +42,17 @@ func readPart(part *multipart.Part, room int) (*Node, error) {
 	name := part.FormName()
 	n := &Node{Name: strings.Clone(name[:min(len(name), maxPartName)])}
 	hash := sha256.New()
+	room = max(room, shortField)
 	if part.FileName() == "" {
 		text, err := io.ReadAll(io.LimitReader(part, int64(room)+1))
+		hash.Write(text)
+		if len(text) > shortField && len(text) <= room {
+			n.digest = hex.EncodeToString(hash.Sum(nil))
+		}
 		if len(text) <= room {
 			n.Value = string(text)
 			return n, err
 		}
-		hash.Write(text)
 	}
 	_, err := io.Copy(hash, part)
 	hash.Write([]byte(part.FileName()))

@@ -4,6 +4,7 @@
 package content
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -19,7 +20,11 @@ type Node struct {
 	Children []*Node
 
 	source source
+	digest string // of a long field of a multipart body
 }
+
+// Compared is what stands for the value in a fingerprint. Those are stored, so it must not change.
+func (n *Node) Compared() string { return cmp.Or(n.digest, n.Value) }
 
 // A Kind says what a [Node] is.
 type Kind byte

@@ -50,7 +50,7 @@ func writeCanonical(w io.Writer, n *content.Node, leftOut map[*content.Node]bool
 		return
 	}
 	isLiteral := n.Kind == content.Number || n.Kind == content.Bool || n.Kind == content.Null
-	fmt.Fprintf(w, "(%q %q %t", n.Name, n.Value, isLiteral)
+	fmt.Fprintf(w, "(%q %q %t", n.Name, n.Compared(), isLiteral)
 	byName := func(a, b *content.Node) int { return strings.Compare(a.Name, b.Name) }
 	for _, child := range slices.SortedStableFunc(slices.Values(n.Children), byName) {
 		writeCanonical(w, child, leftOut)

@@ -227,3 +227,18 @@ func TestAnIDThatIsACredentialIsHiddenAndStillCounted(t *testing.T) {
 	s.enter("DELETE /keys/HUSH1", 204, "", "")
 	assert.Equal(t, []string{second.ReturnedID}, s.Existing())
 }
+
+// The mock stores a fingerprint with each key. These are the ones that the first release stored.
+func TestTheFingerprintOfAMultipartBodyNeverChanges(t *testing.T) {
+	s := newSubject(t, infer.Hints{})
+	const field = "--b\r\nContent-Disposition: form-data; name=%q\r\n\r\n%s\r\n"
+	for length, want := range map[int]string{
+		1024:    "c9add99238677c0656507809518842cb1a7f6dcd819bd5f7884b4956ce57b60c",
+		1025:    "b7cc6c0f59efd37147d6e4855d91c88a10a55a74906b7ef1659556212055b041",
+		2 << 20: "59353e6594b2cb0818c6a5cccaee468540d657807ba41ce685625c8ea700a94e",
+	} {
+		body := fmt.Sprintf(field+field+"--b--\r\n", "note", strings.Repeat("x", length), "to", "Ann")
+		request := "POST /notes | " + body + " | Content-Type: multipart/form-data; boundary=b"
+		assert.Equal(t, want, s.describe(request).Fingerprint, length)
+	}
+}
