@@ -111,7 +111,7 @@ func (c *checker) check(s *Schema, value any) (flaw *refusal.FieldError) {
 }
 
 func (c *checker) fits(s *Schema, value any) bool {
-	if s == nil {
+	if s == nil || value == (Absent{}) {
 		return true
 	}
 	c.steps++

@@ -12,6 +12,7 @@ import (
 type conjunction struct {
 	parts    []*source.Node
 	decided  []*source.Node // the lists of choices of which one is among the parts
+	chosen   []*source.Node // the parts that came with those choices
 	name     string
 	nullable bool
 }
@@ -62,10 +63,47 @@ func (c *conjunction) openChoices() (owner, list *source.Node) {
 func (c *conjunction) decide(list, choice *source.Node) conjunction {
 	next := conjunction{decided: append(slices.Clone(c.decided), list)}
 	next.add(choice) // first, so that its examples and name come before the shared ones
+	next.chosen = slices.Concat(c.chosen, next.parts)
 	for _, part := range c.parts {
 		next.add(part)
 	}
 	return next
+}
+
+// hasRivalTags reports whether two of its choices exclude each other, by the words that they allow a required member.
+func (c *conjunction) hasRivalTags() bool {
+	allowed := map[string][]string{} // by the member's name
+	for _, n := range c.chosen {
+		for _, p := range n.Own("properties").Members() {
+			words := wordsIn(p.Get("enum"), p.Get("const"))
+			before := allowed[p.Name]
+			isShared := func(word string) bool { return slices.Contains(before, word) }
+			switch {
+			case words == nil:
+			case before == nil:
+				allowed[p.Name] = words
+			case !slices.ContainsFunc(words, isShared) && c.requires(p.Name):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *conjunction) requires(name string) bool {
+	return slices.ContainsFunc(c.parts, func(n *source.Node) bool { return slices.Contains(wordsIn(n.Own("required")), name) })
+}
+
+// wordsIn takes strings, and lists of them.
+func wordsIn(nodes ...*source.Node) (words []string) {
+	for _, n := range nodes {
+		for _, one := range append([]*source.Node{n}, n.Items()...) {
+			if one.Is(source.String) {
+				words = append(words, one.Text())
+			}
+		}
+	}
+	return words
 }
 
 // nameOf is empty for a node that refers to nothing.

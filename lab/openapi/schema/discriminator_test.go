@@ -26,6 +26,7 @@ const (
 
 func TestADiscriminatorPicksTheSchema(t *testing.T) {
 	t.Parallel()
+	const inherited = `{oneOf: [$ref: "#/definitions/Dog", $ref: "#/definitions/Cat"]}`
 	const withDefault = `{` + shapes + `, discriminator: {propertyName: kind, defaultMapping: Box}}`
 	for _, c := range []struct{ schema, value, flaw string }{
 		{pet, `{"kind": "Cat", "n": 9}`, ""},
@@ -46,6 +47,9 @@ func TestADiscriminatorPicksTheSchema(t *testing.T) {
 		{withDefault, `{"kind": "star"}`, "w is required"},
 		{withDefault, `{"kind": "Circle"}`, ""},
 		{`{` + shapes + `, discriminator: {propertyName: kind}}`, `{"kind": "a name that the spec lacks", "w": 1}`, ""},
+		{inherited, `{"kind": "Cat", "n": "9"}`, "n must be an integer"},
+		{inherited, `{"kind": "dog", "n": "9"}`, ""},
+		{inherited, `{"kind": "Kitten", "n": 9, "weeks": 2}`, ""},
 		{`{` + shapes + `}`, `{"kind": "box", "w": "wide"}`, ""},
 	} {
 		s := read(t, "A: "+c.schema+models)

@@ -34,6 +34,7 @@ type Reader struct {
 	steps    int
 	depth    int // of the schemas that are being read
 
+	hasGivenUp          bool // at one of the limits
 	unenforced, formats map[string]bool
 }
 
@@ -69,13 +70,13 @@ func (r *Reader) keyOf(c conjunction) string {
 }
 
 func (r *Reader) merge(c conjunction) *Schema {
-	if len(c.parts) == 0 || r.steps > maxMergeSteps {
+	if len(c.parts) == 0 || r.hasGivenUp {
 		return nil
 	}
 	r.steps += len(c.parts) * (1 + len(c.decided) + len(c.parts)/16)
 	if r.steps > maxMergeSteps || r.depth == maxChain {
 		r.Warnings = append(r.Warnings, tooComplex)
-		r.steps = maxMergeSteps + 1
+		r.hasGivenUp = true
 		return nil
 	}
 	key := r.keyOf(c)
@@ -178,13 +179,16 @@ func (r *Reader) readVariants(s *Schema, c conjunction) {
 	}
 	s.exclusive = list.Name == "oneOf"
 	var variants []*Schema
-	for _, choice := range withoutNull(list) {
+	for _, choice := range r.possibleChoices(c, list) {
 		whole := r.merge(c.decide(list, choice))
 		if whole == nil {
 			return
 		}
 		s.Nullable = s.Nullable || whole.Nullable
 		own := r.labelOf(owner.Get("discriminator"), nameOf(choice))
+		if own.member == "" { // the choice may inherit a discriminator, as those of springdoc do
+			own = label{member: whole.label.member, tags: whole.label.tags}
+		}
 		if len(whole.Variants) == 0 {
 			variants = append(variants, whole)
 			s.labels = append(s.labels, own)
@@ -198,6 +202,26 @@ func (r *Reader) readVariants(s *Schema, c conjunction) {
 	}
 	r.steps += len(variants)
 	s.Variants = variants
+}
+
+// possibleChoices leaves out those that no value can take, unless all are such. Where an allOf narrows one union by
+// another, most pairs of their choices are so, and each pair's members would multiply again.
+func (r *Reader) possibleChoices(c conjunction, list *source.Node) []*source.Node {
+	possible := slices.DeleteFunc(withoutNull(list), func(choice *source.Node) bool { return !r.isPossible(c.decide(list, choice)) })
+	if len(possible) == 0 {
+		return withoutNull(list)
+	}
+	return possible
+}
+
+func (r *Reader) isPossible(c conjunction) bool {
+	r.steps += len(c.parts) * (1 + len(c.decided))
+	if len(c.decided) > 1 && c.hasRivalTags() {
+		return false
+	}
+	_, list := c.openChoices()
+	leadsOn := func(choice *source.Node) bool { return r.isPossible(c.decide(list, choice)) }
+	return list == nil || r.steps > maxMergeSteps || slices.ContainsFunc(withoutNull(list), leadsOn)
 }
 
 // BadExamples returns a warning if any default or example does not fit its own schema. It checks them all, so it

@@ -26,3 +26,18 @@ A: {properties: {id: {readOnly: true}, role: {type: string, readOnly: true}, n: 
 	}
 	assert.Empty(t, flawIn(t, s, `{"role": 7}`, Request))
 }
+
+func TestAConditionRequiresNothingOfTheOtherSide(t *testing.T) {
+	t.Parallel()
+	for _, rule := range []string{
+		"if: {required: [paid]}, then: {required: [receipt, sum]}",
+		"if: {required: [free]}, else: {required: [receipt, sum]}",
+		"dependentSchemas: {paid: {required: [receipt, sum]}}",
+		"dependentRequired: {paid: [receipt, sum]}",
+	} {
+		s := read(t, "A: {properties: {receipt: {type: string, readOnly: true}}, "+rule+"}")
+		assert.Empty(t, flawIn(t, s, `{"paid": true, "sum": 1}`, Request), rule)
+		assert.Contains(t, flawIn(t, s, `{"paid": true}`, Request), "sum is required", rule)
+		assert.Contains(t, flawIn(t, s, `{"paid": true, "sum": 1}`, Response), "receipt is required", rule)
+	}
+}

@@ -65,7 +65,7 @@ func (r *Reader) readRule(s *Schema, n, keyword *source.Node) demander {
 	case "oneOf":
 		return r.oneOfRule(s, keyword)
 	case "dependentRequired", "dependentSchemas", "dependencies":
-		return r.dependentRule(keyword)
+		return r.dependentRule(s, keyword)
 	case "propertyNames":
 		return r.namesRule(keyword)
 	case "patternProperties":
@@ -105,9 +105,9 @@ func (r *Reader) ifRule(s *Schema, n, keyword *source.Node) demander {
 	otherwise := r.Read(n.Own("else"))
 	return func(c *checker, value any) []demand {
 		if c.fits(condition, value) {
-			return []demand{{schema: condition, value: value}, {schema: then, value: value}}
+			return []demand{{schema: condition, value: value}, c.inPlace(s, then, value)}
 		}
-		return []demand{{schema: otherwise, value: value}}
+		return []demand{c.inPlace(s, otherwise, value)}
 	}
 }
 
@@ -147,13 +147,13 @@ func (r *Reader) readEach(list *source.Node) (schemas []*Schema) {
 }
 
 // dependentRule takes, for each member, a list of the members that it needs, or a schema.
-func (r *Reader) dependentRule(keyword *source.Node) demander {
+func (r *Reader) dependentRule(s *Schema, keyword *source.Node) demander {
 	entries := keyword.Members()
 	schemas := make([]*Schema, len(entries))
 	for i, entry := range entries {
 		schemas[i] = r.Read(entry)
 	}
-	return func(_ *checker, value any) (demands []demand) {
+	return func(c *checker, value any) (demands []demand) {
 		has := func(name string) bool {
 			_, found := AsObject(value)[name]
 			return found
@@ -162,9 +162,9 @@ func (r *Reader) dependentRule(keyword *source.Node) demander {
 			if !has(entry.Name) {
 				continue
 			}
-			demands = append(demands, demand{schema: schemas[i], value: value})
+			demands = append(demands, c.inPlace(s, schemas[i], value))
 			for _, needed := range entry.Items() {
-				if !has(needed.Text()) {
+				if !has(needed.Text()) && !c.excuses(s, needed.Text()) {
 					demands = append(demands, demand{step: member(needed.Text()), refusal: "is required with " + entry.Name})
 				}
 			}

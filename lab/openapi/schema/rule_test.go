@@ -115,3 +115,12 @@ func TestAValueThatWasStoredIsKeptThoughARuleNowRefusesIt(t *testing.T) {
 	stored := decode(t, `{"n": 3000000000, "s": "a"}`)
 	assert.Equal(t, stored, Filler{}.Fill(s, Whole{stored}, nil))
 }
+
+func TestAReferenceAmongAllowedValuesIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, keyword := range []string{`enum: [$ref: "#/B", b]`, `const: {$ref: "#/B"}`} {
+		s, r := readWithReader(t, "A: {"+keyword+"}\nB: a")
+		assert.True(t, s.Fits("a"))
+		assert.Equal(t, []string{referredValue}, r.Unenforced())
+	}
+}

@@ -127,6 +127,11 @@ func (s *Schema) orAVariant(passes func(*Schema) bool) bool {
 // IsNumeric reports whether it is an integer or a number.
 func (s *Schema) IsNumeric() bool { return s.Is(Integer) || s.Is(Number) }
 
+// IsQuotedInteger reports whether it is a string that holds one, as protobuf's JSON writes 64 bits.
+func (s *Schema) IsQuotedInteger() bool {
+	return s.Is(String) && (s.Format == "int64" || s.Format == "uint64")
+}
+
 // IsScalar reports whether it is of a type that is written as one word.
 func (s *Schema) IsScalar() bool {
 	return s.Is(String) || s.IsNumeric() || s.Is(Boolean)
@@ -293,7 +298,7 @@ func (s *Schema) Word(wanted []string) string {
 
 // IsNarrow reports whether it asks more of a value than that it is a string.
 func (s *Schema) IsNarrow() bool {
-	return s != nil && (s.pattern != nil || s.Format == "uuid" || s.Is(Integer) && !s.Is(String))
+	return s != nil && (s.pattern != nil || s.Format == "uuid" || s.IsQuotedInteger() || s.Is(Integer) && !s.Is(String))
 }
 
 // StartsAt reports whether a count, such as an offset or a page's number, does.

@@ -15,6 +15,7 @@ const (
 		"unless they only require members or set bounds"
 	contradiction = "allOf, type and enum are not enforced in full where they contradict each other"
 	sharedMembers = "additionalProperties is not enforced on the members that are required, or that an allOf adds"
+	referredValue = "enum and const are not enforced as written where a value is a $ref: it stands for what it points at"
 	optionalNull  = "type is not enforced on a null that a request has for an optional member"
 )
 
@@ -48,6 +49,8 @@ func (r *Reader) noteUnenforced(s *Schema, parts []*source.Node) {
 			switch {
 			case slices.Contains(annotations, keyword.Name):
 				r.unenforced[keyword.Name+" is not enforced"] = true
+			case keyword.Name == "const" && refers(keyword), keyword.Name == "enum" && slices.ContainsFunc(keyword.Items(), refers):
+				r.unenforced[referredValue] = true
 			case keyword.Name == "additionalProperties" && !keyword.True():
 				if len(n.Own("properties").Members()) < len(s.properties) {
 					r.unenforced[sharedMembers] = true
@@ -56,6 +59,8 @@ func (r *Reader) noteUnenforced(s *Schema, parts []*source.Node) {
 		}
 	}
 }
+
+func refers(n *source.Node) bool { return n.Target() != nil }
 
 func isDangling(n *source.Node) bool {
 	return n.Target() == nil && (n.Own("$ref").Is(source.String) || n.Own("$dynamicRef").Is(source.String))

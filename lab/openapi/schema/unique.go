@@ -47,6 +47,9 @@ func (s *Schema) uniqueString(random *rand.Rand, example any) string {
 	alphanumeric := draw(random, lower+digits, 32)
 	longestAllowed := alphanumeric[:min(32, max(1, count(s.maxLength)))]
 	candidates := []string{newUUID(random), alphanumeric[:20], longestAllowed, draw(random, digits[1:], 12)}
+	if s.IsQuotedInteger() {
+		candidates = append([]string{draw(random, digits[1:], 9)}, candidates...)
+	}
 	for _, sample := range []any{s.Sample(), example} {
 		text := Text(sample)
 		if text != "" && !isUUID.MatchString(text) {

@@ -97,3 +97,24 @@ func TestWhatRefersToItselfEnds(t *testing.T) {
 	s = read(t, `A: {items: {items: {$ref: "#/A"}}}`)
 	assert.Equal(t, []any{"x"}, s.FromText("x"))
 }
+
+func TestAUnionThatNarrowsAnotherHasOnlyTheirSharedChoices(t *testing.T) {
+	t.Parallel()
+	union := func(from, to int) (text string) {
+		for i := from; i < to; i++ {
+			text += fmt.Sprintf(`$ref: "#/K%d", `, i)
+		}
+		return "{oneOf: [" + text + "]}"
+	}
+	text := `A: {allOf: [oneOf: [$ref: "#/Low", $ref: "#/High"], oneOf: [$ref: "#/Middle", $ref: "#/Top"]]}`
+	text += fmt.Sprintf("\nLow: %s\nHigh: %s\nMiddle: %s\nTop: %s", union(0, 15), union(15, 30), union(10, 20), union(25, 30))
+	for i := range 30 {
+		const kind = "\nK%[1]d: {required: [kind], properties: {kind: {const: k%[1]d}, parts: {items: %s}}}"
+		text += fmt.Sprintf(kind, i, union(i/2, 30))
+	}
+	s, r := readWithReader(t, text)
+	assert.Empty(t, r.Warnings)
+	assert.Len(t, s.Variants, 15)
+	assert.Empty(t, flawIn(t, s, `{"kind": "k12", "parts": [{"kind": "k29"}]}`, Request))
+	assert.NotEmpty(t, flawIn(t, s, `{"kind": "k2"}`, Request))
+}
