@@ -139,7 +139,7 @@ func (s *sweeper) obtain(c *openapi.Collection, parents []string) []string {
 		}
 	}
 	for _, op := range s.spec.Operations {
-		if op.Role == openapi.Create && op.Collection.Primary == c.Primary && c == c.Primary {
+		if op.Role == openapi.Create && op.Collection.Primary == c.Primary && c.Scope == c.Primary.Scope {
 			ids, _ := s.create(op.Collection, s.idsFor(op, parents)[:strings.Count(op.Collection.Path, "{")])
 			return ids
 		}
