@@ -1,7 +1,9 @@
 package mock
 
 import (
+	"maps"
 	"net/http"
+	"reflect"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -71,10 +73,14 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 		x.record(core.Updated, c.Noun, existing.ID)
 		return existing, x.change(existing, replaced(c.Primary.Item, existing.members, given))
 	}
+	sent := maps.Clone(given)
 	if c.Primary.HoldsJobs && len(x.above) > 0 {
 		x.referTo(x.above[len(x.above)-1], c.Primary.Item, given)
 	}
 	it = x.build(c, x.paths, ids, given, x.ownExample())
+	isSetByServer := func(name string, value any) bool { return !reflect.DeepEqual(given[name], value) }
+	maps.DeleteFunc(sent, isSetByServer)
+	x.noteLost(it, sent)
 	x.addShownOnce(it, given)
 	x.record(core.Created, c.Noun, it.ID)
 	return it, x.start(it)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -34,6 +35,11 @@ func (q *request) besideBody() schema.Members {
 	members := schema.Members{}
 	maps.Copy(members, q.Upload)
 	maps.Copy(members, q.valuesIn(infer.InQuery))
+	isAnotherThing := func(name string, value any) bool { // as ?version=7 is beside a member Version: {Index}
+		s := q.itemSchema().At(name)
+		return q.Role == openapi.Update && schema.Text(value) != "" && s.Is(schema.Object) && !s.IsScalar()
+	}
+	maps.DeleteFunc(members, isAnotherThing)
 	return declaredIn(q.itemSchema(), members)
 }
 

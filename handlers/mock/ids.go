@@ -29,7 +29,8 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 		text := ""
 		for _, name := range []string{id.Member, id.Parameter} {
 			value, _ := schema.Lookup(given, name)
-			if name != "" && q.MaySend(name) && value != schema.Int(0) { // a client that cannot leave it out sends 0
+			isZero := value == schema.Int(0) || value == "0" && c.Primary.Item.At(name).IsQuotedInteger()
+			if name != "" && q.MaySend(name) && !isZero { // a client that cannot leave it out sends 0
 				text = cmp.Or(text, schema.Text(value))
 			}
 		}

@@ -24,10 +24,18 @@ type client struct {
 // serve starts the mock of a spec of these paths. In them, JSON(schema) stands for a body.
 func serve(t *testing.T, paths string) client {
 	t.Helper()
-	paths = regexp.MustCompile(`JSON\((.*?)\)`).ReplaceAllString(paths, "{content: {application/json: {schema: $1}}}")
-	server := start(t, t.TempDir(), "openapi: 3.1.0\npaths:"+paths)
+	server, err := onceplane.New(onceplane.Config{Spec: writeSpec(t, paths)})
+	require.NoError(t, err)
 	t.Cleanup(func() { server.Close() })
 	return client{t, server.APIURL()}
+}
+
+func writeSpec(t *testing.T, paths string) (file string) {
+	t.Helper()
+	paths = regexp.MustCompile(`JSON\((.*?)\)`).ReplaceAllString(paths, "{content: {application/json: {schema: $1}}}")
+	file = filepath.Join(t.TempDir(), "spec.yaml")
+	require.NoError(t, os.WriteFile(file, []byte("openapi: 3.1.0\npaths:"+paths), 0o600))
+	return file
 }
 
 func start(t require.TestingT, dir, spec string) *onceplane.Server {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/core"
@@ -63,6 +64,17 @@ func (x *exchange) checkChanged(s *schema.Schema, old, members schema.Members) e
 	return nil
 }
 
+// noteLost reports each sent value that the object's schema could not hold in any form. An object that cannot
+// be read may be only an answer to the request, as a chat's message is.
+func (x *exchange) noteLost(it *item, sent schema.Members) {
+	if !it.of.Primary.Has(openapi.Get) && !it.of.Primary.Has(openapi.List) {
+		return
+	}
+	for _, member := range it.of.Primary.Item.Lost(sent, it.members) {
+		contract.Lost(&x.call.Entry, member)
+	}
+}
+
 // change stores an object's new members. They keep its ids, and fit its schema.
 func (x *exchange) change(it *item, changed schema.Members) error {
 	s := it.of.Primary.Item
@@ -78,7 +90,11 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 	if cycle != nil && schema.Text(fitted[cycle.Member]) != cycle.Pending {
 		it.Ending = nil
 	}
+	isAsBefore := func(name string, value any) bool { return reflect.DeepEqual(it.members[name], value) }
+	sent := maps.Clone(changed)
+	maps.DeleteFunc(sent, isAsBefore)
 	it.members = fitted
+	x.noteLost(it, sent)
 	return x.save(it)
 }
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/onceplane/onceplane/onceplanetest"
 )
 
 const petsAndBowls = `
@@ -82,4 +84,63 @@ func TestAnyMethodOfTheSpecIsServed(t *testing.T) {
 	c := serve(t, petsAndBowls)
 	c.do(204, "QUERY /pets", "")
 	c.do(204, "PURGE /pets", "")
+}
+
+func TestAValidValueThatNoResponseCanHoldIsReported(t *testing.T) {
+	t.Parallel()
+	file := writeSpec(t, `
+  /notes:
+    post:
+      operationId: add
+      requestBody: &sent JSON({properties: {id: {type: integer}, title: {type: string}, price: {type: number}}})
+      responses: {200: &note JSON({properties: {id: {type: integer}, title: {maxLength: 3}, price: {type: string}}})}
+  /notes/{id}:
+    get: {responses: {200: *note}}
+    patch: {operationId: edit, requestBody: *sent, responses: {200: *note}}
+  /answers: {post: {requestBody: *sent, responses: {200: *note}}}`)
+	sandbox := onceplanetest.Start(t, onceplanetest.Spec(file))
+	c := client{t, sandbox.APIURL}
+
+	made := c.do(200, "POST /notes", `{"id": 0, "title": "tea", "price": 1.5}`)
+	assert.Equal(t, "1.5", made.value("price"))
+	c.do(200, "POST /answers", `{"title": "coffee"}`)
+	assert.Empty(t, sandbox.Contract().Violations)
+
+	c.do(200, "POST /notes", `{"title": "coffee"}`)
+	c.do(200, "PATCH /notes/"+made.at("id"), `{"id": 5, "title": "coffee"}`)
+	var reported []string
+	for _, v := range sandbox.Contract().Violations {
+		assert.Contains(t, v.Message, `sent for "title"`)
+		reported = append(reported, v.Rule+" on "+v.Operation)
+	}
+	assert.Equal(t, []string{"invalid-response on add", "invalid-response on edit"}, reported)
+}
+
+func TestAGatewayOfProtobufGetsWhatItsClientsCanRead(t *testing.T) {
+	t.Parallel()
+	c := serve(t, `
+  /users:
+    post:
+      requestBody: &user JSON({properties: {id: {type: string, format: int64}, nick: {type: string}}})
+      responses: {200: *user}
+  /users/{id}:
+    get: {responses: {200: *user}}
+    delete: {responses: {200: JSON({type: object, properties: {}})}}`)
+	id := c.do(200, "POST /users", `{"id": "0"}`).at("id")
+	assert.Regexp(t, `^[1-9]\d+$`, id)
+	assert.NotEqual(t, id, c.do(200, "POST /users", `{"id": "0"}`).at("id"))
+	assert.Equal(t, "{}", c.do(200, "DELETE /users/"+id, "").text)
+}
+
+func TestAParameterDoesNotReplaceAnObjectOfItsName(t *testing.T) {
+	t.Parallel()
+	c := serve(t, `
+  /nodes:
+    post:
+      requestBody: &node JSON({properties: {id: {type: integer}, Version: {type: object, properties: {Index: {}}}}})
+      responses: {200: *node}
+  /nodes/{id}:
+    patch: {parameters: [{name: version, in: query, schema: {type: integer}}], responses: {200: *node}}`)
+	node := "/nodes/" + c.do(200, "POST /nodes", `{"Version": {"Index": 7}}`).at("id")
+	assert.Equal(t, "7", c.do(200, "PATCH "+node+"?version=7", "").at("Version.Index"))
 }

@@ -43,6 +43,12 @@ func Deprecated(e *journal.Entry, what string) {
 	e.Violate(journal.Deprecated, sentence(what+" is deprecated"))
 }
 
+// Lost notes a valid value that a mock cannot give back.
+func Lost(e *journal.Entry, member string) {
+	const message = "The spec lets no response have the value that was sent for %.100q, so the mock has not kept it."
+	e.Violate(journal.InvalidResponse, fmt.Sprintf(message, member))
+}
+
 func sentence(text string) string {
 	return refusal.Sentence(strings.ToUpper(text[:1]) + text[1:])
 }

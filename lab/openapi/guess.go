@@ -214,6 +214,8 @@ func (v *survey) guessPost(op *Operation) guess {
 		return guess{role: Create, at: at, why: "it is a POST to a plural, and answers with an object that has an id"}
 	case get == nil && naming.IsPlural(word) && op.Success.IsUntyped() && v.hasWiderUntypedList(at):
 		return guess{role: Create, at: at, why: "it is a POST to a plural that a shorter path lists"}
+	case get == nil && naming.IsPlural(word) && op.makesUntyped():
+		return guess{role: Create, at: at, why: "it is a POST of an object to a plural, and declares no schema"}
 	}
 	return v.guessWrite(op)
 }
@@ -243,4 +245,12 @@ func (op *Operation) makesOne() bool {
 	}
 	soundsNew := op.Success.Status == http.StatusCreated || op.says(makingVerbs...) || len(op.steps.scope()) == 0
 	return soundsNew && hasID(op.Success.Schema.At(at...), noun)
+}
+
+// makesUntyped is makesOne for a response of which the spec gives no shape and no example.
+func (op *Operation) makesUntyped() bool {
+	r := op.Success
+	soundsNew := r.Status == http.StatusCreated || r.MediaType != "" && len(op.steps.scope()) == 0
+	isOneWord := len(naming.Words(op.steps.lastWord())) == 1 // and not a verb with its object, as send-emails is
+	return soundsNew && isOneWord && r.IsUntyped() && r.ExampleAt(nil) == nil && op.Input().Is(schema.Object)
 }

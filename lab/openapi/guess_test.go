@@ -141,3 +141,18 @@ func TestWhichParameterIsTheCursor(t *testing.T) {
 		assert.Equal(t, isCursor, op.Paging.Cursor != nil, parameter)
 	}
 }
+
+func TestACollectionNeedsNoPathForItsItems(t *testing.T) {
+	t.Parallel()
+	spec := load(t, `
+  /payments: {post: &untyped {requestBody: JSON({type: object}), responses: {200: JSON({})}}}
+  /send-emails: {post: *untyped}
+  /checkout: {post: *untyped}
+  /get-requests:
+    get: {responses: {200: JSON({items: &request {properties: {id: {type: string}}}})}}
+    post: {responses: {201: JSON(*request)}}`)
+	assert.Equal(t, map[string]string{
+		"POST /payments": "create /payments", "POST /send-emails": "action", "POST /checkout": "action",
+		"GET /get-requests": "list /get-requests", "POST /get-requests": "create /get-requests",
+	}, rolesOf(spec))
+}

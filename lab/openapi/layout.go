@@ -116,8 +116,8 @@ func (op *Operation) showsItem(c *Collection, part *schema.Schema, at []string) 
 	switch {
 	case op.Role == Get || isSameKind(part, c.Item):
 		return true
-	case op.Role == Read:
-		return false
+	case op.Role == Read, op.Role == Delete && !c.untyped && len(at) == 0 && part.Is(schema.Object) && isFree(part):
+		return false // the second is protobuf's Empty, whose readers refuse any member
 	case namesThe(last(at), c.Noun), c.untyped && isFree(part) && op.Success.ExampleAt(nil) == nil:
 		return true
 	case part != nil && slices.ContainsFunc(jobNouns, isJob):

@@ -162,3 +162,14 @@ func TestASpecMayHaveOnlyWebhooks(t *testing.T) {
 	t.Parallel()
 	assert.Contains(t, load(t, " {}\nwebhooks: {paid: {post: {}}}").Summary(), "only webhooks")
 }
+
+func TestAWriteThatAllowsMoreThanItsResponseIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	spec := load(t, `
+  /notes:
+    post:
+      requestBody: JSON({properties: {title: {type: string}, price: {type: number}}})
+      responses: {201: JSON({properties: {id: {type: integer}, title: {type: string}, price: {type: string}}})}`)
+	const want = "POST /notes allows values of price that no response does; the mock converts or drops those"
+	assert.Equal(t, []string{want}, spec.AllWarnings())
+}

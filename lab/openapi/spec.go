@@ -83,8 +83,28 @@ func because(warnings []string) string {
 	return "; " + warnings[0]
 }
 
-// AllWarnings adds to Warnings those that take a look at every example.
-func (s *Spec) AllWarnings() []string { return slices.Concat(s.Warnings, s.schemas.BadExamples()) }
+// AllWarnings adds to Warnings those that take a look at every example, or at every write's members.
+func (s *Spec) AllWarnings() []string {
+	return slices.Concat(s.Warnings, s.schemas.BadExamples(), s.conversions())
+}
+
+// conversions has a sentence for each write that may be sent a value which its object cannot hold.
+func (s *Spec) conversions() (sentences []string) {
+	for _, op := range s.Operations {
+		if op.Role != Create && op.Role != Update {
+			continue
+		}
+		var names []string
+		for _, sent := range op.SentSchemas() {
+			names = append(names, op.Collection.Primary.Item.Narrower(sent)...)
+		}
+		if names != nil {
+			const sentence = "%s allows values of %s that no response does; the mock converts or drops those"
+			sentences = append(sentences, fmt.Sprintf(sentence, op.Name, english.WordSeries(names, "and")))
+		}
+	}
+	return sentences
+}
 
 // Unenforced has a sentence for each keyword of the schemas that no request or response is held to in full.
 func (s *Spec) Unenforced() []string { return s.schemas.Unenforced() }

@@ -44,7 +44,7 @@ func (v *survey) holdsObjects(at path) bool {
 	case post == nil:
 		return mayBeNoun && v.listWords[at.lastWord()]
 	case post.HasStatus(http.StatusCreated) || post.HasStatus(http.StatusAccepted) || post.says(makingVerbs...):
-		return mayBeNoun || hasItems
+		return mayBeNoun || hasItems || naming.IsPlural(at.lastWord()) && v.isList(at)
 	}
 	made := post.Success.Schema
 	noun := nounOf(at)
