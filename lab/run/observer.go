@@ -182,7 +182,9 @@ func (w *Workspace) Observe(ctx context.Context) (observer.Output, error) {
 	case exit.ExitCode != 0:
 		return observer.Output{}, exitError("--observe", exit.ExitCode, w.runner.report.Hide(exit.Output))
 	}
-	output, err := observer.Read(printed.kept.Bytes())
+	// A name such as wc prints has to be the same in every run.
+	text := bytes.ReplaceAll(printed.kept.Bytes(), []byte(w.dir), []byte("$ONCEPLANE_RUN_DIR"))
+	output, err := observer.Read(text)
 	return output, observerError(err)
 }
 
