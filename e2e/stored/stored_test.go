@@ -6,7 +6,7 @@
 // resources/db/sqldb/engine. A database's format is the highest version_id in its table onceplane_migrations. Then add
 // a database that the new version has written:
 //
-//	go test ./e2e/stored -run Write -write v3
+//	go test ./e2e/stored -run Write -write v4
 //
 // To change the format of a saved state, raise stateFormat in resources/sandbox, and add a state that the new version
 // has exported.

@@ -61,7 +61,7 @@ func (m *Manager) readObjects(tx *db.Tx, query store.ResourceQuery, most int) (a
 		document := rows[len(all)].JSON
 		o := new(objects.Object)
 		err = cmp.Or(err, json.Unmarshal(document, o))
-		size = size + len(document)
+		size += len(document)
 		all = append(all, object{o, m.briefOf(tx.Sandbox.ID, o, secrets), m.mockOf(o.ID), valuesIn(o.Value)})
 	}
 	return all, len(all) < len(rows), err
