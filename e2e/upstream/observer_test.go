@@ -42,7 +42,7 @@ func TestTheObserverDecidesWhatResponsesCannot(t *testing.T) {
 		"a duplicate": {`retry call /charges -d who=ann`, count, "unsafe", "charges: +2, where the clean run had +1", 1},
 		"in a list":   {`retry call /charges -d who=ann`, `--observe=cat "$LOG"`, "unsafe", "lines: +2, where the clean run had +1", 1},
 		"a file of the run": {`retry call /charges -d who=ann`, `--observe=cp "$LOG" "$ONCEPLANE_RUN_DIR/x"; wc -l "$ONCEPLANE_RUN_DIR/x"`,
-			"unsafe", "$ONCEPLANE_RUN_DIR/x: +2, where the clean run had +1", 1},
+			"unsafe", "ONCEPLANE_RUN_DIR/x: +2, where the clean run had +1", 1},
 		"no retry": {`call /charges -d who=ann`, count, "gave-up", "This pass rests on the observer.", 0},
 		"a write that it does not see": {`retry call /mail -d who=ann; call /charges -d who=ann`, count,
 			"unproven", "The observer sees POST /charges. The observer does not see POST /mail.", 2},

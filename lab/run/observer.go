@@ -183,7 +183,7 @@ func (w *Workspace) Observe(ctx context.Context) (observer.Output, error) {
 		return observer.Output{}, exitError("--observe", exit.ExitCode, w.runner.report.Hide(exit.Output))
 	}
 	// A name such as wc prints has to be the same in every run.
-	text := bytes.ReplaceAll(printed.kept.Bytes(), []byte(w.dir), []byte("$ONCEPLANE_RUN_DIR"))
+	text := bytes.ReplaceAll(printed.kept.Bytes(), []byte(w.dir), []byte("ONCEPLANE_RUN_DIR"))
 	output, err := observer.Read(text)
 	return output, observerError(err)
 }
