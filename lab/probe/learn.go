@@ -105,12 +105,5 @@ func (p *Probe) learnBaseline(first, second *run.Observed) error {
 	if p.options.Observe == "" {
 		return nil
 	}
-	return observerError(p.baseline.Observe(*first.Observation, *second.Observation))
-}
-
-func observerError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("--observe: %w", err)
+	return run.ObserverError(p.baseline.Observe(*first.Observation, *second.Observation))
 }

@@ -75,7 +75,7 @@ func (t *trial) compareEndState(delivered []*answer) *finding {
 
 func (t *trial) differencesFromCleanRun() []evidence.Difference {
 	end := t.baseline.OfCopies(nil)
-	t.fail(observerError(end.Observe(observer.Span{Start: t.wholeRun.output, End: t.observe()}, true)))
+	t.fail(run.ObserverError(end.Observe(observer.Span{Start: t.wholeRun.output, End: t.observe()}, true)))
 	return end.Differences()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/run"
 )
 
 // This file watches what a server does besides answering: what the observer shows, and its outgoing writes.
@@ -65,7 +66,7 @@ func (t *trial) footprint(w *window, now *window) evidence.Footprint {
 		Outgoing: t.outgoing(),
 		Since:    w.seq,
 	})
-	t.fail(observerError(err))
+	t.fail(run.ObserverError(err))
 	return seen
 }
 

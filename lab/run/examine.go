@@ -51,5 +51,5 @@ func (r *Runner) hideObserverError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return observerError(errors.New(r.report.Hide(err.Error())))
+	return ObserverError(errors.New(r.report.Hide(err.Error())))
 }

@@ -28,7 +28,8 @@ const (
 	latePause = 100 * time.Millisecond
 )
 
-func observerError(err error) error {
+// ObserverError names the flag in an error about the observer. It returns nil for nil.
+func ObserverError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -139,7 +140,7 @@ func (watch *Watch) keep(ctx context.Context) observer.Output {
 	output := watch.look(ctx)
 	watch.kept += output.Size()
 	if watch.kept > mostKeptOutput {
-		watch.err = observerError(errors.New("it printed more than 256 MiB around the writes of one run; make it print counts"))
+		watch.err = ObserverError(errors.New("it printed more than 256 MiB around the writes of one run; make it print counts"))
 	}
 	return output
 }
@@ -174,9 +175,9 @@ func (w *Workspace) Observe(ctx context.Context) (observer.Output, error) {
 	exit, err := child.Run(ctx, command)
 	switch {
 	case err != nil:
-		return observer.Output{}, observerError(err)
+		return observer.Output{}, ObserverError(err)
 	case printed.size > observer.MaxOutput:
-		return observer.Output{}, observerError(errors.New("it printed more than its limit of 16 MiB; make it print counts"))
+		return observer.Output{}, ObserverError(errors.New("it printed more than its limit of 16 MiB; make it print counts"))
 	case exit.TimedOut:
 		return observer.Output{}, fmt.Errorf("--observe had not ended after %s, and was stopped", Round(command.Timeout))
 	case exit.ExitCode != 0:
@@ -185,7 +186,7 @@ func (w *Workspace) Observe(ctx context.Context) (observer.Output, error) {
 	// A name such as wc prints has to be the same in every run.
 	text := bytes.ReplaceAll(printed.kept.Bytes(), []byte(w.dir), []byte("ONCEPLANE_RUN_DIR"))
 	output, err := observer.Read(text)
-	return output, observerError(err)
+	return output, ObserverError(err)
 }
 
 // A limitedOutput keeps up to [observer.MaxOutput] bytes.
