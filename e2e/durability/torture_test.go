@@ -58,8 +58,8 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
-	broken := buildWith(t, "../../resources/db/sqldb/conn.go", strings.NewReplacer(
-		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {
+	broken := buildWith(t, "../../resources/db/sqldb/engine/conn.go", strings.NewReplacer(
+		anchor, anchor+`if strings.HasPrefix(query, "INSERT") && strings.Contains(query, "idempotency_keys") {
 			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT start")
 		}
 		`))

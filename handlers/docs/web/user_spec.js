@@ -37,6 +37,33 @@ function disarm(spec, value) {
   for (const member of Object.values(value)) disarm(spec, member);
 }
 
+// refsIn returns the objects with a $ref that are within a value.
+const refsIn = (value) => (isRef(value) ? [value] : membersOf(value).flatMap(([, member]) => refsIn(member)));
+
+// Swagger UI unfolds every reference of an operation that it opens, which never ends where most schemas lead to most
+// others. So a property whose schema leads to more than so many only names that schema.
+const mostUnfolded = 150;
+
+function foldLargeSchemas(spec) {
+  const schemas = membersOf(spec.swagger ? spec.definitions : spec.components?.schemas).map(([, schema]) => schema);
+  const leadsTo = new Map();
+  const isLarge = (ref) => {
+    const reached = new Set([ref]);
+    for (const one of reached) {
+      if (!leadsTo.has(one)) leadsTo.set(one, refsIn(target(spec, one)).map(({ $ref }) => $ref));
+      for (const next of leadsTo.get(one)) reached.add(next);
+      if (reached.size > mostUnfolded) return true;
+    }
+    return false;
+  };
+  for (const folded of schemas.flatMap((schema) => refsIn(schema?.properties)).filter(({ $ref }) => isLarge($ref))) {
+    const name = folded.$ref.split("/").pop();
+    const type = target(spec, folded.$ref)?.type;
+    delete folded.$ref;
+    Object.assign(folded, { title: name, description: `See the schema \`${name}\`.` }, type === "object" && { type });
+  }
+}
+
 // A login would go to the vendor, so a scheme that has one takes a token that the reader has already.
 function takeTokens(spec) {
   const schemes = resolved(spec, spec.swagger ? spec.securityDefinitions : spec.components.securitySchemes);
@@ -78,6 +105,7 @@ function shortenTags(spec) {
 // prepare changes the spec, and returns it. The api is a userAPI of user_spec.go, or null if the spec is only searched.
 export function prepare(spec, api) {
   disarm(spec, spec);
+  if (api) foldLargeSchemas(spec);
   // Swagger UI lists the operations before it follows any reference.
   for (const name of ["info", "tags", "paths", "components"]) spec[name] = resolved(spec, spec[name]);
   spec.paths = Object.fromEntries([...membersOf(spec.paths), ...membersOf(spec["x-ms-paths"])].map(([path, written]) => {
