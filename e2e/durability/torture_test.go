@@ -59,7 +59,7 @@ func TestTortureCatchesARecordCommittedApartFromItsEffect(t *testing.T) {
 	t.Parallel()
 	const anchor = "ExecContext(_ context.Context, query string, args ...any) (result sql.Result, err error) {\n"
 	broken := buildWith(t, "../../resources/db/sqldb/engine/conn.go", strings.NewReplacer(
-		anchor, anchor+`if strings.HasPrefix(query, "INSERT") && strings.Contains(query, "idempotency_keys") {
+		anchor, anchor+`if strings.Contains(query, "INSERT INTO idempotency_keys") {
 			_, _ = c.sql.ExecContext(c.ctx, "COMMIT; BEGIN IMMEDIATE; SAVEPOINT start")
 		}
 		`))
