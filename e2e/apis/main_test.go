@@ -42,8 +42,9 @@ func newOrders(t *testing.T) string {
 	var mu sync.Mutex
 	last := 0
 	byKey := map[string]int{}
-	var server *httptest.Server
 	routes := http.NewServeMux()
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
 	routes.HandleFunc("POST /orders", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -59,8 +60,6 @@ func newOrders(t *testing.T) string {
 		fmt.Fprintf(w, `{"id": "%d", "url": %q}`, byKey[key], link)
 	})
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"ok": true}`) })
-	server = httptest.NewServer(routes)
-	t.Cleanup(server.Close)
 	return server.URL
 }
 

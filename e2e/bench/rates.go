@@ -119,7 +119,7 @@ func (o *options) mock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.noteTime("The mock's start ÷ Prism's, on Hetzner's spec", starts[0].millis, starts[1].millis, 5)
+	o.noteTime("The mock's start ÷ Prism's, on Hetzner's spec", starts[0].millis, starts[1].millis, 10)
 
 	running, err := launchAll(ctx, contenders...)
 	if err != nil {
@@ -132,7 +132,7 @@ func (o *options) mock(ctx context.Context) error {
 	}
 	creates, err := o.compare(ctx, own, running...)
 	if err == nil {
-		o.noteRate("The mock's creates ÷ Prism's, on Hetzner's spec", creates[0], creates[1], 3)
+		o.noteRate("The mock's creates ÷ Prism's, on Hetzner's spec", creates[0], creates[1], 5)
 	}
 	return err
 }

@@ -80,7 +80,7 @@ func (p *Probe) makeTrial(ctx context.Context, c *cell, round int) (*trial, erro
 		if err := t.attach(w); err != nil {
 			return err
 		}
-		t.wholeRun = t.mark()
+		t.openWholeRun()
 		done, err := w.Execute(ctx, w.UntilOverflow)
 		t.keep(done)
 		t.observed.Evidence = p.baseline.OfCopies(done.Entries)
@@ -89,6 +89,14 @@ func (p *Probe) makeTrial(ctx context.Context, c *cell, round int) (*trial, erro
 		}
 		return cmp.Or(t.err, err)
 	})
+}
+
+// openWholeRun hands the window over through the lock that each write takes on arrival.
+func (t *trial) openWholeRun() {
+	opened := t.mark()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.wholeRun = opened
 }
 
 // attach puts the trial between the command and the server.
