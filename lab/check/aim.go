@@ -98,7 +98,7 @@ func (a *aim) retriedBy(e *journal.Entry) *Trial {
 		trial = a.awaited[asked][0]
 	}
 	a.awaited[asked] = slices.DeleteFunc(a.awaited[asked], func(t *Trial) bool { return t == trial })
-	if trial != nil && hasKey(e) {
+	if trial != nil && e.HasKey() {
 		a.byKey[fault.RequestOf(e)] = trial
 	}
 	return trial
@@ -112,7 +112,7 @@ func (a *aim) firstAttemptOf(u *usage, e *journal.Entry) *Trial {
 		return nil
 	}
 	a.awaited[askingOf(e)] = append(a.awaited[askingOf(e)], trial)
-	if hasKey(e) {
+	if e.HasKey() {
 		a.byKey[fault.RequestOf(e)] = trial
 	}
 	return trial

@@ -69,7 +69,7 @@ func (c *Check) formBatches() {
 func (t *Trial) followsReplay() bool {
 	isSent := map[string]bool{}
 	for _, r := range t.usage.requests[:t.request.occurrence] {
-		if r.site != t.request.site || !hasKey(r.Entry) {
+		if r.site != t.request.site || !r.HasKey() {
 			continue
 		}
 		if isSent[r.Key] {

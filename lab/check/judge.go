@@ -242,7 +242,7 @@ func twins(entries []journal.Entry, operation string) int {
 		if e.Operation.ID != operation || keysSeen[keyed{r, e.Key}] {
 			continue
 		}
-		keysSeen[keyed{r, e.Key}] = e.Key != "" && e.Operation.TakesKey()
+		keysSeen[keyed{r, e.Key}] = e.HasKey()
 		if asked[r] {
 			count++
 		}

@@ -27,13 +27,11 @@ func answeredIn(entries []journal.Entry) successes {
 			answered[e.Operation.ID] = 1
 		case !keyed[fault.RequestOf(e)]:
 			answered[e.Operation.ID]++
-			keyed[fault.RequestOf(e)] = hasKey(e)
+			keyed[fault.RequestOf(e)] = e.HasKey()
 		}
 	}
 	return answered
 }
-
-func hasKey(e *journal.Entry) bool { return e.Key != "" && e.Operation.TakesKey() }
 
 func (s successes) inCommonWith(other successes) successes {
 	common := successes{}

@@ -50,7 +50,7 @@ func (p *planner) choosePilots(scenario string, followers ...string) {
 	pilots := map[string]*Trial{}
 	for _, trial := range p.under(scenario) {
 		pilot := pilots[trial.usage.API]
-		if pilot == nil || !hasKey(pilot.request.Entry) && hasKey(trial.request.Entry) {
+		if pilot == nil || !pilot.request.HasKey() && trial.request.HasKey() {
 			pilots[trial.usage.API] = trial
 		}
 	}

@@ -91,9 +91,6 @@ func (x *exchange) succeeded() bool { return x.Committed || x.Outcome == journal
 // inDoubt reports whether the client was left without the news of a success.
 func (x *exchange) inDoubt() bool { return !x.Succeeded() }
 
-// hasKey is false for a key that the API does not take.
-func (x *exchange) hasKey() bool { return x.Key != "" && x.Operation.TakesKey() }
-
 // An origin is where a value was first seen.
 type origin struct {
 	seq        int64

@@ -61,7 +61,7 @@ func (b *Baseline) outgoingIn(w Window) (f Footprint) {
 			continue
 		}
 		key := [2]string{x.Operation.ID, x.Key}
-		isAttempt := seen[key] && (x.hasKey() || x.UndeclaredKey != "")
+		isAttempt := seen[key] && (x.HasKey() || x.UndeclaredKey != "")
 		seen[key] = true
 		switch {
 		case x.Seq <= w.Since, isAttempt:

@@ -23,7 +23,7 @@ type Repeat struct {
 
 // UnderTwoKeys reports whether the upstream accepted both, under different keys. A server that honours keys then ran both.
 func (r Repeat) UnderTwoKeys() bool {
-	return !r.SameKey && r.doubt == "" && r.Later.Key != "" && r.Later.Operation.TakesKey() && r.Earlier.Committed && r.Later.Committed
+	return !r.SameKey && r.doubt == "" && r.Later.HasKey() && r.Earlier.Committed && r.Later.Committed
 }
 
 // Repeats returns them in the order of their later requests. It needs clean runs.
@@ -59,7 +59,7 @@ func (r *Run) requests() (requests []*exchange, underOneKey []Repeat) {
 			continue
 		}
 		key := keyed{x.Operation.ID, x.Key}
-		if earlier := last[key]; earlier != nil && x.hasKey() {
+		if earlier := last[key]; earlier != nil && x.HasKey() {
 			underOneKey = append(underOneKey, Repeat{Earlier: earlier.Entry, Later: x.Entry, SameKey: true})
 		} else {
 			requests = append(requests, x)
@@ -119,7 +119,7 @@ func (r *Run) withoutRetried(requests []*exchange) []*exchange {
 
 // wasAnswered reports whether the client got a success for the request, in any attempt under its key.
 func (r *Run) wasAnswered(x *exchange) bool {
-	return !x.inDoubt() || x.hasKey() && slices.ContainsFunc(r.exchanges, func(other *exchange) bool {
+	return !x.inDoubt() || x.HasKey() && slices.ContainsFunc(r.exchanges, func(other *exchange) bool {
 		return other.Key == x.Key && other.Operation.ID == x.Operation.ID && !other.inDoubt()
 	})
 }

@@ -21,7 +21,7 @@ type Restart struct {
 func (r *Run) Restart(e *journal.Entry) *Restart {
 	b := r.baseline
 	x := r.bySeq[e.Seq]
-	if len(b.clean) == 0 || r != b.clean[1] || !x.Operation.Proxied || !x.hasKey() || !x.succeeded() {
+	if len(b.clean) == 0 || r != b.clean[1] || !x.Operation.Proxied || !x.HasKey() || !x.succeeded() {
 		return nil
 	}
 	var keys []string

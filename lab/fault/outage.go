@@ -13,7 +13,7 @@ type Request struct{ operation, key, path, content string }
 
 // RequestOf goes by the key. An attempt that has none is known by what it asks for.
 func RequestOf(e *journal.Entry) Request {
-	if e.Key != "" && e.Operation.TakesKey() {
+	if e.HasKey() {
 		return Request{operation: e.Operation.ID, key: e.Key}
 	}
 	return Request{operation: e.Operation.ID, path: e.Path, content: cmp.Or(e.Fingerprint, e.Query)}

@@ -168,6 +168,9 @@ type Entry struct {
 	Response Capture
 }
 
+// HasKey reports whether the request came with a key that its operation takes.
+func (e *Entry) HasKey() bool { return e.Key != "" && e.Operation.TakesKey() }
+
 // Succeeded reports whether the client received a whole response that says so.
 func (e *Entry) Succeeded() bool { return e.Delivery == Delivered && e.SentStatus < 400 && !e.Failed }
 

@@ -58,7 +58,7 @@ func newHistory(entries []journal.Entry, proof *evidence.Run) *history {
 		h.attempts = append(h.attempts, a)
 		h.byIdentity[a.identity()] = append(h.byIdentity[a.identity()], a)
 		h.index.add(a)
-		if a.Key != "" && a.Operation.TakesKey() {
+		if a.HasKey() {
 			h.fileUnderKey(a, uses)
 		}
 	}

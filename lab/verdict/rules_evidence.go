@@ -77,7 +77,7 @@ func keyWords(first, second *journal.Entry) string {
 	case evidence.KeptUndeclaredKey(first, second):
 		_, name, _ := strings.Cut(second.UndeclaredKey, ":")
 		return fmt.Sprintf("the same %s, %s, which the spec does not declare", name, quote(second.Key))
-	case second.Key != "" && second.Operation.TakesKey():
+	case second.HasKey():
 		return "a new key"
 	}
 	return "no idempotency key"
