@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
@@ -107,16 +108,7 @@ func (b *Baseline) learned(o *Options) string {
 	if o.Observe == "" {
 		return strings.Join(sentences, " ")
 	}
-	seen, unseen := b.writesBySight()
-	if len(seen) > 0 {
-		sentences = append(sentences, "The observer sees "+strings.Join(seen, ", ")+".")
-	}
-	if len(unseen) > 0 {
-		sentences = append(sentences, "The observer does not see "+strings.Join(unseen, ", ")+".")
-	}
-	if blanked := b.evidence.Blanked(); len(blanked) > 0 {
-		sentences = append(sentences, "Of its output, these differ between the clean runs and are not compared: "+run.Series(blanked)+".")
-	}
+	sentences = append(sentences, b.evidence.DescribeSight(b.writesBySight())...)
 	return strings.Join(sentences, " ")
 }
 
@@ -143,5 +135,5 @@ func (b *Baseline) basis() string {
 	add("exact counts", func(op *journal.Operation) bool { return !op.Proxied })
 	add("the observer", func(op *journal.Operation) bool { return b.evidence.Sees(op.ID) })
 	add("responses", func(op *journal.Operation) bool { return op.Proxied && !b.evidence.Sees(op.ID) })
-	return run.Series(sources)
+	return prose.Series(sources)
 }

@@ -8,6 +8,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
@@ -79,15 +80,17 @@ type doubts struct {
 
 func (d *doubts) add(f *verdict.Finding) {
 	if f.Doubt.MayBeMeant {
-		d.ignores = appendNew(d.ignores, f.Rule+":"+f.Operation)
+		d.ignores = xslices.AddNew(d.ignores, f.Rule+":"+f.Operation)
 		return
 	}
 	if f.Doubt.Key != "" {
-		d.keys = appendNew(d.keys, f.Doubt.Key)
+		d.keys = xslices.AddNew(d.keys, f.Doubt.Key)
 		return
 	}
-	d.operations = appendNew(d.operations, journal.OwnID(d.api, f.Operation))
-	d.ids = appendNew(d.ids, f.Doubt.ID)
+	d.operations = xslices.AddNew(d.operations, journal.OwnID(d.api, f.Operation))
+	if f.Doubt.ID != "" {
+		d.ids = xslices.AddNew(d.ids, f.Doubt.ID)
+	}
 }
 
 func (d *doubts) offersFor(f *verdict.Finding) []run.Offer {
@@ -122,11 +125,4 @@ func (d *doubts) offer(setting string, values []string, condition string) run.Of
 		written[i] = run.EscapeCommas(strings.TrimSpace(d.api + " " + value))
 	}
 	return run.Offer{Flags: "--" + setting + " " + shellescape.Quote(strings.Join(written, ",")), If: condition}
-}
-
-func appendNew(all []string, one string) []string {
-	if one == "" || slices.Contains(all, one) {
-		return all
-	}
-	return append(all, one)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
@@ -15,7 +16,7 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 	all := []string{}
 	say := func(names []string, format string) {
 		if len(names) > 0 {
-			all = append(all, fmt.Sprintf(format, run.Series(names)))
+			all = append(all, fmt.Sprintf(format, prose.Series(names)))
 		}
 	}
 	operations := func(match func(*usage) bool) (names []string) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 )
 
@@ -232,10 +233,17 @@ func (s *sight) movedBy(operation string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !s.numbers[name].isMovedBy(operation) })
 }
 
-// Blanked names the observer's values that differ between the clean runs, and so are not compared.
-func (b *Baseline) Blanked() []string {
-	if b.sight == nil {
-		return nil
+// DescribeSight words which operations the observer sees, and which of its values are not compared.
+func (b *Baseline) DescribeSight(seen, unseen []string) (sentences []string) {
+	if len(seen) > 0 {
+		sentences = append(sentences, "The observer sees "+strings.Join(seen, ", ")+".")
 	}
-	return slices.Sorted(maps.Keys(b.sight.blanked))
+	if len(unseen) > 0 {
+		sentences = append(sentences, "The observer does not see "+strings.Join(unseen, ", ")+".")
+	}
+	if b.sight != nil && len(b.sight.blanked) > 0 {
+		names := prose.Series(slices.Sorted(maps.Keys(b.sight.blanked)))
+		sentences = append(sentences, "Of its output, these differ between the clean runs and are not compared: "+names+".")
+	}
+	return sentences
 }

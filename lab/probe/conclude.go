@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
@@ -44,7 +46,7 @@ func (p *Probe) basis() string {
 			sources = append(sources, string(s))
 		}
 	}
-	return run.Series(sources)
+	return prose.Series(sources)
 }
 
 func (p *Probe) untested() (sentences []string) {
@@ -74,12 +76,12 @@ func (p *Probe) unmetNeeds() (sentences []string) {
 	experiments := map[string][]string{}
 	operations := map[string][]string{}
 	for _, need := range p.unmet {
-		reasons = appendNew(reasons, need.why)
-		experiments[need.why] = appendNew(experiments[need.why], need.experiment)
-		operations[need.why] = appendNew(operations[need.why], need.operation)
+		reasons = xslices.AddNew(reasons, need.why)
+		experiments[need.why] = xslices.AddNew(experiments[need.why], need.experiment)
+		operations[need.why] = xslices.AddNew(operations[need.why], need.operation)
 	}
 	for _, why := range reasons {
-		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.", run.Series(experiments[why]), strings.Join(operations[why], ", "), why))
+		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.", prose.Series(experiments[why]), strings.Join(operations[why], ", "), why))
 	}
 	return sentences
 }

@@ -69,16 +69,5 @@ func (p *Probe) learned() string {
 	}
 	seen := operationsOf(p.writes, func(w *write) bool { return w.alone.own.IsObserved() })
 	unseen := operationsOf(p.writes, func(w *write) bool { return w.isMeasured && !slices.Contains(seen, w.Operation.ID) })
-	var sentences []string
-	if len(seen) > 0 {
-		sentences = append(sentences, "The observer sees "+strings.Join(seen, ", ")+".")
-	}
-	if len(unseen) > 0 {
-		sentences = append(sentences, "The observer does not see "+strings.Join(unseen, ", ")+".")
-	}
-	blanked := p.baseline.Blanked()
-	if len(blanked) > 0 {
-		sentences = append(sentences, "Of its output, these differ between the clean runs and are not compared: "+run.Series(blanked)+".")
-	}
-	return strings.Join(sentences, " ")
+	return strings.Join(p.baseline.DescribeSight(seen, unseen), " ")
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -107,15 +108,8 @@ func firstWrite(writes []*write, holds func(*write) bool) *write {
 func operationsOf(writes []*write, holds func(*write) bool) (names []string) {
 	for _, w := range writes {
 		if holds(w) {
-			names = appendNew(names, w.Operation.ID)
+			names = xslices.AddNew(names, w.Operation.ID)
 		}
 	}
 	return names
-}
-
-func appendNew(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
-	}
-	return append(names, name)
 }

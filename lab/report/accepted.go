@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
@@ -115,5 +116,5 @@ func listScenarios(runs []*run.Run) string {
 			names = append(names, name)
 		}
 	}
-	return english.Plural(len(runs), "run", "") + ": " + run.Series(names) + "."
+	return english.Plural(len(runs), "run", "") + ": " + prose.Series(names) + "."
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/userapi"
@@ -58,7 +59,7 @@ func (r *Runner) silentAPI(clean *Run) (_ Problem, found bool) {
 			hosts = append(hosts, d.Hosts...)
 			isDistrusted = isDistrusted || contact == forward.OnlyTunnels
 		case contact != forward.Requests:
-			r.note("Requests came to " + d.URLVariable() + ", but none through the proxy for " + Series(d.Hosts) +
+			r.note("Requests came to " + d.URLVariable() + ", but none through the proxy for " + prose.Series(d.Hosts) +
 				". If the client calls such a host, it has gone past the proxy.")
 		}
 	}
@@ -70,8 +71,8 @@ func (r *Runner) silentAPI(clean *Run) (_ Problem, found bool) {
 		ending = "The command timed out"
 	}
 	p := Problem{
-		Title: "no request reached " + Series(names),
-		Message: ending + ", and nothing came through the proxy for " + Series(hosts) + ". A client that ignores the " +
+		Title: "no request reached " + prose.Series(names),
+		Message: ending + ", and nothing came through the proxy for " + prose.Series(hosts) + ". A client that ignores the " +
 			"proxy would call the real server in every run, so no more runs were made.",
 		Fix: proxyNeeds,
 	}

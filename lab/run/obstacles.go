@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -87,7 +88,7 @@ func unknownRoute(clean *Run, advice Advice) Problem {
 	}
 	return Problem{
 		Title:   "the command asked for a path that does not exist",
-		Message: fmt.Sprintf("The API has no route for %s. The command exited %d.", Series(requests), clean.Exit.ExitCode),
+		Message: fmt.Sprintf("The API has no route for %s. The command exited %d.", prose.Series(requests), clean.Exit.ExitCode),
 		Fix:     "Correct the path, or the base URL that the client puts in front of it. " + advice.BasePath,
 	}
 }

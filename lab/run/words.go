@@ -1,11 +1,8 @@
 package run
 
 import (
-	"fmt"
 	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -19,15 +16,6 @@ func Round(d time.Duration) time.Duration {
 		return d.Round(100 * time.Millisecond)
 	}
 	return d.Round(time.Second)
-}
-
-// Series lists a few names as a sentence would.
-func Series(names []string) string {
-	const most = 6
-	if len(names) > most {
-		names = append(names[:most-1:most-1], fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	return english.WordSeries(names, "and")
 }
 
 // Sentence gives a clause a capital and a full stop.
