@@ -73,7 +73,8 @@ func (server) GetContract(ctx context.Context, _ GetContractRequestObject) (GetC
 }
 
 func (server) ListKeys(ctx context.Context, r ListKeysRequestObject) (ListKeysResponseObject, error) {
-	page, err := sandboxOf(ctx).Keys(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}, r.Params.Key)
+	q := core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}
+	page, err := sandboxOf(ctx).Keys(q, core.OldestFirst, r.Params.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +82,9 @@ func (server) ListKeys(ctx context.Context, r ListKeysRequestObject) (ListKeysRe
 }
 
 func (server) ListOutbox(ctx context.Context, r ListOutboxRequestObject) (ListOutboxResponseObject, error) {
-	page, err := sandboxOf(ctx).Outbox(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor},
-		outbox.Filter{Type: outbox.Type(r.Params.Type), Operation: r.Params.Operation})
+	q := core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}
+	filter := outbox.Filter{Type: outbox.Type(r.Params.Type), Operation: r.Params.Operation}
+	page, err := sandboxOf(ctx).Outbox(q, core.OldestFirst, filter)
 	if err != nil {
 		return nil, err
 	}

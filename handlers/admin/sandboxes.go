@@ -35,7 +35,7 @@ func milliseconds(ms *int64) *time.Duration {
 }
 
 func (s server) ListSandboxes(ctx context.Context, r ListSandboxesRequestObject) (ListSandboxesResponseObject, error) {
-	page, err := s.sandboxes.List(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	page, err := s.sandboxes.List(core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}, core.OldestFirst, "")
 	if err != nil {
 		return nil, err
 	}

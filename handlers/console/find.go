@@ -55,7 +55,7 @@ func (v *findView) search() (err error) {
 		return err
 	}
 	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
-	sandboxes, err := v.console.Sandboxes.Latest(core.Query{Limit: sandbox.MaxFound}, v.Text)
+	sandboxes, err := v.console.Sandboxes.List(core.Query{Limit: sandbox.MaxFound}, core.NewestFirst, v.Text)
 	if err == nil {
 		// A short text starts some sandbox's id by chance.
 		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *sandbox.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })

@@ -31,7 +31,7 @@ func keys(f *frame) (list keyList, err error) {
 	if err != nil {
 		return list, err
 	}
-	list.Page, err = f.Sandbox.LatestKeys(f.listQuery(), wanted)
+	list.Page, err = f.Sandbox.Keys(f.listQuery(), core.NewestFirst, wanted)
 	if err != nil || f.Asked("cursor") != "" {
 		return list, err
 	}

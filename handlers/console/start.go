@@ -30,7 +30,8 @@ type startView struct {
 }
 
 func drawStart(f *frame) error {
-	sandboxes, err := f.console.Sandboxes.Latest(core.Query{Cursor: f.Asked("cursor"), Limit: sandboxesPerPage}, f.Asked("find"))
+	q := core.Query{Cursor: f.Asked("cursor"), Limit: sandboxesPerPage}
+	sandboxes, err := f.console.Sandboxes.List(q, core.NewestFirst, f.Asked("find"))
 	if err != nil {
 		return err
 	}

@@ -143,7 +143,8 @@ func operations(f *frame) (*core.Page[api.Operation], error) {
 }
 
 func messages(f *frame) (*core.Page[outbox.Message], error) {
-	return f.Sandbox.LatestMessages(core.Query{Cursor: f.Asked("cursor"), Limit: messagesPerPage})
+	q := core.Query{Cursor: f.Asked("cursor"), Limit: messagesPerPage}
+	return f.Sandbox.Outbox(q, core.NewestFirst, outbox.Filter{})
 }
 
 // Left is how long it is until a time on the sandbox's clock, or empty once that has passed.

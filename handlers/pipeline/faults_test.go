@@ -105,7 +105,7 @@ func (m *mailer) expect(status int, operation, key string) http.Header {
 }
 
 func (m *mailer) sent(filter outbox.Filter) int {
-	page, err := m.sandbox.Outbox(core.Query{}, filter)
+	page, err := m.sandbox.Outbox(core.Query{}, core.OldestFirst, filter)
 	require.NoError(m.t, err)
 	return len(page.Items)
 }

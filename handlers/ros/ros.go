@@ -148,8 +148,8 @@ func (a *api) Validate(c *pipeline.Call) error {
 	action.refuseUnsupported(in, request.Parameters)
 	request.run = action.read(in, region(in))
 	action.noteUnknown(&c.Entry, in)
-	if refused, ok := errors.AsType[*refusal.Error](in.Err()); ok && refused.Code == template.NotSupported {
-		return pipeline.Unsupported{Err: refused}
+	if template.NotSupported.Matches(in.Err()) {
+		return pipeline.Unsupported{Err: in.Err()}
 	}
 	return in.Err()
 }

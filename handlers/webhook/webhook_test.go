@@ -64,7 +64,7 @@ func deliver(t *testing.T, passes time.Duration, status int, retryAfter func(now
 		webhook.Deliver(ctx, cloud, allowed, slog.New(slog.DiscardHandler))
 
 		require.NoError(t, cloud.Read(sandbox, func(tx *core.Tx) error {
-			page, err := outbox.Filter{}.List(tx, core.Query{})
+			page, err := outbox.Filter{}.List(tx, core.Query{}, core.OldestFirst)
 			if err == nil {
 				m = page.Items[0]
 			}

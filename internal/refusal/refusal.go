@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// An Error is a refusal that the caller can act on. Each API renders it in its own shape.
+// An Error is a refusal that the caller can act on.
 type Error struct {
 	Code Code
 	// Reason says which conflict it is.
@@ -59,9 +59,23 @@ func (c Code) Errorf(format string, args ...any) error {
 	return &Error{Code: c, Detail: fmt.Sprintf(format, args...)}
 }
 
+// Matches reports whether err is an [*Error] with this code.
+func (c Code) Matches(err error) bool {
+	refused, ok := errors.AsType[*Error](err)
+	return ok && refused.Code == c
+}
+
 // Errorf returns a [Conflict] with this reason.
 func (r Reason) Errorf(format string, args ...any) error {
 	return &Error{Code: Conflict, Reason: r, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Fields collects what is wrong with a request, for [Invalid].
+type Fields []FieldError
+
+// Add notes one wrong field.
+func (f *Fields) Add(field, format string, args ...any) {
+	*f = append(*f, FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
 // Invalid returns a [ValidationFailed] for the fields, or nil if there are none.

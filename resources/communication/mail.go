@@ -95,12 +95,10 @@ func SendMail(tx *core.Tx, operationID, digest string, m *Mail) (*Send, error) {
 
 func (m *Mail) message() (*outbox.Message, error) {
 	const maxWrong = 20
-	var wrong []refusal.FieldError
+	var wrong refusal.Fields
 	check := func(field, address string) string {
 		if !outbox.IsAddress(address) && len(wrong) < maxWrong {
-			wrong = append(wrong, refusal.FieldError{
-				Field: field, Message: fmt.Sprintf("%q is not a bare address, such as name@example.com", refusal.Excerpt(address)),
-			})
+			wrong.Add(field, "%q is not a bare address, such as name@example.com", refusal.Excerpt(address))
 		}
 		return address
 	}
@@ -117,7 +115,7 @@ func (m *Mail) message() (*outbox.Message, error) {
 		Subject: m.Content.Subject, Text: m.Content.PlainText, HTML: m.Content.HTML, Headers: m.Headers,
 	}
 	if len(message.To)+len(message.CC)+len(message.BCC) == 0 {
-		wrong = append(wrong, refusal.FieldError{Field: "recipients", Message: "needs at least one address in to, cc or bcc"})
+		wrong.Add("recipients", "needs at least one address in to, cc or bcc")
 	}
 	for _, a := range m.Attachments {
 		message.Attachments = append(message.Attachments, outbox.Attachment{Name: a.Name, ContentType: a.ContentType, Size: len(a.Content)})

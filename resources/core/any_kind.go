@@ -6,46 +6,52 @@ import (
 	"github.com/onceplane/onceplane/resources/db"
 )
 
-// storage is a [Kind] without its type parameter, for code that meets resources of any kind.
-type storage interface {
+// anyKind is a [Kind] without its type parameter, for code that meets resources of any kind.
+type anyKind interface {
 	typeName() string
 	quotaName() string
+	bulkField() string
+	hasParents() bool
 	Count(*Tx) (int, error)
 	blank() resource
-	builtin(sandbox *db.Sandbox, id string) resource
-	hasParents() bool
-	hasBulk() bool
+	builtins(*db.Sandbox) []resource
+
 	parentOf(resource) string
 	refsOf(resource) []Ref
 	claimOf(resource) string
 	encode(resource) ([]byte, error)
+	check(*Tx, *entry) error
+	gather(*Tx, resource) error
 	refresh(tx *Tx, id string, child bool) error
+	// refreshed encodes the resource with the fields that follow from other resources computed anew.
+	refreshed(*Tx, *entry) ([]byte, error)
 }
 
 func (k *Kind[T]) typeName() string  { return k.Type }
 func (k *Kind[T]) quotaName() string { return k.Quota }
+func (k *Kind[T]) bulkField() string { return k.Bulk }
 
 func (k *Kind[T]) blank() resource { return asResource(new(T)) }
 
-func (k *Kind[T]) builtins(sandbox *db.Sandbox) []T {
+func (k *Kind[T]) builtins(sandbox *db.Sandbox) (all []resource) {
 	if k.Builtin == nil {
 		return nil
 	}
-	all := k.Builtin(sandbox)
-	for i := range all {
-		m := meta(&all[i])
+	for _, r := range k.Builtin(sandbox) {
+		m := meta(&r)
 		m.Status = Active
 		m.Version = 1
 		m.CreatedAt = sandbox.CreatedAt
 		m.UpdatedAt = sandbox.CreatedAt
+		all = append(all, asResource(&r))
 	}
 	return all
 }
 
-func (k *Kind[T]) builtin(sandbox *db.Sandbox, id string) resource {
-	all := k.builtins(sandbox)
-	for i := range all {
-		if r := asResource(&all[i]); r.Meta().ID == id {
+// builtin returns nil if the kind has no built-in resource with the id.
+func builtin(kind anyKind, sandbox *db.Sandbox, id string) resource {
+	for _, r := range kind.builtins(sandbox) {
+		if r.Meta().ID == id {
 			return r
 		}
 	}
@@ -54,8 +60,6 @@ func (k *Kind[T]) builtin(sandbox *db.Sandbox, id string) resource {
 
 // hasParents reports whether any row of the kind has a parent, as that of a built-in resource does.
 func (k *Kind[T]) hasParents() bool { return k.Parent != nil || k.Builtin != nil }
-
-func (k *Kind[T]) hasBulk() bool { return k.Bulk != "" }
 
 func (k *Kind[T]) parentOf(r resource) string { return apply(k.Parent, r) }
 func (k *Kind[T]) claimOf(r resource) string  { return apply(k.Claim, r) }
@@ -78,6 +82,13 @@ func (k *Kind[T]) encode(r resource) ([]byte, error) {
 	return json.Marshal(stored, json.Deterministic(true))
 }
 
+func (k *Kind[T]) gather(tx *Tx, r resource) error {
+	if k.Gather == nil {
+		return nil
+	}
+	return k.Gather(tx, any(r).(*T))
+}
+
 // refresh writes a resource again after something, which may be its child, has begun or ceased to refer to it.
 func (k *Kind[T]) refresh(tx *Tx, id string, child bool) error {
 	if k.Refresh == nil && k.Gather == nil {
@@ -98,4 +109,15 @@ func (k *Kind[T]) refresh(tx *Tx, id string, child bool) error {
 		e.document = nil // it has changed, though not in what is stored
 	}
 	return tx.store(e)
+}
+
+func (k *Kind[T]) refreshed(tx *Tx, e *entry) ([]byte, error) {
+	if k.Refresh == nil {
+		return e.document, nil
+	}
+	r := new(*valueOf[T](e))
+	if err := k.Refresh(tx, r); err != nil {
+		return nil, err
+	}
+	return k.encode(asResource(r))
 }

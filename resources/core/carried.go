@@ -38,7 +38,8 @@ func (kept carried) lend(step *Tx, j *job) error {
 		step.loaded[j.ResourceID] = e
 		return nil
 	}
-	if definition := step.cloud.definitions[j.ResourceType]; kept == nil || definition == nil || !definition.storage().hasBulk() {
+	t, ok := step.cloud.byName[j.ResourceType]
+	if kept == nil || !ok || t.bulkField() == "" {
 		return nil
 	}
 	e, err := step.findByType(j.ResourceType, j.ResourceID)

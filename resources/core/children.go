@@ -8,14 +8,11 @@ import (
 
 // GetIn is [Kind.Get] for a resource that is addressed under its [Kind.Parent]. Under any other it is not found.
 func (k *Kind[T]) GetIn(tx *Tx, parent, id string) (*T, error) {
-	r, err := k.Find(tx, id)
-	if err != nil {
-		return nil, err
-	}
-	if r == nil || k.Parent(r) != parent {
+	r, err := k.Get(tx, id)
+	if err == nil && k.Parent(r) != parent {
 		return nil, notFound(k.Type, id)
 	}
-	return r, nil
+	return r, err
 }
 
 // DeleteIn is [Kind.Delete] for a resource that is addressed under its [Kind.Parent].

@@ -6,6 +6,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -20,34 +21,27 @@ type Cloud struct {
 	// Keys holds idempotency records in the transactions of the sandbox that [WithSandbox] names.
 	Keys idempotency.AtomicStore
 
-	definitions map[string]Definition
-	quotas      map[string]storage
-	types       []Tally // without their counts
+	definitions []Definition
+	types       []resourceType // in the order of the definitions
+	byName      map[string]resourceType
+	quotas      map[string]anyKind
 	backlogs    backlogs
 	endings     *lru.Cache[string, Changes] // by operation
 }
 
-// A Definition is a [*Kind] or a [*Machine].
-type Definition interface {
-	storage() storage
-	// end applies the success, or else the failure, of the resource's running operation.
-	end(tx *Tx, e *entry, j *job, succeeded bool) error
-}
-
 // New returns a cloud that has the given resources.
 func New(database *db.DB, definitions ...Definition) (*Cloud, error) {
-	c := &Cloud{DB: database, definitions: map[string]Definition{}, quotas: map[string]storage{}}
+	c := &Cloud{DB: database, definitions: definitions, byName: map[string]resourceType{}, quotas: map[string]anyKind{}}
 	c.endings, _ = lru.New[string, Changes](rememberedEndings) // it fails only for a size under 1
-	for _, definition := range definitions {
-		name := definition.storage().typeName()
-		if c.definitions[name] != nil {
-			return nil, fmt.Errorf("two resources have the type %q", name)
+	for _, d := range definitions {
+		t := d.definition()
+		if _, ok := c.byName[t.typeName()]; ok {
+			return nil, fmt.Errorf("two resources have the type %q", t.typeName())
 		}
-		c.definitions[name] = definition
-		filed, _ := definition.(inService)
-		c.types = append(c.types, Tally{Service: filed.service, Type: name})
-		if kind := definition.storage(); kind.quotaName() != "" {
-			c.quotas[kind.quotaName()] = kind
+		c.types = append(c.types, t)
+		c.byName[t.typeName()] = t
+		if t.quotaName() != "" {
+			c.quotas[t.quotaName()] = t.anyKind
 		}
 	}
 	c.Keys = keyStore{c}
@@ -69,10 +63,11 @@ func (c *Cloud) Read(sandbox *db.Sandbox, fn func(*Tx) error) error {
 	}
 	// What was settled is kept even if fn fails, as a read that ends in 404 does.
 	var failure error
-	if err := c.Write(sandbox, func(tx *Tx) error { failure = fn(tx); return nil }); err != nil {
-		return err
-	}
-	return failure
+	err = c.Write(sandbox, func(tx *Tx) error {
+		failure = fn(tx)
+		return nil
+	})
+	return cmp.Or(err, failure)
 }
 
 // Write settles whatever is due, then runs fn once and commits what it wrote, unless it fails. If more is

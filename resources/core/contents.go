@@ -41,7 +41,7 @@ func (tx *Tx) Contents(most int64) (*Contents, error) {
 func (tx *Tx) endedButAwaited(resources []store.Resource) (ended []store.Operation, _ error) {
 	for i := range resources {
 		row := &resources[i]
-		awaits := tx.cloud.rulesOf(row.Type).awaits
+		awaits := tx.cloud.byName[row.Type].awaits
 		if awaits == nil || row.Operation == "" {
 			continue
 		}
@@ -63,13 +63,13 @@ func (tx *Tx) endedButAwaited(resources []store.Resource) (ended []store.Operati
 }
 
 func (c *Cloud) decode(row *store.Resource) (resource, error) {
-	definition := c.definitions[row.Type]
-	if definition == nil {
+	t, ok := c.byName[row.Type]
+	if !ok {
 		return nil, refusal.InvalidState.Errorf(
 			"The sandbox has resources of the type %q, which this server lacks. Start it with the --spec that made them.",
 			row.Type)
 	}
-	r := definition.storage().blank()
+	r := t.blank()
 	if err := json.Unmarshal(row.Document, r); err != nil {
 		return nil, fmt.Errorf("the stored %s %s: %w", row.Type, row.ID, err)
 	}
@@ -77,34 +77,37 @@ func (c *Cloud) decode(row *store.Resource) (resource, error) {
 }
 
 // Fill writes contents into a sandbox that is empty. It checks nothing, and gives each stored secret a new value.
-func (c *Cloud) Fill(tx *db.Tx, contents *Contents) error {
+func (c *Cloud) Fill(tx *db.Tx, contents *Contents) (err error) {
 	rows := contents.rows
 	rows.Resources = slices.Clone(rows.Resources)
 	rows.Operations = slices.Clone(rows.Operations)
 	for i := range rows.Resources {
-		if err := c.renewSecret(tx.Sandbox, &rows.Resources[i]); err != nil {
+		row := &rows.Resources[i]
+		if c.byName[row.Type].secret == nil {
+			continue
+		}
+		row.Document, err = c.withSecret(row, hex.EncodeToString(DeriveSecret(tx.Sandbox, rand.Text())))
+		if err != nil {
 			return err
 		}
 	}
 	for i := range rows.Operations {
-		if o := &rows.Operations[i]; !o.Running {
-			o.At = tx.Now.Add(operationLife).UnixMicro()
+		if !rows.Operations[i].Running {
+			rows.Operations[i].At = tx.Now.Add(operationLife).UnixMicro()
 		}
 	}
 	return tx.Store.Import(rows)
 }
 
-// renewSecret gives a row the document that the sandbox is to have.
-func (c *Cloud) renewSecret(sandbox *db.Sandbox, row *store.Resource) error {
-	secret := c.rulesOf(row.Type).secret
-	if secret == nil {
-		return nil
-	}
+// withSecret encodes a row's resource anew, with this secret if its type holds one.
+func (c *Cloud) withSecret(row *store.Resource, secret string) ([]byte, error) {
 	r, err := c.decode(row)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	*secret(r) = hex.EncodeToString(DeriveSecret(sandbox, rand.Text()))
-	row.Document, err = c.definitions[row.Type].storage().encode(r)
-	return err
+	t := c.byName[row.Type]
+	if t.secret != nil {
+		*t.secret(r) = secret
+	}
+	return t.encode(r)
 }

@@ -32,7 +32,7 @@ type row struct {
 // An entry is a resource that a transaction has in hand, and what its row says.
 type entry struct {
 	row
-	kind  storage
+	kind  anyKind
 	value resource
 	name  string
 	refs  []Ref
@@ -46,7 +46,7 @@ type entry struct {
 }
 
 // find returns nil if the sandbox has no resource of this kind with this id.
-func (tx *Tx) find(kind storage, id string) (*entry, error) {
+func (tx *Tx) find(kind anyKind, id string) (*entry, error) {
 	if e, ok := tx.loaded[id]; ok {
 		if e == nil || e.kind != kind {
 			return nil, nil
@@ -63,7 +63,7 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 		e.value = kind.blank()
 		err = e.reload()
 	} else {
-		e.value = kind.builtin(tx.Sandbox, id)
+		e.value = builtin(kind, tx.Sandbox, id)
 		e.row = row{parent: builtinParent}
 	}
 	if e.value == nil {
@@ -81,11 +81,11 @@ func (tx *Tx) find(kind storage, id string) (*entry, error) {
 
 // findByType is find for a resource that is known only by a reference or an operation.
 func (tx *Tx) findByType(resourceType, id string) (*entry, error) {
-	definition := tx.cloud.definitions[resourceType]
-	if definition == nil {
+	t, ok := tx.cloud.byName[resourceType]
+	if !ok {
 		return nil, fmt.Errorf("no resource has the type %q", resourceType)
 	}
-	return tx.find(definition.storage(), id)
+	return tx.find(t.anyKind, id)
 }
 
 func (tx *Tx) entryOf(r resource) (*entry, error) {
@@ -185,8 +185,8 @@ func (tx *Tx) remove(e *entry) error {
 // Touch raises the version of a resource of any kind, as a write by someone else would. It reports
 // whether there is such a resource.
 func (tx *Tx) Touch(id string) (bool, error) {
-	for _, definition := range tx.cloud.definitions {
-		e, err := tx.find(definition.storage(), id)
+	for _, t := range tx.cloud.types {
+		e, err := tx.find(t.anyKind, id)
 		if err != nil {
 			return false, err
 		}

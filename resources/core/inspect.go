@@ -20,44 +20,37 @@ type Inspected struct {
 	Refs   []Ref
 }
 
-// inspectable is a [Kind] without its type parameter.
-type inspectable interface {
-	inspect(tx *Tx, id string) (*Inspected, error)
-}
-
 // Inspect returns the resource with this id, whatever its type, or nil if there is none.
 func (tx *Tx) Inspect(id string) (*Inspected, error) {
 	row, stored, err := tx.Store.Resource(id)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(tx.cloud.types, func(t Tally) bool {
-		return t.Type == row.Type || !stored && tx.cloud.definitions[t.Type].storage().builtin(tx.Sandbox, id) != nil
+	i := slices.IndexFunc(tx.cloud.types, func(t resourceType) bool {
+		return t.typeName() == row.Type || !stored && builtin(t, tx.Sandbox, id) != nil
 	})
 	if i < 0 {
 		return nil, nil
 	}
-	found, err := tx.cloud.definitions[tx.cloud.types[i].Type].storage().(inspectable).inspect(tx, id)
-	if found != nil {
-		found.Service = tx.cloud.types[i].Service
-	}
-	return found, err
-}
-
-func (k *Kind[T]) inspect(tx *Tx, id string) (*Inspected, error) {
-	r, err := k.Find(tx, id)
-	if r == nil || err != nil {
+	t := tx.cloud.types[i]
+	e, err := tx.find(t.anyKind, id)
+	if e == nil {
 		return nil, err
 	}
-	found := &Inspected{Resource: *meta(r), Type: k.Type, Bulk: k.Bulk, Parent: k.parentOf(asResource(r)), Refs: k.refsOf(asResource(r))}
-	found.Document, err = json.Marshal(r, json.Deterministic(true))
-	return found, err
+	if err := t.gather(tx, e.value); err != nil {
+		return nil, err
+	}
+	document, err := json.Marshal(e.value, json.Deterministic(true))
+	return &Inspected{
+		Resource: *e.value.Meta(), Service: t.service, Type: t.typeName(),
+		Document: document, Bulk: t.bulkField(), Parent: t.parentOf(e.value), Refs: e.refs,
+	}, err
 }
 
 // Types names every type of resource.
 func (tx *Tx) Types() (names []string) {
 	for _, t := range tx.cloud.types {
-		names = append(names, t.Type)
+		names = append(names, t.typeName())
 	}
 	return names
 }

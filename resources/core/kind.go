@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"unicode/utf8"
@@ -75,14 +74,7 @@ func (k *Kind[T]) Find(tx *Tx, id string) (*T, error) {
 	if e == nil {
 		return nil, err
 	}
-	return valueOf[T](e), k.gather(tx, valueOf[T](e))
-}
-
-func (k *Kind[T]) gather(tx *Tx, r *T) error {
-	if k.Gather == nil {
-		return nil
-	}
-	return k.Gather(tx, r)
+	return valueOf[T](e), k.gather(tx, e.value)
 }
 
 // GetMeta is [Kind.Get] for a rule that needs only the fields that every resource has. It gathers nothing.
@@ -97,11 +89,8 @@ func (k *Kind[T]) GetMeta(tx *Tx, id string) (*api.Resource, error) {
 // Get returns the resource or a [refusal.NotFound].
 func (k *Kind[T]) Get(tx *Tx, id string) (*T, error) {
 	r, err := k.Find(tx, id)
-	if err != nil {
-		return nil, err
-	}
-	if r == nil {
-		return nil, notFound(k.Type, id)
+	if r == nil || err != nil {
+		return nil, cmp.Or(err, notFound(k.Type, id))
 	}
 	return r, nil
 }
@@ -174,15 +163,13 @@ func (k *Kind[T]) check(tx *Tx, e *entry) error {
 
 // checkTags says what an OpenAPI 3.0 schema cannot: how long a map's keys may be.
 func checkTags(tags api.Tags) error {
-	var fields []refusal.FieldError
+	var wrong refusal.Fields
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		if length := utf8.RuneCountInString(key); length == 0 || length > 255 {
-			fields = append(fields, refusal.FieldError{
-				Field: "tags." + refusal.Excerpt(key), Message: "a tag's key must have 1 to 255 characters",
-			})
+		if key == "" || utf8.RuneCountInString(key) > 255 {
+			wrong.Add("tags."+refusal.Excerpt(key), "a tag's key must have 1 to 255 characters")
 		}
 	}
-	return refusal.Invalid(fields...)
+	return refusal.Invalid(wrong...)
 }
 
 // Save stores the changes to a resource that this transaction got or added. It checks nothing that
@@ -214,7 +201,7 @@ func (k *Kind[T]) Update(tx *Tx, id string, change func(*T) error) (*T, error) {
 	if err := e.reload(); err != nil {
 		return nil, err
 	}
-	return r, k.gather(tx, r)
+	return r, k.gather(tx, e.value)
 }
 
 // Patch applies a merge patch (RFC 7396) that has passed its schema. Null gives a field its zero value,
@@ -283,10 +270,4 @@ func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
 	}
 	builtin, err := tx.Store.CountResources(store.ListOf(k.Type, builtinParent))
 	return count - builtin, err
-}
-
-func (k *Kind[T]) storage() storage { return k }
-
-func (k *Kind[T]) end(_ *Tx, _ *entry, j *job, _ bool) error {
-	return fmt.Errorf("%s is registered without the machine that has its action %q", k.Type, j.Action)
 }

@@ -2,10 +2,7 @@ package core
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -17,21 +14,20 @@ func (tx *Tx) Operation(id string) (*api.Operation, error) {
 	if !row.Listed || row.Forgotten(tx.Now) {
 		return nil, cmp.Or(err, notFound("operation", id))
 	}
-	var op api.Operation
-	if err := json.Unmarshal(row.Document, &op); err != nil {
-		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
+	j, err := decodeJob(row)
+	if err != nil {
+		return nil, err
 	}
-	op.URL = tx.Request.OperationsURL + op.ID
-	return &op, nil
+	return tx.show(j), nil
 }
 
 // Operations returns a page of the cloud API's operations.
 func (tx *Tx) Operations(q Query) (*Page[api.Operation], error) {
-	page, err := NewPage[api.Operation](q)
+	page, err := NewPage[api.Operation](q, OldestFirst)
 	if err != nil {
 		return nil, err
 	}
-	err = page.Take(tx.Store.OperationDocuments(store.OperationQuery{Window: page.Window(), Listed: true, Now: tx.Now, Status: q.Status}))
+	err = page.Take(tx.operationRows(page, q, true))
 	for i := range page.Items {
 		page.Items[i].URL = tx.Request.OperationsURL + page.Items[i].ID
 	}
@@ -40,14 +36,14 @@ func (tx *Tx) Operations(q Query) (*Page[api.Operation], error) {
 
 // LatestOperations returns a page of the operations of every API, newest first.
 func (tx *Tx) LatestOperations(q Query) (*Page[api.Operation], error) {
-	page, err := NewestFirst[api.Operation](q)
+	page, err := NewPage[api.Operation](q, NewestFirst)
 	if err != nil {
 		return nil, err
 	}
 	// The indexes keep the cloud API's operations apart from the others, so each gives a page of its own.
 	var rows []store.Document
 	for _, listed := range []bool{true, false} {
-		some, err := tx.Store.OperationDocuments(store.OperationQuery{Window: page.Window(), Listed: listed, Now: tx.Now, Status: q.Status})
+		some, err := tx.operationRows(page, q, listed)
 		if err != nil {
 			return nil, err
 		}
@@ -55,4 +51,9 @@ func (tx *Tx) LatestOperations(q Query) (*Page[api.Operation], error) {
 	}
 	slices.SortFunc(rows, func(a, b store.Document) int { return cmp.Compare(b.Seq, a.Seq) })
 	return page, page.Take(rows, nil)
+}
+
+func (tx *Tx) operationRows(page *Page[api.Operation], q Query, listed bool) ([]store.Document, error) {
+	query := store.OperationQuery{Window: page.Window(), Listed: listed, Now: tx.Now, Status: q.Status}
+	return tx.Store.OperationDocuments(query)
 }

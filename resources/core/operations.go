@@ -96,9 +96,13 @@ func (tx *Tx) job(id string) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeJob(row)
+}
+
+func decodeJob(row store.Operation) (*job, error) {
 	var j job
 	if err := json.Unmarshal(row.Document, &j); err != nil {
-		return nil, fmt.Errorf("the stored operation %s: %w", id, err)
+		return nil, fmt.Errorf("the stored operation %s: %w", row.ID, err)
 	}
 	return &j, nil
 }
@@ -118,8 +122,12 @@ func (tx *Tx) conclude(j *job, failure *api.OperationError) error {
 	if err := tx.close(j, failure); err != nil {
 		return err
 	}
+	machine := tx.cloud.byName[j.ResourceType].machine
+	if machine == nil {
+		return fmt.Errorf("%s is registered without the machine that has its action %q", j.ResourceType, j.Action)
+	}
 	status := e.value.Meta().Status
-	err = tx.cloud.definitions[j.ResourceType].end(tx, e, j, failure == nil)
+	err = machine.end(tx, e, j, failure == nil)
 	if failure != nil || !errors.Is(err, ErrUnfinished) {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
@@ -28,8 +29,21 @@ type Query struct {
 	Status string
 }
 
-// A Page is part of a list, oldest first unless it is from [NewestFirst]. Any page may have fewer items
-// than its limit: only the last has no NextCursor.
+// Picks reports whether a resource has the query's name and status.
+func (q Query) Picks(r *api.Resource) bool {
+	return cmp.Or(q.Name, r.Name) == r.Name && cmp.Or(q.Status, r.Status) == r.Status
+}
+
+// An Order says at which end a list starts.
+type Order bool
+
+// The APIs list the oldest first, and the console the newest.
+const (
+	OldestFirst Order = false
+	NewestFirst Order = true
+)
+
+// A Page is part of a list. Any page may have fewer items than its limit: only the last has no NextCursor.
 type Page[T any] struct {
 	Items      []T
 	NextCursor string
@@ -41,8 +55,12 @@ type Page[T any] struct {
 }
 
 // NewPage returns the empty page that a query's items go into.
-func NewPage[T any](q Query) (*Page[T], error) {
-	page := &Page[T]{Items: []T{}, limit: cmp.Or(q.Limit, defaultLimit), last: math.MinInt64}
+func NewPage[T any](q Query, order Order) (*Page[T], error) {
+	page := &Page[T]{Items: []T{}, limit: cmp.Or(q.Limit, defaultLimit), falling: order == NewestFirst}
+	page.last = math.MinInt64
+	if page.falling {
+		page.last = math.MaxInt64
+	}
 	if q.Cursor == "" {
 		return page, nil
 	}
@@ -128,17 +146,17 @@ func (k *Kind[T]) List(tx *Tx, q Query) (*Page[T], error) { return k.ListIn(tx, 
 
 // ListIn is [Kind.List] for the resources whose [Kind.Parent] is the one given.
 func (k *Kind[T]) ListIn(tx *Tx, parent string, q Query) (*Page[T], error) {
-	page, err := NewPage[T](q)
+	page, err := NewPage[T](q, OldestFirst)
 	if err != nil {
 		return nil, err
 	}
 	builtins := k.builtins(tx.Sandbox)
-	for i := range builtins {
-		r, err := k.Find(tx, meta(&builtins[i]).ID)
+	for i, b := range builtins {
+		r, err := k.Find(tx, b.Meta().ID)
 		if err != nil {
 			return nil, err
 		}
-		if m := meta(r); cmp.Or(q.Name, m.Name) == m.Name && cmp.Or(q.Status, m.Status) == m.Status {
+		if q.Picks(meta(r)) {
 			page.Add(int64(i-len(builtins)), *r)
 		}
 	}
@@ -148,7 +166,7 @@ func (k *Kind[T]) ListIn(tx *Tx, parent string, q Query) (*Page[T], error) {
 	}
 	return page, page.take(rows, func(r *T) (int, error) {
 		before := tx.gathered
-		err := k.gather(tx, r)
+		err := k.gather(tx, asResource(r))
 		return tx.gathered - before, err
 	})
 }
@@ -162,17 +180,4 @@ func (q Query) narrow(rows store.ResourceQuery) store.ResourceQuery {
 		rows.Statuses = []string{q.Status}
 	}
 	return rows
-}
-
-// NewestFirst is [NewPage] for a list that starts at its latest item.
-func NewestFirst[T any](q Query) (*Page[T], error) {
-	page, err := NewPage[T](q)
-	if err != nil {
-		return nil, err
-	}
-	page.falling = true
-	if q.Cursor == "" {
-		page.last = math.MaxInt64
-	}
-	return page, nil
 }

@@ -97,7 +97,7 @@ func FuzzCursor(f *testing.F) {
 		seen := []int64{}
 		for pages := 0; pages == 0 || cursor != ""; pages++ {
 			require.LessOrEqual(t, pages, len(positions))
-			page, err := core.NewPage[int64](core.Query{Cursor: cursor, Limit: int(limit)})
+			page, err := core.NewPage[int64](core.Query{Cursor: cursor, Limit: int(limit)}, core.OldestFirst)
 			if err != nil {
 				var refused *refusal.Error
 				require.ErrorAs(t, err, &refused)

@@ -27,7 +27,7 @@ func (tx *Tx) Quotas() (all []api.Quota, err error) {
 }
 
 // checkQuota refuses one more resource of a kind whose quota is used up.
-func (tx *Tx) checkQuota(kind storage) error {
+func (tx *Tx) checkQuota(kind anyKind) error {
 	limit, limited := tx.Sandbox.Limits.Quotas[kind.quotaName()]
 	if !limited {
 		return nil

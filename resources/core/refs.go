@@ -1,7 +1,7 @@
 package core
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -73,27 +73,20 @@ func without(refs, others []Ref) []Ref {
 // Require refuses references to nothing, all at once, and then one to a resource that is not there to be
 // used: still being created, being deleted, or in error.
 func (tx *Tx) Require(refs ...Ref) error {
-	var (
-		missing  []refusal.FieldError
-		unusable error
-	)
+	var missing refusal.Fields
+	var unusable error
 	for _, ref := range present(refs) {
 		e, err := tx.findByType(ref.Type, ref.ID)
 		switch {
 		case err != nil:
 			return err
 		case e == nil:
-			missing = append(missing, refusal.FieldError{
-				Field: ref.Field, Message: fmt.Sprintf("there is no %s with the id %q", noun(ref.Type), refusal.Excerpt(ref.ID)),
-			})
+			missing.Add(ref.Field, "there is no %s with the id %q", noun(ref.Type), refusal.Excerpt(ref.ID))
 		case unusable == nil && !e.fresh:
 			unusable = checkUsable(ref.Type, e.value.Meta())
 		}
 	}
-	if missing != nil {
-		return refusal.Invalid(missing...)
-	}
-	return unusable
+	return cmp.Or(refusal.Invalid(missing...), unusable)
 }
 
 // Follow returns the resource that a caller's reference names, and refuses as [Tx.Require] does.
@@ -135,7 +128,7 @@ func (tx *Tx) relink(e *entry, refs []Ref) error {
 		}
 	}
 	for _, ref := range slices.Concat(dropped, added) {
-		if err := tx.cloud.definitions[ref.Type].storage().refresh(tx, ref.ID, ref.ID == e.parent); err != nil {
+		if err := tx.cloud.byName[ref.Type].refresh(tx, ref.ID, ref.ID == e.parent); err != nil {
 			return err
 		}
 	}
@@ -147,10 +140,8 @@ func (tx *Tx) checkMost(e *entry, ref Ref) error {
 	if ref.Most == 0 {
 		return nil
 	}
-	var (
-		count int
-		err   error
-	)
+	var count int
+	var err error
 	if ref.ID == e.parent { // this passes over whatever else refers to the parent
 		count, err = tx.Store.CountResources(store.ListOf(e.kind.typeName(), ref.ID))
 	} else {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db"
@@ -30,13 +28,13 @@ func (c *Cloud) settleBatch(tx *db.Tx, kept carried) (bool, error) {
 		if !found {
 			return err == nil, err
 		}
-		var j job
-		if err := json.Unmarshal(row.Document, &j); err != nil {
-			return false, fmt.Errorf("a stored operation: %w", err)
+		j, err := decodeJob(row)
+		if err != nil {
+			return false, err
 		}
 		then := *tx
 		then.Now = time.UnixMicro(row.At).UTC()
-		if err := c.settle(&then, &j, kept); err != nil {
+		if err := c.settle(&then, j, kept); err != nil {
 			return false, err
 		}
 	}

@@ -1,10 +1,8 @@
 package core
 
 import (
-	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/onceplane/onceplane/resources/api"
@@ -40,23 +38,16 @@ func (c *Cloud) State(contents *Contents) (state State, err error) {
 	state.Resources = map[string][]jsontext.Value{}
 	for i := range contents.rows.Resources {
 		row := &contents.rows.Resources[i]
-		r, err := c.decode(row)
-		if err != nil {
-			return state, err
-		}
-		if secret := c.rulesOf(row.Type).secret; secret != nil {
-			*secret(r) = ""
-		}
-		document, err := c.definitions[row.Type].storage().encode(r)
+		document, err := c.withSecret(row, "")
 		if err != nil {
 			return state, err
 		}
 		state.Resources[row.Type] = append(state.Resources[row.Type], document)
 	}
 	for _, row := range contents.rows.Operations {
-		var j job
-		if err := json.Unmarshal(row.Document, &j); err != nil {
-			return state, fmt.Errorf("the stored operation %s: %w", row.ID, err)
+		j, err := decodeJob(row)
+		if err != nil {
+			return state, err
 		}
 		saved := savedOperation{
 			ID: j.ID, Kind: j.Kind, ResourceType: j.ResourceType, ResourceID: j.ResourceID, Action: j.Action, CreatedAt: j.CreatedAt,

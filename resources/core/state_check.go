@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
@@ -21,19 +19,19 @@ const maxMistakes = 10
 // Schemas holds a resource's document against the schema of its type, if it has one.
 type Schemas func(resourceType string, document []byte) []refusal.FieldError
 
-// Try turns a state into contents, or refuses it with a [refusal.Invalid] whose fields are paths in it, such as
+// CheckState turns a state into contents, or refuses it with a [refusal.Invalid] whose fields are paths in it, such as
 // resources.volume.3.size_gb. The sandbox gives the clock.
 //
 // It builds the state in a database of its own, where the kinds' rules run as they do for a request. So it keeps
 // no sandbox waiting, and what it returns needs no further check.
 // It uses up the state's documents.
-func (c *Cloud) Try(ctx context.Context, state State, like *db.Sandbox, schemas Schemas) (contents *Contents, err error) {
+func (c *Cloud) CheckState(ctx context.Context, state State, like *db.Sandbox, schemas Schemas) (contents *Contents, err error) {
 	scratch, err := db.Open(ctx, db.Config{})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
-	cloud, err := New(scratch, slices.Collect(maps.Values(c.definitions))...)
+	cloud, err := New(scratch, c.definitions...)
 	if err != nil {
 		return nil, err
 	}
@@ -45,22 +43,18 @@ func (c *Cloud) Try(ctx context.Context, state State, like *db.Sandbox, schemas 
 		if err := tx.Replace(like); err != nil {
 			return err
 		}
-		t := &trial{Tx: cloud.begin(tx), ctx: ctx, state: state, schemas: schemas, paths: map[string]string{}, builtins: map[string]storage{}}
-		// Each pass may rely on all that the earlier ones have checked.
-		for _, pass := range []func(){t.readResources, t.storeOperations, t.storeResources, t.checkResources, t.rehearseOperations} {
-			pass()
-			if t.failure != nil || t.mistakes != nil {
-				return cmp.Or(t.failure, refusal.Invalid(t.mistakes...))
-			}
+		check := &stateCheck{
+			Tx: cloud.begin(tx), ctx: ctx, state: state, schemas: schemas,
+			paths: map[string]string{}, builtins: map[string]anyKind{},
 		}
-		contents, err = t.Contents(math.MaxInt64)
+		contents, err = check.run()
 		return err
 	})
 	return contents, err
 }
 
-// A trial is one run of [Cloud.Try].
-type trial struct {
+// A stateCheck is one run of [Cloud.CheckState].
+type stateCheck struct {
 	*Tx
 	ctx     context.Context
 	state   State
@@ -68,41 +62,53 @@ type trial struct {
 
 	entries  []*entry
 	paths    map[string]string  // of the resources, by id
-	builtins map[string]storage // the kinds of the built-in resources, by id
+	builtins map[string]anyKind // the kinds of the built-in resources, by id
 
-	mistakes []refusal.FieldError
+	mistakes refusal.Fields
 	failure  error // of the server's own
 }
 
+// run makes passes, each of which may rely on all that the earlier ones have checked.
+func (c *stateCheck) run() (*Contents, error) {
+	passes := []func(){c.readResources, c.storeOperations, c.storeResources, c.checkResources, c.rehearseOperations}
+	for _, pass := range passes {
+		pass()
+		if err := cmp.Or(c.failure, refusal.Invalid(c.mistakes...)); err != nil {
+			return nil, err
+		}
+	}
+	return c.Contents(math.MaxInt64)
+}
+
 // at runs the checks of one path in the state, and notes what they refuse. Once there is enough to say, it runs no more.
-func (t *trial) at(path string, check func() error) {
-	t.failure = cmp.Or(t.failure, t.ctx.Err())
-	if t.failure != nil || len(t.mistakes) >= maxMistakes {
+func (c *stateCheck) at(path string, check func() error) {
+	c.failure = cmp.Or(c.failure, c.ctx.Err())
+	if c.failure != nil || len(c.mistakes) >= maxMistakes {
 		return
 	}
 	err := check()
 	refused, ok := errors.AsType[*refusal.Error](err)
 	if !ok {
-		t.failure = err
+		c.failure = err
 		return
 	}
 	fields := refused.Fields
 	if fields == nil {
 		fields = []refusal.FieldError{{Message: strings.TrimSuffix(refused.Detail, ".")}}
 	}
-	for _, wrong := range fields[:min(len(fields), maxMistakes-len(t.mistakes))] {
-		t.mistakes = append(t.mistakes, refusal.FieldError{Field: strings.TrimSuffix(path+"."+wrong.Field, "."), Message: wrong.Message})
+	for _, wrong := range fields[:min(len(fields), maxMistakes-len(c.mistakes))] {
+		c.mistakes.Add(strings.TrimSuffix(path+"."+wrong.Field, "."), "%s", wrong.Message)
 	}
 }
 
-func (t *trial) eachEntry(check func(*entry) error) {
-	for _, e := range t.entries {
-		t.at(t.paths[e.value.Meta().ID], func() error { return check(e) })
+func (c *stateCheck) eachEntry(check func(*entry) error) {
+	for _, e := range c.entries {
+		c.at(c.paths[e.value.Meta().ID], func() error { return check(e) })
 	}
 }
 
-func (t *trial) eachOperation(check func(*savedOperation) error) {
-	for i := range t.state.Operations {
-		t.at(fmt.Sprint("operations.", i), func() error { return check(&t.state.Operations[i]) })
+func (c *stateCheck) eachOperation(check func(*savedOperation) error) {
+	for i := range c.state.Operations {
+		c.at(fmt.Sprint("operations.", i), func() error { return check(&c.state.Operations[i]) })
 	}
 }

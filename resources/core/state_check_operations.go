@@ -16,13 +16,13 @@ import (
 const latestDue = 7 * 24 * time.Hour
 
 // storeOperations writes the operations' rows, and marks their resources as busy.
-func (t *trial) storeOperations() {
+func (c *stateCheck) storeOperations() {
 	seen := map[string]bool{}
-	t.eachOperation(func(o *savedOperation) error {
+	c.eachOperation(func(o *savedOperation) error {
 		if err := refusal.Gather(checkText("id", o.ID, maxIndexed), checkText("kind", o.Kind, maxIndexed)); err != nil {
 			return err
 		}
-		machine := t.cloud.machineOf(o.ResourceType)
+		machine := c.cloud.byName[o.ResourceType].machine
 		switch {
 		case seen[o.ID]:
 			return refusal.Invalidf("id", "an earlier operation has this id too")
@@ -34,18 +34,18 @@ func (t *trial) storeOperations() {
 		seen[o.ID] = true
 		j := o.job()
 		if o.DueAt == nil {
-			return t.addOperation(j, machine.listed(), t.Now.Add(operationLife))
+			return c.addOperation(j, machine.listed(), c.Now.Add(operationLife))
 		}
-		if err := t.occupy(machine, o, j); err != nil {
+		if err := c.occupy(machine, o, j); err != nil {
 			return err
 		}
-		return t.addOperation(j, machine.listed(), *o.DueAt)
+		return c.addOperation(j, machine.listed(), *o.DueAt)
 	})
 }
 
 // occupy checks a running operation against its resource, and holds what it needs.
-func (t *trial) occupy(machine stateMachine, o *savedOperation, j *job) error {
-	e := t.loaded[o.ResourceID]
+func (c *stateCheck) occupy(machine anyMachine, o *savedOperation, j *job) error {
+	e := c.loaded[o.ResourceID]
 	through, known := machine.through(o.Action)
 	switch {
 	case e == nil || e.kind.typeName() != o.ResourceType:
@@ -55,17 +55,17 @@ func (t *trial) occupy(machine stateMachine, o *savedOperation, j *job) error {
 	case !known:
 		return refusal.Invalidf("action", "a %s has no action %q", noun(o.ResourceType), refusal.Excerpt(o.Action))
 	case through != "" && through != e.value.Meta().Status:
-		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", t.paths[o.ResourceID], through)
-	case o.DueAt.After(t.Now.Add(latestDue)) || o.DueAt.Unix() < 0:
-		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s", t.Now.Format(time.RFC3339))
+		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", c.paths[o.ResourceID], through)
+	case o.DueAt.After(c.Now.Add(latestDue)) || o.DueAt.Unix() < 0:
+		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s", c.Now.Format(time.RFC3339))
 	}
 	for i, id := range o.Holds {
-		if t.paths[id] == "" && t.builtins[id] == nil {
+		if c.paths[id] == "" && c.builtins[id] == nil {
 			return refusal.Invalidf(fmt.Sprint("holds.", i), "there is no resource with the id %q", refusal.Excerpt(id))
 		}
 	}
 	e.operation = o.ID
-	return t.link(o.ResourceID, j.held())
+	return c.link(o.ResourceID, j.held())
 }
 
 // errRehearsed takes a rehearsal back.
@@ -73,13 +73,13 @@ var errRehearsed = errors.New("rehearsed")
 
 // rehearseOperations ends each running operation, as a success and as a failure, and takes that back. Its arguments
 // and the status before it go into its resource only then, and must leave one that passes the same checks.
-func (t *trial) rehearseOperations() {
-	t.eachOperation(func(o *savedOperation) error {
+func (c *stateCheck) rehearseOperations() {
+	c.eachOperation(func(o *savedOperation) error {
 		if o.DueAt == nil {
 			return nil
 		}
 		for _, failure := range []*api.OperationError{nil, {Code: "rehearsed"}} {
-			err := t.Savepoint(func() error { return cmp.Or(t.rehearse(o.job(), failure), errRehearsed) })
+			err := c.Savepoint(func() error { return cmp.Or(c.rehearse(o.job(), failure), errRehearsed) })
 			switch {
 			case errors.Is(err, refusal.ErrStorage):
 				return err
@@ -91,8 +91,8 @@ func (t *trial) rehearseOperations() {
 	})
 }
 
-func (t *trial) rehearse(j *job, failure *api.OperationError) error {
-	return t.cloud.step(t.Tx.Tx, j, nil, func(tx *Tx) error {
+func (c *stateCheck) rehearse(j *job, failure *api.OperationError) error {
+	return c.cloud.step(c.Tx.Tx, j, nil, func(tx *Tx) error {
 		err := tx.conclude(j, failure)
 		if _, refused := errors.AsType[*refusal.Error](err); refused {
 			return nil // the operation will fail, as any may
@@ -104,10 +104,10 @@ func (t *trial) rehearse(j *job, failure *api.OperationError) error {
 		case e.value.Meta().ID != j.ResourceID:
 			return errors.New("it would change the resource's id")
 		}
-		if err := t.verify(e); err != nil {
+		if err := c.verify(e); err != nil {
 			return err
 		}
-		if e.operation == "" && t.cloud.machineOf(j.ResourceType).needsOperation(e.value) {
+		if e.operation == "" && c.cloud.byName[j.ResourceType].machine.needsOperation(e.value) {
 			return fmt.Errorf("it would leave the status %s", e.value.Meta().Status)
 		}
 		return tx.checkTargets(e.refs)

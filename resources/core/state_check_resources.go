@@ -24,62 +24,61 @@ const (
 )
 
 // readResources decodes each resource, and checks what needs no other.
-func (t *trial) readResources() {
-	for _, definition := range t.cloud.definitions {
-		for _, id := range definition.storage().(restorable).builtinIDs(t.Sandbox) {
-			t.builtins[id] = definition.storage()
+func (c *stateCheck) readResources() {
+	for _, known := range c.cloud.types {
+		for _, r := range known.builtins(c.Sandbox) {
+			c.builtins[r.Meta().ID] = known.anyKind
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(t.state.Resources)) {
-		definition := t.cloud.definitions[name]
+	for _, name := range slices.Sorted(maps.Keys(c.state.Resources)) {
 		list := "resources." + refusal.Excerpt(name)
-		if definition == nil {
-			t.at(list, func() error {
-				return refusal.Invalidf("", "%s", suggest.Unknown("type of resource", name, slices.Sorted(maps.Keys(t.cloud.definitions))))
-			})
+		known, ok := c.cloud.byName[name]
+		if !ok {
+			message := suggest.Unknown("type of resource", name, slices.Sorted(maps.Keys(c.cloud.byName)))
+			c.at(list, func() error { return refusal.Invalidf("", "%s", message) })
 			continue
 		}
-		for i, document := range t.state.Resources[name] {
+		for i, document := range c.state.Resources[name] {
 			path := fmt.Sprint(list, ".", i)
-			t.at(path, func() error { return t.readResource(path, definition.storage(), document) })
-			t.state.Resources[name][i] = nil // a large state is in memory several times as it is
+			c.at(path, func() error { return c.readResource(path, known.anyKind, document) })
+			c.state.Resources[name][i] = nil // a large state is in memory several times as it is
 		}
 	}
 }
 
-func (t *trial) readResource(path string, kind storage, document jsontext.Value) error {
+func (c *stateCheck) readResource(path string, kind anyKind, document jsontext.Value) error {
 	e := &entry{kind: kind, value: kind.blank()}
 	if err := refusal.Decode(document, e.value); err != nil {
 		return err
 	}
 	m := e.value.Meta()
 	m.Version = cmp.Or(m.Version, 1)
-	m.CreatedAt = cmp.Or(m.CreatedAt, t.Now).UTC()
+	m.CreatedAt = cmp.Or(m.CreatedAt, c.Now).UTC()
 	m.UpdatedAt = cmp.Or(m.UpdatedAt, m.CreatedAt).UTC()
-	if err := t.verify(e); err != nil {
+	if err := c.verify(e); err != nil {
 		return err
 	}
-	if err := t.checkID(kind, m.ID); err != nil {
+	if err := c.checkID(kind, m.ID); err != nil {
 		return err
 	}
-	if secret := t.cloud.rulesOf(kind.typeName()).secret; secret != nil && *secret(e.value) != "" {
+	if secret := c.cloud.byName[kind.typeName()].secret; secret != nil && *secret(e.value) != "" {
 		return refusal.Invalidf("", "holds a secret; leave that empty, since each sandbox makes its own")
 	}
 	e.parent = kind.parentOf(e.value)
-	if t.builtins[m.ID] != nil {
+	if c.builtins[m.ID] != nil {
 		e.parent = builtinParent
 	} else if e.parent == builtinParent || len(e.parent) > maxIndexed || !store.IsText(e.parent) {
 		return refusal.Invalidf("", "cannot be listed under %q", refusal.Excerpt(e.parent))
 	}
 	e.refs = kind.refsOf(e.value)
-	t.entries = append(t.entries, e)
-	t.loaded[m.ID] = e
-	t.paths[m.ID] = path
+	c.entries = append(c.entries, e)
+	c.loaded[m.ID] = e
+	c.paths[m.ID] = path
 	return nil
 }
 
 // verify holds a resource against its schema and the rules on its own fields, and encodes it.
-func (t *trial) verify(e *entry) (err error) {
+func (c *stateCheck) verify(e *entry) (err error) {
 	m := e.value.Meta()
 	whole, err := json.Marshal(e.value, json.Deterministic(true))
 	if err != nil { // a time that has left the years 0 to 9999 on its way to UTC
@@ -91,7 +90,7 @@ func (t *trial) verify(e *entry) (err error) {
 	if field, _ := difference(whole, e.document); field != "" {
 		return refusal.Invalidf(field, "must be empty, since each is a resource of its own")
 	}
-	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(t.schemas(e.kind.typeName(), e.document)...)); err != nil {
+	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(c.schemas(e.kind.typeName(), e.document)...)); err != nil {
 		return err
 	}
 	switch {
@@ -103,7 +102,7 @@ func (t *trial) verify(e *entry) (err error) {
 	if err := checkText("status", m.Status, maxStatus); err != nil {
 		return err
 	}
-	if verify := t.cloud.rulesOf(e.kind.typeName()).verify; verify != nil {
+	if verify := c.cloud.byName[e.kind.typeName()].verify; verify != nil {
 		return verify(e.value)
 	}
 	return nil
@@ -120,87 +119,86 @@ func checkText(field, text string, most int) error {
 }
 
 // checkID refuses an id that is taken, since a reference names its target by the id alone.
-func (t *trial) checkID(kind storage, id string) error {
-	if other := t.paths[id]; other != "" {
+func (c *stateCheck) checkID(kind anyKind, id string) error {
+	if other := c.paths[id]; other != "" {
 		return refusal.Invalidf("id", "%s has this id too", other)
 	}
-	if other := t.builtins[id]; other != nil && other != kind {
+	if other := c.builtins[id]; other != nil && other != kind {
 		return refusal.Invalidf("id", "a built-in %s has this id", noun(other.typeName()))
 	}
 	return nil
 }
 
 // storeResources writes the rows, and refuses a reference to nothing and a claim that is taken.
-func (t *trial) storeResources() {
-	t.eachEntry(func(e *entry) error {
+func (c *stateCheck) storeResources() {
+	c.eachEntry(func(e *entry) error {
 		m := e.value.Meta()
-		if machine := t.cloud.machineOf(e.kind.typeName()); machine != nil && e.operation == "" && machine.needsOperation(e.value) {
+		if machine := c.cloud.byName[e.kind.typeName()].machine; machine != nil && e.operation == "" && machine.needsOperation(e.value) {
 			return refusal.Invalidf("status", "%s lasts only while an operation runs, and operations has none for this resource", m.Status)
 		}
-		if err := t.checkTargets(e.refs); err != nil {
+		if err := c.checkTargets(e.refs); err != nil {
 			return err
 		}
 		if len(e.kind.claimOf(e.value)) > maxClaim {
 			return refusal.Invalidf("", "has a unique value that is over the limit of %d bytes", maxClaim)
 		}
-		if err := t.takeClaim(e); err != nil {
+		if err := c.takeClaim(e); err != nil {
 			return err
 		}
 		e.stored = true
-		return cmp.Or(t.Store.AddResource(e.asRow()), t.link(m.ID, e.refs))
+		return cmp.Or(c.Store.AddResource(e.asRow()), c.link(m.ID, e.refs))
 	})
 }
 
 // checkTargets is [Tx.Require] for references that were made earlier: their targets may be in any status.
 func (tx *Tx) checkTargets(refs []Ref) error {
 	err := tx.Require(refs...)
-	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.Conflict {
+	if refusal.Conflict.Matches(err) {
 		return nil
 	}
 	return err
 }
 
 // checkResources runs the rules that look at other resources.
-func (t *trial) checkResources() {
+func (c *stateCheck) checkResources() {
 	counted := map[Ref]bool{}
-	t.eachEntry(func(e *entry) error {
-		kind := e.kind.(restorable)
+	c.eachEntry(func(e *entry) error {
 		for _, ref := range e.refs {
 			if counted[ref] {
 				continue
 			}
 			counted[ref] = true
-			if err := t.checkMost(e, ref); err != nil {
+			if err := c.checkMost(e, ref); err != nil {
 				return err
 			}
 		}
-		if err := kind.check(t.Tx, e); err != nil {
+		if err := e.kind.check(c.Tx, e); err != nil {
 			return err
 		}
-		if restore := t.cloud.rulesOf(e.kind.typeName()).restore; restore != nil {
-			if err := restore(t.Tx, e); err != nil {
+		if restore := c.cloud.byName[e.kind.typeName()].restore; restore != nil {
+			if err := restore(c.Tx, e); err != nil {
 				return err
 			}
 		}
-		derived, err := kind.derived(t.Tx, e)
+		refreshed, err := e.kind.refreshed(c.Tx, e)
 		if err != nil {
 			return err
 		}
-		if field, value := difference(e.document, derived); field != "" {
+		if field, value := difference(e.document, refreshed); field != "" {
 			return refusal.Invalidf(field, "must be %s, which is what refers to this %s", value, noun(e.kind.typeName()))
 		}
-		return t.keepDefaults(e)
+		return c.keepDefaults(e)
 	})
 }
 
 // keepDefaults stores what [Kind.Check] has filled in.
-func (t *trial) keepDefaults(e *entry) error {
+func (c *stateCheck) keepDefaults(e *entry) error {
 	document, err := e.kind.encode(e.value)
 	if err != nil || bytes.Equal(document, e.document) {
 		return err
 	}
 	e.document = document
-	return t.Store.UpdateResource(e.asRow(), true)
+	return c.Store.UpdateResource(e.asRow(), true)
 }
 
 // difference names a member in which two encodings of a resource differ, and its value in the second.

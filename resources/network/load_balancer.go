@@ -49,26 +49,24 @@ func checkListeners(listeners []api.Listener) error {
 		udp  bool
 		port int
 	}
-	var fields []refusal.FieldError
+	var wrong refusal.Fields
 	taken := map[socket]bool{}
 	for i, l := range listeners {
 		s := socket{l.Protocol == api.ListenerProtocolUDP, l.Port}
 		if taken[s] {
-			fields = append(fields, refusal.FieldError{Field: fmt.Sprintf("listeners.%d.port", i), Message: "an earlier listener has this port"})
+			wrong.Add(fmt.Sprintf("listeners.%d.port", i), "an earlier listener has this port")
 		}
 		taken[s] = true
 	}
-	return refusal.Invalid(fields...)
+	return refusal.Invalid(wrong...)
 }
 
 func checkMembers(members []api.Member) error {
-	var fields []refusal.FieldError
+	var wrong refusal.Fields
 	for i, m := range members {
 		if _, err := netip.ParseAddr(m.Address); err != nil {
-			fields = append(fields, refusal.FieldError{
-				Field: fmt.Sprintf("members.%d.address", i), Message: "must be an IP address such as 10.0.1.10",
-			})
+			wrong.Add(fmt.Sprintf("members.%d.address", i), "must be an IP address such as 10.0.1.10")
 		}
 	}
-	return refusal.Invalid(fields...)
+	return refusal.Invalid(wrong...)
 }

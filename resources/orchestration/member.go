@@ -181,7 +181,7 @@ func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
 // vanish starts the member's deletion, unless it never existed or someone has deleted it already.
 func (m *Member) vanish(tx *core.Tx) (*api.Operation, error) {
 	op, err := types[m.Type].remove(tx, m.PhysicalID)
-	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.NotFound {
+	if refusal.NotFound.Matches(err) {
 		return nil, nil
 	}
 	return op, err

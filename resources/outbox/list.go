@@ -14,9 +14,9 @@ type Filter struct {
 	Operation string
 }
 
-// List returns a page of the messages that the filter picks, oldest first. Only the query's Limit and Cursor count.
-func (f Filter) List(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
-	page, err := core.NewPage[Message](q)
+// List returns a page of the messages that the filter picks. Only the query's Limit and Cursor count.
+func (f Filter) List(tx *core.Tx, q core.Query, order core.Order) (*core.Page[Message], error) {
+	page, err := core.NewPage[Message](q, order)
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,4 @@ func (f Filter) head() store.Pattern {
 		return nil
 	}
 	return store.Containing(text)
-}
-
-// Latest returns a page of the sandbox's messages, newest first. Only the query's Limit and Cursor count.
-func Latest(tx *core.Tx, q core.Query) (*core.Page[Message], error) {
-	page, err := core.NewestFirst[Message](q)
-	if err != nil {
-		return nil, err
-	}
-	return page, page.Take(tx.Store.MessageDocuments(page.Window(), nil))
 }

@@ -30,27 +30,13 @@ func orGone(err error, id string) error {
 	return err
 }
 
-// List returns a page of all sandboxes.
-func (m *Manager) List(q core.Query) (*core.Page[*Sandbox], error) {
-	page, err := core.NewPage[*Sandbox](q)
+// List returns a page of the sandboxes whose name, id or project starts with the text.
+func (m *Manager) List(q core.Query, order core.Order, text string) (*core.Page[*Sandbox], error) {
+	page, err := core.NewPage[*Sandbox](q, order)
 	if err != nil {
 		return nil, err
 	}
-	return m.fill(page, "")
-}
-
-// Latest returns a page of the sandboxes whose name, id or project starts with the text, newest first.
-func (m *Manager) Latest(q core.Query, text string) (*core.Page[*Sandbox], error) {
-	page, err := core.NewestFirst[*Sandbox](q)
-	if err != nil {
-		return nil, err
-	}
-	return m.fill(page, strings.ToLower(text))
-}
-
-// fill adds to the page the sandboxes whose id, project or name starts so.
-func (m *Manager) fill(page *core.Page[*Sandbox], start string) (*core.Page[*Sandbox], error) {
-	rows, err := m.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: start})
+	rows, err := m.cloud.DB.Store.Sandboxes(store.SandboxQuery{Window: page.Window(), Start: strings.ToLower(text)})
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (s *Sandbox) Entries(q core.Query, filter journal.Filter) (*core.Page[journ
 	if err := cmp.Or(s.manager.checkOperation(filter.Operation), s.manager.checkKind(filter.Fault)); err != nil {
 		return nil, err
 	}
-	page, err := core.NewPage[journal.Entry](q)
+	page, err := core.NewPage[journal.Entry](q, core.OldestFirst)
 	if err != nil {
 		return nil, err
 	}

@@ -33,16 +33,12 @@ type Key struct {
 }
 
 // Keys returns a page of the keys that are not yet forgotten; if only is set, of those with that value.
-func (s *Sandbox) Keys(q core.Query, only string) (*core.Page[Key], error) {
-	page, err := core.NewPage[Key](q)
+func (s *Sandbox) Keys(q core.Query, order core.Order, only string) (*core.Page[Key], error) {
+	page, err := core.NewPage[Key](q, order)
 	if err != nil {
 		return nil, err
 	}
-	return page, s.fillKeys(page, only)
-}
-
-func (s *Sandbox) fillKeys(page *core.Page[Key], only string) error {
-	return s.read(func(tx *core.Tx) error {
+	return page, s.read(func(tx *core.Tx) error {
 		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
 		secrets := s.manager.secretsOf(s.ID)
 		for i := range rows {
@@ -72,15 +68,6 @@ func keyAt(r *store.ListedKey, now time.Time, secrets *secret.Masker) Key {
 		k.State = KeyAbandoned
 	}
 	return k
-}
-
-// LatestKeys is [Sandbox.Keys], newest first.
-func (s *Sandbox) LatestKeys(q core.Query, only string) (*core.Page[Key], error) {
-	page, err := core.NewestFirst[Key](q)
-	if err != nil {
-		return nil, err
-	}
-	return page, s.fillKeys(page, only)
 }
 
 // SpellingOfKey returns the key that differs from the text only in case, if the text itself is none. It reads

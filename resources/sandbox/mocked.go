@@ -151,7 +151,7 @@ func (s *Sandbox) mockCollection(tx *core.Tx, name string, q core.Query) (*core.
 	default:
 		return nil, nil
 	}
-	stored, err := core.NewPage[objects.Object](q)
+	stored, err := core.NewPage[objects.Object](q, core.OldestFirst)
 	if err == nil {
 		err = stored.Take(tx.Store.ResourceDocuments(query.In(stored.Window())))
 	}

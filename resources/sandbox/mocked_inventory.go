@@ -51,7 +51,7 @@ func (m *Manager) tallyCollections(tx *core.Tx) (all []Tally, err error) {
 // latestObjects returns a page of a collection, newest first and masked. Each has its own status, which the query's
 // is held against.
 func (s *Sandbox) latestObjects(tx *core.Tx, collection string, q core.Query) (*core.Page[api.Resource], error) {
-	page, err := core.NewestFirst[api.Resource](q)
+	page, err := core.NewPage[api.Resource](q, core.NewestFirst)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func (m *Manager) ParseState(ctx context.Context, text []byte) (_ *State, err er
 		state.setup, err = m.setup(file)
 	}
 	if err == nil {
-		state.contents, err = m.cloud.Try(ctx, file.State, &state.setup, m.schemasFor(file))
+		state.contents, err = m.cloud.CheckState(ctx, file.State, &state.setup, m.schemasFor(file))
 	}
 	if err != nil {
 		return nil, withLines(err, bom.Decode(text))
