@@ -31,6 +31,9 @@ func IsID(member string) bool {
 	return isID
 }
 
+// UUID finds one in a text, in either letter case.
+var UUID = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
 // LooksLikeID tells an id from a fixed word in a path.
 func LooksLikeID(segment string) bool { return uuid.Validate(segment) == nil || hasFormOfID(segment) }
 

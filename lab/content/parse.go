@@ -99,7 +99,8 @@ func (p *parser) admit(depth int) error {
 
 // document goes by the first character, since Content-Type is often wrong: curl -d calls JSON a form.
 func (p *parser) document(text []byte) (*Node, error) {
-	switch start := bytes.TrimSpace(text); {
+	start := bytes.TrimSpace(text)
+	switch {
 	case len(start) == 0:
 		return &Node{}, nil
 	case start[0] == '{' || start[0] == '[':

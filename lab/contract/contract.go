@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -98,21 +99,14 @@ func cover(all []journal.Calls, known []*journal.Operation) (rows []Coverage, un
 			continue
 		}
 		add(op)
-		if !slices.Contains(unchecked, op.API) {
-			unchecked = append(unchecked, op.API)
-		}
+		unchecked = xslices.AddNew(unchecked, op.API)
 	}
 	return rows, unchecked
 }
 
 // CalledRows returns the rows of the operations that got a request.
 func (r Report) CalledRows() []Coverage {
-	return slices.DeleteFunc(slices.Clone(r.Coverage), func(c Coverage) bool { return c.Calls == 0 })
-}
-
-// Uncalled returns the rows of the others.
-func (r Report) Uncalled() []Coverage {
-	return slices.DeleteFunc(slices.Clone(r.Coverage), func(c Coverage) bool { return c.Calls > 0 })
+	return xslices.Where(r.Coverage, func(c Coverage) bool { return c.Calls > 0 })
 }
 
 // Subject is the rule, and the operation if there is one.

@@ -2,9 +2,9 @@ package contract
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -13,11 +13,9 @@ import (
 // This file words the violations, so that they read alike for every API. A message has no id and no value of
 // the client's where it can do without, so that one mistake is one violation however often it is made.
 
-var uuid = regexp.MustCompile(`[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
-
 // NoRoute notes a request that the spec has no operation for. The nearest route may be empty.
 func NoRoute(e *journal.Entry, method, path, nearest string) {
-	message := fmt.Sprintf("There is no route %.20s %.200s.", method, uuid.ReplaceAllString(path, "{id}"))
+	message := fmt.Sprintf("There is no route %.20s %.200s.", method, naming.UUID.ReplaceAllString(path, "{id}"))
 	if nearest != "" {
 		message += " The nearest is " + nearest + "."
 	}

@@ -20,9 +20,9 @@ type Baseline struct {
 	// noise has the places of a response that are new every time, even if nothing was made.
 	noise map[string]bool
 
-	meant map[kind]tally
+	meant map[requestKind]tally
 	// unsteady has the kinds that both clean runs ask for, but not equally often, as with a heartbeat.
-	unsteady map[kind]bool
+	unsteady map[requestKind]bool
 	sight    *sight // nil with no observer
 }
 
@@ -33,7 +33,7 @@ type operationPlace struct{ operation, place string }
 func Learn(first, second []journal.Entry, emptied bool) *Baseline {
 	b := &Baseline{emptied: emptied}
 	b.clean = []*Run{newRun(b, first), newRun(b, second)}
-	b.learnVarying()
+	b.varying = b.differing((*exchange).request)
 	b.learnNoise()
 	b.learnIDs()
 	b.learnMeant()
@@ -91,8 +91,6 @@ func (b *Baseline) differing(pick func(*exchange) []value) map[operationPlace]bo
 	return places
 }
 
-func (b *Baseline) learnVarying() { b.varying = b.differing((*exchange).request) }
-
 func (b *Baseline) learnIDs() {
 	b.ids = b.differing(func(x *exchange) []value {
 		if !x.succeeded() {
@@ -132,7 +130,7 @@ func (r *Run) freshPlaces(exchangesWith map[string]int) map[string]bool {
 			continue
 		}
 		for _, v := range x.response() {
-			if exchangesWith[v.text] == 1 && isOpaque(v) && !x.holds(v.text) {
+			if exchangesWith[v.text] == 1 && hasFormOfID(v) && !x.sends(v.text) {
 				fresh[v.place()] = true
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/evidence/field"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -21,10 +21,10 @@ func (r *Run) WithControl(firstSeq, secondSeq, controlSeq int64) Answer {
 	second := r.bySeq[secondSeq]
 	control := r.bySeq[controlSeq]
 	shown := r.compare(first, second)
-	if _, amount := movedByAmount(first, second); amount != 0 {
+	if movedByAmount(first, second) != nil {
 		return shown
 	}
-	shared := sharedNames(first, second)
+	shared := sharedIDs(first, second)
 	if !control.succeeded() {
 		if len(shared) > 0 && shown.Ran == Twice {
 			return twoKindsOfID(shared[0])
@@ -33,7 +33,7 @@ func (r *Run) WithControl(firstSeq, secondSeq, controlSeq int64) Answer {
 	}
 
 	id := r.ReturnedID(firstSeq)
-	kept := slices.DeleteFunc(shared, func(v value) bool { return !control.differsAt(v) })
+	kept := xslices.Where(shared, func(v value) bool { return slices.ContainsFunc(control.response(), v.differsFrom) })
 	switch {
 	case id != r.ReturnedID(secondSeq) && len(kept) > 0:
 		return twoKindsOfID(kept[0])
@@ -44,8 +44,9 @@ func (r *Run) WithControl(firstSeq, secondSeq, controlSeq int64) Answer {
 	case len(kept) > 0:
 		return keptByKey(kept[0].text)
 	}
-	if pair, amount := movedByAmount(first, control); amount != 0 {
-		return Answer{Ran: Once, Why: fmt.Sprintf("Only the request with a new key moved %q by its amount.", pair.second.path)}
+	moved := movedByAmount(first, control)
+	if moved != nil {
+		return Answer{Ran: Once, Why: fmt.Sprintf("Only the request with a new key moved %q by its amount.", moved.second.path)}
 	}
 	return shown
 }
@@ -58,32 +59,27 @@ func keptByKey(id string) Answer {
 func twoKindsOfID(kept value) Answer {
 	return Answer{
 		Why:  fmt.Sprintf("The responses have different ids, but the same value in %q.", kept.path),
-		Hint: kept.in + ":" + kept.path,
+		Hint: kept.exactPlace(),
 	}
 }
 
-// sharedNames returns the values that both responses have, and that could name something.
-func sharedNames(first, second *exchange) []value {
+// sharedIDs returns the values that both responses have, and that could name something.
+func sharedIDs(first, second *exchange) []value {
 	again := second.candidates()
-	return slices.DeleteFunc(first.candidates(), func(v value) bool { return !slices.Contains(again, v) || first.gave(v.text) })
+	return xslices.Where(first.candidates(), func(v value) bool { return slices.Contains(again, v) && !first.gave(v.text) })
 }
 
 // gave reports whether a value is in the request, or is made from its key.
 func (x *exchange) gave(text string) bool {
 	const shortestKey = 6
 	key := strings.Trim(x.Key, `"`)
-	return x.holds(text) || len(key) >= shortestKey && strings.Contains(text, key)
-}
-
-func (x *exchange) differsAt(v value) bool {
-	return slices.ContainsFunc(x.response(), func(own value) bool { return own.in == v.in && own.path == v.path && own.text != v.text })
+	return x.sends(text) || len(key) >= shortestKey && strings.Contains(text, key)
 }
 
 // numberMoved reports whether a count or a sum differs between two responses.
 func numberMoved(first, second *exchange) bool {
 	return slices.ContainsFunc(differences(first, second), func(pair valuePair) bool {
-		_, wasNumber := field.Number(pair.first.text)
-		_, isNumber := field.Number(pair.second.text)
-		return wasNumber && isNumber && pair.second.role() == field.Content
+		_, isNumber := pair.distance()
+		return isNumber
 	})
 }

@@ -6,9 +6,9 @@
 package evidence
 
 import (
-	"slices"
 	"sync"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -59,12 +59,7 @@ func newRun(b *Baseline, entries []journal.Entry) *Run {
 		x.Entry = &entries[i]
 		r.exchanges = append(r.exchanges, x)
 		r.bySeq[x.Seq] = x
-	}
-	for i := range entries {
-		namespace := entries[i].Operation.Namespace()
-		if !slices.Contains(r.namespaces, namespace) {
-			r.namespaces = append(r.namespaces, namespace)
-		}
+		r.namespaces = xslices.AddNew(r.namespaces, x.Operation.Namespace())
 	}
 	r.origins = sync.OnceValue(r.findOrigins)
 	return r
@@ -72,11 +67,7 @@ func newRun(b *Baseline, entries []journal.Entry) *Run {
 
 // Entries returns those of the run.
 func (r *Run) Entries() []*journal.Entry {
-	entries := make([]*journal.Entry, len(r.exchanges))
-	for i, x := range r.exchanges {
-		entries[i] = x.Entry
-	}
-	return entries
+	return xslices.Map(r.exchanges, func(x *exchange) *journal.Entry { return x.Entry })
 }
 
 // HowOften says how often a write ran, given two or more attempts at it that may have run, oldest first.
@@ -93,7 +84,8 @@ func (r *Run) HowOften(attempts ...*journal.Entry) Answer {
 	if doubt != "" && shown.Ran == Twice {
 		shown = Answer{Why: doubt}
 	}
-	switch observed := r.state.counts[operation.ID]; {
+	observed := r.state.counts[operation.ID]
+	switch {
 	case observed == Twice && shown.Ran != Twice:
 		return Answer{Ran: Twice, ByObserver: true, Why: "The observer shows that it ran twice."}
 	case observed == Once, observed == Harmless && shown.Ran != Twice:
@@ -113,12 +105,7 @@ func counted(attempts []*journal.Entry) Answer {
 
 // KeptUndeclaredKey reports whether all the attempts have one well-known key that the spec does not declare.
 func KeptUndeclaredKey(attempts ...*journal.Entry) bool {
-	for _, e := range attempts {
-		if e.UndeclaredKey == "" || e.Key != attempts[0].Key {
-			return false
-		}
-	}
-	return true
+	return xslices.All(attempts, func(e *journal.Entry) bool { return e.UndeclaredKey != "" && e.Key == attempts[0].Key })
 }
 
 // byResponses compares the last attempt with each before it. The worst answer counts.

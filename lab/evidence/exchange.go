@@ -36,6 +36,14 @@ const (
 // place is the same for each item of a list. It is in the form that --id takes.
 func (v value) place() string { return v.in + ":" + content.WithoutIndexes(v.path) }
 
+// exactPlace has the numbers of list items too.
+func (v value) exactPlace() string { return v.in + ":" + v.path }
+
+// differsFrom is true of another text at the same place.
+func (v value) differsFrom(other value) bool {
+	return v.in == other.in && v.path == other.path && v.text != other.text
+}
+
 func (v value) role() field.Role { return field.RoleOf(v.path, v.text) }
 
 func (x *exchange) request() []value {
@@ -90,60 +98,3 @@ func (x *exchange) succeeded() bool { return x.Committed || x.Outcome == journal
 
 // inDoubt reports whether the client was left without the news of a success.
 func (x *exchange) inDoubt() bool { return !x.Succeeded() }
-
-// An origin is where a value was first seen.
-type origin struct {
-	seq        int64
-	inResponse bool
-}
-
-// An apiValue is a value as one API has it. Two APIs may each count their ids from 1.
-type apiValue struct{ namespace, text string }
-
-func (x *exchange) inAPI(text string) apiValue { return apiValue{x.Operation.Namespace(), text} }
-
-func (r *Run) findOrigins() map[apiValue]origin {
-	origins := map[apiValue]origin{}
-	for _, x := range r.exchanges {
-		note := func(text string, inResponse bool) {
-			_, seen := origins[x.inAPI(text)]
-			if !seen && text != "" {
-				origins[x.inAPI(text)] = origin{seq: x.Seq, inResponse: inResponse}
-			}
-		}
-		for _, v := range x.request() {
-			if v.in == inPath || couldBeID(v) {
-				note(v.text, false)
-			}
-		}
-		for _, v := range x.response() {
-			if couldBeID(v) {
-				note(v.text, true)
-			}
-		}
-		note(x.ReturnedID, true)
-	}
-	return origins
-}
-
-// couldBeID keeps a small number, such as a quantity, from being taken for an id of the same digits.
-func couldBeID(v value) bool {
-	const shortestAlone = 5
-	return len(v.text) >= shortestAlone || v.role() == field.ID
-}
-
-// giverOf returns the earlier exchange from whose response the client has a value of its request, or nil. That may be
-// another API's, as when a mail names a charge.
-func (r *Run) giverOf(x *exchange, v value) *exchange {
-	var first *origin
-	for _, namespace := range r.namespaces {
-		at, seen := r.origins()[apiValue{namespace, v.text}]
-		if seen && (first == nil || at.seq < first.seq) {
-			first = &at
-		}
-	}
-	if first == nil || !first.inResponse || first.seq >= x.Seq {
-		return nil
-	}
-	return r.bySeq[first.seq]
-}

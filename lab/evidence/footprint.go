@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -45,10 +46,10 @@ func (b *Baseline) Footprint(w Window) (Footprint, error) {
 		return f, err
 	}
 	f.moves = maps.Clone(change.Moves)
-	maps.DeleteFunc(f.moves, func(name string, _ float64) bool { return b.sight.blanked[name] })
+	maps.DeleteFunc(f.moves, func(name string, _ float64) bool { return b.sight.uncompared[name] })
 	// A write that moves a number which cannot be compared might run twice, and leave the same values.
 	if len(f.moves) == len(change.Moves) {
-		f.altered = slices.DeleteFunc(change.Altered, func(name string) bool { return b.sight.blanked[name] })
+		f.altered = slices.DeleteFunc(change.Altered, func(name string) bool { return b.sight.uncompared[name] })
 	}
 	return f, nil
 }
@@ -118,10 +119,9 @@ func (f Footprint) ObservedAgainst(one Footprint) Comparison {
 	var parts []Comparison
 	for _, name := range slices.Sorted(maps.Keys(one.moves)) {
 		direction := math.Copysign(1, one.moves[name])
-		parts = append(parts, Comparison{
-			Extent: extentOf(f.moves[name]*direction, one.moves[name]*direction),
-			Why:    fmt.Sprintf("The observer shows %s: %s, where one request makes %s.", name, signed(f.moves[name]), signed(one.moves[name])),
-		})
+		why := fmt.Sprintf("The observer shows %s: %s, where one request makes %s.",
+			name, signed(f.moves[name]), signed(one.moves[name]))
+		parts = append(parts, Comparison{Extent: extentOf(f.moves[name]*direction, one.moves[name]*direction), Why: why})
 	}
 	for _, name := range one.altered {
 		if slices.Contains(f.altered, name) {
@@ -160,10 +160,7 @@ func (f Footprint) WritesAgainst(one Footprint) Comparison {
 }
 
 func (f Footprint) byOperation() map[string][]*journal.Entry {
-	groups := map[string][]*journal.Entry{}
-	for _, e := range f.Writes {
-		groups[e.Operation.ID] = append(groups[e.Operation.ID], e)
-	}
+	_, groups := xslices.Group(f.Writes, func(e *journal.Entry) string { return e.Operation.ID })
 	return groups
 }
 
@@ -201,7 +198,7 @@ func combine(parts []Comparison) Comparison {
 	least := slices.MinFunc(parts, byExtent)
 	switch most.Extent {
 	case More:
-		return join(slices.DeleteFunc(parts, func(part Comparison) bool { return part.Extent != More }))
+		return join(xslices.Where(parts, func(part Comparison) bool { return part.Extent == More }))
 	case least.Extent:
 		return most
 	}
@@ -213,7 +210,7 @@ func combine(parts []Comparison) Comparison {
 func join(parts []Comparison) Comparison {
 	const most = 3
 	all := parts[0]
-	for _, part := range parts[1:min(len(parts), most)] {
+	for _, part := range xslices.AtMost(parts, most)[1:] {
 		all.Why += " " + part.Why
 		all.Seqs = append(all.Seqs, part.Seqs...)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
-// A retry need not be the same bytes. This file says which requests may ask for the same thing.
+// A retry need not be the same bytes. This file says which requests may ask for the same work.
 
 // A looseness is how much two requests may differ and still be of one kind.
 type looseness int
@@ -22,15 +22,15 @@ const (
 
 var loosenesses = []looseness{sameButVarying, sameButDigits, sameOperation}
 
-// A kind is the same for like requests, in every run.
-type kind struct {
+// A requestKind is the same for like requests, in every run.
+type requestKind struct {
 	looseness
 	operation, content string
 }
 
 var digits = regexp.MustCompile(`\d+`)
 
-func (r *Run) kindOf(x *exchange, level looseness) kind {
+func (r *Run) kindOf(x *exchange, level looseness) requestKind {
 	var parts []string
 	for _, v := range x.request() {
 		switch {
@@ -42,7 +42,7 @@ func (r *Run) kindOf(x *exchange, level looseness) kind {
 		}
 	}
 	slices.Sort(parts)
-	return kind{level, x.Operation.ID, strings.Join(parts, "\n")}
+	return requestKind{level, x.Operation.ID, strings.Join(parts, "\n")}
 }
 
 // varies reports whether a value of a request may be another in the next attempt, or in the next run.
@@ -54,7 +54,7 @@ func (r *Run) varies(x *exchange, v value) bool {
 	return role == field.Attempt || role == field.Call && strings.HasSuffix(strings.ToLower(v.path), "nonce")
 }
 
-// given returns the values of a request that earlier responses gave. Requests about different things differ in them.
+// given returns the values of a request that earlier responses gave. Requests about different resources differ in them.
 func (r *Run) given(x *exchange) []string {
 	return r.givenBy(x, func(*journal.Operation) bool { return true })
 }
@@ -66,7 +66,7 @@ func (r *Run) givenBy(x *exchange, counts func(*journal.Operation) bool) []strin
 	var texts []string
 	for _, v := range x.request() {
 		giver := r.giverOf(x, v)
-		if (v.in == inPath || couldBeID(v)) && giver != nil && counts(giver.Operation) {
+		if couldBeID(v) && giver != nil && counts(giver.Operation) {
 			texts = append(texts, v.text)
 		}
 	}

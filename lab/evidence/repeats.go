@@ -2,11 +2,9 @@ package evidence
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/onceplane/onceplane/lab/evidence/field"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -31,9 +29,9 @@ func (r *Run) Repeats() []Repeat { return r.repeats }
 
 // Duplicates returns the repeats by which the client made a write run twice.
 func (r *Run) Duplicates() []Repeat {
-	return slices.DeleteFunc(slices.Clone(r.repeats), func(repeat Repeat) bool {
+	return xslices.Where(r.repeats, func(repeat Repeat) bool {
 		ran := r.HowOften(repeat.Earlier, repeat.Later).Ran
-		return repeat.SameKey || ran != Twice && (ran != Unknown || !repeat.UnderTwoKeys())
+		return !repeat.SameKey && (ran == Twice || ran == Unknown && repeat.UnderTwoKeys())
 	})
 }
 
@@ -47,9 +45,6 @@ func (r *Run) Culprit() *Repeat {
 	return &duplicates[max(0, slices.IndexFunc(duplicates, shownByResponses))]
 }
 
-// A tally counts the requests of one kind: all that may have run, and those whose work was not deleted again.
-type tally struct{ made, left int }
-
 // requests returns the writes that an upstream may have run. Attempts under one key count once, by the first.
 func (r *Run) requests() (requests []*exchange, underOneKey []Repeat) {
 	type keyed struct{ operation, key string }
@@ -59,7 +54,8 @@ func (r *Run) requests() (requests []*exchange, underOneKey []Repeat) {
 			continue
 		}
 		key := keyed{x.Operation.ID, x.Key}
-		if earlier := last[key]; earlier != nil && x.HasKey() {
+		earlier := last[key]
+		if earlier != nil && x.HasKey() {
 			underOneKey = append(underOneKey, Repeat{Earlier: earlier.Entry, Later: x.Entry, SameKey: true})
 		} else {
 			requests = append(requests, x)
@@ -78,111 +74,13 @@ func (r *Run) underUndeclaredKey() []Repeat {
 			continue
 		}
 		request := [3]string{x.Operation.Namespace(), x.Fingerprint, x.Key}
-		if earlier := last[request]; earlier != nil {
+		earlier := last[request]
+		if earlier != nil {
 			repeats = append(repeats, Repeat{Earlier: earlier, Later: x.Entry})
 		}
 		last[request] = x.Entry
 	}
 	return repeats
-}
-
-// learnMeant counts what the clean runs ask for. A slow or failing server makes a client retry in those too.
-func (b *Baseline) learnMeant() {
-	b.meant = map[kind]tally{}
-	b.unsteady = map[kind]bool{}
-	for _, clean := range b.clean {
-		requests, _ := clean.requests()
-		undone := clean.undone(requests)
-		requests = clean.withoutRetried(requests)
-		for _, level := range loosenesses {
-			for k, group := range clean.byKind(requests, level) {
-				this := count(group, undone)
-				b.unsteady[k] = b.meant[k].made > 0 && b.meant[k].made != this.made
-				b.meant[k] = tally{made: max(b.meant[k].made, this.made), left: max(b.meant[k].left, this.left)}
-			}
-		}
-	}
-}
-
-// withoutRetried leaves out each request in doubt that a like one with no key in common followed, up to a success.
-func (r *Run) withoutRetried(requests []*exchange) []*exchange {
-	retried := map[*exchange]bool{}
-	for _, group := range r.byKind(requests, sameButVarying) {
-		for i, x := range group {
-			retried[x] = !r.wasAnswered(x) && slices.ContainsFunc(group[i+1:], func(later *exchange) bool {
-				return r.wasAnswered(later) && slices.Equal(r.given(x), r.given(later))
-			})
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(requests), func(x *exchange) bool { return retried[x] })
-}
-
-// wasAnswered reports whether the client got a success for the request, in any attempt under its key.
-func (r *Run) wasAnswered(x *exchange) bool {
-	return !x.inDoubt() || x.HasKey() && slices.ContainsFunc(r.exchanges, func(other *exchange) bool {
-		return other.Key == x.Key && other.Operation.ID == x.Operation.ID && !other.inDoubt()
-	})
-}
-
-func (r *Run) byKind(requests []*exchange, level looseness) map[kind][]*exchange {
-	groups := map[kind][]*exchange{}
-	for _, x := range requests {
-		k := r.kindOf(x, level)
-		groups[k] = append(groups[k], x)
-	}
-	return groups
-}
-
-func count(group []*exchange, undone map[*exchange]bool) tally {
-	t := tally{made: len(group)}
-	for _, x := range group {
-		if !undone[x] {
-			t.left++
-		}
-	}
-	return t
-}
-
-// undone finds the requests whose work a later delete names, by its id or by the name that the client gave it.
-func (r *Run) undone(requests []*exchange) map[*exchange]bool {
-	undone := map[*exchange]bool{}
-	maker := map[apiValue]*exchange{}
-	for _, x := range requests {
-		if x.Operation.Deletes {
-			for _, v := range x.request() {
-				if made := maker[x.inAPI(v.text)]; made != nil && x.deletes(v) {
-					undone[made] = true
-				}
-			}
-			continue
-		}
-		for _, name := range r.handles(x) {
-			maker[x.inAPI(name)] = x
-		}
-	}
-	return undone
-}
-
-// deletes is false for a parent's id in the path of a delete.
-func (x *exchange) deletes(v value) bool {
-	return v.in != inPath || strings.HasSuffix(x.Target, "/"+v.text) || strings.HasSuffix(x.Path, "/"+v.text)
-}
-
-// handles returns the values by which a client can refer to what a write made.
-func (r *Run) handles(x *exchange) []string {
-	handles := []string{x.ReturnedID}
-	for _, v := range r.learnedIDs(x) {
-		handles = append(handles, v.text, v.text[strings.LastIndex(v.text, "/")+1:])
-	}
-	for _, v := range x.request() {
-		if strings.HasSuffix(strings.ToLower(v.path), "name") || v.path == "id" && v.role() == field.ID {
-			handles = append(handles, v.text)
-		}
-	}
-	if x.Method == http.MethodPut {
-		handles = append(handles, x.Path[strings.LastIndex(x.Path, "/")+1:])
-	}
-	return slices.DeleteFunc(handles, func(handle string) bool { return handle == "" })
 }
 
 func (r *Run) findRepeats(finished bool) {
@@ -203,7 +101,7 @@ func (r *Run) pairSurplus(
 	for _, level := range loosenesses {
 		paired := map[*exchange]bool{}
 		for k, group := range r.byKind(requests, level) {
-			surplus := surplusOf(count(group, undone), r.baseline.meant[k], finished)
+			surplus := surplusOf(tallyOf(group, undone), r.baseline.meant[k], finished)
 			repeats := r.pairUp(group, surplus, level, given)
 			isSurplusLeft = isSurplusLeft || len(repeats) < surplus
 			for _, repeat := range repeats {
@@ -218,7 +116,7 @@ func (r *Run) pairSurplus(
 }
 
 // doubtAbout returns "" if the later request is surely one too many.
-func (r *Run) doubtAbout(repeat Repeat, k kind) string {
+func (r *Run) doubtAbout(repeat Repeat, k requestKind) string {
 	earlier := r.bySeq[repeat.Earlier.Seq]
 	switch {
 	case !slices.Equal(r.given(earlier), r.given(r.bySeq[repeat.Later.Seq])):
@@ -258,7 +156,7 @@ func (r *Run) pairUp(group []*exchange, surplus int, level looseness, given func
 	sameBytes := func(a, b *exchange) bool { return a.Fingerprint == b.Fingerprint }
 	signs := []func(earlier, later *exchange) bool{
 		func(a, b *exchange) bool { return sameBytes(a, b) && unanswered(a, b) },
-		func(a, b *exchange) bool { return r.sameNewName(a, b) != "" },
+		func(a, b *exchange) bool { return r.sameNewID(a, b) != "" },
 		unanswered,
 		sameBytes,
 		func(_, _ *exchange) bool { return true },

@@ -9,7 +9,7 @@ import (
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
-// A Restart is a request of the second clean run that had a key of the first with another body, and got the first one's thing.
+// A Restart is a request of the second clean run that had a key of the first with another body, and got the first one's id.
 type Restart struct {
 	// ReturnedID is the id that both responses have.
 	ReturnedID string
@@ -25,24 +25,24 @@ func (r *Run) Restart(e *journal.Entry) *Restart {
 		return nil
 	}
 	var keys []string
-	named := ""
+	id := ""
 	for _, before := range b.clean[0].exchanges {
 		if before.Operation.ID != x.Operation.ID || !before.succeeded() {
 			continue
 		}
 		keys = append(keys, before.Key)
 		if before.Key == x.Key && before.Fingerprint != x.Fingerprint && r.agreeOtherwise(before, x) {
-			named = r.sharedName(before, x)
+			id = r.sharedID(before, x)
 		}
 	}
-	if named == "" {
+	if id == "" {
 		return nil
 	}
-	return &Restart{ReturnedID: named, Counts: areCounters(slices.Compact(keys))}
+	return &Restart{ReturnedID: id, Counts: areCounters(slices.Compact(keys))}
 }
 
-// sharedName returns an id that both responses have, or "". A server that is emptied may give a short one again.
-func (r *Run) sharedName(first, second *exchange) string {
+// sharedID returns an id that both responses have, or "". A server that is emptied may give a short one again.
+func (r *Run) sharedID(first, second *exchange) string {
 	const shortestRandom = 12
 	for _, v := range second.candidates() {
 		isID := v.text == second.ReturnedID || v.role() == field.ID

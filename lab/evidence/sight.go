@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/prose"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 )
 
@@ -34,8 +35,8 @@ type sight struct {
 	numbers map[string]*number
 	// values are the others at the end of a clean run.
 	values map[string]string
-	// blanked has the names whose values differ between the clean runs.
-	blanked map[string]bool
+	// uncompared has the names whose values differ between the clean runs.
+	uncompared map[string]bool
 	// alters has the operations that were seen to change one of values.
 	alters map[string]bool
 }
@@ -60,10 +61,10 @@ func (i interval) least(direction float64) float64    { return min(i.low*directi
 // Observe learns what the observer sees, from its output in the clean runs. It returns an error if that is nothing.
 func (b *Baseline) Observe(first, second Observation) error {
 	s := &sight{
-		reader:  observer.NewReader(first.Span, second.Span),
-		numbers: map[string]*number{},
-		blanked: map[string]bool{},
-		alters:  map[string]bool{},
+		reader:     observer.NewReader(first.Span, second.Span),
+		numbers:    map[string]*number{},
+		uncompared: map[string]bool{},
+		alters:     map[string]bool{},
 	}
 	once, firstErr := s.reader.Change(first.Span)
 	again, secondErr := s.reader.Change(second.Span)
@@ -72,10 +73,10 @@ func (b *Baseline) Observe(first, second Observation) error {
 		return err
 	}
 	s.learnNumbers(b.clean[1], steps)
-	s.blank(once, again, slices.Concat(b.clean[0].repeats, b.clean[1].repeats))
+	s.learnUncompared(once, again, slices.Concat(b.clean[0].repeats, b.clean[1].repeats))
 	s.learnValues(b.clean[1], steps, again)
 	if len(s.numbers) == 0 && !slices.ContainsFunc(again.Altered, s.isSteadyValue) {
-		return s.blind(once, again)
+		return s.whyUseless(once, again)
 	}
 	b.sight = s
 	b.clean[0].compareState(once, true)
@@ -163,24 +164,24 @@ func (r *Run) firstAttempts() map[int64]int64 {
 	return first
 }
 
-// blank notes what differs between the clean runs. A write that was repeated in one of them explains a difference.
-func (s *sight) blank(once, again observer.Change, repeats []Repeat) {
+// learnUncompared notes what differs between the clean runs. A write that was repeated in one of them explains a difference.
+func (s *sight) learnUncompared(once, again observer.Change, repeats []Repeat) {
 	for _, name := range namesIn(once.Moves, again.Moves) {
 		n := s.numbers[name]
 		isExplained := n != nil && slices.ContainsFunc(repeats, func(r Repeat) bool { return n.isMovedBy(r.Later.Operation.ID) })
 		if once.Moves[name] != again.Moves[name] && !isExplained {
-			s.blanked[name] = true
+			s.uncompared[name] = true
 			delete(s.numbers, name)
 		}
 	}
 	for _, name := range namesIn(once.Values, again.Values) {
 		if once.Values[name] != again.Values[name] || len(repeats) > 0 && observer.ListOf(name) != "" {
-			s.blanked[name] = true
+			s.uncompared[name] = true
 		}
 	}
 }
 
-func namesIn[V any](a, b map[string]V) []string {
+func namesIn[A, B any](a map[string]A, b map[string]B) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -190,24 +191,25 @@ func (s *sight) learnValues(clean *Run, steps []stepChange, whole observer.Chang
 	s.values = whole.Values
 	for _, step := range steps {
 		// A write that also moves a number which cannot be compared might run twice, and leave the same values.
-		movesBlanked := slices.ContainsFunc(slices.Collect(maps.Keys(step.Moves)), func(name string) bool { return s.blanked[name] })
-		if x := clean.bySeq[step.seq]; x != nil && !movesBlanked && slices.ContainsFunc(step.Altered, s.isSteadyValue) {
+		movesUncompared := slices.ContainsFunc(slices.Collect(maps.Keys(step.Moves)), func(name string) bool { return s.uncompared[name] })
+		x := clean.bySeq[step.seq]
+		if x != nil && !movesUncompared && slices.ContainsFunc(step.Altered, s.isSteadyValue) {
 			s.alters[x.Operation.ID] = true
 		}
 	}
 }
 
-func (s *sight) isSteadyValue(name string) bool { return !s.blanked[name] }
+func (s *sight) isSteadyValue(name string) bool { return !s.uncompared[name] }
 
-// blind says why the observer shows nothing that runs could be compared by.
-func (s *sight) blind(once, again observer.Change) error {
+// whyUseless says why the observer shows nothing that runs could be compared by.
+func (s *sight) whyUseless(once, again observer.Change) error {
 	switch {
 	case len(once.Moves) > 0 && len(again.Moves) == 0:
 		return errors.New("the first clean run moved it, and the second did not; empty the server before each run with --setup")
-	case len(s.blanked) > 0:
+	case len(s.uncompared) > 0:
 		return fmt.Errorf("all that the clean runs changed in its output differs between the two (%s); make it print a count or a list, "+
 			"and give --settle if the server works late",
-			strings.Join(slices.Sorted(maps.Keys(s.blanked)), ", "))
+			strings.Join(slices.Sorted(maps.Keys(s.uncompared)), ", "))
 	}
 	return errors.New("the clean run did not move it; make it print something that the command's writes change, such as a count, " +
 		"and give --settle if the server works late")
@@ -230,7 +232,7 @@ func (b *Baseline) IsMovedOver(span observer.Span) bool {
 
 func (s *sight) movedBy(operation string) []string {
 	names := slices.Sorted(maps.Keys(s.numbers))
-	return slices.DeleteFunc(names, func(name string) bool { return !s.numbers[name].isMovedBy(operation) })
+	return xslices.Where(names, func(name string) bool { return s.numbers[name].isMovedBy(operation) })
 }
 
 // DescribeSight words which operations the observer sees, and which of its values are not compared.
@@ -241,8 +243,8 @@ func (b *Baseline) DescribeSight(seen, unseen []string) (sentences []string) {
 	if len(unseen) > 0 {
 		sentences = append(sentences, "The observer does not see "+strings.Join(unseen, ", ")+".")
 	}
-	if b.sight != nil && len(b.sight.blanked) > 0 {
-		names := prose.Series(slices.Sorted(maps.Keys(b.sight.blanked)))
+	if b.sight != nil && len(b.sight.uncompared) > 0 {
+		names := prose.Series(slices.Sorted(maps.Keys(b.sight.uncompared)))
 		sentences = append(sentences, "Of its output, these differ between the clean runs and are not compared: "+names+".")
 	}
 	return sentences

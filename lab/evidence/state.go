@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 )
 
@@ -25,10 +26,7 @@ type Difference struct {
 // Summary gives the first few differences in one line.
 func Summary(differences []Difference) string {
 	const most = 3
-	var texts []string
-	for _, d := range differences[:min(len(differences), most)] {
-		texts = append(texts, d.Text)
-	}
+	texts := xslices.Map(xslices.AtMost(differences, most), func(d Difference) string { return d.Text })
 	return strings.Join(texts, "; ")
 }
 
@@ -55,8 +53,8 @@ func (r *Run) compareState(change observer.Change, finished bool) {
 	r.state.counts = map[string]Count{}
 	var surpluses, others []Difference
 	movesAgree := true
-	for _, name := range namesIn(change.Moves, s.totals()) {
-		if s.blanked[name] {
+	for _, name := range namesIn(change.Moves, s.numbers) {
+		if s.uncompared[name] {
 			continue
 		}
 		n := cmp.Or(s.numbers[name], &number{})
@@ -78,14 +76,6 @@ func (r *Run) compareState(change observer.Change, finished bool) {
 	r.acquit(change, finished && movesAgree && len(others) == 0)
 }
 
-func (s *sight) totals() map[string]float64 {
-	totals := map[string]float64{}
-	for name, n := range s.numbers {
-		totals[name] = n.total
-	}
-	return totals
-}
-
 func signed(move float64) string {
 	if move > 0 {
 		return "+" + strconv.FormatFloat(move, 'f', -1, 64)
@@ -96,7 +86,7 @@ func signed(move float64) string {
 func (s *sight) otherValues(change observer.Change) []Difference {
 	var found []Difference
 	for _, name := range namesIn(change.Values, s.values) {
-		if !s.blanked[name] && change.Values[name] != s.values[name] {
+		if !s.uncompared[name] && change.Values[name] != s.values[name] {
 			text := fmt.Sprintf("%s: %.80q, where the clean run had %.80q", name, change.Values[name], s.values[name])
 			found = append(found, Difference{Text: text})
 		}
@@ -148,7 +138,8 @@ func (r *Run) judgeMove(n *number, move float64, finished bool) deviation {
 // unless their responses show a replay. So are those that the user has called harmless.
 func (r *Run) repeatsThatMove(n *number, direction float64) (excused, suspects []Repeat) {
 	for _, repeat := range r.repeats {
-		switch operation := repeat.Later.Operation; {
+		operation := repeat.Later.Operation
+		switch {
 		case n.by[operation.ID].furthest(direction) <= 0:
 		case !repeat.SameKey && !operation.Idempotent:
 			suspects = append(suspects, repeat)
@@ -207,7 +198,7 @@ func (r *Run) acquit(change observer.Change, agrees bool) {
 	s := r.baseline.sight
 	requests := r.distinctRequests()
 	// A write that failed could make up for one that ran twice.
-	agrees = agrees && !slices.ContainsFunc(requests, func(request distinctRequest) bool { return !request.succeeded && !request.repeated })
+	agrees = agrees && xslices.All(requests, func(r distinctRequest) bool { return r.succeeded || r.repeated })
 	for _, request := range requests {
 		operation := request.operation
 		moved := s.movedBy(operation)

@@ -77,7 +77,7 @@ func (q *Request) MayBeExposed() bool { return q.Operation.ReadByName && q.Call.
 
 // Reconsider turns a request that only sounds like a read into a write, if its response says that something was made.
 // Later requests of that name are writes from the start. The body is decompressed.
-func (a *API) Reconsider(q *Request, known KnownIDs, status int, header http.Header, body []byte) {
+func (a *API) Reconsider(q *Request, known *Ledger, status int, header http.Header, body []byte) {
 	if !q.MayBeExposed() {
 		return
 	}
@@ -88,13 +88,13 @@ func (a *API) Reconsider(q *Request, known KnownIDs, status int, header http.Hea
 	}
 }
 
-func (q *Request) returnsNewID(known KnownIDs, header http.Header, body []byte) bool {
+func (q *Request) returnsNewID(known *Ledger, header http.Header, body []byte) bool {
 	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
 	id := document.Child("id").Text()
 	if id == "" || isRequestID(header, id) || slices.Contains(q.Segments, id) {
 		return false
 	}
-	if known.Has(q.Noun, id) || known.Has(q.Parent, id) {
+	if known.has(q.Noun, id) || known.has(q.Parent, id) {
 		return false
 	}
 	for _, sent := range []*content.Node{q.parsed.Query, q.parsed.Body} {

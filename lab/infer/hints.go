@@ -50,7 +50,7 @@ func (h Hints) idPlaces() ([]Place, error) {
 	return places, nil
 }
 
-func (h Hints) places() ([]Place, error) {
+func (h Hints) keyPlaces() ([]Place, error) {
 	var places []Place
 	for _, text := range h.Keys {
 		if text == noKey {

@@ -37,7 +37,7 @@ type API struct {
 
 // New checks the hints.
 func New(hints Hints) (*API, error) {
-	keys, err := hints.places()
+	keys, err := hints.keyPlaces()
 	if err != nil {
 		return nil, err
 	}
@@ -96,16 +96,8 @@ type Declared struct {
 	Key Place
 }
 
-// KnownIDs are those that a server's responses have given.
-type KnownIDs interface {
-	Has(noun, id string) bool
-	// Hide masks the secrets in a path. A segment with one is an id, and so no part of a name.
-	Hide(path string) string
-}
-
-// Describe reads a request, whose body is given decompressed. Known may be nil. So is declared, if no spec has the
-// request's operation.
-func (a *API) Describe(r *http.Request, body io.Reader, known KnownIDs, declared *Declared) *Request {
+// Describe reads a request, whose body is given decompressed. Declared is nil if no spec has its operation.
+func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared *Declared) *Request {
 	q := a.parse(r, body)
 	q.declared = declared
 	byPath := a.routeOfPath(q, known)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -23,7 +24,7 @@ type Ledger struct {
 
 	mu      sync.Mutex
 	exists  *lru.Cache[string, string]   // the noun by the effect's Ref, or "" once it is deleted
-	byName  *lru.Cache[string, string]   // a Ref, by the name that the client gave the thing
+	byName  *lru.Cache[string, string]   // a Ref, by the name that the client gave the resource
 	answers *lru.Cache[[32]byte, string] // what a keyed request named
 }
 
@@ -37,7 +38,7 @@ func NewLedger() *Ledger {
 	}
 }
 
-// unique is the length from which a string is taken to mean one thing only.
+// unique is the length from which a string is taken to name one resource only.
 const unique = 12
 
 // resource scopes a short id by its noun: order 1 is not customer 1.
@@ -49,13 +50,10 @@ func resource(noun, id string) journal.Effect {
 	return effect
 }
 
-// Has implements [KnownIDs].
-func (l *Ledger) Has(noun, id string) bool {
+// has reports whether a response has given the id, even if its resource is deleted by now.
+func (l *Ledger) has(noun, id string) bool {
 	return l.exists.Contains(resource(noun, id).Ref())
 }
-
-// Hide implements [KnownIDs].
-func (l *Ledger) Hide(path string) string { return l.Secrets.Hide(path) }
 
 // Existing returns the [journal.Effect.Ref] of all that was made and not deleted.
 func (l *Ledger) Existing() (refs []string) {
@@ -96,43 +94,51 @@ func (l *Ledger) Enter(q *Request, e *journal.Entry, status int, header http.Hea
 	e.Committed = true
 	e.Changed = l.addressed(q)
 	deletes := q.Operation.Deletes && status != http.StatusCreated // POST /release-notes only sounds like one
-	if id, at := q.returnedIDAt(header, body); id != "" && !deletes {
-		e.ReturnedID = id
-		e.ReturnedIDAt = at.String()
-	} else if !deletes {
-		e.ReturnedID = q.returnedID(status, header, body)
+	if !deletes {
+		e.ReturnedID, e.ReturnedIDAt = q.returnedID(status, header, body)
 	}
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if deletes {
+	switch {
+	case deletes:
 		l.remove(q)
+	case e.ReturnedID == "":
+	case l.noteAnswer(q, e.ReturnedID):
+		e.Outcome = journal.Replayed
+		e.Committed = false
+		e.Changed = nil
+	default:
+		e.Effects = l.add(q, e.ReturnedID)
 	}
-	if e.ReturnedID == "" {
-		return
+}
+
+// noteAnswer reports whether the same request, under the same key, got that id the last time too.
+func (l *Ledger) noteAnswer(q *Request, id string) (isReplay bool) {
+	if q.Key == "" {
+		return false
 	}
-	if q.Key != "" {
-		request := sha256.Sum256([]byte(q.Fingerprint + q.Key))
-		if before, _ := l.answers.Get(request); before == e.ReturnedID {
-			e.Outcome = journal.Replayed
-			e.Committed = false
-			e.Changed = nil
-			return
-		}
-		l.answers.Add(request, e.ReturnedID)
+	request := sha256.Sum256([]byte(q.Fingerprint + q.Key))
+	before, _ := l.answers.Get(request)
+	l.answers.Add(request, id)
+	return before == id
+}
+
+// add notes what a write made. It returns no effect if the id is not new, or if a repeat of the write would make nothing.
+func (l *Ledger) add(q *Request, id string) []journal.Effect {
+	made := resource(q.Noun, id)
+	noun, _ := l.exists.Get(made.Ref())
+	if noun != "" || journal.IdempotentMethod(q.Method) {
+		return nil
 	}
-	made := resource(q.Noun, e.ReturnedID)
-	if noun, _ := l.exists.Get(made.Ref()); noun != "" || journal.IdempotentMethod(q.Method) {
-		return
-	}
-	e.Effects = []journal.Effect{made}
-	e.Effects[0].Scope = l.inNamespace(made.Scope)
 	l.exists.Add(made.Ref(), q.Noun)
 	for _, member := range q.Parameters {
-		if all := naming.Words(member.Name); len(all) > 0 && all[len(all)-1] == "name" && len(member.Value) <= longestID {
+		if xslices.Last(naming.Words(member.Name)) == "name" && len(member.Value) <= longestID {
 			l.byName.Add(q.Noun+"/"+member.Value, made.Ref())
 		}
 	}
+	made.Scope = l.inNamespace(made.Scope)
+	return []journal.Effect{made}
 }
 
 // addressed returns the Ref of the resource whose id is in the request's path, if there is one.
@@ -140,7 +146,7 @@ func (l *Ledger) addressed(q *Request) []string {
 	if q.Target == "" || len(q.Target) > 4*longestID {
 		return nil
 	}
-	list, id := path.Split(l.Hide(q.Target))
+	list, id := path.Split(l.Secrets.Hide(q.Target))
 	noun := naming.Noun(naming.Words(path.Base(list)))
 	return []string{l.inNamespace(resource(noun, id).Ref())}
 }
@@ -148,8 +154,8 @@ func (l *Ledger) addressed(q *Request) []string {
 // remove finds what a delete names, by id or by name, in its path or its parameters.
 func (l *Ledger) remove(q *Request) {
 	values := []string{path.Base(q.Target)}
-	if n := len(q.Segments); n > 0 && q.Method == http.MethodDelete {
-		values = []string{q.Segments[n-1]} // an id before it is the parent's
+	if len(q.Segments) > 0 && q.Method == http.MethodDelete {
+		values = []string{xslices.Last(q.Segments)} // an id before it is the parent's
 	}
 	for _, member := range q.Parameters {
 		values = append(values, member.Value)
@@ -160,10 +166,12 @@ func (l *Ledger) remove(q *Request) {
 	for _, value := range values {
 		// To delete the tags of a volume is to name the volume, and to leave it.
 		ref := resource(q.Noun, value).Ref()
-		if hidden := secret.StandIn(value); l.exists.Contains(hidden) {
+		hidden := secret.StandIn(value)
+		if l.exists.Contains(hidden) {
 			ref = hidden
 		}
-		if noun, ok := l.exists.Get(ref); ok && (noun == q.Noun || q.Method == http.MethodDelete && value == values[0]) {
+		noun, isKnown := l.exists.Get(ref)
+		if isKnown && (noun == q.Noun || q.Method == http.MethodDelete && value == values[0]) {
 			l.exists.Add(ref, "")
 		}
 		for _, noun := range []string{q.Noun, q.Parent} {

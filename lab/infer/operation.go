@@ -70,7 +70,8 @@ func (v variant) operation(label journal.Label) *journal.Operation {
 }
 
 func classOf(r *http.Request, keyed bool) journal.Class {
-	switch tag := r.Header.Get("If-Match"); {
+	tag := r.Header.Get("If-Match")
+	switch {
 	case keyed:
 		return journal.ClassOptional
 	case tag != "" && tag != "*":

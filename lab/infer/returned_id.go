@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/protocol"
 )
@@ -19,24 +20,30 @@ import (
 
 const longestID = 256
 
-// returnedIDAt returns what a response has at the first place of --id where it has anything. The ids of a batch are joined.
-func (q *Request) returnedIDAt(header http.Header, body []byte) (id string, at Place) {
+// returnedID returns "" if the response names nothing new. At is the place of --id that has the id, if one has.
+func (q *Request) returnedID(status int, header http.Header, body []byte) (id, at string) {
+	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
 	for _, place := range q.ids {
-		ids := header.Values(place.Name)
-		if place.In == InBody {
-			document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
-			ids = append(valuesAt(document, place.Name), valuesAt(protocol.Result(q.Call.Name, document), place.Name)...)
-		}
-		id = strings.Join(slices.Compact(ids), ",")
-		switch {
-		case id == "":
-		case len(id) > longestID || secret.HasForm(id) || secret.IsName(place.Name):
-			return secret.StandIn(id), place
-		default:
-			return strings.Clone(id), place
+		id = q.idAt(place, header, document)
+		if id != "" {
+			return id, place.String()
 		}
 	}
-	return "", Place{}
+	return q.guessID(status, header, protocol.Result(q.Call.Name, document)), ""
+}
+
+// idAt joins the ids of a batch.
+func (q *Request) idAt(place Place, header http.Header, document *content.Node) string {
+	ids := header.Values(place.Name)
+	if place.In == InBody {
+		result := protocol.Result(q.Call.Name, document)
+		ids = append(valuesAt(document, place.Name), valuesAt(result, place.Name)...)
+	}
+	id := strings.Join(slices.Compact(ids), ",")
+	if id != "" && (len(id) > longestID || secret.HasForm(id) || secret.IsName(place.Name)) {
+		return secret.StandIn(id)
+	}
+	return strings.Clone(id)
 }
 
 // valuesAt takes a dotted path, with or without the numbers of list items.
@@ -50,10 +57,8 @@ func valuesAt(document *content.Node, dotted string) []string {
 	return values
 }
 
-// returnedID returns the id in the response's body or else in its Location, or "" if it names nothing new.
-func (q *Request) returnedID(status int, header http.Header, body []byte) string {
-	document, _ := content.Parse(header.Get("Content-Type"), body) // the start of a document is enough
-	document = protocol.Result(q.Call.Name, document)
+// guessID returns the id in the response's result or else in its Location, or "".
+func (q *Request) guessID(status int, header http.Header, document *content.Node) string {
 	if document.Kind == content.Stream && len(document.Children) > 0 {
 		document = document.Children[0]
 	}
@@ -65,14 +70,13 @@ func (q *Request) returnedID(status int, header http.Header, body []byte) string
 	sure, likely := q.idIn(document, creates)
 	located := q.idInLocation(status, header)
 	candidates := []string{cmp.Or(sure, likely), located}
-	if status == http.StatusCreated { // then Location is the new thing itself
+	if status == http.StatusCreated { // then Location is the new resource itself
 		candidates = []string{sure, located, likely}
 	}
-	i := slices.IndexFunc(candidates, func(id string) bool { return id != "" && !q.addresses(id) })
-	if i < 0 || len(candidates[i]) > longestID || isRequestID(header, candidates[i]) {
+	id := xslices.First(candidates, func(id string) bool { return id != "" && !q.addresses(id) })
+	if id == "" || len(id) > longestID || isRequestID(header, id) {
 		return ""
 	}
-	id := candidates[i]
 	if secret.HasForm(id) || isCredentialIn(document, id) {
 		return secret.StandIn(id)
 	}
@@ -90,8 +94,9 @@ func (q *Request) addresses(id string) bool {
 
 // isCredentialIn goes by this response alone, so that an id never changes in the course of a run.
 func isCredentialIn(document *content.Node, id string) bool {
-	return id != "" && slices.ContainsFunc(envelopes(document), func(o *content.Node) bool {
-		return slices.ContainsFunc(o.Children, func(member *content.Node) bool { return member.Value == id && secret.IsName(member.Name) })
+	isCredential := func(member *content.Node) bool { return member.Value == id && secret.IsName(member.Name) }
+	return slices.ContainsFunc(envelopes(document), func(o *content.Node) bool {
+		return slices.ContainsFunc(o.Children, isCredential)
 	})
 }
 
@@ -110,56 +115,56 @@ func (q *Request) idInLocation(status int, header http.Header) string {
 			return segment
 		}
 	}
-	if last := segments[len(segments)-1]; status == http.StatusCreated && !slices.Contains(q.Segments, last) {
+	last := xslices.Last(segments)
+	if status == http.StatusCreated && !slices.Contains(q.Segments, last) {
 		return last
 	}
 	return ""
 }
 
-// idIn returns the id by a sure sign, or else one that may also be of something that the new thing refers to.
+// idIn returns the id by a sure sign, or else one that may also be of something that the new resource refers to.
 func (q *Request) idIn(document *content.Node, creates bool) (sure, likely string) {
 	objects := envelopes(document)
-	own := func(o, member *content.Node) bool {
-		owner, isID := idOwner(member.Name)
-		return isID && (owner == "" || owner == naming.Noun(naming.Words(o.Name)))
+	isAtTop := func(o, member *content.Node) bool { return o == document && isOwnID(o, member) }
+	isOfRoute := func(o, member *content.Node) bool {
+		return q.identifies(member.Name) || q.identifies(o.Name+"_id") && isOwnID(o, member)
 	}
-	const sureSigns = 2
-	for sign, holds := range []func(o, member *content.Node) bool{
-		func(o, member *content.Node) bool { return o == document && own(o, member) },
-		func(o, member *content.Node) bool {
-			return q.Identifies(member.Name) || q.Identifies(o.Name+"_id") && own(o, member)
-		},
-		func(o, member *content.Node) bool { return own(o, member) && isEnvelope(o, document, creates) },
-		func(_, member *content.Node) bool {
-			owner, isID := idOwner(member.Name)
-			return creates && isID && owner != "" && !isAboutTheCall(owner) && !q.mentions(member.Value)
-		},
-	} {
-		for _, o := range objects {
-			var found []*content.Node
-			for _, member := range o.Children {
-				if member.Text() != "" && holds(o, member) {
-					found = append(found, member)
-				}
-			}
-			if len(found) == 0 {
-				continue
-			}
-			id := slices.MinFunc(found, func(a, b *content.Node) int { return len(a.Name) - len(b.Name) }).Value // "id" before all
-			if sign < sureSigns {
-				return id, ""
-			}
-			return "", id
+	sure = cmp.Or(idWhere(objects, isAtTop), idWhere(objects, isOfRoute))
+	if sure != "" {
+		return sure, ""
+	}
+	isInEnvelope := func(o, member *content.Node) bool { return isOwnID(o, member) && isEnvelope(o, document, creates) }
+	isAnyNewID := func(_, member *content.Node) bool {
+		owner, isID := idOwner(member.Name)
+		return creates && isID && owner != "" && !isAboutTheCall(owner) && !q.mentions(member.Value)
+	}
+	return "", cmp.Or(idWhere(objects, isInEnvelope), idWhere(objects, isAnyNewID))
+}
+
+// idWhere returns the value of a member that has the sign, from the first object that has any. The shortest name wins, so
+// that id comes before all.
+func idWhere(objects []*content.Node, hasSign func(o, member *content.Node) bool) string {
+	for _, o := range objects {
+		found := xslices.Where(o.Children, func(member *content.Node) bool { return member.Text() != "" && hasSign(o, member) })
+		if found != nil {
+			return slices.MinFunc(found, func(a, b *content.Node) int { return len(a.Name) - len(b.Name) }).Value
 		}
 	}
-	return "", ""
+	return ""
+}
+
+// isOwnID reports whether a member is named as its object's id, as id and order_id are in an order.
+func isOwnID(o, member *content.Node) bool {
+	owner, isID := idOwner(member.Name)
+	return isID && (owner == "" || owner == naming.Noun(naming.Words(o.Name)))
 }
 
 // envelopes returns the document and the objects near its top, the shallowest first. A list's first item takes the list's name.
 func envelopes(document *content.Node) []*content.Node {
 	const deepest = 3
 	all := []*content.Node{document}
-	for depth, from := 0, 0; depth < deepest; depth++ {
+	from := 0
+	for range deepest {
 		level := all[from:]
 		from = len(all)
 		for _, o := range level {
@@ -184,13 +189,8 @@ func mayHoldID(member *content.Node) bool {
 
 // isEnvelope reports whether an object is what the response is about, and not something that it refers to.
 func isEnvelope(o, document *content.Node, creates bool) bool {
-	holders := 0
-	for _, c := range document.Children {
-		if mayHoldID(c) {
-			holders++
-		}
-	}
-	return creates || holders == 1 || document.Kind == content.Array || slices.Contains(envelopeNames, naming.Plain(o.Name))
+	isOnlyHolder := len(xslices.Where(document.Children, mayHoldID)) == 1
+	return creates || isOnlyHolder || document.Kind == content.Array || slices.Contains(envelopeNames, naming.Plain(o.Name))
 }
 
 var envelopeNames = []string{"data", "result", "item", "resource", "response", "payload", "value"}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -32,11 +33,11 @@ type Route struct {
 	action string // the whole name of which Verb is the first word
 }
 
-// Identifies reports whether a member of this name holds the id of what the route is about, as groupId does
+// identifies reports whether a member of this name holds the id of what the route is about, as groupId does
 // for a security group.
-func (r *Route) Identifies(member string) bool {
-	owner, isID := naming.IDOwner(member)
-	return isID && owner != "" && owner != "request" && strings.HasSuffix(" "+r.Noun, " "+owner)
+func (r *Route) identifies(member string) bool {
+	owner, isID := idOwner(member)
+	return isID && owner != "" && strings.HasSuffix(" "+r.Noun, " "+owner)
 }
 
 func (r *Route) setAction(action string) {
@@ -51,7 +52,8 @@ func routeOfCall(q *Request, byPath Route) Route {
 		return byPath
 	}
 	r := Route{Name: fmt.Sprintf("%.200s", call.Operation)}
-	if stored := call.Stored; stored != nil {
+	stored := call.Stored
+	if stored != nil {
 		r.Noun = naming.Noun(naming.Words(call.Subject))
 		r.Collection = "/" + stored.Bucket
 		r.Target = strings.TrimSuffix(r.Collection+"/"+stored.Key, "/")
@@ -66,7 +68,7 @@ func routeOfCall(q *Request, byPath Route) Route {
 		return r
 	}
 	for _, parameter := range q.Parameters {
-		if r.Identifies(strings.TrimSuffix(parameter.Name, ".1")) && parameter.Value != "" {
+		if r.identifies(strings.TrimSuffix(parameter.Name, ".1")) && parameter.Value != "" {
 			r.Target = journal.Clip(r.Noun + "/" + parameter.Value)
 			break
 		}
@@ -75,23 +77,20 @@ func routeOfCall(q *Request, byPath Route) Route {
 }
 
 // routeOfPath names the operation by its method and its path, with {id} in place of each id.
-func (a *API) routeOfPath(q *Request, known KnownIDs) Route {
+func (a *API) routeOfPath(q *Request, known *Ledger) Route {
 	const mostSegments = 32
 	segments := segmentsOf(q.parsed.URL)
 	endsInKey := slices.Contains(a.keys, lastSegment) && keyInPath(q.parsed.Request) != ""
 
-	masked := q.parsed.URL.Path
-	if known != nil {
-		masked = known.Hide(masked)
-	}
+	masked := known.Secrets.Hide(q.parsed.URL.Path) // a segment with a secret is an id, and so no part of a name
 
 	r := Route{Noun: "object"}
 	var pattern, path string
-	for i, segment := range segments[:min(len(segments), mostSegments)] {
+	for i, segment := range xslices.AtMost(segments, mostSegments) {
 		stem, suffix := splitSuffix(segment)
 		isSecret := !strings.Contains(masked+"/", "/"+segment+"/")
 		isID := isSecret || looksLikeID(stem, i == 0) ||
-			known != nil && known.Has(r.Noun, stem) ||
+			known.has(r.Noun, stem) ||
 			q.Call.IDsFollowPlurals && r.AddsToCollection && !isOnlyVerb(stem)
 		switch {
 		case endsInKey && i == len(segments)-1:

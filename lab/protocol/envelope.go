@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/content"
 )
 
@@ -37,7 +38,7 @@ func oneOrList(nodes []*content.Node) *content.Node {
 
 // allOf is false of no messages.
 func allOf(messages []*content.Node, holds func(*content.Node) bool) bool {
-	return len(messages) > 0 && !slices.ContainsFunc(messages, func(m *content.Node) bool { return !holds(m) })
+	return len(messages) > 0 && xslices.All(messages, holds)
 }
 
 // present is false of nil and of null.
@@ -60,15 +61,8 @@ func unwrapped(arguments *content.Node) *content.Node {
 
 // recogniseEach returns nil unless every message of the body is a call.
 func recogniseEach(body *content.Node, recognise func(message *content.Node) *Call) *Call {
-	var calls []*Call
-	for _, message := range messagesOf(body) {
-		call := recognise(message)
-		if call == nil {
-			return nil
-		}
-		calls = append(calls, call)
-	}
-	if len(calls) == 0 {
+	calls := xslices.Map(messagesOf(body), recognise)
+	if len(calls) == 0 || slices.Contains(calls, nil) {
 		return nil
 	}
 	return batchOf(calls)
@@ -123,9 +117,5 @@ func answerEach[T any](r *Request, answer func(message *content.Node) T) *Respon
 	if !r.Body.IsList() {
 		return jsonResponse("application/json", answer(r.Body))
 	}
-	var answers []T
-	for _, message := range r.Body.Children {
-		answers = append(answers, answer(message))
-	}
-	return jsonResponse("application/json", answers)
+	return jsonResponse("application/json", xslices.Map(r.Body.Children, answer))
 }

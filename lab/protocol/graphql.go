@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
@@ -84,9 +83,9 @@ func (reader *Reader) graphQLCall(r *Request, message *content.Node) *Call {
 	op, isKnown := parseOperation(query.Text(), chosen)
 	switch {
 	case isKnown && id != "":
-		reader.persisted.add(id, chosen, op)
+		reader.persist(id, chosen, op)
 	case id != "":
-		op = reader.persisted.get(id, chosen, r.Method)
+		op = reader.persistedOperation(id, chosen, r.Method)
 	case !isKnown && (query == nil || r.Method == http.MethodGet || !IsGraphQLPath(r.URL.Path)):
 		return nil
 	}
@@ -153,30 +152,20 @@ func firstField(document *ast.QueryDocument, selections ast.SelectionSet) string
 	return ""
 }
 
-// persistedQueries are the operations that a client has sent together with their ids.
-type persistedQueries struct {
-	known *lru.Cache[[sha256.Size]byte, operation]
-}
-
-func newPersistedQueries() *persistedQueries {
-	const most = 10_000
-	known, _ := lru.New[[sha256.Size]byte, operation](most) // it fails only for a size under 1
-	return &persistedQueries{known}
-}
-
 func persistedKey(id, chosen string) [sha256.Size]byte {
 	return sha256.Sum256([]byte(id + " " + chosen))
 }
 
-func (p *persistedQueries) add(id, chosen string, op operation) {
+// persist notes an operation that a client has sent together with its id.
+func (reader *Reader) persist(id, chosen string, op operation) {
 	if fitsInName(op.name) && fitsInName(op.field) {
-		p.known.Add(persistedKey(id, chosen), op)
+		reader.persisted.Add(persistedKey(id, chosen), op)
 	}
 }
 
-// get gives an unknown one the kind "persisted", unless it comes by GET, by which a server runs only queries.
-func (p *persistedQueries) get(id, chosen, method string) operation {
-	op, isKnown := p.known.Get(persistedKey(id, chosen))
+// persistedOperation gives an unknown one the kind "persisted", unless it comes by GET, by which a server runs only queries.
+func (reader *Reader) persistedOperation(id, chosen, method string) operation {
+	op, isKnown := reader.persisted.Get(persistedKey(id, chosen))
 	if isKnown {
 		return op
 	}

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
-	"slices"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/content"
 )
 
@@ -121,7 +121,7 @@ func isAnswer(message *content.Node) bool {
 
 // answersIn leaves out the notifications and requests that a server sends in the same stream.
 func answersIn(body *content.Node) []*content.Node {
-	return slices.DeleteFunc(messagesOf(body), func(m *content.Node) bool { return !isAnswer(m) })
+	return xslices.Where(messagesOf(body), isAnswer)
 }
 
 // toolResult returns what a tool of MCP gave. Any other result is returned as it is.
@@ -187,7 +187,8 @@ type rpcError struct {
 func rpcFailure(message *content.Node, f Failure) rpcAnswer {
 	const internalError = -32603
 	answer := rpcAnswer{Version: "2.0", Error: rpcError{internalError, f.Message}}
-	switch id := message.Child("id"); {
+	id := message.Child("id")
+	switch {
 	case id.Text() == "":
 	case id.Kind == content.Number:
 		answer.ID = json.RawMessage(id.Value)

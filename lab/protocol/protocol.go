@@ -3,8 +3,11 @@
 package protocol
 
 import (
+	"crypto/sha256"
 	"net/http"
 	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/onceplane/onceplane/lab/content"
 )
@@ -83,10 +86,16 @@ type Call struct {
 type Object struct{ Bucket, Key string }
 
 // A Reader recognises the requests to one server. It is safe for concurrent use.
-type Reader struct{ persisted *persistedQueries }
+type Reader struct {
+	persisted *lru.Cache[[sha256.Size]byte, operation] // of GraphQL, by [persistedKey]
+}
 
 // NewReader returns one that has seen no request.
-func NewReader() *Reader { return &Reader{persisted: newPersistedQueries()} }
+func NewReader() *Reader {
+	const most = 10_000
+	persisted, _ := lru.New[[sha256.Size]byte, operation](most) // it fails only for a size under 1
+	return &Reader{persisted}
+}
 
 // Recognise never returns nil. A request of no protocol has one with no name.
 func (reader *Reader) Recognise(r *Request) *Call {

@@ -29,7 +29,7 @@ type attempt struct {
 	doubt *attempt
 }
 
-// identity is equal for requests that ask for the same thing.
+// identity is equal for requests that one sender makes for the same work.
 type identity struct{ api, principal, operation, path, fingerprint string }
 
 func (a *attempt) identity() identity {

@@ -1,5 +1,5 @@
 // Package verdict judges a client's retries from a journal. It is pure: it reads
-// no clock and keeps no state. Of this module it imports only evidence, journal, fault and suggest.
+// no clock and keeps no state. Of this module it imports only evidence, journal, fault and leaves of internal.
 //
 // # Terms
 //

@@ -5,11 +5,12 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
-// request is the attempts that the client made at one thing.
+// request is the attempts that the client made at one piece of work.
 type request struct{ attempts []*attempt }
 
 // history is a journal with each attempt linked to the one that it retries.
@@ -29,14 +30,9 @@ type history struct {
 // at: those that share a key, and those that retry a failed attempt under another key
 // or none. Every entry is in one group, and groups are in the order of their first entry.
 func Group(entries []journal.Entry) [][]*journal.Entry {
-	requests := newHistory(entries, evidence.Of(entries)).requests
-	groups := make([][]*journal.Entry, len(requests))
-	for i, r := range requests {
-		for _, a := range r.attempts {
-			groups[i] = append(groups[i], a.Entry)
-		}
-	}
-	return groups
+	return xslices.Map(newHistory(entries, evidence.Of(entries)).requests, func(r *request) []*journal.Entry {
+		return xslices.Map(r.attempts, func(a *attempt) *journal.Entry { return a.Entry })
+	})
 }
 
 func newHistory(entries []journal.Entry, proof *evidence.Run) *history {
@@ -67,7 +63,7 @@ func newHistory(entries []journal.Entry, proof *evidence.Run) *history {
 	return h
 }
 
-// A keyedRequest is one thing that is asked for under one key.
+// A keyedRequest is an identity under one key.
 type keyedRequest struct {
 	keyID
 	identity
@@ -114,9 +110,12 @@ func (h *history) linkRetries() {
 		id := a.identity()
 		if a.use != nil && a.use.attempts[0] != a {
 			h.link(a, lastBefore(a, a.use.attempts))
-		} else if prev := cmp.Or(lastBefore(a, abandoned[id]), h.overtaken(a, abandoned[id])); prev != nil {
+		} else {
+			prev := cmp.Or(lastBefore(a, abandoned[id]), h.overtaken(a, abandoned[id]))
 			h.link(a, prev)
-			abandoned[id] = slices.DeleteFunc(abandoned[id], func(b *attempt) bool { return b == prev })
+			if prev != nil {
+				abandoned[id] = slices.DeleteFunc(abandoned[id], func(b *attempt) bool { return b == prev })
+			}
 		}
 		a.doubt = doubtAfter(a)
 		h.join(a)
@@ -142,7 +141,8 @@ func (h *history) overtaken(a *attempt, abandoned []*attempt) *attempt {
 // fileIncomplete puts each attempt with the request that has its key, or else in one of its own.
 func (h *history) fileIncomplete(attempts []*attempt) {
 	for _, a := range attempts {
-		if keyed := h.byKey[a.keyID()]; len(keyed) > 0 {
+		keyed := h.byKey[a.keyID()]
+		if len(keyed) > 0 {
 			a.request = keyed[0].request
 			h.incomplete[a.keyID()] = append(h.incomplete[a.keyID()], a)
 		} else {

@@ -20,8 +20,8 @@ type namespacedTopic struct {
 	topic
 }
 
-// beside returns the attempts under a topic that went to the same API as a.
-func (x index) beside(a *attempt, t topic) []*attempt {
+// inSameAPI returns the attempts under a topic that went to the same API as a.
+func (x index) inSameAPI(a *attempt, t topic) []*attempt {
 	return x[namespacedTopic{a.Operation.Namespace(), t}]
 }
 
@@ -101,7 +101,7 @@ func position(attempts []*attempt, a *attempt) int {
 // from had ended and that had ended when to started. A nil to is the end of the journal.
 func (x index) between(from, to *attempt, topics ...topic) *attempt {
 	for _, t := range topics {
-		filed := x.beside(from, t)
+		filed := x.inSameAPI(from, t)
 		for _, b := range filed[position(filed, from):] {
 			if to != nil && b.Seq >= to.Seq {
 				break
@@ -124,7 +124,7 @@ func (h *history) readBetween(write, later *attempt) bool {
 	if write.Operation.Proxied {
 		// To change what the write made, the client must have found it. And any read may have shown that the
 		// write was not there, unless it was.
-		topics = append(topics, made(write, changedID)...)
+		topics = append(topics, aboutItsResources(write, changedID)...)
 		if later == nil || !later.accepted() || !slices.ContainsFunc(write.blindChain(), (*attempt).accepted) {
 			topics = append(topics, topic{readAny, anything})
 		}
@@ -138,11 +138,11 @@ func (h *history) readBetween(write, later *attempt) bool {
 			topics = append(topics, topic{readID, path.Base(link.Path)})
 		}
 	}
-	return h.index.between(write, later, append(topics, made(write, readID)...)...) != nil
+	return h.index.between(write, later, append(topics, aboutItsResources(write, readID)...)...) != nil
 }
 
-// made names the resources that the attempt made, as topics of the given event.
-func made(a *attempt, did event) []topic {
+// aboutItsResources names the resources that the attempt made, as topics of the given event.
+func aboutItsResources(a *attempt, did event) []topic {
 	var topics []topic
 	for _, effect := range a.Effects {
 		if effect.Kind == journal.Resource {

@@ -3,6 +3,8 @@ package verdict
 import (
 	"bytes"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // The rule in this file finds a client that has used up its request's body in the first attempt.
@@ -10,16 +12,18 @@ import (
 func bodyLostOnRetry(h *history, a *attempt) *charge {
 	const fix = "A stream can be read only once. Keep the body as bytes, or reopen or rewind the stream, for every attempt. " +
 		"The key is right: keep it."
-	if first := h.bodyLostFrom(a); first != nil {
+	first := h.bodyLostFrom(a)
+	if first != nil {
 		return accuse(Error, first, a).
 			saying("Request %v %s. The client retried it as %v with the same %s, but with %d of the body's %d bytes. "+
-				"Such a retry can never succeed.", first, fate(first), a, a.keyName(), a.Request.Size, first.Request.Size).
+				"Such a retry can never succeed.", first, howItEnded(first), a, a.keyName(), a.Request.Size, first.Request.Size).
 			fixedBy(fix)
 	}
-	if retries := h.bodilessRetries(a); len(retries) > 0 {
+	retries := h.bodilessRetries(a)
+	if len(retries) > 0 {
 		return accuse(Error, append(retries, a)...).
 			saying("Request %v %s. Every retry with the same %s, from %v on, announced a body and then sent none of it. "+
-				"Such a retry can never succeed.", a, fate(a), a.keyName(), retries[0]).
+				"Such a retry can never succeed.", a, howItEnded(a), a.keyName(), retries[0]).
 			fixedBy(fix)
 	}
 	return nil
@@ -52,7 +56,8 @@ func (h *history) bodilessRetries(a *attempt) []*attempt {
 	whole := h.byKey[a.keyID()]
 	incomplete := h.incomplete[a.keyID()]
 	retries := incomplete[position(incomplete, a):]
-	if whole[len(whole)-1] != a || slices.ContainsFunc(retries, func(b *attempt) bool { return b.Request.Size > 0 || b.Path != a.Path }) {
+	isBodiless := func(b *attempt) bool { return b.Request.Size == 0 && b.Path == a.Path }
+	if xslices.Last(whole) != a || !xslices.All(retries, isBodiless) {
 		return nil
 	}
 	return slices.Clone(retries)

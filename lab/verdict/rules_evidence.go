@@ -64,7 +64,7 @@ func observedDuplicate(h *history, a *attempt) *charge {
 	}
 	c := accuse(Error, first, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent %s again as %v with %s. %s %v",
-			first, fate(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why, cost{a.request})
+			first, howItEnded(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why, cost{a.request})
 	if a.Operation.TakesKey() {
 		return c.fixedBy(oneKeyFix, a.keyName())
 	}
@@ -93,7 +93,7 @@ func unprovenRetry(h *history, a *attempt) *charge {
 	}
 	c := accuse(Warning, first, a).
 		saying("Request %v %s, and the client sent %s again as %v with %s. %s",
-			first, fate(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why)
+			first, howItEnded(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why)
 	c.evidence = Inferred
 	c.doubt = doubtOf(first.Entry, a.Entry, answer)
 	c.fix = c.doubt.advice(a.Operation)
@@ -154,63 +154,6 @@ func (d *Doubt) advice(op *journal.Operation) string {
 		"In a check, --observe COMMAND shows the true state.", quoted(op.OwnID()), quoted(cmp.Or(d.ID, "body:PATH")))
 }
 
-// unprovenRepeats finds the doubts that only the clean runs bring to light: a request that was sent once too often,
-// but not as a plain retry.
-func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
-	var found []Finding
-	for _, repeat := range proof.Repeats() {
-		first := repeat.Earlier
-		second := repeat.Later
-		isKnown := slices.ContainsFunc(known, func(f Finding) bool { return f.Unproven() && slices.Contains(f.Requests, second.Seq) })
-		answer := proof.HowOften(first, second)
-		if isKnown || repeat.SameKey || answer.Ran != evidence.Unknown || repeat.UnderTwoKeys() {
-			continue
-		}
-		doubt := doubtOf(first, second, answer)
-		found = append(found, Finding{
-			Rule: PossibleDuplicate, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
-			Requests: []int64{first.Seq, second.Seq},
-			Fix:      doubt.advice(second.Operation),
-			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. Request #%d asks for what #%d had, with %s. %s",
-				second.Operation.ID, second.Seq, first.Seq, keyWords(first, second), answer.Why),
-		})
-	}
-	return found
-}
-
-// stateDiffers is one finding for all that the observer shows. It cites the repeat that explains it, or else the fault.
-func stateDiffers(proof *evidence.Run) []Finding {
-	differences := proof.Differences()
-	cited := citedFor(proof)
-	if len(differences) == 0 || len(cited) == 0 {
-		return nil
-	}
-	f := Finding{
-		Rule: stateDiffersRule, Severity: Error, Operation: cited[0].Operation.ID, Evidence: Observed,
-		Cost:    evidence.Summary(differences),
-		Message: "The observer shows " + evidence.Summary(differences) + ".",
-		Fix:     "Make the command exit with an error unless all its work is done.",
-	}
-	if differences[0].Surplus {
-		f.Fix = fmt.Sprintf(noKeyFix, f.Operation)
-	}
-	for _, e := range cited {
-		f.Requests = append(f.Requests, e.Seq)
-	}
-	return []Finding{f}
-}
-
-func citedFor(proof *evidence.Run) []*journal.Entry {
-	if repeat := proof.Culprit(); repeat != nil {
-		return []*journal.Entry{repeat.Earlier, repeat.Later}
-	}
-	entries := proof.Entries()
-	if i := slices.IndexFunc(entries, func(e *journal.Entry) bool { return e.Fault != "" }); i >= 0 {
-		return entries[i : i+1]
-	}
-	return entries[max(0, len(entries)-1):]
-}
-
 func serverIgnoredKey(h *history, a *attempt) *charge {
 	if a.use == nil || !a.Operation.Proxied {
 		return nil
@@ -231,10 +174,10 @@ func (c *charge) withEvidence(h *history, a *attempt) *charge {
 		c.proof = append(c.proof, first)
 		return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a "+
 			"new %s (%s, where %v had %s). %s %v",
-			first, fate(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), answer.Why, cost{a.request})
+			first, howItEnded(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), answer.Why, cost{a.request})
 	}
 	c.evidence = Inferred
 	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a new "+
 		"%s (%s, where %v had %s). A server that honours keys treats that as a separate request.",
-		a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
+		a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
 }

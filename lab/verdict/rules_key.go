@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -23,22 +24,21 @@ func keyReused(h *history, a *attempt) *charge {
 		// In the user's API a key may belong to its operation: some APIs cancel a payment by that payment's key.
 		clashes := func(b *attempt) bool { return took(b) && (!a.Operation.UserAPI || b.Operation.ID == a.Operation.ID) }
 		severity := Error
-		i := slices.IndexFunc(earlier, clashes)
-		if i < 0 {
+		if !slices.ContainsFunc(earlier, clashes) {
 			severity = Warning
-			i = slices.IndexFunc(earlier, took)
 		}
-		if i >= 0 {
-			return accuse(severity, earlier[i], a).
+		other := xslices.First(earlier, clashes, took)
+		if other != nil {
+			return accuse(severity, other, a).
 				saying("Requests %v (%s) and %v (%s) ask for different things with one %s, %s. %s",
-					earlier[i], earlier[i].Operation.ID, a, a.Operation.ID, key.name, quote(key.key), shadowed(a)).
+					other, other.Operation.ID, a, a.Operation.ID, key.name, quote(key.key), whatTheServerDid(a)).
 				fixedBy(freshKeyFix, key.name)
 		}
 	}
 	if a.Outcome == journal.Mismatch {
 		return accuse(Error, a).
 			saying("Request %v has the %s %s, which a different request had used before this journal began. %s",
-				a, a.keyName(), quote(a.Key), shadowed(a)).
+				a, a.keyName(), quote(a.Key), whatTheServerDid(a)).
 			fixedBy(freshKeyFix, a.keyName())
 	}
 	return nil
@@ -77,7 +77,7 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 	first := a.use.success
 	topics := []topic{{changedTarget, first.Target}}
 	if a.use.ran != nil {
-		topics = append(topics, made(a.use.ran, changedID)...)
+		topics = append(topics, aboutItsResources(a.use.ran, changedID)...)
 	}
 	change := h.index.between(first, a, topics...)
 	if change == nil || change.sameKey(a) {
@@ -86,7 +86,7 @@ func keyRepeatedAfterResult(h *history, a *attempt) *charge {
 	return accuse(Error, first, change, a).
 		saying("Request %v succeeded, and %v (%s) then changed the same resource. Request %v asks for the first thing "+
 			"again, but with its old %s, %s. %s",
-			first, change, change.Operation.ID, a, a.keyName(), quote(a.Key), shadowed(a)).
+			first, change, change.Operation.ID, a, a.keyName(), quote(a.Key), whatTheServerDid(a)).
 		fixedBy(freshKeyFix, a.keyName())
 }
 
@@ -139,7 +139,7 @@ func keyExpired(_ *history, a *attempt) *charge {
 	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).
 			saying("Request %v repeats the %s of %v after %s, but a key protects its request for only %s. %s",
-				a, a.keyName(), first, span(a.Started.Clock.Sub(first.Started.Clock)), span(lifetime), shadowed(a)).
+				a, a.keyName(), first, span(a.Started.Clock.Sub(first.Started.Clock)), span(lifetime), whatTheServerDid(a)).
 			fixedBy(fix)
 	}
 	if a.Outcome == journal.Expired {
@@ -154,7 +154,7 @@ func firstSentChanged(_ *history, a *attempt) *charge {
 	if a.use == nil {
 		return nil
 	}
-	first := a.use.attempts[slices.IndexFunc(a.use.attempts, func(b *attempt) bool { return b.Key == a.Key })]
+	first := xslices.First(a.use.attempts, func(b *attempt) bool { return b.Key == a.Key })
 	if first.FirstSent == a.FirstSent || first.KeyInvalid {
 		return nil
 	}

@@ -13,7 +13,7 @@ func stalePrecondition(h *history, a *attempt) *charge {
 	if a.IfMatch == "" || !a.Operation.Writes() {
 		return nil
 	}
-	failed := lastBefore(a, h.index.beside(a, topic{failedMatch, a.Target}))
+	failed := lastBefore(a, h.index.inSameAPI(a, topic{failedMatch, a.Target}))
 	if failed == nil || failed.Principal != a.Principal || h.readBetween(failed, a) {
 		return nil
 	}
@@ -38,8 +38,8 @@ func stalePrecondition(h *history, a *attempt) *charge {
 // that read the tag for itself and has not heard of anyone's 412.
 func (h *history) readItself(a *attempt) bool {
 	writers := 0
-	sent := h.index.beside(a, topic{sentTag, a.IfMatch})
-	reads := position(h.index.beside(a, topic{readTag, a.IfMatch}), a)
+	sent := h.index.inSameAPI(a, topic{sentTag, a.IfMatch})
+	reads := position(h.index.inSameAPI(a, topic{readTag, a.IfMatch}), a)
 	for _, b := range sent[:position(sent, a)+1] {
 		if b.prev == nil {
 			writers++

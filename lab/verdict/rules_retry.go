@@ -3,8 +3,8 @@ package verdict
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -36,7 +36,7 @@ func keyChangedOnRetry(h *history, a *attempt) *charge {
 	return c.
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"with a new %s (%s, where %v had %s), and the server treated that as a separate request. %v",
-			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
+			a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
 
 // committedUnderKeyOf returns the attempt that did the work, among this one and those just before it with its key.
@@ -59,7 +59,7 @@ func retryWithoutKey(h *history, a *attempt) *charge {
 	return accuse(duplicateSeverity(a), a.priorDoubt, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
 			"with no %s, so the server could not tell that it was a retry. %v",
-			a.priorDoubt, fate(a.priorDoubt), a, a.keyName(), cost{a.request}).
+			a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), cost{a.request}).
 		fixedBy(oneKeyFix, a.keyName())
 }
 
@@ -86,7 +86,7 @@ func unsafeRetry(h *history, a *attempt) *charge {
 	return accuse(Error, a.priorDoubt, a).
 		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
 			"but %s runs every time that it arrives, and no key can prevent that. %v",
-			a.priorDoubt, fate(a.priorDoubt), a, a.Operation.ID, cost{a.request}).
+			a.priorDoubt, howItEnded(a.priorDoubt), a, a.Operation.ID, cost{a.request}).
 		fixedBy("Turn off automatic retries for %s. When its outcome is unknown, read the resource to see whether it "+
 			"took effect and send it again only if it did not, or report the error.", a.Operation.ID)
 }
@@ -104,7 +104,7 @@ func retryAfterHold(h *history, a *attempt) *charge {
 	return accuse(Error, first, a).
 		saying("Request %v %s although its work was done, and its key was blocked for a while. The client sent it again "+
 			"as %v after the block had ended, without checking whether the work was there, and it ran again. %v",
-			first, fate(first), a, cost{a.request}).
+			first, howItEnded(first), a, cost{a.request}).
 		fixedBy("After a %d from %s the key no longer protects you. Read %s first, and send the request again only if "+
 			"its result is not there.", first.Status, a.Operation.ID, whereToLook(a))
 }
@@ -119,18 +119,17 @@ func possibleDuplicate(h *history, a *attempt) *charge {
 	if !a.Operation.Creates || a.Operation.Idempotent || a.doubt == nil || a.retried || !a.abandoned() {
 		return nil
 	}
-	creates := h.index.beside(a, topic{triedCreate, a.Operation.ID})
-	later := creates[position(creates, a):]
-	i := slices.IndexFunc(later, func(b *attempt) bool {
+	creates := h.index.inSameAPI(a, topic{triedCreate, a.Operation.ID})
+	next := xslices.First(creates[position(creates, a):], func(b *attempt) bool {
 		return b.after(a) && b.Principal == a.Principal && b.request.attempts[0] == b && b.identity() != a.identity()
 	})
-	if i < 0 || h.readBetween(a.doubt, later[i]) {
+	if next == nil || h.readBetween(a.doubt, next) {
 		return nil
 	}
-	return accuse(Warning, a.doubt, later[i]).
+	return accuse(Warning, a.doubt, next).
 		saying("Request %v %s, and the client never found out what became of it. It went on to %v, a different %s. "+
 			"If that was meant to replace the first, there may now be two: %v %s.",
-			a.doubt, fate(a.doubt), later[i], a.Operation.ID, a.doubt, truth(a.request)).
+			a.doubt, howItEnded(a.doubt), next, a.Operation.ID, a.doubt, whetherItRan(a.request)).
 		fixedBy("Retry with the same body and the same key. Make generated names and timestamps once, outside the retry " +
 			"loop. If you do give up, list the collection before you create another.")
 }
@@ -139,12 +138,12 @@ func gaveUp(h *history, a *attempt) *charge {
 	if a.use == nil || a.retried || !a.abandoned() || !a.invitesRetry() || a.unknown() && h.readBetween(a, nil) {
 		return nil
 	}
-	if keyed := h.byKey[a.keyID()]; h.bodyLostFrom(keyed[len(keyed)-1]) != nil || len(h.bodilessRetries(a)) > 0 {
+	if h.bodyLostFrom(xslices.Last(h.byKey[a.keyID()])) != nil || len(h.bodilessRetries(a)) > 0 {
 		return nil // it did try again
 	}
 	return accuse(Warning, a).
 		saying("Request %v %s, and the client did not try again, although its %s made that safe. It %s.",
-			a, fate(a), a.keyName(), truth(a.request)).
+			a, howItEnded(a), a.keyName(), whetherItRan(a.request)).
 		fixedBy("Retry with the same %s, waiting longer each time, after a lost response, a 5xx, a 429, or a response that "+
 			"says that the request is still running or can be retried.", a.keyName())
 }

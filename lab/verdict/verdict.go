@@ -2,12 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -51,46 +49,12 @@ const (
 	Responses   Basis = "responses"
 )
 
-// Ignore excuses a rule: on one operation, or on all if Operation is empty.
-type Ignore struct{ Rule, Operation string }
-
-// Ignores reports whether any of the ignores excuses the rule on an operation of the API.
-func Ignores(ignores []Ignore, rule, api, operation string) bool {
-	return slices.ContainsFunc(ignores, func(ignore Ignore) bool {
-		return ignore.Rule == rule && (ignore.Operation == "" || journal.Names(ignore.Operation, api, operation))
-	})
-}
-
-// ParseIgnores reads values of the form RULE[:OPERATION]. A value may hold
-// several, separated by commas. The operations are those that may be named; if they are nil,
-// any may. More are the names of the caller's own rules.
-func ParseIgnores(values, operations []string, more ...string) ([]Ignore, error) {
-	var ignores []Ignore
-	known := append(Rules(), more...)
-	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
-		item = strings.TrimSpace(item)
-		if item == "" {
-			continue
-		}
-		name, operation, narrowed := strings.Cut(item, ":")
-		if !slices.Contains(known, name) {
-			return nil, errors.New(suggest.Unknown("rule", name, known))
-		}
-		if narrowed && operations != nil && !slices.Contains(operations, operation) {
-			return nil, errors.New(suggest.Unknown("operation", operation, operations))
-		}
-		ignores = append(ignores, Ignore{name, operation})
-	}
-	return ignores, nil
-}
-
 // Judge gives the verdict on a journal that was recorded under the given faults.
 func Judge(record journal.Snapshot, faults []fault.Fault, ignores []Ignore) Verdict {
 	v := Verdict{Findings: Findings(record.Entries, evidence.Of(record.Entries), ignores), Reasons: reasons(record, faults)}
 	for _, f := range v.Findings {
-		reason := "it is not known whether " + f.Operation + " ran twice"
-		if f.Unproven() && !slices.Contains(v.Reasons, reason) {
-			v.Reasons = append(v.Reasons, reason)
+		if f.Unproven() {
+			v.Reasons = xslices.AddNew(v.Reasons, "it is not known whether "+f.Operation+" ran twice")
 		}
 	}
 	switch {
@@ -188,12 +152,14 @@ func reasons(record journal.Snapshot, faults []fault.Fault) []string {
 		}
 	}
 	for i := range record.Entries {
-		if e := &record.Entries[i]; e.Working && e.Operation.Writes() {
+		e := &record.Entries[i]
+		if e.Working && e.Operation.Writes() {
 			all = append(all, fmt.Sprintf("request #%d (%s) is still in flight", e.Seq, e.Operation.ID))
 		}
 	}
-	if i := slices.IndexFunc(record.Entries, func(e journal.Entry) bool { return e.UpstreamFailure != "" }); i >= 0 {
-		all = append(all, record.Entries[i].UpstreamFailure)
+	failed := xslices.First(record.Entries, func(e journal.Entry) bool { return e.UpstreamFailure != "" })
+	if failed.UpstreamFailure != "" {
+		all = append(all, failed.UpstreamFailure)
 	}
 	return all
 }

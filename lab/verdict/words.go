@@ -10,14 +10,15 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
 // String is how a message refers to the attempt.
 func (a *attempt) String() string { return fmt.Sprintf("#%d", a.Seq) }
 
-// fate says how a failed attempt ended for the client, to follow "Request #1".
-func fate(a *attempt) string {
+// howItEnded says how a failed attempt ended for the client, to follow "Request #1".
+func howItEnded(a *attempt) string {
 	switch {
 	case a.Delivery == journal.Dropped:
 		return "lost its connection before any response"
@@ -30,12 +31,12 @@ func fate(a *attempt) string {
 	case a.Outcome == journal.InFlight:
 		return "was told that an earlier attempt was still running"
 	}
-	return strings.TrimSpace(fmt.Sprintf("got %d %s", a.SentStatus, http.StatusText(a.SentStatus)))
+	return "got " + prose.Status(a.SentStatus)
 }
 
-// truth tells what the client did not know: whether any attempt took effect. The journal may have been cleared
+// whetherItRan tells what the client did not know: whether any attempt took effect. The journal may have been cleared
 // since the first.
-func truth(r *request) string {
+func whetherItRan(r *request) string {
 	some := func(holds func(*attempt) bool) bool { return slices.ContainsFunc(r.attempts, holds) }
 	switch {
 	case some(func(a *attempt) bool {
@@ -52,8 +53,8 @@ func truth(r *request) string {
 	return "never took effect"
 }
 
-// shadowed says what the server made of a request whose key was not its own.
-func shadowed(a *attempt) string {
+// whatTheServerDid says what the server made of a request whose key was not its own.
+func whatTheServerDid(a *attempt) string {
 	switch {
 	case a.Outcome == journal.Replayed:
 		return fmt.Sprintf("The server gave %v the earlier response and did nothing, so the client believes in work that was not done.", a)
@@ -86,7 +87,7 @@ func (c cost) String() string {
 	}
 	switch {
 	case len(ran) > 1:
-		return fmt.Sprintf("Cost: %s where one was meant (%s each took effect).", tally(effects, len(ran)), join(ran))
+		return fmt.Sprintf("Cost: %s where one was meant (%s each took effect).", tally(effects, len(ran)), prose.Series(ran))
 	case c.attempts[0].Method == http.MethodDelete:
 		return "Nothing is deleted twice, but such a retry may get 404 for what the first attempt deleted."
 	case c.attempts[0].Committed:
@@ -109,16 +110,7 @@ func tally(effects []journal.Effect, runs int) string {
 	for _, noun := range nouns {
 		counted = append(counted, english.Plural(count[noun], noun, ""))
 	}
-	return cmp.Or(join(counted), english.Plural(runs, "write", ""))
-}
-
-// join lists a few words as a sentence would.
-func join(words []string) string {
-	const most = 5
-	if len(words) > most {
-		words = append(words[:most:most], fmt.Sprintf("%d more", len(words)-most))
-	}
-	return english.WordSeries(words, "and")
+	return cmp.Or(prose.Series(counted), english.Plural(runs, "write", ""))
 }
 
 // quote shows a client's own text: escaped, and short.

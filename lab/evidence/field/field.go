@@ -118,3 +118,9 @@ func Number(value string) (number float64, ok bool) {
 	number, err := strconv.ParseFloat(value, 64)
 	return number, err == nil
 }
+
+// IsNumber reports whether [Number] can read the value.
+func IsNumber(value string) bool {
+	_, ok := Number(value)
+	return ok
+}

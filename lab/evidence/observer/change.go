@@ -56,7 +56,8 @@ func (c *Change) addNumbers(s *state, sign float64) {
 		roles := roles{}
 		for _, item := range items {
 			for _, cell := range item {
-				if number, ok := field.Number(cell.value); ok && roles.isCompared(cell.name) && cell.name != "" {
+				number, isNumber := field.Number(cell.value)
+				if isNumber && roles.isCompared(cell.name) && cell.name != "" {
 					c.Moves[cellName(list, cell.name)] += sign * number
 				}
 			}
@@ -74,7 +75,8 @@ func newItems(before, after []item) []item {
 	}
 	var added []item
 	for _, i := range after {
-		if text := i.text(); had[text] > 0 {
+		text := i.text()
+		if had[text] > 0 {
 			had[text]--
 		} else {
 			added = append(added, i)
@@ -89,7 +91,7 @@ func valuesIn(list string, items []item) map[string][]string {
 	roles := roles{}
 	for _, item := range items {
 		for _, cell := range item {
-			if _, isNumber := field.Number(cell.value); !isNumber && roles.isCompared(cell.name) && !looksLikeID(cell.value) {
+			if !field.IsNumber(cell.value) && roles.isCompared(cell.name) && !isMadeUp(cell.value) {
 				name := cellName(list, cell.name)
 				values[name] = append(values[name], cell.value)
 			}
@@ -98,13 +100,13 @@ func valuesIn(list string, items []item) map[string][]string {
 	return values
 }
 
-const itemMark = "[]"
+const itemSuffix = "[]"
 
-func cellName(list, cell string) string { return join(list+itemMark, cell) }
+func cellName(list, cell string) string { return join(list+itemSuffix, cell) }
 
 // ListOf returns the list whose items have the value of this name, or "" if it is no item's.
 func ListOf(name string) string {
-	list, _, isCell := strings.Cut(name, itemMark)
+	list, _, isCell := strings.Cut(name, itemSuffix)
 	if !isCell {
 		return ""
 	}

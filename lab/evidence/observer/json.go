@@ -32,7 +32,7 @@ func (s *state) addJSON(path string, value any) {
 		}
 	case map[string]any:
 		for name, member := range value {
-			if looksLikeID(name) { // the object is a list by id
+			if isMadeUp(name) { // the object is a list by id
 				s.addItem(path, append(item{{"id", name}}, cellsOf("", member)...))
 			} else {
 				s.addJSON(join(path, name), member)
@@ -86,7 +86,7 @@ func join(path, name string) string {
 	return path + "." + name
 }
 
-// looksLikeID is true of a name such as ord_17, which a server has made up.
-func looksLikeID(name string) bool {
+// isMadeUp is true of a name such as ord_17, which a server has made up.
+func isMadeUp(name string) bool {
 	return strings.ContainsAny(name, "0123456789") && !ordinaryName.MatchString(name)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence/field"
 )
 
@@ -20,9 +21,6 @@ type layout struct {
 	constant []string
 }
 
-// A namedLines is the lines of one output, by their names.
-type namedLines map[string][]line
-
 func newLayout(first, second Span) *layout {
 	var tables [][]line
 	for _, output := range []Output{first.Start, first.End, second.Start, second.End} {
@@ -30,14 +28,17 @@ func newLayout(first, second Span) *layout {
 		tables = append(tables, lines)
 	}
 	l := &layout{bareHeader: bareHeader(tables), counters: map[string]int{}}
-	start1, end1, start2, end2 := byName(tables[0]), byName(tables[1]), byName(tables[2]), byName(tables[3])
+	start1 := byName(tables[0])
+	end1 := byName(tables[1])
+	start2 := byName(tables[2])
+	end2 := byName(tables[3])
 	for name, lines := range end1 {
 		count := len(lines)
 		switch {
 		case len(lines[0].numbers) == 0 || len(end2[name]) != count:
 		case len(start1[name]) == count && len(start2[name]) == count:
 			l.counters[name] = count
-			if !looksLikeID(name) && !lines[0].startsWithID {
+			if !isMadeUp(name) && !lines[0].startsWithID {
 				l.constant = append(l.constant, name)
 			}
 		case mayAppear(lines) && len(start1[name]) <= count && len(start2[name]) <= count:
@@ -52,7 +53,7 @@ func newLayout(first, second Span) *layout {
 // mayAppear is true of a counter that need not be printed while it is zero, as with GROUP BY or a key of Redis.
 func mayAppear(lines []line) bool {
 	first := lines[0]
-	return len(lines) == 1 && len(first.numbers) == 1 && !first.startsWithID && !looksLikeID(first.name)
+	return len(lines) == 1 && len(first.numbers) == 1 && !first.startsWithID && !isMadeUp(first.name)
 }
 
 func total(lines []line) (sum float64) {
@@ -62,12 +63,9 @@ func total(lines []line) (sum float64) {
 	return Round(sum)
 }
 
-func byName(lines []line) namedLines {
-	named := namedLines{}
-	for _, l := range lines {
-		named[l.name] = append(named[l.name], l)
-	}
-	return named
+func byName(lines []line) map[string][]line {
+	_, groups := xslices.Group(lines, func(l line) string { return l.name })
+	return groups
 }
 
 // read reports false for an output that has none of the counters which the clean runs always had.
@@ -115,7 +113,7 @@ func (l line) titlesOfNumbers(header line) (titles []string) {
 		return nil
 	}
 	for i, value := range l.cells {
-		if _, isNumber := field.Number(value); isNumber {
+		if field.IsNumber(value) {
 			titles = append(titles, header.cells[i])
 		}
 	}

@@ -37,7 +37,7 @@ func isControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r)
 // Size is how much memory the output takes.
 func (o Output) Size() int { return len(o.text) }
 
-// A state is an output, sorted into the three kinds of thing that can be compared. Each is known by a name.
+// A state is an output, sorted into its numbers, its lists and its other values. Each is known by a name.
 type state struct {
 	numbers map[string]float64
 	lists   map[string][]item

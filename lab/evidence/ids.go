@@ -9,19 +9,22 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/evidence/field"
 )
 
-// This file says what a response names.
+// This file finds the ids in a response.
 
 // ReturnedID returns the id of what the response to a write says was made, or "" if it names nothing.
 func (r *Run) ReturnedID(seq int64) string {
 	x := r.bySeq[seq]
-	if id := r.plainID(x); id != "" && !x.holds(id) {
+	id := r.plainID(x)
+	if id != "" && !x.sends(id) {
 		return id
 	}
-	if learned := r.learnedIDs(x); len(learned) > 0 {
+	learned := r.learnedIDs(x)
+	if len(learned) > 0 {
 		return learned[0].text
 	}
 	return x.ReturnedID
@@ -42,22 +45,18 @@ func (r *Run) learnedIDs(x *exchange) []value {
 	if x.ReturnedIDAt != "" || !x.succeeded() {
 		return nil
 	}
-	return slices.DeleteFunc(x.candidates(), func(v value) bool { return !r.baseline.ids[operationPlace{x.Operation.ID, v.place()}] })
+	return xslices.Where(x.candidates(), func(v value) bool { return r.baseline.ids[operationPlace{x.Operation.ID, v.place()}] })
 }
 
 // candidates returns the values of a response that could name something.
 func (x *exchange) candidates() []value {
-	var found []value
-	for _, v := range x.response() {
-		if (v.in == inBody || x.Response.Size == 0) && isOpaque(v) && !x.holds(v.text) {
-			found = append(found, v)
-		}
-	}
-	return found
+	return xslices.Where(x.response(), func(v value) bool {
+		return (v.in == inBody || x.Response.Size == 0) && hasFormOfID(v) && !x.sends(v.text)
+	})
 }
 
-// isOpaque reports whether a value has the form of an id, and no name that says that it is something else.
-func isOpaque(v value) bool {
+// hasFormOfID reports whether a value has the form of an id, and no name that says that it is something else.
+func hasFormOfID(v value) bool {
 	const longest, shortestNumber, shortestWord = 256, 8, 12
 	if v.text == "" || len(v.text) > longest || v.kind == content.Bool || strings.ContainsFunc(v.text, unicode.IsSpace) {
 		return false
@@ -66,20 +65,20 @@ func isOpaque(v value) bool {
 	if role != field.ID && role != field.Content || strings.Contains(v.text, secret.Mask) {
 		return false
 	}
-	if _, isNumber := field.Number(v.text); isNumber {
+	if field.IsNumber(v.text) {
 		return !strings.Contains(v.text, ".") && (role == field.ID || len(v.text) >= shortestNumber)
 	}
 	return role == field.ID || len(v.text) >= shortestWord || strings.ContainsFunc(v.text, unicode.IsDigit)
 }
 
-// holds reports whether the request has the value.
-func (x *exchange) holds(text string) bool {
+// sends reports whether the request has the value.
+func (x *exchange) sends(text string) bool {
 	return text == x.Key || slices.ContainsFunc(x.request(), func(v value) bool {
-		return v.text == text && (v.in == inPath || couldBeID(v))
+		return v.text == text && couldBeID(v)
 	})
 }
 
-// serverPart returns a value without what the request put in it, as in things/NAME or receipt-NONCE.
+// serverPart returns a value without what the request put in it, as in orders/NAME or receipt-NONCE.
 func (x *exchange) serverPart(text string) string {
 	const shortest = 6
 	for _, v := range x.request() {
@@ -93,10 +92,10 @@ func (x *exchange) serverPart(text string) string {
 // isNew reports whether the write itself brought an id into the run.
 func (r *Run) isNew(x *exchange, id string) bool {
 	at, seen := r.origins()[x.inAPI(id)]
-	if x.holds(id) || seen && at != (origin{seq: x.Seq, inResponse: true}) {
+	if x.sends(id) || seen && at != (origin{seq: x.Seq, inResponse: true}) {
 		return false
 	}
-	others := slices.DeleteFunc(slices.Clone(r.baseline.clean), func(clean *Run) bool { return clean == r })
+	others := xslices.Without(r.baseline.clean, func(clean *Run) bool { return clean == r })
 	cameBefore := slices.ContainsFunc(others, func(clean *Run) bool {
 		_, seen := clean.origins()[x.inAPI(id)]
 		return seen
@@ -117,10 +116,10 @@ func (x *exchange) looksLikeCreate() bool {
 func idHint(first, second *exchange) string {
 	for _, pair := range differences(first, second) {
 		v := pair.second
-		// Some APIs name a thing by a timestamp, and then do not call it a time.
+		// Some APIs name a message by a timestamp, and then do not call it a time.
 		isStamp := v.role() == field.Time && slices.Equal(naming.Words(path.Ext("."+v.path)), []string{"ts"})
-		if (isOpaque(v) || isStamp) && v.path != "" && !second.holds(v.text) {
-			return v.in + ":" + v.path
+		if (hasFormOfID(v) || isStamp) && v.path != "" && !second.sends(v.text) {
+			return v.exactPlace()
 		}
 	}
 	return ""
