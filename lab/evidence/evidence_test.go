@@ -228,3 +228,21 @@ func TestAKeyThatComesAgainInTheSecondCleanRunIsAnErrorOnlyIfItCounts(t *testing
 		assert.Nil(t, mended.Restart(&record[0]), key)
 	}
 }
+
+// moto gives a message that it has deduplicated a new id.
+func TestTheObserverOverrulesTwoIDsUnderOneKey(t *testing.T) {
+	send := func(key, id string) call { return call{line: "POST /messages", key: key, named: id} }
+	baseline := evidence.Learn(entries(send("k1", "m1")), entries(send("k2", "m2")), false)
+	second := evidence.Observation{Span: printed(t, 1, 2), Steps: []evidence.Step{{Seq: 1, Span: printed(t, 1, 2)}}}
+	require.NoError(t, baseline.Observe(evidence.Observation{Span: printed(t, 0, 1)}, second))
+	record := entries(send("k3", "m3").isLost(), send("k3", "m4"))
+
+	for _, finished := range []bool{true, false} {
+		run := baseline.Of(record, finished)
+		require.Equal(t, evidence.Twice, run.HowOften(&record[0], &record[1]).Ran)
+
+		require.NoError(t, run.Observe(printed(t, 2, 3), finished))
+
+		assert.Equal(t, evidence.Once, run.HowOften(&record[0], &record[1]).Ran)
+	}
+}

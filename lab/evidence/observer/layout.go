@@ -41,7 +41,7 @@ func newLayout(first, second Span) *layout {
 			if !isMadeUp(name) && !lines[0].startsWithID {
 				l.constant = append(l.constant, name)
 			}
-		case mayAppear(lines) && len(start1[name]) <= count && len(start2[name]) <= count:
+		case mayAppear(lines) && isOneNumberOrAbsent(start1[name], start2[name], end2[name]):
 			if total(end1[name])-total(start1[name]) == total(end2[name])-total(start2[name]) {
 				l.counters[name] = count
 			}
@@ -54,6 +54,10 @@ func newLayout(first, second Span) *layout {
 func mayAppear(lines []line) bool {
 	first := lines[0]
 	return len(lines) == 1 && len(first.numbers) == 1 && !first.startsWithID && !isMadeUp(first.name)
+}
+
+func isOneNumberOrAbsent(outputs ...[]line) bool {
+	return xslices.All(outputs, func(lines []line) bool { return len(lines) == 0 || len(lines) == 1 && len(lines[0].numbers) > 0 })
 }
 
 func total(lines []line) (sum float64) {

@@ -136,3 +136,15 @@ func TestAHeaderSaysWhichColumnsAreIDsAndCountsOfAttempts(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]float64{"lines": 1, "lines[].cents": 1200}, change.Moves)
 }
+
+// SQL prints no number for the sum of no rows.
+func TestALineThatHasANumberInOnlyOneCleanRunIsNoCounter(t *testing.T) {
+	for _, second := range []observer.Span{span(t, "", "paid"), span(t, "paid", "paid 5")} {
+		first := span(t, "", "paid 5")
+
+		change, err := observer.NewReader(first, second).Change(first)
+
+		require.NoError(t, err)
+		assert.Contains(t, change.Moves, "lines")
+	}
+}
