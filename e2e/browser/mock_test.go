@@ -45,8 +45,8 @@ func TestOneSearchAndOneClickShowAMocksObject(t *testing.T) {
 	}
 	b.follow("#found a")
 	b.shows("h1", "server web")
-	b.shows("#refers-to tr", "network backend ● active network_ids")
-	b.shows("#referred-by tr", "backup nightly", "volume data ● active server")
+	b.shows("#refers-to tr", "network backend network_ids")
+	b.shows("#referred-by tr", "backup nightly", "volume data server")
 	b.shows(requests, "createServer")
 	assert.Contains(t, b.texts("#fields tr"), "ETag "+tag)
 	assert.NotContains(t, eval[string](b, "document.documentElement.outerHTML"), "hunter2")

@@ -143,7 +143,8 @@ func TestTheCommandsWorkOnAMock(t *testing.T) {
 
 	assert.Equal(t, []string{"COLLECTION SERVICE COUNT", "mock_objects mock 4", "/servers mock 1", web + "/backups mock 1", "/volumes mock 2"}, u.rows("ls"))
 	for name, last := range map[string]string{
-		"servers": web + " running", "/servers/": web, "/v1/servers": web, web + "/backups": backup, "backups": backup, "volumes": volume, "mock_objects": volume,
+		"servers": web + " running", "/servers/": web, "/v1/servers": web, web + "/backups": backup, "backups": backup,
+		"volumes": volume + " -", "mock_objects": volume + " -", // a volume has no status
 	} {
 		rows := u.rows("ls", name)
 		assert.Regexp(t, "^"+last+" ", rows[len(rows)-1], name)

@@ -4,38 +4,24 @@ import (
 	"context"
 
 	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/objects"
 )
 
-func (s server) ListCollections(ctx context.Context, _ ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
-	sandbox := sandboxOf(ctx)
-	tallies, err := sandbox.Tallies()
-	if err != nil {
-		return nil, err
-	}
-	lists, err := sandbox.MockLists()
-	if err != nil {
-		return nil, err
-	}
-	var all []Collection
-	for _, tally := range tallies {
-		all = append(all, showCollection(s.sandboxes.CollectionOf(tally.Type), tally.Type, tally.Service, tally.Count))
-	}
-	for _, list := range lists {
-		all = append(all, showCollection(list.Path, objects.Kind.Type, "mock", list.Count))
-	}
-	return ListCollections200JSONResponse{Items: all}, nil
+func (server) ListCollections(ctx context.Context, _ ListCollectionsRequestObject) (ListCollectionsResponseObject, error) {
+	all, err := browse.In(sandboxOf(ctx)).Collections()
+	return ListCollections200JSONResponse{Items: each(all, showCollection)}, err
 }
 
-func showCollection(name, resourceType, service string, count int) Collection {
+func showCollection(c browse.Collection) Collection {
 	return Collection{
-		Name: name, Type: resourceType, Service: service, Count: min(count, core.MaxTally), More: count > core.MaxTally,
+		Name: c.Name, Type: c.Type, Service: c.Service, Count: min(c.Count, core.MaxTally), More: c.Count > core.MaxTally,
 	}
 }
 
 func (server) ListResources(ctx context.Context, r ListResourcesRequestObject) (ListResourcesResponseObject, error) {
-	page, err := sandboxOf(ctx).Collection(r.Params.Collection, core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor})
+	q := core.Query{Limit: r.Params.Limit, Cursor: r.Params.Cursor}
+	page, err := browse.In(sandboxOf(ctx)).Collection(r.Params.Collection, q)
 	if err != nil {
 		return nil, err
 	}

@@ -605,7 +605,7 @@ components:
         more: {type: boolean, description: There are more than `count`.}
 
     Resource:
-      description: The fields that every resource has.
+      description: The fields that every resource has. A mock's object that has no status has an empty one.
       type: object
       required: [id, name, status, version, created_at, updated_at]
       properties:

@@ -349,7 +349,7 @@ type RateLimit struct {
 	PerSecond float64 `json:"per_second"`
 }
 
-// Resource The fields that every resource has.
+// Resource The fields that every resource has. A mock's object that has no status has an empty one.
 type Resource struct {
 	CreatedAt time.Time `json:"created_at"`
 	ID        string    `json:"id"`

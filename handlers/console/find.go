@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/lab/fault"
+	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
@@ -15,7 +16,7 @@ func findScreen() screen { return screen{path: "find", title: "Search", draw: dr
 
 type findView struct {
 	*frame
-	sandbox.Found
+	browse.Found
 	Text      string
 	Sandboxes []*sandbox.Sandbox
 	Faults    []fault.Fault
@@ -51,11 +52,11 @@ func (v *findView) search() (err error) {
 	if v.Text == "" {
 		return nil
 	}
-	if v.Found, err = v.Sandbox.Search(v.Text); err != nil {
+	if v.Found, err = browse.In(v.Sandbox).Search(v.Text); err != nil {
 		return err
 	}
 	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
-	sandboxes, err := v.console.Sandboxes.List(core.Query{Limit: sandbox.MaxFound}, core.NewestFirst, v.Text)
+	sandboxes, err := v.console.Sandboxes.List(core.Query{Limit: browse.MaxFound}, core.NewestFirst, v.Text)
 	if err == nil {
 		// A short text starts some sandbox's id by chance.
 		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *sandbox.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })
@@ -69,7 +70,7 @@ func (v findView) Nothing() bool {
 }
 
 // Full reports whether there may be more resources than are listed.
-func (v findView) Full() bool { return len(v.Resources) == sandbox.MaxFound }
+func (v findView) Full() bool { return len(v.Resources) == browse.MaxFound }
 
 // Elsewhere names a sandbox that is not the page's own.
 func (v findView) Elsewhere(sandbox string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/onceplane/onceplane/internal/secret"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/report/timeline"
+	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
@@ -28,7 +29,7 @@ func resourceScreen() screen {
 
 type resourceView struct {
 	*frame
-	sandbox.Detail
+	browse.Detail
 	// Wanted is the id, also of a resource that is gone.
 	Wanted string
 	// OnUpstream says that the requests that changed it went to an upstream.
@@ -49,7 +50,7 @@ func drawResource(f *frame) error {
 	if id == "" {
 		return refusal.BadRequest.Errorf("The parameter id must name a resource.")
 	}
-	detail, err := f.Sandbox.Detail(id)
+	detail, err := browse.In(f.Sandbox).Detail(id)
 	if err != nil {
 		return err
 	}
@@ -117,13 +118,13 @@ func fieldOf(name string, value jsontext.Value) field {
 type linkList struct {
 	*frame
 	ID, Heading string
-	Links       []sandbox.Link
+	Links       []browse.Link
 	Full        bool
 }
 
 // Links prepares a list for the template "links".
-func (v resourceView) Links(id, heading string, links []sandbox.Link) linkList {
-	return linkList{v.frame, id, heading, links, len(links) == sandbox.MaxLinks}
+func (v resourceView) Links(id, heading string, links []browse.Link) linkList {
+	return linkList{v.frame, id, heading, links, len(links) == browse.MaxLinks}
 }
 
 // Drawn is the id under which the topology has the resource, or empty.
@@ -131,7 +132,7 @@ func (v resourceView) Drawn() string {
 	if v.Inspected == nil || v.Undrawn {
 		return ""
 	}
-	if i := slices.IndexFunc(v.RefersTo, func(l sandbox.Link) bool { return l.Type == "instance" }); v.Type == "interface" && i >= 0 {
+	if i := slices.IndexFunc(v.RefersTo, func(l browse.Link) bool { return l.Type == "instance" }); v.Type == "interface" && i >= 0 {
 		return v.RefersTo[i].ID
 	}
 	return v.Wanted

@@ -10,6 +10,7 @@ import (
 
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/outbox"
 )
@@ -68,7 +69,7 @@ func (v stateView[List]) Chosen() string {
 }
 
 func services(f *frame) ([]service, error) {
-	tallies, err := f.Sandbox.Inventory()
+	tallies, err := browse.In(f.Sandbox).Inventory()
 	var all []service
 	for _, t := range tallies {
 		if name := cmp.Or(t.Service, "other"); len(all) == 0 || all[len(all)-1].Name != name {
@@ -130,7 +131,7 @@ func drawResources(f *frame) error {
 		}
 	}
 	for i := range shelves {
-		if shelves[i].Page, err = f.Sandbox.LatestResources(shelves[i].Type, q); err != nil {
+		if shelves[i].Page, err = browse.In(f.Sandbox).LatestResources(shelves[i].Type, q); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/handlers/console/topology"
-	"github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/browse"
 )
 
 func topologyScreen() screen {
@@ -23,14 +23,14 @@ type topologyView struct {
 }
 
 func drawTopology(f *frame) error {
-	t, err := f.Sandbox.Topology()
+	t, err := browse.In(f.Sandbox).Topology()
 	if err != nil {
 		return err
 	}
 	for i, resourceType := range t.Cut {
 		t.Cut[i] = english.PluralWord(2, words(resourceType), "")
 	}
-	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), sandbox.MaxDrawn, t.MoreObjects})
+	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), browse.MaxDrawn, t.MoreObjects})
 }
 
 // A placed node is one with the address of its page.

@@ -13,8 +13,8 @@ import (
 )
 
 // CollectionOf is the name of all the resources of a type, such as floating_ips. It is that of their quota, if they have one.
-func (c *Cloud) CollectionOf(resourceType string) string {
-	return cmp.Or(c.byName[resourceType].quotaName(), inflection.Plural(resourceType))
+func (tx *Tx) CollectionOf(resourceType string) string {
+	return cmp.Or(tx.cloud.byName[resourceType].quotaName(), inflection.Plural(resourceType))
 }
 
 // Collection returns a page of stored resources, oldest first, with only the fields that all have. The name is a
@@ -27,7 +27,7 @@ func (tx *Tx) Collection(name string, q Query) (*Page[api.Resource], error) {
 	spelt := strings.ToLower(strings.ReplaceAll(name, "-", "_"))
 	var known []string
 	for _, t := range tx.cloud.types {
-		collection := tx.cloud.CollectionOf(t.typeName())
+		collection := tx.CollectionOf(t.typeName())
 		if spelt == collection || spelt == t.typeName() {
 			return page, page.Take(tx.Store.ResourceDocuments(allOf(t).In(page.Window())))
 		}

@@ -54,7 +54,8 @@ func (m *Manager) Create(settings Settings) (_ *Sandbox, err error) {
 		ID: id, Name: settings.Name, Project: uuid.NewString(), Token: core.NewToken(id),
 		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &m.defaultDelay), Limits: withBurst(settings.Limits),
 	}
-	switch err := m.cloud.DB.CreateSandbox(row, maxSandboxes+1); { // the default one is not counted
+	err = m.cloud.DB.CreateSandbox(row, maxSandboxes+1) // the default one is not counted
+	switch {
 	case errors.Is(err, store.ErrTooManySandboxes):
 		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
 	case errors.Is(err, store.ErrNameTaken):
@@ -77,7 +78,7 @@ func (m *Manager) Create(settings Settings) (_ *Sandbox, err error) {
 
 func (m *Manager) stateOf(from string) (*State, error) {
 	source, err := m.Get(from)
-	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == refusal.NotFound {
+	if refusal.NotFound.Matches(err) {
 		return nil, refusal.Invalidf("from", "there is no sandbox %q", refusal.Excerpt(from))
 	}
 	if err != nil {
@@ -96,37 +97,36 @@ var sandboxName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // check refuses settings that cannot work. Not every caller comes through the admin API's schema.
 func (m *Manager) check(settings Settings) error {
-	var wrong []refusal.FieldError
-	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
+	var wrong refusal.Fields
 	switch name := settings.Name; {
 	case name == "":
 	case !sandboxName.MatchString(name):
-		refuse("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
+		wrong.Add("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
 	case name == store.DefaultSandbox || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil:
-		refuse("name", "cannot be default or a UUID, since those are ids")
+		wrong.Add("name", "cannot be default or a UUID, since those are ids")
 	}
 	if settings.OperationDelay != nil && *settings.OperationDelay < 0 {
-		refuse("operation_delay_ms", "cannot be negative")
+		wrong.Add("operation_delay_ms", "cannot be negative")
 	}
 	return refusal.Invalid(append(wrong, m.checkLimits(settings.Limits)...)...)
 }
 
-func (m *Manager) checkLimits(limits store.Limits) (wrong []refusal.FieldError) {
-	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
-	if inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6; !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
-		refuse("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
+func (m *Manager) checkLimits(limits store.Limits) (wrong refusal.Fields) {
+	inRange := limits.PerSecond >= 0.0001 && limits.PerSecond <= 1e6
+	if !inRange && (limits.PerSecond != 0 || limits.Burst != 0) {
+		wrong.Add("rate_limit.per_second", "must be from 0.0001 to 1,000,000")
 	}
 	if limits.Burst < 0 {
-		refuse("rate_limit.burst", "cannot be negative")
+		wrong.Add("rate_limit.burst", "cannot be negative")
 	}
 	known := m.cloud.QuotaNames()
 	for _, name := range slices.Sorted(maps.Keys(limits.Quotas)) {
 		switch {
 		case len(wrong) >= 10:
 		case !slices.Contains(known, name):
-			refuse("quotas."+refusal.Excerpt(name), suggest.Unknown("quota", name, known))
+			wrong.Add("quotas."+refusal.Excerpt(name), "%s", suggest.Unknown("quota", name, known))
 		case limits.Quotas[name] < 0:
-			refuse("quotas."+name, "cannot be negative")
+			wrong.Add("quotas."+name, "cannot be negative")
 		}
 	}
 	return wrong

@@ -9,6 +9,7 @@ import (
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // An Ending is what has become of the work that a write left running. The zero value is a success, or work that
@@ -30,7 +31,7 @@ func (s *Sandbox) Endings(entries []journal.Entry, ids []string) (map[string]End
 			latest[effect.ID] = entries[i].JobID
 		}
 	}
-	return readValue(s, func(tx *core.Tx) (map[string]Ending, error) {
+	return Read(s, func(tx *core.Tx) (map[string]Ending, error) {
 		endings := map[string]Ending{}
 		for _, id := range ids {
 			var op api.Operation
@@ -76,4 +77,21 @@ func (s *Sandbox) FinishOperations(step time.Duration) error {
 			return err
 		}
 	}
+}
+
+// LatestOperations is [core.Tx.LatestOperations].
+func (s *Sandbox) LatestOperations(q core.Query) (*core.Page[api.Operation], error) {
+	return Read(s, func(tx *core.Tx) (*core.Page[api.Operation], error) { return tx.LatestOperations(q) })
+}
+
+// Statuses returns the status of every stored resource, by its id.
+func (s *Sandbox) Statuses() (map[string]string, error) {
+	return Read(s, func(tx *core.Tx) (map[string]string, error) {
+		rows, err := tx.Store.Briefs(store.ResourceQuery{})
+		statuses := make(map[string]string, len(rows))
+		for _, row := range rows {
+			statuses[row.ID] = row.Status
+		}
+		return statuses, err
+	})
 }

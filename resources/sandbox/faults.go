@@ -3,6 +3,11 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"slices"
+
+	"github.com/onceplane/onceplane/lab/journal"
+	"github.com/onceplane/onceplane/lab/proxy"
+	"github.com/onceplane/onceplane/lab/userapi"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/fault"
@@ -18,10 +23,10 @@ func (s *Sandbox) Arm(spec fault.Spec) (fault.Fault, error) {
 		spec.Alias = spec.Operation // a client may call a path outside the upstream's base
 		spec.Operation = meant
 	}
-	if s.manager.mayBeUpstreams(spec.Operation) {
+	if s.Manager.mayBeUpstreams(spec.Operation) {
 		return s.armOnUpstream(spec)
 	}
-	armed, err := s.Faults.Arm(spec, s.manager.Kinds(), s.manager.operationsFor(spec.Operation))
+	armed, err := s.Faults.Arm(spec, s.Manager.Kinds(), s.Manager.operationsFor(spec.Operation))
 	return armed, FaultError(err)
 }
 
@@ -50,4 +55,27 @@ func FaultError(err error) error {
 		return refusal.Unavailable.Errorf("The request was not run: %v.", err)
 	}
 	return err
+}
+
+// KindsFor returns the faults that can hit an operation. With nil it is one of an upstream that is not known yet.
+func (m *Manager) KindsFor(op *journal.Operation) []fault.Row {
+	rows := m.Kinds()
+	if op == nil || op.Proxied {
+		rows = proxy.Faults()
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row fault.Row) bool {
+		if op == nil {
+			return row.Kind == fault.NewFields // it needs a spec
+		}
+		return !row.AppliesTo(op)
+	})
+}
+
+func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
+	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
+	if slices.ContainsFunc(s.Manager.Kinds(), is) && !slices.ContainsFunc(proxy.Faults(), is) {
+		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
+	}
+	armed, err := userapi.ArmUpstream(s.Wire, spec, s.operationsWith(spec.Operation))
+	return armed, FaultError(err)
 }

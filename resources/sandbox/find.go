@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -53,4 +54,19 @@ func (m *Manager) List(q core.Query, order core.Order, text string) (*core.Page[
 	}
 	page.Items = slices.DeleteFunc(page.Items, func(s *Sandbox) bool { return s == nil })
 	return page, nil
+}
+
+// Holding returns up to so many sandboxes that have a resource or an operation with one of the ids, or a resource
+// that the query finds.
+func (m *Manager) Holding(ids []string, query store.ResourceQuery, most int) (all []*Sandbox, err error) {
+	holders, err := m.cloud.DB.Store.SandboxesHolding(ids, query, most)
+	for _, id := range holders {
+		s, failure := m.Get(id)
+		if failure == nil {
+			all = append(all, s)
+		} else if !refusal.NotFound.Matches(failure) { // deleted meanwhile
+			err = cmp.Or(err, failure)
+		}
+	}
+	return all, err
 }

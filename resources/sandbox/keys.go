@@ -40,7 +40,7 @@ func (s *Sandbox) Keys(q core.Query, order core.Order, only string) (*core.Page[
 	}
 	return page, s.read(func(tx *core.Tx) error {
 		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
-		secrets := s.manager.secretsOf(s.ID)
+		secrets := s.Secrets()
 		for i := range rows {
 			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now, secrets))
 		}
@@ -76,7 +76,7 @@ func (s *Sandbox) SpellingOfKey(text string) (string, error) {
 	if text == "" {
 		return text, nil
 	}
-	return readValue(s, func(tx *core.Tx) (string, error) {
+	return Read(s, func(tx *core.Tx) (string, error) {
 		for _, anyCase := range []bool{false, true} {
 			found, err := tx.Store.ListKeys(store.KeyQuery{Window: store.Window{Limit: 1}, Key: text, AnyCase: anyCase})
 			if err != nil {

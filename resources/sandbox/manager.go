@@ -95,7 +95,7 @@ func (m *Manager) Of(row *db.Sandbox) *Sandbox {
 	if part == nil {
 		part = m.newLocal(row)
 	}
-	return &Sandbox{Sandbox: row, local: part, manager: m}
+	return &Sandbox{Sandbox: row, local: part, Manager: m}
 }
 
 func (m *Manager) newLocal(row *db.Sandbox) *local {
@@ -107,6 +107,15 @@ func (m *Manager) newLocal(row *db.Sandbox) *local {
 	part := &local{Wire: wire.New(m.budget.Open())}
 	m.locals[row.ID] = part
 	return part
+}
+
+// Journals returns those that this process has, by sandbox.
+func (m *Manager) Journals() map[string]*journal.Journal {
+	all := map[string]*journal.Journal{}
+	for id, part := range m.allLocals() {
+		all[id] = part.Journal
+	}
+	return all
 }
 
 func (m *Manager) allLocals() map[string]*local {

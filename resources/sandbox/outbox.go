@@ -7,8 +7,8 @@ import (
 
 // Outbox returns a page of the messages that the sandbox has sent and that the filter picks.
 func (s *Sandbox) Outbox(q core.Query, order core.Order, filter outbox.Filter) (*core.Page[outbox.Message], error) {
-	if err := s.manager.checkOperation(filter.Operation); err != nil {
+	if err := s.Manager.checkOperation(filter.Operation); err != nil {
 		return nil, err
 	}
-	return readValue(s, func(tx *core.Tx) (*core.Page[outbox.Message], error) { return filter.List(tx, q, order) })
+	return Read(s, func(tx *core.Tx) (*core.Page[outbox.Message], error) { return filter.List(tx, q, order) })
 }

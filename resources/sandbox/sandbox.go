@@ -25,7 +25,7 @@ const (
 type Sandbox struct {
 	*db.Sandbox
 	*local
-	manager *Manager
+	Manager *Manager
 }
 
 // Label is what people call the sandbox: its name, or else the start of its id.
@@ -59,14 +59,14 @@ func (s *Sandbox) OwnEnv(baseURL string) map[string]string {
 // reading that fn leaves.
 func (s *Sandbox) write(fn func(*db.Tx) error) error {
 	for {
-		err := s.manager.cloud.DB.Write(s.Sandbox, func(tx *db.Tx) error {
+		err := s.Manager.cloud.DB.Write(s.Sandbox, func(tx *db.Tx) error {
 			s.Sandbox = tx.Sandbox
 			return fn(tx)
 		})
 		if !errors.Is(err, refusal.ErrReset) {
 			return orGone(err, s.ID)
 		}
-		row, err := s.manager.cloud.DB.Sandbox(s.ID)
+		row, err := s.Manager.cloud.DB.Sandbox(s.ID)
 		if err != nil {
 			return orGone(err, s.ID)
 		}
@@ -93,7 +93,7 @@ func (s *Sandbox) Advance(by time.Duration) error {
 }
 
 func (s *Sandbox) read(fn func(*core.Tx) error) error {
-	return orGone(s.manager.cloud.Read(s.Sandbox, fn), s.ID)
+	return orGone(s.Manager.cloud.Read(s.Sandbox, fn), s.ID)
 }
 
 // Throttle counts a request against the rate limit. It returns 0 if the request may go on, and otherwise
@@ -130,10 +130,11 @@ func (s *Sandbox) Delete(ctx context.Context) error {
 	if err := s.write((*db.Tx).DeleteSandbox); err != nil {
 		return err
 	}
-	return s.manager.dropLocal(ctx, s.ID, s.local)
+	return s.Manager.dropLocal(ctx, s.ID, s.local)
 }
 
-func readValue[T any](s *Sandbox, query func(*core.Tx) (T, error)) (found T, err error) {
+// Read returns the result of a query on the sandbox as it is now.
+func Read[T any](s *Sandbox, query func(*core.Tx) (T, error)) (found T, err error) {
 	err = s.read(func(tx *core.Tx) error {
 		found, err = query(tx)
 		return err

@@ -32,12 +32,12 @@ type State struct {
 }
 
 // SetSchemas says how the resources of a saved state are held against their schemas. It must be called before the
-// lab is in use.
+// manager is in use.
 func (m *Manager) SetSchemas(schemas core.Schemas) { m.schemas = schemas }
 
 // State returns the sandbox as it is now.
 func (s *Sandbox) State() (*State, error) {
-	return readValue(s, func(tx *core.Tx) (*State, error) {
+	return Read(s, func(tx *core.Tx) (*State, error) {
 		contents, err := tx.Contents(MaxState)
 		return &State{*tx.Sandbox, contents}, err
 	})
@@ -49,11 +49,11 @@ func (s *Sandbox) Export() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := s.manager.cloud.State(state.contents)
+	saved, err := s.Manager.cloud.State(state.contents)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.manager.dropSecrets(saved.Resources[objects.Kind.Type]); err != nil {
+	if err := s.Manager.Mocks().DropSecrets(saved.Resources[objects.Kind.Type]); err != nil {
 		return nil, err
 	}
 	text, err := encodeState(&state.setup, saved)
@@ -65,7 +65,7 @@ func (s *Sandbox) Export() ([]byte, error) {
 
 // Import replaces all that the sandbox holds with a document from [Sandbox.Export], or changes nothing.
 func (s *Sandbox) Import(ctx context.Context, text []byte) error {
-	state, err := s.manager.ParseState(ctx, text)
+	state, err := s.Manager.ParseState(ctx, text)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (s *Sandbox) fill(tx *db.Tx, state *State) error {
 	if err := tx.Replace(&state.setup); err != nil {
 		return err
 	}
-	return errors.Join(s.manager.cloud.Fill(tx, state.contents), tx.CheckRoom())
+	return errors.Join(s.Manager.cloud.Fill(tx, state.contents), tx.CheckRoom())
 }
 
 // with returns the state under those of the settings that are given.
@@ -194,7 +194,7 @@ func (m *Manager) Settled(ctx context.Context, state *State) (_ *State, err erro
 	}
 	defer func() { err = errors.Join(err, s.Delete(ctx)) }()
 	for {
-		wait, err := readValue(s, func(tx *core.Tx) (time.Duration, error) {
+		wait, err := Read(s, func(tx *core.Tx) (time.Duration, error) {
 			if tx.NextDue.IsZero() {
 				return 0, nil
 			}
@@ -217,7 +217,7 @@ const stateCopies = 4
 
 // AwaitRoomForState waits until the limit on bytes in flight lets the request export or copy the sandbox.
 func (s *Sandbox) AwaitRoomForState(ctx context.Context) error {
-	size, err := readValue(s, func(tx *core.Tx) (int64, error) { return tx.Store.ResourceBytes() })
+	size, err := Read(s, func(tx *core.Tx) (int64, error) { return tx.Store.ResourceBytes() })
 	if err != nil {
 		return err
 	}

@@ -3,14 +3,10 @@ package sandbox
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
+
+	"github.com/onceplane/onceplane/resources/mocked"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -56,7 +52,7 @@ type stateFile struct {
 }
 
 func encodeState(row *db.Sandbox, state core.State) ([]byte, error) {
-	f := stateFile{Format: firstFormat, State: state, MockChecksum: checksumOf(state.Resources[objects.Kind.Type])}
+	f := stateFile{Format: firstFormat, State: state, MockChecksum: mocked.Checksum(state.Resources[objects.Kind.Type])}
 	if f.MockChecksum != "" {
 		f.Format = stateFormat
 	}
@@ -113,80 +109,6 @@ func decodeState(text []byte) (*stateFile, error) {
 	return &f, refusal.Decode(compact, &f)
 }
 
-func checkSyntax(text []byte) error {
-	tokens := jsontext.NewDecoder(bytes.NewReader(text))
-	refuse := func(offset int64, why any) error {
-		return refusal.BadRequest.Errorf("The state is not valid JSON on line %d: %s.", lineAt(text, offset), refusal.Excerpt(fmt.Sprint(why)))
-	}
-	for values := 0; ; {
-		_, err := tokens.ReadToken()
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			return refuse(syntax.ByteOffset, syntax.Err)
-		}
-		switch {
-		case errors.Is(err, io.EOF) && values == 0:
-			return refusal.BadRequest.Errorf("The state is empty.")
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return refuse(int64(len(text)), err)
-		case values > 0:
-			return refuse(tokens.InputOffset(), "there is more after its end")
-		case tokens.StackDepth() > stateDepth:
-			return refusal.BadRequest.Errorf("The state is nested more deeply than the limit of %d levels, on line %d.",
-				stateDepth, lineAt(text, tokens.InputOffset()))
-		case tokens.StackDepth() == 0:
-			values++
-		}
-	}
-}
-
-func lineAt(text []byte, offset int64) int {
-	return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
-}
-
-// withLines adds to each place in a refusal the line that it is on.
-func withLines(err error, text []byte) error {
-	refused, ok := errors.AsType[*refusal.Error](err)
-	if !ok || refused.Fields == nil {
-		return err
-	}
-	fields := slices.Clone(refused.Fields)
-	for i, wrong := range fields {
-		fields[i].Message = fmt.Sprintf("on line %d, %s", lineAt(text, offsetOf(text, wrong.Field)), wrong.Message)
-	}
-	return refusal.Invalid(fields...)
-}
-
-// offsetOf finds a place in valid JSON, or else the nearest value around it.
-func offsetOf(text []byte, place string) (offset int64) {
-	tokens := jsontext.NewDecoder(bytes.NewReader(text))
-	for step := range strings.SplitSeq(place, ".") {
-		open, _ := tokens.ReadToken()
-		kind := open.Kind()
-		offset = tokens.InputOffset()
-		if kind != '{' && kind != '[' {
-			return offset
-		}
-		for i := 0; ; i++ {
-			if next := tokens.PeekKind(); next == '}' || next == ']' {
-				return offset
-			}
-			name := strconv.Itoa(i)
-			if kind == '{' {
-				token, _ := tokens.ReadToken()
-				name = token.String()
-			}
-			if name == step {
-				break
-			}
-			_ = tokens.SkipValue()
-		}
-	}
-	_, _ = tokens.ReadToken()
-	return tokens.InputOffset()
-}
-
 // setup returns the file's clock and settings, as a sandbox's row has them.
 func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	now := time.Now()
@@ -201,18 +123,34 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	for i := range wrong {
 		wrong[i].Field = "settings." + wrong[i].Field
 	}
-	refuse := func(field, message string) { wrong = append(wrong, refusal.FieldError{Field: field, Message: message}) }
 	if ms := settings.OperationDelayMS; ms != nil {
 		row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond
 		if *ms < 0 || *ms > 86_400_000 {
-			refuse("settings.operation_delay_ms", "must be from 0 to 86,400,000")
+			wrong.Add("settings.operation_delay_ms", "must be from 0 to 86,400,000")
 		}
 	}
 	if year := row.ClockStart.Year(); year < 1970 || year > 2100 {
-		refuse("clock.started_at", "must be in the years 1970 to 2100")
+		wrong.Add("clock.started_at", "must be in the years 1970 to 2100")
 	}
 	if seconds := f.Clock.AdvancedSeconds; seconds < 0 || seconds > maxAdvanced.Seconds() {
-		refuse("clock.advanced_seconds", "must be from 0 to 100 years")
+		wrong.Add("clock.advanced_seconds", "must be from 0 to 100 years")
 	}
 	return row, refusal.Invalid(wrong...)
+}
+
+// schemasFor holds the mock's objects against its spec only if someone has edited them. What a server exported is
+// taken as its database would be, though the spec has changed since. With no mock, objects are kept for the day when
+// there is one.
+func (m *Manager) schemasFor(file *stateFile) core.Schemas {
+	mocks := m.Mocks()
+	trusted := len(mocks) == 0 || file.MockChecksum == mocked.Checksum(file.Resources[objects.Kind.Type])
+	return func(resourceType string, document []byte) []refusal.FieldError {
+		switch {
+		case resourceType != objects.Kind.Type:
+			return m.schemas(resourceType, document)
+		case trusted:
+			return nil
+		}
+		return mocks.Check(document)
+	}
 }

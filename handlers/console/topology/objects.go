@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/resources/sandbox"
+	"github.com/onceplane/onceplane/resources/browse"
 )
 
 // This file draws the mock's objects. Each hangs from the first object that it refers to, and is repeated under a few others.
@@ -23,9 +23,9 @@ type Group struct {
 	Nodes []*Node
 }
 
-func (d *drawing) objects(all []sandbox.Object) {
+func (d *drawing) objects(all []browse.Object) {
 	for _, o := range all {
-		n := &Node{Type: o.Type, ID: o.ID, Name: cmp.Or(o.Name, sandbox.OwnID(o.ID)), Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")}
+		n := &Node{Type: o.Type, ID: o.ID, Name: cmp.Or(o.Name, browse.OwnID(o.ID)), Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")}
 		d.first[o.ID], d.drawn = n, append(d.drawn, n)
 	}
 	hangsFrom := map[*Node]*Node{}

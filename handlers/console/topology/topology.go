@@ -4,7 +4,7 @@
 // volumes and addresses. So the picture is nested boxes, which the browser's grid lays out at any width, and no lines
 // cross. What belongs in two places, such as a router between subnets, is drawn in both.
 //
-// It may import resources/sandbox and below, and knows nothing of routes.
+// It may import resources/browse and below, and knows nothing of routes.
 package topology
 
 import (
@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/resources/api"
+	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
 // A Node is one resource in one place.
@@ -30,7 +30,7 @@ type Node struct {
 	Routers, Attached []*Node
 }
 
-// A Picture has each resource of a [sandbox.Topology] at least once, unless what holds it was cut from that.
+// A Picture has each resource of a [browse.Topology] at least once, unless what holds it was cut from that.
 type Picture struct {
 	Networks []*Node
 	// Loose are attached to no network.
@@ -50,7 +50,7 @@ type Row struct {
 }
 
 // Draw arranges the resources.
-func Draw(t sandbox.Topology) Picture {
+func Draw(t browse.Topology) Picture {
 	d := &drawing{first: map[string]*Node{}, holders: map[string][]*Node{}}
 	for i := range t.Networks {
 		d.Networks = append(d.Networks, d.node("network", &t.Networks[i].Resource, ""))

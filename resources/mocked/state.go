@@ -1,4 +1,4 @@
-package sandbox
+package mocked
 
 import (
 	"bytes"
@@ -12,24 +12,23 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
-	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // This file has the mock's objects in a saved state.
 
-// dropSecrets takes out of the objects' documents the secrets that no response shows.
-func (m *Manager) dropSecrets(documents []jsontext.Value) error {
+// DropSecrets takes out of the objects' documents the secrets that no response shows.
+func (m Mocks) DropSecrets(documents []jsontext.Value) error {
 	byList := map[string]openapi.Traffic{}
 	for i, document := range documents {
 		var o objects.Object
 		if err := json.Unmarshal(document, &o); err != nil {
 			return err
 		}
-		traffic, ok := byList[listOf(&o)]
+		traffic, ok := byList[ListOf(&o)]
 		if !ok {
 			traffic = m.trafficOf(&o)
-			byList[listOf(&o)] = traffic
+			byList[ListOf(&o)] = traffic
 		}
 		value, err := schema.Decode(o.Value)
 		if err != nil {
@@ -50,20 +49,21 @@ func (m *Manager) dropSecrets(documents []jsontext.Value) error {
 	return nil
 }
 
-func (m *Manager) trafficOf(o *objects.Object) openapi.Traffic {
-	mock := m.mockOf(o.ID)
+func (m Mocks) trafficOf(o *objects.Object) openapi.Traffic {
+	mock := m.Of(o.ID)
 	if mock == nil {
 		return openapi.Traffic{}
 	}
 	spec := mock.Spec
-	if collections := m.collectionsOf(o); collections != nil {
+	collections := m.Collections(o)
+	if collections != nil {
 		return spec.TrafficOf(collections[:1])
 	}
 	return spec.TrafficOf(spec.Collections) // its path has changed, so it may be any of them
 }
 
-// checksumOf tells whether the objects are as they were exported, whatever has become of the file's layout.
-func checksumOf(documents []jsontext.Value) string {
+// Checksum tells whether the objects are as they were exported, whatever has become of the file's layout.
+func Checksum(documents []jsontext.Value) string {
 	if len(documents) == 0 {
 		return ""
 	}
@@ -76,30 +76,15 @@ func checksumOf(documents []jsontext.Value) string {
 	return hex.EncodeToString(sum.Sum(nil)[:8])
 }
 
-// schemasFor holds the mock's objects against its spec only if someone has edited them. What a server exported is
-// taken as its database would be, though the spec has changed since. With no mock, objects are kept for the day when
-// there is one.
-func (m *Manager) schemasFor(file *stateFile) core.Schemas {
-	trusted := len(m.userAPIs.Mocks()) == 0 || file.MockChecksum == checksumOf(file.Resources[objects.Kind.Type])
-	return func(resourceType string, document []byte) []refusal.FieldError {
-		switch {
-		case resourceType != objects.Kind.Type:
-			return m.schemas(resourceType, document)
-		case trusted:
-			return nil
-		}
-		return m.checkObject(document)
-	}
-}
-
-func (m *Manager) checkObject(document []byte) []refusal.FieldError {
+// Check holds the document of an object against its spec.
+func (m Mocks) Check(document []byte) []refusal.FieldError {
 	var o objects.Object
 	if json.Unmarshal(document, &o) != nil || o.Status == objects.Removed {
 		return nil
 	}
 	value, _ := schema.Decode(o.Value) // the kind refuses what is no object
 	flaws := []refusal.FieldError{{Field: "list", Message: m.unknownList(o.List)}}
-	for _, collection := range slices.Backward(m.collectionsOf(&o)) {
+	for _, collection := range slices.Backward(m.Collections(&o)) {
 		flaws = collection.CheckStored(o.ID, schema.AsObject(value))
 		if flaws == nil {
 			return nil

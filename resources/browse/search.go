@@ -1,4 +1,4 @@
-package sandbox
+package browse
 
 import (
 	"cmp"
@@ -12,8 +12,6 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/resources/api"
-	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/objects"
 )
@@ -23,10 +21,7 @@ const (
 	MaxFound = 50
 	// shortestStart is how much of an id it takes to find it by its start.
 	shortestStart = 4
-	longestID     = 4 << 10
 )
-
-func mayBeID(text string) bool { return text != "" && len(text) <= longestID && store.IsText(text) }
 
 // Found is what a text names.
 type Found struct {
@@ -53,34 +48,33 @@ type FoundRequest struct {
 // Search finds what has the text as its id. In this sandbox it also finds a resource by its name, its IP address
 // or the start of its id, and requests by their key. One that is gone is found while the journal has its requests.
 // The other sandboxes are searched if this one has nothing.
-func (s *Sandbox) Search(text string) (Found, error) {
+func (b Browser) Search(text string) (Found, error) {
 	if !mayBeID(text) {
 		return Found{}, nil
 	}
-	found, err := readValue(s, func(tx *core.Tx) (Found, error) { return s.manager.searchIn(tx, text) })
+	found, err := read(b, func(r reader) (Found, error) { return r.search(text) })
 	if err == nil && !found.Message {
-		err = s.addMentions(&found, text)
+		err = b.addMentions(&found, text)
 	}
-	found.addRequests(s.ID, s.Journal, journal.Filter{RequestID: strings.ToLower(text)})
-	found.addRequests(s.ID, s.Journal, journal.Filter{Key: text})
+	byRequestID := journal.Filter{RequestID: strings.ToLower(text)}
+	found.addRequests(b.sandbox.ID, b.sandbox.Journal, byRequestID)
+	found.addRequests(b.sandbox.ID, b.sandbox.Journal, journal.Filter{Key: text})
 	if err != nil || found.Any() {
 		return found, err
 	}
-	for id, part := range s.manager.allLocals() {
-		found.addRequests(id, part.Journal, journal.Filter{RequestID: strings.ToLower(text)})
+	for id, other := range b.sandbox.Manager.Journals() {
+		found.addRequests(id, other, byRequestID)
 	}
-	return found, s.manager.addFromAnywhere(&found, text)
+	err = b.addFromAnywhere(&found, text)
+	return found, err
 }
 
 // addFromAnywhere is addByID in every sandbox.
-func (m *Manager) addFromAnywhere(f *Found, id string) error {
-	holders, err := m.cloud.DB.Store.SandboxesHolding(spellings(id), objectsKnownAs(id), MaxFound)
+func (b Browser) addFromAnywhere(f *Found, id string) error {
+	holders, err := b.sandbox.Manager.Holding(spellings(id), objectsKnownAs(id), MaxFound)
 	for _, holder := range holders {
-		row, failure := m.cloud.DB.Sandbox(holder)
-		if failure == nil {
-			failure = m.cloud.DB.Read(row, func(tx *db.Tx) error { return m.addByID(f, tx, id) })
-		}
-		if !refusal.IsGoneOrReset(failure) {
+		_, failure := read(In(holder), func(r reader) (*Found, error) { return f, r.addByID(f, id) })
+		if !refusal.NotFound.Matches(failure) && !refusal.IsGoneOrReset(failure) {
 			err = cmp.Or(err, failure)
 		}
 	}
@@ -92,62 +86,62 @@ func (f Found) Any() bool {
 	return len(f.Resources)+len(f.Mentions)+len(f.Operations)+len(f.Requests) > 0 || f.Key || f.Message
 }
 
-func (m *Manager) searchIn(tx *core.Tx, text string) (found Found, err error) {
-	if err := m.addByID(&found, tx.Tx, text); err != nil {
+func (r reader) search(text string) (found Found, err error) {
+	if err := r.addByID(&found, text); err != nil {
 		return found, err
 	}
-	builtin, err := tx.Inspect(text)
+	builtin, err := r.tx.Inspect(text)
 	if err != nil {
 		return found, err
 	}
 	if builtin != nil && builtin.Type != objects.Kind.Type && len(found.Resources) == 0 {
-		found.Resources = []Brief{{tx.Sandbox.ID, builtin.Type, builtin.ID, builtin.Name, builtin.Status}}
+		found.Resources = []Brief{{r.sandbox.ID, builtin.Type, builtin.ID, builtin.Name, builtin.Status}}
 	}
 	if found.Any() {
 		return found, nil
 	}
-	own, mocked := looseQueries(text)
-	for _, query := range mocked {
-		if err := m.addFoundObjects(&found, tx.Tx, query); err != nil {
+	own, ofMock := looseQueries(text)
+	for _, query := range ofMock {
+		if err := r.addObjectsFound(&found, query); err != nil {
 			return found, err
 		}
 	}
 	for _, query := range own {
-		if err := found.addResources(tx.Tx, query); err != nil {
+		if err := r.addResources(&found, query); err != nil {
 			return found, err
 		}
 	}
 	one := store.Window{Limit: 1}
-	keys, keyErr := tx.Store.ListKeys(store.KeyQuery{Window: one, Key: text})
-	messages, err := tx.Store.MessageDocuments(one, store.Pattern{`{"id":` + quoted(text), ""})
+	keys, keyErr := r.tx.Store.ListKeys(store.KeyQuery{Window: one, Key: text})
+	messages, err := r.tx.Store.MessageDocuments(one, store.Pattern{`{"id":` + quoted(text), ""})
 	found.Key = len(keys) > 0
 	found.Message = len(messages) > 0
 	return found, cmp.Or(keyErr, err)
 }
 
 // looseQueries find our own resources, and the mock's objects, by a name, the start of an id or an IP address.
-func looseQueries(text string) (own, mocked []store.ResourceQuery) {
-	mockedBy := func(q store.ResourceQuery) {
+func looseQueries(text string) (own, ofMock []store.ResourceQuery) {
+	addMocked := func(q store.ResourceQuery) {
 		q.Type = objects.Kind.Type
 		q.NotStatus = objects.Removed
-		mocked = append(mocked, q)
+		ofMock = append(ofMock, q)
 	}
-	named := []store.Pattern{{text}}
-	own = append(own, store.ResourceQuery{Names: named})
-	mockedBy(store.ResourceQuery{Names: named})
+	byName := []store.Pattern{{text}}
+	own = append(own, store.ResourceQuery{Names: byName})
+	addMocked(store.ResourceQuery{Names: byName})
 	if len(text) >= shortestStart {
 		own = append(own, store.ResourceQuery{IDLike: []store.Pattern{{strings.ToLower(text), ""}}})
 		start := "/" + strings.ToLower(url.PathEscape(text))
-		mockedBy(store.ResourceQuery{IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""}})
+		addMocked(store.ResourceQuery{IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""}})
 	}
 	if _, err := netip.ParseAddr(text); err == nil {
 		holding := []store.Pattern{store.Containing(quoted(text))}
 		for _, resourceType := range topologyTypes {
 			own = append(own, store.ResourceQuery{Type: resourceType, DocumentLike: holding})
 		}
-		mockedBy(store.ResourceQuery{DocumentLike: holding})
+		addMocked(store.ResourceQuery{DocumentLike: holding})
 	}
-	return own, mocked
+	return own, ofMock
 }
 
 // spellings are an id as it is, and in lower case.
@@ -161,11 +155,11 @@ func objectsKnownAs(id string) store.ResourceQuery {
 }
 
 // addByID adds the sandbox's resources, objects and operations that have the id.
-func (m *Manager) addByID(f *Found, tx *db.Tx, id string) error {
+func (r reader) addByID(f *Found, id string) error {
 	for _, spelt := range spellings(id) {
-		row, found, err := tx.Store.Operation(spelt)
+		row, found, err := r.tx.Store.Operation(spelt)
 		if found {
-			op := FoundOperation{Sandbox: tx.Sandbox.ID}
+			op := FoundOperation{Sandbox: r.sandbox.ID}
 			err = json.Unmarshal(row.Document, &op.Operation)
 			f.Operations = append(f.Operations, op)
 		}
@@ -173,12 +167,12 @@ func (m *Manager) addByID(f *Found, tx *db.Tx, id string) error {
 			return err
 		}
 	}
-	return cmp.Or(f.addResources(tx, store.ResourceQuery{IDs: spellings(id)}), m.addFoundObjects(f, tx, objectsKnownAs(id)))
+	return cmp.Or(r.addResources(f, store.ResourceQuery{IDs: spellings(id)}), r.addObjectsFound(f, objectsKnownAs(id)))
 }
 
-func (m *Manager) addFoundObjects(f *Found, tx *db.Tx, query store.ResourceQuery) error {
+func (r reader) addObjectsFound(f *Found, query store.ResourceQuery) error {
 	query.Descending = true
-	all, _, err := m.readObjects(tx, query, MaxFound)
+	all, _, err := r.readObjects(query, MaxFound)
 	for _, o := range all {
 		f.add(o.brief)
 	}
@@ -191,11 +185,11 @@ func (f *Found) add(brief Brief) {
 	}
 }
 
-func (f *Found) addResources(tx *db.Tx, query store.ResourceQuery) error {
+func (r reader) addResources(f *Found, query store.ResourceQuery) error {
 	query.NotType = objects.Kind.Type
-	rows, err := tx.Store.Briefs(query.In(store.Window{Descending: true, Limit: MaxFound}))
+	rows, err := r.tx.Store.Briefs(query.In(store.Window{Descending: true, Limit: MaxFound}))
 	for _, row := range rows {
-		f.add(briefIn(tx, row))
+		f.add(r.brief(row))
 	}
 	return err
 }

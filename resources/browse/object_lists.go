@@ -1,4 +1,4 @@
-package sandbox
+package browse
 
 import (
 	"cmp"
@@ -6,40 +6,42 @@ import (
 
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
+	"github.com/onceplane/onceplane/resources/db/store"
+	"github.com/onceplane/onceplane/resources/mocked"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
 // This file counts and lists the mock's objects by the collections of its spec.
 
 // tallyOf returns an empty tally of the object's collection. Those for which no spec has a place share one.
-func (m *Manager) tallyOf(o *objects.Object) Tally {
-	collections := m.collectionsOf(o)
+func (b Browser) tallyOf(o *objects.Object) Tally {
+	collections := b.mocks.Collections(o)
 	if collections == nil {
 		return Tally{core.Tally{Service: "other", Type: objects.Kind.Type}, objects.Kind.Type}
 	}
-	mock := m.mockOf(o.ID)
+	mock := b.mocks.Of(o.ID)
 	return Tally{core.Tally{Service: mock.Label.API, Type: mock.Folder + collections[0].Path}, collections[0].Noun}
 }
 
 // objectsByCollection returns where each object is, oldest first.
-func (m *Manager) objectsByCollection(tx *core.Tx) (map[Tally][]objects.Entry, error) {
-	rows, err := tx.Store.Briefs(storedObjects())
+func (r reader) objectsByCollection() (map[Tally][]objects.Entry, error) {
+	rows, err := r.tx.Store.Briefs(storedObjects())
 	byCollection := map[Tally][]objects.Entry{}
 	byList := map[string]Tally{}
 	for _, row := range rows {
 		o := &objects.Object{Resource: api.Resource{ID: row.ID}, List: row.Parent}
-		tally, isKnown := byList[listOf(o)]
+		tally, isKnown := byList[mocked.ListOf(o)]
 		if !isKnown {
-			tally = m.tallyOf(o)
-			byList[listOf(o)] = tally
+			tally = r.tallyOf(o)
+			byList[mocked.ListOf(o)] = tally
 		}
 		byCollection[tally] = append(byCollection[tally], objects.Entry{ID: row.ID, List: row.Parent, Position: row.Seq})
 	}
 	return byCollection, err
 }
 
-func (m *Manager) tallyCollections(tx *core.Tx) (all []Tally, err error) {
-	byCollection, err := m.objectsByCollection(tx)
+func (r reader) tallyObjects() (all []Tally, err error) {
+	byCollection, err := r.objectsByCollection()
 	for tally, entries := range byCollection {
 		tally.Count = len(entries)
 		all = append(all, tally)
@@ -50,12 +52,12 @@ func (m *Manager) tallyCollections(tx *core.Tx) (all []Tally, err error) {
 
 // latestObjects returns a page of a collection, newest first and masked. Each has its own status, which the query's
 // is held against.
-func (s *Sandbox) latestObjects(tx *core.Tx, collection string, q core.Query) (*core.Page[api.Resource], error) {
+func (r reader) latestObjects(collection string, q core.Query) (*core.Page[api.Resource], error) {
 	page, err := core.NewPage[api.Resource](q, core.NewestFirst)
 	if err != nil {
 		return nil, err
 	}
-	byCollection, err := s.manager.objectsByCollection(tx)
+	byCollection, err := r.objectsByCollection()
 	if err != nil {
 		return nil, err
 	}
@@ -66,16 +68,32 @@ func (s *Sandbox) latestObjects(tx *core.Tx, collection string, q core.Query) (*
 			entries = slices.DeleteFunc(all, func(e objects.Entry) bool { return e.Position >= cursor })
 		}
 	}
-	secrets := s.manager.secretsOf(s.ID)
-	for listed, err := range objects.ScanEntries(tx, entries, true) {
+	secrets := r.sandbox.Secrets()
+	for listed, err := range objects.ScanEntries(r.tx, entries, true) {
 		if err != nil {
 			return nil, err
 		}
-		shown := s.manager.shownAs(listed.Object, secrets)
-		fits := cmp.Or(q.Name, shown.Name) == shown.Name && cmp.Or(q.Status, shown.Status) == shown.Status
-		if fits && !page.Add(listed.Position, shown) {
+		shown := r.mocks.Show(listed.Object, secrets)
+		if q.Picks(&shown) && !page.Add(listed.Position, shown) {
 			break
 		}
+	}
+	return page, nil
+}
+
+// pageOfObjects returns a page of those that the query finds, oldest first.
+func (r reader) pageOfObjects(query store.ResourceQuery, q core.Query) (*core.Page[api.Resource], error) {
+	stored, err := core.NewPage[objects.Object](q, core.OldestFirst)
+	if err == nil {
+		err = stored.Take(r.tx.Store.ResourceDocuments(query.In(stored.Window())))
+	}
+	if err != nil {
+		return nil, err
+	}
+	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
+	secrets := r.sandbox.Secrets()
+	for i := range stored.Items {
+		page.Items = append(page.Items, r.mocks.Show(&stored.Items[i], secrets))
 	}
 	return page, nil
 }

@@ -1,4 +1,4 @@
-package sandbox
+package browse
 
 import (
 	"bytes"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/db"
 	"github.com/onceplane/onceplane/resources/db/store"
 	"github.com/onceplane/onceplane/resources/objects"
 )
@@ -24,13 +23,6 @@ const (
 	mostOperations   = 20
 	latestOperations = 10_000
 )
-
-// A Brief is what it takes to name a resource and link to it.
-type Brief struct{ Sandbox, Type, ID, Name, Status string }
-
-func briefIn(tx *db.Tx, row store.Brief) Brief {
-	return Brief{tx.Sandbox.ID, row.Type, row.ID, row.Name, row.Status}
-}
 
 // A Link is a resource at the other end of a reference.
 type Link struct {
@@ -55,47 +47,42 @@ type Detail struct {
 }
 
 // Detail looks up a resource of any type.
-func (s *Sandbox) Detail(id string) (Detail, error) {
-	return readValue(s, func(tx *core.Tx) (d Detail, err error) {
+func (b Browser) Detail(id string) (Detail, error) {
+	return read(b, func(r reader) (d Detail, err error) {
 		if !mayBeID(id) {
 			return d, nil
 		}
-		id, err := storedID(tx, id)
+		id, err := r.storedID(id)
 		if err != nil {
 			return d, err
 		}
-		if d.Operations, err = operationsOn(tx, id); err != nil {
+		if d.Operations, err = r.operationsOn(id); err != nil {
 			return d, err
 		}
-		d.Inspected, err = tx.Inspect(id)
+		d.Inspected, err = r.tx.Inspect(id)
 		if d.Inspected == nil || err != nil {
 			return d, err
 		}
 		if d.Type == objects.Kind.Type {
-			err = s.manager.completeObject(tx, &d)
+			err = r.completeObject(&d)
 			return d, err
 		}
 		d.Noun = d.Type
 		d.Listed = d.Type
 		d.Undrawn = !slices.Contains(topologyTypes, d.Type)
-		if d.ReferredBy, err = referrers(tx, id); err != nil {
+		if d.ReferredBy, err = r.referrers(id); err != nil {
 			return d, err
 		}
-		d.RefersTo, err = d.targets(tx)
+		d.RefersTo, err = r.targets(&d)
 		return d, err
 	})
 }
 
-func quoted(text string) string {
-	inJSON, _ := jsontext.AppendQuote(nil, text) // it mends what is not UTF-8
-	return string(inJSON)
-}
-
-func operationsOn(tx *core.Tx, id string) ([]api.Operation, error) {
+func (r reader) operationsOn(id string) ([]api.Operation, error) {
 	var all []api.Operation
 	for _, listed := range []bool{true, false} { // the index keeps the cloud API's apart from the others
-		documents, err := tx.Store.OperationDocuments(store.OperationQuery{
-			Window: store.Window{Descending: true, Limit: mostOperations}, Listed: listed, Now: tx.Now,
+		documents, err := r.tx.Store.OperationDocuments(store.OperationQuery{
+			Window: store.Window{Descending: true, Limit: mostOperations}, Listed: listed, Now: r.tx.Now,
 			DocumentLike: store.Containing(`"resource_id":` + quoted(id)), Among: latestOperations,
 		})
 		for _, document := range documents {
@@ -113,23 +100,23 @@ func operationsOn(tx *core.Tx, id string) ([]api.Operation, error) {
 }
 
 // referrers returns what has a reference to the resource, and what is listed under it.
-func referrers(tx *core.Tx, id string) (links []Link, err error) {
-	sources, err := tx.Store.Referrers(store.RefQuery{Target: id, Among: MaxLinks})
+func (r reader) referrers(id string) (links []Link, err error) {
+	sources, err := r.tx.Store.Referrers(store.RefQuery{Target: id, Among: MaxLinks})
 	if err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
-		links = append(links, Link{briefIn(tx.Tx, source.Brief), source.Field})
+		links = append(links, Link{r.brief(source.Brief), source.Field})
 	}
 	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.Type, b.Type) })
-	for _, resourceType := range tx.Types() {
-		children, err := tx.Store.Briefs(store.ListOf(resourceType, id).In(store.Window{Limit: MaxLinks}))
+	for _, resourceType := range r.tx.Types() {
+		children, err := r.tx.Store.Briefs(store.ListOf(resourceType, id).In(store.Window{Limit: MaxLinks}))
 		if err != nil {
 			return nil, err
 		}
 		for _, child := range children {
 			if len(links) < MaxLinks && !linksTo(links, child.ID) {
-				links = append(links, Link{Brief: briefIn(tx.Tx, child)})
+				links = append(links, Link{Brief: r.brief(child)})
 			}
 		}
 	}
@@ -142,23 +129,24 @@ func linksTo(links []Link, id string) bool {
 
 // targets returns what the resource has a reference to, what it is listed under, and what else its fields name,
 // such as the snapshot that a volume came from. A field that only repeats what refers to it is left out.
-func (d *Detail) targets(tx *core.Tx) (links []Link, err error) {
-	named := idsIn(d.Document)
+func (r reader) targets(d *Detail) (links []Link, err error) {
+	fieldByID := idsIn(d.Document)
 	for _, ref := range d.Refs {
-		named[ref.ID] = ref.Field
+		fieldByID[ref.ID] = ref.Field
 	}
-	named[d.Parent] = ""
-	stored, err := tx.Store.Briefs(store.ResourceQuery{IDs: slices.Collect(maps.Keys(named))})
+	fieldByID[d.Parent] = ""
+	stored, err := r.tx.Store.Briefs(store.ResourceQuery{IDs: slices.Collect(maps.Keys(fieldByID))})
 	slices.SortStableFunc(stored, func(a, b store.Brief) int { return cmp.Compare(a.Type, b.Type) })
 	for _, target := range stored {
 		isRef := slices.ContainsFunc(d.Refs, func(ref core.Ref) bool { return ref.ID == target.ID })
 		if isRef || target.ID != d.ID && !linksTo(d.ReferredBy, target.ID) {
-			links = append(links, Link{briefIn(tx.Tx, target), named[target.ID]})
+			links = append(links, Link{r.brief(target), fieldByID[target.ID]})
 		}
 	}
 	for _, ref := range d.Refs {
 		if !linksTo(links, ref.ID) { // it is built in, and so has no row
-			links = append(links, Link{Brief{Sandbox: tx.Sandbox.ID, Type: ref.Type, ID: ref.ID, Status: core.Active}, ref.Field})
+			builtin := store.Brief{Type: ref.Type, ID: ref.ID, Status: core.Active}
+			links = append(links, Link{r.brief(builtin), ref.Field})
 		}
 	}
 	return links[:min(len(links), MaxLinks)], err
