@@ -33,6 +33,7 @@ func TestTheShopChargesTwiceAsTheManualShows(t *testing.T) {
 	for _, part := range regexp.MustCompile(`\s*…\s*`).Split(flowing(quoted[1]), -1) {
 		assert.Contains(t, flowing(got.Stdout), part)
 	}
+	assert.Contains(t, flowing(got.Stdout), "Derive the key from the caller's key")
 }
 
 // The shop's client speaks HTTP/2 where it is offered, and reads an error to its end.

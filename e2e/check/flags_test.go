@@ -117,6 +117,8 @@ func TestACommandThatIsNotFoundIsAnErrorInEveryReport(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
 		"onceplane-no-such-client": `command "onceplane-no-such-client" was not found on PATH`,
+		"python3 client.py":        "as separate words",
+		"flags_test.go":            "write ./flags_test.go",
 		"./testdata":               `command "./testdata" could not start`,
 	} {
 		got, file := checkWithJUnit(t, []string{command})

@@ -25,7 +25,7 @@ func TestEachHabitGetsItsOutcome(t *testing.T) {
 		{"one key for all attempts recovers", "careful", "--strict", 0,
 			outcomes{"recovered": everyKeyedScenario + " bad_gateway unavailable hang outage drop_then_outage slow_operations new_fields"}, nil},
 		{"a client that never retries is safe, and is told so", "never-retries", noProxy, 0,
-			outcomes{"gave-up": everyKeyedScenario, "recovered": "outage drop_then_outage"}, []string{"The client never retries"}},
+			outcomes{"gave-up": everyKeyedScenario, "recovered": "outage drop_then_outage"}, []string{"retried in none of these runs"}},
 		{"giving up fails under --strict", "never-retries", "--strict --fault=reject", 1,
 			outcomes{"gave-up": "reject"}, []string{"Retry with the same Idempotency-Key", "| 503 Service Unavailable"}},
 		{"a new key is unsafe even when nothing was done twice", "new-key", "--fault=drop_before", 1,

@@ -176,6 +176,21 @@ func TestAServiceThatDiesDoesNotPass(t *testing.T) {
 	assert.Contains(t, got.prose(), "inconclusive: the service died")
 }
 
+func TestACommandThatMissesTheServiceIsLedToIt(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	config := filepath.Join(t.TempDir(), "onceplane.yaml")
+	text := fmt.Sprintf("command: exit 3\nservice: {run: %q, url: 'http://127.0.0.1:{port}'}\n",
+		"exec "+rig.Build(t, "examples/server/racy")+" -addr=127.0.0.1:$PORT")
+	require.NoError(t, os.WriteFile(config, []byte(text), 0o600))
+
+	got := reportOf(t, "probe", "--config", config)
+
+	assert.Equal(t, 2, got.Exit, got.Stdout)
+	assert.Contains(t, got.prose(), "No request reached the service. Fix Make the command call the service at $ONCEPLANE_SERVICE_URL.")
+	assert.NotContains(t, got.Stdout, "emulator")
+}
+
 func TestAKeyFlagIsForTheService(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()

@@ -140,7 +140,7 @@ func (c *Check) Conclude(report *run.Report) {
 	if report.Count(GaveUp) == 0 {
 		return
 	}
-	note := "The client never retries: one bad response ends its work. It does nothing twice."
+	note := "The client retried in none of these runs: one bad response ended its work. It did nothing twice."
 	if slices.ContainsFunc(c.trials, func(trial *Trial) bool { return trial.retried }) {
 		note = "In a run that gave up, the command exited with an error and did nothing twice."
 	}

@@ -17,6 +17,9 @@ func (b *Baseline) Judge(trial *Trial, o *Options) {
 	trial.retried = b.retried(trial, faulted)
 	trial.Outcome, trial.Problems = b.outcome(trial, faulted, o)
 	b.lookPastAccepted(trial, faulted, o)
+	if o.Service.Given() {
+		trial.adviseDerivedKey()
+	}
 
 	if o.Strict && len(trial.Problems) == 0 {
 		trial.failOnSuspicion()

@@ -114,6 +114,18 @@ func duplicate(trial *Trial, faulted []*journal.Entry, d surplus, cost string) r
 	return p
 }
 
+// adviseDerivedKey completes the fix of a service's duplicates. A random key covers only the retries of one call.
+func (t *Trial) adviseDerivedKey() {
+	for i := range t.Problems {
+		p := &t.Problems[i]
+		keyedCulprit := func(e journal.Entry) bool { return e.Seq == p.Culprit && e.Operation.TakesKey() }
+		if p.Outcome == Unsafe && p.Cost != "" && slices.ContainsFunc(t.Entries, keyedCulprit) {
+			p.Fix += " If the service's own caller or queue can start the work again, a random key is new each time. " +
+				"Derive the key from the caller's key or the job's id instead."
+		}
+	}
+}
+
 // repeatIn picks the request that made the duplicate: one that repeats an earlier one, or else the first after the fault.
 func repeatIn(by []*journal.Entry, faulted *journal.Entry) *journal.Entry {
 	after := by[max(0, slices.IndexFunc(by, func(e *journal.Entry) bool { return e.Seq > faulted.Seq })):]

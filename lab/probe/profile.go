@@ -33,5 +33,6 @@ func (p *Probe) Profile() *run.Profile {
 	profile.Ignorable = profile.ScenarioNames()
 	profile.Acceptable = append(profile.ScenarioNames(), string(Broken))
 	profile.Narrowed = p.options.narrowed()
+	profile.InterceptsService = p.hasService()
 	return profile
 }

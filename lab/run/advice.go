@@ -25,13 +25,19 @@ type Advice struct {
 const QuoteVariables = "A $VARIABLE in the command's own arguments needs sh -c '…' around it."
 
 // withService is for a command that reaches the target only through a service.
-func (a Advice) withService(service ServiceOptions) Advice {
+func (a Advice) withService(method *Profile) Advice {
+	const callService = "Make the command call the service at $ONCEPLANE_SERVICE_URL."
+	service := method.Options.Service
 	switch {
+	case method.InterceptsService:
+		a.Name = "the service"
+		a.PointClient = callService
+		a.TryFirst = "Look for the cause in its output, and in the service's."
 	case service.IsWorker():
 		a.PointClient = "Make the command wait for the worker's result. The worker has the same variables. " + a.PointClient
 		a.TryFirst = "Look for the cause in its output, and in the worker's."
 	case service.Given():
-		a.PointClient = "Make the command call the service at $ONCEPLANE_SERVICE_URL. The service has the same variables. " + a.PointClient
+		a.PointClient = callService + " The service has the same variables. " + a.PointClient
 		a.TryFirst = "Look for the cause in its output, and in the service's."
 	}
 	return a

@@ -37,6 +37,8 @@ type Profile struct {
 	Acceptable []string
 	// Narrowed says that the options leave out some runs.
 	Narrowed bool
+	// InterceptsService says that the command's requests to a service are in the journal too.
+	InterceptsService bool
 
 	// Outcomes are all that its runs can have, worst first. Good is that of a run in which all went well.
 	Outcomes []OutcomeRow

@@ -23,7 +23,7 @@ func (r *Runner) JudgeClean(clean *Run) (obstacle *Problem) {
 	clean.Problems = RuleProblems(clean.Findings, "")
 	r.options.SetAsideAccepted(clean)
 	clean.Fails = len(clean.Problems) > 0
-	found, ok := obstacleIn(clean, r.target.Advice().withService(r.options.Service))
+	found, ok := obstacleIn(clean, r.target.Advice().withService(r.report.Method))
 	if !ok {
 		return nil
 	}

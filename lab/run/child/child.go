@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -69,9 +71,22 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	return result, ctx.Err()
 }
 
-func cannotStart(program string, err error) error {
+// pathHint corrects the two usual reasons for a program that is not on PATH.
+func (c *Command) pathHint() string {
+	program := c.Args[0]
+	if _, err := os.Stat(filepath.Join(c.Dir, program)); err == nil {
+		return ". For the file in this folder, write ./" + program
+	}
+	if strings.Contains(program, " ") {
+		return ". Give the program and its arguments as separate words, or put sh -c in front"
+	}
+	return ""
+}
+
+func (c *Command) cannotStart(err error) error {
+	program := c.Args[0]
 	if errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("the command %q was not found on PATH", program)
+		return fmt.Errorf("the command %q was not found on PATH%s", program, c.pathHint())
 	}
 	if cause, ok := errors.AsType[*os.PathError](err); ok {
 		err = cause.Err

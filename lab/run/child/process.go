@@ -51,7 +51,7 @@ func Start(ctx context.Context, c Command) (*Process, error) {
 	if p.killGroup, err = start(p.cmd); err != nil {
 		p.terminate()
 		_ = r.Close()
-		return nil, cannotStart(c.Args[0], err)
+		return nil, c.cannotStart(err)
 	}
 	go func() {
 		defer close(p.copied)
