@@ -29,12 +29,33 @@ info:
 
     A 202 carries an operation. The resource can be read at once, in a passing state such as `creating`. Poll the
     operation's `url` until it has `succeeded` or `failed`. Meanwhile updates and tags work, other actions get a
-    retryable 409 `resource_busy`, and a delete supersedes the operation.
+    retryable 409 `resource_busy`. So does a request that refers to a resource that is still `creating`.
+
+    - A delete ends the resource's running operation with the error `superseded`. Overlapping deletes share one operation.
+    - An operation reserves what it needs as soon as it is accepted. So `instance_id` shows an attachment before it is complete.
+    - A failed create leaves the resource in `error`, for you to delete.
+    - A failed action gives up what it reserved, and leaves the resource as it was. An instance is the exception: it goes to `error`.
+
+    ## References
+
+    A delete of something that is in use gets 409 `in_use`, which names what blocks it. That includes the source of a clone, a
+    restore or an image that is still being made. While a floating IP is associated, its router must keep both its gateway and
+    the subnet.
+
+    So a reference always names a resource that exists. The exceptions only record where something came from, as
+    `source_volume_id` does.
 
     ## Permissions
 
     A call needs `SERVICE:read` for GET and `SERVICE:write` otherwise, where the service is its tag. The sandbox's own
-    token has every permission.
+    token has every permission, and so has the built-in role `admin`. `editor` lacks `iam:write`, and `viewer` only reads.
+
+    The *principal* is who a request acts as. Permissions and idempotency keys belong to it. An API token is a principal of its
+    own. A service account's keys all act as the account, so a retry may use another of them. Users have no credentials.
+
+    - A credential gets 401 once it is deleted, or once the sandbox's clock reaches its `expires_at`.
+    - A change to a role or an assignment applies from the next request, even if that request would have been a replay.
+    - You cannot grant a permission that you lack, or make a credential that outlives your own.
 
     ## Limits
 

@@ -19,9 +19,22 @@ info:
     | with another body, query or date | 400 | `rejected` |
     | more than 5 minutes from its date | 412 | `rejected` |
 
-    PATCH and DELETE leave the same state when they are repeated, and answer 501 if they are sent these headers.
+    PATCH and DELETE leave the same state when they are repeated, and answer 501 if they are sent these headers. GET and HEAD
+    ignore the headers. A date that is over 5 minutes old gets its 412 before the key is looked up.
 
-    Fields that this document does not list are ignored. Any `api-version` is accepted, and so is none.
+    Azure's documents leave these open, so they are Onceplane's own choices:
+
+    - A date that is over 5 minutes in the future gets 412 too.
+    - A new key's date may follow real time or the sandbox's clock. A stored key expires by the sandbox's clock.
+    - An expired key gets 412 even with a fresh date, for at least an hour.
+
+    ## Mail and rooms
+
+    - A mail is in the outbox as soon as the server returns 202, unless the fault `fail_operation` hits it. Of an attachment, the
+      outbox keeps the name and size.
+    - An `Operation-Id` never expires.
+    - Rooms have no ETags, so the fault `concurrent_edit` does not apply.
+    - Fields that this document does not list are ignored. Any `api-version` is accepted, and so is none.
 
     ## Signatures
 
@@ -36,7 +49,8 @@ info:
     - `DATE` is the header `x-ms-date`, or `date`. It must be within 15 minutes of real time. The sandbox's clock does not
       count, so an SDK keeps working after you advance that clock.
     - The URL and the signed headers may have 4 KiB together. More gets 400.
-    - A 401 says which part was wrong, and shows the text that the server expected you to sign.
+    - A 401 says which part was wrong, and shows the text that the server expected you to sign. Such a request is in no journal.
+    - The endpoint cannot have a path. The Java SDK leaves the port out of `Host`, so behind a port mapping it needs `--public-url`.
 
     A request does not say which access key signed it. So the server tries each sandbox's key, starting with the most recently used.
 

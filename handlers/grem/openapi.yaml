@@ -12,14 +12,24 @@ info:
     Send one `Idempotency-Key` with every attempt. It is private to the path and lives for 24 hours. Bodies are not
     compared, so a different request under a used key gets the first one's response.
 
-    | The first attempt | A repeat |
-    |---|---|
-    | succeeded | gets that response, and is not charged |
-    | failed, or never arrived | runs |
-    | is still running, also behind a 504 or 524 | gets 409 `idempotency_conflict` |
-    | got 502 `provider_error` | gets 409 for 15 minutes, then runs again, and a tool is charged again: read the list first |
-    | got 502 from `expressValuation` | gets the finished valuation, and is not charged |
-    | started a job that failed with `interrupted` | runs |
+    **†** marks our own choice, where GREM's documentation does not say.
+
+    | The first attempt | Fault | A repeat | Charges |
+    |---|---|---|---|
+    | succeeded | `drop_after` | gets that response | 1 |
+    | failed, or never arrived | `reject`, `drop_before` | runs | 1 |
+    | is still running, also behind a 504 or 524 | `error_during` | gets 409 `idempotency_conflict` until the work ends | 1 |
+    | got 502 `provider_error` | `provider_timeout` | is blocked for 15 minutes (with 409 †), and then runs. Read the list first | **2** |
+    | got that 502 from `expressValuation` | `provider_timeout` | gets the finished valuation, found by the API key and the idempotency key † | 1 |
+    | started a job that failed with `interrupted` | `fail_operation` with that `code` | runs | 0, then 1 |
+    | started a job that failed in another way | `fail_operation` | gets the same job † | 0 |
+
+    `createObject` and `createLead` are free, but their 502 blocks the key in the same way.
+
+    ## What is ours
+
+    These routes are Onceplane's own: `/planning/create`, `/drafts/create`, `/jobs/{id}`, `/charges`, and the lists of events,
+    messages and uploads. So are all error codes but `idempotency_conflict` and `provider_error`. They are the cloud API's, in lower case.
 security:
   - apiKey: []
 tags:

@@ -43,6 +43,9 @@
 //
 // # Requests
 //
+//   - JSON Schema 2020-12 is enforced, with the formats date, date-time, uuid, int32 and int64.
+//   - Every style of parameter is read. A list may also come repeated, with commas, as ids[] or as JSON.
+//   - A readOnly member is ignored, except for a nested id.
 //   - A discriminator picks a choice of a oneOf or anyOf, or a schema that extends its own by allOf. A value that names
 //     none is refused if the mapping has every choice.
 //   - A value may fit several choices of a oneOf, unless the choices only require members or set bounds.
@@ -52,6 +55,7 @@
 //     or a not or an if that tests for something unchecked.
 //   - A $ref may name an $anchor or an $id. A $dynamicRef whose anchor several schemas have stands for any value.
 //   - In a JSON Patch, or a body that may be any object, a value that the stored object cannot hold is refused.
-//   - The request's schema may allow a value that the response's does not. The mock then converts the value if it can,
-//     and otherwise treats the member as not sent.
+//   - The request's schema may allow a value that the response's does not. The mock then converts the value if it can.
+//     Otherwise it treats the member as not sent, and notes an invalid-response in the contract report. The command
+//     inspect warns of such schemas.
 package mock

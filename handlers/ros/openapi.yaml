@@ -28,6 +28,11 @@ info:
     | with another action or other parameters | 400 `InvalidIdempotenceParameter` |
     | with the first attempt's nonce | 400 `SignatureNonceUsed` |
 
+    `UpdateStack` gets its replay even while the stack is busy. A repeated `DeleteStack` succeeds, and does nothing more †.
+
+    In a fault, the operation's name is the action's. The faults `concurrent_edit` and `provider_timeout` do not apply. An injected
+    429 has the code `Throttling`, a 500 has `InternalError`, and any other 5xx has `ServiceUnavailable` †.
+
     ## Templates
 
     A template that starts with `{` is read as JSON. Any other is read as YAML, in which aliases are not allowed. The text must be

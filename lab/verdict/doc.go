@@ -8,7 +8,7 @@
 // the same key, or reads the result. A 429 is no definite response.
 //
 // To read the result is to GET the resource or its list, whatever a filter or a page leaves out. After a create, its
-// asynchronous operation counts too. After any 202, so does the list of operations.
+// asynchronous operation counts too. After any 202, so does the list of operations. On a mock, any read may count.
 //
 // A retry has the same sender, operation, path and body as an earlier attempt, and starts after that one has ended for
 // the client. On an upstream it may also overlap an attempt that the client then abandons.
