@@ -162,3 +162,32 @@ func TestTheEstimateCountsWaitsAndJobs(t *testing.T) {
 	r.Share(r.Runs)
 	assert.Equal(t, 4200*time.Millisecond, r.Estimate())
 }
+
+func TestTheEstimateCountsBothExecutionsOfACrash(t *testing.T) {
+	resumable := check.NewBaseline(observed(did(create)), observed(did(create)), true)
+	trials, err := resumable.Plan(&check.Options{Faults: []string{"crash"}}, offered())
+	require.NoError(t, err)
+	r := &run.Report{Method: &run.Profile{Options: &run.Options{Jobs: 1}}, Runs: []*run.Run{&trials[0].Run}}
+	r.Clean.Exit.Duration = 3 * time.Second
+
+	assert.Equal(t, 6200*time.Millisecond, r.Estimate())
+}
+
+func TestACommandWithManyWritesIsAskedToWaitOnEachButOnlyOnceByAProxy(t *testing.T) {
+	another := &journal.Operation{ID: "another", Class: journal.ClassRepeats}
+	b := baselineOf(did(create), did(clone), did(update), did(rotate), did(another), did(value))
+	waiting := func(o check.Options, scenario string) (operations []string) {
+		trials, err := b.Plan(&o, offered())
+		require.NoError(t, err)
+		for _, trial := range trials {
+			if trial.Scenario.Name == scenario && trial.Delay > 0 {
+				operations = append(operations, trial.Operation)
+			}
+		}
+		return operations
+	}
+
+	assert.Len(t, waiting(check.Options{}, "throttle"), 6)
+	assert.Equal(t, []string{"create", "value"}, waiting(check.Options{}, "unavailable"), "one of each API")
+	assert.Len(t, waiting(check.Options{Thorough: true}, "unavailable"), 6)
+}

@@ -50,7 +50,14 @@ type Trial struct {
 // NewTrial returns a trial of the scenario on one of an operation's requests, with no fault yet.
 func NewTrial(s Scenario, operation string, occurrence, among int) *Trial {
 	return &Trial{
-		Run:      run.Run{Operation: operation, Occurrence: occurrence, Among: among, Scenario: s.described(), Delay: s.wait},
+		Run: run.Run{
+			Operation:  operation,
+			Occurrence: occurrence,
+			Among:      among,
+			Scenario:   s.described(),
+			Delay:      s.wait,
+			Restarts:   s.kills(),
+		},
 		scenario: s,
 	}
 }

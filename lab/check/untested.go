@@ -69,7 +69,8 @@ func (b *Baseline) untested(trials []*Trial, o *Options, offered []fault.Row) []
 		return runs(u, func(trial *Trial) bool { return trial.Outcome == run.NotTested && !trial.leftOut }) > 0
 	}),
 		"Some requests of %s: a run never came to the one that its fault was meant for. Make the command do the same in every run.")
-	say(operations(func(u *usage) bool { return runs(u, func(trial *Trial) bool { return trial.asksNoWait }) > 0 }),
+	throttledBriefly := func(trial *Trial) bool { return under("throttle")(trial) && trial.asksNoWait }
+	say(operations(func(u *usage) bool { return runs(u, throttledBriefly) > 0 }),
 		"Whether it waits as Retry-After asks, on %s: of so many writes, only some are asked to wait. Try --thorough.")
 	hung := slices.DeleteFunc(slices.Clone(trials), func(trial *Trial) bool { return !under("hang")(trial) || trial.Outcome == "" })
 	if len(hung) > 0 && !slices.ContainsFunc(hung, hungUp) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -21,7 +22,7 @@ const (
 	// wholeOperations is how many take their whole second under slow_operations. Each later one ends once the command has
 	// asked about it enoughPolls times.
 	wholeOperations = 2
-	enoughPolls     = 3
+	enoughPolls     = 2
 )
 
 func (p *planner) shortenWaits() {
@@ -32,6 +33,7 @@ func (p *planner) shortenWaits() {
 	p.choosePilots("hang", "hang")
 	p.choosePilots("outage", "outage", "drop_then_outage")
 	p.spreadThrottling()
+	p.keepOneWaitForEachAPI("unavailable") // throttle asks each write to wait
 	for _, trial := range p.under("slow_operations") {
 		trial.hurriesOperations = true
 	}
@@ -60,6 +62,7 @@ func (p *planner) choosePilots(scenario string, followers ...string) {
 	for _, trial := range p.under(followers...) {
 		if !trial.isPilot {
 			trial.pilot = pilots[trial.usage.API]
+			trial.Delay = shortWait
 		}
 	}
 }
@@ -100,10 +103,27 @@ func (p *planner) spreadThrottling() {
 	}
 	for _, trial := range p.under("throttle") {
 		if !waits[trial.usage] {
-			trial.asksNoWait = true
-			trial.Delay = 0
+			trial.dropWait()
 		}
 	}
+}
+
+// keepOneWaitForEachAPI keeps the scenario's Retry-After only on the first operation of each.
+func (p *planner) keepOneWaitForEachAPI(scenario string) {
+	waiting := map[string]*usage{}
+	for _, trial := range p.under(scenario) {
+		u := trial.usage
+		waiting[u.API] = cmp.Or(waiting[u.API], u)
+		if waiting[u.API] != u {
+			trial.dropWait()
+		}
+	}
+}
+
+// dropWait gives the trial's fault a Retry-After of 0.
+func (t *Trial) dropWait() {
+	t.asksNoWait = true
+	t.Delay = 0
 }
 
 // hurryOperations ends each slow operation that the command is seen to wait for. It returns when ctx ends.

@@ -49,9 +49,7 @@ func roundedEstimate(d time.Duration) time.Duration { return max(time.Second, d.
 
 func plannedExecutions(report *run.Report, runs []*run.Run) (n int) {
 	for _, r := range runs {
-		if report.Sharing(r) > 0 {
-			n++
-		}
+		n += report.ExecutionsFor(r)
 	}
 	return n
 }

@@ -53,14 +53,25 @@ func (r *Report) Sharing(run *Run) int {
 	return len(served)
 }
 
-// EstimateOf is about how long the execution takes that is made for a run.
+// ExecutionsFor is how often the command is expected to be executed for a run, if it recovers.
+func (r *Report) ExecutionsFor(run *Run) int {
+	switch {
+	case r.Sharing(run) == 0:
+		return 0
+	case run.Restarts:
+		return 2
+	}
+	return 1
+}
+
+// EstimateOf is about how long the executions take that are made for a run.
 func (r *Report) EstimateOf(run *Run) time.Duration {
 	const backoff = 200 * time.Millisecond // a guess at a client's wait before its first retry
 	served, preparation := r.forecast.served(run)
 	if len(served) == 0 {
 		return 0
 	}
-	estimate := preparation + r.Clean.Exit.Duration
+	estimate := preparation + time.Duration(r.ExecutionsFor(run))*r.Clean.Exit.Duration
 	for _, one := range served {
 		estimate += max(backoff, one.Delay)
 	}

@@ -23,6 +23,8 @@ type Run struct {
 	Scenario Scenario
 	// Delay is what the scenario asks the command to wait.
 	Delay time.Duration
+	// Restarts says that the scenario kills the command, which is then executed again.
+	Restarts bool
 
 	Observed
 	// OtherFaults counts those that shared its execution. The requests that they hit are left out of Entries.
