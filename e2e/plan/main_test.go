@@ -3,6 +3,7 @@ package plan_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -43,17 +44,19 @@ func (r report) cells() (lines []string) {
 	return lines
 }
 
-// A store makes a thing for each POST, and honours keys. Its file has the number of things.
+// A store makes a thing for each POST, and honours keys. Its file has the number of things. Under /unique it refuses
+// a body that it has had from the same process.
 type store struct {
 	url, file string
 
 	mu    sync.Mutex
 	made  int
 	byKey map[string]int
+	taken map[string]bool
 }
 
 func newStore(t *testing.T) *store {
-	s := &store{file: filepath.Join(t.TempDir(), "count"), byKey: map[string]int{}}
+	s := &store{file: filepath.Join(t.TempDir(), "count"), byKey: map[string]int{}, taken: map[string]bool{}}
 	s.save()
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
@@ -64,6 +67,15 @@ func newStore(t *testing.T) *store {
 func (s *store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if strings.HasPrefix(r.URL.Path, "/unique") {
+		body, _ := io.ReadAll(r.Body)
+		name := r.Header.Get("X-Process") + string(body)
+		if s.taken[name] {
+			http.Error(w, "the name is taken", http.StatusBadRequest)
+			return
+		}
+		s.taken[name] = true
+	}
 	key := r.Header.Get("Idempotency-Key")
 	if key == "" || s.byKey[key] == 0 {
 		s.made++

@@ -30,6 +30,9 @@ func draw(seed uint64) (arguments, flags []string) {
 	for _, i := range random.Perm(len(writes))[:random.IntN(4)] {
 		writes[i] += ":" + bugs[random.IntN(len(bugs))]
 	}
+	if seed%4 == 0 {
+		writes = slices.Insert(writes, len(writes)/2, "/unique/names:no-key")
+	}
 	if isParallel {
 		arguments = append(arguments, "-parallel")
 	}
@@ -143,6 +146,16 @@ func TestAFindingThatIsTiedToOneRequestNeedsNoExecutionOfItsOwn(t *testing.T) {
 
 	assert.Equal(t, "fail", got.Result)
 	assert.Equal(t, 3+1, got.Executions)
+}
+
+func TestAWriteWhoseRetryIsRefusedSpoilsOnlyOneSharedExecution(t *testing.T) {
+	t.Parallel()
+	writes := slices.Insert(collections(6), 3, "/unique/names:no-key")
+
+	got := assertSameOneByOne(t, rig.Build(t, "e2e/plan/writer"), writes, "--fault=drop_after,truncate,error_after")
+
+	const clean, spoilt, forEachScenario = 3, 1, 2
+	assert.Equal(t, clean+spoilt+3*forEachScenario, got.Executions)
 }
 
 func TestAClientWithABudgetOfRetriesGetsAsManyFaultsAsItSurvives(t *testing.T) {

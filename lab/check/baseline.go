@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -48,6 +49,9 @@ type request struct {
 	skip       int  // how many of the site's earlier requests a fault would have counted
 	polled     bool // the command went on to read the operation that it started
 	readsNew   bool // it is the first read of a resource that the command made
+
+	// failsWhenRepeated is set once the server has refused its retry, after doing the work, and the command has failed.
+	failsWhenRepeated atomic.Bool
 }
 
 // NewBaseline compares two clean runs.

@@ -122,6 +122,9 @@ func (c *Check) shared(ctx context.Context, runner *run.Runner, trial *Trial) (*
 		switch {
 		case len(group) < 2:
 			return nil, nil
+		case slices.ContainsFunc(group, (*Trial).isLikelyToFail):
+			c.queueLikelyFailuresAlone(b, group)
+			continue
 		case b.limit > 0 && len(group) > b.limit:
 			c.queue(b, slices.Collect(slices.Chunk(group, b.limit))...)
 			continue
@@ -133,6 +136,24 @@ func (c *Check) shared(ctx context.Context, runner *run.Runner, trial *Trial) (*
 	served := b.results[trial]
 	delete(b.results, trial)
 	return served, nil
+}
+
+// isLikelyToFail reports whether the command has failed on the trial's request under a scenario of the same sort.
+func (t *Trial) isLikelyToFail() bool {
+	return t.scenario.losesResult() && t.request.failsWhenRepeated.Load()
+}
+
+// queueLikelyFailuresAlone saves the shared execution that they would spoil.
+func (c *Check) queueLikelyFailuresAlone(b *batch, group []*Trial) {
+	var others []*Trial
+	for _, trial := range group {
+		if trial.isLikelyToFail() {
+			c.queue(b, []*Trial{trial})
+		} else {
+			others = append(others, trial)
+		}
+	}
+	c.queue(b, others)
 }
 
 // take removes the trial's group.
@@ -175,6 +196,10 @@ func (c *Check) executeTogether(ctx context.Context, runner *run.Runner, b *batc
 
 // regroup queues the trials that an execution has not served.
 func (c *Check) regroup(b *batch, group []*Trial, x *sharedExecution, sorted *sorting) {
+	if len(x.hits) > 1 && slices.ContainsFunc(group, (*Trial).isLikelyToFail) { // which explains the failure
+		c.queueLikelyFailuresAlone(b, slices.DeleteFunc(slices.Clone(group), func(t *Trial) bool { return sorted.results[t] != nil }))
+		return
+	}
 	var unreached, doubtful []*Trial
 	for _, trial := range group {
 		switch {

@@ -148,6 +148,11 @@ func (s *Scenario) described() run.Scenario { return run.Scenario{Name: s.Name, 
 // kills reports whether the command is killed in this scenario, which only a resumable one can survive.
 func (s *Scenario) kills() bool { return s.faults[0].Kind == fault.Crash }
 
+// losesResult reports whether the server does the work, and the client is not told.
+func (s *Scenario) losesResult() bool {
+	return slices.Contains([]fault.Kind{fault.DropAfter, fault.Truncate, fault.ErrorAfter, fault.BadGateway, fault.Hang}, s.faults[0].Kind)
+}
+
 // family is the same for a scenario and those that depend on it.
 func (s *Scenario) family() string {
 	if s.lasts() {

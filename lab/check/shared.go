@@ -52,6 +52,12 @@ func (h *hit) wasAnswered() bool {
 	return len(h.attempts) > 1 && last.Fault == "" && last.Delivery == journal.Delivered && last.Status == h.trial.request.Status
 }
 
+// wasRefusedAsRepeat reports whether the server did the work, and refused the retry, as it does a name that is taken.
+func (h *hit) wasRefusedAsRepeat() bool {
+	last := h.attempts[len(h.attempts)-1]
+	return h.attempts[0].Committed && last.Fault == "" && last.Status/100 == 4
+}
+
 // isMadeUpFor reports whether its own attempts show that the request's work got done. Otherwise only a total could.
 func (h *hit) isMadeUpFor() bool {
 	if h.trial.request.Committed {
@@ -151,6 +157,9 @@ func (x *sharedExecution) suspectFailure(s *sorting) {
 	for _, h := range x.hits {
 		if !h.wasAnswered() && (len(h.attempts) > 1 || len(h.ran()) == 0 || !x.goesOnAfter(h)) {
 			s.alone[h.trial] = true
+		}
+		if h.wasRefusedAsRepeat() {
+			h.trial.request.failsWhenRepeated.Store(true)
 		}
 	}
 	if len(s.alone) == 0 || len(s.alone) == 1 && s.alone[last.trial] {

@@ -21,6 +21,7 @@ var (
 	parallel = flag.Bool("parallel", false, "make all the writes at once")
 	budget   = flag.Int64("budget", 1000, "how many retries it makes in all")
 
+	process = rand.Text()
 	retries atomic.Int64
 	failed  atomic.Bool
 )
@@ -102,6 +103,7 @@ func (w *write) send() (status int, wait time.Duration) {
 		return 0, 0
 	}
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("X-Process", process)
 	if w.bug != "no-key" {
 		request.Header.Set("Idempotency-Key", w.key)
 	}
