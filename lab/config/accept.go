@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
@@ -37,5 +38,5 @@ func (d decoder) acceptances(n *yaml.Node) (entries []run.Acceptance, err error)
 }
 
 func (f *File) lineOf(key string) int {
-	return f.origins[slices.IndexFunc(f.origins, func(o origin) bool { return o.flag == key })].line
+	return xslices.First(f.origins, func(o origin) bool { return o.flag == key }).line
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/userapi"
 )
@@ -44,8 +45,8 @@ func (f *File) apis(flags *userapi.Description) ([]userapi.Description, error) {
 		api := &apis[i]
 		api.AllowRemote = flags.AllowRemote && api.Upstream != ""
 		if !api.Given() {
-			at := slices.IndexFunc(f.origins, func(o origin) bool { return o.api == api.Name && o.flag == "" })
-			return nil, f.errorAt(f.origins[at].line, errors.New("apis."+api.Name+" needs an upstream, a spec or both"))
+			at := xslices.First(f.origins, func(o origin) bool { return o.api == api.Name && o.flag == "" })
+			return nil, f.errorAt(at.line, errors.New("apis."+api.Name+" needs an upstream, a spec or both"))
 		}
 	}
 	*flags = userapi.Description{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/probe"
 	"github.com/onceplane/onceplane/lab/report"
@@ -35,12 +36,12 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 	if slices.Contains(given, "env") {
 		options.Env = slices.Concat(valueOf[[]string](f, "env"), typed.Env) // of two with one name, the later counts
 	}
-	f.dropNamesOfOtherMethod(flags, options, given)
+	_, isProbe := flags.(*probe.Options)
+	f.dropNamesOfOtherMethod(isProbe, options, given)
 
 	for _, flag := range given {
 		f.overrule("", flag, flag == "env")
 	}
-	_, isProbe := flags.(*probe.Options)
 	if isProbe && options.Service.URL != "" && !options.API.Given() {
 		f.giveHintsToService(options)
 	}
@@ -50,7 +51,7 @@ func (f *File) Apply(flags any, options *run.Options, reports *report.Paths, giv
 
 // among returns those of the names that the file has as keys.
 func (f *File) among(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !f.settings[name].IsValid() })
+	return xslices.Where(names, func(name string) bool { return f.settings[name].IsValid() })
 }
 
 func (f *File) set(pointer any, given []string) {
@@ -78,11 +79,10 @@ func profiles() (checking, probing *run.Profile) {
 }
 
 // dropNamesOfOtherMethod lets one accept, one skip and one ignore serve both check and probe.
-func (f *File) dropNamesOfOtherMethod(flags any, options *run.Options, given []string) {
+func (f *File) dropNamesOfOtherMethod(isProbe bool, options *run.Options, given []string) {
 	own, other := profiles()
-	_, isProbe := flags.(*probe.Options)
 	if isProbe {
-		own, other = other, own
+		other, own = profiles()
 	}
 	options.Accept = slices.DeleteFunc(valueOf[[]run.Acceptance](f, "accept"), func(entry run.Acceptance) bool {
 		return !slices.Contains(own.Acceptable, entry.Finding)

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/run/child"
 	"github.com/onceplane/onceplane/lab/userapi"
@@ -37,7 +38,8 @@ func (d decoder) settings(n *yaml.Node, what string, keys []key) (settings, erro
 	}
 	values := settings{}
 	for _, m := range members {
-		k, known := find(keys, m.key.Value)
+		k := xslices.First(keys, func(k key) bool { return k.name == m.key.Value })
+		known := k.name != ""
 		switch {
 		case strings.HasPrefix(m.key.Value, "x-"):
 		case !known && n.Style&yaml.FlowStyle != 0 && isNull(m.value):
@@ -61,8 +63,8 @@ func (d decoder) settings(n *yaml.Node, what string, keys []key) (settings, erro
 }
 
 func unknownKey(n *yaml.Node, what string, keys []key) error {
-	_, isAPIKey := find(apiKeys(), n.Value)
-	_, isTopKey := find(topKeys(), n.Value)
+	isAPIKey := hasKey(apiKeys(), n.Value)
+	isTopKey := hasKey(topKeys(), n.Value)
 	switch {
 	case n.Value == "allow-remote":
 		return mistakeAt(n, "allow-remote is no key, so that no file can send requests to another machine; give --allow-remote")
@@ -235,7 +237,7 @@ func (d decoder) apis(n *yaml.Node) (apis []userapi.Description, err error) {
 	}
 	for _, m := range members {
 		api := userapi.Description{Name: m.key.Value}
-		_, isAPIKey := find(apiKeys(), api.Name)
+		isAPIKey := hasKey(apiKeys(), api.Name)
 		switch {
 		case isAPIKey && m.value.Kind != yaml.MappingNode:
 			return nil, mistakeAt(m.key, "give the API a name, and put %s under apis.NAME", api.Name)

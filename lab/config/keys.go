@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/check"
 	"github.com/onceplane/onceplane/lab/probe"
 	"github.com/onceplane/onceplane/lab/report"
@@ -56,8 +57,7 @@ func keysOf(options reflect.Type) (keys []key) {
 func topKeys() (keys []key) {
 	for _, options := range []reflect.Type{reflect.TypeFor[check.Options](), reflect.TypeFor[probe.Options](), reflect.TypeFor[report.Paths]()} {
 		for _, k := range keysOf(options) {
-			_, known := find(keys, k.name)
-			if !known {
+			if !hasKey(keys, k.name) {
 				keys = append(keys, k)
 			}
 		}
@@ -68,17 +68,6 @@ func topKeys() (keys []key) {
 // apiKeys are those under apis.NAME.
 func apiKeys() []key { return keysOf(reflect.TypeFor[userapi.Description]()) }
 
-func find(keys []key, name string) (_ key, found bool) {
-	at := slices.IndexFunc(keys, func(k key) bool { return k.name == name })
-	if at < 0 {
-		return key{}, false
-	}
-	return keys[at], true
-}
+func hasKey(keys []key, name string) bool { return slices.Contains(namesOf(keys), name) }
 
-func namesOf(keys []key) (names []string) {
-	for _, k := range keys {
-		names = append(names, k.name)
-	}
-	return names
-}
+func namesOf(keys []key) []string { return xslices.Map(keys, func(k key) string { return k.name }) }

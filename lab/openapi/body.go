@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -12,7 +13,7 @@ const maxBodyDepth = 100
 
 // accepts finds the body of this type, or else the zero one. One kind of JSON passes for another.
 func (op *Operation) accepts(mediaType string) Body {
-	return first(op.Bodies,
+	return xslices.First(op.Bodies,
 		func(b Body) bool { return b.MediaType == mediaType },
 		func(b Body) bool { return IsJSON(b.MediaType) && (IsJSON(mediaType) || mediaType == "") },
 		func(b Body) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -65,7 +66,7 @@ type Parent struct {
 
 // First returns its first operation of a role, or nil.
 func (c *Collection) First(role Role) *Operation {
-	return first(c.Operations, func(op *Operation) bool { return op.Role == role })
+	return xslices.First(c.Operations, func(op *Operation) bool { return op.Role == role })
 }
 
 // Has reports whether it has an operation of a role.
@@ -73,7 +74,7 @@ func (c *Collection) Has(role Role) bool { return c.First(role) != nil }
 
 // URLPath is where an item can be read, given its stored path.
 func (c *Collection) URLPath(stored string) string {
-	op := cmp.Or(c.Primary.First(Get), last(c.Primary.Operations))
+	op := cmp.Or(c.Primary.First(Get), xslices.Last(c.Primary.Operations))
 	suffix := op.Path[strings.LastIndex(op.Path, "}")+1:]
 	if op.Role != Get || c.Singleton || suffix != ".json" && !strings.HasPrefix(suffix, "/") {
 		suffix = ""
@@ -97,72 +98,4 @@ func (c *Collection) ItemDepth() int { return c.Depth + len(c.IDs) }
 func (c *Collection) IsCatalogue() bool {
 	isFilled := c.Primary.Creatable || c.Primary.Gathers != nil
 	return !isFilled && (!c.Primary.HoldsJobs || !c.Primary.isRelated) && !c.Singleton
-}
-
-// collection returns the one at a path, which it adds if it is new.
-func (v *survey) collection(at path, singleton bool) *Collection {
-	if c, ok := v.collections[at.key()]; ok {
-		return c
-	}
-	scope := len(at.scope())
-	c := &Collection{
-		Path: cmp.Or(at.String(), "/"), Noun: nounOf(at), Singleton: singleton,
-		Depth: len(at), Scope: scope, Tail: at[scope:].key(), steps: at,
-	}
-	c.Primary = c
-	v.collections[at.key()] = c
-	v.Collections = append(v.Collections, c)
-	return c
-}
-
-// describeCollections has several passes, since each needs what the one before found of all collections.
-func (v *survey) describeCollections() {
-	v.findIDHabit()
-	byNoun := map[string][]*Collection{}
-	for _, c := range v.Collections {
-		c.findItem()
-		v.findIDs(c)
-		c.Lifecycle = findLifecycle(c.Item)
-		c.applyCorrections()
-		byNoun[c.Noun] = append(byNoun[c.Noun], c)
-	}
-	for _, alike := range byNoun {
-		findViews(alike)
-	}
-	listed := map[*Collection]bool{}
-	for _, c := range v.Collections {
-		c.findParents()
-		c.Primary.Creatable = c.Primary.Creatable || c.Has(Create)
-		c.HoldsJobs = isOneOf(last(strings.Fields(c.Noun)), jobNouns) && c.Item.Member("status") != nil ||
-			isOneOf(c.Noun, jobNouns) && (c.Lifecycle != nil || c.Item.At("done").Is(schema.Boolean))
-		listed[c.Primary] = listed[c.Primary] || c.Has(List) || c.Has(Delete)
-	}
-	for _, alike := range byNoun {
-		findGatherers(alike)
-	}
-	v.findFullNames()
-	for _, op := range v.Operations {
-		v.findChain(op)
-		v.findLayouts(op)
-		op.findPaging()
-		op.findWrappers()
-	}
-	for _, c := range v.Collections { // nothing makes its items, and no client could learn an example's id
-		c.AlwaysExists = c.AlwaysExists || c.IsCatalogue() && !listed[c.Primary] && !c.Primary.isRelated
-	}
-}
-
-var jobNouns = []string{"action", "operation", "task", "job"}
-
-func (v *survey) findChain(op *Operation) {
-	isWord := func(s step) bool { return s.word != "" }
-	for i := range len(op.steps) + 1 {
-		c := v.collections[op.steps[:i].key()]
-		if c == nil || c.ItemDepth() > len(op.steps) || slices.ContainsFunc(op.steps[i:c.ItemDepth()], isWord) {
-			continue
-		}
-		if !c.Singleton || c == op.Collection || op.Role == Action && i == len(op.steps.beforeVerb()) {
-			op.Chain = append(op.Chain, c)
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -28,11 +29,12 @@ func (s *Spec) NoteUse(e *journal.Entry, m *Match, r *http.Request, hide func(st
 	}
 	declared := m.parametersIn(infer.InQuery)
 	for _, name := range slices.Sorted(maps.Keys(r.URL.Query())) {
-		switch p := ownerOf(name, declared); {
+		p := ownerOf(name, declared)
+		switch {
 		case p != nil && p.Deprecated:
 			contract.Deprecated(e, "the parameter "+p.Name)
 		case p == nil && !m.isForOtherLayers(name):
-			contract.NoParameter(e, hide(name), m.queryNames())
+			contract.NoParameter(e, hide(name), xslices.Map(declared, nameOf))
 		}
 	}
 }
@@ -43,12 +45,7 @@ func (m *Match) isForOtherLayers(name string) bool {
 	return isKey || m.selectors.Has(name) || m.spec.isCredential(name)
 }
 
-func (op *Operation) queryNames() (names []string) {
-	for _, p := range op.parametersIn(infer.InQuery) {
-		names = append(names, p.Name)
-	}
-	return names
-}
+func nameOf(p *Parameter) string { return p.Name }
 
 // isCredential reports whether a security scheme may put a parameter of that name in the query.
 func (s *Spec) isCredential(name string) bool {

@@ -26,7 +26,8 @@ func (op *Operation) readCorrection() error {
 	if err := json.Unmarshal(written.AppendJSON(nil), &op.correction, json.RejectUnknownMembers(true)); err != nil {
 		return fmt.Errorf("x-onceplane takes role, collection, id, envelope, exists and status: %w", err)
 	}
-	switch fix := op.correction; {
+	fix := op.correction
+	switch {
 	case fix.Role != "" && !slices.Contains(roles, fix.Role):
 		return fmt.Errorf("x-onceplane: the role %.40q is none of %v", fix.Role, roles)
 	case fix.Collection != "" && !strings.HasPrefix(fix.Collection, "/"):
@@ -69,7 +70,8 @@ func (c *Collection) applyCorrections() {
 		if op.correction.ID != "" && len(c.IDs) > 0 {
 			c.IDs[len(c.IDs)-1].Member = op.correction.ID
 		}
-		switch status := op.correction.Status; {
+		status := op.correction.Status
+		switch {
 		case status == nil:
 		case status.Member == "":
 			c.Lifecycle = nil

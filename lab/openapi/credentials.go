@@ -34,7 +34,8 @@ func (s *Spec) NoteCredentials(r *http.Request, secrets *secret.Masker) {
 			secrets.See(value[strings.LastIndex(value, " ")+1:])
 		case infer.InQuery:
 			for pair := range strings.SplitSeq(r.URL.RawQuery, "&") { // as it was written, since the journal has it so
-				if value, found := strings.CutPrefix(pair, key.Name+"="); found {
+				value, found := strings.CutPrefix(pair, key.Name+"=")
+				if found {
 					secrets.See(value)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -21,7 +22,7 @@ var (
 
 // payload is the members of an envelope that are not about the response.
 func payload(s *schema.Schema, noun string) []*schema.Property {
-	return without(s.Members(), func(p *schema.Property) bool {
+	return xslices.Without(s.Members(), func(p *schema.Property) bool {
 		return slices.Contains(metadataNames, schema.Fold(p.Name)) && !namesThe(p.Name, noun)
 	})
 }
@@ -45,7 +46,7 @@ func findHolder(s *schema.Schema, noun string, isOutermost bool) *schema.Propert
 		return nil
 	}
 	all := payload(s, noun)
-	return first(without(all, func(p *schema.Property) bool { return len(p.Schema.Members()) == 0 }),
+	return xslices.First(xslices.Where(all, func(p *schema.Property) bool { return len(p.Schema.Members()) > 0 }),
 		func(p *schema.Property) bool { return schema.Fold(p.Name) == schema.Fold(noun) },
 		func(p *schema.Property) bool {
 			return len(all) <= 4 && (namesThe(p.Name, noun) || isOneOf(p.Name, holderNames))
@@ -59,8 +60,8 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 		return nil, true
 	}
 	all := payload(s, noun)
-	lists := without(all, func(p *schema.Property) bool { return !p.Schema.Is(schema.Array) })
-	others := without(all, func(p *schema.Property) bool { return p.Schema.Is(schema.Array) || pageFieldOf(p.Name) != "" })
+	lists := xslices.Where(all, func(p *schema.Property) bool { return p.Schema.Is(schema.Array) })
+	others := xslices.Without(all, func(p *schema.Property) bool { return p.Schema.Is(schema.Array) || pageFieldOf(p.Name) != "" })
 	if hasID(s, noun) && len(others) > 2 || !expected && len(others) > 3 {
 		return nil, false
 	}
@@ -68,7 +69,7 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 		return p.Schema.Is(schema.Array) && (namesThe(p.Name, noun) || isOneOf(p.Name, listNames))
 	}
 	anyWillDo := expected || len(lists) == 1 && len(others) == 0
-	list := first(lists,
+	list := xslices.First(lists,
 		func(p *schema.Property) bool { return isPluralOf(p.Name, noun) },
 		isNamedList,
 		func(p *schema.Property) bool { return anyWillDo && p.Schema.Items().Is(schema.Object) })
@@ -81,7 +82,7 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 		if !isHolder || hasID(p.Schema, noun) {
 			continue
 		}
-		list = first(p.Schema.Members(), isNamedList)
+		list = xslices.First(p.Schema.Members(), isNamedList)
 		if list != nil {
 			return []string{p.Name, list.Name}, true
 		}
@@ -101,5 +102,5 @@ func findListOfOne(s *schema.Schema, noun string) (at []string, found bool) {
 		return nil, false
 	}
 	at, found = findList(s, noun, false)
-	return at, found && hasID(s.At(at...).Items(), noun) && (len(at) == 0 || namesThe(last(at), noun))
+	return at, found && hasID(s.At(at...).Items(), noun) && (len(at) == 0 || namesThe(xslices.Last(at), noun))
 }

@@ -59,8 +59,8 @@ func (s *Spec) Failure(op *Operation, p refusal.Problem) (body []byte, mediaType
 	var example any
 	switch {
 	case op == nil:
-	case op.Declared(p.Status).isErrorShape():
-		shape = op.Declared(p.Status)
+	case op.declared(p.Status).isErrorShape():
+		shape = op.declared(p.Status)
 		if shape.Status == p.Status {
 			example = shape.Example
 		}
@@ -117,7 +117,8 @@ func wordScalar(s *schema.Schema, name string, p refusal.Problem, example any) a
 	case "status", "statuscode", "httpstatus", "httpstatuscode":
 		return schema.Int(p.Status)
 	case "code", "errorcode", "id", "name", "type", "category", "errortype":
-		switch words := s.Words(); {
+		words := s.Words()
+		switch {
 		case schema.Text(example) != "":
 			return example
 		case words != nil:

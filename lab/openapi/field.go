@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -49,7 +50,7 @@ func ownerOf(name string, declared []*Parameter) *Parameter {
 		}
 	}
 	head, _, _ := strings.Cut(name, "[")
-	return cmp.Or(nearest, first(declared,
+	return cmp.Or(nearest, xslices.First(declared,
 		func(p *Parameter) bool { return p.spreads() && p.Schema.Has(head) },
 		func(p *Parameter) bool {
 			return p.spreads() && (len(p.Schema.Members()) == 0 || p.Schema.Others() != nil)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -18,8 +19,8 @@ func (c *Collection) IsNamed() bool { return len(c.IDs) == 1 && schema.Fold(c.ID
 // findFullNames sets HasFullNames. An API names all its objects in one way, so a sign at one collection counts for
 // each whose path parameter does not say that it is the name.
 func (v *survey) findFullNames() {
-	named := without(v.Collections, func(c *Collection) bool {
-		return !c.IsNamed() || last(naming.Words(c.IDs[0].Parameter)) == "name"
+	named := xslices.Without(v.Collections, func(c *Collection) bool {
+		return !c.IsNamed() || xslices.Last(naming.Words(c.IDs[0].Parameter)) == "name"
 	})
 	hasSign := slices.ContainsFunc(named, (*Collection).hasSignOfFullNames)
 	for _, c := range named {
@@ -49,17 +50,12 @@ func (op *Operation) findIDField() {
 	if op.Role != Create {
 		return
 	}
-	var names []string
-	for _, p := range op.Parameters {
-		if p.In == infer.InQuery {
-			names = append(names, p.Name)
-		}
-	}
+	names := xslices.Map(op.parametersIn(infer.InQuery), nameOf)
 	for _, p := range op.Input().Members() {
 		names = append(names, p.Name)
 	}
 	c := op.Collection
-	op.IDField = first(names, func(name string) bool {
+	op.IDField = xslices.First(names, func(name string) bool {
 		owner, _ := naming.IDOwner(name)
 		return owner != "" && strings.HasSuffix(" "+c.Noun, " "+owner) && c.Item.Member(name) == nil
 	})
@@ -69,7 +65,7 @@ func (op *Operation) findIDField() {
 func (c *Collection) IDInName(name string) string {
 	segments := strings.Split(name, "/")
 	if len(segments) > 1 && segments[len(segments)-2] == c.steps.lastWord() {
-		return last(segments)
+		return xslices.Last(segments)
 	}
 	return name
 }

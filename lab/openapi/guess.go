@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -137,7 +138,7 @@ func (v *survey) guessOnItem(op *Operation) guess {
 func (v *survey) onlyChanges(op *Operation, list path) bool {
 	isRequired := func(p *schema.Property) bool { return p.Required }
 	mayCreate := op.HasStatus(http.StatusCreated) || op.says(makingVerbs...) || v.has(http.MethodDelete, op.steps)
-	isListed := v.has(http.MethodGet, list) && idMember(op.Success.Schema, nounOf(list), last(op.steps).parameter) == "id"
+	isListed := v.has(http.MethodGet, list) && idMember(op.Success.Schema, nounOf(list), xslices.Last(op.steps).parameter) == "id"
 	return isListed && !mayCreate && !slices.ContainsFunc(op.Input().Members(), isRequired)
 }
 
@@ -240,7 +241,7 @@ func (v *survey) guessWrite(op *Operation) guess {
 func (op *Operation) makesOne() bool {
 	noun := nounOf(op.steps)
 	at := findObject(op.Success.Schema, noun)
-	if len(at) > 0 && !namesThe(last(at), noun) && !isOneOf(last(at), holderNames) {
+	if len(at) > 0 && !namesThe(xslices.Last(at), noun) && !isOneOf(xslices.Last(at), holderNames) {
 		return false
 	}
 	soundsNew := op.Success.Status == http.StatusCreated || op.says(makingVerbs...) || len(op.steps.scope()) == 0

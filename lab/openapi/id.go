@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -46,7 +47,7 @@ func (v *survey) findIDHabit() {
 			continue
 		}
 		all++
-		if schema.Fold(last(op.steps).parameter) == schema.Fold(nounOf(op.steps)) {
+		if schema.Fold(xslices.Last(op.steps).parameter) == schema.Fold(nounOf(op.steps)) {
 			byNoun++
 		}
 	}
@@ -96,7 +97,7 @@ func (c *Collection) isID(member string) bool {
 
 // idParameters are those that follow the list's path in an item's. If no path has an item, there is one with no name.
 func (v *survey) idParameters(c *Collection) (names []string) {
-	op := first(slices.Concat(c.Operations, v.under[c.steps.key()]), func(op *Operation) bool {
+	op := xslices.First(slices.Concat(c.Operations, v.under[c.steps.key()]), func(op *Operation) bool {
 		return len(op.steps) > c.Depth && op.steps[c.Depth].word == "" && op.steps.startsWith(c.steps)
 	})
 	if op == nil {
@@ -123,7 +124,7 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 	for i := range words { // droplet_id, and then id
 		names = append(names, strings.Join(words[i:], ""))
 	}
-	isNounAndID := len(words) > 1 && last(words) == "id" && slices.Contains(words, last(strings.Fields(noun)))
+	isNounAndID := len(words) > 1 && xslices.Last(words) == "id" && slices.Contains(words, xslices.Last(strings.Fields(noun)))
 	if isNounAndID && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/jinzhu/inflection"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -15,7 +16,7 @@ import (
 // findItem takes the item's schema from the operation that shows most of it.
 func (c *Collection) findItem() {
 	for _, role := range []Role{Get, List, Create, Update} {
-		for _, op := range without(c.Operations, func(op *Operation) bool { return op.Role != role }) {
+		for _, op := range xslices.Where(c.Operations, func(op *Operation) bool { return op.Role == role }) {
 			item, example := c.itemIn(op)
 			if !item.Is(schema.Object) && (!item.IsScalar() || role != List) {
 				continue

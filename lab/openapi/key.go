@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -30,12 +31,13 @@ func (op *Operation) findKey(flagged []infer.Place) error {
 		return nil
 	}
 	if !op.steps.endsInParameter() || op.Method != http.MethodPut && op.Method != http.MethodPost {
-		flagged = without(flagged, func(p infer.Place) bool { return p.In == infer.InPath })
+		flagged = xslices.Without(flagged, func(p infer.Place) bool { return p.In == infer.InPath })
 	}
-	key := first(op.possibleKeys(), func(k *Key) bool { return infer.IsKeyName(k.Name) })
-	switch rule := cmp.Or(written.Get("key").Text(), written.Text()); {
+	key := xslices.First(op.possibleKeys(), func(k *Key) bool { return infer.IsKeyName(k.Name) })
+	rule := cmp.Or(written.Get("key").Text(), written.Text())
+	switch {
 	case len(flagged) > 0:
-		declared := first(flagged, func(p infer.Place) bool { return op.keyAt(p) != nil })
+		declared := xslices.First(flagged, func(p infer.Place) bool { return op.keyAt(p) != nil })
 		key = op.newKey(cmp.Or(declared, flagged[0]), "--key")
 	case rule == "ignored" || rule == "none" || rule == "false" || rule == "" && key == nil:
 		return nil
@@ -91,7 +93,7 @@ func (op *Operation) possibleKeys() (all []*Key) {
 // keyAt is nil if the operation declares nothing there.
 func (op *Operation) keyAt(at infer.Place) *Key {
 	outer, _, _ := strings.Cut(at.Name, ".")
-	return first(op.possibleKeys(), func(key *Key) bool {
+	return xslices.First(op.possibleKeys(), func(key *Key) bool {
 		return key.In == at.In && (strings.EqualFold(key.Name, at.Name) || key.Name == outer)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -34,7 +35,8 @@ func (v *survey) findLayouts(op *Operation) {
 	}
 	for _, r := range slices.Compact([]*Response{op.Success, op.CreatedResponse()}) {
 		r.assumeJSON(op)
-		switch c := op.Subject(); {
+		c := op.Subject()
+		switch {
 		case op.Role == List || op.Role == Read && op.Collection != nil:
 			at, found := findList(r.Schema, c.Noun, true)
 			if r.IsUntyped() {
@@ -95,7 +97,7 @@ func (r *Response) findSubject(op *Operation, c *Collection) {
 		at = op.correctedEnvelope(r.findUntypedObject(c.Noun))
 	}
 	if !isCorrected && !isBare && !isSameKind(r.Schema.At(at...), c.Item) {
-		holder := first(r.Schema.Members(), func(p *schema.Property) bool { return isSameKind(p.Schema, c.Item) })
+		holder := xslices.First(r.Schema.Members(), func(p *schema.Property) bool { return isSameKind(p.Schema, c.Item) })
 		if holder != nil {
 			at = []string{holder.Name}
 		}
@@ -112,13 +114,13 @@ func (r *Response) findSubject(op *Operation, c *Collection) {
 
 // showsItem reports whether a part of the operation's response is an item of the collection.
 func (op *Operation) showsItem(c *Collection, part *schema.Schema, at []string) bool {
-	isJob := func(noun string) bool { return namesThe(part.Name, noun) || namesThe(last(at), noun) }
+	isJob := func(noun string) bool { return namesThe(part.Name, noun) || namesThe(xslices.Last(at), noun) }
 	switch {
 	case op.Role == Get || isSameKind(part, c.Item):
 		return true
 	case op.Role == Read, op.Role == Delete && !c.untyped && len(at) == 0 && part.Is(schema.Object) && isFree(part):
 		return false // the second is protobuf's Empty, whose readers refuse any member
-	case namesThe(last(at), c.Noun), c.untyped && isFree(part) && op.Success.ExampleAt(nil) == nil:
+	case namesThe(xslices.Last(at), c.Noun), c.untyped && isFree(part) && op.Success.ExampleAt(nil) == nil:
 		return true
 	case part != nil && slices.ContainsFunc(jobNouns, isJob):
 		return false
@@ -137,7 +139,7 @@ func (v *survey) findRelated(op *Operation, r *Response, s *schema.Schema, at []
 	if inList {
 		one = s.Items()
 	}
-	c := v.collectionOf(op, one, last(at))
+	c := v.collectionOf(op, one, xslices.Last(at))
 	if c != nil && (c.HoldsJobs || !inList && op.Method == http.MethodPost) {
 		c.isRelated = true
 		r.Related = append(r.Related, Related{at, inList, c})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/internal/suggest"
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // A Match is a request that has found its operation.
@@ -21,21 +22,12 @@ type Match struct {
 
 // Steps are the words and the values of the path after the base, one for each step of the operation's.
 func (m *Match) Steps() []string {
-	values := make([]string, len(m.steps))
-	for i, s := range m.steps {
-		values[i] = cmp.Or(s.word, m.parameters[s.parameter])
-	}
-	return values
+	return xslices.Map(m.steps, func(s step) string { return cmp.Or(s.word, m.parameters[s.parameter]) })
 }
 
 // find returns the operation whose route fits best, or nil. The request may be nil.
 func (s *Spec) find(method, escapedPath string, r *http.Request) (best *Match) {
-	segments := split(escapedPath)
-	for i, text := range segments {
-		if plain, err := url.PathUnescape(text); err == nil {
-			segments[i] = plain
-		}
-	}
+	segments := xslices.Map(split(escapedPath), orAsItIs(url.PathUnescape))
 	for _, operations := range [][]*Operation{s.Operations, s.Tokens} {
 		for _, op := range operations {
 			if op.Method != method || best != nil && op.rank <= best.rank {
@@ -66,21 +58,13 @@ func (s *Spec) Match(r *http.Request, escapedPath string) *Match {
 
 // Nearest returns the route that a request with none may have meant, or the empty string.
 func (s *Spec) Nearest(method, path string) string {
-	routes := make([]string, len(s.Operations))
-	for i, op := range s.Operations {
-		routes[i] = op.Method + " " + op.base + op.Path
-	}
+	routes := xslices.Map(s.Operations, func(op *Operation) string { return op.Method + " " + op.base + op.Path })
 	return suggest.Route(method, path, routes)
 }
 
 // NoMatch refuses a request that has no operation, and sets the response's Allow if its path has other methods.
 func (s *Spec) NoMatch(r *http.Request, header http.Header) error {
-	var allowed []string
-	for _, method := range s.methods {
-		if s.find(method, r.URL.EscapedPath(), r) != nil {
-			allowed = append(allowed, method)
-		}
-	}
+	allowed := xslices.Where(s.methods, func(method string) bool { return s.find(method, r.URL.EscapedPath(), r) != nil })
 	if allowed != nil {
 		header.Set("Allow", strings.Join(allowed, ", "))
 		return refusal.MethodNotAllowed.Errorf("The spec has no %s for this path. It has %s.",

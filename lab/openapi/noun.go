@@ -28,11 +28,3 @@ func isPluralOf(member, noun string) bool {
 }
 
 func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }
-
-// last is the zero value if there are no items.
-func last[T any](items []T) (item T) {
-	if len(items) == 0 {
-		return item
-	}
-	return items[len(items)-1]
-}

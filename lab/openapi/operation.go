@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -98,8 +99,8 @@ func (op *Operation) firstResponse(statuses ...string) *Response {
 	return nil
 }
 
-// Declared returns the response that the spec has for a status, by itself, its range or the default. It may be nil.
-func (op *Operation) Declared(status int) *Response {
+// declared returns the response that the spec has for a status, by itself, its range or the default. It may be nil.
+func (op *Operation) declared(status int) *Response {
 	return op.firstResponse(strconv.Itoa(status), strconv.Itoa(status/100)+"XX", "DEFAULT")
 }
 
@@ -111,30 +112,30 @@ func (op *Operation) CreatedResponse() *Response { return cmp.Or(op.responses["2
 
 // Parameter returns nil if there is none. A header's name may be in any case.
 func (op *Operation) Parameter(in, name string) *Parameter {
-	return first(op.Parameters, func(p *Parameter) bool {
+	return xslices.First(op.Parameters, func(p *Parameter) bool {
 		return p.In == in && (p.Name == name || in == infer.InHeader && strings.EqualFold(p.Name, name))
 	})
 }
 
 // Input is the schema of its body: of the JSON one, if it takes several.
-func (op *Operation) Input() *schema.Schema {
+func (op *Operation) Input() *schema.Schema { return op.usualBody().Schema }
+
+// usualBody is the zero value if the operation takes none.
+func (op *Operation) usualBody() Body {
 	if len(op.Bodies) == 0 {
-		return nil
+		return Body{}
 	}
-	return op.Bodies[max(0, slices.IndexFunc(op.Bodies, func(b Body) bool { return IsJSON(b.MediaType) }))].Schema
+	return op.Bodies[max(0, slices.IndexFunc(op.Bodies, func(b Body) bool { return IsJSON(b.MediaType) }))]
 }
 
 // Header returns nil if the response declares none of that name.
 func (r *Response) Header(name string) *Parameter {
-	return first(r.Headers, func(p *Parameter) bool { return strings.EqualFold(p.Name, name) })
+	return xslices.First(r.Headers, func(p *Parameter) bool { return strings.EqualFold(p.Name, name) })
 }
 
 // Subject is the collection whose object the operation is about, or nil.
 func (op *Operation) Subject() *Collection {
-	if op.Collection == nil && len(op.Chain) > 0 {
-		return op.Chain[len(op.Chain)-1]
-	}
-	return op.Collection
+	return cmp.Or(op.Collection, xslices.Last(op.Chain))
 }
 
 // NamesItem reports whether its path has the id of an item of its collection.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -33,7 +34,7 @@ var errTooManyOperations = errors.New(
 // operationNodes yields each operation of the document, after the path that it is under.
 func (s *Spec) operationNodes(yield func(item, n *source.Node) bool) {
 	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
-		usual := without(item.Members(), func(n *source.Node) bool { return !slices.Contains(methods, strings.ToUpper(n.Name)) })
+		usual := xslices.Where(item.Members(), func(n *source.Node) bool { return slices.Contains(methods, strings.ToUpper(n.Name)) })
 		for _, n := range append(usual, item.Get("additionalOperations").Members()...) {
 			if n.Is(source.Object) && !strings.HasPrefix(item.Name, "x-") && !yield(item, n) {
 				return
@@ -98,9 +99,7 @@ func (s *Spec) add(op *Operation, taken map[string]bool) {
 		taken[op.Name] = true
 		s.Operations = append(s.Operations, op)
 	}
-	if !slices.Contains(s.methods, op.Method) {
-		s.methods = append(s.methods, op.Method)
-	}
+	s.methods = xslices.AddNew(s.methods, op.Method)
 }
 
 func (s *Spec) warn(format string, args ...any) {
@@ -136,7 +135,8 @@ func (s *Spec) readInputs(op *Operation, parameters []*source.Node) {
 	var form []*source.Node
 	for _, p := range parameters {
 		name := p.Get("name").Text()
-		switch in := p.Get("in").Text(); {
+		in := p.Get("in").Text()
+		switch {
 		case in == "body" && op.Bodies == nil:
 			op.BodyRequired = p.Get("required").True()
 			for _, mediaType := range s.swaggerTypes(op.node, "consumes") {
@@ -240,7 +240,8 @@ func (s *Spec) readResponse(op, n *source.Node) *Response {
 			r.MediaType = binaryType
 		}
 	}
-	if text, ok := r.Example.(string); ok && IsJSON(r.MediaType) && !r.Schema.Is(schema.String) {
+	text, isText := r.Example.(string)
+	if isText && IsJSON(r.MediaType) && !r.Schema.Is(schema.String) {
 		r.Example, _ = schema.Decode([]byte(text)) // nil if it is not JSON after all
 	}
 	return r

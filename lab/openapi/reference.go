@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -39,8 +40,8 @@ func (r Reference) In(s *schema.Schema) schema.Members {
 	if len(members) > 0 || !hasProgress(s) {
 		return members
 	}
-	objects := without(s.Members(), func(p *schema.Property) bool {
-		return p.Schema.Member("id") == nil || isOneOf(last(naming.Words(p.Name)), actorWords)
+	objects := xslices.Without(s.Members(), func(p *schema.Property) bool {
+		return p.Schema.Member("id") == nil || isOneOf(xslices.Last(naming.Words(p.Name)), actorWords)
 	})
 	if len(objects) == 1 {
 		members[objects[0].Name] = r.as(objects[0].Schema)
@@ -66,7 +67,7 @@ func (r Reference) inMembersOf(s *schema.Schema) schema.Members {
 			value = r.as(one)
 		case strings.Join(words, " ") == r.Noun+" type": // which kind of it
 		case len(words) > 1 && r.isMeantBy(words[:len(words)-1]):
-			value = r.part(naming.Singular(last(words)))
+			value = r.part(naming.Singular(xslices.Last(words)))
 		}
 		if value != nil && p.Schema.Is(schema.Array) {
 			value = []any{value}
@@ -91,10 +92,10 @@ func (r Reference) as(s *schema.Schema) any {
 	isNamed := false
 	for _, p := range s.Members() {
 		words := naming.Words(p.Name)
-		value := r.part(last(words))
+		value := r.part(xslices.Last(words))
 		if value != nil && (len(words) == 1 || r.isMeantBy(words[:len(words)-1])) {
 			members[p.Name] = value
-			isNamed = isNamed || last(words) != "type"
+			isNamed = isNamed || xslices.Last(words) != "type"
 		}
 	}
 	if !isNamed {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -77,22 +78,17 @@ func (m *Match) checkParameter(p *Parameter, value any) *refusal.FieldError {
 	return &refusal.FieldError{Message: schema.IsRequired}
 }
 
-func (op *Operation) parametersIn(in string) (found []*Parameter) {
-	for _, p := range op.Parameters {
-		if p.In == in {
-			found = append(found, p)
-		}
-	}
-	return found
+func (op *Operation) parametersIn(in string) []*Parameter {
+	return xslices.Where(op.Parameters, func(p *Parameter) bool { return p.In == in })
 }
 
 // values has the parameters that were sent. One that was sent empty is the empty string.
 func (m *Match) values(r *http.Request) map[*Parameter]any {
 	values := maps.Clone(m.inPath)
 	declared := m.parametersIn(infer.InQuery)
-	isForeign := func(f field) bool { return m.Parameter(infer.InQuery, f.name) == nil && m.isForOtherLayers(f.name) }
+	isUndeclaredExtra := func(f field) bool { return m.Parameter(infer.InQuery, f.name) == nil && m.isForOtherLayers(f.name) }
 	if declared != nil {
-		readFields(values, declared, slices.DeleteFunc(splitFields(r.URL.RawQuery, "&", queryText), isForeign))
+		readFields(values, declared, slices.DeleteFunc(splitFields(r.URL.RawQuery, "&", queryText), isUndeclaredExtra))
 	}
 	for _, p := range m.Parameters {
 		switch {

@@ -16,9 +16,9 @@ import (
 // HeadFlaws says how a response's status and header differ from the spec. An error that the spec does not list is
 // no flaw, since OpenAPI does not ask for all of them.
 func (op *Operation) HeadFlaws(status int, header http.Header) (flaws []string) {
-	declared := op.Declared(status)
+	declared := op.declared(status)
 	if declared == nil {
-		if status/100 == 2 && op.Declared(op.Success.Status) != nil {
+		if status/100 == 2 && op.declared(op.Success.Status) != nil {
 			return []string{fmt.Sprintf("The status %d is not in the spec, which has %d.", status, op.Success.Status)}
 		}
 		return nil
@@ -65,7 +65,7 @@ func (op *Operation) BodyFlaw(status int, header http.Header, body []byte) strin
 
 // jsonSchema is nil unless the spec describes a JSON body for the status.
 func (op *Operation) jsonSchema(status int) *schema.Schema {
-	declared := op.Declared(status)
+	declared := op.declared(status)
 	if declared != nil && IsJSON(declared.MediaType) && !declared.isBinary() {
 		return declared.Schema
 	}

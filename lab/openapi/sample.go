@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -31,10 +32,10 @@ const (
 // Sample returns a request that needs no earlier one: a create that takes a key, if there is one. The key must be a UUID.
 // It is nil if every operation needs something that the spec does not give.
 func (s *Spec) Sample(key string) *Sample {
-	candidates := slices.DeleteFunc(slices.Clone(s.Operations), func(op *Operation) bool { return !s.standsAlone(op) })
+	candidates := xslices.Where(s.Operations, s.standsAlone)
 	slices.SortStableFunc(candidates, func(a, b *Operation) int { return cmp.Compare(b.worthAsSample(), a.worthAsSample()) })
 	var long *Sample
-	for _, op := range candidates[:min(len(candidates), mostSamplesTried)] {
+	for _, op := range xslices.AtMost(candidates, mostSamplesTried) {
 		sample := op.sample(key)
 		if sample != nil && len(sample.Body) <= longestSample {
 			return sample
@@ -47,7 +48,7 @@ func (s *Spec) Sample(key string) *Sample {
 // standsAlone is true of a create, a read or an action that needs no parameter but its key, and can destroy nothing.
 func (s *Spec) standsAlone(op *Operation) bool {
 	isNeeded := func(p *Parameter) bool {
-		return p.In == "path" || p.Required && (op.Key == nil || p != op.Parameter(op.Key.In, op.Key.Name))
+		return p.In == infer.InPath || p.Required && (op.Key == nil || p != op.Parameter(op.Key.In, op.Key.Name))
 	}
 	isHarmless := op.Role == Create || !op.Role.Writes() || op.Role == Action && naming.SoundsLikeCreate(op.Verb())
 	return isHarmless && !op.Deprecated && !op.GivesToken && op.base == s.BasePath &&
@@ -70,7 +71,8 @@ func (op *Operation) worthAsSample() int {
 func (op *Operation) sample(key string) *Sample {
 	sample := &Sample{Operation: op, URL: op.Path, Header: http.Header{}}
 	var given schema.Members
-	switch place := op.KeyPlace(); place.In {
+	place := op.KeyPlace()
+	switch place.In {
 	case infer.InHeader:
 		sample.Header[place.Name] = []string{key}
 	case infer.InQuery:
@@ -81,7 +83,7 @@ func (op *Operation) sample(key string) *Sample {
 	if len(op.Bodies) == 0 || op.Method == http.MethodGet {
 		return sample
 	}
-	body := op.Bodies[max(0, slices.IndexFunc(op.Bodies, func(b Body) bool { return IsJSON(b.MediaType) }))]
+	body := op.usualBody()
 	value := schema.Filler{Side: schema.Request}.Fill(body.Schema, schema.Whole{Value: body.leastMembers(given)}, body.Example)
 	if body.Schema.Check(value, schema.Request) != nil {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
@@ -40,13 +41,13 @@ func (op *Operation) spellOutSpan(parameters []*source.Node) {
 		op.Span.From = len(newRoute("", before).steps)
 		op.Span.To = op.Span.From + len(split(way))
 		spanning := op.Parameter(infer.InPath, name)
-		op.Parameters = without(op.Parameters, func(p *Parameter) bool { return p == spanning })
+		op.Parameters = xslices.Without(op.Parameters, func(p *Parameter) bool { return p == spanning })
 		return
 	}
 }
 
 func patternOf(parameters []*source.Node, name string) string {
-	p := first(parameters, func(p *source.Node) bool { return p.Get("name").Text() == name })
+	p := xslices.First(parameters, func(p *source.Node) bool { return p.Get("name").Text() == name })
 	return cmp.Or(p.Get("schema", "pattern"), p.Get("pattern")).Text()
 }
 

@@ -17,7 +17,6 @@ import (
 
 // A Spec does not change once it is loaded, and is safe for concurrent use.
 type Spec struct {
-	Files source.Files
 	Title string
 	// BasePath is the path of the first server, with no trailing slash.
 	BasePath    string
@@ -47,7 +46,7 @@ func Load(files source.Files, hints infer.Hints) (*Spec, error) {
 		return nil, err
 	}
 	s := &Spec{
-		Files: files, Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
+		Title: cmp.Or(document.Get("info", "title").Text(), "API"), Warnings: document.Warnings,
 		document: document, schemas: schema.NewReader(document), Requests: corrections, methods: slices.Clone(methods),
 	}
 	if err := s.readOperations(); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -16,16 +17,11 @@ import (
 
 // PrimariesOf returns the collections that may hold a list, or a singleton, with this stored path: the likeliest first.
 // Only the path's end has to match, since the objects above it are stored under their own primaries.
-func (s *Spec) PrimariesOf(stored string) (primaries []*Collection) {
-	segments, matched := split(stored), map[*Collection]int{}
+func (s *Spec) PrimariesOf(stored string) []*Collection {
+	segments := split(stored)
+	matched := map[*Collection]int{}
 	for _, c := range s.Collections {
-		n := 0
-		for ; n < min(len(c.steps), len(segments)); n++ {
-			word, segment := c.steps[len(c.steps)-1-n].word, segments[len(segments)-1-n]
-			if word != "" && word != segment && url.PathEscape(word) != segment {
-				break
-			}
-		}
+		n := c.steps.sharedEnd(segments)
 		switch {
 		case n == len(c.steps) && n == len(segments):
 			matched[c.Primary] = len(segments) + 1
@@ -33,13 +29,21 @@ func (s *Spec) PrimariesOf(stored string) (primaries []*Collection) {
 			matched[c.Primary] = max(matched[c.Primary], n)
 		}
 	}
-	for _, c := range s.Collections {
-		if matched[c] > 0 {
-			primaries = append(primaries, c)
-		}
-	}
+	primaries := xslices.Where(s.Collections, func(c *Collection) bool { return matched[c] > 0 })
 	slices.SortStableFunc(primaries, func(a, b *Collection) int { return matched[b] - matched[a] })
 	return primaries
+}
+
+// sharedEnd counts the steps at the path's end that fit the last segments of a stored path.
+func (p path) sharedEnd(segments []string) (n int) {
+	for ; n < min(len(p), len(segments)); n++ {
+		word := p[len(p)-1-n].word
+		segment := segments[len(segments)-1-n]
+		if word != "" && word != segment && url.PathEscape(word) != segment {
+			break
+		}
+	}
+	return n
 }
 
 // Lists returns the paths of the lists that are under no object.
@@ -56,7 +60,8 @@ func (s *Spec) Lists() (paths []string) {
 // stored, and lets members be missing, since a read fills those in.
 func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refusal.FieldError) {
 	for _, name := range slices.Sorted(maps.Keys(value)) {
-		if flaw := c.checkMember(name, value[name]); flaw != nil {
+		flaw := c.checkMember(name, value[name])
+		if flaw != nil {
 			flaws = append(flaws, refusal.FieldError{Field: strings.TrimSuffix(name+"."+flaw.Field, "."), Message: flaw.Message})
 		}
 	}
@@ -80,7 +85,8 @@ func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refus
 }
 
 func (c *Collection) checkMember(name string, value any) *refusal.FieldError {
-	if !c.Item.Has(name) || slices.ContainsFunc(c.Item.Variants, func(v *schema.Schema) bool { return v.Has(name) && v.At(name).Fits(value) }) {
+	takesIt := func(v *schema.Schema) bool { return v.Has(name) && v.At(name).Fits(value) }
+	if !c.Item.Has(name) || slices.ContainsFunc(c.Item.Variants, takesIt) {
 		return nil
 	}
 	s := c.Item.At(name)

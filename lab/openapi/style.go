@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/lab/openapi/source"
@@ -163,13 +164,7 @@ func (p *Parameter) splitReadings(texts []text) (readings []any) {
 	return readings
 }
 
-func asList(texts []text) []any {
-	items := make([]any, len(texts))
-	for i, t := range texts {
-		items[i] = t.String()
-	}
-	return items
-}
+func asList(texts []text) []any { return xslices.Map(texts, func(t text) any { return t.String() }) }
 
 // asMembers reads name=value from each part if they are exploded, and else names and values by turns. It returns nil
 // if they are not so.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -64,7 +65,7 @@ func (r *Response) findUntypedList(list path) (at []string, found bool) {
 		return nil, false
 	case len(example) > 0:
 		lists := membersWith(example, func(value any) bool { return schema.AsList(value) != nil })
-		name := first(lists,
+		name := xslices.First(lists,
 			func(name string) bool { return namesThe(name, nounOf(list)) },
 			func(name string) bool { return isOneOf(name, listNames) })
 		return []string{name}, name != ""
@@ -78,7 +79,7 @@ func (r *Response) findUntypedList(list path) (at []string, found bool) {
 func (r *Response) findUntypedObject(noun string) []string {
 	example := schema.AsObject(r.ExampleAt(nil))
 	objects := membersWith(example, func(value any) bool { return schema.AsObject(value) != nil })
-	name := first(objects, func(name string) bool { return isPluralOf(name, noun) || isOneOf(name, holderNames) })
+	name := xslices.First(objects, func(name string) bool { return isPluralOf(name, noun) || isOneOf(name, holderNames) })
 	if example["id"] != nil || schema.AsObject(example[name])["id"] == nil {
 		return nil
 	}
@@ -87,7 +88,7 @@ func (r *Response) findUntypedObject(noun string) []string {
 
 // membersWith returns, in order, the names of the members whose values pass the test.
 func membersWith(members schema.Members, passes func(any) bool) []string {
-	return without(slices.Sorted(maps.Keys(members)), func(name string) bool { return !passes(members[name]) })
+	return xslices.Where(slices.Sorted(maps.Keys(members)), func(name string) bool { return passes(members[name]) })
 }
 
 // assumeJSON gives a body to a response that declares none. A write whose objects other responses describe gets

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -83,7 +84,7 @@ func (v *survey) guessByEnding(op *Operation) (g guess, found bool) {
 		g = guess{role: List, at: parent, why: "it is a GET of a collection's /" + word}
 		return g, isOneOf(word, listEndings) && isCollection && (lists || op.Success.IsUntyped())
 	}
-	isItem := shown.Is(schema.Object) && idMember(shown.At(findObject(shown, noun)...), noun, last(parent).parameter) != ""
+	isItem := shown.Is(schema.Object) && idMember(shown.At(findObject(shown, noun)...), noun, xslices.Last(parent).parameter) != ""
 	g = guess{role: Get, at: v.listOf(parent), why: "it is a GET of an item's /" + word}
 	return g, isOneOf(word, itemEndings) && isItem
 }

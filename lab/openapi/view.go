@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -21,7 +22,7 @@ func findViews(alike []*Collection) {
 		return cmp.Or(a.Scope-b.Scope, a.Depth-b.Depth, lacks(a, Create)-lacks(b, Create), lacks(a, Get)-lacks(b, Get))
 	})
 	for i, c := range alike {
-		primary := first(alike[:i], func(other *Collection) bool { return !other.IsView() && c.isViewOf(other) })
+		primary := xslices.First(alike[:i], func(other *Collection) bool { return !other.IsView() && c.isViewOf(other) })
 		if primary == nil {
 			continue
 		}
@@ -62,7 +63,7 @@ func (c *Collection) isWiderThan(narrow *Collection) bool {
 	isDeeper := c.Scope < narrow.Scope || len(c.IDs) > 1 // as /repos/{owner}/{repo} is beside /user/repos
 	shared := max(overlap(c.Item, narrow.Item), overlap(narrow.Item, c.Item))
 	isAlike := c.untyped || isSameKind(c.Item, narrow.Item) || shared > 0.8
-	hasItsWord := last(c.steps).word != "" && last(c.steps).word == last(narrow.steps).word
+	hasItsWord := xslices.Last(c.steps).word != "" && xslices.Last(c.steps).word == xslices.Last(narrow.steps).word
 	return isDeeper && narrow.steps.startsWith(c.steps.scope()) && hasItsWord && len(narrow.IDs) == 1 && isAlike
 }
 

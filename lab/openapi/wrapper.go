@@ -3,6 +3,7 @@ package openapi
 import (
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -30,7 +31,7 @@ func (op *Operation) findWrappers() {
 	if op.Wrapper != "" || overlap(op.Input(), item) > 0.5 {
 		return
 	}
-	part := first(item.Members(), func(p *schema.Property) bool {
+	part := xslices.First(item.Members(), func(p *schema.Property) bool {
 		isBody := overlap(p.Schema, op.Input()) > 0.8 && overlap(op.Input(), p.Schema) > 0.8
 		return isBody && op.Input().Member(p.Name) == nil
 	})

@@ -30,7 +30,8 @@ func newAnswer(to request, got *proxy.Answer) *answer {
 	if len(a.fields) == 0 {
 		a.values[""] = string(got.Body)
 	}
-	if link, err := url.Parse(got.Header.Get("Location")); err == nil && link.Path != "" {
+	link, err := url.Parse(got.Header.Get("Location"))
+	if err == nil && link.Path != "" {
 		a.values["Location"] = link.Path
 	}
 	return a
@@ -86,7 +87,7 @@ func (a *answer) placeOf(id string) string {
 	ids := a.ids()
 	maps.DeleteFunc(ids, func(_, text string) bool { return text != id })
 	paths := slices.SortedFunc(maps.Keys(ids), func(p, q string) int { return cmp.Or(len(p)-len(q), strings.Compare(p, q)) })
-	return append(paths, "")[0]
+	return cmp.Or(paths...)
 }
 
 // refersTo reports whether the response has the id, in its body or its Location.
@@ -118,8 +119,4 @@ func (a *answer) tag(like string) string {
 		return prefix + `"` + text + `"`
 	}
 	return text
-}
-
-func where(answers []*answer, holds func(*answer) bool) []*answer {
-	return slices.DeleteFunc(slices.Clone(answers), func(a *answer) bool { return !holds(a) })
 }

@@ -45,9 +45,9 @@ func (c *cell) hasFound(flaw wording) bool {
 	})
 }
 
-// follows reports whether the plan has the experiment before this one, on the same write.
-func (c *cell) follows(experiment string) bool {
-	return slices.ContainsFunc(c.earlier(), func(earlier *cell) bool { return earlier.experiment.name == experiment })
+// followsReplay reports whether the plan has that experiment before this one, on the same write.
+func (c *cell) followsReplay() bool {
+	return slices.ContainsFunc(c.earlier(), func(earlier *cell) bool { return earlier.experiment.name == "replay" })
 }
 
 // obstacleTo says why the command need not be run for a cell, or returns nil.
@@ -55,7 +55,7 @@ func (p *Probe) obstacleTo(c *cell) *finding {
 	e := c.experiment
 	switch {
 	case c.had(e.after, Broken):
-		return hidden.because("The experiment %s is broken on this write, so this one could only find the same flaw.", e.after)
+		return hiddenByFlaw.because("The experiment %s is broken on this write, so this one could only find the same flaw.", e.after)
 	case c.subject.Response.Size > proxy.MaxIntercepted:
 		return tooLarge.because("The response to %s has more than 8 MiB.", c.run.Operation)
 	case e.unless != nil:

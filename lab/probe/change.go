@@ -3,6 +3,8 @@ package probe
 import (
 	"cmp"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // A change is a part of a request that can be given other values. The zero value changes nothing.
@@ -25,21 +27,18 @@ func (r request) changes() []change {
 	const most = 3
 	fields := r.bodyFields()
 	body := r.Plain().Body
-	if len(fields) == 0 && isOpaque(r.Header.Get("Content-Type"), body) {
+	if len(fields) == 0 && isUnstructured(r.Header.Get("Content-Type"), body) {
 		return []change{{field{Text: string(body)}, wholeBody}}
 	}
 	all := r.changesOf(fields, bodyField)
 	if len(all) == 0 {
 		all = r.changesOf(queryFields(r.Query), queryField)
 	}
-	return all[:min(len(all), most)]
+	return xslices.AtMost(all, most)
 }
 
-func (r request) changesOf(fields []field, in part) (all []change) {
-	for _, f := range changeable(slices.DeleteFunc(fields, r.isKey)) {
-		all = append(all, change{f, in})
-	}
-	return all
+func (r request) changesOf(fields []field, in part) []change {
+	return xslices.Map(changeable(slices.DeleteFunc(fields, r.isKey)), func(f field) change { return change{f, in} })
 }
 
 // with makes the nth variant of a change. Call it before any other method, since those move the fields.
@@ -48,9 +47,9 @@ func (r request) with(c change, n int) request {
 	switch c.in {
 	case noPart:
 	case bodyField:
-		changed.Body = c.In(changed.Body, c.variant(n))
+		changed.Body = c.writeInto(changed.Body, c.variant(n))
 	case queryField:
-		changed.Query = string(c.In([]byte(r.Query), c.variant(n)))
+		changed.Query = string(c.writeInto([]byte(r.Query), c.variant(n)))
 	case wholeBody:
 		changed.Body = []byte(c.variant(n))
 	}
@@ -61,11 +60,11 @@ func (c change) variant(n int) string {
 	if c.in == wholeBody {
 		return varyContent(c.Text, n)
 	}
-	return c.Variant(n)
+	return c.variantText(n)
 }
 
 // hasManyValues reports whether each copy in a race can have a value of its own.
-func (c change) hasManyValues() bool { return c.in != noPart && !c.IsSwitch() }
+func (c change) hasManyValues() bool { return c.in != noPart && !c.isSwitch() }
 
 func (c change) String() string {
 	switch {

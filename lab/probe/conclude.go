@@ -21,14 +21,14 @@ func (p *Probe) Conclude(report *run.Report) {
 	}
 }
 
-// A ground is a source that has shown a write of the operation to run once.
-type ground struct {
+// A sourceUse is a source that has shown a write of the operation to run once.
+type sourceUse struct {
 	operation string
 	source    source
 }
 
 func (p *Probe) restsOn(w *write, s source) bool {
-	_, found := p.grounds.Load(ground{w.Operation.ID, s})
+	_, found := p.sourceUses.Load(sourceUse{w.Operation.ID, s})
 	return found
 }
 
@@ -72,16 +72,11 @@ func (p *Probe) untested() (sentences []string) {
 
 // unmetNeeds has a sentence for each reason.
 func (p *Probe) unmetNeeds() (sentences []string) {
-	var reasons []string
-	experiments := map[string][]string{}
-	operations := map[string][]string{}
-	for _, need := range p.unmet {
-		reasons = xslices.AddNew(reasons, need.why)
-		experiments[need.why] = xslices.AddNew(experiments[need.why], need.experiment)
-		operations[need.why] = xslices.AddNew(operations[need.why], need.operation)
-	}
+	reasons, needs := xslices.Group(p.unmet, func(need unmetNeed) string { return need.why })
 	for _, why := range reasons {
-		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.", prose.Series(experiments[why]), strings.Join(operations[why], ", "), why))
+		experiments := xslices.Distinct(needs[why], func(need unmetNeed) string { return need.experiment })
+		operations := xslices.Distinct(needs[why], func(need unmetNeed) string { return need.operation })
+		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.", prose.Series(experiments), strings.Join(operations, ", "), why))
 	}
 	return sentences
 }

@@ -60,7 +60,7 @@ func (t *trial) withResponses(c count, successes ...*answer) count {
 	if !c.isTwice() && !isCounted && !t.subject.isEvent() {
 		c = t.byResponses(c, successes)
 	}
-	t.noteGrounds(c)
+	t.noteBasis(c)
 	return c
 }
 
@@ -144,12 +144,12 @@ func (t *trial) compare(a, b *answer, settleDoubt bool) evidence.Answer {
 	return t.baseline.OfCopies(t.journal()).WithControl(a.Seq, b.Seq, control.Seq)
 }
 
-// noteGrounds remembers what a pass would rest on.
-func (t *trial) noteGrounds(c count) {
+// noteBasis remembers what a pass would rest on.
+func (t *trial) noteBasis(c count) {
 	if c.isUnknown() || c.isTwice() {
 		return
 	}
-	note := func(s source) { t.grounds.Store(ground{t.run.Operation, s}, true) }
+	note := func(s source) { t.sourceUses.Store(sourceUse{t.run.Operation, s}, true) }
 	note(cmp.Or(c.source, responses))
 	if c.effects.outgoing.Extent == evidence.Same {
 		note(outgoingWrites)

@@ -3,6 +3,8 @@ package probe
 import (
 	"net/http"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // createRace tries one value after another, for as long as the server creates nothing.
@@ -13,14 +15,15 @@ func createRace(t *trial) (doubt *finding) {
 			variants = append(variants, t.own.with(c, n+1).withFreshKey())
 		}
 		answers := t.together("one of 8 creates at once, each with "+c.String(), variants)
-		if slices.ContainsFunc(answers, (*answer).accepted) {
-			defer t.overwrite(where(answers, (*answer).accepted)[0])
+		winner := xslices.First(answers, (*answer).accepted)
+		if winner != nil {
+			defer t.overwrite(winner)
 			return t.judgeCreates(c, answers)
 		}
 		first := answers[0]
 		switch {
 		case first.unauthentic():
-			return signature(first).on(first)
+			return stoppedBySignature(first).on(first)
 		case first.failed(), first.lostRace():
 			return refused(first)
 		}
@@ -31,7 +34,7 @@ func createRace(t *trial) (doubt *finding) {
 
 func (t *trial) judgeCreates(c change, answers []*answer) *finding {
 	// A copy of what is there already may succeed (RFC 9110 §13.1.1), but it cannot create.
-	winners := where(answers, func(a *answer) bool { return a.is(http.StatusCreated) || a.accepted() && c.hasManyValues() })
+	winners := xslices.Where(answers, func(a *answer) bool { return a.is(http.StatusCreated) || a.accepted() && c.hasManyValues() })
 	last := answers[len(answers)-1]
 	switch {
 	case len(winners) > 1:

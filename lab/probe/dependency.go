@@ -12,8 +12,8 @@ import (
 
 // This file has the experiments in which an outgoing write goes wrong, and the request is then retried with its key.
 
-// A mishap is what became of the first attempt.
-type mishap struct {
+// A failedAttempt is the first one, in which an outgoing write went wrong.
+type failedAttempt struct {
 	window *window
 	first  *answer
 	// story is a sentence on what went wrong.
@@ -43,8 +43,8 @@ func dependencyLost(t *trial) *finding {
 
 // duringOutage sends the command's request, and ends the outage once the service has answered. It returns nil if the
 // outgoing write did not come.
-func (t *trial) duringOutage(kind fault.Kind) *mishap {
-	m := &mishap{window: t.watch()}
+func (t *trial) duringOutage(kind fault.Kind) *failedAttempt {
+	m := &failedAttempt{window: t.watch()}
 	id := t.arm(kind)
 	defer t.disarm(id)
 	m.first = t.sendOnce("the command's request, while an outgoing write fails", t.own, 0)
@@ -60,7 +60,7 @@ func (t *trial) duringOutage(kind fault.Kind) *mishap {
 }
 
 func crash(t *trial) *finding {
-	m := &mishap{window: t.watch()}
+	m := &failedAttempt{window: t.watch()}
 	id := t.arm(fault.Crash)
 	defer t.disarm(id)
 
@@ -113,7 +113,7 @@ func (t *trial) callNeverCame() *finding {
 }
 
 // retryAfter retries the request, as its sender would, and judges all that was done for both attempts.
-func (t *trial) retryAfter(m *mishap) *finding {
+func (t *trial) retryAfter(m *failedAttempt) *finding {
 	retry := t.retry(func(a *answer) bool { return a.saysLater() || a.failed() })
 	seen := t.await(m.window, evidence.Footprint{}, t.settleTime()) // after a failure, a queue may take the work up again
 	report := func(w wording, what string, args ...any) *finding {
@@ -127,14 +127,14 @@ func (t *trial) retryAfter(m *mishap) *finding {
 	case retry.accepted() && !m.first.accepted() && m.isCertain && seen.outgoing.Extent == evidence.Nothing:
 		return report(skipsWork, "Its retry, #%d, succeeded. %s", retry.Seq, seen.outgoing.Why)
 	case retry.accepted(), t.subject.isEvent() && seen.outgoing.Extent == evidence.Same:
-		t.noteGrounds(count{effects: seen}.with(evidence.Once, outgoingWrites, seen.outgoing))
+		t.noteBasis(count{effects: seen}.with(evidence.Once, outgoingWrites, seen.outgoing))
 		return nil
 	case t.mayBeForSignature(retry):
-		return signature(retry).on(m.first, retry)
+		return stoppedBySignature(retry).on(m.first, retry)
 	}
 	verdict := t.causeOfRefusal(m, retry)
-	if verdict == hidden {
-		return hidden.because("The experiment dependency-down shows that the key stays blocked, so no retry can run.")
+	if verdict == hiddenByFlaw {
+		return hiddenByFlaw.because("The experiment dependency-down shows that the key stays blocked, so no retry can run.")
 	}
 	return report(verdict, "The probe retried it for up to %s. The last retry, #%d, got %s.", t.options.Patience, retry.Seq, retry)
 }
@@ -150,7 +150,7 @@ func (t *trial) causeOfSurplus(from source) wording {
 	return worksAgain
 }
 
-func (t *trial) causeOfRefusal(m *mishap, retry *answer) wording {
+func (t *trial) causeOfRefusal(m *failedAttempt, retry *answer) wording {
 	isStored := !t.subject.isEvent() && retry.Status != 0 && retry.Status == m.first.Status
 	switch {
 	case !t.subject.isEvent() && !retry.saysInProgress() && !t.stillBlocked(retry):
@@ -160,7 +160,7 @@ func (t *trial) causeOfRefusal(m *mishap, retry *answer) wording {
 	case m.isCertain:
 		return blockedByFailure
 	case t.hasFound(blockedByFailure):
-		return hidden
+		return hiddenByFlaw
 	}
 	return blockedForNow
 }

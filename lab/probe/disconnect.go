@@ -69,10 +69,9 @@ func (t *trial) unseenAfterHangUp(lost, retry *answer, c count) *finding {
 	if t.own.Method == http.MethodPatch && t.had("replay", Held) && !t.subject.replays.Load() {
 		return nil // its repeat was harmless
 	}
-	doubt := secondRunUnseen.because("The probe hung up on request #%d, and its retry, #%d, succeeded. So the key is not blocked, "+
-		"but both may have run.", lost.Seq, retry.Seq).on(lost, retry).shownBy(c)
-	doubt.Offers = []run.Offer{observeOffer}
-	return doubt
+	return secondRunUnseen.because("The probe hung up on request #%d, and its retry, #%d, succeeded. So the key is not blocked, "+
+		"but both may have run.", lost.Seq, retry.Seq).on(lost, retry).shownBy(c).
+		offering(observeOffer)
 }
 
 func (t *trial) retryRefused(w *window, lost, retry *answer) *finding {
@@ -81,7 +80,7 @@ func (t *trial) retryRefused(w *window, lost, retry *answer) *finding {
 	case t.isRefusedAsDone(retry):
 		return nil
 	case t.mayBeForSignature(retry):
-		return signature(retry).on(lost, retry)
+		return stoppedBySignature(retry).on(lost, retry)
 	case retry.busy() && 2*t.subject.took() > patience:
 		return tooSlow.because("The write takes %s, so it may still have been running when #%d got %s.",
 			run.Round(t.subject.took()), retry.Seq, retry).on(lost, retry)

@@ -15,9 +15,9 @@ func unsure(title, fix string) wording {
 const sameEveryRun = "Make the command work in every run: use new names, or empty the server with --setup."
 
 var (
-	hidden = unsure("another flaw hides what the experiment looks for",
+	hiddenByFlaw = unsure("another flaw hides what the experiment looks for",
 		"Fix that flaw, and probe again.")
-	alone = unsure("there is no second write to try the key on",
+	noSecondWrite = unsure("there is no second write to try the key on",
 		"Let the command make two different writes, each with a key.")
 	oneUser = unsure("there is no other user",
 		"Give a second user's credential, as in --other-user 'Authorization: Bearer TOKEN'.")
@@ -84,13 +84,12 @@ func idempotentOffer(w *write) run.Offer {
 
 // uncounted is for two successes of which nothing shows whether they ran once or twice.
 func (t *trial) uncounted(c count, a, b *answer) *finding {
-	doubt := namesNothing.because("Requests #%d and #%d had one key.", a.Seq, b.Seq).on(a, b).shownBy(c)
 	id := run.Offer{Flags: "--id body:PATH", If: "the response names what was made, at that dotted path"}
 	if c.Hint != "" {
 		id = run.Offer{Flags: "--id " + shellescape.Quote(run.EscapeCommas(c.Hint)), If: "the response names there what was made"}
 	}
-	doubt.Offers = []run.Offer{observeOffer, id, idempotentOffer(t.subject)}
-	return doubt
+	return namesNothing.because("Requests #%d and #%d had one key.", a.Seq, b.Seq).on(a, b).shownBy(c).
+		offering(observeOffer, id, idempotentOffer(t.subject))
 }
 
 func indistinct(first, borrowed *answer) *finding {
@@ -105,7 +104,7 @@ func unwell(a *answer) *finding {
 	return serverUnwell.because("Request #%d got %s, and nothing shows that its key or its tag was the reason.", a.Seq, a)
 }
 
-func signature(a *answer) *finding {
+func stoppedBySignature(a *answer) *finding {
 	return notRepeatable.because("Request #%d got %s. A signature or a one-time token may have stopped it before its key or its tag was read.", a.Seq, a)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
@@ -30,15 +31,15 @@ func eventOf(w *proxy.Write, isWebhook bool) *event {
 		return nil
 	}
 	header := w.Request.Header
-	inHeader := slices.IndexFunc(eventIDHeaders, func(name string) bool { return header.Get(name) != "" })
-	if inHeader < 0 && !isWebhook {
+	idHeader := xslices.First(eventIDHeaders, func(name string) bool { return header.Get(name) != "" })
+	if idHeader == "" && !isWebhook {
 		return nil
 	}
 	body, _ := content.Parse(header.Get("Content-Type"), w.Request.Plain().Body) // the start of a document is enough
 	e := &event{delivery: w}
 	switch {
-	case inHeader >= 0:
-		e.idName = eventIDHeaders[inHeader]
+	case idHeader != "":
+		e.idName = idHeader
 		e.id = header.Get(e.idName)
 	case w.Key != "":
 		e.idName = w.Operation.KeyName
@@ -79,11 +80,7 @@ func (t *trial) eventsSoFar() []*event {
 
 // eventAt returns the event that first came in the request with this seq, or nil.
 func (t *trial) eventAt(seq int64) *event {
-	at := slices.IndexFunc(t.events, func(e *event) bool { return e.delivery.Seq() == seq })
-	if at < 0 {
-		return nil
-	}
-	return t.events[at]
+	return xslices.First(t.events, func(e *event) bool { return e.delivery.Seq() == seq })
 }
 
 func (t *trial) hasEvent(id string) bool {

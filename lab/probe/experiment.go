@@ -1,6 +1,9 @@
 package probe
 
-import "github.com/onceplane/onceplane/lab/run"
+import (
+	"github.com/onceplane/onceplane/internal/xslices"
+	"github.com/onceplane/onceplane/lab/run"
+)
 
 // copies is how many requests a race has.
 const copies = 8
@@ -111,12 +114,7 @@ func experiments() []*experiment {
 }
 
 // Experiments returns their names and stories.
-func Experiments() (all []run.Scenario) {
-	for _, e := range experiments() {
-		all = append(all, e.scenario())
-	}
-	return all
-}
+func Experiments() []run.Scenario { return xslices.Map(experiments(), (*experiment).scenario) }
 
 func (e *experiment) scenario() run.Scenario { return run.Scenario{Name: e.name, Story: e.story} }
 

@@ -15,8 +15,8 @@ type field struct {
 	node       *content.Node
 }
 
-// In returns a copy of the body from which the field was read, with the text as its value.
-func (f field) In(body []byte, text string) []byte { return f.node.Replace(body, text) }
+// writeInto returns a copy of the body from which the field was read, with the text as its value.
+func (f field) writeInto(body []byte, text string) []byte { return f.node.Replace(body, text) }
 
 // bodyFields reads as far as the body is well formed.
 func bodyFields(contentType string, body []byte) []field {
@@ -24,8 +24,8 @@ func bodyFields(contentType string, body []byte) []field {
 	return fieldsOf(root)
 }
 
-// isOpaque reports whether a body has content, in no format that has fields.
-func isOpaque(contentType string, body []byte) bool {
+// isUnstructured reports whether a body has content, in no format that has fields.
+func isUnstructured(contentType string, body []byte) bool {
 	root, _ := content.Parse(contentType, body)
 	return len(body) > 0 && root.Kind == content.Text
 }
@@ -44,7 +44,8 @@ func fieldsOf(root *content.Node) []field {
 			path = strings.TrimSuffix(strings.ReplaceAll(path, ".0.", "."), ".0")
 		}
 		f := field{Path: path, Text: leaf.Value, node: leaf}
-		if name := lastName.FindStringSubmatch(path); name != nil {
+		name := lastName.FindStringSubmatch(path)
+		if name != nil {
 			f.Name = name[1]
 		}
 		all = append(all, f)

@@ -40,6 +40,12 @@ func (f *finding) shownBy(c count) *finding {
 	return f
 }
 
+// offering adds the flags that would settle a doubt.
+func (f *finding) offering(offers ...run.Offer) *finding {
+	f.Offers = offers
+	return f
+}
+
 func (f *finding) add(seq int64) {
 	at, isKnown := slices.BinarySearch(f.Requests, seq)
 	if !isKnown {

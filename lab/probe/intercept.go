@@ -132,5 +132,5 @@ func (t *trial) takeOver(a arrival) {
 func (t *trial) conclude(found *finding) {
 	t.made = true
 	t.found = found
-	t.restOfRun = t.mark()
+	t.restOfRun = t.openWindow()
 }

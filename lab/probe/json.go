@@ -42,15 +42,15 @@ type jsonFinding struct {
 }
 
 type jsonExchange struct {
-	Seq     int64  `json:"seq"`
-	Sent    string `json:"sent"`
-	Method  string `json:"method"`
-	Path    string `json:"path"`
-	Key     string `json:"key,omitempty"`
-	IfMatch string `json:"if_match,omitempty"`
-	Status  int    `json:"status,omitempty"`
-	Named   string `json:"named,omitempty"`
-	ETag    string `json:"etag,omitempty"`
+	Seq        int64  `json:"seq"`
+	Sent       string `json:"sent"`
+	Method     string `json:"method"`
+	Path       string `json:"path"`
+	Key        string `json:"key,omitempty"`
+	IfMatch    string `json:"if_match,omitempty"`
+	Status     int    `json:"status,omitempty"`
+	ReturnedID string `json:"named,omitempty"`
+	ETag       string `json:"etag,omitempty"`
 }
 
 func (p *Probe) jsonReport(report *run.Report) jsonReport {
@@ -116,15 +116,15 @@ func newJSONFinding(r *run.Run, problem *run.Problem) jsonFinding {
 	for _, seq := range problem.Requests {
 		e := r.Entry(seq)
 		f.Exchanges = append(f.Exchanges, jsonExchange{
-			Seq:     seq,
-			Sent:    r.Sent[seq],
-			Method:  e.Method,
-			Path:    e.Path,
-			Key:     e.Key,
-			IfMatch: e.IfMatch,
-			Status:  e.SentStatus,
-			Named:   e.ReturnedID,
-			ETag:    e.Response.Get("Etag"),
+			Seq:        seq,
+			Sent:       r.Sent[seq],
+			Method:     e.Method,
+			Path:       e.Path,
+			Key:        e.Key,
+			IfMatch:    e.IfMatch,
+			Status:     e.SentStatus,
+			ReturnedID: e.ReturnedID,
+			ETag:       e.Response.Get("Etag"),
 		})
 	}
 	return f

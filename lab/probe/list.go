@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 )
 
@@ -85,11 +86,11 @@ func (t *trial) added(before, after, made *answer) (n int) {
 	}
 	fresh := t.newItems(before, after)
 	// An item that differs from the request, where another agrees with it, is someone else's.
-	asked := slices.DeleteFunc(made.to.allFields(), func(f field) bool {
-		return !slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
+	asked := xslices.Where(made.to.allFields(), func(f field) bool {
+		return slices.ContainsFunc(fresh, func(it item) bool { return it.has(f) })
 	})
 	for _, it := range fresh {
-		if !it.isAbandoned() && !slices.ContainsFunc(asked, func(f field) bool { return !it.has(f) }) {
+		if !it.isAbandoned() && xslices.All(asked, it.has) {
 			n++
 		}
 	}

@@ -38,7 +38,7 @@ func measureWrite(t *trial) *finding {
 	at := slices.Index(t.writes, t.subject)
 	alone.earlier, _ = t.measureWorkOf(t.writes[:at], t.wholeRun)
 
-	w := t.mark()
+	w := t.openWindow()
 	if !t.first().accepted() {
 		return nil
 	}

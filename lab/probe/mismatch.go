@@ -33,7 +33,7 @@ func mismatch(t *trial) *finding {
 		case isForKey(second, control), aboutKey.Match(second.Body) && !aboutKey.Match(control.Body):
 			return nil
 		case second.unauthentic():
-			return signature(second).on(first, second)
+			return stoppedBySignature(second).on(first, second)
 		}
 		doubt = changeRefused(second, c).on(first, second)
 	}

@@ -17,7 +17,7 @@ func nothingFollows(_ *Probe, w *write) *finding {
 	if w.next != nil {
 		return nil
 	}
-	return alone.because("No write of another operation follows %s.", w.Operation.ID)
+	return noSecondWrite.because("No write of another operation follows %s.", w.Operation.ID)
 }
 
 func sendFirst(t *trial) { t.earlier = t.first() }
@@ -28,7 +28,7 @@ func otherOperation(t *trial) *finding {
 	case !first.accepted():
 		return refused(first)
 	case t.own.key == "" && first.to.Header.Get(first.to.keyName) == "":
-		return alone.because("The next write, %s, has no key, so the probe does not know where one would go.", t.taken.Operation.ID)
+		return noSecondWrite.because("The next write, %s, has no key, so the probe does not know where one would go.", t.taken.Operation.ID)
 	}
 	borrowed := t.send("the next write, with the key of the first", t.own.withKeyOf(first.to))
 	if !borrowed.accepted() {
@@ -64,7 +64,7 @@ func (t *trial) borrowedKeyRefused(first, borrowed *answer) *finding {
 	own := t.first()
 	switch {
 	case borrowed.unauthentic():
-		return signature(borrowed).on(first, borrowed)
+		return stoppedBySignature(borrowed).on(first, borrowed)
 	case !own.accepted():
 		return refused(own)
 	case borrowed.failed():

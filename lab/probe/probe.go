@@ -42,8 +42,8 @@ type Probe struct {
 	trials atomic.Int64
 	// keyOwners has the number of the trial that first sent each key, and usedIDs each [returnedID] of the trials that are over.
 	keyOwners, usedIDs sync.Map
-	// grounds has each [ground] on which a write was held to have run once.
-	grounds sync.Map
+	// sourceUses has each [sourceUse] on which a write was held to have run once.
+	sourceUses sync.Map
 	// knowsOtherUser is set once the server has accepted a request of theirs.
 	knowsOtherUser atomic.Bool
 }
@@ -57,7 +57,8 @@ func New(options Options) (_ *Probe, err error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	if p.otherUser, err = parseOtherUser(options.OtherUser); err != nil {
+	p.otherUser, err = parseOtherUser(options.OtherUser)
+	if err != nil {
 		return nil, err
 	}
 	if err := p.Profile().Validate(options.Experiments); err != nil {

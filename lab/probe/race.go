@@ -3,6 +3,8 @@ package probe
 import (
 	"net/http"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 const eightAtOnce = "Eight copies of one request came at once, with one key."
@@ -22,8 +24,8 @@ func (t *trial) sendCopies() []*answer {
 func raceOnce(t *trial) *finding {
 	w := t.watch()
 	answers := t.sendCopies()
-	successes := mostTelling(where(answers, (*answer).accepted))
-	failed := where(answers, (*answer).failed)
+	successes := mostTelling(xslices.Where(answers, (*answer).accepted))
+	failed := xslices.Where(answers, (*answer).failed)
 	if len(successes) == 0 {
 		alone := t.first()
 		if !alone.accepted() || len(failed) == 0 {
@@ -35,7 +37,7 @@ func raceOnce(t *trial) *finding {
 	t.reply = winner
 
 	c := t.howOften(w, successes...)
-	serverErrors := where(failed, func(a *answer) bool { return a.Status != 0 })
+	serverErrors := xslices.Where(failed, func(a *answer) bool { return a.Status != 0 })
 	switch {
 	case c.isTwice():
 		return bothRan.because(eightAtOnce).on(winner).shownBy(c)
@@ -58,7 +60,7 @@ func mostTelling(successes []*answer) []*answer {
 	hasID := func(a *answer) bool { return a.ReturnedID != "" }
 	for _, isTelling := range []func(*answer) bool{isFinal, hasID} {
 		if slices.ContainsFunc(successes, isTelling) {
-			successes = where(successes, isTelling)
+			successes = xslices.Where(successes, isTelling)
 		}
 	}
 	return successes
@@ -66,17 +68,17 @@ func mostTelling(successes []*answer) []*answer {
 
 // keyOutlastsRace makes sure that it was the key that kept the other copies out, and that it still does.
 func (t *trial) keyOutlastsRace(winner *answer, answers []*answer, during count) *finding {
-	turnedAway := where(answers, (*answer).unauthentic)
+	turnedAway := xslices.Where(answers, (*answer).unauthentic)
 	if len(turnedAway) == len(answers)-1 {
-		return signature(turnedAway[0]).on(winner, turnedAway[0])
+		return stoppedBySignature(turnedAway[0]).on(winner, turnedAway[0])
 	}
-	w := t.mark()
+	w := t.openWindow()
 	again := t.persist("the same request, after the race", t.own, (*answer).busy)
 	switch {
 	case t.isRefusedAsDone(again):
 		return nil
 	case !again.accepted() && t.mayBeForSignature(again):
-		return signature(again).on(winner, again)
+		return stoppedBySignature(again).on(winner, again)
 	case !again.accepted():
 		return notReplayed.because("Request #%d repeated one that had succeeded, and got %s.", again.Seq, again).on(winner, again)
 	}

@@ -3,8 +3,8 @@ package probe
 import (
 	"cmp"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
-	"github.com/onceplane/onceplane/lab/run"
 )
 
 // This file has replay, race and disconnect for a webhook's receiver. Its responses only acknowledge, so only its
@@ -18,9 +18,8 @@ func eventIsUnseen(p *Probe, w *write) *finding {
 	if p.options.Observe != "" {
 		why = "The observer showed nothing of this event."
 	}
-	doubt := onlyAcknowledged.because("A receiver's response does not show how often an event was handled. %s", why)
-	doubt.Offers = []run.Offer{observeOffer, idempotentOffer(w)}
-	return doubt
+	return onlyAcknowledged.because("A receiver's response does not show how often an event was handled. %s", why).
+		offering(observeOffer, idempotentOffer(w))
 }
 
 // deliver sends an event again for as long as the receiver asks for that.
@@ -41,7 +40,7 @@ func replayEvent(t *trial) *finding {
 	case c.isTwice():
 		return handlesAgain.because("Request #%d delivered the event of #%d again.", second.Seq, first.Seq).on(first, second).shownBy(c)
 	case second.unauthentic():
-		return signature(second).on(first, second)
+		return stoppedBySignature(second).on(first, second)
 	case c.isUnknown():
 		return t.fellShort(c, first, second)
 	}
@@ -59,7 +58,7 @@ func (t *trial) replayAfterLast(first *answer) *finding {
 	}
 	for _, e := range t.eventsLikeSubject() {
 		t.nextRound()
-		w := t.mark()
+		w := t.openWindow()
 		t.taken = e.delivery
 		again := t.sendOnce("an earlier event again, after the last", e.request(), t.limit())
 		from, work := t.awaitAnyWork(w).atLeast(evidence.Less)
@@ -89,8 +88,8 @@ func (t *trial) eventsLikeSubject() (events []*event) {
 func raceEvent(t *trial) *finding {
 	w := t.watch()
 	answers := t.sendCopies()
-	successes := where(answers, (*answer).accepted)
-	turnedAway := where(answers, (*answer).unauthentic)
+	successes := xslices.Where(answers, (*answer).accepted)
+	turnedAway := xslices.Where(answers, (*answer).unauthentic)
 	if len(successes) < copies {
 		successes = append(successes, t.deliver("the event again, since a copy was refused", t.own))
 	}
@@ -102,9 +101,9 @@ func raceEvent(t *trial) *finding {
 	c := t.howOften(w, winner)
 	switch {
 	case c.isTwice():
-		return bothHandled.because("Eight copies of one event came at once.").on(successes[:min(len(successes), 2)]...).shownBy(c)
+		return bothHandled.because("Eight copies of one event came at once.").on(xslices.AtMost(successes, 2)...).shownBy(c)
 	case len(turnedAway) == copies-1:
-		return signature(turnedAway[0]).on(winner, turnedAway[0])
+		return stoppedBySignature(turnedAway[0]).on(winner, turnedAway[0])
 	case c.isUnknown():
 		return t.fellShort(c, winner)
 	}
@@ -120,7 +119,7 @@ func disconnectEvent(t *trial) *finding {
 	case c.isTwice():
 		return hungUp(runsAfterHangUp, lost, retry).shownBy(c)
 	case retry.unauthentic():
-		return signature(retry).on(lost, retry)
+		return stoppedBySignature(retry).on(lost, retry)
 	case !c.isUnknown():
 		return nil
 	case !c.effects.areAbsent():

@@ -1,8 +1,7 @@
 package probe
 
 import (
-	"slices"
-
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 	"github.com/onceplane/onceplane/lab/run"
@@ -54,9 +53,8 @@ func (t *trial) compareEndState(delivered []*answer) *finding {
 		return neverCame.because("This time the command stopped before its last write, so the state cannot be compared.")
 	}
 	if !t.subject.firstOfKind.alone.own.IsObserved() {
-		doubt := onlyAcknowledged.because("The observer showed nothing of the event that was held back.").on(delivered...)
-		doubt.Offers = []run.Offer{observeOffer}
-		return doubt
+		return onlyAcknowledged.because("The observer showed nothing of the event that was held back.").on(delivered...).
+			offering(observeOffer)
 	}
 	differences := t.differencesFromCleanRun()
 	if len(differences) > 0 {
@@ -64,7 +62,7 @@ func (t *trial) compareEndState(delivered []*answer) *finding {
 		differences = t.differencesFromCleanRun()
 	}
 	if len(differences) == 0 {
-		t.grounds.Store(ground{t.run.Operation, theObserver}, true)
+		t.sourceUses.Store(sourceUse{t.run.Operation, theObserver}, true)
 		return nil
 	}
 	early := delivered[0]
@@ -82,5 +80,5 @@ func (t *trial) differencesFromCleanRun() []evidence.Difference {
 func (t *trial) madeEveryWrite() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return !slices.ContainsFunc(t.writes, func(w *write) bool { return t.counts[w.Operation.ID] < w.occurrence })
+	return xslices.All(t.writes, func(w *write) bool { return t.counts[w.Operation.ID] >= w.occurrence })
 }

@@ -42,7 +42,7 @@ func (t *trial) replayFailed(first, second *answer) *finding {
 	case t.isRefusedAsDone(second):
 		return repeatRefused.because("Request #%d got %s, and #%d, with the same key, got %s.", first.Seq, first, second.Seq, second).on(first, second)
 	case t.mayBeForSignature(second):
-		return signature(second).on(first, second)
+		return stoppedBySignature(second).on(first, second)
 	case second.Status < http.StatusBadRequest && !second.failed():
 		return pointsToFirst.because("Request #%d got %s. That is no replay of #%d, but it may tell a client all that it needs.",
 			second.Seq, second, first.Seq).on(first, second)
@@ -65,7 +65,7 @@ func (t *trial) takesAnother() bool {
 // blameRightCause keeps an experiment that is made without replay from blaming its own cause where the server ignores keys.
 func (t *trial) blameRightCause(found *finding) *finding {
 	e := t.experiment
-	if !found.broken() || e.after != "replay" || e.partner != nil || t.subject.isEvent() || t.follows("replay") {
+	if !found.broken() || e.after != "replay" || e.partner != nil || t.subject.isEvent() || t.followsReplay() {
 		return found
 	}
 	const note = "the command's request again"

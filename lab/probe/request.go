@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
@@ -38,13 +39,13 @@ func (r request) isKey(f field) bool {
 func (r request) withKey(key string) request {
 	changed := r.clone()
 	changed.key = key
-	query := queryFields(r.Query)
-	if slices.ContainsFunc(query, r.isKey) {
-		changed.Query = string(query[slices.IndexFunc(query, r.isKey)].In([]byte(r.Query), key))
+	inQuery := xslices.First(queryFields(r.Query), r.isKey)
+	if inQuery.node != nil {
+		changed.Query = string(inQuery.writeInto([]byte(r.Query), key))
 	}
-	body := r.bodyFields()
-	if slices.ContainsFunc(body, r.isKey) {
-		changed.Body = body[slices.IndexFunc(body, r.isKey)].In(changed.Body, key)
+	inBody := xslices.First(r.bodyFields(), r.isKey)
+	if inBody.node != nil {
+		changed.Body = inBody.writeInto(changed.Body, key)
 	}
 	if r.keyName == infer.LastSegment {
 		changed.Path = path.Join(path.Dir(strings.TrimSuffix(r.Path, "/")), url.PathEscape(key))

@@ -12,7 +12,7 @@ func restart(t *trial) *finding {
 		t.control() // if the service counts its ids from 1 again, a second run now cannot get the first one's
 	}
 
-	w = t.mark()
+	w = t.openWindow()
 	again := t.persist("the same request, after the service was started again", t.own, (*answer).busy)
 	c := t.howOftenAgain(w, before, first, again)
 	switch {

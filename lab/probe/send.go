@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/proxy"
 )
@@ -118,7 +119,7 @@ func (t *trial) controlOf(r request) *answer {
 	if t.controls[r] != nil {
 		return t.controls[r]
 	}
-	w := t.mark()
+	w := t.openWindow()
 	t.controls[r] = t.send(underFreshKey, r.withFreshKey())
 	if t.controls[r].accepted() {
 		t.awaitWork(w)
@@ -130,10 +131,7 @@ func (t *trial) controlOf(r request) *answer {
 func (t *trial) together(note string, requests []request) (answers []*answer) {
 	ctx, cancel := t.context(len(requests))
 	defer cancel()
-	var plain []*proxy.Request
-	for _, r := range requests {
-		plain = append(plain, r.Request)
-	}
+	plain := xslices.Map(requests, func(r request) *proxy.Request { return r.Request })
 	for i, got := range t.taken.Together(ctx, t.experiment.name, plain) {
 		answers = append(answers, t.record(note, requests[i], got))
 	}

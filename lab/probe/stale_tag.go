@@ -44,7 +44,7 @@ func (r *resource) tryOldTag(first *answer) (doubt *finding) {
 				continue
 			}
 		case stale.unauthentic():
-			doubt = signature(stale).on(first, stale)
+			doubt = stoppedBySignature(stale).on(first, stale)
 		case r.takesWithCurrentTag(stale, c):
 			return nil
 		default:

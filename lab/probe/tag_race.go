@@ -3,6 +3,8 @@ package probe
 import (
 	"net/http"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // tagRace tries one value after another until the server takes a change, and then repeats the race with that.
@@ -53,8 +55,8 @@ func (r *resource) raceChanges(c change, state *answer) raceOfChanges {
 	variants := r.variants(c, state)
 	race := raceOfChanges{change: c, late: variants[copies], sawBefore: state.accepted()}
 	race.answers = r.together("one of 8 at once, each with "+c.String(), variants[:copies])
-	accepted := where(race.answers, (*answer).accepted)
-	race.winners = where(accepted, func(a *answer) bool { return a.tag(r.tag) != r.tag })
+	accepted := xslices.Where(race.answers, (*answer).accepted)
+	race.winners = xslices.Where(accepted, func(a *answer) bool { return a.tag(r.tag) != r.tag })
 	if len(accepted) > 0 {
 		r.reply = accepted[0]
 		r.isDisturbed = true
@@ -77,8 +79,8 @@ func (r *resource) variants(c change, state *answer) (all []request) {
 func (r *resource) judgeRace(race raceOfChanges) *finding {
 	first := race.answers[0]
 	last := race.answers[len(race.answers)-1]
-	failed := where(race.answers, (*answer).failed)
-	keptOut := where(race.answers, (*answer).lostRace)
+	failed := xslices.Where(race.answers, (*answer).failed)
+	keptOut := xslices.Where(race.answers, (*answer).lostRace)
 	switch {
 	case len(race.winners) > 1:
 		return r.judgeWinners(race)
@@ -87,7 +89,7 @@ func (r *resource) judgeRace(race raceOfChanges) *finding {
 	case len(race.winners) == 1 && len(keptOut) > 0:
 		return nil
 	case first.unauthentic():
-		return signature(first).on(first)
+		return stoppedBySignature(first).on(first)
 	case len(race.winners) == 0 && first.accepted():
 		return tagStands.because("Request #%d was accepted, but left the tag as it was.", first.Seq).on(first)
 	}

@@ -93,7 +93,7 @@ func (p *Probe) makeTrial(ctx context.Context, c *cell, round int) (*trial, erro
 
 // openWholeRun hands the window over through the lock that each write takes on arrival.
 func (t *trial) openWholeRun() {
-	opened := t.mark()
+	opened := t.openWindow()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.wholeRun = opened

@@ -23,7 +23,7 @@ func TestTheSafestValueChangesAndNoOtherByte(t *testing.T) {
 		all := changeable(bodyFields(c.contentType, []byte(c.body)))
 
 		require.NotEmpty(t, all, c.body)
-		assert.Equal(t, c.want, string(all[0].In([]byte(c.body), all[0].Variant(1))))
+		assert.Equal(t, c.want, string(all[0].writeInto([]byte(c.body), all[0].variantText(1))))
 	}
 }
 
@@ -31,7 +31,7 @@ func TestVariantsDifferFromEachOther(t *testing.T) {
 	for _, text := range []string{"", "z", "Ann", "0", "-1.5", "007", "1e3", "日本"} {
 		seen := map[string]bool{text: true}
 		for n := 1; n <= 25; n++ {
-			seen[field{Text: text}.Variant(n)] = true
+			seen[field{Text: text}.variantText(n)] = true
 		}
 		assert.Len(t, seen, 26, text)
 	}

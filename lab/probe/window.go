@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/evidence"
 	"github.com/onceplane/onceplane/lab/evidence/observer"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -31,21 +32,19 @@ func (t *trial) watch() *window {
 	if !t.wrote && !isFirstWrite {
 		t.awaitQuiet(t.wholeRun, t.subject.alone.earlier, t.briefQuiet())
 	}
-	w := t.mark()
+	w := t.openWindow()
 	w.list = t.list("the collection, before")
 	return w
 }
 
-// mark opens a window at once.
-func (t *trial) mark() *window {
+// openWindow waits for nothing.
+func (t *trial) openWindow() *window {
 	w := &window{}
 	if !t.watchesEffects() {
 		return w
 	}
 	w.output = t.observe()
-	for _, e := range t.journal() {
-		w.seq = e.Seq
-	}
+	w.seq = xslices.Last(t.journal()).Seq
 	return w
 }
 
@@ -78,7 +77,7 @@ func (t *trial) awaitQuiet(w *window, expected evidence.Footprint, quiet time.Du
 	}
 	began := time.Now()
 	longest := t.options.Patience + 2*t.settleTime() // a server may never be quiet
-	last := t.mark()
+	last := t.openWindow()
 	for {
 		seen := t.footprint(w, last)
 		wait := quiet
@@ -89,7 +88,7 @@ func (t *trial) awaitQuiet(w *window, expected evidence.Footprint, quiet time.Du
 		if left <= 0 || t.err != nil || !t.sleep(min(left, briefPause)) {
 			return seen, lag
 		}
-		now := t.mark()
+		now := t.openWindow()
 		if t.calledSince(last) || t.isCalling() || t.footprint(last, now).IsObserved() {
 			lag = time.Since(began)
 		}
@@ -153,34 +152,4 @@ func (t *trial) awaitRestOfRun() {
 	case t.worksLate:
 		t.awaitQuiet(t.wholeRun, evidence.Footprint{}, t.settleTime())
 	}
-}
-
-// effects compare what happened in a window with what one request does.
-type effects struct{ observed, outgoing evidence.Comparison }
-
-// atLeast returns the source that shows so much of the work, and what it shows. The source is "" if none does.
-func (e effects) atLeast(extent evidence.Extent) (source, evidence.Comparison) {
-	switch {
-	case e.outgoing.Extent >= extent:
-		return outgoingWrites, e.outgoing
-	case e.observed.Extent >= extent:
-		return theObserver, e.observed
-	}
-	return "", evidence.Comparison{}
-}
-
-// areAbsent reports whether one request's work can be seen, and none of it was done.
-func (e effects) areAbsent() bool {
-	return max(e.observed.Extent, e.outgoing.Extent) == evidence.Nothing
-}
-
-// shortfall is a sentence on what is missing, or "".
-func (e effects) shortfall() string {
-	switch {
-	case e.outgoing.IsShort():
-		return e.outgoing.Why
-	case e.observed.IsShort():
-		return e.observed.Why
-	}
-	return ""
 }

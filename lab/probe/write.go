@@ -2,7 +2,6 @@ package probe
 
 import (
 	"net/http"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -74,8 +73,8 @@ func writesOf(clean *trial) (all []*write) {
 	for i, w := range all {
 		w.among = made[w.Operation.ID]
 		w.next = nextOperation(w, all[i+1:])
-		w.nextEvent = firstWrite(all[i+1:], (*write).isEvent)
-		w.firstOfKind = firstWrite(all, w.isOfKind)
+		w.nextEvent = xslices.First(all[i+1:], (*write).isEvent)
+		w.firstOfKind = xslices.First(all, w.isOfKind)
 	}
 	return all
 }
@@ -88,28 +87,10 @@ func nextOperation(w *write, later []*write) *write {
 	isOther := func(other *write) bool {
 		return other.Operation.API == w.Operation.API && other.Operation.ID != w.Operation.ID && !other.isEvent()
 	}
-	next := firstWrite(later, func(other *write) bool { return isOther(other) && other.keyed() })
-	if next != nil {
-		return next
-	}
-	return firstWrite(later, isOther)
-}
-
-// firstWrite returns nil if there is none.
-func firstWrite(writes []*write, holds func(*write) bool) *write {
-	at := slices.IndexFunc(writes, holds)
-	if at < 0 {
-		return nil
-	}
-	return writes[at]
+	return xslices.First(later, func(other *write) bool { return isOther(other) && other.keyed() }, isOther)
 }
 
 // operationsOf names those of some writes, each once.
-func operationsOf(writes []*write, holds func(*write) bool) (names []string) {
-	for _, w := range writes {
-		if holds(w) {
-			names = xslices.AddNew(names, w.Operation.ID)
-		}
-	}
-	return names
+func operationsOf(writes []*write, holds func(*write) bool) []string {
+	return xslices.Distinct(xslices.Where(writes, holds), func(w *write) string { return w.Operation.ID })
 }

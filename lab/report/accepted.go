@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/onceplane/onceplane/internal/prose"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
@@ -35,9 +36,7 @@ func acceptances(report *run.Report) (all []*acceptance) {
 			if a.Problem.Cost == "" && accepted.Cost != "" {
 				a.Problem = &accepted.Problem
 			}
-			if !slices.Contains(a.Runs, r) {
-				a.Runs = append(a.Runs, r)
-			}
+			a.Runs = xslices.AddNew(a.Runs, r)
 		}
 	}
 	return all
@@ -72,7 +71,7 @@ func (p *page) howToAccept(report *run.Report) {
 // entriesToPaste returns the lines of YAML that would accept what failed, and says where they go.
 func entriesToPaste(report *run.Report) (advice string, lines []string) {
 	options := report.Method.Options
-	place := cmp.Or(options.Config.Path, "a file for --config")
+	file := cmp.Or(options.Config.Path, "a file for --config")
 	for _, entry := range report.EntriesToAccept() {
 		members := []string{"operation: " + yamlText(entry.Operation), "finding: " + entry.Finding}
 		if entry.Scenario != "" {
@@ -84,9 +83,9 @@ func entriesToPaste(report *run.Report) (advice string, lines []string) {
 	case len(lines) == 0:
 		return "", nil
 	case options.Config.Has("accept"):
-		return "To accept what you cannot fix, add it under accept in " + place + ":", lines
+		return "To accept what you cannot fix, add it under accept in " + file + ":", lines
 	}
-	return "To accept what you cannot fix, add it to " + place + ":", slices.Insert(lines, 0, "accept:")
+	return "To accept what you cannot fix, add it to " + file + ":", slices.Insert(lines, 0, "accept:")
 }
 
 var needsNoQuotes = regexp.MustCompile(`^[A-Za-z][\w ./-]*[\w/]$`)
@@ -100,21 +99,11 @@ func yamlText(text string) string {
 
 // reasons says why a run's problems are accepted.
 func reasons(r *run.Run) string {
-	var all []string
-	for _, entry := range r.AcceptedBy() {
-		all = append(all, entry.Reason)
-	}
-	return strings.Join(all, "; ")
+	return strings.Join(xslices.Map(r.AcceptedBy(), func(entry *run.Acceptance) string { return entry.Reason }), "; ")
 }
 
 // listScenarios counts the runs, and names their scenarios.
 func listScenarios(runs []*run.Run) string {
-	var names []string
-	for _, r := range runs {
-		name := cmp.Or(r.Scenario.Name, "the clean run")
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
+	names := xslices.Distinct(runs, func(r *run.Run) string { return cmp.Or(r.Scenario.Name, "the clean run") })
 	return english.Plural(len(runs), "run", "") + ": " + prose.Series(names) + "."
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/run"
 )
@@ -31,9 +32,7 @@ func causes(report *run.Report) []*cause {
 				all = append(all, &cause{run: r, problem: problem})
 			}
 			c := all[at]
-			if !slices.Contains(c.others, r) {
-				c.others = append(c.others, r)
-			}
+			c.others = xslices.AddNew(c.others, r)
 			if harm(r, problem) > harm(c.run, c.problem) {
 				c.run = r // damage teaches more than a near miss
 				c.problem = problem
@@ -59,9 +58,7 @@ func causes(report *run.Report) []*cause {
 
 // harm is 2 for damage that is left, 1 for work that was done twice and then cleaned up, and 0 for a near miss.
 func harm(r *run.Run, problem *run.Problem) int {
-	done := slices.DeleteFunc(slices.Clone(r.Entries), func(e journal.Entry) bool {
-		return !e.Committed || !slices.Contains(problem.Requests, e.Seq)
-	})
+	done := xslices.Where(r.Entries, func(e journal.Entry) bool { return e.Committed && slices.Contains(problem.Requests, e.Seq) })
 	switch {
 	case problem.Cost != "":
 		return 2
@@ -87,7 +84,7 @@ func (p *page) cause(report *run.Report, c *cause) {
 	}
 	p.paragraph(label, span{problem.Title, bold})
 	if r != &report.Clean {
-		p.field("Run", name(r)+": "+r.Scenario.Story+".")
+		p.field("Run", runName(r)+": "+r.Scenario.Story+".")
 	}
 	if problem.Cost != "" {
 		p.paragraph(margin("Cost"), span{problem.Cost + ".", red})
@@ -138,17 +135,10 @@ func (p *page) offers(offers []run.Offer) {
 // listRuns names runs briefly: with their scenarios if they are few, and otherwise by operation.
 func listRuns(runs []*run.Run) string {
 	const few, most = 4, 5
-	var operations []string
-	scenarios := map[string][]string{}
-	for _, r := range runs {
-		if scenarios[r.Operation] == nil {
-			operations = append(operations, r.Operation)
-		}
-		scenarios[r.Operation] = append(scenarios[r.Operation], r.Scenario.Name)
-	}
+	operations, groups := xslices.Group(runs, operationOf)
 	var parts []string
-	for _, operation := range operations[:min(len(operations), most)] {
-		under := scenarios[operation]
+	for _, operation := range xslices.AtMost(operations, most) {
+		under := xslices.Map(groups[operation], func(r *run.Run) string { return r.Scenario.Name })
 		switch {
 		case operation == run.EveryOperation:
 			parts = append(parts, under...)
@@ -164,31 +154,4 @@ func listRuns(runs []*run.Run) string {
 	return strings.Join(parts, ", ") + "."
 }
 
-// output shows the end of what the command and the service printed: more of it where it is the only clue.
-func (p *page) output(r *run.Run) {
-	most := 8
-	if r.Outcome == "" {
-		most = 40
-	}
-	p.lastLines("Output", r.Exit.Output, most, r.Exit.Omitted > 0)
-	if r.ServiceDied() {
-		most = 40
-	}
-	if r.Service != nil {
-		p.lastLines("Service", r.Service.Output, most, false)
-	}
-}
-
-func (p *page) lastLines(name, output string, most int, isCut bool) {
-	lines := outputLines(output)
-	label := margin(name)
-	if len(lines) > most || isCut {
-		p.line(label, span{"(only its end is shown)", faint})
-		label = margin("")
-		lines = lines[max(0, len(lines)-most):]
-	}
-	for _, line := range lines {
-		p.line(label, span{"| ", faint}, span{text: clip(line, 4*p.Width)})
-		label = margin("")
-	}
-}
+func operationOf(r *run.Run) string { return r.Operation }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/run"
 )
@@ -37,7 +38,7 @@ func (p *page) contract(c *contract.Report) {
 		return
 	}
 	p.paragraph(span{"Contract: ", bold}, span{text: coverage(c)})
-	for _, v := range c.Violations[:min(len(c.Violations), mostViolations)] {
+	for _, v := range xslices.AtMost(c.Violations, mostViolations) {
 		p.paragraph(span{text: "  - "}, span{text: v.Subject() + ": " + v.Message + cited(v)})
 	}
 	more := len(c.Violations) - mostViolations

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,11 +27,11 @@ type format struct {
 }
 
 var (
-	junitFormat = format{"--junit", "JUnit", JUnit,
+	junitFormat = format{"--junit", "JUnit", writeJUnit,
 		regexp.MustCompile(`^<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="onceplane \w+"`)}
-	jsonFormat = format{"--json", "JSON", JSON,
+	jsonFormat = format{"--json", "JSON", writeJSON,
 		regexp.MustCompile(`^\{\s*"result":\s*"(pass|fail|inconclusive)",\s*("reason":.*)?\s*("basis":.*)?\s*"(settle|clean|runs)":`)}
-	htmlFormat = format{"--html", "HTML", HTML,
+	htmlFormat = format{"--html", "HTML", writeHTML,
 		regexp.MustCompile(`^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(<meta[^>]*>\s*)*<title>\w+ · onceplane \w+</title>`)}
 )
 
@@ -97,4 +98,11 @@ func (f file) save(report *run.Report, final bool) error {
 		return err
 	}
 	return to.write(text.Bytes())
+}
+
+// writeJSON writes the report for a program to read, in the shape that its method gives it.
+func writeJSON(w io.Writer, report *run.Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report.Method.JSON(report))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 )
 
@@ -25,8 +26,8 @@ type gridRow struct {
 func newGrid(report *run.Report) *grid {
 	g := &grid{}
 	runs := report.Runs
-	g.Scenarios = slices.DeleteFunc(slices.Clone(report.Method.Scenarios), func(s run.Scenario) bool {
-		return !slices.ContainsFunc(runs, func(r *run.Run) bool {
+	g.Scenarios = xslices.Where(report.Method.Scenarios, func(s run.Scenario) bool {
+		return slices.ContainsFunc(runs, func(r *run.Run) bool {
 			return r.Scenario.Name == s.Name && r.Operation != run.EveryOperation
 		})
 	})
@@ -54,7 +55,7 @@ func isWorse(report *run.Report, r, other *run.Run) bool {
 	return report.Method.Rank(r.Outcome) < report.Method.Rank(other.Outcome)
 }
 
-func word(r *run.Run) string {
+func outcomeWord(r *run.Run) string {
 	if r.Outcome == "" {
 		return "not run"
 	}
@@ -83,7 +84,7 @@ func (p *page) grid(report *run.Report) {
 		p.line()
 	}
 	for _, r := range g.Whole {
-		p.line(span{text: "  " + pad(r.Scenario.Name, nameWidth+gap)}, span{word(r), p.inkOf(r)})
+		p.line(span{text: "  " + pad(r.Scenario.Name, nameWidth+gap)}, span{outcomeWord(r), p.inkOf(r)})
 	}
 	if len(g.Whole) > 0 {
 		p.line()
@@ -102,7 +103,7 @@ func (p *page) gridOfWords(g *grid) bool {
 		for i, r := range row.Cells {
 			cell := span{"-", faint}
 			if r != nil {
-				cell = span{word(r), p.inkOf(r)}
+				cell = span{outcomeWord(r), p.inkOf(r)}
 			}
 			table[i+1] = append(table[i+1], cell)
 		}
@@ -158,7 +159,7 @@ func (p *page) gridOfSigns(g *grid) {
 	slices.SortStableFunc(seen, func(a, b *run.Run) int { return p.method.Rank(a.Outcome) - p.method.Rank(b.Outcome) })
 	var legend []string
 	for _, r := range slices.CompactFunc(seen, func(a, b *run.Run) bool { return a.Outcome == b.Outcome }) {
-		legend = append(legend, p.sign(r.Outcome)+" "+word(r))
+		legend = append(legend, p.sign(r.Outcome)+" "+outcomeWord(r))
 	}
 	p.line()
 	p.paragraph(span{text: "  "}, span{strings.Join(legend, "   "), faint})

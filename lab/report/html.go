@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"crypto/sha256"
 	_ "embed" // for the template and its styles
 	"encoding/base64"
@@ -12,11 +11,9 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/theme"
-	"github.com/onceplane/onceplane/internal/visible"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/lab/run"
-	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 var (
@@ -26,9 +23,9 @@ var (
 	reportStyle string
 )
 
-// HTML writes the report as one file, with the grid and the timeline of each run. It has no script, and
+// writeHTML writes the report as one file, with the grid and the timeline of each run. It has no script, and
 // its content security policy lets it load nothing.
-func HTML(w io.Writer, report *run.Report) error {
+func writeHTML(w io.Writer, report *run.Report) error {
 	t, err := template.New("report").Parse(timeline.Templates() + reportTemplate)
 	if err != nil {
 		return err
@@ -89,101 +86,4 @@ type htmlReport struct {
 // View returns how the page shows a run.
 func (v htmlReport) View(r *run.Run) *htmlRun {
 	return v.Runs[slices.IndexFunc(v.Runs, func(h *htmlRun) bool { return h.Run == r })]
-}
-
-type htmlRun struct {
-	*run.Run
-	ID, Name, Repeat, Output, ServiceOutput, RerunNote string
-	Mark                                               timeline.Mark
-	Made                                               bool
-	// Narrowed says that the timeline has only the run's own operation.
-	Narrowed bool
-	Timeline timeline.View
-}
-
-func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
-	clean := r == &report.Clean
-	h := &htmlRun{Run: r, ID: id, Name: name(r), Mark: runMark(report, r), Made: clean || r.Outcome != "", Narrowed: r.Routine()}
-	if clean {
-		h.Mark = cleanMark(report)
-	} else {
-		h.Repeat = repeatInFile(report, r)
-	}
-	if r.Rerun != nil {
-		h.RerunNote = fmt.Sprintf("After request #%d %s.", r.Rerun.After, strings.Trim(rerunNote(r), "()"))
-	}
-	h.Output = visibleOutput(r.Exit.Output)
-	if r.Service != nil {
-		h.ServiceOutput = visibleOutput(r.Service.Output)
-	}
-	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true, Sent: r.Sent})
-	return h
-}
-
-func visibleOutput(output string) string {
-	var text strings.Builder
-	for _, line := range outputLines(output) {
-		text.WriteString(visible.Text(line) + "\n")
-	}
-	return text.String()
-}
-
-// findingsOf returns a run's problems, and then what else the verdict found.
-func findingsOf(r *run.Run) []verdict.Finding {
-	var all []verdict.Finding
-	for i, p := range r.EveryProblem() {
-		f := verdict.Finding{
-			Rule: cmp.Or(p.Rule, string(p.Outcome), "clean run"), Severity: verdict.Warning, Operation: r.Operation,
-			Requests: p.Requests, Message: p.Message, Fix: p.Fix,
-		}
-		if p.Cause != "" {
-			f.Message += " " + p.Cause
-		}
-		if i >= len(r.Problems) {
-			f.Message += " This is accepted: " + r.Accepted[i-len(r.Problems)].By.Reason
-		} else if r.Fails {
-			f.Severity = verdict.Error
-		}
-		culprit := r.Entry(p.Culprit)
-		if culprit != nil {
-			f.Operation = culprit.Operation.ID
-		}
-		all = append(all, f)
-	}
-	for _, f := range r.Findings {
-		if !slices.ContainsFunc(r.EveryProblem(), func(p run.Problem) bool { return p.Rule == f.Rule }) {
-			all = append(all, f)
-		}
-	}
-	return all
-}
-
-func runMark(report *run.Report, r *run.Run) timeline.Mark {
-	switch {
-	case r.Fails:
-		return timeline.Mark{Sign: "✕", Word: word(r), Tone: "bad"}
-	case r.Outcome == "", r.Outcome == run.NotTested:
-		return timeline.Mark{Sign: "–", Word: word(r), Tone: "plain"}
-	case r.Outcome == report.Method.Good && len(r.Problems) > 0:
-		return timeline.Mark{Sign: "!", Word: word(r) + ", with a warning", Tone: "warn"}
-	case r.Outcome == report.Method.Good:
-		return timeline.Mark{Sign: "✓", Word: word(r), Tone: "good"}
-	}
-	return timeline.Mark{Sign: "!", Word: word(r), Tone: "warn"}
-}
-
-func cleanMark(report *run.Report) timeline.Mark {
-	switch {
-	case report.Clean.Fails:
-		return timeline.Mark{Sign: "✕", Word: "broke a rule", Tone: "bad"}
-	case report.Clean.Exit.Duration == 0:
-		return timeline.Mark{Sign: "–", Word: "not run", Tone: "plain"}
-	case len(report.Clean.Problems) > 0 && len(report.Clean.Problems[0].Offers) > 0:
-		return timeline.Mark{Sign: "!", Word: "unproven", Tone: "warn"}
-	case len(report.Clean.Problems) > 0:
-		return timeline.Mark{Sign: "!", Word: "not usable", Tone: "warn"}
-	case report.Clean.IsAccepted():
-		return timeline.Mark{Sign: "!", Word: string(run.Accepted), Tone: "warn"}
-	}
-	return timeline.Mark{Sign: "✓", Word: "clean", Tone: "good"}
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/onceplane/onceplane/lab/run"
 )
 
-// JUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
+// writeJUnit writes the report for a CI system: a test case for the clean run, and one for each other. A run
 // that fails is a failure, one that could not be judged an error, and one that is accepted or was not made is skipped.
-func JUnit(w io.Writer, report *run.Report) error {
+func writeJUnit(w io.Writer, report *run.Report) error {
 	suite := junit.Testsuite{Name: title(report), Time: seconds(report.Duration)}
 	suite.SetTimestamp(report.Started.UTC())
 	for _, r := range report.EveryRun() {
@@ -42,7 +42,7 @@ func JUnit(w io.Writer, report *run.Report) error {
 		case r.IsAccepted():
 			test.Skipped = &junit.Result{Message: visible.Text("accepted: " + reasons(r)), Type: string(r.Found()), Data: result.Data}
 		case r != &report.Clean && r.Outcome == "", r.Outcome == run.NotTested:
-			test.Skipped = &junit.Result{Message: word(r)}
+			test.Skipped = &junit.Result{Message: outcomeWord(r)}
 		}
 		suite.AddTestcase(test)
 	}

@@ -4,8 +4,6 @@
 package report
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -86,14 +84,6 @@ func (p *page) paragraph(label span, text span) {
 func (p *page) field(name, text string) { p.paragraph(margin(name), span{text: text}) }
 
 func margin(name string) span { return span{"  " + pad(name, 8), bold} }
-
-var colourCode = regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`)
-
-// outputLines returns the lines of what a command printed, without its colours and its blank lines.
-func outputLines(output string) []string {
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode.ReplaceAllString(output, ""))
-	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-}
 
 func width(text string) int { return utf8.RuneCountInString(text) }
 

@@ -1,10 +1,9 @@
 package report
 
 import (
-	"fmt"
 	"net/http"
-	"strings"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -25,7 +24,7 @@ func response(e *journal.Entry) string {
 	if e.SentStatus == 0 {
 		return "no response"
 	}
-	text := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
+	text := prose.Status(e.Status)
 	if e.ReturnedID != "" {
 		text += ", id " + e.ReturnedID
 	}
@@ -33,9 +32,9 @@ func response(e *journal.Entry) string {
 	if tag != "" && e.IfMatch != "" {
 		text += ", with ETag: " + clip(tag, 80)
 	}
-	why := explanation(e.Response.Body)
+	why := explanation(e)
 	if why != "" && e.Status >= http.StatusBadRequest {
-		text += ": " + clip(brief(why), 240)
+		text += ": " + why
 	}
 	return text
 }

@@ -49,7 +49,8 @@ func NewTerminal(out *os.File) *Terminal {
 		return t
 	}
 	t.style.Colour = os.Getenv("NO_COLOR") == "" // https://no-color.org
-	if columns, _, err := term.GetSize(fd); err == nil && columns > 0 {
+	columns, _, err := term.GetSize(fd)
+	if err == nil && columns > 0 {
 		t.style.Width = min(columns, 100)
 	}
 	go func() {
@@ -73,7 +74,7 @@ func (t *Terminal) Planned(report *run.Report) {
 		t.planned = time.Now()
 		t.logged = t.planned
 		t.isOver = map[*run.Run]bool{}
-		fmt.Fprint(t.out, Plan(report, t.style))
+		fmt.Fprint(t.out, planText(report, t.style))
 	})
 }
 
@@ -89,7 +90,7 @@ func doing(report *run.Report, r *run.Run) string {
 	if sharing > 1 {
 		return fmt.Sprintf("%d requests under %s", sharing, r.Scenario.Name)
 	}
-	return name(r)
+	return runName(r)
 }
 
 // Ran counts the run.

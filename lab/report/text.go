@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -13,52 +12,11 @@ import (
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
-// Plan says what the clean run did, and what follows.
-func Plan(report *run.Report, style Style) string {
-	p := &page{Style: style, method: report.Method}
-	var writes []string
-	for _, op := range report.Clean.Writes() {
-		writes = append(writes, op.ID)
-	}
-	clean := fmt.Sprintf("The clean run took %s. Its writes: %s. %s",
-		run.Round(report.Clean.Exit.Duration), strings.Join(writes, ", "), report.Learned)
-	p.paragraph(span{}, span{text: strings.TrimSpace(clean)})
-	p.paragraph(span{}, span{text: follows(report)})
-	p.line()
-	return p.String()
-}
-
-func follows(report *run.Report) string {
-	runs := len(report.Runs)
-	estimate := roundedEstimate(report.Estimate())
-	switch runs {
-	case 0:
-		return "No run falls to this shard."
-	case 1:
-		return fmt.Sprintf("1 run follows, with %s: about %s.", report.Method.EachRunHas, estimate)
-	}
-	sentence := fmt.Sprintf("%d runs follow, each with %s: about %s.", runs, report.Method.EachRunHas, estimate)
-	executions := plannedExecutions(report, report.Runs)
-	if executions < runs {
-		sentence += fmt.Sprintf(" If the command recovers, they take %s of it.", english.Plural(executions, "execution", ""))
-	}
-	return sentence
-}
-
-func roundedEstimate(d time.Duration) time.Duration { return max(time.Second, d.Round(time.Second)) }
-
-func plannedExecutions(report *run.Report, runs []*run.Run) (n int) {
-	for _, r := range runs {
-		n += report.ExecutionsFor(r)
-	}
-	return n
-}
-
 // Text is the report from its grid on: each cause of failure once, then warnings, then the result. A pass
 // ends with what it does not cover, and what it rests on.
 func Text(report *run.Report, style Style) string {
 	if report.OnlyListed && len(report.Clean.Problems) == 0 {
-		return Plan(report, style) + list(report, style)
+		return planText(report, style) + list(report, style)
 	}
 	p := &page{Style: style, method: report.Method}
 	p.grid(report)
@@ -172,20 +130,15 @@ func basis(report *run.Report) string { return "This pass rests on " + report.Ba
 
 func title(report *run.Report) string { return "onceplane " + report.Method.Name }
 
-func name(r *run.Run) string {
+func runName(r *run.Run) string {
 	switch r.Operation {
 	case "":
 		return "the clean run"
 	case run.EveryOperation:
 		return r.Scenario.Name
 	}
-	return request(r) + " under " + r.Scenario.Name
-}
-
-// request names the request that a run hits.
-func request(r *run.Run) string {
 	if r.Occurrence > 1 {
-		return "the " + humanize.Ordinal(r.Occurrence) + " " + r.Operation
+		return "the " + humanize.Ordinal(r.Occurrence) + " " + r.Operation + " under " + r.Scenario.Name
 	}
-	return r.Operation
+	return r.Operation + " under " + r.Scenario.Name
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/run"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
@@ -31,9 +32,7 @@ func ruleWarnings(report *run.Report) (all []*ruleWarning) {
 				at = len(all)
 				all = append(all, &ruleWarning{Finding: f, Run: r})
 			}
-			if !slices.Contains(all[at].Operations, f.Operation) {
-				all[at].Operations = append(all[at].Operations, f.Operation)
-			}
+			all[at].Operations = xslices.AddNew(all[at].Operations, f.Operation)
 		}
 	}
 	return all
@@ -42,7 +41,7 @@ func ruleWarnings(report *run.Report) (all []*ruleWarning) {
 func (p *page) warnings(report *run.Report) {
 	for _, w := range ruleWarnings(report) {
 		p.paragraph(span{"Warning: ", yellow}, span{w.Title(), bold})
-		p.field("Why", fmt.Sprintf("In %s: %s", name(w.Run), w.Message))
+		p.field("Why", fmt.Sprintf("In %s: %s", runName(w.Run), w.Message))
 		p.field("Fix", w.Fix)
 		p.field("Rule", w.Rule+", on "+strings.Join(w.Operations, ", "))
 		p.line()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/forward"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -98,19 +99,14 @@ func (a *API) load() (err error) {
 func (a *API) IsUpstream() bool { return a.Upstream != nil }
 
 // Mocks returns those that are mocks.
-func (apis APIs) Mocks() APIs { return slices.DeleteFunc(slices.Clone(apis), (*API).IsUpstream) }
+func (apis APIs) Mocks() APIs { return xslices.Without(apis, (*API).IsUpstream) }
 
 // HasUpstream reports whether any is a server of the user's.
 func (apis APIs) HasUpstream() bool { return slices.ContainsFunc(apis, (*API).IsUpstream) }
 
 // Named returns the API whose operations have this name for their API, or nil.
 func (apis APIs) Named(name string) *API {
-	for _, api := range apis {
-		if api.Label.API == name {
-			return api
-		}
-	}
-	return nil
+	return xslices.First(apis, func(api *API) bool { return api.Label.API == name })
 }
 
 // UpstreamOperations returns those that the upstreams' specs describe.

@@ -21,7 +21,7 @@ func (apis APIs) readHosts() error {
 			if err != nil {
 				return api.Description.explain(err)
 			}
-			switch owner := owners[pattern]; owner {
+			switch owners[pattern] {
 			case nil:
 				owners[pattern] = api
 				api.Hosts = append(api.Hosts, pattern)

@@ -1,7 +1,6 @@
 package userapi
 
 import (
-	"context"
 	"net"
 	"net/http"
 	"net/url"
@@ -83,8 +82,6 @@ func reachable(origin, baseURL string) string {
 	}
 	return own.Scheme + "://" + net.JoinHostPort(base.Hostname(), own.Port())
 }
-
-func (p *Port) drain(ctx context.Context) error { return p.listening.Drain(ctx) }
 
 func (p *Port) close() {
 	if p.proxy != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/authority"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/forward"
@@ -82,12 +83,7 @@ func (apis APIs) Open(cfg PortsConfig) (*Ports, error) {
 
 // Of returns the port of the API with this name in the journal, or nil.
 func (p *Ports) Of(api string) *Port {
-	for _, port := range p.All {
-		if port.API.Label.API == api {
-			return port
-		}
-	}
-	return nil
+	return xslices.First(p.All, func(port *Port) bool { return port.API.Label.API == api })
 }
 
 func (p *Ports) proxies() (proxies []*proxy.Port) {
@@ -131,7 +127,7 @@ func (p *Ports) Reset() {
 func (p *Ports) Drain(ctx context.Context) error {
 	var all errgroup.Group
 	for _, port := range p.All {
-		all.Go(func() error { return port.drain(ctx) })
+		all.Go(func() error { return port.listening.Drain(ctx) })
 	}
 	if p.forward != nil {
 		all.Go(func() error { return p.forward.Drain(ctx) })

@@ -45,7 +45,8 @@ func (p *Ports) OperationAt(text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if name := port.declaredAt(r); name != "" {
+		name := port.declaredAt(r)
+		if name != "" {
 			return label.ID(name), nil
 		}
 		if port.proxy == nil || inferred != "" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/openapi"
 )
@@ -91,23 +92,10 @@ func notes(c *openapi.Collection) (all []string) {
 	return all
 }
 
-// grouped keeps the order in which the groups first appear. An operation whose group is empty is in none.
-func grouped[T any](operations []T, groupOf func(T) string) (names []string, groups map[string][]T) {
-	groups = map[string][]T{}
-	for _, op := range operations {
-		name := groupOf(op)
-		if name != "" && groups[name] == nil {
-			names = append(names, name)
-		}
-		groups[name] = append(groups[name], op)
-	}
-	return names, groups
-}
-
 func (p *page) reasons(spec *openapi.Spec) {
 	p.line("")
 	p.line("Roles, and why they were given")
-	reasons, groups := grouped(spec.Operations, func(op *openapi.Operation) string {
+	reasons, groups := xslices.Group(spec.Operations, func(op *openapi.Operation) string {
 		why, _, _ := strings.Cut(op.Why, ";")
 		return string(op.Role) + "\t" + why
 	})
@@ -121,12 +109,8 @@ func (p *page) reasons(spec *openapi.Spec) {
 }
 
 func (p *page) keys(spec *openapi.Spec) {
-	places, groups := grouped(spec.Operations, func(op *openapi.Operation) string {
-		if op.Key == nil {
-			return ""
-		}
-		return op.Key.String()
-	})
+	keyed := xslices.Where(spec.Operations, func(op *openapi.Operation) bool { return op.Key != nil })
+	places, groups := xslices.Group(keyed, func(op *openapi.Operation) string { return op.Key.String() })
 	p.line("")
 	if len(places) == 0 {
 		p.line("No write takes an idempotency key.")
@@ -142,10 +126,9 @@ func (p *page) keys(spec *openapi.Spec) {
 
 // duplicates has a heading for each area of the API, which keeps a long table readable.
 func (p *page) duplicates(spec *openapi.Spec) {
-	writes := slices.Clone(spec.Operations)
-	writes = slices.DeleteFunc(writes, func(op *openapi.Operation) bool { return !op.Role.Writes() })
+	writes := xslices.Where(spec.Operations, func(op *openapi.Operation) bool { return op.Role.Writes() })
 	total := len(writes)
-	writes = slices.DeleteFunc(writes, func(op *openapi.Operation) bool { return op.Class() != journal.ClassRepeats })
+	writes = xslices.Where(writes, func(op *openapi.Operation) bool { return op.Class() == journal.ClassRepeats })
 	p.line("")
 	if len(writes) == 0 {
 		p.line("A retry can duplicate no write.")
@@ -154,7 +137,7 @@ func (p *page) duplicates(spec *openapi.Spec) {
 	p.line("Writes that a retry can duplicate, since they take no key: %d of %d", len(writes), total)
 	slices.SortStableFunc(writes, func(a, b *openapi.Operation) int { return strings.Compare(a.Path, b.Path) })
 	shared := sharedSegments(spec.Operations)
-	areas, groups := grouped(writes, func(op *openapi.Operation) string {
+	areas, groups := xslices.Group(writes, func(op *openapi.Operation) string {
 		segments := strings.Split(op.Path, "/")
 		return cmp.Or(strings.Join(segments[:min(len(segments), shared+1)], "/"), "/")
 	})
@@ -171,14 +154,15 @@ func (p *page) duplicates(spec *openapi.Spec) {
 // sharedSegments counts those, such as v2, with which most paths start. The empty one before the first slash counts.
 func sharedSegments(operations []*openapi.Operation) int {
 	for n := 1; ; n++ {
-		starts, groups := grouped(operations, func(op *openapi.Operation) string {
+		starts, groups := xslices.Group(operations, func(op *openapi.Operation) string {
 			segments := strings.Split(op.Path, "/")
 			if len(segments) > n+1 {
 				return strings.Join(segments[:n+1], "/") + "/"
 			}
 			return ""
 		})
-		if !slices.ContainsFunc(starts, func(start string) bool { return len(groups[start])*4 > len(operations)*3 }) {
+		isMost := func(start string) bool { return start != "" && len(groups[start])*4 > len(operations)*3 }
+		if !slices.ContainsFunc(starts, isMost) {
 			return n
 		}
 	}

@@ -1,15 +1,11 @@
 package schema
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"iter"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 )
@@ -81,20 +77,6 @@ type visit struct {
 	schema *Schema
 	value  identity
 	text   string // of a value that has no identity
-}
-
-// An identity tells one list or object from all others, even equal ones. It is zero for a scalar, and if it is empty.
-type identity struct {
-	address unsafe.Pointer // which keeps the value alive, so that no other gets its address
-	length  int
-}
-
-func identityOf(value any) identity {
-	length := len(AsList(value)) + len(AsObject(value))
-	if length == 0 {
-		return identity{}
-	}
-	return identity{reflect.ValueOf(value).UnsafePointer(), length}
 }
 
 func (c *checker) hasGivenUp() bool { return c.limited && c.steps > maxCheckSteps || c.isOutOfTime }
@@ -252,7 +234,8 @@ func (c *checker) firstBrokenRule(s *Schema, value any) *demand {
 	for _, r := range s.rules {
 		demands := r.demands(c, value)
 		c.steps += len(demands)
-		if unmet := c.firstUnmet(slices.Values(demands)); unmet != nil {
+		unmet := c.firstUnmet(slices.Values(demands))
+		if unmet != nil {
 			return unmet
 		}
 	}
@@ -285,32 +268,4 @@ func (s *Schema) children(value any) iter.Seq[demand] {
 			}
 		}
 	}
-}
-
-// digest is the same for equal values, and short for a list or an object.
-func (c *checker) digest(value any) string {
-	if number, ok := value.(json.Number); ok {
-		return canonical(number)
-	}
-	id := identityOf(value)
-	if id.length == 0 {
-		return string(Encode(value))
-	}
-	if digest, ok := c.digests[id]; ok {
-		return digest
-	}
-	c.steps += id.length
-	var text []byte
-	for _, item := range AsList(value) {
-		text = append(text, ","+c.digest(item)...)
-	}
-	for _, name := range namesIn(value) {
-		text = append(text, strconv.Quote(name)+c.digest(AsObject(value)[name])...)
-	}
-	if c.digests == nil {
-		c.digests = map[identity]string{}
-	}
-	sum := sha256.Sum256(text)
-	c.digests[id] = "#" + string(sum[:])
-	return c.digests[id]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
@@ -132,7 +133,7 @@ func choiceLists(n *source.Node) []*source.Node {
 func hasChoices(n *source.Node) bool { return len(choiceLists(n)) > 0 }
 
 func withoutNull(choices *source.Node) []*source.Node {
-	return slices.DeleteFunc(slices.Clone(choices.Items()), func(choice *source.Node) bool {
+	return xslices.Without(choices.Items(), func(choice *source.Node) bool {
 		return choice.Get("type").Text() == "null" || choice.Get("type").Is(source.Null)
 	})
 }

@@ -156,7 +156,8 @@ func (r *Reader) readSubtypes(s *Schema, parts []*source.Node) {
 	fewest := maxParts
 	for _, m := range subtypes {
 		l := r.labelOf(base.Own("discriminator"), m.name)
-		if tag := cmp.Or(m.parts[0].Own("x-ms-discriminator-value"), m.parts[0].Own("x-discriminator-value")); tag != nil {
+		tag := cmp.Or(m.parts[0].Own("x-ms-discriminator-value"), m.parts[0].Own("x-discriminator-value"))
+		if tag != nil {
 			l.tags = append([]string{tag.Text()}, l.tags...)
 		}
 		if len(m.parts) < fewest {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
@@ -64,9 +65,9 @@ func saysIDOrName(description string) bool {
 func (s *Schema) readType(m *source.Node) {
 	var types []string
 	for _, n := range append([]*source.Node{m}, m.Items()...) {
-		switch kind := n.Text(); kind {
+		switch n.Text() {
 		case Object, Array, String, Integer, Number, Boolean:
-			types = append(types, kind)
+			types = append(types, n.Text())
 		case "file":
 			types = append(types, String)
 			s.Format = "binary"
@@ -74,7 +75,7 @@ func (s *Schema) readType(m *source.Node) {
 			s.Nullable = true
 		}
 	}
-	shared := slices.DeleteFunc(slices.Clone(types), func(kind string) bool {
+	shared := xslices.Without(types, func(kind string) bool {
 		return !slices.Contains(s.types, kind) && (kind != Integer || !slices.Contains(s.types, Number))
 	})
 	switch {

@@ -24,7 +24,8 @@ func (s *Schema) asMeant(value any) any {
 		s = s.Picked(value)
 		members := make(Members, len(typed))
 		for name, member := range typed {
-			switch p := s.Member(name); {
+			p := s.Member(name)
+			switch {
 			case s.isReadOnly(name, nil):
 			case p == nil && member != nil:
 				members[name] = s.Others().asMeant(member)

@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // This file finds where a request may say more than a response can hold.
@@ -20,7 +22,7 @@ func (s *Schema) Lost(sent, made Members) (paths []string) {
 		if p != nil {
 			kept = Or(kept, made[p.Name])
 		}
-		for _, inner := range s.memberSchema(name).lostIn(sent[name], kept) {
+		for _, inner := range s.MemberSchema(name).lostIn(sent[name], kept) {
 			paths = append(paths, strings.TrimSuffix(name+"."+inner, "."))
 		}
 	}
@@ -31,7 +33,7 @@ func (s *Schema) Lost(sent, made Members) (paths []string) {
 func (s *Schema) lostIn(sent, made any) (paths []string) {
 	isSameAs := func(sent, made any) bool { return Text(made) != "" && Fold(Text(sent)) == Fold(Text(made)) }
 	isNamedBy := func(member string) bool { return isSameAs(sent, AsObject(made)[member]) }
-	items := slices.DeleteFunc(slices.Clone(AsList(sent)), func(item any) bool { return item == nil })
+	items := xslices.Without(AsList(sent), func(item any) bool { return item == nil })
 	switch {
 	case Text(sent) != "" && sent == made, Text(sent) == "" && len(items)+len(AsObject(sent)) == 0: // the same, or no value
 		return nil

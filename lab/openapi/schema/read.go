@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
@@ -60,7 +61,7 @@ func (r *Reader) Read(nodes ...*source.Node) *Schema {
 // keyOf is the same for two conjunctions that say the same.
 func (r *Reader) keyOf(c conjunction) string {
 	var key []byte
-	for _, n := range slices.Concat(slices.DeleteFunc(slices.Clone(c.parts), saysNothing), c.decided) {
+	for _, n := range slices.Concat(xslices.Without(c.parts, saysNothing), c.decided) {
 		if r.numbers[n] == 0 {
 			r.numbers[n] = len(r.numbers) + 1
 		}

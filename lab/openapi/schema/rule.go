@@ -2,15 +2,14 @@ package schema
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
 
@@ -46,7 +45,10 @@ func (r *Reader) readRules(s *Schema, parts []*source.Node) {
 		for _, keyword := range n.OwnMembers() {
 			if isUnevaluated(keyword) {
 				last = append(last, rule{keyword, r.unevaluatedRule(n, keyword)})
-			} else if demands := r.readRule(s, n, keyword); demands != nil {
+				continue
+			}
+			demands := r.readRule(s, n, keyword)
+			if demands != nil {
 				s.rules = append(s.rules, rule{keyword, demands})
 				s.hasInPlaceRule = s.hasInPlaceRule || slices.Contains([]string{"not", "if", "oneOf"}, keyword.Name)
 			}
@@ -139,11 +141,8 @@ func (r *Reader) oneOfRule(s *Schema, keyword *source.Node) demander {
 	}
 }
 
-func (r *Reader) readEach(list *source.Node) (schemas []*Schema) {
-	for _, n := range list.Items() {
-		schemas = append(schemas, r.Read(n))
-	}
-	return schemas
+func (r *Reader) readEach(list *source.Node) []*Schema {
+	return xslices.Map(list.Items(), func(n *source.Node) *Schema { return r.Read(n) })
 }
 
 // dependentRule takes, for each member, a list of the members that it needs, or a schema.
@@ -260,51 +259,5 @@ func (r *Reader) containsRule(s *Schema, n, keyword *source.Node) demander {
 		return slices.Concat(fitting,
 			refuseIf(len(fitting) < least, "must have %d or more items that fit contains", least),
 			refuseIf(len(fitting) > most, "must have %d or fewer items that fit contains", most))
-	}
-}
-
-// patternRule is for a pattern that the validator does not have.
-func patternRule(s *Schema, p *pattern) demander {
-	if p == nil || p == s.pattern && p.backtracking == nil {
-		return nil
-	}
-	return func(c *checker, value any) []demand {
-		text, isText := value.(string)
-		return refuseIf(isText && !c.matches(p, text), "must match the pattern %q", p.text)
-	}
-}
-
-// multipleRule reads a fraction to 15 digits, since a client's floats make 0.1 + 0.2 no multiple of 0.1.
-func multipleRule(step *float64) demander {
-	if step == nil || *step <= 0 {
-		return nil
-	}
-	exactStep := exact(json.Number(fmt.Sprint(*step)))
-	return func(_ *checker, value any) []demand {
-		number, isNumber := value.(json.Number)
-		if !isNumber {
-			return nil
-		}
-		if !isWrittenWhole(number) {
-			nearest, _ := number.Float64()
-			number = json.Number(strconv.FormatFloat(nearest, 'g', 15, 64))
-		}
-		times := exact(number)
-		return refuseIf(times == nil || !times.Quo(times, exactStep).IsInt(), "must be a multiple of %v", *step)
-	}
-}
-
-// rangeRules are by format.
-var rangeRules = map[string]demander{"int32": rangeRule(32), "int64": rangeRule(64)}
-
-func rangeRule(bits int) demander {
-	return func(_ *checker, value any) []demand {
-		number, isNumber := value.(json.Number)
-		if !isNumber {
-			return nil
-		}
-		whole, _, _ := strings.Cut(canonical(number), ".")
-		_, err := strconv.ParseInt(whole, 10, bits)
-		return refuseIf(err != nil, "must be within the range of an int%d", bits)
 	}
 }

@@ -189,8 +189,8 @@ func (s *Schema) describes(name string) bool {
 	return s.byName[name] != nil && s.byName[name].isDescribed
 }
 
-// memberSchema is that of one of [Schema.Members], or else [Schema.Others].
-func (s *Schema) memberSchema(name string) *Schema {
+// MemberSchema is that of one of [Schema.Members], or else [Schema.Others].
+func (s *Schema) MemberSchema(name string) *Schema {
 	p := s.Member(name)
 	if p == nil {
 		return s.Others()

@@ -63,7 +63,7 @@ func (s *Schema) FromText(value any) any {
 		s = s.Picked(value)
 		members := make(Members, len(value))
 		for name, member := range value {
-			members[name] = s.memberSchema(name).FromText(member)
+			members[name] = s.MemberSchema(name).FromText(member)
 		}
 		return members
 	}

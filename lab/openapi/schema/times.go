@@ -29,7 +29,8 @@ func (s *Schema) Time(t time.Time) (any, bool) {
 	}
 	t = t.UTC()
 	candidates := []any{t.Format(time.RFC3339), t.Format(time.DateOnly), Int(t.Unix())}
-	switch sample := s.Sample(); {
+	sample := s.Sample()
+	switch {
 	case s.Format == "date-time-rfc-2822":
 		candidates[0] = t.Format(time.RFC1123Z)
 	case !s.Is(String) && len(Text(sample)) >= 13:

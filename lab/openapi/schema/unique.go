@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // Unique draws a value for an id. It has the schema's type, format and pattern, and looks like its example.
@@ -52,7 +54,7 @@ func (s *Schema) uniqueString(random *rand.Rand, example any) string {
 	}
 	for _, sample := range []any{s.Sample(), example} {
 		text := Text(sample)
-		if text != "" && !isUUID.MatchString(text) {
+		if text != "" && naming.UUID.FindString(text) != text {
 			candidates = append([]string{lookalike(random, text)}, candidates...)
 		}
 	}
@@ -82,7 +84,6 @@ const (
 )
 
 var (
-	isUUID   = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	idPrefix = regexp.MustCompile(`^(?:[A-Za-z]+[-_:])*`)
 	isHex    = regexp.MustCompile(`^[0-9a-f-]+$`)
 )

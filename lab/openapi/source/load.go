@@ -68,7 +68,8 @@ func (d *Document) checkVersion() error {
 	if d.Swagger {
 		major = "2"
 	}
-	switch version := cmp.Or(d.Own("openapi"), d.Own("swagger")); {
+	version := cmp.Or(d.Own("openapi"), d.Own("swagger"))
+	switch {
 	case version == nil:
 		return errors.New(`line 1: this is no OpenAPI document: it has no "openapi" or "swagger" at the top`)
 	case !strings.HasPrefix(version.Text(), major):

@@ -1,6 +1,6 @@
 // Package source reads an OpenAPI document as people save it, from JSON or YAML and from one file or many, into
 // one tree whose references are followed as it is read. It fetches no URL, and opens no file outside a root.
-// It imports nothing of this module.
+// Of this module it imports only leaves of internal.
 //
 // Libraries fail on published specs: kin-openapi v0.153 cannot load Square's, DigitalOcean's or Netlify's, and
 // libopenapi v0.44 builds no model of Square's.
@@ -12,6 +12,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/xslices"
 )
 
 // A Kind is a JSON type.
@@ -86,7 +88,7 @@ func (n *Node) Members() []*Node {
 	if n.Target() == nil {
 		return n.OwnMembers()
 	}
-	own := slices.DeleteFunc(slices.Clone(n.children), func(c *Node) bool { return c.Name == "$ref" })
+	own := xslices.Without(n.children, func(c *Node) bool { return c.Name == "$ref" })
 	for _, inherited := range n.target.Members() {
 		if n.Own(inherited.Name) == nil {
 			own = append(own, inherited)

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/onceplane/onceplane/internal/prose"
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 )
@@ -80,7 +80,7 @@ func newAttempt(g group, i int) Attempt {
 		a.When = "+" + Duration(max(0, e.Started.Since(g[0].Started)))
 	}
 	if e.Status != 0 {
-		a.Response = message(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)), &e.Response)
+		a.Response = message(prose.Status(e.Status), &e.Response)
 	}
 	return a
 }

@@ -1,17 +1,16 @@
 package timeline
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/onceplane/onceplane/lab/content"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -106,7 +105,12 @@ func fieldsOf(e journal.Entry) map[string]string {
 	body := e.Request.Body
 	if strings.HasPrefix(strings.ToLower(e.Request.Get("Content-Type")), "application/x-www-form-urlencoded") {
 		addParameters(fields, string(body))
-	} else if !addMembers(fields, body) {
+		return fields
+	}
+	document, err := content.Parse("", body)
+	if err == nil && (document.Kind == content.Object || document.Kind == content.Array) {
+		addMembers(fields, "", document)
+	} else {
 		fields["(body)"] = string(body)
 	}
 	return fields
@@ -122,39 +126,25 @@ func addParameters(fields map[string]string, query string) {
 	}
 }
 
-// addMembers adds each leaf of a JSON text, in the canonical form in which keys compare them. It reports
-// false, and adds nothing, if the text is not JSON.
-func addMembers(fields map[string]string, text []byte) bool {
-	value := jsontext.Value(bytes.Clone(text))
-	if value.Canonicalize(jsontext.CanonicalizeRawInts(false)) != nil {
-		return false
-	}
-	d := jsontext.NewDecoder(bytes.NewReader(value))
-	name := func() string { return cmp.Or(strings.Join(slices.Collect(d.StackPointer().Tokens()), "."), "(body)") }
-	for {
-		var err error
-		switch kind := d.PeekKind(); {
-		case kind == '{' || kind == '[':
-			_, err = d.ReadToken()
-			next := d.PeekKind()
-			if (next == '}' || next == ']') && d.StackDepth() > 1 {
-				fields[name()] = kind.String() + next.String()
-			}
-		case kind == '}' || kind == ']' || atName(d):
-			_, err = d.ReadToken()
+// addMembers adds each value below a node of JSON, in the canonical form in which keys compare them.
+func addMembers(fields map[string]string, prefix string, n *content.Node) {
+	for i, child := range n.Children {
+		name := prefix + child.Name
+		if n.IsList() {
+			name = prefix + strconv.Itoa(i)
+		}
+		switch {
+		case len(child.Children) > 0:
+			addMembers(fields, name+".", child)
+		case child.Kind == content.Object:
+			fields[name] = "{}"
+		case child.Kind == content.Array:
+			fields[name] = "[]"
+		case child.Kind == content.Text:
+			quoted, _ := jsontext.AppendQuote(nil, child.Value) // it was valid when it was read
+			fields[name] = string(quoted)
 		default:
-			var leaf jsontext.Value
-			if leaf, err = d.ReadValue(); err == nil {
-				fields[name()] = string(leaf)
-			}
-		}
-		if err != nil {
-			return errors.Is(err, io.EOF)
+			fields[name] = child.Value
 		}
 	}
-}
-
-func atName(d *jsontext.Decoder) bool {
-	kind, length := d.StackIndex(d.StackDepth())
-	return kind == '{' && length%2 == 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 )
 
@@ -19,8 +20,8 @@ type Outcome struct{ Value, Word string }
 // Outcomes returns all that an attempt can be marked.
 func Outcomes() []Outcome {
 	var all []Outcome
-	for _, o := range []journal.Outcome{journal.Executed, journal.Replayed, journal.InFlight, journal.Mismatch, journal.Expired, journal.Rejected, journal.Unknown, journal.Read} {
-		all = append(all, Outcome{string(o), outcomeMark(o).Word})
+	for _, row := range outcomeMarks {
+		all = append(all, Outcome{string(row.outcome), row.mark.Word})
 	}
 	return append(all, Outcome{held, held}, Outcome{Lost, Lost})
 }
@@ -44,7 +45,7 @@ func (f *Filter) picks(g group) bool { return slices.ContainsFunc(g, f.fits) }
 
 // singlesOut reports whether the filter tells some attempts of the request from others.
 func (f *Filter) singlesOut(g group) bool {
-	return slices.ContainsFunc(g, func(e *journal.Entry) bool { return !f.fits(e) })
+	return !xslices.All(g, f.fits)
 }
 
 func (f *Filter) fits(e *journal.Entry) bool {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
@@ -80,7 +81,7 @@ type Link struct {
 	Href string
 }
 
-// A Request is the attempts that a client made at one thing, or a run of like reads.
+// A Request is the attempts that a client made at one piece of work, or a run of like reads.
 type Request struct {
 	ID                      string
 	Operation, Method, Path string
@@ -214,7 +215,7 @@ func (b *builder) request(g group) Request {
 		Path: first.Path, Read: isPlainRead(first),
 		Summary: summary(g, slices.ContainsFunc(g, func(e *journal.Entry) bool { return b.unproven[e.Seq] })),
 	}
-	oneKey := !slices.ContainsFunc(g, func(e *journal.Entry) bool { return e.Key != first.Key })
+	oneKey := xslices.All(g, func(e *journal.Entry) bool { return e.Key == first.Key })
 	if oneKey {
 		r.Key = first.Key
 	}
@@ -222,11 +223,7 @@ func (b *builder) request(g group) Request {
 	folded := 0
 	singled := b.Filter.singlesOut(g)
 	for i, e := range g {
-		for _, rule := range b.rules[e.Seq] {
-			if !slices.Contains(r.Rules, rule) {
-				r.Rules = append(r.Rules, rule)
-			}
-		}
+		r.Rules = xslices.AddNew(r.Rules, b.rules[e.Seq]...)
 		picked := singled && b.Filter.fits(e)
 		if !picked && !b.shows(g, i, focus) {
 			folded++

@@ -4,36 +4,36 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/google/uuid"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/verdict"
 )
 
-// A Mark is a word with a sign and a tone, which is one of the theme's.
+// A Mark is a badge: a word with a sign and a tone, which is one of the theme's.
 type Mark struct{ Sign, Word, Tone string }
 
+var outcomeMarks = []struct {
+	outcome journal.Outcome
+	mark    Mark
+}{
+	{journal.Executed, Mark{"●", "executed", "good"}},
+	{journal.Replayed, Mark{"↻", "replayed", "cool"}},
+	{journal.InFlight, Mark{"◐", "in flight", "warn"}},
+	{journal.Mismatch, Mark{"≠", "mismatched", "bad"}},
+	{journal.Expired, Mark{"⊘", "expired", "warn"}},
+	{journal.Rejected, Mark{"○", "rejected", "plain"}},
+	{journal.Unknown, Mark{"?", "unknown", "warn"}},
+	{journal.Read, Mark{"◦", "read", "plain"}},
+}
+
 func outcomeMark(o journal.Outcome) Mark {
-	switch o {
-	case journal.Executed:
-		return Mark{"●", "executed", "good"}
-	case journal.Replayed:
-		return Mark{"↻", "replayed", "cool"}
-	case journal.InFlight:
-		return Mark{"◐", "in flight", "warn"}
-	case journal.Mismatch:
-		return Mark{"≠", "mismatched", "bad"}
-	case journal.Expired:
-		return Mark{"⊘", "expired", "warn"}
-	case journal.Rejected:
-		return Mark{"○", "rejected", "plain"}
-	case journal.Unknown:
-		return Mark{"?", "unknown", "warn"}
-	case journal.Read:
-		return Mark{"◦", "read", "plain"}
+	for _, row := range outcomeMarks {
+		if row.outcome == o {
+			return row.mark
+		}
 	}
 	return Mark{"◌", "working", "warn"}
 }
@@ -129,20 +129,13 @@ func clientSide(e *journal.Entry) Side {
 
 // cost counts what the entries did that would hurt if done twice: "2 volumes, 1 charge".
 func cost(g group) string {
-	var nouns []string
-	counts := map[string]int{}
+	var effects []journal.Effect
 	for _, e := range g {
-		for _, effect := range e.Effects {
-			counts[effect.Noun]++
-			if counts[effect.Noun] == 1 {
-				nouns = append(nouns, effect.Noun)
-			}
-		}
+		effects = append(effects, e.Effects...)
 	}
-	for i, noun := range nouns {
-		nouns[i] = english.Plural(counts[noun], noun, "")
-	}
-	return strings.Join(nouns, ", ")
+	nouns, groups := xslices.Group(effects, func(effect journal.Effect) string { return effect.Noun })
+	counted := xslices.Map(nouns, func(noun string) string { return english.Plural(len(groups[noun]), noun, "") })
+	return strings.Join(counted, ", ")
 }
 
 // summary counts the attempts and what they made. Unproven says that it is not known how often they ran.
@@ -158,51 +151,4 @@ func summary(g group, unproven bool) string {
 		return fmt.Sprintf("%d attempts, %s", len(g), made)
 	}
 	return fmt.Sprintf("%d attempts", len(g))
-}
-
-// Shorten takes from a path what every path of a sandbox's cloud starts with, and most of each UUID.
-func Shorten(path string) string {
-	if before, rest, ok := strings.Cut(path, "/api/v1/scopes/"); ok {
-		if _, rest, ok = strings.Cut(rest, "/"); ok {
-			path = before + "…/" + rest
-		}
-	}
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		switch id, err := uuid.Parse(segment); {
-		case err != nil:
-		case id.Version() == 7: // it starts with the time, which those of one test share
-			segments[i] = "…" + segment[len(segment)-8:]
-		default:
-			segments[i] = segment[:8] + "…"
-		}
-	}
-	return strings.Join(segments, "/")
-}
-
-// Duration words a length of time to the precision that a reader wants at its size.
-func Duration(d time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case d < 10*time.Millisecond:
-		return fmt.Sprintf("%g ms", float64(d.Microseconds()/100)/10)
-	case d < time.Second:
-		return fmt.Sprintf("%d ms", d.Milliseconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%g s", float64(d.Milliseconds()/100)/10)
-	case d < time.Hour:
-		return twoUnits(d, time.Minute, "min", time.Second, "s")
-	case d < 2*day:
-		return twoUnits(d, time.Hour, "h", time.Minute, "min")
-	}
-	return twoUnits(d, day, "d", time.Hour, "h")
-}
-
-func twoUnits(d, large time.Duration, largeName string, small time.Duration, smallName string) string {
-	text := fmt.Sprintf("%d %s", d/large, largeName)
-	rest := d % large / small
-	if rest > 0 {
-		text += fmt.Sprintf(" %d %s", rest, smallName)
-	}
-	return text
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/onceplane/onceplane/internal/secret"
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -62,7 +63,8 @@ func (op *Operation) objectSchemas() (all []*schema.Schema) {
 // DropSecrets deletes from a stored value, at any depth, each member that no response shows and that is secret: the
 // spec marks it writeOnly or as a password, or it has a secret's name. It reports whether there was one.
 func (t Traffic) DropSecrets(value any) (dropped bool) {
-	if list := schema.AsList(value); list != nil {
+	list := schema.AsList(value)
+	if list != nil {
 		items := t.descend((*schema.Schema).Items)
 		for _, item := range list {
 			dropped = items.DropSecrets(item) || dropped
@@ -71,7 +73,7 @@ func (t Traffic) DropSecrets(value any) (dropped bool) {
 	}
 	members := schema.AsObject(value)
 	for name, member := range members {
-		inner := t.descend(func(s *schema.Schema) *schema.Schema { return memberOf(s, name) })
+		inner := t.descend(func(s *schema.Schema) *schema.Schema { return s.MemberSchema(name) })
 		if inner.isUnshownSecret(name) {
 			delete(members, name)
 			dropped = true
@@ -94,18 +96,11 @@ func isMarkedSecret(s *schema.Schema) bool {
 	return isMarked(s) || isMarked(s.Items())
 }
 
-func memberOf(s *schema.Schema, name string) *schema.Schema {
-	if p := s.Member(name); p != nil {
-		return p.Schema
-	}
-	return s.Others()
-}
-
 // descend returns the traffic of a part of the value. In shown, nil stands for a response that shows whatever is stored.
 func (t Traffic) descend(part func(*schema.Schema) *schema.Schema) (inner Traffic) {
 	for _, s := range t.sent {
 		for _, whole := range withVariants(s) {
-			inner.sent = addOnce(inner.sent, withVariants(part(whole))...)
+			inner.sent = xslices.AddNew(inner.sent, withVariants(part(whole))...)
 		}
 	}
 	for _, s := range t.shown {
@@ -113,7 +108,7 @@ func (t Traffic) descend(part func(*schema.Schema) *schema.Schema) (inner Traffi
 			shown := part(whole)
 			showsAll := len(whole.Members()) == 0 && len(withVariants(whole)) == 1
 			if shown != nil && !shown.WriteOnly || shown == nil && showsAll {
-				inner.shown = addOnce(inner.shown, shown)
+				inner.shown = xslices.AddNew(inner.shown, shown)
 			}
 		}
 	}
@@ -125,13 +120,4 @@ func withVariants(s *schema.Schema) []*schema.Schema {
 		return []*schema.Schema{nil}
 	}
 	return slices.Concat([]*schema.Schema{s}, s.Variants, s.Subtypes())
-}
-
-func addOnce(all []*schema.Schema, more ...*schema.Schema) []*schema.Schema {
-	for _, s := range more {
-		if !slices.Contains(all, s) {
-			all = append(all, s)
-		}
-	}
-	return all
 }
