@@ -90,7 +90,10 @@ func trustStoreEntries(bundle []byte) (entries []pkcs12.TrustStoreEntry) {
 	for block, rest := pem.Decode(bundle); block != nil; block, rest = pem.Decode(rest) {
 		certificate, err := x509.ParseCertificate(block.Bytes)
 		if err == nil {
-			entries = append(entries, pkcs12.TrustStoreEntry{Cert: certificate, FriendlyName: "root-" + strconv.Itoa(len(entries))})
+			entries = append(entries, pkcs12.TrustStoreEntry{
+				Cert:         certificate,
+				FriendlyName: "root-" + strconv.Itoa(len(entries)),
+			})
 		}
 	}
 	return entries

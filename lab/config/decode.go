@@ -43,7 +43,8 @@ func (d decoder) settings(n *yaml.Node, what string, keys []key) (settings, erro
 		switch {
 		case strings.HasPrefix(m.key.Value, "x-"):
 		case !known && n.Style&yaml.FlowStyle != 0 && isNull(m.value):
-			return nil, mistakeAt(m.key, "%.80q is read as a key; inside { }, put quotes around text that has a comma", m.key.Value)
+			return nil, mistakeAt(m.key, "%.80q is read as a key; inside { }, put quotes around text that has a comma",
+				m.key.Value)
 		case !known:
 			return nil, unknownKey(m.key, what, keys)
 		case !isNull(m.value):
@@ -67,7 +68,8 @@ func unknownKey(n *yaml.Node, what string, keys []key) error {
 	isTopKey := hasKey(topKeys(), n.Value)
 	switch {
 	case n.Value == "allow-remote":
-		return mistakeAt(n, "allow-remote is no key, so that no file can send requests to another machine; give --allow-remote")
+		return mistakeAt(n, "allow-remote is no key, so that no file can send requests to another machine; "+
+			"give --allow-remote")
 	case n.Value == "list":
 		return mistakeAt(n, "list is no key, since a check would then never run; give --list")
 	case isAPIKey && what == wholeFile:
@@ -242,7 +244,8 @@ func (d decoder) apis(n *yaml.Node) (apis []userapi.Description, err error) {
 		case isAPIKey && m.value.Kind != yaml.MappingNode:
 			return nil, mistakeAt(m.key, "give the API a name, and put %s under apis.NAME", api.Name)
 		case !apiName.MatchString(api.Name):
-			return nil, mistakeAt(m.key, "an API's name is a letter and up to 63 letters, digits, - and _, so it cannot be %.80q", api.Name)
+			return nil, mistakeAt(m.key, "an API's name is a letter and up to 63 letters, digits, - and _, "+
+				"so it cannot be %.80q", api.Name)
 		case !isNull(m.value):
 			if err := (decoder{d.file, api.Name}).fill(m.value, "apis."+api.Name, &api); err != nil {
 				return nil, err

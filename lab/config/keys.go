@@ -55,7 +55,10 @@ func keysOf(options reflect.Type) (keys []key) {
 
 // topKeys are those of check, probe and the reports. A key that both commands have is there once.
 func topKeys() (keys []key) {
-	for _, options := range []reflect.Type{reflect.TypeFor[check.Options](), reflect.TypeFor[probe.Options](), reflect.TypeFor[report.Paths]()} {
+	all := []reflect.Type{
+		reflect.TypeFor[check.Options](), reflect.TypeFor[probe.Options](), reflect.TypeFor[report.Paths](),
+	}
+	for _, options := range all {
 		for _, k := range keysOf(options) {
 			if !hasKey(keys, k.name) {
 				keys = append(keys, k)

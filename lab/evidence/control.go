@@ -46,7 +46,8 @@ func (r *Run) WithControl(firstSeq, secondSeq, controlSeq int64) Answer {
 	}
 	moved := movedByAmount(first, control)
 	if moved != nil {
-		return Answer{Ran: Once, Why: fmt.Sprintf("Only the request with a new key moved %q by its amount.", moved.second.path)}
+		why := fmt.Sprintf("Only the request with a new key moved %q by its amount.", moved.second.path)
+		return Answer{Ran: Once, Why: why}
 	}
 	return shown
 }

@@ -139,7 +139,9 @@ func (f Footprint) WritesAgainst(one Footprint) Comparison {
 	usual := one.byOperation()
 	made := f.byOperation()
 	unusual := slices.DeleteFunc(slices.Concat(f.Writes, f.deletes), func(e *journal.Entry) bool {
-		isUsualDelete := slices.ContainsFunc(one.deletes, func(d *journal.Entry) bool { return d.Operation.ID == e.Operation.ID })
+		isUsualDelete := slices.ContainsFunc(one.deletes, func(d *journal.Entry) bool {
+			return d.Operation.ID == e.Operation.ID
+		})
 		return isUsualDelete || usual[e.Operation.ID] != nil
 	})
 	var parts []Comparison
@@ -152,8 +154,9 @@ func (f Footprint) WritesAgainst(one Footprint) Comparison {
 		}
 		parts = append(parts, Comparison{
 			Extent: extentOf(float64(len(seqs)), float64(len(usual[operation]))),
-			Why:    fmt.Sprintf("The service made %d of %s, where one request makes %d.", len(seqs), operation, len(usual[operation])),
-			Seqs:   seqs,
+			Why: fmt.Sprintf("The service made %d of %s, where one request makes %d.",
+				len(seqs), operation, len(usual[operation])),
+			Seqs: seqs,
 		})
 	}
 	return combine(parts)

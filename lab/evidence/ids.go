@@ -45,7 +45,9 @@ func (r *Run) learnedIDs(x *exchange) []value {
 	if x.ReturnedIDAt != "" || !x.succeeded() {
 		return nil
 	}
-	return xslices.Where(x.candidates(), func(v value) bool { return r.baseline.ids[operationPlace{x.Operation.ID, v.place()}] })
+	return xslices.Where(x.candidates(), func(v value) bool {
+		return r.baseline.ids[operationPlace{x.Operation.ID, v.place()}]
+	})
 }
 
 // candidates returns the values of a response that could name something.

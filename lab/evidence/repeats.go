@@ -173,7 +173,8 @@ func (r *Run) pairUp(group []*exchange, surplus int, level looseness, given func
 				return repeats
 			}
 			for _, earlier := range slices.Backward(group[:i]) {
-				if !isRepeat[later] && !isRepeated[earlier] && sign(earlier, later) && slices.Equal(given(earlier), given(later)) {
+				isFree := !isRepeat[later] && !isRepeated[earlier]
+				if isFree && sign(earlier, later) && slices.Equal(given(earlier), given(later)) {
 					repeats = append(repeats, Repeat{Earlier: earlier.Entry, Later: later.Entry})
 					isRepeated[earlier] = true
 					isRepeat[later] = true

@@ -48,10 +48,12 @@ func idsDiffer(first, second *exchange, a, b string) Answer {
 	for _, pair := range differences(first, second) {
 		v := pair.second
 		if field.DeniesWork(v.path, v.text) {
-			return Answer{Why: fmt.Sprintf("The responses have different ids, but #%d has %q in %q.", second.Seq, v.text, v.path)}
+			why := fmt.Sprintf("The responses have different ids, but #%d has %q in %q.", second.Seq, v.text, v.path)
+			return Answer{Why: why}
 		}
 	}
-	return Answer{Ran: Twice, Why: fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a, b)}
+	why := fmt.Sprintf("The upstream accepted both, and returned two different ids: %q and %q.", a, b)
+	return Answer{Ran: Twice, Why: why}
 }
 
 // differentIDs returns two ids that differ, or two that are equal if there are none such.

@@ -168,7 +168,9 @@ func (r *Run) firstAttempts() map[int64]int64 {
 func (s *sight) learnUncompared(once, again observer.Change, repeats []Repeat) {
 	for _, name := range namesIn(once.Moves, again.Moves) {
 		n := s.numbers[name]
-		isExplained := n != nil && slices.ContainsFunc(repeats, func(r Repeat) bool { return n.isMovedBy(r.Later.Operation.ID) })
+		isExplained := n != nil && slices.ContainsFunc(repeats, func(r Repeat) bool {
+			return n.isMovedBy(r.Later.Operation.ID)
+		})
 		if once.Moves[name] != again.Moves[name] && !isExplained {
 			s.uncompared[name] = true
 			delete(s.numbers, name)
@@ -191,7 +193,9 @@ func (s *sight) learnValues(clean *Run, steps []stepChange, whole observer.Chang
 	s.values = whole.Values
 	for _, step := range steps {
 		// A write that also moves a number which cannot be compared might run twice, and leave the same values.
-		movesUncompared := slices.ContainsFunc(slices.Collect(maps.Keys(step.Moves)), func(name string) bool { return s.uncompared[name] })
+		movesUncompared := slices.ContainsFunc(slices.Collect(maps.Keys(step.Moves)), func(name string) bool {
+			return s.uncompared[name]
+		})
 		x := clean.bySeq[step.seq]
 		if x != nil && !movesUncompared && slices.ContainsFunc(step.Altered, s.isSteadyValue) {
 			s.alters[x.Operation.ID] = true
@@ -205,14 +209,15 @@ func (s *sight) isSteadyValue(name string) bool { return !s.uncompared[name] }
 func (s *sight) whyUseless(once, again observer.Change) error {
 	switch {
 	case len(once.Moves) > 0 && len(again.Moves) == 0:
-		return errors.New("the first clean run moved it, and the second did not; empty the server before each run with --setup")
+		return errors.New("the first clean run moved it, and the second did not; " +
+			"empty the server before each run with --setup")
 	case len(s.uncompared) > 0:
-		return fmt.Errorf("all that the clean runs changed in its output differs between the two (%s); make it print a count or a list, "+
-			"and give --settle if the server works late",
+		return fmt.Errorf("all that the clean runs changed in its output differs between the two (%s); "+
+			"make it print a count or a list, and give --settle if the server works late",
 			strings.Join(slices.Sorted(maps.Keys(s.uncompared)), ", "))
 	}
-	return errors.New("the clean run did not move it; make it print something that the command's writes change, such as a count, " +
-		"and give --settle if the server works late")
+	return errors.New("the clean run did not move it; make it print something that the command's writes change, " +
+		"such as a count, and give --settle if the server works late")
 }
 
 // Sees reports whether an operation was seen to move the observer.

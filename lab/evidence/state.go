@@ -202,7 +202,9 @@ func (r *Run) acquit(change observer.Change, agrees bool) {
 	for _, request := range requests {
 		operation := request.operation
 		moved := s.movedBy(operation)
-		leavesNoRoom := func(name string) bool { return s.numbers[name].leavesNoRoom(change.Moves[name], operation, requests) }
+		leavesNoRoom := func(name string) bool {
+			return s.numbers[name].leavesNoRoom(change.Moves[name], operation, requests)
+		}
 		switch {
 		case r.state.counts[operation] != Unknown:
 		case len(moved) > 0 && agrees, slices.ContainsFunc(moved, leavesNoRoom):

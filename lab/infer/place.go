@@ -34,7 +34,8 @@ func ParsePlace(text string) (Place, error) {
 	in, name, _ := strings.Cut(text, ":")
 	name = strings.TrimSpace(name)
 	if !slices.Contains([]string{InHeader, InQuery, InBody}, in) || name == "" {
-		return Place{}, fmt.Errorf("%.100q must be header:NAME, query:NAME, body:NAME or path:last, such as header:X-Request-Key", text)
+		return Place{}, fmt.Errorf("%.100q must be header:NAME, query:NAME, body:NAME or path:last, "+
+			"such as header:X-Request-Key", text)
 	}
 	return Place{in, name}, nil
 }

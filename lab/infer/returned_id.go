@@ -145,7 +145,9 @@ func (q *Request) idIn(document *content.Node, creates bool) (sure, likely strin
 // that id comes before all.
 func idWhere(objects []*content.Node, hasSign func(o, member *content.Node) bool) string {
 	for _, o := range objects {
-		found := xslices.Where(o.Children, func(member *content.Node) bool { return member.Text() != "" && hasSign(o, member) })
+		found := xslices.Where(o.Children, func(member *content.Node) bool {
+			return member.Text() != "" && hasSign(o, member)
+		})
 		if found != nil {
 			return slices.MinFunc(found, func(a, b *content.Node) int { return len(a.Name) - len(b.Name) }).Value
 		}
@@ -204,8 +206,9 @@ func idOwner(member string) (owner string, isID bool) {
 // isAboutTheCall is true of the words for what is new in every response, whether or not anything was made.
 func isAboutTheCall(name string) bool {
 	return slices.Contains([]string{
-		"request", "req", "response metadata", "meta", "trace", "tracing", "span", "correlation", "debug", "log", "audit", "context",
-		"error", "errors", "warnings", "links", "headers", "host", "session", "tracking", "invocation", "x request", "client request",
+		"request", "req", "response metadata", "meta", "trace", "tracing", "span", "correlation", "debug", "log",
+		"audit", "context", "error", "errors", "warnings", "links", "headers", "host", "session", "tracking",
+		"invocation", "x request", "client request",
 	}, name)
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 func (s *Spec) securitySchemes() []*source.Node {
-	return slices.Concat(s.document.Get("components", "securitySchemes").Members(), s.document.Get("securityDefinitions").Members())
+	return slices.Concat(s.document.Get("components", "securitySchemes").Members(),
+		s.document.Get("securityDefinitions").Members())
 }
 
 func (s *Spec) findAPIKeys() {

@@ -61,7 +61,9 @@ func findList(s *schema.Schema, noun string, expected bool) (at []string, found 
 	}
 	all := payload(s, noun)
 	lists := xslices.Where(all, func(p *schema.Property) bool { return p.Schema.Is(schema.Array) })
-	others := xslices.Without(all, func(p *schema.Property) bool { return p.Schema.Is(schema.Array) || pageFieldOf(p.Name) != "" })
+	others := xslices.Without(all, func(p *schema.Property) bool {
+		return p.Schema.Is(schema.Array) || pageFieldOf(p.Name) != ""
+	})
 	if hasID(s, noun) && len(others) > 2 || !expected && len(others) > 3 {
 		return nil, false
 	}

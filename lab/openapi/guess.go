@@ -138,7 +138,8 @@ func (v *survey) guessOnItem(op *Operation) guess {
 func (v *survey) onlyChanges(op *Operation, list path) bool {
 	isRequired := func(p *schema.Property) bool { return p.Required }
 	mayCreate := op.HasStatus(http.StatusCreated) || op.says(makingVerbs...) || v.has(http.MethodDelete, op.steps)
-	isListed := v.has(http.MethodGet, list) && idMember(op.Success.Schema, nounOf(list), xslices.Last(op.steps).parameter) == "id"
+	isListed := v.has(http.MethodGet, list) &&
+		idMember(op.Success.Schema, nounOf(list), xslices.Last(op.steps).parameter) == "id"
 	return isListed && !mayCreate && !slices.ContainsFunc(op.Input().Members(), isRequired)
 }
 

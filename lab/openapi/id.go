@@ -124,7 +124,8 @@ func idMember(item *schema.Schema, noun, parameter string) string {
 	for i := range words { // droplet_id, and then id
 		names = append(names, strings.Join(words[i:], ""))
 	}
-	isNounAndID := len(words) > 1 && xslices.Last(words) == "id" && slices.Contains(words, xslices.Last(strings.Fields(noun)))
+	isNounAndID := len(words) > 1 && xslices.Last(words) == "id" &&
+		slices.Contains(words, xslices.Last(strings.Fields(noun)))
 	if isNounAndID && item.Member("id") != nil {
 		names = nil // an order's order_id beside its id is another's
 	}

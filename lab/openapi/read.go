@@ -34,7 +34,9 @@ var errTooManyOperations = errors.New(
 // operationNodes yields each operation of the document, after the path that it is under.
 func (s *Spec) operationNodes(yield func(item, n *source.Node) bool) {
 	for _, item := range slices.Concat(s.document.Get("paths").Members(), s.document.Get("x-ms-paths").Members()) {
-		usual := xslices.Where(item.Members(), func(n *source.Node) bool { return slices.Contains(methods, strings.ToUpper(n.Name)) })
+		usual := xslices.Where(item.Members(), func(n *source.Node) bool {
+			return slices.Contains(methods, strings.ToUpper(n.Name))
+		})
 		for _, n := range append(usual, item.Get("additionalOperations").Members()...) {
 			if n.Is(source.Object) && !strings.HasPrefix(item.Name, "x-") && !yield(item, n) {
 				return

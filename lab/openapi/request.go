@@ -86,7 +86,9 @@ func (op *Operation) parametersIn(in string) []*Parameter {
 func (m *Match) values(r *http.Request) map[*Parameter]any {
 	values := maps.Clone(m.inPath)
 	declared := m.parametersIn(infer.InQuery)
-	isUndeclaredExtra := func(f field) bool { return m.Parameter(infer.InQuery, f.name) == nil && m.isForOtherLayers(f.name) }
+	isUndeclaredExtra := func(f field) bool {
+		return m.Parameter(infer.InQuery, f.name) == nil && m.isForOtherLayers(f.name)
+	}
 	if declared != nil {
 		readFields(values, declared, slices.DeleteFunc(splitFields(r.URL.RawQuery, "&", queryText), isUndeclaredExtra))
 	}

@@ -84,7 +84,8 @@ func (op *Operation) sample(key string) *Sample {
 		return sample
 	}
 	body := op.usualBody()
-	value := schema.Filler{Side: schema.Request}.Fill(body.Schema, schema.Whole{Value: body.leastMembers(given)}, body.Example)
+	least := schema.Whole{Value: body.leastMembers(given)}
+	value := schema.Filler{Side: schema.Request}.Fill(body.Schema, least, body.Example)
 	if body.Schema.Check(value, schema.Request) != nil {
 		return nil
 	}

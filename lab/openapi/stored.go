@@ -62,7 +62,8 @@ func (c *Collection) CheckStored(id string, value schema.Members) (flaws []refus
 	for _, name := range slices.Sorted(maps.Keys(value)) {
 		flaw := c.checkMember(name, value[name])
 		if flaw != nil {
-			flaws = append(flaws, refusal.FieldError{Field: strings.TrimSuffix(name+"."+flaw.Field, "."), Message: flaw.Message})
+			flaw.Field = strings.TrimSuffix(name+"."+flaw.Field, ".")
+			flaws = append(flaws, *flaw)
 		}
 	}
 	if len(c.IDs) != 1 || flaws != nil {

@@ -84,7 +84,8 @@ func (v *survey) guessByEnding(op *Operation) (g guess, found bool) {
 		g = guess{role: List, at: parent, why: "it is a GET of a collection's /" + word}
 		return g, isOneOf(word, listEndings) && isCollection && (lists || op.Success.IsUntyped())
 	}
-	isItem := shown.Is(schema.Object) && idMember(shown.At(findObject(shown, noun)...), noun, xslices.Last(parent).parameter) != ""
+	item := shown.At(findObject(shown, noun)...)
+	isItem := shown.Is(schema.Object) && idMember(item, noun, xslices.Last(parent).parameter) != ""
 	g = guess{role: Get, at: v.listOf(parent), why: "it is a GET of an item's /" + word}
 	return g, isOneOf(word, itemEndings) && isItem
 }

@@ -23,7 +23,12 @@ type answer struct {
 }
 
 func newAnswer(to request, got *proxy.Answer) *answer {
-	a := &answer{Answer: got, to: to, fields: bodyFields(got.Header.Get("Content-Type"), got.Body), values: map[string]string{}}
+	a := &answer{
+		Answer: got,
+		to:     to,
+		fields: bodyFields(got.Header.Get("Content-Type"), got.Body),
+		values: map[string]string{},
+	}
 	for _, f := range a.fields {
 		a.values["."+f.Path] = f.Text
 	}
@@ -68,7 +73,8 @@ var aboutSignature = regexp.MustCompile(`(?i)nonce|signature|csrf|captcha|one.ti
 
 // unauthentic reports whether the request was refused before its key or its tag was looked at.
 func (a *answer) unauthentic() bool {
-	return a.is(http.StatusUnauthorized, http.StatusForbidden) || !a.accepted() && !a.failed() && aboutSignature.Match(a.Body)
+	return a.is(http.StatusUnauthorized, http.StatusForbidden) ||
+		!a.accepted() && !a.failed() && aboutSignature.Match(a.Body)
 }
 
 // ids returns the members that hold an id, by path.
@@ -92,7 +98,8 @@ func (a *answer) placeOf(id string) string {
 
 // refersTo reports whether the response has the id, in its body or its Location.
 func (a *answer) refersTo(id string) bool {
-	return id != "" && (a.ReturnedID == id || a.placeOf(id) != "" || slices.Contains(strings.Split(a.values["Location"], "/"), id))
+	isInLocation := slices.Contains(strings.Split(a.values["Location"], "/"), id)
+	return id != "" && (a.ReturnedID == id || a.placeOf(id) != "" || isInLocation)
 }
 
 var tagName = regexp.MustCompile(`(?i)^_?(etag|version|rev|revision)$`)

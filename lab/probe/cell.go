@@ -55,7 +55,8 @@ func (p *Probe) obstacleTo(c *cell) *finding {
 	e := c.experiment
 	switch {
 	case c.had(e.after, Broken):
-		return hiddenByFlaw.because("The experiment %s is broken on this write, so this one could only find the same flaw.", e.after)
+		return hiddenByFlaw.because("The experiment %s is broken on this write, "+
+			"so this one could only find the same flaw.", e.after)
 	case c.subject.Response.Size > proxy.MaxIntercepted:
 		return tooLarge.because("The response to %s has more than 8 MiB.", c.run.Operation)
 	case e.unless != nil:

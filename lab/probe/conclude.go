@@ -17,7 +17,8 @@ func (p *Probe) Conclude(report *run.Report) {
 	report.Basis = p.basis()
 	report.Untested = p.untested()
 	if slices.ContainsFunc(report.Runs, func(r *run.Run) bool { return p.blocksPass(r) && !r.ServiceDied() }) {
-		report.Notes = append(report.Notes, "A probe passes only if replay, race, stale-tag and tag-race are settled on every write.")
+		report.Notes = append(report.Notes,
+			"A probe passes only if replay, race, stale-tag and tag-race are settled on every write.")
 	}
 }
 
@@ -76,7 +77,8 @@ func (p *Probe) unmetNeeds() (sentences []string) {
 	for _, why := range reasons {
 		experiments := xslices.Distinct(needs[why], func(need unmetNeed) string { return need.experiment })
 		operations := xslices.Distinct(needs[why], func(need unmetNeed) string { return need.operation })
-		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.", prose.Series(experiments), strings.Join(operations, ", "), why))
+		sentences = append(sentences, fmt.Sprintf("%s on %s: %s.",
+			prose.Series(experiments), strings.Join(operations, ", "), why))
 	}
 	return sentences
 }

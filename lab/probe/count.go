@@ -126,10 +126,12 @@ func (t *trial) compare(a, b *answer, settleDoubt bool) evidence.Answer {
 	}
 	shown := t.baseline.OfCopies(entries).HowOften(a.Entry, b.Entry)
 	differ := a.ReturnedID != b.ReturnedID
+	differInForm := a.is(http.StatusAccepted) != b.is(http.StatusAccepted) ||
+		a.placeOf(a.ReturnedID) != b.placeOf(b.ReturnedID)
 	switch {
 	case shown.Ran == evidence.Once, shown.Ran == evidence.Harmless:
 		return shown
-	case differ && (a.is(http.StatusAccepted) != b.is(http.StatusAccepted) || a.placeOf(a.ReturnedID) != b.placeOf(b.ReturnedID)):
+	case differ && differInForm:
 		// One may name a job and the other its result, or one has lost its Location.
 		if a.refersTo(b.ReturnedID) || b.refersTo(a.ReturnedID) {
 			return evidence.Answer{Ran: evidence.Once}

@@ -34,7 +34,9 @@ func createRace(t *trial) (doubt *finding) {
 
 func (t *trial) judgeCreates(c change, answers []*answer) *finding {
 	// A copy of what is there already may succeed (RFC 9110 §13.1.1), but it cannot create.
-	winners := xslices.Where(answers, func(a *answer) bool { return a.is(http.StatusCreated) || a.accepted() && c.hasManyValues() })
+	winners := xslices.Where(answers, func(a *answer) bool {
+		return a.is(http.StatusCreated) || a.accepted() && c.hasManyValues()
+	})
 	last := answers[len(answers)-1]
 	switch {
 	case len(winners) > 1:
@@ -49,12 +51,13 @@ func (t *trial) judgeCreates(c change, answers []*answer) *finding {
 	late := t.send("one more create after the race, with "+c.String(), t.own.with(c, copies+1).withFreshKey())
 	switch {
 	case !late.accepted():
-		return bothCreated.because("Eight creates came at once with If-None-Match: *, and %d were accepted. Each but the first replaced "+
-			"what another had made.", len(winners)).on(winners[0], winners[1])
+		return bothCreated.because("Eight creates came at once with If-None-Match: *, and %d were accepted. "+
+			"Each but the first replaced what another had made.", len(winners)).on(winners[0], winners[1])
 	case t.own.Method == http.MethodPost:
 		return makesOthers.because("Request #%d came after the race, and was accepted too.", late.Seq).on(winners[0], late)
 	}
-	return ignoresNoneMatch.because("Request #%d made the resource. Request #%d came later with If-None-Match: *, and was accepted too.",
+	return ignoresNoneMatch.because("Request #%d made the resource. Request #%d came later with If-None-Match: *, "+
+		"and was accepted too.",
 		winners[0].Seq, late.Seq).on(winners[0], late)
 }
 

@@ -37,7 +37,8 @@ func dependencyLost(t *trial) *finding {
 	if m == nil {
 		return t.callNeverCame()
 	}
-	m.story = fmt.Sprintf("%s was done and its response was lost, and request #%d got %s.", t.call.Operation.ID, m.first.Seq, m.first)
+	m.story = fmt.Sprintf("%s was done and its response was lost, and request #%d got %s.",
+		t.call.Operation.ID, m.first.Seq, m.first)
 	return t.retryAfter(m)
 }
 
@@ -81,7 +82,8 @@ func crash(t *trial) *finding {
 		return t.callNeverCame()
 	}
 	t.restartService()
-	m.story = fmt.Sprintf("The service was killed just after %s was done for request #%d, and started again.", t.call.Operation.ID, m.first.Seq)
+	m.story = fmt.Sprintf("The service was killed just after %s was done for request #%d, and started again.",
+		t.call.Operation.ID, m.first.Seq)
 	return t.retryAfter(m)
 }
 
@@ -123,7 +125,8 @@ func (t *trial) retryAfter(m *failedAttempt) *finding {
 	from, surplus := seen.atLeast(evidence.More)
 	switch {
 	case from != "":
-		return report(t.causeOfSurplus(from), "Its retry was #%d.", retry.Seq).shownBy(count{}.with(evidence.Twice, from, surplus))
+		return report(t.causeOfSurplus(from), "Its retry was #%d.", retry.Seq).
+			shownBy(count{}.with(evidence.Twice, from, surplus))
 	case retry.accepted() && !m.first.accepted() && m.isCertain && seen.outgoing.Extent == evidence.Nothing:
 		return report(skipsWork, "Its retry, #%d, succeeded. %s", retry.Seq, seen.outgoing.Why)
 	case retry.accepted(), t.subject.isEvent() && seen.outgoing.Extent == evidence.Same:
@@ -136,7 +139,8 @@ func (t *trial) retryAfter(m *failedAttempt) *finding {
 	if verdict == hiddenByFlaw {
 		return hiddenByFlaw.because("The experiment dependency-down shows that the key stays blocked, so no retry can run.")
 	}
-	return report(verdict, "The probe retried it for up to %s. The last retry, #%d, got %s.", t.options.Patience, retry.Seq, retry)
+	return report(verdict, "The probe retried it for up to %s. The last retry, #%d, got %s.",
+		t.options.Patience, retry.Seq, retry)
 }
 
 // causeOfSurplus takes work that is done again after a crash for the flaw that restart has found, if only a crash causes it.

@@ -69,8 +69,8 @@ func (t *trial) unseenAfterHangUp(lost, retry *answer, c count) *finding {
 	if t.own.Method == http.MethodPatch && t.had("replay", Held) && !t.subject.replays.Load() {
 		return nil // its repeat was harmless
 	}
-	return secondRunUnseen.because("The probe hung up on request #%d, and its retry, #%d, succeeded. So the key is not blocked, "+
-		"but both may have run.", lost.Seq, retry.Seq).on(lost, retry).shownBy(c).
+	return secondRunUnseen.because("The probe hung up on request #%d, and its retry, #%d, succeeded. "+
+		"So the key is not blocked, but both may have run.", lost.Seq, retry.Seq).on(lost, retry).shownBy(c).
 		offering(observeOffer)
 }
 
@@ -90,8 +90,8 @@ func (t *trial) retryRefused(w *window, lost, retry *answer) *finding {
 	case t.stillBlocked(retry), retry.saysInProgress():
 		return t.keyIsUnusable(lost, retry)
 	case isDone && !retry.throttled() && retry.Status != 0:
-		return runsAfterHangUp.because("The probe hung up on request #%d, and the list shows that its work was done. Its retry, #%d, got %s, "+
-			"just as a request with a new key does.", lost.Seq, retry.Seq, retry).on(lost, retry)
+		return runsAfterHangUp.because("The probe hung up on request #%d, and the list shows that its work was done. "+
+			"Its retry, #%d, got %s, just as a request with a new key does.", lost.Seq, retry.Seq, retry).on(lost, retry)
 	}
 	return refused(retry).on(lost, retry)
 }
@@ -101,7 +101,8 @@ func (t *trial) keyIsUnusable(lost, retry *answer) *finding {
 		t.reply = t.control()
 	}
 	if !retry.busy() && retry.Status != 0 {
-		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, which the same request does not get with a new key.",
+		return storesAbort.because("The probe hung up on request #%d. Its retry, #%d, got %s, "+
+			"which the same request does not get with a new key.",
 			lost.Seq, retry.Seq, retry).on(lost, retry)
 	}
 	return t.blockedAfterHangUp(lost, retry)

@@ -32,7 +32,8 @@ var (
 	valueRefused = unsure("the server refused the changed value",
 		"Let the request have a value that may be anything, such as a name or a description.")
 	namesNothing = unsure("the responses do not show how often the write ran",
-		"Let the response say what was made, with an id in its body or a Location header. Or probe again with one of the lines below.")
+		"Let the response say what was made, with an id in its body or a Location header. "+
+			"Or probe again with one of the lines below.")
 	secondRunUnseen = unsure("a second run could not have been seen",
 		"Let a GET of the same path list what the write makes, or probe again with the line below.")
 	onlyAcknowledged = unsure("nothing shows what the receiver does with an event",
@@ -76,28 +77,39 @@ func refused(a *answer) *finding {
 	return notAccepted.because("The clean run's write was accepted. This time request #%d got %s.", a.Seq, a).on(a)
 }
 
-var observeOffer = run.Offer{Flags: "--observe 'COMMAND'", If: "a command can print a count or a list that the write changes"}
+var observeOffer = run.Offer{
+	Flags: "--observe 'COMMAND'",
+	If:    "a command can print a count or a list that the write changes",
+}
 
 func idempotentOffer(w *write) run.Offer {
-	return run.Offer{Flags: "--idempotent " + shellescape.Quote(run.EscapeCommas(w.Operation.ID)), If: "a repeat does no harm"}
+	return run.Offer{
+		Flags: "--idempotent " + shellescape.Quote(run.EscapeCommas(w.Operation.ID)),
+		If:    "a repeat does no harm",
+	}
 }
 
 // uncounted is for two successes of which nothing shows whether they ran once or twice.
 func (t *trial) uncounted(c count, a, b *answer) *finding {
 	id := run.Offer{Flags: "--id body:PATH", If: "the response names what was made, at that dotted path"}
 	if c.Hint != "" {
-		id = run.Offer{Flags: "--id " + shellescape.Quote(run.EscapeCommas(c.Hint)), If: "the response names there what was made"}
+		id = run.Offer{
+			Flags: "--id " + shellescape.Quote(run.EscapeCommas(c.Hint)),
+			If:    "the response names there what was made",
+		}
 	}
 	return namesNothing.because("Requests #%d and #%d had one key.", a.Seq, b.Seq).on(a, b).shownBy(c).
 		offering(observeOffer, id, idempotentOffer(t.subject))
 }
 
 func indistinct(first, borrowed *answer) *finding {
-	return tooAlike.because("Request #%d got the same response as #%d. It might have got that if it had run, too.", borrowed.Seq, first.Seq).on(first, borrowed)
+	return tooAlike.because("Request #%d got the same response as #%d. It might have got that if it had run, too.",
+		borrowed.Seq, first.Seq).on(first, borrowed)
 }
 
 func keyNotNeeded(first, second *answer) *finding {
-	return needsNone.because("Request #%d got %s, and #%d, with the same key, got %s.", first.Seq, first, second.Seq, second).on(first, second)
+	return needsNone.because("Request #%d got %s, and #%d, with the same key, got %s.",
+		first.Seq, first, second.Seq, second).on(first, second)
 }
 
 func unwell(a *answer) *finding {
@@ -105,7 +117,8 @@ func unwell(a *answer) *finding {
 }
 
 func stoppedBySignature(a *answer) *finding {
-	return notRepeatable.because("Request #%d got %s. A signature or a one-time token may have stopped it before its key or its tag was read.", a.Seq, a)
+	return notRepeatable.because("Request #%d got %s. A signature or a one-time token may have stopped it before its "+
+		"key or its tag was read.", a.Seq, a)
 }
 
 func changeRefused(a *answer, c change) *finding {

@@ -18,7 +18,13 @@ type wording struct {
 type finding struct{ run.Problem }
 
 func (w wording) because(format string, args ...any) *finding {
-	return &finding{run.Problem{Outcome: w.outcome, Title: w.title, Cause: w.cause, Fix: w.fix, Message: fmt.Sprintf(format, args...)}}
+	return &finding{run.Problem{
+		Outcome: w.outcome,
+		Title:   w.title,
+		Cause:   w.cause,
+		Fix:     w.fix,
+		Message: fmt.Sprintf(format, args...),
+	}}
 }
 
 // on adds the requests that the finding is about. The last one shows the flaw, if it is one.

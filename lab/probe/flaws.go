@@ -26,14 +26,16 @@ var (
 		"A request that loses the race releases the key on its way out, although the key is the winner's.",
 		"Let only the request that has claimed a key release it.")
 	raceFails = flaw("a racing request got a server error",
-		"Two requests claim the key at once, and nothing handles the error of the one that loses, such as a unique violation.",
+		"Two requests claim the key at once, and nothing handles the error of the one that loses, "+
+			"such as a unique violation.",
 		"Take a lost claim to mean that the request is still running. Wait for its response, or answer 409.")
 	runsOtherBody = flaw("a key ran again with another body",
 		"The store is looked up by the key and the body together, so another body counts as a new request.",
 		"Look up by the key alone. Keep a hash of the request beside it, and answer 422 when the hash differs.")
 	staysBlocked = flaw("a key stays blocked after the client disconnects",
 		"The key is marked as running, and the code that ends that mark is skipped or cancelled when the connection closes.",
-		"Finish the work and store its response whether or not the client is still there. Give each claim a lease that runs out.")
+		"Finish the work and store its response whether or not the client is still there. "+
+			"Give each claim a lease that runs out.")
 	storesAbort = flaw("a disconnect leaves an error under the key",
 		"The disconnect cancels the handler, and its error is stored as the response.",
 		"Do not let a disconnect cancel the work. If the work was undone, release the key.")
@@ -69,7 +71,8 @@ var (
 		"Release the key when the handler fails. Give the outgoing writes keys, so that the retry is safe.")
 
 	handlesAgain = flaw("an event was handled again",
-		"The receiver does not remember the ids of the events that it has handled, or some of its work comes before it looks.",
+		"The receiver does not remember the ids of the events that it has handled, "+
+			"or some of its work comes before it looks.",
 		"Insert the event's id under a unique index, in the transaction that does the work. If the id is there "+
 			"already, only acknowledge.")
 	forgetsEvent = flaw("an old event was handled again",
@@ -81,7 +84,8 @@ var (
 		"Insert the event's id under a unique index before the work, in the same transaction. If the id is there "+
 			"already, only acknowledge.")
 	dependsOnOrder = flaw("the state depends on the order in which events come",
-		"The receiver lets an older event overwrite a newer one, or acknowledges and drops an event whose predecessor is missing.",
+		"The receiver lets an older event overwrite a newer one, or acknowledges and drops an event whose "+
+			"predecessor is missing.",
 		"Apply an event only if its version or time is newer than the stored one. Refuse one that cannot be applied "+
 			"yet, so that it comes again.")
 
@@ -103,13 +107,15 @@ var (
 		"Answer 412 when the request has If-None-Match: * and the resource exists.")
 
 	storesFailure = warning("a passing failure is stored under the key",
-		"Every response is stored, so a retry gets the error although the other API is well again. Some APIs promise just that.",
+		"Every response is stored, so a retry gets the error although the other API is well again. "+
+			"Some APIs promise just that.",
 		"Release the key after a 5xx. Give the outgoing writes keys, so that the retry is safe.")
 	blockedForNow = warning("a key is still blocked, so no retry ran",
 		"The claim on the key has a lease that outlasts the probe's patience, or has no end.",
 		"Make sure that the lease runs out. Shorten it for the probe, or raise --patience, to see what the retry then does.")
 	repeatRefused = warning("a repeat is refused, and not given the first response",
-		"The server does not use the key on this write. The repeat does no harm, but its sender cannot tell that the work is done.",
+		"The server does not use the key on this write. The repeat does no harm, "+
+			"but its sender cannot tell that the work is done.",
 		"Look the key up before the precondition and the resource, and answer a repeat with the stored response.")
 	refusesDuplicate = warning("a duplicate event is refused, and not acknowledged",
 		"The receiver takes a known id for an error. The sender then delivers the event again and again.",

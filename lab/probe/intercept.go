@@ -112,7 +112,8 @@ func (t *trial) takeOver(a arrival) {
 	case a.Request == nil:
 		t.conclude(tooLarge.because("The body of %s has more than 8 MiB.", a.Operation.ID))
 	case a.hasSpentKey:
-		t.conclude(fixedKey.because("An earlier run has used the key of %s, and a signature keeps the probe from changing it.", a.Operation.ID))
+		t.conclude(fixedKey.because("An earlier run has used the key of %s, "+
+			"and a signature keeps the probe from changing it.", a.Operation.ID))
 	case !a.isLast:
 		t.experiment.prepare(t)
 	case t.subject.isEvent() && t.experiment.runOnEvent != nil:

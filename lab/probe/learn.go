@@ -26,12 +26,13 @@ func (p *Probe) makeCleanRuns(ctx context.Context) error {
 	}
 	p.writes = writesOf(first)
 	if len(p.writes) == 0 && p.hasService() {
-		return errors.New("no write of the command reached the service. Make the command send its requests to ONCEPLANE_SERVICE_URL")
+		return errors.New("no write of the command reached the service. " +
+			"Make the command send its requests to ONCEPLANE_SERVICE_URL")
 	}
 	if !slices.ContainsFunc(p.writes, (*write).promises) {
-		return errors.New("no write that the server accepted has an idempotency key, an event's id or a precondition, so there is " +
-			"no promise to test. Make the command send one. If the key has a name of its own, give that with --key. " +
-			"If the writes are webhooks, add --webhook")
+		return errors.New("no write that the server accepted has an idempotency key, an event's id or a " +
+			"precondition, so there is no promise to test. Make the command send one. " +
+			"If the key has a name of its own, give that with --key. If the writes are webhooks, add --webhook")
 	}
 
 	if p.options.Observe != "" && !slices.ContainsFunc(p.writes, (*write).repeatable) {

@@ -13,7 +13,8 @@ func mismatch(t *trial) *finding {
 	if !first.accepted() {
 		return refused(first)
 	}
-	doubt := nothingToChange.because("The request has no value in its body or its query that the probe can change.").on(first)
+	doubt := nothingToChange.because("The request has no value in its body or its query that the probe can change.").
+		on(first)
 	for i, c := range t.own.changes() {
 		changed := t.own.with(c, 1)
 		second := t.send("the same key, with "+c.String(), changed)
@@ -50,12 +51,14 @@ func (t *trial) mismatchAccepted(first, second *answer, changed change, c count)
 	}
 	switch {
 	case isReplay:
-		return replaysOtherBody.because("Request #%d had the key of #%d, with %s. It got a success that is about what #%[2]d did, so its "+
-			"sender never learns of the mistake.", second.Seq, first.Seq, changed).on(first, second)
+		return replaysOtherBody.because("Request #%d had the key of #%d, with %s. "+
+			"It got a success that is about what #%[2]d did, so its sender never learns of the mistake.",
+			second.Seq, first.Seq, changed).on(first, second)
 	case t.own.needsNoKey(), c.Ran == evidence.Harmless:
 		return keyNotNeeded(first, second)
 	case c.isUnknown():
 		return t.uncounted(c, first, second)
 	}
-	return runsOtherBody.because("Request #%d had the key of #%d, with %s.", second.Seq, first.Seq, changed).on(first, second).shownBy(c)
+	return runsOtherBody.because("Request #%d had the key of #%d, with %s.", second.Seq, first.Seq, changed).
+		on(first, second).shownBy(c)
 }

@@ -7,7 +7,8 @@ import (
 
 // anotherWrite leaves out the last write, if the key of any other can be tried.
 func anotherWrite(p *Probe, w *write) string {
-	if w.next == nil && slices.ContainsFunc(p.writes, func(other *write) bool { return other.keyed() && other.next != nil }) {
+	canLendKey := func(other *write) bool { return other.keyed() && other.next != nil }
+	if w.next == nil && slices.ContainsFunc(p.writes, canLendKey) {
 		return "no other write follows it"
 	}
 	return ""
@@ -28,7 +29,8 @@ func otherOperation(t *trial) *finding {
 	case !first.accepted():
 		return refused(first)
 	case t.own.key == "" && first.to.Header.Get(first.to.keyName) == "":
-		return noSecondWrite.because("The next write, %s, has no key, so the probe does not know where one would go.", t.taken.Operation.ID)
+		return noSecondWrite.because("The next write, %s, has no key, so the probe does not know where one would go.",
+			t.taken.Operation.ID)
 	}
 	borrowed := t.send("the next write, with the key of the first", t.own.withKeyOf(first.to))
 	if !borrowed.accepted() {

@@ -51,11 +51,12 @@ func otherUser(t *trial) *finding {
 	}
 
 	own := t.send("the other user's request, with a key of its own", theirs.withFreshKey())
-	found := replaysOtherUser.because("Request #%d came from another user, with the key of #%d. It got the response to #%[2]d. "+
-		"Whoever guesses or shares a key reads someone else's data.", borrowed.Seq, first.Seq)
+	found := replaysOtherUser.because("Request #%d came from another user, with the key of #%d. "+
+		"It got the response to #%[2]d. Whoever guesses or shares a key reads someone else's data.", borrowed.Seq, first.Seq)
 	found = t.ruleOutChance(found, borrowing{first: first, borrowed: borrowed, own: own, borrow: borrow})
 	if found != nil && !replaces {
-		return sameUser.because("The request has no such header as --other-user gives, so the server may have taken #%d for the first user's.",
+		return sameUser.because("The request has no such header as --other-user gives, "+
+			"so the server may have taken #%d for the first user's.",
 			borrowed.Seq).on(first, borrowed)
 	}
 	return found
@@ -66,8 +67,9 @@ func (t *trial) sharedOutgoingKey(first, borrowed *answer) *finding {
 	for _, e := range t.outgoing() {
 		isRepeat := e.Outcome == journal.Replayed || e.Outcome == journal.Mismatch
 		if e.Seq > borrowed.Seq && isRepeat && strings.Contains(e.Key, strings.Trim(t.own.key, `"`)) {
-			found := sharesOutgoingKey.because("Request #%d came from another user, with the key of #%d. Its %s, #%d, had the first user's "+
-				"key too, and so was not done.", borrowed.Seq, first.Seq, e.Operation.ID, e.Seq).on(first, borrowed)
+			found := sharesOutgoingKey.because("Request #%d came from another user, with the key of #%d. "+
+				"Its %s, #%d, had the first user's key too, and so was not done.",
+				borrowed.Seq, first.Seq, e.Operation.ID, e.Seq).on(first, borrowed)
 			found.add(e.Seq)
 			return found
 		}
@@ -76,7 +78,8 @@ func (t *trial) sharedOutgoingKey(first, borrowed *answer) *finding {
 }
 
 func leadsToLogin(got, first *answer) bool {
-	return got.is(http.StatusFound, http.StatusSeeOther) && got.ReturnedID == "" && got.values["Location"] != first.values["Location"]
+	return got.is(http.StatusFound, http.StatusSeeOther) && got.ReturnedID == "" &&
+		got.values["Location"] != first.values["Location"]
 }
 
 // isAUser tells a user who may not make this request, or use this key, from a credential that is wrong.

@@ -107,7 +107,8 @@ func (p *Probe) checkComplete(runs []*run.Run, operations []string) error {
 	for _, name := range p.options.Operations {
 		switch {
 		case !slices.Contains(operations, name):
-			return fmt.Errorf("--operation: the server accepted no write named %q in the clean run, only %s", name, strings.Join(operations, ", "))
+			return fmt.Errorf("--operation: the server accepted no write named %q in the clean run, only %s",
+				name, strings.Join(operations, ", "))
 		case !slices.ContainsFunc(runs, func(r *run.Run) bool { return r.Operation == name }):
 			return fmt.Errorf("--operation: %s fits none of the experiments to make", name)
 		}

@@ -43,7 +43,8 @@ func raceOnce(t *trial) *finding {
 		return bothRan.because(eightAtOnce).on(winner).shownBy(c)
 	case len(serverErrors) > 0:
 		loser := serverErrors[0]
-		return raceFails.because(eightAtOnce+" Request #%d succeeded, and #%d got %s.", winner.Seq, loser.Seq, loser).on(winner, loser)
+		return raceFails.because(eightAtOnce+" Request #%d succeeded, and #%d got %s.", winner.Seq, loser.Seq, loser).
+			on(winner, loser)
 	case len(failed) > 0:
 		return unwell(failed[0]).on(winner, failed[0])
 	case len(successes) == 1:
@@ -80,7 +81,8 @@ func (t *trial) keyOutlastsRace(winner *answer, answers []*answer, during count)
 	case !again.accepted() && t.mayBeForSignature(again):
 		return stoppedBySignature(again).on(winner, again)
 	case !again.accepted():
-		return notReplayed.because("Request #%d repeated one that had succeeded, and got %s.", again.Seq, again).on(winner, again)
+		return notReplayed.because("Request #%d repeated one that had succeeded, and got %s.", again.Seq, again).
+			on(winner, again)
 	}
 	c := t.howOftenAgain(w, during, winner, again)
 	switch {

@@ -38,7 +38,8 @@ func replayEvent(t *trial) *finding {
 	c := t.howOften(w, first)
 	switch {
 	case c.isTwice():
-		return handlesAgain.because("Request #%d delivered the event of #%d again.", second.Seq, first.Seq).on(first, second).shownBy(c)
+		return handlesAgain.because("Request #%d delivered the event of #%d again.", second.Seq, first.Seq).
+			on(first, second).shownBy(c)
 	case second.unauthentic():
 		return stoppedBySignature(second).on(first, second)
 	case c.isUnknown():
@@ -46,7 +47,8 @@ func replayEvent(t *trial) *finding {
 	}
 	t.afterCommand = func() *finding { return t.replayAfterLast(first) }
 	if !second.accepted() {
-		return refusesDuplicate.because("Request #%d delivered the event of #%d again, and got %s.", second.Seq, first.Seq, second).on(first, second)
+		return refusesDuplicate.because("Request #%d delivered the event of #%d again, and got %s.",
+			second.Seq, first.Seq, second).on(first, second)
 	}
 	return nil
 }
@@ -63,7 +65,8 @@ func (t *trial) replayAfterLast(first *answer) *finding {
 		again := t.sendOnce("an earlier event again, after the last", e.request(), t.limit())
 		from, work := t.awaitAnyWork(w).atLeast(evidence.Less)
 		if from != "" {
-			return forgetsEvent.because("After the last event, request #%d delivered an earlier one again. It should have done nothing.",
+			return forgetsEvent.because("After the last event, request #%d delivered an earlier one again. "+
+				"It should have done nothing.",
 				again.Seq).on(first, again).shownBy(count{}.with(evidence.Twice, from, work))
 		}
 	}

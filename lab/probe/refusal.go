@@ -27,7 +27,8 @@ func (t *trial) isRefusedAsDone(again *answer) bool {
 	if again.is(http.StatusPreconditionFailed) {
 		return true
 	}
-	return t.own.needsNoKey() && again.is(http.StatusNotFound, http.StatusGone, http.StatusConflict) && !again.saysInProgress()
+	return t.own.needsNoKey() && again.is(http.StatusNotFound, http.StatusGone, http.StatusConflict) &&
+		!again.saysInProgress()
 }
 
 // mayBeForSignature reports whether a copy may have been refused before its key was read.

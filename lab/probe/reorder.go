@@ -67,7 +67,8 @@ func (t *trial) compareEndState(delivered []*answer) *finding {
 	}
 	early := delivered[0]
 	late := delivered[1]
-	return dependsOnOrder.because("Request #%d delivered an event before the one that it follows, which came as #%d. The observer then showed %s.",
+	return dependsOnOrder.because("Request #%d delivered an event before the one that it follows, which came as #%d. "+
+		"The observer then showed %s.",
 		early.Seq, late.Seq, evidence.Summary(differences)).on(delivered...).on(late)
 }
 

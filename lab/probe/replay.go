@@ -40,11 +40,13 @@ func ranAgain(first, second *answer, c count) *finding {
 func (t *trial) replayFailed(first, second *answer) *finding {
 	switch {
 	case t.isRefusedAsDone(second):
-		return repeatRefused.because("Request #%d got %s, and #%d, with the same key, got %s.", first.Seq, first, second.Seq, second).on(first, second)
+		return repeatRefused.because("Request #%d got %s, and #%d, with the same key, got %s.",
+			first.Seq, first, second.Seq, second).on(first, second)
 	case t.mayBeForSignature(second):
 		return stoppedBySignature(second).on(first, second)
 	case second.Status < http.StatusBadRequest && !second.failed():
-		return pointsToFirst.because("Request #%d got %s. That is no replay of #%d, but it may tell a client all that it needs.",
+		return pointsToFirst.because("Request #%d got %s. That is no replay of #%d, "+
+			"but it may tell a client all that it needs.",
 			second.Seq, second, first.Seq).on(first, second)
 	case second.busy() && first.is(http.StatusAccepted):
 		return tooSlow.because("Request #%d got 202, and its work may still have been going on when #%d got %s.",
@@ -52,14 +54,18 @@ func (t *trial) replayFailed(first, second *answer) *finding {
 	case second.throttled() && !t.stillBlocked(second), second.failed() && !t.stillBlocked(second) && !t.takesAnother():
 		return unwell(second).on(first, second)
 	}
-	return replayFails.because("Request #%d succeeded. The same request with the same key, #%d, got %s. A client whose first response was lost "+
-		"takes that for a failure, although the work is done.", first.Seq, second.Seq, second).on(first, second)
+	return replayFails.because("Request #%d succeeded. The same request with the same key, #%d, got %s. "+
+		"A client whose first response was lost takes that for a failure, although the work is done.",
+		first.Seq, second.Seq, second).on(first, second)
 }
 
 // takesAnother reports whether the server is well enough for a request like the command's, with another value.
 func (t *trial) takesAnother() bool {
 	changes := t.own.changes()
-	return len(changes) > 0 && t.send("a new key, with "+changes[0].String(), t.own.with(changes[0], 1).withFreshKey()).accepted()
+	if len(changes) == 0 {
+		return false
+	}
+	return t.send("a new key, with "+changes[0].String(), t.own.with(changes[0], 1).withFreshKey()).accepted()
 }
 
 // blameRightCause keeps an experiment that is made without replay from blaming its own cause where the server ignores keys.

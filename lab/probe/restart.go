@@ -20,7 +20,8 @@ func restart(t *trial) *finding {
 		return forgetsOnRestart.because("The service was started again after request #%d, and #%d repeated it.",
 			first.Seq, again.Seq).on(first, again).shownBy(c)
 	case again.unauthentic(), !again.accepted() && !t.subject.isEvent() && !t.isRefusedAsDone(again):
-		return lostMore.because("After the restart, request #%d repeated #%d and got %s.", again.Seq, first.Seq, again).on(first, again)
+		return lostMore.because("After the restart, request #%d repeated #%d and got %s.", again.Seq, first.Seq, again).
+			on(first, again)
 	case c.isUnknown() && t.subject.isEvent():
 		return t.fellShort(c, first, again)
 	case c.isUnknown():

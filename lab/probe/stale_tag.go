@@ -36,7 +36,8 @@ func (r *resource) tryOldTag(first *answer) (doubt *finding) {
 		case stale.failed(), stale.throttled():
 			return unwell(stale).on(first, stale)
 		case stale.accepted():
-			doubt = tagStands.because("Request #%d had the old tag and was accepted, but the probe did not see the tag move.",
+			doubt = tagStands.because("Request #%d had the old tag and was accepted, "+
+				"but the probe did not see the tag move.",
 				stale.Seq).on(first, stale)
 			if r.movesTag(stale) {
 				movers = append(movers, stale)
@@ -55,8 +56,8 @@ func (r *resource) tryOldTag(first *answer) (doubt *finding) {
 	if len(movers) < 2 || !isOutdated {
 		return doubt
 	}
-	return takesStaleTag.because("Request #%d changed the resource. Requests #%d and #%d came later with the same If-Match, and each was "+
-		"accepted and moved the tag. So a client overwrites changes that it has never seen.",
+	return takesStaleTag.because("Request #%d changed the resource. Requests #%d and #%d came later with the same "+
+		"If-Match, and each was accepted and moved the tag. So a client overwrites changes that it has never seen.",
 		first.Seq, movers[0].Seq, movers[1].Seq).on(first, movers[0], movers[1])
 }
 
@@ -98,8 +99,9 @@ func (r *resource) tagFollowsContent() *finding {
 		r.movesTag(changed)
 		after := r.read()
 		if after.Header.Get("ETag") == tag && after.shows(c, n) && !before.shows(c, n) {
-			return tagStaysPut.because("Request #%d changed the content. The reads before and after it, #%d and #%d, have the same strong ETag. "+
-				"So a client with that tag overwrites a change that it has never seen.", changed.Seq, before.Seq, after.Seq).on(before, changed, after)
+			return tagStaysPut.because("Request #%d changed the content. The reads before and after it, #%d and #%d, "+
+				"have the same strong ETag. So a client with that tag overwrites a change that it has never seen.",
+				changed.Seq, before.Seq, after.Seq).on(before, changed, after)
 		}
 		before = after
 	}

@@ -109,11 +109,11 @@ func (r *resource) judgeWinners(race raceOfChanges) *finding {
 	switch {
 	case late.accepted() && r.hasTag(r.tag):
 	case late.accepted() && twoTags:
-		return takesStaleTag.because("Requests #%d and #%d had the same If-Match, and each moved the tag. Request #%d came alone with that "+
-			"old tag, and was accepted too.", a.Seq, b.Seq, late.Seq).on(a, b, late)
+		return takesStaleTag.because("Requests #%d and #%d had the same If-Match, and each moved the tag. "+
+			"Request #%d came alone with that old tag, and was accepted too.", a.Seq, b.Seq, late.Seq).on(a, b, late)
 	case twoTags, twoValues && late.is(http.StatusPreconditionFailed, http.StatusConflict):
-		return bothWon.because("Eight changes came at once with the same If-Match, and %d were accepted. Only one of them can have seen "+
-			"the state that it replaced.", len(race.winners)).on(a, b)
+		return bothWon.because("Eight changes came at once with the same If-Match, and %d were accepted. "+
+			"Only one of them can have seen the state that it replaced.", len(race.winners)).on(a, b)
 	}
 	return tagStands.because("Several copies were accepted, but the probe did not see each move the tag.").on(a, b)
 }

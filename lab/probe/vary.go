@@ -65,11 +65,14 @@ func varyContent(content string, n int) string {
 }
 
 var (
-	freeTextName = regexp.MustCompile(`(?i)(name|title|description|note|comment|memo|text|message|label|subject|summary|content|body|reason)s?$`)
+	freeTextName = regexp.MustCompile(`(?i)(name|title|description|note|comment|memo|text|` +
+		`message|label|subject|summary|content|body|reason)s?$`)
 	// lookedUpName matches what a server looks up, or acts on outside.
-	lookedUpName = regexp.MustCompile(`(?i)(type|kind|status|state|currency|country|region|zone|method|mode|format|code|url|mail|phone)s?$|^(to|from|op|path)$`)
+	lookedUpName = regexp.MustCompile(`(?i)(type|kind|status|state|currency|country|region|zone|` +
+		`method|mode|format|code|url|mail|phone)s?$|^(to|from|op|path)$`)
 	// fixedName matches what says who is calling, or what is asked of which version.
-	fixedName = regexp.MustCompile(`(?i)(token|secret|password|signature|nonce|timestamp|api.?key|access.?key.*|version|etag|idempotency.*)$|^(action|jsonrpc|sig|key)$|^x-amz-`)
+	fixedName = regexp.MustCompile(`(?i)(token|secret|password|signature|nonce|timestamp|api.?key|access.?key.*|` +
+		`version|etag|idempotency.*)$|^(action|jsonrpc|sig|key)$|^x-amz-`)
 )
 
 // changeable returns the fields that are part of what a request asks for, with those first that a server most

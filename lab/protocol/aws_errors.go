@@ -21,7 +21,12 @@ var (
 	ec2Codes   = errorCodes{404: "NotFound", 429: "RequestLimitExceeded", 500: "InternalError", 503: "Unavailable"}
 	queryCodes = errorCodes{404: "NotFound", 429: "Throttling", 500: "InternalFailure", 503: "ServiceUnavailable"}
 	s3Codes    = errorCodes{404: "NoSuchKey", 429: "SlowDown", 500: "InternalError", 503: "ServiceUnavailable"}
-	jsonCodes  = errorCodes{404: "ResourceNotFoundException", 429: "ThrottlingException", 500: "InternalFailure", 503: "ServiceUnavailable"}
+	jsonCodes  = errorCodes{
+		404: "ResourceNotFoundException",
+		429: "ThrottlingException",
+		500: "InternalFailure",
+		503: "ServiceUnavailable",
+	}
 )
 
 type xmlError struct{ Code, Message string }

@@ -34,7 +34,9 @@ type Protocol struct {
 
 // protocols are tried in order. S3 is first, since what it stores may be any document.
 func protocols() []*Protocol {
-	return []*Protocol{&s3, &awsCBOR, &awsJSON, &actionJSON, &ec2, &awsQuery, &awsREST, &jsonRPC, &graphQL, &google, &plainHTTP}
+	return []*Protocol{
+		&s3, &awsCBOR, &awsJSON, &actionJSON, &ec2, &awsQuery, &awsREST, &jsonRPC, &graphQL, &google, &plainHTTP,
+	}
 }
 
 var plainHTTP = Protocol{recognise: func(_ *Reader, r *Request) *Call { return &Call{Arguments: r.Body} }}

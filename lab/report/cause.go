@@ -58,7 +58,9 @@ func causes(report *run.Report) []*cause {
 
 // harm is 2 for damage that is left, 1 for work that was done twice and then cleaned up, and 0 for a near miss.
 func harm(r *run.Run, problem *run.Problem) int {
-	done := xslices.Where(r.Entries, func(e journal.Entry) bool { return e.Committed && slices.Contains(problem.Requests, e.Seq) })
+	done := xslices.Where(r.Entries, func(e journal.Entry) bool {
+		return e.Committed && slices.Contains(problem.Requests, e.Seq)
+	})
 	switch {
 	case problem.Cost != "":
 		return 2

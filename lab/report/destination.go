@@ -65,7 +65,8 @@ func (f file) requireEarlierReport() error {
 		return err
 	}
 	if !f.start.Match(start) {
-		return fmt.Errorf("%s is not an earlier %s report of Onceplane's, so it is not replaced; name another file, or delete that one",
+		return fmt.Errorf("%s is not an earlier %s report of Onceplane's, so it is not replaced; name another file, "+
+			"or delete that one",
 			f.path, f.name)
 	}
 	return nil

@@ -35,7 +35,13 @@ func newHTMLCause(report *run.Report, c *cause, shown *htmlRun) htmlCause {
 		if e == nil || c.run.Sent[seq] == "" {
 			continue
 		}
-		own := ownRequest{Seq: seq, Line: requestLine(e, 120), Sent: c.run.Sent[seq], Got: response(e), IsFlaw: seq == c.problem.Culprit}
+		own := ownRequest{
+			Seq:    seq,
+			Line:   requestLine(e, 120),
+			Sent:   c.run.Sent[seq],
+			Got:    response(e),
+			IsFlaw: seq == c.problem.Culprit,
+		}
 		if e.Key != "" {
 			own.Key = cmp.Or(e.KeyName, e.Operation.KeyName) + ": " + e.Key
 		}

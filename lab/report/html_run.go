@@ -24,7 +24,14 @@ type htmlRun struct {
 
 func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
 	clean := r == &report.Clean
-	h := &htmlRun{Run: r, ID: id, Name: runName(r), Mark: runMark(report, r), Made: clean || r.Outcome != "", Narrowed: r.Routine()}
+	h := &htmlRun{
+		Run:      r,
+		ID:       id,
+		Name:     runName(r),
+		Mark:     runMark(report, r),
+		Made:     clean || r.Outcome != "",
+		Narrowed: r.Routine(),
+	}
 	if clean {
 		h.Mark = cleanMark(report)
 	} else {
@@ -37,7 +44,11 @@ func newHTMLRun(report *run.Report, r *run.Run, id string) *htmlRun {
 	if r.Service != nil {
 		h.ServiceOutput = visibleOutput(r.Service.Output)
 	}
-	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{Anchor: id + "-", OpenFindings: true, Sent: r.Sent})
+	h.Timeline = timeline.Build(r.Entries, findingsOf(r), timeline.Options{
+		Anchor:       id + "-",
+		OpenFindings: true,
+		Sent:         r.Sent,
+	})
 	return h
 }
 

@@ -40,7 +40,11 @@ func writeJUnit(w io.Writer, report *run.Report) error {
 		case r == &report.Clean && report.Obstacle != "":
 			test.Error = &junit.Result{Message: visible.Text(report.Obstacle)}
 		case r.IsAccepted():
-			test.Skipped = &junit.Result{Message: visible.Text("accepted: " + reasons(r)), Type: string(r.Found()), Data: result.Data}
+			test.Skipped = &junit.Result{
+				Message: visible.Text("accepted: " + reasons(r)),
+				Type:    string(r.Found()),
+				Data:    result.Data,
+			}
 		case r != &report.Clean && r.Outcome == "", r.Outcome == run.NotTested:
 			test.Skipped = &junit.Result{Message: outcomeWord(r)}
 		}

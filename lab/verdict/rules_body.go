@@ -10,13 +10,14 @@ import (
 // The rule in this file finds a client that has used up its request's body in the first attempt.
 
 func bodyLostOnRetry(h *history, a *attempt) *charge {
-	const fix = "A stream can be read only once. Keep the body as bytes, or reopen or rewind the stream, for every attempt. " +
-		"The key is right: keep it."
+	const fix = "A stream can be read only once. Keep the body as bytes, or reopen or rewind the stream, " +
+		"for every attempt. The key is right: keep it."
 	first := h.bodyLostFrom(a)
 	if first != nil {
 		return accuse(Error, first, a).
 			saying("Request %v %s. The client retried it as %v with the same %s, but with %d of the body's %d bytes. "+
-				"Such a retry can never succeed.", first, howItEnded(first), a, a.keyName(), a.Request.Size, first.Request.Size).
+				"Such a retry can never succeed.",
+				first, howItEnded(first), a, a.keyName(), a.Request.Size, first.Request.Size).
 			fixedBy(fix)
 	}
 	retries := h.bodilessRetries(a)

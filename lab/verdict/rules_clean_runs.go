@@ -17,7 +17,9 @@ func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
 	for _, repeat := range proof.Repeats() {
 		first := repeat.Earlier
 		second := repeat.Later
-		isKnown := slices.ContainsFunc(known, func(f Finding) bool { return f.Unproven() && slices.Contains(f.Requests, second.Seq) })
+		isKnown := slices.ContainsFunc(known, func(f Finding) bool {
+			return f.Unproven() && slices.Contains(f.Requests, second.Seq)
+		})
 		answer := proof.HowOften(first, second)
 		if isKnown || repeat.SameKey || answer.Ran != evidence.Unknown || repeat.UnderTwoKeys() {
 			continue
@@ -27,7 +29,8 @@ func unprovenRepeats(proof *evidence.Run, known []Finding) []Finding {
 			Rule: PossibleDuplicate, Severity: Warning, Operation: second.Operation.ID, Evidence: Inferred, Doubt: doubt,
 			Requests: []int64{first.Seq, second.Seq},
 			Fix:      doubt.advice(second.Operation),
-			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. Request #%d asks for what #%d had, with %s. %s",
+			Message: fmt.Sprintf("The client sent %s more often than the clean run needs. "+
+				"Request #%d asks for what #%d had, with %s. %s",
 				second.Operation.ID, second.Seq, first.Seq, keyWords(first, second), answer.Why),
 		})
 	}

@@ -50,9 +50,9 @@ func (h *history) howOften(attempts []*attempt) (before *attempt, answer evidenc
 	return before, h.evidence.HowOften(entries...)
 }
 
-const noKeyFix = "If the API takes an idempotency key, send the same one with every attempt; if the key has an unusual name, " +
-	"give that with --key. Otherwise turn off automatic retries for %s. When its outcome is unknown, read to see whether it took " +
-	"effect, and send it again only if it did not."
+const noKeyFix = "If the API takes an idempotency key, send the same one with every attempt; " +
+	"if the key has an unusual name, give that with --key. Otherwise turn off automatic retries for %s. " +
+	"When its outcome is unknown, read to see whether it took effect, and send it again only if it did not."
 
 func observedDuplicate(h *history, a *attempt) *charge {
 	if a.priorDoubt == nil || a.use != nil {
@@ -116,7 +116,9 @@ func overtakingCopy(h *history, a *attempt) *charge {
 	}
 	// A pool of workers sends its next request when a response has come.
 	since := h.attempts[position(h.attempts, same[0]):position(h.attempts, a)]
-	wasPrompted := slices.ContainsFunc(since, func(b *attempt) bool { return b.Ended.Real.After(first.Started.Real) && a.after(b) })
+	wasPrompted := slices.ContainsFunc(since, func(b *attempt) bool {
+		return b.Ended.Real.After(first.Started.Real) && a.after(b)
+	})
 	before, answer := h.howOften([]*attempt{first, a})
 	if wasPrompted || before == nil || answer.Ran == evidence.Harmless {
 		return nil
@@ -148,7 +150,8 @@ func (d *Doubt) advice(op *journal.Operation) string {
 			shellescape.Quote(PossibleDuplicate+":"+op.ID))
 	}
 	if d.Key != "" {
-		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key %s.", quoted(d.Key), quoted("none"))
+		return fmt.Sprintf("If the API honours that key, add --key %s. If it does not, add --key %s.",
+			quoted(d.Key), quoted("none"))
 	}
 	return fmt.Sprintf("If a repeat is harmless, add --idempotent %s. If the response names what was made, add --id %s. "+
 		"In a check, --observe COMMAND shows the true state.", quoted(op.OwnID()), quoted(cmp.Or(d.ID, "body:PATH")))
@@ -164,7 +167,8 @@ func serverIgnoredKey(h *history, a *attempt) *charge {
 	}
 	return accuse(Warning, first, a).
 		saying("Requests %v and %v have the same %s, as they should. %s", first, a, a.keyName(), answer.Why).
-		fixedBy("The client is right. Make the server honour %s on %s. If it is a stand-in, see that the real one does.", a.keyName(), a.Operation.ID)
+		fixedBy("The client is right. Make the server honour %s on %s. If it is a stand-in, "+
+			"see that the real one does.", a.keyName(), a.Operation.ID)
 }
 
 // withEvidence adds to a charge of a changed key what the upstream made of it.
@@ -172,12 +176,13 @@ func (c *charge) withEvidence(h *history, a *attempt) *charge {
 	first, answer := h.howOften(a.blindChain())
 	if answer.Ran == evidence.Twice {
 		c.proof = append(c.proof, first)
-		return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a "+
-			"new %s (%s, where %v had %s). %s %v",
+		return c.saying("Request %v %s, so the client could not know whether it had worked. "+
+			"It sent the request again as %v with a new %s (%s, where %v had %s). %s %v",
 			first, howItEnded(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), answer.Why, cost{a.request})
 	}
 	c.evidence = Inferred
-	return c.saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v with a new "+
-		"%s (%s, where %v had %s). A server that honours keys treats that as a separate request.",
+	return c.saying("Request %v %s, so the client could not know whether it had worked. "+
+		"It sent the request again as %v with a new %s (%s, where %v had %s). "+
+		"A server that honours keys treats that as a separate request.",
 		a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
 }

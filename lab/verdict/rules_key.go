@@ -49,8 +49,9 @@ func bodyChangedOnRetry(_ *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, a.changedFrom, a).
-		saying("Request %v retries %v with the same %s, but a value in it has changed, such as a time or an attempt's id. "+
-			"This server let that pass. Many refuse a key that comes again with another body.", a, a.changedFrom, a.keyName()).
+		saying("Request %v retries %v with the same %s, but a value in it has changed, such as a time or an "+
+			"attempt's id. This server let that pass. Many refuse a key that comes again with another body.",
+			a, a.changedFrom, a.keyName()).
 		fixedBy("Make the whole body once, outside the retry loop, and send the same bytes with every attempt.")
 }
 
@@ -64,10 +65,12 @@ func keyRestarts(h *history, a *attempt) *charge {
 			"Otherwise make a fresh random %s for each request.", a.keyName())
 	if restart.Counts {
 		c = accuse(Error, a).
-			fixedBy("Do not count keys from the start in each process. Make a fresh random %s for each request, or save the counter.", a.keyName())
+			fixedBy("Do not count keys from the start in each process. Make a fresh random %s for each request, "+
+				"or save the counter.", a.keyName())
 	}
-	return c.saying("In the second clean run, request %v has the %s %s, which the first had used for another body. The upstream "+
-		"returned the first one's %q, so the client believes in work that was not done.", a, a.keyName(), quote(a.Key), restart.ReturnedID)
+	return c.saying("In the second clean run, request %v has the %s %s, which the first had used for another body. "+
+		"The upstream returned the first one's %q, so the client believes in work that was not done.",
+		a, a.keyName(), quote(a.Key), restart.ReturnedID)
 }
 
 func keyRepeatedAfterResult(h *history, a *attempt) *charge {
@@ -95,13 +98,14 @@ func keyRepeated(h *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, a.use.success, a).
-		saying("Request %v succeeded, and the client had its response. It then sent the same request with the same %s as %v. "+
-			"If it meant to have the work done twice, it was done only once.", a.use.success, a.keyName(), a).
+		saying("Request %v succeeded, and the client had its response. It then sent the same request with the same "+
+			"%s as %v. If it meant to have the work done twice, it was done only once.", a.use.success, a.keyName(), a).
 		fixedBy(freshKeyFix, a.keyName())
 }
 
 func keyMissing(_ *history, a *attempt) *charge {
-	if !a.Operation.TakesKey() || a.Key != "" || a.KeyInvalid || a.Operation.Idempotent && a.Operation.Class != journal.ClassRequired {
+	if !a.Operation.TakesKey() || a.Key != "" || a.KeyInvalid ||
+		a.Operation.Idempotent && a.Operation.Class != journal.ClassRequired {
 		return nil
 	}
 	c := accuse(Warning, a).
@@ -122,7 +126,8 @@ func keyInvalid(_ *history, a *attempt) *charge {
 		result = "ran the request as if it had none, so a retry would run it again"
 	}
 	return accuse(Error, a).
-		saying("The %s of request %v is not in the form that %s takes, and the server %s.", a.keyName(), a, a.Operation.ID, result).
+		saying("The %s of request %v is not in the form that %s takes, and the server %s.",
+			a.keyName(), a, a.Operation.ID, result).
 		fixedBy("Send exactly one %s, a UUID such as 3f2b8c1e-7a54-4d09-9b6e-0c8f5d2a41e7, with any header that has to "+
 			"accompany it. Every API here takes that form.", a.keyName())
 }
@@ -136,7 +141,8 @@ func keyExpired(_ *history, a *attempt) *charge {
 	first := a.use.ran
 	lifetime := a.Operation.KeyLifetime()
 	// The lifetime is the dialect's. A key that came some other way, such as Operation-Id, has none.
-	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key && a.Started.Clock.Sub(first.Started.Clock) > lifetime {
+	if first != nil && lifetime > 0 && a.KeyName == "" && a.Key == first.Key &&
+		a.Started.Clock.Sub(first.Started.Clock) > lifetime {
 		return accuse(Error, first, a).
 			saying("Request %v repeats the %s of %v after %s, but a key protects its request for only %s. %s",
 				a, a.keyName(), first, span(a.Started.Clock.Sub(first.Started.Clock)), span(lifetime), whatTheServerDid(a)).
@@ -144,7 +150,8 @@ func keyExpired(_ *history, a *attempt) *charge {
 	}
 	if a.Outcome == journal.Expired {
 		return accuse(Error, a).
-			saying("The server refused request %v because its %s was too old, or its date too far from the server's clock.", a, a.keyName()).
+			saying("The server refused request %v because its %s was too old, "+
+				"or its date too far from the server's clock.", a, a.keyName()).
 			fixedBy(fix)
 	}
 	return nil
@@ -162,5 +169,6 @@ func firstSentChanged(_ *history, a *attempt) *charge {
 		saying("Request %v retries %v with the same %s, but its Repeatability-First-Sent is %s where the first had %s. "+
 			"The server takes the two headers together, so it no longer sees the same request.",
 			a, first, a.keyName(), quote(a.FirstSent), quote(first.FirstSent)).
-		fixedBy("Set Repeatability-First-Sent once, together with the request's id, and send both unchanged with every attempt.")
+		fixedBy("Set Repeatability-First-Sent once, together with the request's id, " +
+			"and send both unchanged with every attempt.")
 }

@@ -20,7 +20,8 @@ const (
 	stormSpan     = 2 * time.Second
 )
 
-const backoffFix = "Wait before each retry, and double the wait every time with some randomness: about 100 ms, 200 ms, 400 ms."
+const backoffFix = "Wait before each retry, and double the wait every time with some randomness: about 100 ms, " +
+	"200 ms, 400 ms."
 
 func retryAfterIgnored(h *history, a *attempt) *charge {
 	p := a.prev
@@ -32,7 +33,8 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 	fix := "When a 429 or a 503 has Retry-After, wait at least that many seconds before the next attempt."
 	if p.RetryAfterDate {
 		slack = time.Second
-		fix = "Retry-After is either a number of seconds or an HTTP date. Read both forms, and wait until then before the next attempt."
+		fix = "Retry-After is either a number of seconds or an HTTP date. Read both forms, " +
+			"and wait until then before the next attempt."
 	}
 	if waited+slack >= p.RetryAfter || h.mayBeAnotherWorker(a, p.RetryAfter-slack) {
 		return nil
@@ -46,8 +48,9 @@ func retryAfterIgnored(h *history, a *attempt) *charge {
 		c.evidence = Inferred
 	}
 	return c.
-		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. The client came back as %v "+
-			"after %s. A real service throttles such a client for longer.", p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
+		saying("Request %v got %d, with a Retry-After header that asked for a wait of %s. "+
+			"The client came back as %v after %s. A real service throttles such a client for longer.",
+			p, p.SentStatus, span(p.RetryAfter), a, span(waited)).
 		fixedBy("%s", fix)
 }
 
@@ -71,7 +74,8 @@ func noBackoff(_ *history, a *attempt) *charge {
 	}
 	return accuse(Warning, proof...).
 		saying("After request %v failed, the client retried at least %d times in a row, each within %s of the last "+
-			"failure. That adds load just when a service can least take it.", proof[hastyRetries], hastyRetries, span(hastyGap)).
+			"failure. That adds load just when a service can least take it.",
+			proof[hastyRetries], hastyRetries, span(hastyGap)).
 		fixedBy(backoffFix)
 }
 
@@ -107,14 +111,17 @@ func retriedFinalError(h *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, p, a).
-		saying("Request %v was refused with %d, which is not retryable. The client sent it again unchanged as %v.", p, p.SentStatus, a).
-		fixedBy("Retry a 4xx only if it is a 429 or says that it can be retried. Report any other, or correct the request first.")
+		saying("Request %v was refused with %d, which is not retryable. The client sent it again unchanged as %v.",
+			p, p.SentStatus, a).
+		fixedBy("Retry a 4xx only if it is a 429 or says that it can be retried. Report any other, " +
+			"or correct the request first.")
 }
 
 // corrected reports whether a retry differs from the refused attempt in something
 // that the fingerprint leaves out.
 func corrected(refused, retry *attempt) bool {
-	keyAtFault := refused.Key == "" || refused.KeyInvalid || refused.Outcome == journal.Mismatch || refused.Outcome == journal.Expired
+	keyAtFault := refused.Key == "" || refused.KeyInvalid || refused.Outcome == journal.Mismatch ||
+		refused.Outcome == journal.Expired
 	return refused.IfMatch != retry.IfMatch || refused.NonceReused || refused.StaleTimestamp ||
 		refused.Request.Get("Content-Type") != retry.Request.Get("Content-Type") ||
 		keyAtFault && refused.Key != retry.Key
@@ -134,7 +141,8 @@ func signatureReplayed(_ *history, a *attempt) *charge {
 			fixedBy(fix)
 	case a.StaleTimestamp:
 		return accuse(Warning, a).
-			saying("Request %v was signed with an old Timestamp. The server refuses one that is more than 15 minutes off.", a).
+			saying("Request %v was signed with an old Timestamp. The server refuses one that is more than 15 "+
+				"minutes off.", a).
 			fixedBy(fix)
 	}
 	return nil

@@ -68,6 +68,8 @@ func weakPrecondition(_ *history, a *attempt) *charge {
 		return nil
 	}
 	return accuse(Warning, a).
-		saying("Request %v has a weak tag (W/) in If-Match. If-Match compares strongly (RFC 9110 §13.1.1), so that tag can never match.", a).
-		fixedBy("Send the ETag exactly as the server gave it. If a proxy that compresses responses makes it weak, ask for the resource uncompressed.")
+		saying("Request %v has a weak tag (W/) in If-Match. If-Match compares strongly (RFC 9110 §13.1.1), "+
+			"so that tag can never match.", a).
+		fixedBy("Send the ETag exactly as the server gave it. If a proxy that compresses responses makes it weak, " +
+			"ask for the resource uncompressed.")
 }

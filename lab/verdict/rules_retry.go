@@ -66,7 +66,8 @@ func retryWithoutKey(h *history, a *attempt) *charge {
 // guardedByTag is true of a retry to the mock with the tag of the attempt in doubt, which that attempt moved if it worked.
 func guardedByTag(a *attempt) bool {
 	op := a.Operation
-	return op.UserAPI && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" && a.IfMatch == a.priorDoubt.IfMatch
+	return op.UserAPI && op.Editable && !op.Creates && a.IfMatch != "" && a.IfMatch != "*" &&
+		a.IfMatch == a.priorDoubt.IfMatch
 }
 
 func unsafeRetry(h *history, a *attempt) *charge {

@@ -90,7 +90,8 @@ func Findings(entries []journal.Entry, proof *evidence.Run, ignores []Ignore) []
 		slices.Sort(f.Requests)
 		f.Requests = slices.Compact(f.Requests)
 		api := apiOf[f.Operation]
-		f.Ignored = Ignores(ignores, f.Rule, api, f.Operation) || Ignores(ignores, ruleNamed(f.Rule).partOf, api, f.Operation)
+		f.Ignored = Ignores(ignores, f.Rule, api, f.Operation) ||
+			Ignores(ignores, ruleNamed(f.Rule).partOf, api, f.Operation)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Requests[0], b.Requests[0]))
@@ -122,7 +123,12 @@ func (h *history) apply(rule *rule) []Finding {
 		if _, ok := found[s]; !ok {
 			found[s] = len(all)
 			all = append(all, Finding{
-				Rule: rule.name, Severity: c.severity, Operation: s.operation, Message: c.message(), Fix: c.fix, Doubt: c.doubt,
+				Rule:         rule.name,
+				Severity:     c.severity,
+				Operation:    s.operation,
+				Message:      c.message(),
+				Fix:          c.fix,
+				Doubt:        c.doubt,
 				assumesRetry: rule.assumesRetry && a.prev != nil && !a.sameKey(a.prev),
 			})
 		}

@@ -57,7 +57,8 @@ func whetherItRan(r *request) string {
 func whatTheServerDid(a *attempt) string {
 	switch {
 	case a.Outcome == journal.Replayed:
-		return fmt.Sprintf("The server gave %v the earlier response and did nothing, so the client believes in work that was not done.", a)
+		return fmt.Sprintf("The server gave %v the earlier response and did nothing, "+
+			"so the client believes in work that was not done.", a)
 	case a.Committed && a.Operation.Proxied:
 		return fmt.Sprintf("The upstream accepted %v.", a)
 	case a.Outcome == journal.Unknown:
@@ -87,13 +88,16 @@ func (c cost) String() string {
 	}
 	switch {
 	case len(ran) > 1:
-		return fmt.Sprintf("Cost: %s where one was meant (%s each took effect).", tally(effects, len(ran)), prose.Series(ran))
+		return fmt.Sprintf("Cost: %s where one was meant (%s each took effect).",
+			tally(effects, len(ran)), prose.Series(ran))
 	case c.attempts[0].Method == http.MethodDelete:
 		return "Nothing is deleted twice, but such a retry may get 404 for what the first attempt deleted."
 	case c.attempts[0].Committed:
-		return fmt.Sprintf("The work was not done twice this time, but %v had succeeded and the client never got that result.", c.attempts[0])
+		return fmt.Sprintf("The work was not done twice this time, but %v had succeeded and the client never got "+
+			"that result.", c.attempts[0])
 	}
-	return "Nothing was done twice this time, but only by luck: the same failure just after the work would have done it twice."
+	return "Nothing was done twice this time, but only by luck: the same failure just after the work would have " +
+		"done it twice."
 }
 
 // tally counts what was done more than once: "2 volumes", "2 valuations and 2 charges".

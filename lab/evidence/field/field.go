@@ -34,8 +34,10 @@ var names = []struct {
 	role    Role
 	pattern *regexp.Regexp
 }{
-	{Time, ending(`at|time|timestamp|ts|date|datetime|expires|expiry|ttl|age|duration|elapsed|uptime|took|latency|ms|millis|milliseconds`)},
-	{Call, ending(`(request|req|trace|span|correlation|debug|log|invocation|call|session|host|server|activity|amz) ?(id|uuid|guid)( 2)?`)},
+	{Time, ending(`at|time|timestamp|ts|date|datetime|expires|expiry|ttl|age|` +
+		`duration|elapsed|uptime|took|latency|ms|millis|milliseconds`)},
+	{Call, ending(`(request|req|trace|span|correlation|debug|log|invocation|call|session|` +
+		`host|server|activity|amz) ?(id|uuid|guid)( 2)?`)},
 	{Call, ending(`requestid|traceid|trace|traceparent|ray|nonce|host|hostname|server|node|pod|worker|served by|via|pid`)},
 	{Call, regexp.MustCompile(`^(response metadata|meta|debug|tracing|extensions|consumed capacity) `)},
 	{Attempt, ending(`(attempt|retry|delivery) (count|number|no)|attempts?|retry|retries|tries`)},
@@ -81,7 +83,8 @@ func IsAmount(path string) bool { return amountName.MatchString(spacedWords(path
 // denial matches the words of a path, an equals sign and a value, all in lower case.
 var denial = regexp.MustCompile(`(^| )(ok|success|created|accepted|inserted)=false$|` +
 	`(^| )(duplicate|deduplicated|deduped|replay|replayed|skipped|ignored)=true$|` +
-	`(^| )(status|state|result|outcome|code|error)=(duplicate|dedup|already|exists|ignored|skipped|noop|rejected|refused|error|fail)`)
+	`(^| )(status|state|result|outcome|code|error)=` +
+	`(duplicate|dedup|already|exists|ignored|skipped|noop|rejected|refused|error|fail)`)
 
 // DeniesWork reports whether a value in the body of a success says that nothing was done, as "ok": false does.
 func DeniesWork(path, value string) bool {

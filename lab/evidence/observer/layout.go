@@ -57,7 +57,9 @@ func mayAppear(lines []line) bool {
 }
 
 func isOneNumberOrAbsent(outputs ...[]line) bool {
-	return xslices.All(outputs, func(lines []line) bool { return len(lines) == 0 || len(lines) == 1 && len(lines[0].numbers) > 0 })
+	return xslices.All(outputs, func(lines []line) bool {
+		return len(lines) == 0 || len(lines) == 1 && len(lines[0].numbers) > 0
+	})
 }
 
 func total(lines []line) (sum float64) {
@@ -108,7 +110,8 @@ func (l *layout) read(text string) (s *state, fits bool) {
 
 // fitsUnder reports whether the header has a title of its own for each cell.
 func (l line) fitsUnder(header line) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(header.cells)))) == len(l.cells) && len(header.cells) == len(l.cells)
+	return len(slices.Compact(slices.Sorted(slices.Values(header.cells)))) == len(l.cells) &&
+		len(header.cells) == len(l.cells)
 }
 
 // titlesOfNumbers returns nil if the line does not fit under the header.

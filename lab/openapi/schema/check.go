@@ -152,7 +152,8 @@ func (c *checker) judge(s *Schema, value any) bool {
 }
 
 func (s *Schema) lacksInferredType(value any) bool {
-	return s.isTypeInferred && (s.types[0] == Object && AsObject(value) == nil || s.types[0] == Array && AsList(value) == nil)
+	return s.isTypeInferred &&
+		(s.types[0] == Object && AsObject(value) == nil || s.types[0] == Array && AsList(value) == nil)
 }
 
 // explain finds the flaw in a value that does not fit. A choice is explained by its nearest variant.

@@ -92,7 +92,9 @@ func (c *conjunction) hasRivalTags() bool {
 }
 
 func (c *conjunction) requires(name string) bool {
-	return slices.ContainsFunc(c.parts, func(n *source.Node) bool { return slices.Contains(wordsIn(n.Own("required")), name) })
+	return slices.ContainsFunc(c.parts, func(n *source.Node) bool {
+		return slices.Contains(wordsIn(n.Own("required")), name)
+	})
 }
 
 // wordsIn takes strings, and lists of them.

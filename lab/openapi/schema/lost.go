@@ -102,7 +102,8 @@ func (s *Schema) coversOwnLevel(other *Schema) bool {
 		return own == nil || others != nil && (*own-*others)*direction >= 0
 	}
 	hasTypes := s.types == nil || other.types != nil && !slices.ContainsFunc(other.types, lacks)
-	hasForm := (s.pattern == nil || s.pattern == other.pattern) && (checkedFormats()[s.Format] == nil || s.Format == other.Format)
+	hasForm := (s.pattern == nil || s.pattern == other.pattern) &&
+		(checkedFormats()[s.Format] == nil || s.Format == other.Format)
 	return s.Enum == nil && hasTypes && hasForm &&
 		reaches(s.maximum, other.maximum, 1) && reaches(s.minimum, other.minimum, -1) &&
 		reaches(s.maxLength, other.maxLength, 1) && reaches(s.maxItems, other.maxItems, 1) &&

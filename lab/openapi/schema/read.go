@@ -208,7 +208,9 @@ func (r *Reader) readVariants(s *Schema, c conjunction) {
 // possibleChoices leaves out those that no value can take, unless all are such. Where an allOf narrows one union by
 // another, most pairs of their choices are so, and each pair's members would multiply again.
 func (r *Reader) possibleChoices(c conjunction, list *source.Node) []*source.Node {
-	possible := slices.DeleteFunc(withoutNull(list), func(choice *source.Node) bool { return !r.isPossible(c.decide(list, choice)) })
+	possible := slices.DeleteFunc(withoutNull(list), func(choice *source.Node) bool {
+		return !r.isPossible(c.decide(list, choice))
+	})
 	if len(possible) == 0 {
 		return withoutNull(list)
 	}

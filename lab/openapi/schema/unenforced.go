@@ -49,7 +49,8 @@ func (r *Reader) noteUnenforced(s *Schema, parts []*source.Node) {
 			switch {
 			case slices.Contains(annotations, keyword.Name):
 				r.unenforced[keyword.Name+" is not enforced"] = true
-			case keyword.Name == "const" && refers(keyword), keyword.Name == "enum" && slices.ContainsFunc(keyword.Items(), refers):
+			case keyword.Name == "const" && refers(keyword),
+				keyword.Name == "enum" && slices.ContainsFunc(keyword.Items(), refers):
 				r.unenforced[referredValue] = true
 			case keyword.Name == "additionalProperties" && !keyword.True():
 				if len(n.Own("properties").Members()) < len(s.properties) {

@@ -51,10 +51,14 @@ func (f *Filter) singlesOut(g group) bool {
 func (f *Filter) fits(e *journal.Entry) bool {
 	return (f.Request == 0 || f.Request == e.Seq) &&
 		(!f.WritesOnly || e.Operation.Writes()) &&
-		(f.Outcome == "" || f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e) || f.Outcome == held && isHeld(e)) &&
+		(f.Outcome == "" || f.fitsOutcome(e)) &&
 		(f.Key == "" || strings.EqualFold(e.Key, f.Key) || strings.EqualFold(e.SecondKey, f.Key)) &&
 		(f.Operation == "" || f.fitsOperation(e.Operation)) &&
 		(f.Resource == "" || slices.Contains(e.Changed, f.Resource) || !f.ChangesOnly && addresses(e, f.Resource))
+}
+
+func (f *Filter) fitsOutcome(e *journal.Entry) bool {
+	return f.Outcome == string(e.Outcome) || f.Outcome == Lost && isLost(e) || f.Outcome == held && isHeld(e)
 }
 
 func (f *Filter) fitsOperation(op *journal.Operation) bool {

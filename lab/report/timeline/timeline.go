@@ -102,7 +102,13 @@ const (
 // Build draws entries, given oldest first and not masked.
 func Build(entries []journal.Entry, findings []verdict.Finding, o Options) View {
 	var view View
-	b := builder{Options: o, rules: map[int64][]Mark{}, linked: map[int64]bool{}, unproven: map[int64]bool{}, open: map[string]bool{}}
+	b := builder{
+		Options:  o,
+		rules:    map[int64][]Mark{},
+		linked:   map[int64]bool{},
+		unproven: map[int64]bool{},
+		open:     map[string]bool{},
+	}
 	for _, id := range o.Open {
 		b.open[id] = true
 	}
@@ -200,7 +206,13 @@ func (b *builder) opens(f *verdict.Finding) bool {
 }
 
 func (b *builder) finding(f verdict.Finding) Finding {
-	shown := Finding{Finding: f, ID: b.findingID(&f), Open: b.opens(&f), Mark: ruleMark(&f), MoreLinks: max(0, len(f.Requests)-maxLinks)}
+	shown := Finding{
+		Finding:   f,
+		ID:        b.findingID(&f),
+		Open:      b.opens(&f),
+		Mark:      ruleMark(&f),
+		MoreLinks: max(0, len(f.Requests)-maxLinks),
+	}
 	for _, seq := range f.Requests[:len(f.Requests)-shown.MoreLinks] {
 		shown.Links = append(shown.Links, b.link(seq))
 		b.linked[seq] = true
