@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
 )
 
@@ -51,7 +52,7 @@ func startApache(t *testing.T) string {
 	addr := listener.Addr().String()
 	require.NoError(t, listener.Close())
 	config := filepath.Join(root, "config")
-	require.NoError(t, os.WriteFile(config, fmt.Appendf(nil, apacheConfig, root, addr, "/usr/lib/apache2/modules"), 0o600))
+	rig.WriteFile(t, config, fmt.Sprintf(apacheConfig, root, addr, "/usr/lib/apache2/modules"))
 
 	cmd := exec.CommandContext(t.Context(), apache, "-f", config, "-DFOREGROUND")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // it signals its whole group when it stops

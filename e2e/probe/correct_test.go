@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -99,7 +98,7 @@ func TestAnHTTPSServerWithSessionCookies(t *testing.T) {
 		server.StartTLS()
 		defer server.Close()
 		authority := filepath.Join(t.TempDir(), "ca.pem")
-		require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+		rig.WriteFile(t, authority, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 
 		got := probe(t, server.URL, "LOGIN='Cookie: session=token-of-ann';"+order+invoice+edit,
 			"--other-user=Cookie: session=token-of-bob", "--upstream-ca", authority, "--quick")

@@ -14,7 +14,7 @@ import (
 )
 
 func manualQuotes(t *testing.T, texts ...string) {
-	manual := strings.Join(strings.Fields(read(t, "../../docs/probe.md")), " ")
+	manual := rig.OneLine(rig.ReadFile(t, "../../docs/probe.md"))
 	for _, text := range texts {
 		assert.True(t, strings.Contains(manual, text), "the manual lacks %q", text) //nolint:testifylint // Contains would print the whole page
 	}

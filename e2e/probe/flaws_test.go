@@ -3,7 +3,6 @@ package probe_test
 import (
 	"cmp"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
 )
 
@@ -146,7 +146,7 @@ func TestALoserThatReleasesTheKeyIsFound(t *testing.T) {
 func TestASpecNamesTheOperationAndItsKey(t *testing.T) {
 	t.Parallel()
 	spec := filepath.Join(t.TempDir(), "shop.yaml")
-	require.NoError(t, os.WriteFile(spec, []byte(`
+	rig.WriteFile(t, spec, `
 openapi: 3.0.3
 info: {title: Shop, version: "1"}
 paths:
@@ -155,7 +155,7 @@ paths:
       operationId: createOrder
       parameters: [{name: Idempotency-Key, in: header, schema: {type: string}}]
       responses: {"201": {description: made}}
-`), 0o600))
+`)
 
 	got := probe(t, (&shop{flaw: keysByBody}).start(t), order, "--spec", spec, "--operation=createOrder", "--experiment=replay,mismatch")
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -58,7 +57,7 @@ func (r *report) findings() (all []finding) {
 }
 
 // prose is the terminal's report with its lines unwrapped.
-func (r *report) prose() string { return strings.Join(strings.Fields(r.Stdout), " ") }
+func (r *report) prose() string { return rig.OneLine(r.Stdout) }
 
 var allEight = []string{"disconnect", "mismatch", "other-operation", "other-user", "race", "replay", "stale-tag", "tag-race"}
 

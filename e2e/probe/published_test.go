@@ -2,7 +2,6 @@ package probe_test
 
 import (
 	"bufio"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 	"github.com/onceplane/onceplane/internal/testenv"
 )
 
@@ -25,12 +25,6 @@ func launch(t *testing.T, command ...string) string {
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	require.NoError(t, err, "%s did not start", command)
 	return strings.TrimSpace(line[strings.LastIndex(line, " ")+1:])
-}
-
-func read(t *testing.T, path string) string {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
 }
 
 func buildFiber(t *testing.T) string {
@@ -53,7 +47,7 @@ func buildFiber(t *testing.T) string {
 //     fingerprint covers only the body.
 func TestPublishedMiddleware(t *testing.T) {
 	testenv.Slow(t)
-	manual, pinned := read(t, "../../docs/figures.md"), read(t, "fiber/go.mod")+read(t, "node/package.json")
+	manual, pinned := rig.ReadFile(t, "../../docs/figures.md"), rig.ReadFile(t, "fiber/go.mod")+rig.ReadFile(t, "node/package.json")
 	for name, command := range map[string]func(*testing.T) []string{
 		"gofiber/fiber/v3":         func(t *testing.T) []string { return []string{buildFiber(t)} },
 		"express-idempotency":      func(t *testing.T) []string { return []string{testenv.Node(t, "node"), "node/express.js"} },

@@ -3,13 +3,14 @@ package probe_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
 // allReports probes, and returns the text of each of the four reports with its lines unwrapped.
@@ -18,9 +19,7 @@ func allReports(t *testing.T, upstream, script string, flags ...string) (*report
 	got := probe(t, upstream, script, append(flags, "--junit", filepath.Join(dir, "junit"), "--html", filepath.Join(dir, "html"))...)
 	texts := map[string]string{"terminal": got.prose() + got.Stderr, "json": fmt.Sprint(got.Runs)}
 	for _, name := range []string{"junit", "html"} {
-		text, err := os.ReadFile(filepath.Join(dir, name))
-		require.NoError(t, err)
-		texts[name] = strings.Join(strings.Fields(string(text)), " ")
+		texts[name] = rig.OneLine(rig.ReadFile(t, filepath.Join(dir, name)))
 	}
 	return got, texts
 }

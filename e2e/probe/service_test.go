@@ -55,7 +55,7 @@ func probeCheckout(t *testing.T, path, variant string, flags ...string) *report 
 	testenv.Program(t, "curl")
 	config := filepath.Join(t.TempDir(), "onceplane.yaml")
 	text := fmt.Sprintf(checkoutConfig, fmt.Sprintf("exec %s %q", path, variant), providers(t))
-	require.NoError(t, os.WriteFile(config, []byte(text), 0o600))
+	rig.WriteFile(t, config, text)
 	return reportOf(t, append([]string{"probe", "--config", config, "--skip=other-operation"}, flags...)...)
 }
 

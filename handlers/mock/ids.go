@@ -37,7 +37,7 @@ func (q *request) pickedIDs(c *openapi.Collection, given schema.Members) (ids []
 		if id.Member == "" && q.MaySend("metadata") {
 			text = cmp.Or(text, schema.Text(schema.AsObject(given["metadata"])[id.Parameter]))
 		}
-		if c.IsNamed() {
+		if c.IDIsName() {
 			text = cmp.Or(q.sentID(), c.IDInName(text))
 		}
 		if text == "" {
@@ -104,7 +104,7 @@ func (q *request) setIDs(c *openapi.Collection, paths, ids []string, members sch
 		case name == "" && (c.Primary.Item.IsScalar() || c.Primary.Item == nil):
 			members["id"] = text
 		case name == "":
-		case c.IsNamed() && sent != "" && (c.IDInName(sent) == text || q.sentID() != "" && c.IDInName(sent) == sent):
+		case c.IDIsName() && sent != "" && (c.IDInName(sent) == text || q.sentID() != "" && c.IDInName(sent) == sent):
 		case c.HasFullNames:
 			set(members, name, fullName(c, paths, c.IDInName(text)))
 		default:

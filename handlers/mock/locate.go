@@ -182,11 +182,11 @@ func (x *exchange) findElsewhere(c *openapi.Collection, paths, ids []string) (*o
 	list := listIn(paths, c)
 	switch {
 	case len(ids) != 1:
-	case c.IsNamed() && c.IDInName(ids[0]) != ids[0]:
+	case c.IDIsName() && c.IDInName(ids[0]) != ids[0]:
 		return objects.FindByName(x.tx, list, ids[0])
 	case (x.Role != openapi.Create || c != x.Collection) && c.TakesName():
 		return objects.FindByName(x.tx, list, ids[0])
-	case c.IsNamed(): // it may be stored under the whole of its name
+	case c.IDIsName(): // it may be stored under the whole of its name
 		return objects.Kind.Find(x.tx, join(list, fullName(c, paths, ids[0])))
 	}
 	return nil, nil

@@ -13,14 +13,16 @@ import (
 
 // This file is for APIs in which an object's name is its path, such as shelves/s2. Many made from gRPC are.
 
-// IsNamed reports whether the member that stands for an item's id is its name.
-func (c *Collection) IsNamed() bool { return len(c.IDs) == 1 && schema.Fold(c.IDs[0].Member) == "name" }
+// IDIsName reports whether the member that stands for an item's id is its name.
+func (c *Collection) IDIsName() bool {
+	return len(c.IDs) == 1 && schema.Fold(c.IDs[0].Member) == "name"
+}
 
 // findFullNames sets HasFullNames. An API names all its objects in one way, so a sign at one collection counts for
 // each whose path parameter does not say that it is the name.
 func (v *survey) findFullNames() {
 	named := xslices.Without(v.Collections, func(c *Collection) bool {
-		return !c.IsNamed() || xslices.Last(naming.Words(c.IDs[0].Parameter)) == "name"
+		return !c.IDIsName() || xslices.Last(naming.Words(c.IDs[0].Parameter)) == "name"
 	})
 	hasSign := slices.ContainsFunc(named, (*Collection).hasSignOfFullNames)
 	for _, c := range named {

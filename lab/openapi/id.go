@@ -179,7 +179,7 @@ func (c *Collection) ExampleIDs(example schema.Members, n int) (ids []string) {
 		if text == "" && n == 0 {
 			text = schema.Text(c.Primary.IDSchema(i).Sample())
 		}
-		if c.IsNamed() {
+		if c.IDIsName() {
 			text = c.IDInName(text)
 		}
 		ids = append(ids, cmp.Or(text, strconv.Itoa(n+1)))

@@ -52,7 +52,7 @@ func findGatherers(alike []*Collection) {
 // makesObjects is false of a collection whose create only links an object that exists, as a team's members do.
 func (c *Collection) makesObjects() bool {
 	create := c.First(Create)
-	if create == nil || create.Input().Member(c.Noun+"id") != nil && !c.IsNamed() {
+	if create == nil || create.Input().Member(c.Noun+"id") != nil && !c.IDIsName() {
 		return false
 	}
 	hasValues := len(create.Input().Members()) > 0 && c.Has(Get)

@@ -104,8 +104,8 @@ func (apis APIs) Mocks() APIs { return xslices.Without(apis, (*API).IsUpstream) 
 // HasUpstream reports whether any is a server of the user's.
 func (apis APIs) HasUpstream() bool { return slices.ContainsFunc(apis, (*API).IsUpstream) }
 
-// Named returns the API whose operations have this name for their API, or nil.
-func (apis APIs) Named(name string) *API {
+// ByName returns the API whose operations have this name for their API, or nil.
+func (apis APIs) ByName(name string) *API {
 	return xslices.First(apis, func(api *API) bool { return api.Label.API == name })
 }
 
@@ -123,7 +123,7 @@ func (apis APIs) UpstreamOperations() (all []*journal.Operation) {
 // called, so any name could, unless it starts with that of a mock.
 func (apis APIs) MayBeUpstreams(operation string) bool {
 	first, _, isQualified := strings.Cut(operation, " ")
-	named := apis.Named(first)
+	named := apis.ByName(first)
 	if isQualified && named != nil {
 		return named.IsUpstream()
 	}

@@ -17,7 +17,7 @@ import (
 
 func (m *Manager) operationNames() (names []string) {
 	for _, op := range m.Operations() {
-		api := m.userAPIs.Named(op.API)
+		api := m.userAPIs.ByName(op.API)
 		if op.UserAPI && api != nil && api.Description.Name != "" {
 			names = append(names, journal.Spellings(op.API, op.ID)...)
 		} else {

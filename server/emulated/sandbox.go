@@ -41,7 +41,7 @@ func (s *runSandbox) UnknownRoutes() []run.UnknownRoute {
 	unknown := s.target.strays.take()
 	for _, e := range s.own.Journal.Snapshot().Entries {
 		noRoute := e.Status == http.StatusNotFound || e.Status == http.StatusMethodNotAllowed
-		api := s.target.server.APIs.Named(e.Operation.API)
+		api := s.target.server.APIs.ByName(e.Operation.API)
 		if api == nil || api.IsUpstream() || e.Operation.ID != "" || !noRoute {
 			continue
 		}

@@ -77,3 +77,16 @@ func TestAnOverlayCopies(t *testing.T) {
 		"overlay.yaml", "overlay: 1.1.0\nactions: [{target: '$.tags[*]', copy: $.big}]")
 	require.ErrorIs(t, err, errTooLarge)
 }
+
+func TestYAMLBecomesJSONInTheOrderWritten(t *testing.T) {
+	for text, want := range map[string]string{
+		"z: 1.10\na: 2026-01-02\n200: 0x10":         `{"z":1.10,"a":"2026-01-02","200":16}`,
+		"a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}":     `{"a":{"x":1,"y":2},"b":{"y":3,"x":1}}`,
+		"\uFEFF" + `{"b": [true, null], "a": "\/"}`: `{"b":[true,null],"a":"/"}`,
+	} {
+		got, err := ToJSON(text)
+
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
+	}
+}
