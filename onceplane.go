@@ -81,7 +81,7 @@ func (c *Config) settings() server.Settings {
 		AdminToken:     c.AdminToken,
 		APIToken:       c.APIToken,
 		WebhookAllow:   c.WebhookAllow,
-		MaxMemory:      c.MaxMemory,
+		MaxMemory:      server.ByteSize(c.MaxMemory),
 		TLSCert:        c.TLSCert,
 		TLSKey:         c.TLSKey,
 		API: userapi.Description{

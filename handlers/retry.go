@@ -36,12 +36,13 @@ type operation struct {
 }
 
 func operationOf(route *spec.Route) (*operation, error) {
+	has := func(in, name string) bool { return route.Parameters.GetByInAndName(in, name) != nil }
 	op := &operation{
 		Operation:   journal.Operation{ID: route.OperationID, AddNewFields: route.AddNewFields},
-		conditional: route.Parameters.GetByInAndName("header", "If-Match") != nil || route.Parameters.GetByInAndName("header", "If-None-Match") != nil,
+		conditional: has("header", "If-Match") || has("header", "If-None-Match"),
 	}
 	if route.Method == http.MethodGet {
-		op.Paged = route.Parameters.GetByInAndName("query", "cursor") != nil
+		op.Paged = has("query", "cursor")
 		return op, nil
 	}
 	op.Fingerprint = withoutQuery

@@ -10,13 +10,13 @@ func Upstream(url string) Option {
 
 // UpstreamKey says where the upstream or the mock takes its idempotency key, if that has no well-known name: header:NAME,
 // query:NAME, body:NAME or path:last.
-func UpstreamKey(place string) Option {
-	return Option{api: func(d *userapi.Description) { d.Keys = append(d.Keys, place) }}
+func UpstreamKey(where string) Option {
+	return Option{api: func(d *userapi.Description) { d.Keys = append(d.Keys, where) }}
 }
 
 // UpstreamID says where the upstream's responses name what a write made: body:PATH or header:NAME.
-func UpstreamID(place string) Option {
-	return Option{api: func(d *userapi.Description) { d.IDs = append(d.IDs, place) }}
+func UpstreamID(where string) Option {
+	return Option{api: func(d *userapi.Description) { d.IDs = append(d.IDs, where) }}
 }
 
 // UpstreamIdempotent says that a repeat of the operations with these names is harmless. * is a wildcard.

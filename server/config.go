@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/onceplane/onceplane/internal/loopback"
 	"github.com/onceplane/onceplane/internal/origins"
@@ -41,22 +44,38 @@ type RunAPIs struct {
 	Ports userapi.PortsConfig
 }
 
-// Settings are what a user can choose. onceplane.Config documents the fields.
+// Settings are what a user can choose. A field's tags make it a flag of serve, and give the default that it has there.
 type Settings struct {
-	Addr                 string
-	DB                   string
-	State                string
-	OperationDelay       time.Duration
-	Logger               *slog.Logger
-	PublicURL            string
-	CORSOrigins          []string
-	AdminToken, APIToken string
-	WebhookAllow         []string
-	MaxMemory            int64
-	TLSCert, TLSKey      string
-	API                  userapi.Description
+	Addr           string        `default:"127.0.0.1:8470" help:"Host and port to listen on; port 0 picks a free one."`
+	DB             string        `name:"db" placeholder:"PATH|URL" help:"A SQLite file or a postgres:// URL. The default is memory."`
+	State          string        `placeholder:"FILE" predictor:"file" help:"Fill the default sandbox from a saved state, if it is empty."`
+	OperationDelay time.Duration `default:"1s" help:"How long an asynchronous operation takes. With 0 it has ended by the next request."`
+	PublicURL      string        `placeholder:"URL" help:"The base URL of links in responses, if a reverse proxy is in front."`
+	CORSOrigins    []string      `name:"cors-origin" placeholder:"ORIGIN" help:"Origins whose web pages may call the APIs. The default is loopback."`
+	AdminToken     string        `placeholder:"TOKEN" help:"Require this token for the admin API, the console and the metrics."`
+	APIToken       string        `name:"api-token" placeholder:"TOKEN" help:"The default sandbox's token. The default is pc_local, or a random one if other machines can reach the server."`
+	WebhookAllow   []string      `placeholder:"HOST:PORT" help:"Deliver webhooks to these receivers. Others are only recorded."`
+	MaxMemory      ByteSize      `default:"1GiB" help:"Size past which an in-memory database refuses new writes."`
+	TLSCert        string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
+	TLSKey         string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
+
+	API userapi.Description `embed:"" group:"Your own API"`
 	// APIs are those of a config file, in its order. API is then not given.
-	APIs []userapi.Description
+	APIs   []userapi.Description `kong:"-"`
+	Logger *slog.Logger          `kong:"-"`
+}
+
+// A ByteSize is a flag such as 512MiB or 2GB.
+type ByteSize int64
+
+// UnmarshalText refuses a size of 0.
+func (b *ByteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return fmt.Errorf("%q is not a size such as 512MiB or 2GB", text)
+	}
+	*b = ByteSize(size)
+	return nil
 }
 
 // localToken is the default sandbox's on a server that is not exposed, unless another is given.
@@ -96,7 +115,8 @@ func (c *Settings) check() error {
 		return err
 	}
 	for _, target := range c.WebhookAllow {
-		if host, port, err := net.SplitHostPort(target); err != nil || host == "" || port == "" || strings.Contains(target, "/") {
+		host, port, err := net.SplitHostPort(target)
+		if err != nil || host == "" || port == "" || strings.Contains(target, "/") {
 			return fmt.Errorf("--webhook-allow %q must be HOST:PORT, such as 127.0.0.1:9000", target)
 		}
 	}

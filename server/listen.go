@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -22,10 +23,7 @@ func listen(cfg *Config) (net.Listener, string, error) {
 	}
 	host, _, _ := net.SplitHostPort(cfg.Addr)
 	bound, port, _ := net.SplitHostPort(listener.Addr().String())
-	if host == "" {
-		host = bound
-	}
-	address := net.JoinHostPort(host, port)
+	address := net.JoinHostPort(cmp.Or(host, bound), port)
 	if cfg.Certificate == nil {
 		return listener, "http://" + address, nil
 	}

@@ -63,8 +63,6 @@ func (s *Server) sandboxToTry(r *http.Request, id string) (*sandbox.Sandbox, err
 	return s.Sandboxes.Get(id)
 }
 
-func (s *Server) console() gateway.Surface { return console.New(s.consoleConfig()) }
-
 func (s *Server) consoleConfig() console.Config {
 	storage := "a SQLite file"
 	switch {

@@ -49,7 +49,8 @@ func New(cfg Config) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
-	s := &Server{Config: cfg, cloudSpec: loadInBackground(cfg.CloudSpec)}
+	s := &Server{Config: cfg, cloudSpec: spec.Lazy(cfg.CloudSpec)}
+	go s.cloudSpec() //nolint:errcheck // it loads meanwhile, and surfaces reads the result
 	if err := s.loadUserAPIs(); err != nil {
 		return nil, err
 	}

@@ -1,11 +1,13 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
+
+	"github.com/onceplane/onceplane/handlers/console"
 
 	"github.com/onceplane/onceplane/handlers"
 	"github.com/onceplane/onceplane/handlers/admin"
@@ -17,7 +19,6 @@ import (
 	"github.com/onceplane/onceplane/handlers/pipeline"
 	"github.com/onceplane/onceplane/handlers/problem"
 	"github.com/onceplane/onceplane/handlers/ros"
-	"github.com/onceplane/onceplane/handlers/spec"
 	"github.com/onceplane/onceplane/internal/origins"
 	"github.com/onceplane/onceplane/resources/billing"
 	"github.com/onceplane/onceplane/resources/communication"
@@ -35,17 +36,11 @@ import (
 	"github.com/onceplane/onceplane/resources/volume"
 )
 
-// loadInBackground starts to load the cloud API's spec. The function that it returns waits for the result.
-func loadInBackground(text string) func() (*spec.Document, error) {
-	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(text)) })
-	go load() //nolint:errcheck // the caller reads it
-	return load
-}
-
 // open opens the database and puts the surfaces together.
 func (s *Server) open() (http.Handler, error) {
 	database, err := db.Open(context.Background(), db.Config{
-		URL: s.Config.DB, MaxMemory: s.Config.MaxMemory, DefaultToken: s.Config.APIToken, DefaultDelay: s.Config.OperationDelay,
+		URL: s.Config.DB, MaxMemory: int64(s.Config.MaxMemory),
+		DefaultToken: s.Config.APIToken, DefaultDelay: s.Config.OperationDelay,
 	})
 	if err != nil {
 		return nil, err
@@ -77,22 +72,13 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 		return nil, err
 	}
 	s.Sandboxes.SetSchemas(document.CheckResource)
-	cloudAPI, err := handlers.New(handlers.Config{
+	cloudAPI, cloudErr := handlers.New(handlers.Config{
 		Shared: shared, Spec: document, CORSOrigins: s.Config.CORSOrigins, WebhookAllow: s.Config.WebhookAllow,
 	})
-	if err != nil {
-		return nil, err
-	}
-	azureAPI, err := azure.New(shared)
-	if err != nil {
-		return nil, err
-	}
-	gremAPI, err := grem.New(shared)
-	if err != nil {
-		return nil, err
-	}
-	rosAPI, err := ros.New(shared)
-	if err != nil {
+	azureAPI, azureErr := azure.New(shared)
+	gremAPI, gremErr := grem.New(shared)
+	rosAPI, rosErr := ros.New(shared)
+	if err := cmp.Or(cloudErr, azureErr, gremErr, rosErr); err != nil {
 		return nil, err
 	}
 	return []gateway.Surface{
@@ -104,7 +90,7 @@ func (s *Server) surfaces(database *db.DB, strays *pipeline.Strays) (_ []gateway
 		counted.Surface(s.Config.AdminToken),
 		gateway.Health(database.Ping),
 		s.docs(),
-		s.console(), // last, since it has what no API claims of /
+		console.New(s.consoleConfig()), // last, since it has what no API claims of /
 	}, nil
 }
 

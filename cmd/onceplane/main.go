@@ -11,8 +11,6 @@ import (
 
 	"github.com/alecthomas/kong"
 	completion "github.com/jotaen/kong-completion"
-
-	"github.com/onceplane/onceplane/internal/secret"
 )
 
 type commands struct {
@@ -56,22 +54,4 @@ func main() {
 	parser.FatalIfErrorf(masked(err))
 	parser.FatalIfErrorf(masked(trouble(checkUsage(command))))
 	parser.FatalIfErrorf(masked(command.Run()))
-}
-
-// A maskedError has no secret in its message, which may quote any argument.
-type maskedError struct{ cause error }
-
-func masked(err error) error {
-	if err == nil {
-		return nil
-	}
-	return maskedError{err}
-}
-
-func (e maskedError) Unwrap() error { return e.cause }
-
-func (e maskedError) Error() string {
-	secrets := secret.NewMasker()
-	secrets.NoteCommand(os.Args)
-	return secrets.Hide(e.cause.Error())
 }

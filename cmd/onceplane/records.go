@@ -33,7 +33,8 @@ func (c *journalCommand) Run(ctx context.Context) error {
 	filter := remote.Filter{Operation: c.Operation, Key: c.Key}
 	switch {
 	case c.Clear:
-		return show(&c.Remote, admin.EntryList{Items: []admin.Entry{}}, sandbox.ClearJournal(ctx), saying[admin.EntryList]("The journal is empty."))
+		empty := admin.EntryList{Items: []admin.Entry{}}
+		return show(&c.Remote, empty, sandbox.ClearJournal(ctx), saying[admin.EntryList]("The journal is empty."))
 	case c.Follow:
 		return trouble(sandbox.Follow(ctx, filter, c.printer()))
 	}

@@ -25,7 +25,7 @@ func (c *lsCommand) Run(ctx context.Context) error {
 }
 
 type advanceCommand struct {
-	Duration jump `arg:"" help:"How far, such as 90s, 25h or 1h30m."`
+	Duration clockStep `arg:"" help:"How far, such as 90s, 25h or 1h30m."`
 
 	Remote remoteFlags `embed:""`
 }
@@ -39,15 +39,15 @@ func (c *advanceCommand) Run(ctx context.Context) error {
 	return show(&c.Remote, clock, err, func(c admin.Clock) string { return "The clock shows " + c.Now.Format(time.RFC3339) + ".\n" })
 }
 
-// A jump is a duration whose error says how to write one.
-type jump time.Duration
+// A clockStep is a duration whose error says how to write one.
+type clockStep time.Duration
 
-func (j *jump) UnmarshalText(text []byte) error {
+func (j *clockStep) UnmarshalText(text []byte) error {
 	by, err := time.ParseDuration(string(text))
 	if err != nil || by < 0 {
 		return fmt.Errorf("%q is not a time such as 90s, 25h or 1h30m; write days as hours", text)
 	}
-	*j = jump(by)
+	*j = clockStep(by)
 	return nil
 }
 

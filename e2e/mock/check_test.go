@@ -30,7 +30,7 @@ func runCheck(t *testing.T, command []string, flags ...string) checked {
 	t.Helper()
 	result, got := rig.Check[checked](t, command, flags...)
 	t.Log(result.Stdout)
-	got.exit, got.text = result.Exit, strings.Join(strings.Fields(result.Stdout), " ")
+	got.exit, got.text = result.Exit, rig.OneLine(result.Stdout)
 	return got
 }
 

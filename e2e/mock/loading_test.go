@@ -15,7 +15,7 @@ import (
 
 func TestASpecAsPeopleSaveItLoadsAsACleanOne(t *testing.T) {
 	t.Parallel()
-	text := read(t, shop)
+	text := rig.ReadFile(t, shop)
 	asJSON, err := source.ToJSON(text)
 	require.NoError(t, err)
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

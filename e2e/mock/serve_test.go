@@ -33,7 +33,7 @@ func TestObjectsAndKeysSurviveAKillAndAChangedSpec(t *testing.T) {
 	order, payment := "/orders/"+made.at("order.id"), c.do("POST", "/payments", `{"idempotency_key": "a"}`).at("id")
 
 	changed := strings.NewReplacer("/payments", "/charges", "labels: {type: object, add", "gift: {type: boolean}\n        tags: {type: object, add",
-		"coupon, warehouse]", "coupon, warehouse, tracking]").Replace(read(t, shop))
+		"coupon, warehouse]", "coupon, warehouse, tracking]").Replace(rig.ReadFile(t, shop))
 	server, c = restart(server, write(t, dir, "changed.yaml", changed))
 	assert.Equal(t, made.text, c.do("POST", "/orders", `{"item": "tea", "labels": {"a": "b"}, "gift": true}`, "Idempotency-Key", "a").text)
 	now := c.do("PATCH", order, `{"quantity": 4}`).is(200)

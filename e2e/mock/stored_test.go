@@ -13,7 +13,7 @@ import (
 // The files in testdata/stored are never written again. The database has a sandbox whose clock is frozen.
 func TestTheObjectsAndKeysOfFormat2StillRead(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t, "--spec", "testdata/stored/shop.yaml", "--db", write(t, t.TempDir(), "v2.db", read(t, "testdata/stored/v2.db")))
+	server := rig.Serve(t, "--spec", "testdata/stored/shop.yaml", "--db", write(t, t.TempDir(), "v2.db", rig.ReadFile(t, "testdata/stored/v2.db")))
 	c := client{t, rig.Read[admin.Sandbox](server.Admin(), "/old").Env["ONCEPLANE_API_URL"]}
 
 	replay := c.do("POST", "/orders", `{"item": "tea"}`, "Idempotency-Key", "a").is(201)
@@ -28,7 +28,7 @@ func TestASavedStateOfEachFormatStillLoads(t *testing.T) {
 	t.Parallel()
 	for _, format := range []string{"1", "2"} {
 		path := "testdata/stored/state" + format + ".state.json"
-		require.Contains(t, read(t, path), `"format": `+format)
+		require.Contains(t, rig.ReadFile(t, path), `"format": `+format)
 		expectStoredShop(t, rig.Serve(t, "--spec", "testdata/stored/shop.yaml", "--state", path), "default")
 	}
 }
@@ -51,10 +51,10 @@ func expectStoredShop(t *testing.T, server *rig.Server, sandbox string) {
 func TestObjectsStillReadWhereTheGuessHasChanged(t *testing.T) {
 	t.Parallel()
 	const spec = "testdata/stored/guessed.yaml"
-	server := rig.Serve(t, "--spec", spec, "--db", write(t, t.TempDir(), "old.db", read(t, "testdata/stored/guessed.db")))
+	server := rig.Serve(t, "--spec", spec, "--db", write(t, t.TempDir(), "old.db", rig.ReadFile(t, "testdata/stored/guessed.db")))
 	stored := client{t, rig.Read[admin.Sandbox](server.Admin(), "/old").Env["ONCEPLANE_API_URL"]}
 	imported, sandbox := open(t, spec)
-	sandbox.Import(read(t, "testdata/stored/guessed.state.json"))
+	sandbox.Import(rig.ReadFile(t, "testdata/stored/guessed.state.json"))
 	box := stored.do("POST", "/boxes/create", "Image=alpine", "Content-Type", form, "Idempotency-Key", "a").is(201).at("Id")
 
 	for _, c := range []client{stored, imported} {

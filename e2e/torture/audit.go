@@ -87,7 +87,8 @@ func (a *audit) answers() {
 
 // volumes holds what is left against the acknowledged creates, less the acknowledged deletes.
 func (a *audit) volumes() {
-	expected, deleted := map[string]string{}, map[string]bool{}
+	expected := map[string]string{}
+	deleted := map[string]bool{}
 	for _, w := range a.Writes {
 		switch id := w.Answers[0].operation().ResourceID; {
 		case id == "":

@@ -65,7 +65,7 @@ func (c *client) delete(ctx context.Context) error {
 // write sends one request in five twice at once, as a client does that gave up waiting too soon.
 func (c *client) write(ctx context.Context, w *Write) error {
 	c.writes = append(c.writes, w)
-	replies := make([]*reply, 1+one(c.dice.IntN(5) == 0))
+	replies := make([]*reply, 1+oneIf(c.dice.IntN(5) == 0))
 	var group errgroup.Group
 	for i := range replies {
 		group.Go(func() (err error) {
@@ -78,7 +78,8 @@ func (c *client) write(ctx context.Context, w *Write) error {
 	}
 	sawFirst := false
 	for _, r := range replies {
-		w.Answers, w.Retried = append(w.Answers, r.Answer), w.Retried || r.retried
+		w.Answers = append(w.Answers, r.Answer)
+		w.Retried = w.Retried || r.retried
 		sawFirst = sawFirst || r.header.Get("Location") != "" // which a replay lacks
 	}
 	w.Recovered = w.Retried && !sawFirst
@@ -106,12 +107,15 @@ func (c *client) update(ctx context.Context, id string) error {
 }
 
 func (c *client) access(ctx context.Context, a Access, q request) (_ State, tag string, _ error) {
-	q.path, a.Call = volumes+"/"+a.Volume, c.fleet.now()
+	q.path = volumes + "/" + a.Volume
+	a.Call = c.fleet.now()
 	r, err := c.fleet.send(ctx, q)
 	if err != nil {
 		return State{}, "", err
 	}
-	a.Return, a.Status, a.Retried = c.fleet.now(), r.Status, r.retried
+	a.Return = c.fleet.now()
+	a.Status = r.Status
+	a.Retried = r.retried
 	if r.Status == http.StatusOK {
 		if err := json.Unmarshal([]byte(r.Body), &a.Seen); err != nil {
 			return State{}, "", err
@@ -161,7 +165,8 @@ func (c *client) gather(ctx context.Context, others []*client) (_ *Evidence, err
 		return nil, err
 	}
 	for _, each := range append([]*client{c}, others...) {
-		e.Writes, e.Accesses = append(e.Writes, each.writes...), append(e.Accesses, each.accesses...)
+		e.Writes = append(e.Writes, each.writes...)
+		e.Accesses = append(e.Accesses, each.accesses...)
 	}
 	for _, w := range e.Writes {
 		if err := c.repeat(ctx, w); err != nil {

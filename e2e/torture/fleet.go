@@ -55,7 +55,8 @@ func (f *fleet) startAll(ctx context.Context) error {
 
 // start returns once the replica listens. It runs on after ctx has ended.
 func (f *fleet) start(ctx context.Context, i int) error {
-	r, cmd := &f.replicas[i], f.command(context.WithoutCancel(ctx))
+	r := &f.replicas[i]
+	cmd := f.command(context.WithoutCancel(ctx))
 	r.log.Reset()
 	cmd.Stderr = &r.log
 	stdout, err := cmd.StdoutPipe()

@@ -30,7 +30,8 @@ type reply struct {
 // send repeats a request unchanged, each time to any replica, until its response is definite. That leaves out
 // only a 503: no other 5xx is excused by a kill, so the audit gets to see it.
 func (f *fleet) send(ctx context.Context, q request) (*reply, error) {
-	for retried := false; ; {
+	retried := false
+	for {
 		if base := f.replicas[rand.IntN(len(f.replicas))].url.Load(); base != nil {
 			r, err := f.attempt(ctx, *base, q)
 			if err == nil && r.Status != http.StatusServiceUnavailable {
@@ -81,7 +82,8 @@ func (a Answer) operation() (op api.Operation) {
 }
 
 func list[T any](ctx context.Context, f *fleet, path string) (all []T, err error) {
-	for query := (url.Values{"limit": {"1000"}}); ; {
+	query := url.Values{"limit": {"1000"}}
+	for {
 		r, err := f.send(ctx, request{method: http.MethodGet, path: path + "?" + query.Encode()})
 		if err != nil {
 			return nil, err
@@ -93,7 +95,8 @@ func list[T any](ctx context.Context, f *fleet, path string) (all []T, err error
 		if r.Status != http.StatusOK || json.Unmarshal([]byte(r.Body), &page) != nil {
 			return nil, fmt.Errorf("GET %s: %d %s", path, r.Status, r.Body)
 		}
-		if all = append(all, page.Items...); page.NextCursor == "" {
+		all = append(all, page.Items...)
+		if page.NextCursor == "" {
 			return all, nil
 		}
 		query.Set("cursor", page.NextCursor)

@@ -116,7 +116,8 @@ func (r *run) underLoad(ctx context.Context, shared []string) ([]*client, error)
 	clients := make([]*client, r.Clients)
 	for i := range clients {
 		c := newClient(r.fleet, fmt.Sprint("client", i), r.Seed, i+1)
-		clients[i], c.shared = c, shared
+		c.shared = shared
+		clients[i] = c
 		group.Go(func() (err error) {
 			for working.Err() == nil && err == nil {
 				err = c.step(ctx)
@@ -162,7 +163,9 @@ func (r *run) killOne(ctx context.Context) error {
 // awaitWork paces the kills by answers and not by time, so that a slow machine tests as much as a fast one.
 // It ends with a pause that is long beside one request, or a kill would always come early in the next.
 func (r *run) awaitWork(ctx context.Context) error {
-	began, answers, share := time.Now(), 10+r.dice.IntN(40), r.dice.Float64()
+	began := time.Now()
+	answers := 10 + r.dice.IntN(40)
+	share := r.dice.Float64()
 	for range answers {
 		select {
 		case <-r.fleet.answered:
@@ -180,19 +183,19 @@ func (r *run) killStarting(ctx context.Context) error {
 
 func (r *Report) count(e *Evidence) {
 	for _, w := range e.Writes {
-		r.Creates += one(!w.Delete)
-		r.Deletes += one(w.Delete)
-		r.Retried += one(w.Retried)
-		r.Recovered += one(w.Recovered)
+		r.Creates += oneIf(!w.Delete)
+		r.Deletes += oneIf(w.Delete)
+		r.Retried += oneIf(w.Retried)
+		r.Recovered += oneIf(w.Recovered)
 		r.Replays += len(w.Answers) - 1
 	}
 	for _, access := range e.Accesses {
-		r.Updates += one(access.Expect != 0)
-		r.Retried += one(access.Expect != 0 && access.Retried)
+		r.Updates += oneIf(access.Expect != 0)
+		r.Retried += oneIf(access.Expect != 0 && access.Retried)
 	}
 }
 
-func one(condition bool) int {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

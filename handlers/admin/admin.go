@@ -10,7 +10,6 @@ import (
 	_ "embed" // for the spec
 	"io"
 	"net/http"
-	"sync"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/pipeline"
@@ -48,7 +47,7 @@ func New(sandboxes *sandbox.Manager, token string) gateway.Surface {
 		StrictHTTPServerOptions{RequestErrorHandlerFunc: unbound, ResponseErrorHandlerFunc: fail})
 	a := &adminAPI{
 		token:     token,
-		document:  sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(specText)) }),
+		document:  spec.Lazy(specText),
 		generated: spec.EndpointsOf(HandlerWithOptions(strict, ChiServerOptions{ErrorHandlerFunc: unbound})),
 	}
 	return gateway.Surface{Claims: gateway.Under("/_onceplane/sandboxes"), Handler: SameOrigin(a)}

@@ -78,7 +78,8 @@ func (server) DeleteSandbox(ctx context.Context, _ DeleteSandboxRequestObject) (
 
 func (server) ResetSandbox(ctx context.Context, _ ResetSandboxRequestObject) (ResetSandboxResponseObject, error) {
 	sandbox := sandboxOf(ctx)
-	return ResetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, sandbox.Reset(context.WithoutCancel(ctx))
+	err := sandbox.Reset(context.WithoutCancel(ctx))
+	return ResetSandbox200JSONResponse{SandboxJSONResponse(showSandbox(ctx, sandbox))}, err
 }
 
 func (server) GetClock(ctx context.Context, _ GetClockRequestObject) (GetClockResponseObject, error) {

@@ -82,7 +82,7 @@ func updateRoom(r *table.Request) (table.Reply, error) {
 }
 
 func deleteRoom(r *table.Request) (table.Reply, error) {
-	return table.Reply{Status: http.StatusNoContent}, communication.DeleteRoom(r.Tx, r.Param("id"))
+	return table.Reply{Status: http.StatusNoContent}, communication.Rooms.RemoveIfPresent(r.Tx, r.Param("id"))
 }
 
 func listParticipants(r *table.Request) (table.Reply, error) {

@@ -68,7 +68,7 @@ func created(r *metered.Record, err error) (table.Reply, error) {
 	return table.Reply{Status: http.StatusCreated, Body: showRecord(r)}, nil
 }
 
-func file(r *table.Request, kind *core.Kind[metered.Record], labels metered.Labels) (table.Reply, error) {
+func addRecord(r *table.Request, kind *core.Kind[metered.Record], labels metered.Labels) (table.Reply, error) {
 	return created(kind.Add(r.Tx, &metered.Record{Labels: labels, Data: r.Body}))
 }
 
@@ -82,18 +82,18 @@ func createObject(r *table.Request) (table.Reply, error) {
 		return table.Reply{}, refusal.NotFound.Errorf("There is no kind of object %q. The kinds are property and rental.",
 			refusal.Excerpt(kind))
 	}
-	return file(r, metered.Objects, metered.Labels{Kind: kind})
+	return addRecord(r, metered.Objects, metered.Labels{Kind: kind})
 }
 
 func createLead(r *table.Request) (table.Reply, error) {
-	return file(r, metered.Leads, metered.Labels{})
+	return addRecord(r, metered.Leads, metered.Labels{})
 }
 
 func createLeadEvent(r *table.Request) (table.Reply, error) {
 	if err := metered.CheckLeadID(r.Param("id")); err != nil {
 		return table.Reply{}, err
 	}
-	return file(r, metered.LeadEvents, metered.Labels{LeadID: r.Param("id")})
+	return addRecord(r, metered.LeadEvents, metered.Labels{LeadID: r.Param("id")})
 }
 
 func listLeadEvents(r *table.Request) (table.Reply, error) {
@@ -166,5 +166,5 @@ func sendChatMessage(r *table.Request) (table.Reply, error) {
 		r.Entry.Outcome = journal.Replayed
 		return created(earlier, nil)
 	}
-	return file(r, metered.ChatMessages, metered.Labels{ClientMessageID: id})
+	return addRecord(r, metered.ChatMessages, metered.Labels{ClientMessageID: id})
 }

@@ -83,7 +83,7 @@ func (x *exchange) createOne(given schema.Members) (it *item, err error) {
 	x.noteLost(it, sent)
 	x.addShownOnce(it, given)
 	x.record(core.Created, c.Noun, it.ID)
-	return it, x.start(it)
+	return it, x.saveNew(it)
 }
 
 // ownExample is the example of the object that the operation makes: the collection's, or else its own response's.
@@ -131,8 +131,8 @@ func (x *exchange) addShownOnce(it *item, given schema.Members) {
 	}
 }
 
-// start stores a new object. If it is a job, the client is to follow that.
-func (x *exchange) start(it *item) error {
+// saveNew stores a new object. If it is a job, the client is to follow that.
+func (x *exchange) saveNew(it *item) error {
 	if it.Ending != nil && it.of.Primary.HoldsJobs && x.call.Entry.Handle == "" {
 		x.call.Entry.Handle = it.ID[len(it.List)+1:]
 	}

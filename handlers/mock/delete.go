@@ -10,20 +10,44 @@ import (
 	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/infer"
+	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/core"
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
-// This file has the DELETE of a collection.
+// This file has the DELETE of an object, and of a collection.
+
+func (x *exchange) delete() error {
+	it := x.subject
+	if err := x.remove(it.of, it.ID); err != nil {
+		return err
+	}
+	it.members["deleted"] = true
+	x.show(it)
+	x.header.Del("ETag")
+	return nil
+}
+
+// remove deletes an object, which may be one of the spec's examples.
+func (x *exchange) remove(c *openapi.Collection, id string) error {
+	x.record(core.Deleted, c.Noun, id)
+	err := objects.Kind.RemoveIfPresent(x.tx, id)
+	if err != nil || indexOf(x.examples(c, x.paths), id) < 0 {
+		return err
+	}
+	removed := &item{Object: &objects.Object{List: listIn(x.paths, c)}, of: c, members: schema.Members{}}
+	removed.ID = id
+	removed.Status = objects.Removed
+	return x.save(removed)
+}
 
 // clear deletes the objects that the request picks, which are all of the list's if it picks none. If the mock cannot
 // tell which are meant, it deletes nothing.
 func (x *exchange) clear() error {
 	filters, understood := x.selection()
 	if !understood {
-		x.record(core.Acted, strings.ToLower(x.Verb()), x.paths[len(x.paths)-1])
-		x.show(nil)
+		x.performOnPath()
 		return nil
 	}
 	var ids []string
@@ -59,7 +83,7 @@ func (x *exchange) selection() (tests []func(*item) bool, understood bool) {
 		case strings.Contains(schema.Fold(name), "dryrun") && schema.Text(value) != "false":
 			return nil, false
 		case x.listsIDs(name):
-			tests = append(tests, isAmong(value))
+			tests = append(tests, isNamedBy(value))
 		case test != nil:
 			tests = append(tests, test)
 		case value != nil && !isFlag && !isOption.MatchString(name) && name != x.KeyPlace().Name:
@@ -100,8 +124,8 @@ func (x *exchange) listsIDs(name string) bool {
 	return isID && (owner == "" || owner == noun) || name == noun
 }
 
-// isAmong tests for the objects that a value names, by their ids or their names.
-func isAmong(value any) func(*item) bool {
+// isNamedBy tests for the objects that a value names, by their ids or their names.
+func isNamedBy(value any) func(*item) bool {
 	wanted := map[string]bool{}
 	for _, text := range texts(value) {
 		wanted[text] = true

@@ -29,8 +29,7 @@ func (x *exchange) isInView(it *item) bool {
 
 // filters has a test for each parameter, and each member of a search's body, that is named as a member of the items.
 func (x *exchange) filters() (tests []func(*item) bool) {
-	sent := schema.Members{}
-	maps.Copy(sent, schema.AsObject(x.Body))
+	sent := copyOf(schema.AsObject(x.Body))
 	maps.Copy(sent, x.valuesIn(infer.InQuery))
 	maps.Copy(sent, schema.AsObject(sent["filter"]))
 	for name, value := range sent {

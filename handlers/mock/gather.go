@@ -64,15 +64,15 @@ func (q *request) formerList(paths []string, c *openapi.Collection) string {
 	switch {
 	case !c.Has(openapi.Create):
 	case q.Span.To > 0 && q.Span.To == c.Scope:
-		return q.unspelt(paths) + c.Tail
+		return q.pathWithSpanJoined(paths) + c.Tail
 	case c.IsView(): // it was not taken for one
 		return paths[c.Scope] + c.Tail
 	}
 	return ""
 }
 
-// unspelt is the stored path up to the end of the operation's span, with all of that as one step.
-func (q *request) unspelt(paths []string) string {
+// pathWithSpanJoined is the stored path up to the end of the operation's span, with all of that as one step.
+func (q *request) pathWithSpanJoined(paths []string) string {
 	return join(paths[q.Span.From], strings.Join(q.steps[q.Span.From:q.Span.To], "/"))
 }
 

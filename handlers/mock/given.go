@@ -32,14 +32,13 @@ func (q *request) itemSchema() *schema.Schema {
 
 // besideBody returns the values for an object that are in the query, or that describe an upload.
 func (q *request) besideBody() schema.Members {
-	members := schema.Members{}
-	maps.Copy(members, q.Upload)
+	members := copyOf(q.Upload)
 	maps.Copy(members, q.valuesIn(infer.InQuery))
-	isAnotherThing := func(name string, value any) bool { // as ?version=7 is beside a member Version: {Index}
+	onlySharesName := func(name string, value any) bool { // as ?version=7 is beside a member Version: {Index}
 		s := q.itemSchema().At(name)
 		return q.Role == openapi.Update && schema.Text(value) != "" && s.Is(schema.Object) && !s.IsScalar()
 	}
-	maps.DeleteFunc(members, isAnotherThing)
+	maps.DeleteFunc(members, onlySharesName)
 	return declaredIn(q.itemSchema(), members)
 }
 

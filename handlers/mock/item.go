@@ -20,7 +20,7 @@ type item struct {
 	stored  bool
 }
 
-func load(c *openapi.Collection, o *objects.Object, stored bool) (*item, error) {
+func decodeItem(c *openapi.Collection, o *objects.Object, stored bool) (*item, error) {
 	value, err := schema.Decode(o.Value)
 	if err != nil {
 		return nil, fmt.Errorf("the stored object %s: %w", o.ID, err)
@@ -64,13 +64,8 @@ func (x *exchange) save(it *item) error {
 	if it.stored {
 		return objects.Save(x.tx, it.Object)
 	}
-	switch removed, err := objects.Kind.Find(x.tx, it.ID); {
-	case err != nil:
+	if err := objects.Kind.RemoveIfPresent(x.tx, it.ID); err != nil { // what stands for a deleted example
 		return err
-	case removed != nil:
-		if err := objects.Kind.Remove(x.tx, removed); err != nil {
-			return err
-		}
 	}
 	for _, above := range x.above {
 		if above != nil && above.stored && !it.of.Primary.HoldsJobs { // the record of a delete outlives what was deleted

@@ -107,7 +107,7 @@ func (x *exchange) decoded(rows iter.Seq2[objects.Listed, error]) iter.Seq2[list
 		for row, err := range rows {
 			var it *item
 			if err == nil {
-				it, err = load(x.Collection, row.Object, false)
+				it, err = decodeItem(x.Collection, row.Object, false)
 			}
 			if !yield(listed{it, row.Position}, err) {
 				return
@@ -140,7 +140,7 @@ func (x *exchange) yieldExamples(examples iter.Seq2[int, *item], count int, yiel
 	for i, it := range examples {
 		stored, err := objects.Kind.Find(x.tx, it.ID)
 		if stored != nil {
-			it, err = load(x.Collection, stored, false)
+			it, err = decodeItem(x.Collection, stored, false)
 		}
 		isRemoved := err == nil && it.Status == objects.Removed
 		if !isRemoved && !yield(listed{it, int64(i - count)}, err) {

@@ -161,7 +161,7 @@ func (x *exchange) find(c *openapi.Collection, paths, ids []string) (*item, erro
 	case c.Scope > c.Primary.Scope && stored.Under != parent && path.Dir(stored.Under) == path.Dir(parent):
 		return nil, nil // it is another parent's
 	}
-	return load(c, stored, true)
+	return decodeItem(c, stored, true)
 }
 
 // findElsewhere looks for an object that is not stored at the path that its id gives. It may return nil.
@@ -174,7 +174,7 @@ func (x *exchange) findElsewhere(c *openapi.Collection, paths, ids []string) (*o
 		return objects.Kind.Find(x.tx, entry.ID)
 	}
 	if x.Span.To > 0 && x.Span.To == c.ItemDepth() {
-		former, err := objects.Kind.Find(x.tx, x.unspelt(paths))
+		former, err := objects.Kind.Find(x.tx, x.pathWithSpanJoined(paths))
 		if former != nil || err != nil {
 			return former, err
 		}

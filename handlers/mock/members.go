@@ -8,6 +8,13 @@ import (
 
 // This file works on an object's members, whose names a request may spell in another way than the schema.
 
+// copyOf is never nil.
+func copyOf(members schema.Members) schema.Members {
+	copied := make(schema.Members, len(members))
+	maps.Copy(copied, members)
+	return copied
+}
+
 // set replaces a member, however its name was spelt.
 func set(members schema.Members, name string, value any) {
 	folded := schema.Fold(name)
@@ -30,10 +37,7 @@ func replaced(s *schema.Schema, old, given schema.Members) schema.Members {
 
 // merged applies a merge patch (RFC 7396) whose names may be spelt in another way than the object's.
 func merged(s *schema.Schema, old, patch schema.Members) schema.Members {
-	members := maps.Clone(old)
-	if members == nil {
-		members = schema.Members{}
-	}
+	members := copyOf(old)
 	for name, value := range patch {
 		name = spellingIn(s, name)
 		switch {
@@ -60,10 +64,7 @@ func spellingIn(s *schema.Schema, name string) string {
 // withUndeclared adds to an object of the schema the given members that the schema lacks. Another response, or a
 // later spec, may have them.
 func withUndeclared(s *schema.Schema, made any, given schema.Members) schema.Members {
-	members := maps.Clone(schema.AsObject(made))
-	if members == nil {
-		members = schema.Members{}
-	}
+	members := copyOf(schema.AsObject(made))
 	for name, value := range given {
 		_, absent := value.(schema.Absent)
 		_, has := members[name]

@@ -87,16 +87,17 @@ func (x *exchange) refusePage(p *page) error {
 	return refusal.BadRequest.Errorf("The page would be over the mock's limit of 16 MiB. %s", advice)
 }
 
-// sent is the value of a parameter of paging, or else its default. The parameter may be nil.
-func (x *exchange) sent(p *openapi.Parameter) any {
+// pagingValue is the value of a parameter of paging, or else its default. The parameter may be nil.
+func (x *exchange) pagingValue(p *openapi.Parameter) any {
 	if p == nil {
 		return nil
 	}
 	value := x.Values[p]
+	inQuery := x.call.Request.URL.Query().Get(p.Name)
 	if p.In == infer.InBody {
 		value = schema.AsObject(x.Body)[p.Name]
-	} else if x.Parameter(p.In, p.Name) == nil && x.call.Request.URL.Query().Get(p.Name) != "" {
-		value = x.call.Request.URL.Query().Get(p.Name) // it is a member of a parameter
+	} else if x.Parameter(p.In, p.Name) == nil && inQuery != "" {
+		value = inQuery // it is a member of a parameter
 	}
 	if value == nil && p.Schema != nil {
 		return p.Schema.Default
@@ -104,9 +105,9 @@ func (x *exchange) sent(p *openapi.Parameter) any {
 	return value
 }
 
-func (x *exchange) number(p *openapi.Parameter, otherwise int) int {
+func (x *exchange) pagingNumber(p *openapi.Parameter, otherwise int) int {
 	const absurd = 1 << 30
-	if n, err := strconv.Atoi(schema.Text(x.sent(p))); err == nil && n >= 0 {
+	if n, err := strconv.Atoi(schema.Text(x.pagingValue(p))); err == nil && n >= 0 {
 		return min(n, absurd)
 	}
 	return otherwise
@@ -118,7 +119,7 @@ func (x *exchange) askedPage() (*page, error) {
 	if by.Cursor == nil && by.Page == nil && by.Offset == nil {
 		p.size = largestPage
 	}
-	size := x.number(by.Size, 0)
+	size := x.pagingNumber(by.Size, 0)
 	if size > 0 {
 		p.size = min(size, largestPage)
 	}
@@ -131,12 +132,12 @@ func (x *exchange) askedPage() (*page, error) {
 	if by.Offset != nil && by.Offset.Schema.StartsAt(1) {
 		p.origin = 1
 	}
-	p.number = max(p.first, x.number(by.Page, p.first))
-	p.Descending = strings.EqualFold(schema.Text(x.sent(by.Order)), "desc")
+	p.number = max(p.first, x.pagingNumber(by.Page, p.first))
+	p.Descending = strings.EqualFold(schema.Text(x.pagingValue(by.Order)), "desc")
 	var err error
-	p.After, err = x.positionOf(schema.Text(x.sent(by.Cursor)))
+	p.After, err = x.positionOf(schema.Text(x.pagingValue(by.Cursor)))
 	if p.After == 0 {
-		p.Skip = max(0, x.number(by.Offset, 0)-p.origin) + (p.number-p.first)*p.size
+		p.Skip = max(0, x.pagingNumber(by.Offset, 0)-p.origin) + (p.number-p.first)*p.size
 	}
 	return p, err
 }

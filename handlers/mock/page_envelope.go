@@ -38,7 +38,7 @@ func (x *exchange) envelope(p *page, s *schema.Schema, outer []string) schema.Me
 		switch field := x.Paging.Field(m.Name); {
 		case slices.Equal(at, x.response.List):
 		case field != "" && m.Schema.Has("href"):
-			members[m.Name] = nothing(m.Schema)
+			members[m.Name] = nullOrAbsent(m.Schema)
 			link := x.linkTo(p, field)
 			if link != nil {
 				members[m.Name] = schema.Members{"href": link.url}
@@ -58,7 +58,7 @@ func (x *exchange) envelope(p *page, s *schema.Schema, outer []string) schema.Me
 	return members
 }
 
-func nothing(s *schema.Schema) any {
+func nullOrAbsent(s *schema.Schema) any {
 	if s != nil && s.Nullable {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (x *exchange) linkField(p *page, field openapi.PageField, m *schema.Propert
 	isOffset := x.Paging.Offset != nil && strings.HasSuffix(name, "offset")
 	switch link := x.linkTo(p, field); {
 	case link == nil:
-		return nothing(m.Schema)
+		return nullOrAbsent(m.Schema)
 	case isString && (holdsURL(m, at) || x.Paging.Cursor == nil && !strings.Contains(name, "page")):
 		return link.url
 	case link.cursor != "" && !isOffset && (isString || x.Paging.Page == nil):

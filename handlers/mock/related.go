@@ -59,7 +59,7 @@ func (x *exchange) findRelated(related openapi.Related, paths []string) (*item, 
 	x.referTo(x.subject, c.Item, given)
 	if c.HoldsJobs {
 		maps.Copy(given, schema.Members{"command": x.Name, "kind": x.Name, "rel": x.Verb()})
-		x.finish(c, given)
+		x.finishJob(c, given)
 	}
 	ids, err := x.freshIDs(c, listIn(paths, c), nil)
 	if err != nil {
@@ -72,11 +72,11 @@ func (x *exchange) findRelated(related openapi.Related, paths []string) (*item, 
 	if !c.HoldsJobs {
 		x.record(core.Created, c.Noun, it.ID)
 	}
-	return it, x.start(it)
+	return it, x.saveNew(it)
 }
 
-// finish ends a job that says only whether it is done. Its response is the object that it is about.
-func (x *exchange) finish(c *openapi.Collection, given schema.Members) {
+// finishJob ends a job that says only whether it is done. Its response is the object that it is about.
+func (x *exchange) finishJob(c *openapi.Collection, given schema.Members) {
 	if c.Lifecycle != nil || !c.Item.At("done").Is(schema.Boolean) {
 		return
 	}

@@ -28,8 +28,7 @@ func with(into any, at []string, value any) any {
 	if whole, ok := into.(schema.Whole); ok {
 		return schema.Whole{Value: with(whole.Value, at, value)}
 	}
-	members := schema.Members{}
-	maps.Copy(members, schema.AsObject(into))
+	members := copyOf(schema.AsObject(into))
 	members[at[0]] = with(members[at[0]], at[1:], value)
 	return members
 }

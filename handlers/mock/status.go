@@ -3,8 +3,6 @@ package mock
 import (
 	"maps"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -12,7 +10,7 @@ import (
 	"github.com/onceplane/onceplane/resources/objects"
 )
 
-// This file moves an object's status: by itself after a create, and when an action asks for it.
+// This file lets a new object's status move by itself.
 
 var (
 	endTimes        = []string{"finished", "finished_at", "completed", "completed_at", "ended_at", "end_time"}
@@ -58,26 +56,4 @@ func (x *exchange) beginLifecycle(c *openapi.Collection, given schema.Members) *
 		}
 	}
 	return &objects.Ending{Done: schema.Encode(done), Failed: schema.Encode(failed)}
-}
-
-// statusAfter has the statuses that an action leads to, where they are not made from its verb.
-var statusAfter = map[string][]string{
-	"start": {"running", "active"}, "poweron": {"running", "active"}, "resume": {"active", "running", "inprogress"},
-	"activate": {"active"}, "enable": {"active"}, "restore": {"active"},
-	"capture": {"completed"}, "pay": {"paid", "completed"},
-	"poweroff": {"off", "stopped"}, "shutdown": {"off", "stopped"}, "stop": {"off"},
-	"deactivate": {"inactive"}, "disable": {"inactive"},
-}
-
-// followVerb sets the status that an action is named for, as cancelled is for cancel.
-func followVerb(it *item, verb string) {
-	verb = schema.Fold(verb)
-	doubled := verb + verb[max(0, len(verb)-1):]
-	participles := []string{verb + "ed", verb + "d", doubled + "ed", strings.TrimSuffix(verb, "y") + "ied"}
-	for _, p := range properties(it.of.Primary.Item, []string{"status", "state"}) {
-		status := p.Schema.Word(slices.Concat(participles, statusAfter[verb]))
-		if status != "" {
-			it.members[p.Name] = status
-		}
-	}
 }

@@ -12,10 +12,9 @@ import (
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 	"github.com/onceplane/onceplane/resources/core"
-	"github.com/onceplane/onceplane/resources/objects"
 )
 
-// This file has the writes to an object that exists: update, delete and action.
+// This file changes the members of an object that exists.
 
 func (x *exchange) update() (err error) {
 	it := x.subject
@@ -115,49 +114,4 @@ func (x *exchange) touch(it *item, changed schema.Members) {
 			}
 		}
 	}
-}
-
-func (x *exchange) delete() error {
-	it := x.subject
-	if err := x.remove(it.of, it.ID); err != nil {
-		return err
-	}
-	it.members["deleted"] = true
-	x.show(it)
-	x.header.Del("ETag")
-	return nil
-}
-
-// remove deletes an object, which may be one of the spec's examples.
-func (x *exchange) remove(c *openapi.Collection, id string) error {
-	x.record(core.Deleted, c.Noun, id)
-	stored, err := objects.Kind.Find(x.tx, id)
-	if stored != nil {
-		err = objects.Kind.Remove(x.tx, stored)
-	}
-	if err != nil || indexOf(x.examples(c, x.paths), id) < 0 {
-		return err
-	}
-	removed := &item{Object: &objects.Object{List: listIn(x.paths, c)}, of: c, members: schema.Members{}}
-	removed.ID = id
-	removed.Status = objects.Removed
-	return x.save(removed)
-}
-
-// perform does an action. It changes nothing of its subject but the version, and the status that it is named for.
-func (x *exchange) perform() error {
-	it := x.subject
-	verb := x.Verb()
-	if it == nil {
-		x.record(core.Acted, strings.ToLower(verb), x.paths[len(x.paths)-1])
-		x.show(nil)
-		return nil
-	}
-	x.record(core.Acted, it.of.Noun, it.ID)
-	followVerb(it, verb)
-	if err := x.change(it, maps.Clone(it.members)); err != nil {
-		return err
-	}
-	x.show(it)
-	return nil
 }

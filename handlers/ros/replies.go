@@ -28,8 +28,8 @@ func send(w http.ResponseWriter, c *pipeline.Call, status int, body identified) 
 	_ = json.MarshalWrite(w, body, jsontext.AllowInvalidUTF8(true)) // into memory, and of types that always encode
 }
 
-// stamp is UTC without a zone, and empty for a time that has not come.
-func stamp(t time.Time) string {
+// formatTime is UTC without a zone, and empty for a time that has not come.
+func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
@@ -58,7 +58,7 @@ type stackSummary struct {
 func summarize(s *orchestration.Stack) stackSummary {
 	return stackSummary{
 		StackID: s.ID, StackName: s.Name, StackType: "ROS", RegionID: s.Region, Status: s.Status, StatusReason: s.StatusReason,
-		CreateTime: stamp(s.CreatedAt), UpdateTime: stamp(s.ChangedAt),
+		CreateTime: formatTime(s.CreatedAt), UpdateTime: formatTime(s.ChangedAt),
 		DisableRollback: s.DisableRollback, TimeoutInMinutes: s.TimeoutInMinutes, Tags: s.Tags,
 	}
 }
@@ -118,8 +118,8 @@ func describeStacks(stacks []orchestration.Stack, p page) *stacksReply {
 	return r
 }
 
-// A standing is where a resource stands, or stood at an event.
-type standing struct {
+// A resourceStatus is a resource of a stack as it is, or as it was at an event.
+type resourceStatus struct {
 	EventID            string `json:"EventId,omitzero"`
 	StackID            string `json:"StackId"`
 	StackName          string
@@ -134,15 +134,15 @@ type standing struct {
 
 type resourcesReply struct {
 	reply
-	Resources []standing
+	Resources []resourceStatus
 }
 
 func describeMembers(s *orchestration.Stack) *resourcesReply {
 	r := &resourcesReply{}
 	for _, m := range s.Members {
-		r.Resources = append(r.Resources, standing{
+		r.Resources = append(r.Resources, resourceStatus{
 			StackID: s.ID, StackName: s.Name, LogicalResourceID: m.Name, PhysicalResourceID: m.PhysicalID, ResourceType: m.Type,
-			Status: m.Status, StatusReason: m.Reason, CreateTime: stamp(m.CreatedAt), UpdateTime: stamp(m.UpdatedAt),
+			Status: m.Status, StatusReason: m.Reason, CreateTime: formatTime(m.CreatedAt), UpdateTime: formatTime(m.UpdatedAt),
 		})
 	}
 	return r
@@ -150,15 +150,15 @@ func describeMembers(s *orchestration.Stack) *resourcesReply {
 
 type eventsReply struct {
 	page
-	Events []standing
+	Events []resourceStatus
 }
 
 func describeEvents(s *orchestration.Stack, events []orchestration.Event, p page) *eventsReply {
 	r := &eventsReply{page: p}
 	for _, e := range events {
-		r.Events = append(r.Events, standing{
+		r.Events = append(r.Events, resourceStatus{
 			EventID: e.ID, StackID: s.ID, StackName: s.Name, LogicalResourceID: e.Name, PhysicalResourceID: e.PhysicalID, ResourceType: e.Type,
-			Status: e.Status, StatusReason: e.Reason, CreateTime: stamp(e.CreatedAt),
+			Status: e.Status, StatusReason: e.Reason, CreateTime: formatTime(e.CreatedAt),
 		})
 	}
 	return r

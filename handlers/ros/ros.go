@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/onceplane/onceplane/handlers/gateway"
@@ -56,7 +55,7 @@ func New(shared pipeline.Shared) (gateway.Surface, error) {
 	a := &api{Shared: shared, actions: map[string]*action{}}
 	dialect := idempotency.ClientToken()
 	var operations []*journal.Operation
-	load := sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
+	load := spec.Lazy(document)
 	for _, action := range actions(&dialect) {
 		action.AddNewFields = spec.NewFieldsAdder(load, action.ID)
 		action.Fingerprint = dialect.Fingerprint

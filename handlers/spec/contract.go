@@ -17,7 +17,7 @@ import (
 func (d *Document) Resolve(r *http.Request, header http.Header, e *journal.Entry) (*Match, error) {
 	match, err := d.Match(r, header)
 	if err != nil {
-		contract.NoRoute(e, r.Method, r.URL.Path, suggest.Route(r.Method, r.URL.Path, d.routeNames()))
+		contract.NoRoute(e, r.Method, r.URL.Path, suggest.Route(r.Method, r.URL.Path, d.RouteNames()))
 		return nil, err
 	}
 	if match.Deprecated {
@@ -29,7 +29,8 @@ func (d *Document) Resolve(r *http.Request, header http.Header, e *journal.Entry
 	return match, nil
 }
 
-func (d *Document) routeNames() (names []string) {
+// RouteNames gives each route as a method and a pattern.
+func (d *Document) RouteNames() (names []string) {
 	for _, route := range d.Routes {
 		names = append(names, route.Method+" "+route.Pattern)
 	}

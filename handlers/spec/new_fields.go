@@ -15,8 +15,9 @@ func (rt *Route) AddNewFields(status int, body []byte) []byte {
 	return addNewFields(rt.Responses, status, body, false)
 }
 
-// NewFieldsAdder is [Route.AddNewFields] for an operation of a vendor's API, whose document is loaded on first use. It grows closed
-// objects too: our document closes them to say all that the emulator sends, and the vendor promises no such thing.
+// NewFieldsAdder is [Route.AddNewFields] for an operation of a vendor's API, whose document is loaded on first use.
+// It adds to closed objects too: our document closes them to say all that the emulator sends, and the vendor does not
+// promise that.
 func NewFieldsAdder(load func() (*Document, error), operationID string) func(int, []byte) []byte {
 	return func(status int, body []byte) []byte {
 		document, err := load()

@@ -12,7 +12,7 @@ import (
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
-func TestGrowAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {
+func TestNewFieldsAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {
 	const named = `{type: object, properties: {a: {type: integer}}}`
 	for name, c := range map[string]struct{ schema, want string }{
 		"an object":             {named, `{"a":12345678901234567890,NEW}`},
@@ -32,10 +32,10 @@ func TestGrowAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {
 			require.NoError(t, err)
 			sent := strings.ReplaceAll(c.want, ",NEW", "")
 
-			grown := document.Routes[0].AddNewFields(http.StatusOK, []byte(sent))
+			changed := document.Routes[0].AddNewFields(http.StatusOK, []byte(sent))
 
-			assert.Equal(t, strings.ReplaceAll(c.want, "NEW", `"`+wire.NewMember+`":`+wire.NewValue), strings.TrimSpace(string(grown)))
-			assert.Equal(t, sent, strings.TrimSpace(string(wire.WithoutNewMember(grown))))
+			assert.Equal(t, strings.ReplaceAll(c.want, "NEW", `"`+wire.NewMember+`":`+wire.NewValue), strings.TrimSpace(string(changed)))
+			assert.Equal(t, sent, strings.TrimSpace(string(wire.WithoutNewMember(changed))))
 			assert.Equal(t, sent, string(document.Routes[0].AddNewFields(http.StatusTeapot, []byte(sent))), "a status that the spec lacks")
 		})
 	}

@@ -32,24 +32,24 @@ func (d *Document) CheckResource(resourceType string, document []byte) []refusal
 		return []refusal.FieldError{{Message: err.Error()}}
 	}
 	options := allErrorsIfSmall(document)
-	var fields []refusal.FieldError
+	var fields refusal.Fields
 	explainer := Route{document: d}
 	// The error of an allOf does not name the field, so each part is visited by itself.
 	for _, part := range schema.Value.AllOf {
 		fields = append(fields, explainer.explain("", part.Value.VisitJSON(members, options...))...)
 	}
+	create := d.schemas[name+"Create"]
 	for _, field := range slices.Sorted(maps.Keys(members)) {
 		value := members[field]
-		switch text, isText := value.(string); {
-		case value == nil, slices.ContainsFunc(fields, func(wrong refusal.FieldError) bool { return strings.HasPrefix(wrong.Field+".", field+".") }):
-		case isText && (field == "id" || strings.HasSuffix(field, "_id")) && !resourceID.MatchString(text):
-			fields = append(fields, refusal.FieldError{
-				Field: field, Message: "must be an id of 1 to 128 letters, digits, dots, hyphens and underscores",
-			})
-		case d.schemas[name+"Create"] != nil:
-			if limits := d.schemas[name+"Create"].Value.Properties[field]; limits != nil {
-				fields = append(fields, explainer.explain(field, limits.Value.VisitJSON(value))...)
-			}
+		text, isText := value.(string)
+		isID := isText && (field == "id" || strings.HasSuffix(field, "_id"))
+		isAbout := func(wrong refusal.FieldError) bool { return strings.HasPrefix(wrong.Field+".", field+".") }
+		switch {
+		case value == nil, slices.ContainsFunc(fields, isAbout):
+		case isID && !resourceID.MatchString(text):
+			fields.Add(field, "must be an id of 1 to 128 letters, digits, dots, hyphens and underscores")
+		case create != nil && create.Value.Properties[field] != nil:
+			fields = append(fields, explainer.explain(field, create.Value.Properties[field].Value.VisitJSON(value))...)
 		}
 	}
 	return fields

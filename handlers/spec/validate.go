@@ -54,7 +54,7 @@ func (rt *Route) Validate(r *http.Request, body []byte) ([]byte, error) {
 	return canonical, refusal.Invalid(fields[:min(len(fields), maxFields)]...)
 }
 
-func (rt *Route) checkQuery(r *http.Request) (fields []refusal.FieldError, err error) {
+func (rt *Route) checkQuery(r *http.Request) (fields refusal.Fields, err error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, refusal.BadRequest.Errorf("The query is malformed: %v.", err)
@@ -64,7 +64,7 @@ func (rt *Route) checkQuery(r *http.Request) (fields []refusal.FieldError, err e
 		switch given := len(query[param.Name]); {
 		case param.In != openapi3.ParameterInQuery, given == 0 && !param.Required:
 		case given > 1 && !param.Schema.Value.Type.Is(openapi3.TypeArray): // the validator would look at the first alone
-			fields = append(fields, refusal.FieldError{Field: param.Name, Message: "may be given only once"})
+			fields.Add(param.Name, "may be given only once")
 		default:
 			input := &openapi3filter.RequestValidationInput{
 				Request: r, QueryParams: query, Options: &openapi3filter.Options{SkipSettingDefaults: true},

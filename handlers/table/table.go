@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -71,7 +70,7 @@ type Table struct {
 // New returns the table of an API, which renders its errors. There must be a row for each operation.
 func New(api pipeline.API, document string, rows []Row) *Table {
 	t := &Table{api: api, rows: map[string]*Row{}}
-	t.document = sync.OnceValues(func() (*spec.Document, error) { return spec.Load([]byte(document)) })
+	t.document = spec.Lazy(document)
 	for i := range rows {
 		rows[i].AddNewFields = spec.NewFieldsAdder(t.document, rows[i].ID)
 		t.rows[rows[i].ID] = &rows[i]

@@ -31,10 +31,10 @@ func SoundsLikeRead(name string) bool {
 
 var secondVerb = regexp.MustCompile(` (or|and) (create|add|insert|set|update|increment|delete|remove)( |$)`)
 
-// SoundsLikeDelete reports whether a name starts with a verb that ends a thing.
+// SoundsLikeDelete reports whether a name starts with a verb that ends a resource.
 func SoundsLikeDelete(name string) bool { return startsWith(name, deleteVerbs) }
 
-// SoundsLikeCreate reports whether a name starts with a verb that makes a thing.
+// SoundsLikeCreate reports whether a name starts with a verb that makes a resource.
 func SoundsLikeCreate(name string) bool { return startsWith(name, createVerbs) }
 
 func startsWith(name string, verbs []string) bool {

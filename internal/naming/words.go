@@ -1,4 +1,4 @@
-// Package naming reads the names that APIs give things: their words, their verbs, their singulars and their ids.
+// Package naming reads the names in an API: their words, their verbs, their singulars and their ids.
 package naming
 
 import (
@@ -54,5 +54,5 @@ var singular = memo.Of(func(word string) string {
 // IsPlural reports whether the word has another singular.
 func IsPlural(word string) bool { return Singular(word) != word }
 
-// Noun says what one thing of that name is called: "security group" for the words of SecurityGroups.
+// Noun says what one resource of that name is called: "security group" for the words of SecurityGroups.
 func Noun(words []string) string { return cmp.Or(Singular(strings.Join(words, " ")), "object") }

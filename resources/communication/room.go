@@ -77,15 +77,6 @@ func UpdateParticipants(tx *core.Tx, roomID string, participants Participants) e
 	return err
 }
 
-// DeleteRoom succeeds whether or not the room exists.
-func DeleteRoom(tx *core.Tx, id string) error {
-	r, err := Rooms.Find(tx, id)
-	if r == nil {
-		return err
-	}
-	return Rooms.Remove(tx, r)
-}
-
 func (p Participants) applyTo(r *Room) error {
 	for _, rawID := range slices.Sorted(maps.Keys(p)) {
 		switch {

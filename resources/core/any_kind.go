@@ -64,7 +64,7 @@ func (k *Kind[T]) hasParents() bool { return k.Parent != nil || k.Builtin != nil
 func (k *Kind[T]) parentOf(r resource) string { return apply(k.Parent, r) }
 func (k *Kind[T]) claimOf(r resource) string  { return apply(k.Claim, r) }
 
-func (k *Kind[T]) refsOf(r resource) []Ref { return present(apply(k.Refs, r)) }
+func (k *Kind[T]) refsOf(r resource) []Ref { return distinct(apply(k.Refs, r)) }
 
 func apply[T, V any](hook func(*T) V, r resource) (v V) {
 	if hook != nil {
@@ -96,7 +96,7 @@ func (k *Kind[T]) refresh(tx *Tx, id string, child bool) error {
 	}
 	e, err := tx.find(k, id)
 	switch {
-	case e == nil || e.going:
+	case e == nil || e.removing:
 		return err
 	case k.Refresh != nil:
 		if err := k.Refresh(tx, valueOf[T](e)); err != nil {

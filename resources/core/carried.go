@@ -53,7 +53,7 @@ func (kept carried) lend(step *Tx, j *job) error {
 func (c *Cloud) writeCarried(tx *db.Tx, kept carried) error {
 	for _, e := range kept {
 		e.carried = false
-		if e.going {
+		if e.removing {
 			continue
 		}
 		if err := c.begin(tx).store(e); err != nil {

@@ -41,7 +41,7 @@ type entry struct {
 	fresh      bool // this transaction made it
 	incidental bool // see [Kind.Incidental]
 	bumped     bool // this transaction has raised its version
-	going      bool // it is being removed
+	removing   bool
 	carried    bool // its row is written later; see [carried]
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/db"
-	"github.com/onceplane/onceplane/resources/db/store"
 )
 
 // Statuses that the core gives a meaning.
@@ -32,7 +31,7 @@ type Kind[T any] struct {
 	// Quota is the name of the sandbox quota that counts these resources.
 	Quota string
 	// Incidental is for the record of something that has an [Effect] of its own, such as a charge. Adding
-	// one counts as [Updated], so that a repeat is not taken for two things done twice.
+	// one counts as [Updated], so that a repeat is not taken for two duplicates.
 	Incidental bool
 	// Builtin are the resources that every sandbox has without creating them. They are listed first,
 	// cannot be deleted, and are stored only once a sandbox has changed them.
@@ -216,58 +215,4 @@ func (k *Kind[T]) ReplaceTags(tx *Tx, id string, tags api.Tags) (*T, error) {
 		*k.Tags(r) = tags
 		return nil
 	})
-}
-
-// Delete removes a resource at once, unless it is in use.
-func (k *Kind[T]) Delete(tx *Tx, id string) error {
-	r, err := k.GetIfMatch(tx, id)
-	if err != nil {
-		return err
-	}
-	if err := k.deletable(tx, r); err != nil {
-		return err
-	}
-	return k.Remove(tx, r)
-}
-
-func (k *Kind[T]) deletable(tx *Tx, r *T) error {
-	m := meta(r)
-	if tx.loaded[m.ID].parent == builtinParent {
-		return refusal.InvalidState.Errorf("The %s is built in, and cannot be deleted.", Describe(k.Type, m))
-	}
-	if k.CanDelete != nil {
-		if err := k.CanDelete(tx, r); err != nil {
-			return err
-		}
-	}
-	return tx.checkUnused(k.Type, m)
-}
-
-// Remove deletes a resource without asking whether it may go: for one that goes with its owner. An
-// operation that is running on it is superseded.
-func (k *Kind[T]) Remove(tx *Tx, r *T) error {
-	e, err := tx.entryOf(asResource(r))
-	if err != nil {
-		return err
-	}
-	if err := tx.supersede(e); err != nil {
-		return err
-	}
-	e.going = true
-	if k.Release != nil {
-		if err := k.Release(tx, r); err != nil {
-			return err
-		}
-	}
-	return tx.remove(e)
-}
-
-// Count is how many of these resources the sandbox has made.
-func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
-	count, err = tx.Store.CountResources(store.ResourceQuery{Type: k.Type})
-	if err != nil || k.Builtin == nil {
-		return count, err
-	}
-	builtin, err := tx.Store.CountResources(store.ListOf(k.Type, builtinParent))
-	return count - builtin, err
 }

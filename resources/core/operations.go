@@ -52,7 +52,7 @@ func (j *job) held() []Ref {
 	for i, id := range j.Holds {
 		refs[i] = Ref{Field: heldField, ID: id}
 	}
-	return present(refs)
+	return distinct(refs)
 }
 
 // asRow takes when the operation is due if it is running, and otherwise when it is forgotten.

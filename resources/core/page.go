@@ -48,24 +48,24 @@ type Page[T any] struct {
 	Items      []T
 	NextCursor string
 
-	limit   int
-	bytes   int
-	falling bool
-	last    int64 // the position of the last item, or at first the cursor's
+	limit      int
+	bytes      int
+	descending bool
+	last       int64 // the position of the last item, or at first the cursor's
 }
 
 // NewPage returns the empty page that a query's items go into.
 func NewPage[T any](q Query, order Order) (*Page[T], error) {
-	page := &Page[T]{Items: []T{}, limit: cmp.Or(q.Limit, defaultLimit), falling: order == NewestFirst}
+	page := &Page[T]{Items: []T{}, limit: cmp.Or(q.Limit, defaultLimit), descending: order == NewestFirst}
 	page.last = math.MinInt64
-	if page.falling {
+	if page.descending {
 		page.last = math.MaxInt64
 	}
 	if q.Cursor == "" {
 		return page, nil
 	}
 	raw, err := base64.RawURLEncoding.Strict().DecodeString(q.Cursor)
-	if err != nil || len(raw) != 9 || raw[0] != cursorMark {
+	if err != nil || len(raw) != 9 || raw[0] != cursorFirstByte {
 		return nil, refusal.BadRequest.Errorf(
 			"The cursor is not one that this server gave. Pass next_cursor unchanged, or leave it out to start again.")
 	}
@@ -73,8 +73,8 @@ func NewPage[T any](q Query, order Order) (*Page[T], error) {
 	return page, nil
 }
 
-// cursorMark starts a cursor, so that few other strings pass for one.
-const cursorMark = 0x72
+// cursorFirstByte starts a cursor, so that few other strings pass for one.
+const cursorFirstByte = 0x72
 
 // Add offers the item at a position, in the page's order. One up to the cursor is passed over. If the page is
 // full it gets its NextCursor instead, and Add returns false.
@@ -82,7 +82,7 @@ func (p *Page[T]) Add(position int64, item T) bool {
 	if p.endIfFull() {
 		return false
 	}
-	if position > p.last && !p.falling || position < p.last && p.falling {
+	if position > p.last && !p.descending || position < p.last && p.descending {
 		p.Items = append(p.Items, item)
 		p.last = position
 	}
@@ -93,7 +93,7 @@ func (p *Page[T]) Add(position int64, item T) bool {
 func (p *Page[T]) endIfFull() bool {
 	full := len(p.Items) == p.limit || p.bytes >= maxPageBytes
 	if full {
-		p.NextCursor = base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint64([]byte{cursorMark}, uint64(p.last)))
+		p.NextCursor = base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint64([]byte{cursorFirstByte}, uint64(p.last)))
 	}
 	return full
 }
@@ -104,8 +104,8 @@ func (p *Page[T]) Wanted() (after int64, count int) { return p.last, p.limit - l
 
 // Window is the rows that the page may still take, and one more.
 func (p *Page[T]) Window() store.Window {
-	w := store.Window{Descending: p.falling, After: max(p.last, 0), Limit: p.limit - len(p.Items) + 1, MostBytes: maxPageBytes}
-	if p.falling {
+	w := store.Window{Descending: p.descending, After: max(p.last, 0), Limit: p.limit - len(p.Items) + 1, MostBytes: maxPageBytes}
+	if p.descending {
 		w.After = max(p.last, 1) // no row comes behind that, while 0 would start again
 	}
 	return w

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/onceplane/onceplane/resources/db/store"
+
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/resources/api"
 )
@@ -40,4 +42,14 @@ func (tx *Tx) checkQuota(kind anyKind) error {
 		return refusal.QuotaExceeded.Errorf("The quota on %s is 0. Use a sandbox that allows some.", kind.quotaName())
 	}
 	return refusal.QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
+}
+
+// Count is how many of these resources the sandbox has made.
+func (k *Kind[T]) Count(tx *Tx) (count int, err error) {
+	count, err = tx.Store.CountResources(store.ResourceQuery{Type: k.Type})
+	if err != nil || k.Builtin == nil {
+		return count, err
+	}
+	builtin, err := tx.Store.CountResources(store.ListOf(k.Type, builtinParent))
+	return count - builtin, err
 }

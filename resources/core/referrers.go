@@ -56,13 +56,8 @@ func (tx *Tx) checkUnused(resourceType string, m *api.Resource) error {
 }
 
 // RefuseAttached is for a [Kind.CanDelete]: it refuses as [refusal.InUse], naming the holder, if the resource is
-// attached to one.
-func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref) error {
-	return tx.RefuseHeld(resourceType, m, holder, "Detach it first.")
-}
-
-// RefuseHeld is [Tx.RefuseAttached] with other advice.
-func (tx *Tx) RefuseHeld(resourceType string, m *api.Resource, holder Ref, advice string) error {
+// attached to one. The advice is a sentence.
+func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref, advice string) error {
 	if holder.ID == "" {
 		return nil
 	}

@@ -56,8 +56,8 @@ func Each(ref Ref, ids []string) []Ref {
 	return refs
 }
 
-// present drops the references without an id, and repeats.
-func present(refs []Ref) (kept []Ref) {
+// distinct drops the references without an id, and repeats.
+func distinct(refs []Ref) (kept []Ref) {
 	for _, ref := range refs {
 		if ref.ID != "" && !slices.Contains(kept, ref) {
 			kept = append(kept, ref)
@@ -75,7 +75,7 @@ func without(refs, others []Ref) []Ref {
 func (tx *Tx) Require(refs ...Ref) error {
 	var missing refusal.Fields
 	var unusable error
-	for _, ref := range present(refs) {
+	for _, ref := range distinct(refs) {
 		e, err := tx.findByType(ref.Type, ref.ID)
 		switch {
 		case err != nil:

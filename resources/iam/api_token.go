@@ -21,7 +21,7 @@ func CreateAPIToken(tx *core.Tx, in *api.APITokenCreate) (*api.APITokenWithSecre
 		return nil, err
 	}
 	token := &api.APIToken{Resource: api.Resource{Name: in.Name}, RoleID: core.Nullable(in.RoleID), ExpiresAt: expires}
-	if err := empower(tx, token); err != nil {
+	if err := setPermissions(tx, token); err != nil {
 		return nil, err
 	}
 	if _, err := APITokens.Add(tx, token); err != nil {
@@ -30,8 +30,8 @@ func CreateAPIToken(tx *core.Tx, in *api.APITokenCreate) (*api.APITokenWithSecre
 	return &api.APITokenWithSecret{APIToken: *token, Secret: secretOf(tx.Sandbox, token.ID)}, nil
 }
 
-// empower checks that the caller may grant a token's role, or if it has none copies the caller's permissions.
-func empower(tx *core.Tx, token *api.APIToken) (err error) {
+// setPermissions checks that the caller may grant a token's role, or if it has none copies the caller's permissions.
+func setPermissions(tx *core.Tx, token *api.APIToken) (err error) {
 	if token.RoleID == nil {
 		token.Permissions, err = permissionsOf(tx, tx.Request.Principal)
 		return err

@@ -47,10 +47,8 @@ func permissionsOf(tx *core.Tx, principal string) (Permissions, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		held    Permissions
-		roleIDs []string
-	)
+	var held Permissions
+	var roleIDs []string
 	if token != nil {
 		held = slices.Clone(token.Permissions)
 		if token.RoleID != nil {

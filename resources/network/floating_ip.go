@@ -12,6 +12,8 @@ import (
 // floatingRange is set aside for benchmarks by RFC 2544, so none of its addresses is anyone's.
 const floatingRange = "198.18.0.0/15"
 
+var floatingPool = poolOf(floatingRange, netip.MustParsePrefix(floatingRange), 1)
+
 // FloatingIPs are public addresses that move between interfaces.
 var FloatingIPs = &core.Machine[api.FloatingIP]{
 	Kind: &core.Kind[api.FloatingIP]{
@@ -38,7 +40,7 @@ func interfaceRef(id string) core.Ref {
 
 // CreateFloatingIP takes the sandbox's lowest free public address.
 func CreateFloatingIP(tx *core.Tx, in *api.FloatingIPCreate) (*api.Operation, error) {
-	address, err := poolOf(floatingRange, netip.MustParsePrefix(floatingRange), 1).takeLowest(tx, "The range "+floatingRange)
+	address, err := floatingPool.takeLowest(tx, "The range "+floatingRange)
 	if err != nil {
 		return nil, err
 	}

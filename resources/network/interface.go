@@ -18,10 +18,11 @@ var Interfaces = &core.Machine[api.Interface]{
 		},
 		Claim: func(i *api.Interface) string { return subnetClaim(i.SubnetID, i.IPAddress) },
 		CanDelete: func(tx *core.Tx, i *api.Interface) error {
+			advice := "Detach it first."
 			if i.Primary {
-				return tx.RefuseHeld(interfaceType, &i.Resource, core.AttachedTo(*i.InstanceID), "It goes when that is deleted.")
+				advice = "It goes when that is deleted."
 			}
-			return tx.RefuseAttached(interfaceType, &i.Resource, core.AttachedTo(core.Deref(i.InstanceID)))
+			return tx.RefuseAttached(interfaceType, &i.Resource, core.AttachedTo(core.Deref(i.InstanceID)), advice)
 		},
 		Release: func(tx *core.Tx, i *api.Interface) error {
 			if err := disassociateFrom(tx, i.ID); err != nil {

@@ -37,6 +37,16 @@ func dotted(n int64) string {
 	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, uint32(n)))).String()
 }
 
+// parse returns an address as a number, and whether it is one of the pool's.
+func (p pool) parse(text string) (n int64, ok bool) {
+	address, err := netip.ParseAddr(text)
+	if err != nil || !address.Is4() {
+		return 0, false
+	}
+	n = number(address)
+	return n, p.low <= n && n <= p.high
+}
+
 // takeLowest takes the lowest free address. The owner begins the sentence that says that there is none.
 func (p pool) takeLowest(tx *core.Tx, owner string) (string, error) {
 	first, found, err := p.holding(tx, p.low)

@@ -93,15 +93,15 @@ func verifyRule(r *api.SecurityGroupRule) error {
 }
 
 func restoreFloatingIP(tx *core.Tx, f *api.FloatingIP) error {
-	p := poolOf(floatingRange, netip.MustParsePrefix(floatingRange), 1)
-	address, err := netip.ParseAddr(f.Address)
-	if err != nil || !address.Is4() || number(address) < p.low || number(address) > p.high {
+	p := floatingPool
+	address, ok := p.parse(f.Address)
+	if !ok {
 		return refusal.Invalidf("address", "must be an address from %s to %s", dotted(p.low), dotted(p.high))
 	}
-	if _, taken, err := p.holding(tx, number(address)); taken || err != nil {
+	if _, taken, err := p.holding(tx, address); taken || err != nil {
 		return cmp.Or(err, refusal.Invalidf("address", "an earlier floating IP has %s too", f.Address))
 	}
-	if err := p.take(tx, number(address)); err != nil {
+	if err := p.take(tx, address); err != nil {
 		return err
 	}
 	return checkAssociation(tx, f)

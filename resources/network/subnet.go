@@ -81,10 +81,10 @@ func allocate(tx *core.Tx, s *api.Subnet, wanted string) (string, error) {
 	if wanted == "" {
 		return p.takeLowest(tx, "The "+core.Describe(subnetType, &s.Resource))
 	}
-	address, err := netip.ParseAddr(wanted)
-	if err != nil || !address.Is4() || number(address) < p.low || number(address) > p.high {
+	address, ok := p.parse(wanted)
+	if !ok {
 		return "", refusal.Invalidf("ip_address", "must be an address from %s to %s, which the subnet %s hands out",
 			dotted(p.low), dotted(p.high), s.CIDR)
 	}
-	return wanted, p.take(tx, number(address))
+	return wanted, p.take(tx, address)
 }

@@ -54,7 +54,7 @@ func (d *disk) check(c *checker, name string) {
 }
 
 func (d *disk) create(tx *core.Tx) (*api.Operation, error) {
-	return volume.Create(as("createVolume", tx), &api.VolumeCreate{
+	return volume.Create(txFor("createVolume", tx), &api.VolumeCreate{
 		Name: string(d.DiskName), Description: string(d.Description), SizeGB: int(d.Size),
 		Type: diskCategories[string(d.DiskCategory)], Tags: cloudTags(d.Tags),
 	})
@@ -69,7 +69,7 @@ func (d *disk) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	if err != nil || v.SizeGB == int(d.Size) {
 		return nil, err
 	}
-	return volume.Extend(as("extendVolume", tx), id, &api.VolumeExtend{SizeGB: int(d.Size)})
+	return volume.Extend(txFor("extendVolume", tx), id, &api.VolumeExtend{SizeGB: int(d.Size)})
 }
 
 func (*disk) attributes(id string) map[string]string { return map[string]string{"DiskId": id} }

@@ -25,7 +25,7 @@ func (s *Stack) Events(tx *core.Tx, search core.Search) ([]Event, int, error) {
 	return events.Search(tx, search)
 }
 
-func (s *Stack) note(tx *core.Tx, e Event) error {
+func (s *Stack) addEvent(tx *core.Tx, e Event) error {
 	e.StackID = s.ID
 	_, err := events.Add(tx, &e)
 	return err

@@ -71,7 +71,7 @@ func (i *instance) create(tx *core.Tx) (*api.Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compute.CreateInstance(as("createInstance", tx), &api.InstanceCreate{
+	return compute.CreateInstance(txFor("createInstance", tx), &api.InstanceCreate{
 		Name: string(i.InstanceName), FlavorID: flavor, ImageID: image, SubnetID: string(i.VSwitchID),
 		SecurityGroupIDs: i.SecurityGroupIDs, UserData: string(i.UserData), Tags: cloudTags(i.Tags),
 	})
@@ -94,9 +94,9 @@ func (i *instance) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 	case err != nil:
 		return nil, err
 	case actual.FlavorID != flavor:
-		return compute.Resize(as("resizeInstance", tx), id, &api.InstanceResize{FlavorID: flavor})
+		return compute.Resize(txFor("resizeInstance", tx), id, &api.InstanceResize{FlavorID: flavor})
 	case actual.ImageID != image:
-		return compute.Rebuild(as("rebuildInstance", tx), id, &api.InstanceRebuild{ImageID: image})
+		return compute.Rebuild(txFor("rebuildInstance", tx), id, &api.InstanceRebuild{ImageID: image})
 	}
 	return nil, nil
 }

@@ -108,7 +108,7 @@ func (s *Stack) remove(tx *core.Tx, m *Member) error {
 	if err := s.enterMember(tx, m, inProgress, ""); err != nil {
 		return err
 	}
-	return s.drive(tx, m, m.vanish)
+	return s.drive(tx, m, m.startDelete)
 }
 
 // follow goes on with a member whose operation has ended. That is nil if it ended too long ago to be kept.
@@ -120,18 +120,18 @@ func (s *Stack) follow(tx *core.Tx, m *Member, op *api.Operation) error {
 		case m.Phase != deleting:
 			return m.converge(tx)
 		case op == nil:
-			return m.vanish(tx)
+			return m.startDelete(tx)
 		}
 		return nil, nil
 	})
 }
 
-// drive lets work call the cloud's rules. The member then waits for the operation that it returns, or is
+// drive calls the cloud's rules in a substep. The member then waits for the operation that they return, or is
 // complete without one, or has failed.
-func (s *Stack) drive(tx *core.Tx, m *Member, work func(*core.Tx) (*api.Operation, error)) error {
+func (s *Stack) drive(tx *core.Tx, m *Member, callRules func(*core.Tx) (*api.Operation, error)) error {
 	var op *api.Operation
 	err := tx.Substep(func(tx *core.Tx) (err error) {
-		op, err = work(tx)
+		op, err = callRules(tx)
 		return err
 	})
 	m.Operation = ""
@@ -178,8 +178,8 @@ func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
 	return nil, nil
 }
 
-// vanish starts the member's deletion, unless it never existed or someone has deleted it already.
-func (m *Member) vanish(tx *core.Tx) (*api.Operation, error) {
+// startDelete starts the member's deletion, unless it never existed or someone has deleted it already.
+func (m *Member) startDelete(tx *core.Tx) (*api.Operation, error) {
 	op, err := types[m.Type].remove(tx, m.PhysicalID)
 	if refusal.NotFound.Matches(err) {
 		return nil, nil
@@ -192,10 +192,10 @@ func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) err
 	m.Reason = reason
 	m.UpdatedAt = tx.Now
 	if to == failed {
-		s.Progress.Failure = cmp.Or(s.Progress.Failure, fmt.Sprintf("The resource %s is %s: %s", m.Name, m.Status, reason))
+		s.Progress.failf("The resource %s is %s: %s", m.Name, m.Status, reason)
 	}
 	if errors.Is(tx.CheckRoom(), refusal.ErrFull) {
 		return nil // otherwise a rollback would take more memory than it frees
 	}
-	return s.note(tx, Event{Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason})
+	return s.addEvent(tx, Event{Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason})
 }

@@ -57,7 +57,7 @@ func (g *securityGroup) addRules(c *checker, property string, rules []jsontext.V
 	for i, value := range rules {
 		var keys map[string]template.Text
 		at := fmt.Sprintf("%s.%d", property, i)
-		c.err = cmp.Or(c.err, names.Check(c.path+"."+at, value), template.Decode(c.path+"."+at, value, &keys))
+		c.err = cmp.Or(c.err, template.DecodeChecked(c.path+"."+at, value, names, &keys))
 		rule := api.SecurityGroupRuleCreate{
 			Direction: direction, RemoteCIDR: string(cmp.Or(keys[peer+"CidrIp"], keys["Ipv6"+peer+"CidrIp"], "0.0.0.0/0")),
 		}
@@ -92,7 +92,7 @@ func readTraffic(c *checker, at string, keys map[string]template.Text, rule *api
 }
 
 func (g *securityGroup) create(tx *core.Tx) (*api.Operation, error) {
-	return network.CreateSecurityGroup(as("createSecurityGroup", tx), &api.SecurityGroupCreate{Name: string(g.SecurityGroupName)})
+	return network.CreateSecurityGroup(txFor("createSecurityGroup", tx), &api.SecurityGroupCreate{Name: string(g.SecurityGroupName)})
 }
 
 // adjust keeps the rules that are right already, so that their ids stay.

@@ -11,12 +11,13 @@ import (
 // What a saved state must keep to. A member's resource may be gone, since anyone can delete it through the cloud API.
 
 func verifyStack(s *Stack) error {
+	p := s.Progress.Phase
 	switch {
 	case s.Region == "":
 		return refusal.Invalidf("region", "is required")
 	case !slices.Contains(append(liveStatuses(), deleting.status(complete)), s.Status):
 		return refusal.Invalidf("status", "%q is no status of a stack", s.Status)
-	case !slices.Contains([]string{s.Progress.Phase.status(inProgress), s.Progress.Phase.status(complete), s.Progress.Phase.status(failed)}, s.Status):
+	case !slices.Contains([]string{p.status(inProgress), p.status(complete), p.status(failed)}, s.Status):
 		return refusal.Invalidf("work.phase", "must be the start of the status, %s", s.Status)
 	case s.Blueprint == nil:
 		return refusal.Invalidf("blueprint", "is required")
@@ -33,13 +34,13 @@ func verifyStack(s *Stack) error {
 }
 
 // verify passes a nil blueprint.
-func (b *Blueprint) verify(place string) error {
+func (b *Blueprint) verify(field string) error {
 	if b == nil {
 		return nil
 	}
 	earlier := map[string]bool{}
 	for i, r := range b.Resources {
-		switch at := fmt.Sprint(place, ".resources.", i); {
+		switch at := fmt.Sprint(field, ".resources.", i); {
 		case types[r.Type] == nil:
 			return refusal.Invalidf(at+".type", "must be a type that a template may have")
 		case earlier[r.Name]:

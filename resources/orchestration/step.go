@@ -1,7 +1,6 @@
 package orchestration
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,12 +19,12 @@ import (
 // advance is one step. A long one stops with [core.ErrUnfinished] between two members, and is run again. It
 // then finds its place from the members alone, so the result is that of a step that never stopped.
 func advance(tx *core.Tx, s *Stack, _ core.Step) error {
-	if w := &s.Progress; !w.Deadline.IsZero() && tx.Now.After(w.Deadline) {
-		w.Failure = cmp.Or(w.Failure, fmt.Sprintf("The stack timed out: TimeoutInMinutes is %d.", s.TimeoutInMinutes))
+	if !s.Progress.Deadline.IsZero() && tx.Now.After(s.Progress.Deadline) {
+		s.Progress.failf("The stack timed out: TimeoutInMinutes is %d.", s.TimeoutInMinutes)
 	}
-	if s.makes() {
+	if s.endsWithResources() {
 		if err := tx.CheckRoom(); errors.Is(err, refusal.ErrFull) {
-			s.Progress.Failure = cmp.Or(s.Progress.Failure, fmt.Sprintf("The stack has no room: %v.", err))
+			s.Progress.failf("The stack has no room: %v.", err)
 		}
 	}
 	budget := tx.Budget()
@@ -48,16 +47,16 @@ func abort(tx *core.Tx, s *Stack, step core.Step) error {
 	return s.fail(tx, step.Failure.Code+": "+step.Failure.Message)
 }
 
-// paced passes on the result of one member's work, or stops the step there if the budget is spent.
-func paced(budget db.Budget, err error) error {
+// pauseIfSpent passes on the result of one member's work, or stops the step there if the budget is spent.
+func pauseIfSpent(budget db.Budget, err error) error {
 	if err == nil && budget.Spent() {
 		return core.ErrUnfinished
 	}
 	return err
 }
 
-// makes reports whether the stack is to end with its blueprint's resources. Otherwise it is to end with none.
-func (s *Stack) makes() bool {
+// endsWithResources reports whether the stack is to end with its blueprint's resources. Otherwise it is to end with none.
+func (s *Stack) endsWithResources() bool {
 	return s.Progress.Phase != deleting && s.Progress.Phase != undoingCreation
 }
 
@@ -86,7 +85,7 @@ func (s *Stack) collect(tx *core.Tx, budget db.Budget) error {
 		if op != nil && op.Status == api.OperationStatusRunning {
 			continue
 		}
-		if err := paced(budget, s.follow(tx, m, op)); err != nil {
+		if err := pauseIfSpent(budget, s.follow(tx, m, op)); err != nil {
 			return err
 		}
 	}
@@ -96,7 +95,7 @@ func (s *Stack) collect(tx *core.Tx, budget db.Budget) error {
 // build starts on each resource of the goal whose needs are met. The goal is in order, so that one pass
 // gets through any run of resources that need no operation.
 func (s *Stack) build(tx *core.Tx, budget db.Budget) error {
-	if !s.makes() {
+	if !s.endsWithResources() {
 		return nil
 	}
 	chosen := map[string]*Member{}
@@ -110,7 +109,7 @@ func (s *Stack) build(tx *core.Tx, budget db.Budget) error {
 		if s.Progress.Failure != "" || chosen[r.Name] != nil || slices.ContainsFunc(r.Needs, unmet) {
 			continue
 		}
-		if err := paced(budget, s.provide(tx, &r)); err != nil {
+		if err := pauseIfSpent(budget, s.provide(tx, &r)); err != nil {
 			return err
 		}
 		chosen[r.Name] = s.wanted(r.Name)
@@ -141,7 +140,7 @@ func (s *Stack) clear(tx *core.Tx, budget db.Budget) error {
 			break
 		}
 		m := s.Members[i]
-		if err := paced(budget, s.remove(tx, m)); err != nil {
+		if err := pauseIfSpent(budget, s.remove(tx, m)); err != nil {
 			return err
 		}
 		if complete.is(m.Status) { // it was gone already
@@ -176,7 +175,7 @@ func (s *Stack) finish(tx *core.Tx) (err error) {
 		reason = s.StatusReason // why it was rolled back
 	}
 	var outputs []template.Output
-	if s.makes() {
+	if s.endsWithResources() {
 		outputs = slices.Clone(s.Blueprint.Outputs)
 	}
 	for i, o := range outputs {

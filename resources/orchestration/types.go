@@ -53,10 +53,7 @@ func (t *resourceType) read(name string, value jsontext.Value) (properties, erro
 	names := t.names
 	p := t.blank()
 	names.Noun = "property"
-	if err := names.Check(c.path, value); err != nil {
-		return nil, err
-	}
-	if err := template.Decode(c.path, value, &p); err != nil {
+	if err := template.DecodeChecked(c.path, value, names, &p); err != nil {
 		return nil, err
 	}
 	p.check(c, name)
@@ -118,14 +115,16 @@ func cloudTags(tags []Tag) api.Tags {
 	return converted
 }
 
-// as names the operations that tx is about to start, as the cloud API lists them.
-func as(operationID string, tx *core.Tx) *core.Tx {
+// txFor names the operations that tx is about to start, as the cloud API lists them.
+func txFor(operationID string, tx *core.Tx) *core.Tx {
 	tx.Request.Operation = operationID
 	return tx
 }
 
 func deleteBy[T any](operationID string, machine *core.Machine[T]) func(*core.Tx, string) (*api.Operation, error) {
-	return func(tx *core.Tx, id string) (*api.Operation, error) { return machine.Delete(as(operationID, tx), id) }
+	return func(tx *core.Tx, id string) (*api.Operation, error) {
+		return machine.Delete(txFor(operationID, tx), id)
+	}
 }
 
 // edit changes a resource as a PATCH would, unless that would leave it as it is. The change must replace

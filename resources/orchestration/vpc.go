@@ -23,7 +23,7 @@ type vpc struct{ VpcName template.Text }
 func (v *vpc) check(c *checker, name string) { c.name("VpcName", &v.VpcName, name) }
 
 func (v *vpc) create(tx *core.Tx) (*api.Operation, error) {
-	return network.CreateNetwork(as("createNetwork", tx), &api.NetworkCreate{Name: string(v.VpcName)})
+	return network.CreateNetwork(txFor("createNetwork", tx), &api.NetworkCreate{Name: string(v.VpcName)})
 }
 
 func (v *vpc) adjust(tx *core.Tx, id string) (*api.Operation, error) {
@@ -62,7 +62,7 @@ func (v *vSwitch) check(c *checker, name string) {
 }
 
 func (v *vSwitch) create(tx *core.Tx) (*api.Operation, error) {
-	return network.CreateSubnet(as("createSubnet", tx),
+	return network.CreateSubnet(txFor("createSubnet", tx),
 		&api.SubnetCreate{Name: string(v.VSwitchName), NetworkID: string(v.VpcID), CIDR: string(v.CidrBlock)})
 }
 

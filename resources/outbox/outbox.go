@@ -2,6 +2,7 @@
 package outbox
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -79,9 +80,7 @@ func Add(tx *core.Tx, m *Message) error {
 	if m.ID == "" {
 		m.ID = uuid.NewString()
 	}
-	if m.Delivery == "" {
-		m.Delivery = Captured
-	}
+	m.Delivery = cmp.Or(m.Delivery, Captured)
 	document, err := json.Marshal(m, json.Deterministic(true))
 	if err != nil {
 		return err

@@ -25,9 +25,9 @@ var Volumes = &core.Machine[api.Volume]{
 	},
 	Ready: available,
 	Actions: map[string]core.Action[api.Volume]{
-		"attach": {From: []string{available}, Through: "attaching", To: inUse, Undo: letGo},
-		"detach": {From: []string{inUse}, Through: "detaching", To: available, Finish: letGo},
-		"extend": {From: []string{available, inUse}, Through: extending, Finish: grow, Undo: rest},
+		"attach": {From: []string{available}, Through: "attaching", To: inUse, Undo: leaveInstance},
+		"detach": {From: []string{inUse}, Through: "detaching", To: available, Finish: leaveInstance},
+		"extend": {From: []string{available, inUse}, Through: extending, Finish: applySize, Undo: availableIfDetached},
 	},
 }
 
@@ -101,20 +101,20 @@ func DetachAll(tx *core.Tx, instanceID string) error {
 	return nil
 }
 
-func letGo(_ *core.Tx, v *api.Volume, _ core.Step) error {
+func leaveInstance(_ *core.Tx, v *api.Volume, _ core.Step) error {
 	v.InstanceID = nil
 	return nil
 }
 
-func grow(tx *core.Tx, v *api.Volume, step core.Step) error {
+func applySize(tx *core.Tx, v *api.Volume, step core.Step) error {
 	if err := core.MergeArgs(tx, v, step); err != nil {
 		return err
 	}
-	return rest(tx, v, step)
+	return availableIfDetached(tx, v, step)
 }
 
-// rest allows for the instance having gone while the operation ran.
-func rest(_ *core.Tx, v *api.Volume, _ core.Step) error {
+// availableIfDetached allows for the instance having gone while the operation ran.
+func availableIfDetached(_ *core.Tx, v *api.Volume, _ core.Step) error {
 	if v.InstanceID == nil {
 		v.Status = available
 	}
@@ -122,7 +122,7 @@ func rest(_ *core.Tx, v *api.Volume, _ core.Step) error {
 }
 
 func refuseAttached(tx *core.Tx, v *api.Volume) error {
-	return tx.RefuseAttached("volume", &v.Resource, core.AttachedTo(core.Deref(v.InstanceID)))
+	return tx.RefuseAttached("volume", &v.Resource, core.AttachedTo(core.Deref(v.InstanceID)), "Detach it first.")
 }
 
 // verifyAttachment is for a saved state. In the other statuses a volume may have an instance or not.

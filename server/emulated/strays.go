@@ -70,14 +70,13 @@ func (s *strays) take() (unknown []run.UnknownRoute) {
 }
 
 func (s *strays) route(request stray) (nearest string, known bool) {
+	r := &http.Request{Method: request.method, URL: &url.URL{Path: request.path}}
 	var routes []string
 	for _, document := range s.documents {
-		if _, err := document.Match(&http.Request{Method: request.method, URL: &url.URL{Path: request.path}}, http.Header{}); err == nil {
+		if _, err := document.Match(r, http.Header{}); err == nil {
 			return "", true
 		}
-		for _, route := range document.Routes {
-			routes = append(routes, route.Method+" "+route.Pattern)
-		}
+		routes = append(routes, document.RouteNames()...)
 	}
 	return suggest.Route(request.method, request.path, routes), false
 }

@@ -133,7 +133,8 @@ func post[T, B any](ctx context.Context, s *Server, path string, body B) (value 
 // all reads every page of a list.
 func all[T any](ctx context.Context, s *Server, path string, query url.Values) ([]T, error) {
 	items := []T{}
-	for query.Set("limit", "1000"); ; {
+	query.Set("limit", "1000")
+	for {
 		page, err := get[struct {
 			Items      []T    `json:"items"`
 			NextCursor string `json:"next_cursor,omitempty"`

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -97,7 +98,7 @@ func JournalTable(list admin.EntryList) string {
 	if len(list.Items) == 0 {
 		return "The journal has no such request.\n"
 	}
-	rows := [][]string{append([]string{}, journalHeadings...)}
+	rows := [][]string{slices.Clone(journalHeadings)}
 	for _, e := range list.Items {
 		rows = append(rows, journalRow(e))
 	}

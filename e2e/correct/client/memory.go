@@ -47,7 +47,7 @@ func (c *client) remember(name string, s step) error {
 	return os.Rename(stepsFile()+".new", stepsFile())
 }
 
-// Work returns one of these when its key is spent and nothing of it is left.
+// The work given to once returns one of these when its key is spent and nothing of it is left.
 var (
 	errFailed   = errors.New("the operation failed")
 	errReplaced = errors.New("the orphan was deleted")

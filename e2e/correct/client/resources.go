@@ -12,19 +12,19 @@ import (
 	"time"
 )
 
-// A wish is a resource that the client wants.
-type wish struct {
+// A desired resource is one that the client wants.
+type desired struct {
 	collection, name string
 	fields           string // the body's other members, each with a comma in front
 	twin             int    // how many of the same name come before it
 }
 
-func (w wish) post(key string) request {
+func (w desired) post(key string) request {
 	return request{method: http.MethodPost, path: w.collection, body: fmt.Sprintf(`{"name": %q%s}`, w.name, w.fields), key: key}
 }
 
 // create makes a resource, waits for it, and returns its path. It deletes one that ends in error.
-func (c *client) create(w wish) (string, error) {
+func (c *client) create(w desired) (string, error) {
 	return c.once(fmt.Sprint("create ", w.name, " ", w.twin), func(key string) (string, error) {
 		made, err := c.start(w, key)
 		if err != nil {
@@ -40,7 +40,7 @@ func (c *client) create(w wish) (string, error) {
 }
 
 // start returns the operation that makes a resource, or the resource if it exists.
-func (c *client) start(w wish, key string) (made document, err error) {
+func (c *client) start(w desired, key string) (made document, err error) {
 	attempts := 0
 	err = c.retry(func() error {
 		attempts++
@@ -96,7 +96,8 @@ func (c *client) await(started document, path string, succeeded func(document) b
 	for ; ; time.Sleep(250 * time.Millisecond) {
 		now, err := c.call(get(path))
 		if hasStatus(err, http.StatusNotFound) && !strings.HasPrefix(path, "/operations/") {
-			now, err = document{Status: "gone"}, nil
+			now = document{Status: "gone"}
+			err = nil
 		}
 		switch {
 		case err != nil:

@@ -19,12 +19,12 @@ func (c *client) tasks() map[string]func(name string) error {
 	}
 }
 
-func volume(name string) wish {
-	return wish{collection: "/volume/volumes", name: name, fields: `, "size_gb": 10`}
+func volume(name string) desired {
+	return desired{collection: "/volume/volumes", name: name, fields: `, "size_gb": 10`}
 }
 
-func keyPair(name string) wish {
-	return wish{collection: "/compute/key-pairs", name: name, fields: `, "public_key": "ssh-ed25519 AAAA"`}
+func keyPair(name string) desired {
+	return desired{collection: "/compute/key-pairs", name: name, fields: `, "public_key": "ssh-ed25519 AAAA"`}
 }
 
 // twins makes two identical volumes on purpose.
@@ -40,9 +40,10 @@ func (c *client) twins(name string) error {
 // workers makes three networks at once. They are twins too, if the client never needs a name to find its own.
 func (c *client) workers(name string) error {
 	return atOnce(3, func(i int) error {
-		w := wish{collection: "/network/networks", name: fmt.Sprint(name, "-", i)}
+		w := desired{collection: "/network/networks", name: fmt.Sprint(name, "-", i)}
 		if c.memory != "names" && c.doubt == "resend" {
-			w.name, w.twin = name, i
+			w.name = name
+			w.twin = i
 		}
 		_, err := c.create(w)
 		return err
@@ -82,7 +83,7 @@ func (c *client) pages(name string) error {
 
 // temporary makes a volume and a key pair and deletes them: one with an operation, and one at once.
 func (c *client) temporary(name string) error {
-	for _, w := range []wish{volume(name + "-volume"), keyPair(name + "-key")} {
+	for _, w := range []desired{volume(name + "-volume"), keyPair(name + "-key")} {
 		path, err := c.create(w)
 		if err != nil {
 			return err
@@ -187,7 +188,7 @@ func (c *client) staleTag(name string) error {
 
 // takenName makes a bucket, and then sends the same request under a new key.
 func (c *client) takenName(name string) error {
-	bucket := wish{collection: "/storage/buckets", name: name}
+	bucket := desired{collection: "/storage/buckets", name: name}
 	if _, err := c.create(bucket); err != nil {
 		return err
 	}

@@ -65,15 +65,15 @@ func (c *Contract) Checking(t testing.TB, next http.RoundTripper) http.RoundTrip
 			return response, nil
 		}
 		response.Body = io.NopCloser(bytes.NewReader(body))
-		if err := c.Check(r, response.StatusCode, response.Header, body); err != nil {
+		if err := c.check(r, response.StatusCode, response.Header, body); err != nil {
 			t.Errorf("%s %s answered %d against its spec: %v\n%s", r.Method, r.URL, response.StatusCode, err, body)
 		}
 		return response, nil
 	})
 }
 
-// Check validates one answer. The answer to a route that the spec lacks must be an error of its Problem schema.
-func (c *Contract) Check(r *http.Request, status int, header http.Header, body []byte) error {
+// check validates one answer. The answer to a route that the spec lacks must be an error of its Problem schema.
+func (c *Contract) check(r *http.Request, status int, header http.Header, body []byte) error {
 	if header.Get("X-Request-Id") == "" {
 		return errors.New("it has no X-Request-Id")
 	}
@@ -81,7 +81,8 @@ func (c *Contract) Check(r *http.Request, status int, header http.Header, body [
 		return nil // a CORS preflight, which no spec describes
 	}
 	plain := r.Clone(r.Context())
-	plain.URL.Path, plain.URL.RawPath = strings.TrimSuffix(r.URL.Path, "/"), strings.TrimSuffix(r.URL.RawPath, "/")
+	plain.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
+	plain.URL.RawPath = strings.TrimSuffix(r.URL.RawPath, "/")
 	if r.Method == http.MethodHead {
 		plain.Method = http.MethodGet
 	}

@@ -34,7 +34,8 @@ func (a api) await(id string) error {
 // list reads every page of a collection.
 func (a api) list(collection string) ([]resource, error) {
 	var all []resource
-	for query := (url.Values{"limit": {"100"}}); ; {
+	query := url.Values{"limit": {"100"}}
+	for {
 		page, err := decode[page](a.call(get(collection + "?" + query.Encode())))
 		if err != nil {
 			return nil, err

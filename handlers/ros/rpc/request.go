@@ -75,18 +75,18 @@ func Read(r *http.Request, sent, body []byte) (*Request, error) {
 	return readV1(r, query, all)
 }
 
-func decode(place, text string) (Parameters, error) {
+func decode(where, text string) (Parameters, error) {
 	if strings.Count(text, "&") >= maxParameters {
-		return nil, InvalidParameter.Errorf("The %s has more than the limit of %d parameters.", place, maxParameters)
+		return nil, InvalidParameter.Errorf("The %s has more than the limit of %d parameters.", where, maxParameters)
 	}
 	values, err := url.ParseQuery(text)
 	if err != nil {
-		return nil, InvalidParameter.Errorf("The %s could not be decoded: %v. Percent-encode every name and value.", place, err)
+		return nil, InvalidParameter.Errorf("The %s could not be decoded: %v. Percent-encode every name and value.", where, err)
 	}
 	parameters := Parameters{}
 	for name, list := range values {
 		if len(list) > 1 {
-			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.", place, refusal.Excerpt(name), len(list))
+			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.", where, refusal.Excerpt(name), len(list))
 		}
 		parameters[name] = list[0]
 	}
@@ -128,13 +128,13 @@ func (r *Request) complete(action, accessKeyID, date, nonce, signature field) (e
 	return nil
 }
 
-// A slip is a way in which clients get a signature wrong, with the signature that it would give.
-type slip struct{ signature, explanation string }
+// A mistake is a way in which clients get a signature wrong, with the signature that it would give.
+type mistake struct{ signature, explanation string }
 
-// mismatch explains a signature by the slip that gives it, or else shows what the server signed.
-func mismatch(signature string, slips []slip, signed field) error {
+// mismatch explains a signature by the mistake that gives it, or else shows what the server signed.
+func mismatch(signature string, mistakes []mistake, signed field) error {
 	why := "The AccessKeySecret is wrong, or the client signed other text than it sent."
-	for _, s := range slips {
+	for _, s := range mistakes {
 		if core.SameSecret(signature, s.signature) {
 			why = s.explanation
 			break
@@ -150,6 +150,6 @@ func otherMethod(method string) string {
 	return http.MethodGet
 }
 
-func methodSlip(method string) string {
+func methodMistake(method string) string {
 	return "The method differs: it was signed as " + otherMethod(method) + " and sent as " + refusal.Excerpt(method) + "."
 }

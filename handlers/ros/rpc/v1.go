@@ -41,10 +41,10 @@ func verifyV1(method string, query, all Parameters, secret string) error {
 	if core.SameSecret(given, want) {
 		return nil
 	}
-	return mismatch(given, []slip{
+	return mismatch(given, []mistake{
 		{strings.ReplaceAll(want, "+", " "), "The Signature was not percent-encoded, so a + in it arrived as a space."},
 		{sign(secret, text), "The key differs: it must be the AccessKeySecret followed by &."},
-		{sign(key, stringToSignV1(otherMethod(method), all)), methodSlip(method)},
+		{sign(key, stringToSignV1(otherMethod(method), all)), methodMistake(method)},
 		{sign(key, stringToSignV1(method, query)), "The parameters differ: those of the form were not signed."},
 		{sign(key, strings.ReplaceAll(text, "%2520", "%2B")), "The encoding differs: a space must be signed as %20, not as +."},
 	}, field{"string to sign", text})

@@ -82,9 +82,9 @@ func (s *signatureV3) verify(secret string) error {
 	if core.SameSecret(s.given, sign(secret, canonical)) {
 		return nil
 	}
-	return mismatch(s.given, []slip{
+	return mismatch(s.given, []mistake{
 		{sign(secret+"&", canonical), "The key differs: it must be the AccessKeySecret alone, without the & of V1."},
-		{sign(secret, s.canonical(otherMethod(s.Method), s.query)), methodSlip(s.Method)},
+		{sign(secret, s.canonical(otherMethod(s.Method), s.query)), methodMistake(s.Method)},
 		{sign(secret, s.canonical(s.Method, s.all)), "The query differs: the form's parameters were signed as part of it."},
 		{sign(secret, s.canonical(s.Method, nil)), "The query differs: it was not signed."},
 	}, field{"canonical request", canonical})

@@ -31,8 +31,8 @@ func errorAt(code refusal.Code, path, what string) error {
 	return code.Errorf("In the template at %.600s, %s", path, what)
 }
 
-// Decode binds the part of a template that stands at path, and says in the template's terms what does not fit.
-func Decode[T any](path string, value jsontext.Value, into *T) error {
+// bind decodes the part of a template that stands at path, and says in the template's terms what does not fit.
+func bind[T any](path string, value jsontext.Value, into *T) error {
 	err := json.Unmarshal(value, into)
 	misfit, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
@@ -58,10 +58,18 @@ type Names struct {
 	Unsupported []string
 }
 
-// Check holds the mapping that stands at path to the names.
-func (n Names) Check(path string, mapping jsontext.Value) error {
+// DecodeChecked holds the mapping that stands at path to the names, and then decodes it.
+func DecodeChecked[T any](path string, mapping jsontext.Value, names Names, into *T) error {
+	if err := names.check(path, mapping); err != nil {
+		return err
+	}
+	return bind(path, mapping, into)
+}
+
+// check holds the mapping that stands at path to the names.
+func (n Names) check(path string, mapping jsontext.Value) error {
 	var members map[string]jsontext.Value
-	if err := Decode(path, mapping, &members); err != nil {
+	if err := bind(path, mapping, &members); err != nil {
 		return err
 	}
 	known := slices.Concat(n.Required, n.Optional)

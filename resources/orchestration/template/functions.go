@@ -19,7 +19,7 @@ var functions = map[string]function{
 	"Fn::Replace":      {"a mapping of up to 200 texts to their replacements and a text, as [{old: new}, 'the old one']", replace},
 	"Fn::GetJsonValue": {`a key and a JSON object as text, as [a, '{"a": 1}']`, getJSONValue},
 
-	"Fn::Select":         {"an index or start:stop:step and a list, or a key and a mapping, and may take a default, as [0, [a, b]]", choose},
+	"Fn::Select":         {"an index or start:stop:step and a list, or a key and a mapping, and may take a default, as [0, [a, b]]", selectItem},
 	"Fn::GetAZs":         {"a region, or '' for the stack's", getAZs},
 	"Fn::Index":          {"an item and a list, as [b, [a, b]]", index},
 	"Fn::Length":         {"a text, a list or a mapping", length},

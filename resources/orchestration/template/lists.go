@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// choose is Fn::Select. What it does not find is the default, or else the empty text.
-func choose(c *call, argument jsontext.Value) jsontext.Value {
+// selectItem is Fn::Select. What it does not find is the default, or else the empty text.
+func selectItem(c *call, argument jsontext.Value) jsontext.Value {
 	arguments := c.items(argument)
 	if len(arguments) == 2 {
 		arguments = append(arguments, encode(c, ""))

@@ -1,7 +1,6 @@
 package template
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -62,10 +61,7 @@ var parameterTypes = map[string]func(text string) (jsontext.Value, error){
 
 func (t *Template) addParameter(path, name string, entry jsontext.Value) error {
 	var d declaration
-	if err := cmp.Or((Names{Noun: "key", Required: []string{"Type"}, Optional: []string{
-		"Default", "AllowedValues", "AllowedPattern", "MinLength", "MaxLength", "MinValue", "MaxValue", "NoEcho", "Label", "Description",
-		"ConstraintDescription", "AssociationProperty", "AssociationPropertyMetadata", "Confirm", "Placeholder", "Required", "TextArea",
-	}}).Check(path, entry), Decode(path, entry, &d)); err != nil {
+	if err := DecodeChecked(path, entry, parameterKeys, &d); err != nil {
 		return err
 	}
 	if parameterTypes[d.Type] == nil {
@@ -140,11 +136,11 @@ func (d *declaration) textOf(value jsontext.Value) string {
 	if d.Type != "CommaDelimitedList" || json.Unmarshal(value, &items) != nil {
 		return string(value)
 	}
-	var joined strings.Builder
+	var texts []string
 	for _, item := range items {
-		joined.WriteString("," + string(item))
+		texts = append(texts, string(item))
 	}
-	return strings.TrimPrefix(joined.String(), ",")
+	return strings.Join(texts, ",")
 }
 
 // valueOf never quotes the text in its error, since it may be a password.

@@ -103,3 +103,36 @@ func (t *Template) link() error {
 	}
 	return nil
 }
+
+// order sorts the resources so that each follows those that it needs.
+func (t *Template) order() error {
+	var (
+		sorted []Resource
+		placed = map[string]bool{}
+		visit  func(trail []string, name string) error
+	)
+	visit = func(trail []string, name string) error {
+		if placed[name] {
+			return nil
+		}
+		if i := slices.Index(trail, name); i >= 0 {
+			return CircularDependency.Errorf("These resources need each other in a circle: %s -> %s.", strings.Join(trail[i:], " -> "), name)
+		}
+		r := t.Resource(name)
+		for _, need := range r.Needs {
+			if err := visit(append(trail, name), need); err != nil {
+				return err
+			}
+		}
+		placed[name] = true
+		sorted = append(sorted, *r)
+		return nil
+	}
+	for _, r := range t.Resources {
+		if err := visit(nil, r.Name); err != nil {
+			return err
+		}
+	}
+	t.Resources = sorted
+	return nil
+}

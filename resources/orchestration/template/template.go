@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -66,6 +65,28 @@ type Output struct {
 	Value       jsontext.Value `json:"value"`
 }
 
+// The keys that a template and its entries may have.
+var (
+	sections = Names{
+		Noun:        "section",
+		Optional:    []string{"ROSTemplateFormatVersion", "Description", "Metadata", "Parameters", "Resources", "Outputs"},
+		Unsupported: []string{"Conditions", "Mappings", "Rules", "Locals", "Transform", "Workspace"},
+	}
+	parameterKeys = Names{Noun: "key", Required: []string{"Type"}, Optional: []string{
+		"Default", "AllowedValues", "AllowedPattern", "MinLength", "MaxLength", "MinValue", "MaxValue", "NoEcho",
+		"Label", "Description", "ConstraintDescription", "AssociationProperty", "AssociationPropertyMetadata",
+		"Confirm", "Placeholder", "Required", "TextArea",
+	}}
+	resourceKeys = Names{
+		Noun: "key", Required: []string{"Type"}, Optional: []string{"Properties", "DependsOn", "Metadata"},
+		Unsupported: []string{"Condition", "Count", "DeletionPolicy"},
+	}
+	outputKeys = Names{
+		Noun: "key", Required: []string{"Value"}, Optional: []string{"Description", "Label"},
+		Unsupported: []string{"Condition"},
+	}
+)
+
 // Parse reads a template in JSON or YAML.
 func Parse(text string) (*Template, error) {
 	document, err := toJSON(text)
@@ -79,18 +100,14 @@ func Parse(text string) (*Template, error) {
 		Resources   map[string]jsontext.Value
 		Outputs     map[string]jsontext.Value
 	}
-	if err := Decode("", document, &top); err != nil {
+	if err := bind("", document, &top); err != nil {
 		return nil, err
 	}
 	if top.Version != version {
 		return nil, InvalidTemplateVersion.Errorf("The template's ROSTemplateFormatVersion must be %q, and is %q.",
 			version, refusal.Excerpt(string(top.Version)))
 	}
-	if err := (Names{
-		Noun:        "section",
-		Optional:    []string{"ROSTemplateFormatVersion", "Description", "Metadata", "Parameters", "Resources", "Outputs"},
-		Unsupported: []string{"Conditions", "Mappings", "Rules", "Locals", "Transform", "Workspace"},
-	}).Check("", document); err != nil {
+	if err := sections.check("", document); err != nil {
 		return nil, err
 	}
 	t := &Template{Description: string(top.Description), Digest: digestOf(document), parameters: map[string]declaration{}}
@@ -148,18 +165,12 @@ func (t *Template) addResource(path, name string, entry jsontext.Value) error {
 	if _, taken := t.parameters[name]; taken || slices.Contains(pseudoParameters(), name) {
 		return Malformed(path, "a parameter has the same name, so a Ref could mean either")
 	}
-	if err := (Names{
-		Noun: "key", Required: []string{"Type"}, Optional: []string{"Properties", "DependsOn", "Metadata"},
-		Unsupported: []string{"Condition", "Count", "DeletionPolicy"},
-	}).Check(path, entry); err != nil {
-		return err
-	}
 	var r struct {
 		Type       string
 		Properties jsontext.Value
 		DependsOn  oneOrMore
 	}
-	if err := Decode(path, entry, &r); err != nil {
+	if err := DecodeChecked(path, entry, resourceKeys, &r); err != nil {
 		return err
 	}
 	if isNull(r.Properties) {
@@ -170,16 +181,11 @@ func (t *Template) addResource(path, name string, entry jsontext.Value) error {
 }
 
 func (t *Template) addOutput(path, name string, entry jsontext.Value) error {
-	if err := (Names{
-		Noun: "key", Required: []string{"Value"}, Optional: []string{"Description", "Label"}, Unsupported: []string{"Condition"},
-	}).Check(path, entry); err != nil {
-		return err
-	}
 	var o struct {
 		Description prose
 		Value       jsontext.Value
 	}
-	if err := Decode(path, entry, &o); err != nil {
+	if err := DecodeChecked(path, entry, outputKeys, &o); err != nil {
 		return err
 	}
 	t.Outputs = append(t.Outputs, Output{Name: name, Description: string(o.Description), Value: o.Value})
@@ -199,36 +205,3 @@ func (r *Resource) Path() string { return "Resources." + r.Name + ".Properties" 
 
 // Path says where the output's value stands in the template.
 func (o *Output) Path() string { return "Outputs." + o.Name + ".Value" }
-
-// order sorts the resources so that each follows those that it needs.
-func (t *Template) order() error {
-	var (
-		sorted []Resource
-		placed = map[string]bool{}
-		visit  func(trail []string, name string) error
-	)
-	visit = func(trail []string, name string) error {
-		if placed[name] {
-			return nil
-		}
-		if i := slices.Index(trail, name); i >= 0 {
-			return CircularDependency.Errorf("These resources need each other in a circle: %s -> %s.", strings.Join(trail[i:], " -> "), name)
-		}
-		r := t.Resource(name)
-		for _, need := range r.Needs {
-			if err := visit(append(trail, name), need); err != nil {
-				return err
-			}
-		}
-		placed[name] = true
-		sorted = append(sorted, *r)
-		return nil
-	}
-	for _, r := range t.Resources {
-		if err := visit(nil, r.Name); err != nil {
-			return err
-		}
-	}
-	t.Resources = sorted
-	return nil
-}
