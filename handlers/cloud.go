@@ -81,7 +81,8 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 	c.State = match
 	c.Operation = &a.operations[match.Route].Operation
 	a.operations[match.Route].locate(c, match)
-	if project := match.Param("project_id"); project != c.Sandbox.Project {
+	project := match.Param("project_id")
+	if project != c.Sandbox.Project {
 		return refusal.NotFound.Errorf("There is no project %q for this token. Its project is %q.", refusal.Excerpt(project), c.Sandbox.Project)
 	}
 	return authorize(held, match.Route)
@@ -90,7 +91,8 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 func (a *cloudAPI) Validate(c *pipeline.Call) error {
 	match := c.State.(*spec.Match)
 	c.Rules.OperationsURL = c.BaseURL + scopes + "/" + c.Sandbox.Project + "/operations/"
-	if name, id := match.LastParam(); name != "project_id" {
+	name, id := match.LastParam()
+	if name != "project_id" {
 		c.Rules.Target = id
 	}
 	var err error

@@ -25,7 +25,8 @@ func (op *operation) describe(route *spec.Route) {
 // client reading back what it wrote. The resource is the path up to its last id.
 func (op *operation) locate(c *pipeline.Call, match *spec.Match) {
 	where := strings.TrimSuffix(c.Request.URL.Path, "/")
-	if name, _ := match.LastParam(); name == "project_id" {
+	name, _ := match.LastParam()
+	if name == "project_id" {
 		c.Entry.Collection, _, _ = strings.Cut(where, "/actions/")
 		return
 	}

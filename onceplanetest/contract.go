@@ -59,7 +59,8 @@ func (c *Cloud) Contract() Contract {
 // RequireContract ends the test if the [Cloud.Contract] has a violation.
 func (c *Cloud) RequireContract() {
 	c.t.Helper()
-	if contract := c.Contract(); len(contract.Violations) > 0 {
+	contract := c.Contract()
+	if len(contract.Violations) > 0 {
 		c.t.Fatalf("onceplanetest: the contract is broken; %s", contract)
 	}
 }

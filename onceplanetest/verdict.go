@@ -77,7 +77,8 @@ func (c *Cloud) Verdict(ignore ...string) Verdict {
 // RequirePass ends the test unless the [Cloud.Verdict] is a pass. It logs the warnings of one that is.
 func (c *Cloud) RequirePass(ignore ...string) {
 	c.t.Helper()
-	switch v := c.Verdict(ignore...); {
+	v := c.Verdict(ignore...)
+	switch {
 	case v.Result != Pass:
 		c.t.Fatalf("onceplanetest: the verdict is %s", v)
 	case len(v.Findings) > 0:

@@ -77,7 +77,8 @@ func formatEnv(env map[string]string, format string) (string, error) {
 	}
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(env)) {
-		switch value := env[name]; {
+		value := env[name]
+		switch {
 		case !variableName.MatchString(name):
 			return "", fmt.Errorf("the server sent %q, which is no variable's name", name)
 		case format == "shell":

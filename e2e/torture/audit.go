@@ -79,7 +79,8 @@ func (a *audit) answers() {
 		if first.Status != http.StatusAccepted {
 			a.report(WrongAnswer, "a write of %s got %v", w.Volume, first)
 		}
-		if i := slices.IndexFunc(w.Answers, func(later Answer) bool { return later != first }); i >= 0 {
+		i := slices.IndexFunc(w.Answers, func(later Answer) bool { return later != first })
+		if i >= 0 {
 			a.report(ChangedReplay, "a write of %s got %v, and then %v", w.Volume, first, w.Answers[i])
 		}
 	}
@@ -90,7 +91,8 @@ func (a *audit) volumes() {
 	expected := map[string]string{}
 	deleted := map[string]bool{}
 	for _, w := range a.Writes {
-		switch id := w.Answers[0].operation().ResourceID; {
+		id := w.Answers[0].operation().ResourceID
+		switch {
 		case id == "":
 		case w.Delete:
 			delete(expected, id)
@@ -119,7 +121,8 @@ func (a *audit) volumes() {
 func (a *audit) operations() {
 	expected := map[string]string{}
 	for _, w := range a.Writes {
-		if id := w.Answers[0].operation().ID; id != "" {
+		id := w.Answers[0].operation().ID
+		if id != "" {
 			expected[id] = w.Volume
 		}
 	}

@@ -33,7 +33,8 @@ func newClient(f *fleet, name string, seed uint64, number int) *client {
 }
 
 func (c *client) step(ctx context.Context) error {
-	switch roll := c.dice.IntN(10); {
+	roll := c.dice.IntN(10)
+	switch {
 	case roll < 3:
 		return c.update(ctx, c.shared[c.dice.IntN(len(c.shared))])
 	case roll < 5 && len(c.deletable) > 0:

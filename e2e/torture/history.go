@@ -55,7 +55,8 @@ func (a *audit) history() {
 		histories[access.Volume] = append(histories[access.Volume], porcupine.Operation{Input: access, Call: access.Call, Return: access.Return})
 	}
 	for volume, history := range histories {
-		if result := porcupine.CheckOperationsTimeout(model, history, checkTimeout); result != porcupine.Ok {
+		result := porcupine.CheckOperationsTimeout(model, history, checkTimeout)
+		if result != porcupine.Ok {
 			a.report(NotLinearizable, "no order was found for the %d reads and updates of %s (%s)", len(history), volume, result)
 		}
 	}

@@ -32,7 +32,8 @@ type reply struct {
 func (f *fleet) send(ctx context.Context, q request) (*reply, error) {
 	retried := false
 	for {
-		if base := f.replicas[rand.IntN(len(f.replicas))].url.Load(); base != nil {
+		base := f.replicas[rand.IntN(len(f.replicas))].url.Load()
+		if base != nil {
 			r, err := f.attempt(ctx, *base, q)
 			if err == nil && r.Status != http.StatusServiceUnavailable {
 				select {

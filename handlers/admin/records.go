@@ -30,7 +30,8 @@ func showEffect(e journal.Effect) Effect { return Effect{Kind: string(e.Kind), N
 func showCapture(c journal.Capture) Capture {
 	headers := map[string]string{}
 	for _, h := range c.Headers {
-		if earlier, repeated := headers[h.Name]; repeated {
+		earlier, repeated := headers[h.Name]
+		if repeated {
 			h.Value = earlier + ", " + h.Value
 		}
 		headers[h.Name] = h.Value

@@ -54,7 +54,8 @@ func (s server) CreateSandbox(ctx context.Context, r CreateSandboxRequestObject)
 		Name: r.Body.Name, From: r.Body.From, OperationDelay: milliseconds(r.Body.OperationDelayMs),
 		Frozen: r.Body.Frozen, Running: !given.Frozen, Limits: store.Limits{Quotas: r.Body.Quotas},
 	}
-	if limit := r.Body.RateLimit; limit != nil {
+	limit := r.Body.RateLimit
+	if limit != nil {
 		settings.Limits.PerSecond = limit.PerSecond
 		settings.Limits.Burst = limit.Burst
 	}

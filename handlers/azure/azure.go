@@ -149,7 +149,8 @@ func (a *azureAPI) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 
 // link is the absolute URL of a path, with the request's api-version.
 func link(r *table.Request, path string, query url.Values) string {
-	if version := r.Request.URL.Query().Get("api-version"); version != "" {
+	version := r.Request.URL.Query().Get("api-version")
+	if version != "" {
 		query.Set("api-version", version)
 	}
 	return r.BaseURL + (&url.URL{Path: path, RawQuery: query.Encode()}).RequestURI()

@@ -38,7 +38,8 @@ func operationID(r *http.Request) (string, error) {
 // noteOperationID has the journal count Operation-Id as a key, beside any that the dialect finds.
 func noteOperationID(c *pipeline.Call) error {
 	id, err := operationID(c.Request)
-	switch e := &c.Entry; {
+	e := &c.Entry
+	switch {
 	case id != "" || err != nil:
 		e.Key = id
 		e.KeyName = operationIDHeader
@@ -66,7 +67,8 @@ func sendEmail(r *table.Request) (table.Reply, error) {
 func sendOnce(r *table.Request, id string) (*communication.Send, error) {
 	sum := sha256.Sum256(r.Body) // which is in canonical form
 	digest := hex.EncodeToString(sum[:])
-	switch earlier, err := communication.FindSend(r.Tx, id); {
+	earlier, err := communication.FindSend(r.Tx, id)
+	switch {
 	case err != nil:
 		return nil, err
 	case earlier != nil && earlier.Digest == digest:

@@ -27,7 +27,8 @@ type accessKey struct {
 
 // signer fails with [refusal.ErrNoSandbox] if no sandbox's key made the signature.
 func (k *keyring) signer(s signature) (*db.Sandbox, error) {
-	if id := k.try(s); id != "" {
+	id := k.try(s)
+	if id != "" {
 		return k.db.Sandbox(id)
 	}
 	if err := k.refresh(); err != nil {

@@ -56,7 +56,8 @@ func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error)
 	}
 	sum := sha256.Sum256(body)
 	digest := base64.StdEncoding.EncodeToString(sum[:])
-	if sent := r.Header.Get("X-Ms-Content-Sha256"); body == nil && r.ContentLength != 0 {
+	sent := r.Header.Get("X-Ms-Content-Sha256")
+	if body == nil && r.ContentLength != 0 {
 		digest = sent // the body never arrived, so the request is refused anyway; the signature says whose journal it goes in
 	} else if sent != digest {
 		return signature{}, refusal.Unauthenticated.Errorf("The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
@@ -78,7 +79,8 @@ func parseAuthorization(header string) (dateHeader string, mac []byte, err error
 	// Not a query, for all that it looks like one: the plus signs of its base64 are not spaces.
 	var signedHeaders, encoded string
 	for parameter := range strings.SplitSeq(parameters, "&") {
-		switch name, value, _ := strings.Cut(strings.TrimSpace(parameter), "="); strings.ToLower(name) {
+		name, value, _ := strings.Cut(strings.TrimSpace(parameter), "=")
+		switch strings.ToLower(name) {
 		case "signedheaders":
 			signedHeaders = strings.ToLower(value)
 		case "signature":

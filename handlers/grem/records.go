@@ -108,7 +108,8 @@ var eventKeyPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{8,128}$`)
 // eventKey drops a key that misses the route's pattern, and the request runs unprotected. It is matched as it
 // was sent, so a quoted key misses.
 func eventKey(r *http.Request, body []byte) (idempotency.Key, error) {
-	if sent := r.Header.Values(keyHeader); len(sent) == 1 && !eventKeyPattern.MatchString(sent[0]) {
+	sent := r.Header.Values(keyHeader)
+	if len(sent) == 1 && !eventKeyPattern.MatchString(sent[0]) {
 		return idempotency.Key{}, nil
 	}
 	return idempotency.HeaderKey(keyHeader)(r, body)

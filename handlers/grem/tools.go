@@ -108,7 +108,8 @@ func (t tool) run(r *table.Request, asJob bool) (*metered.Run, error) {
 // prefersAsync looks for respond-async among the request's preferences (RFC 7240 §2).
 func prefersAsync(r *http.Request) bool {
 	for preference := range strings.SplitSeq(strings.Join(r.Header.Values("Prefer"), ","), ",") {
-		if name, _, _ := strings.Cut(preference, ";"); strings.EqualFold(strings.TrimSpace(name), "respond-async") {
+		name, _, _ := strings.Cut(preference, ";")
+		if strings.EqualFold(strings.TrimSpace(name), "respond-async") {
 			return true
 		}
 	}

@@ -93,7 +93,8 @@ func (x *exchange) matching(descending bool, filters []func(*item) bool) iter.Se
 
 // stored yields all that is stored for the request's list.
 func (x *exchange) stored(descending bool) iter.Seq2[objects.Listed, error] {
-	switch gathered, err := x.gathered(x.Collection, x.paths); {
+	gathered, err := x.gathered(x.Collection, x.paths)
+	switch {
 	case err != nil:
 		return func(yield func(objects.Listed, error) bool) { yield(objects.Listed{}, err) }
 	case gathered != nil:

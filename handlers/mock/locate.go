@@ -146,7 +146,8 @@ func (x *exchange) find(c *openapi.Collection, paths, ids []string) (*item, erro
 	if stored == nil && err == nil {
 		stored, err = x.findElsewhere(c, paths, ids)
 	}
-	switch parent := paths[c.Scope]; {
+	parent := paths[c.Scope]
+	switch {
 	case err != nil:
 		return nil, err
 	case stored == nil:

@@ -35,7 +35,8 @@ func (x *exchange) envelope(p *page, s *schema.Schema, outer []string) schema.Me
 	members := schema.Members{}
 	for _, m := range s.Members() {
 		at := append(slices.Clone(outer), m.Name)
-		switch field := x.Paging.Field(m.Name); {
+		field := x.Paging.Field(m.Name)
+		switch {
 		case slices.Equal(at, x.response.List):
 		case field != "" && m.Schema.Has("href"):
 			members[m.Name] = nullOrAbsent(m.Schema)
@@ -93,7 +94,8 @@ func (x *exchange) linkField(p *page, field openapi.PageField, m *schema.Propert
 	name := schema.Fold(m.Name)
 	isString := m.Schema.Is(schema.String)
 	isOffset := x.Paging.Offset != nil && strings.HasSuffix(name, "offset")
-	switch link := x.linkTo(p, field); {
+	link := x.linkTo(p, field)
+	switch {
 	case link == nil:
 		return nullOrAbsent(m.Schema)
 	case isString && (holdsURL(m, at) || x.Paging.Cursor == nil && !strings.Contains(name, "page")):

@@ -78,7 +78,8 @@ func (x *exchange) show(it *item) {
 	if it != nil && (x.response.HasObject || x.IfMatch != nil || x.response.Header("ETag") != nil) {
 		x.header.Set("ETag", string(x.tag(it)))
 	}
-	switch r := x.response; {
+	r := x.response
+	switch {
 	case it != nil && r.HasObject && r.Schema.At(r.Object...).IsScalar() && it.id() != nil:
 		x.put(r.Object, it.id())
 	case it != nil && r.HasObject:

@@ -19,7 +19,8 @@ import (
 func (x *exchange) update() (err error) {
 	it := x.subject
 	var members schema.Members
-	switch patch := schema.AsList(x.Body); {
+	patch := schema.AsList(x.Body)
+	switch {
 	case len(patch) > 0 && schema.AsObject(patch[0])["op"] != nil:
 		members, err = patched(it.members, patch)
 	case x.Method == http.MethodPut:
@@ -102,7 +103,8 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 func (x *exchange) touch(it *item, changed schema.Members) {
 	primary := it.of.Primary
 	for _, p := range primary.Item.Members() {
-		switch name := schema.Fold(p.Name); {
+		name := schema.Fold(p.Name)
+		switch {
 		case strings.Contains(name, "updated") || strings.Contains(name, "modified") || name == "updatetime":
 			isSent := !reflect.DeepEqual(changed[p.Name], it.members[p.Name])
 			if now, ok := p.Schema.Time(x.tx.Now); ok && schema.IsAboutNow(name) && !isSent {

@@ -62,7 +62,8 @@ func actions(dialect *idempotency.Dialect) []*action {
 // looked what became of a write.
 func (a *action) locate(e *journal.Entry, parameters rpc.Parameters) {
 	e.Collection = parameters["RegionId"] + "/stacks"
-	if id := parameters["StackId"]; id != "" {
+	id := parameters["StackId"]
+	if id != "" {
 		e.Target = e.Collection + "/" + id
 	}
 }
@@ -76,11 +77,13 @@ var defaults = map[string]string{
 func (a *action) refuseUnsupported(in *rpc.Reader, parameters rpc.Parameters) {
 	for _, given := range slices.Sorted(maps.Keys(parameters)) {
 		name, _, _ := strings.Cut(given, ".")
-		if value := parameters[given]; slices.Contains(a.unsupported, name) && value != "" && !strings.EqualFold(value, defaults[name]) {
+		value := parameters[given]
+		if slices.Contains(a.unsupported, name) && value != "" && !strings.EqualFold(value, defaults[name]) {
 			in.Refuse(template.NotSupported.Errorf("The parameter %s of %s is not supported.", name, a.ID))
 		}
 	}
-	if format := in.Text("Format"); format != "" && !strings.EqualFold(format, "JSON") {
+	format := in.Text("Format")
+	if format != "" && !strings.EqualFold(format, "JSON") {
 		in.Refuse(template.NotSupported.Errorf("The Format %q is not supported. Use JSON.", refusal.Excerpt(format)))
 	}
 }
@@ -108,7 +111,8 @@ func change(in *rpc.Reader, region string) orchestration.Change {
 		in.Limit("A tag's value", pair.Value, 128)
 		c.Tags = append(c.Tags, orchestration.Tag{Key: template.Text(pair.Key), Value: template.Text(pair.Value)})
 	}
-	if text := in.Required("TemplateBody", maxBody); in.Err() == nil {
+	text := in.Required("TemplateBody", maxBody)
+	if in.Err() == nil {
 		var err error
 		c.Template, err = orchestration.ParseTemplate(text)
 		in.Refuse(err)
@@ -186,7 +190,8 @@ func listStacks(in *rpc.Reader, region string) runner {
 	q.Parent = region
 	q.IDs = in.List("StackIds", 50)
 	q.Brief = true
-	if id := in.Text("StackId"); id != "" {
+	id := in.Text("StackId")
+	if id != "" {
 		q.IDs = append(q.IDs, id)
 	}
 	return func(tx *core.Tx) (identified, error) {

@@ -40,7 +40,8 @@ func (a *api) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	p := problem.From(err)
 	status := p.Status
 	code := rpc.InvalidParameter
-	switch refused, ok := errors.AsType[*refusal.Error](err); {
+	refused, ok := errors.AsType[*refusal.Error](err)
+	switch {
 	case ok && status == 0: // a code of ROS's own, which the cloud API has no status for
 		status = cmp.Or(statuses[refused.Code], http.StatusBadRequest)
 		code = refused.Code

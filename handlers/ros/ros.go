@@ -108,7 +108,8 @@ func (a *api) Resolve(c *pipeline.Call, header http.Header) error {
 	if err := a.checkFresh(c, request.Request); err != nil {
 		return err
 	}
-	switch method := c.Request.Method; {
+	method := c.Request.Method
+	switch {
 	case method != http.MethodGet && method != http.MethodPost:
 		header.Set("Allow", "GET, POST")
 		return unsupportedMethod.Errorf("An action takes GET or POST, not %s.", refusal.Excerpt(method))

@@ -39,7 +39,8 @@ func (d *Document) RouteNames() (names []string) {
 
 func (rt *Route) noteQuery(r *http.Request, e *journal.Entry) {
 	for _, name := range slices.Sorted(maps.Keys(r.URL.Query())) {
-		switch param := rt.Parameters.GetByInAndName(openapi3.ParameterInQuery, name); {
+		param := rt.Parameters.GetByInAndName(openapi3.ParameterInQuery, name)
+		switch {
 		case param == nil:
 			contract.NoParameter(e, name, rt.queryNames())
 		case param.Deprecated:

@@ -56,7 +56,8 @@ func (rt *Route) explain(root string, err error) (fields []refusal.FieldError) {
 
 // explainParameter is explain for a query parameter, which may also be absent or not of its type.
 func (rt *Route) explainParameter(param *openapi3.Parameter, err error) []refusal.FieldError {
-	if _, breaksSchema := errors.AsType[*openapi3.SchemaError](err); err == nil || breaksSchema {
+	_, breaksSchema := errors.AsType[*openapi3.SchemaError](err)
+	if err == nil || breaksSchema {
 		return rt.explain(param.Name, err)
 	}
 	if errors.Is(err, openapi3filter.ErrInvalidRequired) {

@@ -51,7 +51,8 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 
 func (d *Document) noRoute(r *http.Request) error {
 	hint := ""
-	if nearest := suggest.Route(r.Method, r.URL.Path, d.RouteNames()); nearest != "" {
+	nearest := suggest.Route(r.Method, r.URL.Path, d.RouteNames())
+	if nearest != "" {
 		hint = " The nearest is " + nearest + "."
 	}
 	return refusal.NotFound.Errorf("There is no route %q.%s The routes are at /docs.",
@@ -69,7 +70,8 @@ func (m *Match) Param(name string) string {
 
 // LastParam returns the path's last parameter: the id of the resource that it addresses.
 func (m *Match) LastParam() (name, value string) {
-	if keys := m.params.URLParams.Keys; len(keys) > 0 {
+	keys := m.params.URLParams.Keys
+	if len(keys) > 0 {
 		name = keys[len(keys)-1]
 	}
 	return name, m.Param(name)

@@ -61,7 +61,8 @@ func (rt *Route) checkQuery(r *http.Request) (fields refusal.Fields, err error) 
 	}
 	for _, ref := range rt.Parameters {
 		param := ref.Value
-		switch given := len(query[param.Name]); {
+		given := len(query[param.Name])
+		switch {
 		case param.In != openapi3.ParameterInQuery, given == 0 && !param.Required:
 		case given > 1 && !param.Schema.Value.Type.Is(openapi3.TypeArray): // the validator would look at the first alone
 			fields.Add(param.Name, "may be given only once")

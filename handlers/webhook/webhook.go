@@ -93,7 +93,8 @@ func (c *courier) attempt(ctx context.Context, parcel outbox.Parcel) error {
 		return err
 	}
 	var wait time.Duration
-	if failure := c.post(ctx, sandbox, m); failure == nil {
+	failure := c.post(ctx, sandbox, m)
+	if failure == nil {
 		m.Delivery = outbox.Delivered
 		m.Error = ""
 	} else if ctx.Err() == nil { // one that a shutdown cut short is due again at once

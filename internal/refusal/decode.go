@@ -41,7 +41,8 @@ func describe(t reflect.Type) string {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	switch kind := t.Kind(); {
+	kind := t.Kind()
+	switch {
 	case t == reflect.TypeFor[time.Time]():
 		return "a time such as 2030-01-31T12:00:00Z"
 	case t == reflect.TypeFor[[]byte]():

@@ -124,7 +124,8 @@ func Gather(results ...error) error {
 
 // Excerpt shortens a caller's text for quoting in a message.
 func Excerpt(s string) string {
-	if short := fmt.Sprintf("%.80s", s); short != s {
+	short := fmt.Sprintf("%.80s", s)
+	if short != s {
 		return short + "…"
 	}
 	return s

@@ -21,7 +21,8 @@ const (
 func Unknown(noun, name string, known []string) string {
 	name = fmt.Sprintf("%.*s", longestName, name)
 	message := fmt.Sprintf("there is no %s %q", noun, name)
-	if names := near(name, known); len(names) > 0 {
+	names := near(name, known)
+	if len(names) > 0 {
 		return message + "; did you mean " + strings.Join(names, " or ") + "?"
 	}
 	if len(known) > 0 && len(known) <= listAllUpTo {

@@ -14,7 +14,8 @@ func Text(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if char := text[:size]; r == '\t' || unicode.IsGraphic(r) && utf8.ValidString(char) {
+		char := text[:size]
+		if r == '\t' || unicode.IsGraphic(r) && utf8.ValidString(char) {
 			b.WriteString(char)
 		} else {
 			b.WriteString(strings.Trim(strconv.Quote(char), `"`))

@@ -161,7 +161,8 @@ func idsIn(document []byte) map[string]string {
 		if err != nil {
 			break
 		}
-		switch kind, length := in.StackIndex(in.StackDepth()); {
+		kind, length := in.StackIndex(in.StackDepth())
+		switch {
 		case token.Kind() != '"':
 		case kind == '{' && length%2 == 1:
 			field = token.String()

@@ -22,7 +22,8 @@ func (c *Cloud) settleFirst(tx *db.Tx) (settled bool, err error) {
 	if !isDue(tx) {
 		return true, nil
 	}
-	if _, behind := c.backlogs.known.Load(tx.Sandbox.ID); behind {
+	_, behind := c.backlogs.known.Load(tx.Sandbox.ID)
+	if behind {
 		return false, nil
 	}
 	settled, err = c.settleBatch(tx, nil)

@@ -33,7 +33,8 @@ func (c *Cloud) settleCarrying(tx *db.Tx) (settled bool, err error) {
 
 // lend gives a step its operation's resource, if that is one to carry. A nil map carries nothing.
 func (kept carried) lend(step *Tx, j *job) error {
-	if e := kept[j.ResourceID]; e != nil {
+	e := kept[j.ResourceID]
+	if e != nil {
 		e.bumped = false
 		step.loaded[j.ResourceID] = e
 		return nil

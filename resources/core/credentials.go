@@ -45,7 +45,8 @@ func CredentialsOf(s *db.Sandbox) Credentials {
 // fails with [refusal.ErrNoSandbox].
 func (c *Cloud) SandboxOf(credential string) (*db.Sandbox, error) {
 	id := store.DefaultSandbox
-	if parts := strings.SplitN(credential, "_", 3); len(parts) == 3 && !SameSecret(credential, c.DB.DefaultToken()) {
+	parts := strings.SplitN(credential, "_", 3)
+	if len(parts) == 3 && !SameSecret(credential, c.DB.DefaultToken()) {
 		id = parts[1]
 	}
 	return c.DB.Sandbox(id)

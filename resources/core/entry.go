@@ -89,7 +89,8 @@ func (tx *Tx) findByType(resourceType, id string) (*entry, error) {
 }
 
 func (tx *Tx) entryOf(r resource) (*entry, error) {
-	if e := tx.loaded[r.Meta().ID]; e != nil && e.value == r {
+	e := tx.loaded[r.Meta().ID]
+	if e != nil && e.value == r {
 		return e, nil
 	}
 	return nil, errors.New("the resource did not come from this transaction's Get, Find or Add")

@@ -37,7 +37,8 @@ type keyStore struct{ cloud *Cloud }
 
 // within runs fn in the transaction in ctx, or else in a new one.
 func (s keyStore) within(ctx context.Context, fn func(context.Context, *Tx) error) error {
-	if tx := TxFrom(ctx); tx != nil {
+	tx := TxFrom(ctx)
+	if tx != nil {
 		return fn(ctx, tx)
 	}
 	sandbox, ok := ctx.Value(sandboxKey{}).(*db.Sandbox)

@@ -142,7 +142,8 @@ func (m *Machine[T]) Source(tx *Tx, id, verb string, from ...string) (*T, error)
 
 func (m *Machine[T]) allow(tx *Tx, r *T, name string, from []string) error {
 	current := meta(r)
-	if running := tx.loaded[current.ID].operation; running != "" {
+	running := tx.loaded[current.ID].operation
+	if running != "" {
 		return refusal.ResourceBusy.Errorf("The %s is busy with operation %s. Wait for it to end, then retry.",
 			Describe(m.Type, current), running)
 	}
@@ -228,7 +229,8 @@ func (m *Machine[T]) end(tx *Tx, e *entry, j *job, succeeded bool) error {
 			return err
 		}
 	}
-	if next := apply(m.Next, e.value); next != "" {
+	next := apply(m.Next, e.value)
+	if next != "" {
 		_, err := m.start(tx, e, next, Start[T]{})
 		return err
 	}

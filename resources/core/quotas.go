@@ -17,7 +17,8 @@ func (c *Cloud) QuotaNames() []string { return slices.Sorted(maps.Keys(c.quotas)
 func (tx *Tx) Quotas() (all []api.Quota, err error) {
 	for _, name := range tx.cloud.QuotaNames() {
 		quota := api.Quota{Name: name}
-		if limit, limited := tx.Sandbox.Limits.Quotas[name]; limited {
+		limit, limited := tx.Sandbox.Limits.Quotas[name]
+		if limited {
 			quota.Limit = &limit
 		}
 		if quota.Used, err = tx.cloud.quotas[name].Count(tx); err != nil {

@@ -48,7 +48,8 @@ func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 	for i, document := range documents {
 		text := document.JSON
 		// No string can hold this text, as its quotes would be escaped.
-		if head, _, found := bytes.Cut(text, []byte(`,"`+k.Bulk+`":`)); brief && found {
+		head, _, found := bytes.Cut(text, []byte(`,"`+k.Bulk+`":`))
+		if brief && found {
 			text = slices.Concat(head, []byte("}"))
 		}
 		if err := json.Unmarshal(text, &items[i]); err != nil {

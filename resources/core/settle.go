@@ -97,7 +97,8 @@ func (tx *Tx) giveUp(j *job, failure *api.OperationError) error {
 func (c *Cloud) step(tx *db.Tx, j *job, kept carried, fn func(*Tx) error) error {
 	return tx.Savepoint(func() (err error) {
 		defer func() {
-			if cause := recover(); cause != nil {
+			cause := recover()
+			if cause != nil {
 				err = fmt.Errorf("panic: %v", cause)
 			}
 			if err != nil && kept[j.ResourceID] != nil {

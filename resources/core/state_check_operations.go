@@ -94,7 +94,8 @@ func (c *stateCheck) rehearseOperations() {
 func (c *stateCheck) rehearse(j *job, failure *api.OperationError) error {
 	return c.cloud.step(c.Tx.Tx, j, nil, func(tx *Tx) error {
 		err := tx.conclude(j, failure)
-		if _, refused := errors.AsType[*refusal.Error](err); refused {
+		_, refused := errors.AsType[*refusal.Error](err)
+		if refused {
 			return nil // the operation will fail, as any may
 		}
 		e := tx.loaded[j.ResourceID]

@@ -61,7 +61,8 @@ func (c *stateCheck) readResource(path string, kind anyKind, document jsontext.V
 	if err := c.checkID(kind, m.ID); err != nil {
 		return err
 	}
-	if secret := c.cloud.byName[kind.typeName()].secret; secret != nil && *secret(e.value) != "" {
+	secret := c.cloud.byName[kind.typeName()].secret
+	if secret != nil && *secret(e.value) != "" {
 		return refusal.Invalidf("", "holds a secret; leave that empty, since each sandbox makes its own")
 	}
 	e.parent = kind.parentOf(e.value)
@@ -87,7 +88,8 @@ func (c *stateCheck) verify(e *entry) (err error) {
 	if e.document, err = e.kind.encode(e.value); err != nil {
 		return err
 	}
-	if field, _ := difference(whole, e.document); field != "" {
+	field, _ := difference(whole, e.document)
+	if field != "" {
 		return refusal.Invalidf(field, "must be empty, since each is a resource of its own")
 	}
 	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(c.schemas(e.kind.typeName(), e.document)...)); err != nil {
@@ -102,7 +104,8 @@ func (c *stateCheck) verify(e *entry) (err error) {
 	if err := checkText("status", m.Status, maxStatus); err != nil {
 		return err
 	}
-	if verify := c.cloud.byName[e.kind.typeName()].verify; verify != nil {
+	verify := c.cloud.byName[e.kind.typeName()].verify
+	if verify != nil {
 		return verify(e.value)
 	}
 	return nil
@@ -120,11 +123,12 @@ func checkText(field, text string, most int) error {
 
 // checkID refuses an id that is taken, since a reference names its target by the id alone.
 func (c *stateCheck) checkID(kind anyKind, id string) error {
-	if other := c.paths[id]; other != "" {
-		return refusal.Invalidf("id", "%s has this id too", other)
-	}
-	if other := c.builtins[id]; other != nil && other != kind {
-		return refusal.Invalidf("id", "a built-in %s has this id", noun(other.typeName()))
+	builtin := c.builtins[id]
+	switch {
+	case c.paths[id] != "":
+		return refusal.Invalidf("id", "%s has this id too", c.paths[id])
+	case builtin != nil && builtin != kind:
+		return refusal.Invalidf("id", "a built-in %s has this id", noun(builtin.typeName()))
 	}
 	return nil
 }
@@ -133,7 +137,8 @@ func (c *stateCheck) checkID(kind anyKind, id string) error {
 func (c *stateCheck) storeResources() {
 	c.eachEntry(func(e *entry) error {
 		m := e.value.Meta()
-		if machine := c.cloud.byName[e.kind.typeName()].machine; machine != nil && e.operation == "" && machine.needsOperation(e.value) {
+		machine := c.cloud.byName[e.kind.typeName()].machine
+		if machine != nil && e.operation == "" && machine.needsOperation(e.value) {
 			return refusal.Invalidf("status", "%s lasts only while an operation runs, and operations has none for this resource", m.Status)
 		}
 		if err := c.checkTargets(e.refs); err != nil {
@@ -175,7 +180,8 @@ func (c *stateCheck) checkResources() {
 		if err := e.kind.check(c.Tx, e); err != nil {
 			return err
 		}
-		if restore := c.cloud.byName[e.kind.typeName()].restore; restore != nil {
+		restore := c.cloud.byName[e.kind.typeName()].restore
+		if restore != nil {
 			if err := restore(c.Tx, e); err != nil {
 				return err
 			}
@@ -184,7 +190,8 @@ func (c *stateCheck) checkResources() {
 		if err != nil {
 			return err
 		}
-		if field, value := difference(e.document, refreshed); field != "" {
+		field, value := difference(e.document, refreshed)
+		if field != "" {
 			return refusal.Invalidf(field, "must be %s, which is what refers to this %s", value, noun(e.kind.typeName()))
 		}
 		return c.keepDefaults(e)

@@ -44,7 +44,8 @@ func Authenticate(cloud *core.Cloud, sandbox *db.Sandbox, token string) (caller 
 		if caller.Principal, caller.Expires, err = holderOf(tx, parts[2]); err != nil {
 			return err
 		}
-		if expires := caller.Expires; expires != nil && !tx.Now.Before(*expires) {
+		expires := caller.Expires
+		if expires != nil && !tx.Now.Before(*expires) {
 			return refusal.Unauthenticated.Errorf("The token expired at %s. Create another.", expires.Format(time.RFC3339))
 		}
 		caller.Permissions, err = permissionsOf(tx, caller.Principal)

@@ -100,7 +100,8 @@ func Attach(tx *core.Tx, id string, in *api.InterfaceAttach) (*api.Operation, er
 func Detach(tx *core.Tx, id string) (*api.Operation, error) {
 	return Interfaces.Act(tx, id, "detach", core.Start[api.Interface]{
 		Accept: func(i *api.Interface) error {
-			switch name := core.Describe(interfaceType, &i.Resource); {
+			name := core.Describe(interfaceType, &i.Resource)
+			switch {
 			case i.InstanceID == nil:
 				return refusal.InvalidState.Errorf("The %s is not attached.", name)
 			case i.Primary:

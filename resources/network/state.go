@@ -18,7 +18,8 @@ func verifySubnet(s *api.Subnet) error {
 	if err != nil {
 		return err
 	}
-	if gateway := prefix.Addr().Next().String(); s.GatewayIP != gateway {
+	gateway := prefix.Addr().Next().String()
+	if s.GatewayIP != gateway {
 		return refusal.Invalidf("gateway_ip", "must be %s, the range's second address", gateway)
 	}
 	return nil
@@ -45,7 +46,8 @@ func restoreRouter(tx *core.Tx, r *api.Router) error {
 			return err
 		}
 		first, err := Routers.FirstReferring(tx, id)
-		switch field := fmt.Sprint("subnet_ids.", i); {
+		field := fmt.Sprint("subnet_ids.", i)
+		switch {
 		case err != nil:
 			return err
 		case first.ID != r.ID:
@@ -117,7 +119,8 @@ func checkAssociation(tx *core.Tx, f *api.FloatingIP) error {
 	i, noInterface := Interfaces.Get(tx, *f.InterfaceID)
 	r, noRouter := Routers.Get(tx, *f.RouterID)
 	first, err := FloatingIPs.FirstReferring(tx, *f.InterfaceID)
-	switch err := cmp.Or(noInterface, noRouter, err); {
+	err = cmp.Or(noInterface, noRouter, err)
+	switch {
 	case err != nil:
 		return err
 	case first.ID != f.ID:

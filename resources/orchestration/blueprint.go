@@ -64,7 +64,8 @@ func (s *Stack) lookup(tx *core.Tx, resource func(template.Reference) (string, e
 		template.StackName: s.Name, template.StackID: s.ID, template.Region: s.Region, template.AccountID: account, template.TenantID: account,
 	}
 	return func(r template.Reference) (jsontext.Value, error) {
-		if i := slices.IndexFunc(s.Blueprint.Arguments, func(a template.Argument) bool { return a.Name == r.Name }); i >= 0 {
+		i := slices.IndexFunc(s.Blueprint.Arguments, func(a template.Argument) bool { return a.Name == r.Name })
+		if i >= 0 {
 			return s.Blueprint.Arguments[i].Value, nil
 		}
 		if r.Name == template.NoValue {

@@ -48,7 +48,8 @@ func (d *disk) check(c *checker, name string) {
 	if d.Size < 1 || d.Size > 65536 {
 		c.refuse("Size", "the size must be from 1 to 65536 GiB")
 	}
-	if _, known := diskCategories[string(d.DiskCategory)]; !known && d.DiskCategory != "" {
+	_, known := diskCategories[string(d.DiskCategory)]
+	if !known && d.DiskCategory != "" {
 		c.refuse("DiskCategory", "use one of %s", strings.Join(slices.Sorted(maps.Keys(diskCategories)), ", "))
 	}
 }

@@ -163,7 +163,8 @@ func choose[T any, P interface {
 	for _, builtin := range kind.Builtin(tx.Sandbox) {
 		ids = append(ids, P(&builtin).Meta().ID)
 	}
-	if i := slices.IndexFunc(ids, fits); i >= 0 {
+	i := slices.IndexFunc(ids, fits)
+	if i >= 0 {
 		return ids[i], nil
 	}
 	return "", errors.New(property + ": " + suggest.Unknown(kind.Type, given, ids))

@@ -167,7 +167,8 @@ func (m *Member) converge(tx *core.Tx) (*api.Operation, error) {
 		return op, err
 	}
 	attributes := p.attributes(m.PhysicalID)
-	if observe := types[m.Type].observe; observe != nil {
+	observe := types[m.Type].observe
+	if observe != nil {
 		observed, err := observe(tx, m.PhysicalID)
 		if err != nil {
 			return nil, err

@@ -108,7 +108,8 @@ func (g *securityGroup) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 			have.PortMin = *r.PortMin
 			have.PortMax = *r.PortMax
 		}
-		if i := slices.Index(missing, have); i >= 0 {
+		i := slices.Index(missing, have)
+		if i >= 0 {
 			missing = slices.Delete(missing, i, i+1)
 		} else if err := network.Rules.Delete(tx, r.ID); err != nil {
 			return nil, err

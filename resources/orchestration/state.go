@@ -40,7 +40,8 @@ func (b *Blueprint) verify(field string) error {
 	}
 	earlier := map[string]bool{}
 	for i, r := range b.Resources {
-		switch at := fmt.Sprint(field, ".resources.", i); {
+		at := fmt.Sprint(field, ".resources.", i)
+		switch {
 		case types[r.Type] == nil:
 			return refusal.Invalidf(at+".type", "must be a type that a template may have")
 		case earlier[r.Name]:

@@ -66,7 +66,8 @@ func (s *Stack) busy() bool {
 
 // wanted returns the member that stands for a resource of the goal, or nil if none has been chosen yet.
 func (s *Stack) wanted(name string) *Member {
-	if i := slices.IndexFunc(s.Members, func(m *Member) bool { return m.Wanted && m.Name == name }); i >= 0 {
+	i := slices.IndexFunc(s.Members, func(m *Member) bool { return m.Wanted && m.Name == name })
+	if i >= 0 {
 		return s.Members[i]
 	}
 	return nil

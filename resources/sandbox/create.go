@@ -98,7 +98,8 @@ var sandboxName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 // check refuses settings that cannot work. Not every caller comes through the admin API's schema.
 func (m *Manager) check(settings Settings) error {
 	var wrong refusal.Fields
-	switch name := settings.Name; {
+	name := settings.Name
+	switch {
 	case name == "":
 	case !sandboxName.MatchString(name):
 		wrong.Add("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")

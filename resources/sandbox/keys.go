@@ -54,7 +54,8 @@ func keyAt(r *store.ListedKey, now time.Time, secrets *secret.Masker) Key {
 		Request: secrets.Hide(r.Request), Body: secrets.Hide(string(r.Body)),
 		CreatedAt: time.UnixMicro(r.CreatedAt).UTC(), ExpiresAt: time.UnixMicro(r.ExpiresAt).UTC(),
 	}
-	switch answered := r.Status != 0; {
+	answered := r.Status != 0
+	switch {
 	case !answered && time.Now().UnixMicro() < r.LeaseUntil:
 		k.State = KeyInFlight
 	case !answered && now.UnixMicro() < r.BlockedUntil:

@@ -101,12 +101,10 @@ func (m *Manager) Of(row *db.Sandbox) *Sandbox {
 func (m *Manager) newLocal(row *db.Sandbox) *local {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if part := m.locals[row.ID]; part != nil {
-		return part
+	if m.locals[row.ID] == nil {
+		m.locals[row.ID] = &local{Wire: wire.New(m.budget.Open())}
 	}
-	part := &local{Wire: wire.New(m.budget.Open())}
-	m.locals[row.ID] = part
-	return part
+	return m.locals[row.ID]
 }
 
 // Journals returns those that this process has, by sandbox.

@@ -81,7 +81,8 @@ func (s *Sandbox) Operations() []*journal.Operation {
 		seen[op.ID] = true
 	}
 	for _, e := range s.Journal.Snapshot().Entries {
-		if op := e.Operation; op.Proxied && !seen[op.ID] {
+		op := e.Operation
+		if op.Proxied && !seen[op.ID] {
 			called = append(called, op)
 			seen[op.ID] = true
 		}

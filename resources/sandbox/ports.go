@@ -52,7 +52,8 @@ func (s *Sandbox) Ports() (_ *userapi.Ports, err error) {
 // Secrets returns a new masker that knows what the sandbox's journal does.
 func (s *Sandbox) Secrets() *secret.Masker {
 	secrets := secret.NewMasker()
-	if ports := s.slot.opened(); ports != nil {
+	ports := s.slot.opened()
+	if ports != nil {
 		secrets.Note(ports.Secrets()...)
 	}
 	return secrets

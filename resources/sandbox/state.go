@@ -171,7 +171,8 @@ func (state State) with(settings Settings) *State {
 	if settings.Limits.Quotas != nil {
 		row.Limits.Quotas = settings.Limits.Quotas
 	}
-	if limits := withBurst(settings.Limits); limits.PerSecond > 0 {
+	limits := withBurst(settings.Limits)
+	if limits.PerSecond > 0 {
 		row.Limits.PerSecond = limits.PerSecond
 		row.Limits.Burst = limits.Burst
 	}

@@ -98,7 +98,8 @@ func decodeState(text []byte) (*stateFile, error) {
 	var head struct {
 		Format float64 `json:"format"`
 	}
-	switch err := json.Unmarshal(compact, &head); {
+	err := json.Unmarshal(compact, &head)
+	switch {
 	case err == nil && head.Format > stateFormat:
 		return nil, refusal.Invalidf("format", "is %v, and this version of Onceplane reads format %d; use a later version",
 			head.Format, stateFormat)
@@ -123,16 +124,19 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 	for i := range wrong {
 		wrong[i].Field = "settings." + wrong[i].Field
 	}
-	if ms := settings.OperationDelayMS; ms != nil {
+	ms := settings.OperationDelayMS
+	if ms != nil {
 		row.OperationDelay = time.Duration(math.Round(*ms*1e3)) * time.Microsecond
 		if *ms < 0 || *ms > 86_400_000 {
 			wrong.Add("settings.operation_delay_ms", "must be from 0 to 86,400,000")
 		}
 	}
-	if year := row.ClockStart.Year(); year < 1970 || year > 2100 {
+	year := row.ClockStart.Year()
+	if year < 1970 || year > 2100 {
 		wrong.Add("clock.started_at", "must be in the years 1970 to 2100")
 	}
-	if seconds := f.Clock.AdvancedSeconds; seconds < 0 || seconds > maxAdvanced.Seconds() {
+	seconds := f.Clock.AdvancedSeconds
+	if seconds < 0 || seconds > maxAdvanced.Seconds() {
 		wrong.Add("clock.advanced_seconds", "must be from 0 to 100 years")
 	}
 	return row, refusal.Invalid(wrong...)

@@ -72,7 +72,8 @@ func offsetOf(text []byte, path string) (offset int64) {
 			return offset
 		}
 		for i := 0; ; i++ {
-			if next := tokens.PeekKind(); next == '}' || next == ']' {
+			next := tokens.PeekKind()
+			if next == '}' || next == ']' {
 				return offset
 			}
 			name := strconv.Itoa(i)

@@ -127,7 +127,8 @@ func refuseAttached(tx *core.Tx, v *api.Volume) error {
 
 // verifyAttachment is for a saved state. In the other statuses a volume may have an instance or not.
 func verifyAttachment(v *api.Volume) error {
-	switch attached := core.Deref(v.InstanceID) != ""; {
+	attached := core.Deref(v.InstanceID) != ""
+	switch {
 	case attached && v.Status == available:
 		return refusal.Invalidf("status", "must be %s, since the volume has an instance_id", inUse)
 	case !attached && v.Status == inUse:

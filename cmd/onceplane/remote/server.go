@@ -83,7 +83,8 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) ([]
 
 func (s *Server) refusal(status int, answer []byte) error {
 	var problem refusal.Problem
-	switch err := json.Unmarshal(answer, &problem); {
+	err := json.Unmarshal(answer, &problem)
+	switch {
 	case status == http.StatusUnauthorized:
 		return fmt.Errorf("%s wants its admin token; give it with --admin-token or in ONCEPLANE_ADMIN_TOKEN", s.base)
 	case err != nil || problem.Detail == "":

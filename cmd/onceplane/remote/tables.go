@@ -124,7 +124,8 @@ func journalRow(e admin.Entry) []string {
 	if e.Status != 0 {
 		server += " " + strconv.Itoa(e.Status)
 	}
-	switch sent := e.Sent; {
+	sent := e.Sent
+	switch {
 	case sent == nil:
 	case sent.Delivery == admin.SentDeliveryDelivered:
 		client = strconv.Itoa(sent.Status)

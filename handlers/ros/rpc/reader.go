@@ -55,7 +55,8 @@ func (r *Reader) ask(name string) {
 // one name, without its numbers.
 func (r *Reader) Asked() (asked, others []string) {
 	for given := range r.parameters {
-		if name, _, _ := strings.Cut(given, "."); !slices.Contains(r.asked, name) {
+		name, _, _ := strings.Cut(given, ".")
+		if !slices.Contains(r.asked, name) {
 			others = append(others, name)
 		}
 	}
@@ -75,7 +76,8 @@ func (r *Reader) Required(name string, most int) string {
 
 // Limit refuses a text of more than most characters.
 func (r *Reader) Limit(what, text string, most int) {
-	if length := utf8.RuneCountInString(text); length > most {
+	length := utf8.RuneCountInString(text)
+	if length > most {
 		r.Refuse(InvalidParameter.Errorf("%s has %d characters, and the limit is %d.", what, length, most))
 	}
 }

@@ -64,7 +64,8 @@ func Read(r *http.Request, sent, body []byte) (*Request, error) {
 		return nil, err
 	}
 	for name, value := range query {
-		if other, both := all[name]; both && other != value {
+		other, both := all[name]
+		if both && other != value {
 			return nil, InvalidParameter.Errorf("The parameter %q has one value in the query and another in the form.", refusal.Excerpt(name))
 		}
 		all[name] = value

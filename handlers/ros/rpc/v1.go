@@ -22,7 +22,8 @@ func readV1(r *http.Request, query, all Parameters) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if method := cmp.Or(all["SignatureMethod"], "HMAC-SHA1"); method != "HMAC-SHA1" {
+	method := cmp.Or(all["SignatureMethod"], "HMAC-SHA1")
+	if method != "HMAC-SHA1" {
 		return nil, InvalidParameter.Errorf("The SignatureMethod must be HMAC-SHA1, not %q.", refusal.Excerpt(method))
 	}
 	return request, nil

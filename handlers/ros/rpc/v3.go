@@ -69,7 +69,8 @@ func (s *signatureV3) verify(secret string) error {
 			return SignatureDoesNotMatch.Errorf("SignedHeaders names the header %q, which the request does not have.", refusal.Excerpt(name))
 		}
 	}
-	if declared := cmp.Or(s.Header.Get("x-acs-content-sha256"), s.bodyHash); declared != s.bodyHash {
+	declared := cmp.Or(s.Header.Get("x-acs-content-sha256"), s.bodyHash)
+	if declared != s.bodyHash {
 		return SignatureDoesNotMatch.Errorf("The body differs: its SHA-256 is %s, and x-acs-content-sha256 says %q.",
 			s.bodyHash, refusal.Excerpt(declared))
 	}

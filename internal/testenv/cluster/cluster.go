@@ -68,7 +68,8 @@ func findPrograms() (string, error) {
 		return filepath.Dir(path), err
 	}
 	// Debian and Ubuntu keep the server's programs off PATH.
-	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(found) > 0 {
+	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	if len(found) > 0 {
 		return filepath.Dir(found[len(found)-1]), nil
 	}
 	return "", ErrNotInstalled

@@ -25,7 +25,8 @@ func selectItem(c *call, argument jsontext.Value) jsontext.Value {
 	from := arguments[1]
 	fallback := arguments[2]
 	if from.Kind() == '{' || isNull(from) {
-		if value, found := c.members(from)[which]; found {
+		value, found := c.members(from)[which]
+		if found {
 			return value
 		}
 		return fallback
@@ -34,7 +35,8 @@ func selectItem(c *call, argument jsontext.Value) jsontext.Value {
 	if strings.Contains(which, ":") {
 		return encode(c, c.slice(items, which))
 	}
-	if i := c.position(which, len(items)); i >= 0 && i < len(items) {
+	i := c.position(which, len(items))
+	if i >= 0 && i < len(items) {
 		return items[i]
 	}
 	return fallback
@@ -108,7 +110,8 @@ func index(c *call, argument jsontext.Value) jsontext.Value {
 		return value
 	}
 	wanted = canonical(wanted)
-	if i := slices.IndexFunc(c.items(list), func(item jsontext.Value) bool { return bytes.Equal(canonical(item), wanted) }); i >= 0 {
+	i := slices.IndexFunc(c.items(list), func(item jsontext.Value) bool { return bytes.Equal(canonical(item), wanted) })
+	if i >= 0 {
 		return encode(c, i)
 	}
 	return jsontext.Value(null)
@@ -133,7 +136,8 @@ func selectMapList(c *call, argument jsontext.Value) jsontext.Value {
 	key := c.text(first)
 	var values []jsontext.Value
 	for _, item := range c.items(list) {
-		if value, found := c.members(item)[key]; found {
+		value, found := c.members(item)[key]
+		if found {
 			values = append(values, value)
 		}
 	}

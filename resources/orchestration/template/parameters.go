@@ -103,7 +103,8 @@ func (t *Template) Bind(given map[string]string, previous []Argument) ([]Argumen
 		d := t.parameters[name]
 		a := Argument{Name: name, Value: jsontext.Value(null), Hidden: strings.EqualFold(string(d.NoEcho), "true")}
 		a.Text, a.Given = given[name]
-		if i := slices.IndexFunc(previous, func(p Argument) bool { return p.Name == name && p.Given }); i >= 0 && !a.Given {
+		i := slices.IndexFunc(previous, func(p Argument) bool { return p.Name == name && p.Given })
+		if i >= 0 && !a.Given {
 			a.Text = previous[i].Text
 			a.Given = true
 		}
@@ -158,12 +159,13 @@ func (d *declaration) valueOf(text string) (jsontext.Value, error) {
 		return n
 	}
 	scalar := value.Kind() != '[' && value.Kind() != '{'
-	switch length := Integer(utf8.RuneCountInString(text)); {
+	characters := Integer(utf8.RuneCountInString(text))
+	switch {
 	case allowed != nil && scalar && !slices.Contains(allowed, d.textOf(value)) && !slices.Contains(allowed, text):
 		return nil, fmt.Errorf("must be one of %.300s", strings.Join(allowed, ", "))
-	case d.Type == "String" && d.MinLength != nil && length < *d.MinLength:
+	case d.Type == "String" && d.MinLength != nil && characters < *d.MinLength:
 		return nil, fmt.Errorf("must have at least %d characters", *d.MinLength)
-	case d.Type == "String" && d.MaxLength != nil && length > *d.MaxLength:
+	case d.Type == "String" && d.MaxLength != nil && characters > *d.MaxLength:
 		return nil, fmt.Errorf("must have at most %d characters", *d.MaxLength)
 	case d.Type == "Number" && d.MinValue != "" && number(Text(value)) < number(d.MinValue):
 		return nil, fmt.Errorf("must be at least %.80s", d.MinValue)

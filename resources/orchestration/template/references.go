@@ -115,7 +115,8 @@ func (t *Template) order() error {
 		if placed[name] {
 			return nil
 		}
-		if i := slices.Index(trail, name); i >= 0 {
+		i := slices.Index(trail, name)
+		if i >= 0 {
 			return CircularDependency.Errorf("These resources need each other in a circle: %s -> %s.", strings.Join(trail[i:], " -> "), name)
 		}
 		r := t.Resource(name)

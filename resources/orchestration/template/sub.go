@@ -17,7 +17,8 @@ func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.V
 	text := argument
 	variables := jsontext.Value(null)
 	if argument.Kind() == '[' {
-		if items := c.items(argument); len(items) == 1 {
+		items := c.items(argument)
+		if len(items) == 1 {
 			text = items[0]
 		} else {
 			text, variables = c.pair(argument)
@@ -46,14 +47,16 @@ func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.V
 
 // valueOf gives the text of ${name}. A list or a mapping is written as JSON.
 func (c *call) valueOf(name string, variables map[string]jsontext.Value) string {
-	if literal, escaped := strings.CutPrefix(name, "!"); escaped {
+	literal, escaped := strings.CutPrefix(name, "!")
+	if escaped {
 		return "${" + literal + "}"
 	}
 	name = strings.TrimSpace(name)
 	value, given := variables[name]
 	if !given {
 		r := Reference{Name: name, Path: c.path}
-		if dot := strings.LastIndexByte(name, '.'); dot > 0 && dot < len(name)-1 {
+		dot := strings.LastIndexByte(name, '.')
+		if dot > 0 && dot < len(name)-1 {
 			r.Name = name[:dot]
 			r.Attribute = name[dot+1:]
 		}

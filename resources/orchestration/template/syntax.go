@@ -68,7 +68,8 @@ func fromYAML(text string) (jsontext.Value, error) {
 	if err == nil {
 		err = decoder.Decode(&second)
 	}
-	switch mistake, located := errors.AsType[*yaml.LoadError](err); {
+	mistake, located := errors.AsType[*yaml.LoadError](err)
+	switch {
 	case located && mistake.Mark.Line > 0:
 		// Quoted, the line shows what an editor hides: a tab, or a no-break space.
 		lines := strings.SplitN(text, "\n", mistake.Mark.Line+1)
@@ -91,7 +92,8 @@ func (t transcoder) node(n *yaml.Node) error {
 	if n.Kind != yaml.ScalarNode && t.StackDepth() >= maxDepth {
 		return syntaxError("YAML", n.Line, tooDeep)
 	}
-	if name, short := strings.CutPrefix(n.Tag, "!"); short && name != "" && name[0] != '!' {
+	name, short := strings.CutPrefix(n.Tag, "!")
+	if short && name != "" && name[0] != '!' {
 		n = longForm(name, *n)
 	}
 	switch n.Kind {
@@ -146,7 +148,8 @@ func (t transcoder) key(n *yaml.Node) error {
 
 // scalar keeps what was written: 2015-09-01 is text and not a time, and 22.10 keeps its last digit.
 func (t transcoder) scalar(n *yaml.Node) error {
-	switch tag := n.ShortTag(); {
+	tag := n.ShortTag()
+	switch {
 	case tag == "!!null":
 		return t.WriteToken(jsontext.Null)
 	case tag == "!!bool":

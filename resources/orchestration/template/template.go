@@ -151,7 +151,7 @@ func eachEntry[V any](section string, entries map[string]V, visit func(path, nam
 		return Malformed(section, "there are %d, and the limit is %d", len(entries), maxEntries)
 	}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		if length := utf8.RuneCountInString(name); length == 0 || length > maxName {
+		if name == "" || utf8.RuneCountInString(name) > maxName {
 			return Malformed(section, "the name %q must have 1 to %d characters", refusal.Excerpt(name), maxName)
 		}
 		if err := visit(section+"."+name, name, entries[name]); err != nil {
@@ -162,7 +162,8 @@ func eachEntry[V any](section string, entries map[string]V, visit func(path, nam
 }
 
 func (t *Template) addResource(path, name string, entry jsontext.Value) error {
-	if _, taken := t.parameters[name]; taken || slices.Contains(pseudoParameters(), name) {
+	_, taken := t.parameters[name]
+	if taken || slices.Contains(pseudoParameters(), name) {
 		return Malformed(path, "a parameter has the same name, so a Ref could mean either")
 	}
 	var r struct {
@@ -194,7 +195,8 @@ func (t *Template) addOutput(path, name string, entry jsontext.Value) error {
 
 // Resource returns the resource of that name, or nil.
 func (t *Template) Resource(name string) *Resource {
-	if i := slices.IndexFunc(t.Resources, func(r Resource) bool { return r.Name == name }); i >= 0 {
+	i := slices.IndexFunc(t.Resources, func(r Resource) bool { return r.Name == name })
+	if i >= 0 {
 		return &t.Resources[i]
 	}
 	return nil

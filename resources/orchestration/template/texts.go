@@ -53,7 +53,8 @@ func replace(c *call, argument jsontext.Value) jsontext.Value {
 	mapping, second := c.pair(argument)
 	replacements := c.members(mapping)
 	text := c.text(second)
-	if _, empty := replacements[""]; empty || len(replacements) > maxEntries {
+	_, empty := replacements[""]
+	if empty || len(replacements) > maxEntries {
 		c.misused()
 	}
 	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
@@ -77,7 +78,8 @@ func getJSONValue(c *call, argument jsontext.Value) jsontext.Value {
 			c.misused()
 		}
 	}
-	if value, found := c.members(object)[c.text(key)]; found {
+	value, found := c.members(object)[c.text(key)]
+	if found {
 		return value
 	}
 	return encode(c, "")
