@@ -34,7 +34,9 @@ func Parse(r *http.Request) (Conditions, error) {
 	if err != nil {
 		return Conditions{}, &Error{http.StatusBadRequest, err.Error()}
 	}
-	return Conditions{match: match, noneMatch: noneMatch, read: r.Method == http.MethodGet || r.Method == http.MethodHead}, nil
+	return Conditions{
+		match: match, noneMatch: noneMatch, read: r.Method == http.MethodGet || r.Method == http.MethodHead,
+	}, nil
 }
 
 // Check holds the conditions against the resource's current tag, in the order of RFC 9110 §13.2.2. It
@@ -49,10 +51,12 @@ func (c Conditions) Check(current Tag) error {
 			"This update needs an If-Match header. Read the resource, and send its ETag in If-Match."}
 	case slices.ContainsFunc(c.match, Tag.weak) && !c.match.matches(current, true):
 		return &Error{http.StatusPreconditionFailed,
-			"If-Match has a weak tag (W/), which can never match. Read the resource, and send its strong ETag exactly as it came."}
+			"If-Match has a weak tag (W/), which can never match. " +
+				"Read the resource, and send its strong ETag exactly as it came."}
 	case c.match != nil && !c.match.matches(current, true):
 		return &Error{http.StatusPreconditionFailed,
-			"If-Match does not hold the resource's current strong ETag. Read the resource again: if your change is still needed, send it with the new ETag."}
+			"If-Match does not hold the resource's current strong ETag. " +
+				"Read the resource again: if your change is still needed, send it with the new ETag."}
 	case !c.noneMatch.matches(current, false):
 		return nil
 	case c.read:

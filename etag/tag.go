@@ -51,7 +51,8 @@ func parseList(name string, lines []string) (list, error) {
 		length := tagLength(rest)
 		after := strings.TrimLeft(rest[length:], " \t")
 		if length == 0 || after != "" && after[0] != ',' {
-			return nil, fmt.Errorf(`%s is malformed: send the ETag as you received it, quotes included (%s: "abc"), or *`, name, name)
+			return nil, fmt.Errorf(
+				`%s is malformed: send the ETag as you received it, quotes included (%s: "abc"), or *`, name, name)
 		}
 		tags = append(tags, Tag(rest[:length]))
 		rest = after

@@ -83,7 +83,8 @@ func (a *cloudAPI) Resolve(c *pipeline.Call, header http.Header) error {
 	a.operations[match.Route].locate(c, match)
 	project := match.Param("project_id")
 	if project != c.Sandbox.Project {
-		return refusal.NotFound.Errorf("There is no project %q for this token. Its project is %q.", refusal.Excerpt(project), c.Sandbox.Project)
+		return refusal.NotFound.Errorf("There is no project %q for this token. Its project is %q.",
+			refusal.Excerpt(project), c.Sandbox.Project)
 	}
 	return authorize(held, match.Route)
 }

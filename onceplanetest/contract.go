@@ -24,7 +24,8 @@ type Coverage struct {
 
 // A Violation is one difference from the spec, however many requests had it.
 type Violation struct {
-	// Rule is unknown-route, unknown-parameter, invalid-request, deprecated or, for an upstream's mistake, invalid-response.
+	// Rule is unknown-route, unknown-parameter, invalid-request, deprecated or, for an upstream's mistake,
+	// invalid-response.
 	Rule string
 	// Operation is empty for an unknown route.
 	Operation string

@@ -52,7 +52,8 @@ type Fault struct {
 	// RetryAfter is rounded up to seconds. The default is one second for a 429 and for Unavailable, and three
 	// for ThrottleDate.
 	RetryAfter time.Duration
-	// Delay is in real time. It is one second by default, five for Hang and the outages, and five minutes for Hold and Crash.
+	// Delay is in real time. It is one second by default, five for Hang and the outages, and five minutes for Hold and
+	// Crash.
 	Delay time.Duration
 	// Code is the error code of the operation that FailOperation fails.
 	Code string
@@ -67,7 +68,9 @@ type Armed struct {
 // Arm sets a fault. One that never fires makes the verdict inconclusive.
 func (c *Cloud) Arm(f Fault) Armed {
 	c.t.Helper()
-	spec := fault.Spec{Operation: f.Operation, Kind: fault.Kind(f.Kind), Times: f.Times, Skip: f.Skip, Status: f.Status, Code: f.Code}
+	spec := fault.Spec{
+		Operation: f.Operation, Kind: fault.Kind(f.Kind), Times: f.Times, Skip: f.Skip, Status: f.Status, Code: f.Code,
+	}
 	if f.RetryAfter != 0 {
 		spec.RetryAfter = new(int(math.Ceil(f.RetryAfter.Seconds())))
 	}
@@ -89,7 +92,8 @@ func (a Armed) Await(hits int) {
 	defer cancel()
 	f, err := a.cloud.sandbox.Faults.Await(ctx, a.id, hits)
 	if errors.Is(err, context.DeadlineExceeded) {
-		a.cloud.t.Fatalf("onceplanetest: after %s the %s fault on %s has hit %d requests, not %d", patience, f.Kind, f.Operation, f.Hits, hits)
+		a.cloud.t.Fatalf("onceplanetest: after %s the %s fault on %s has hit %d requests, not %d",
+			patience, f.Kind, f.Operation, f.Hits, hits)
 	}
 	a.cloud.must(err)
 }

@@ -14,7 +14,9 @@ func StateFile(path string) Option {
 
 // State is [StateFile] for a state that is in memory, as from go:embed or from another cloud's [Cloud.Export].
 func State(state []byte) Option {
-	return Option{state: func(m *sandbox.Manager) (*sandbox.State, error) { return m.ParseState(context.Background(), state) }}
+	return Option{
+		state: func(m *sandbox.Manager) (*sandbox.State, error) { return m.ParseState(context.Background(), state) },
+	}
 }
 
 // Export returns the cloud's resources, running operations, settings and clock as one JSON document.

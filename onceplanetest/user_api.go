@@ -3,7 +3,8 @@ package onceplanetest
 import "github.com/onceplane/onceplane/lab/userapi"
 
 // Upstream puts the faults and the verdict in front of a server on this machine, such as an httptest.Server. The
-// client finds it at the cloud's APIURL. A [Fault] names an operation by its method and path, as in "POST /orders/{id}/refunds".
+// client finds it at the cloud's APIURL. A [Fault] names an operation by its method and path, as in
+// "POST /orders/{id}/refunds".
 func Upstream(url string) Option {
 	return Option{api: func(d *userapi.Description) { d.Upstream = url }}
 }

@@ -69,7 +69,8 @@ func (c *Cloud) Verdict(ignore ...string) Verdict {
 	c.must(err)
 	v := Verdict{Result: Result(judged.Result), Reasons: judged.Reasons}
 	for _, f := range judged.Findings {
-		v.Findings = append(v.Findings, Finding{f.Rule, Severity(f.Severity), f.Operation, f.Requests, f.Message, f.Fix, f.Ignored})
+		v.Findings = append(v.Findings,
+			Finding{f.Rule, Severity(f.Severity), f.Operation, f.Requests, f.Message, f.Fix, f.Ignored})
 	}
 	return v
 }

@@ -38,17 +38,22 @@ func (s *Server) specs() []docs.Spec {
 			users = append(users, userSpec(api))
 		}
 	}
-	return append(users, []docs.Spec{
-		{Name: "cloud", Title: "Cloud", YAML: s.Config.CloudSpec, Summary: "Compute, volumes, networks, storage and identity"},
-		{Name: "admin", Title: "Admin", YAML: admin.Spec(), Summary: "Sandboxes, clocks, faults, the journal and the verdict"},
-		{Name: "azure", Title: "Azure", YAML: azure.Spec(), Summary: "Email and Rooms, with repeatable requests"},
-		{Name: "ros", Title: "ROS", YAML: ros.Spec(), Summary: "Alibaba's stacks, with ClientToken"},
-		{Name: "grem", Title: "GREM", YAML: grem.Spec(), Summary: "A metered API, where each run is charged"},
-	}...)
+	builtin := func(name, title, text, summary string) docs.Spec {
+		return docs.Spec{Name: name, Title: title, YAML: text, Summary: summary}
+	}
+	return append(users,
+		builtin("cloud", "Cloud", s.Config.CloudSpec, "Compute, volumes, networks, storage and identity"),
+		builtin("admin", "Admin", admin.Spec(), "Sandboxes, clocks, faults, the journal and the verdict"),
+		builtin("azure", "Azure", azure.Spec(), "Email and Rooms, with repeatable requests"),
+		builtin("ros", "ROS", ros.Spec(), "Alibaba's stacks, with ClientToken"),
+		builtin("grem", "GREM", grem.Spec(), "A metered API, where each run is charged"),
+	)
 }
 
 func (s *Server) docs() gateway.Surface {
-	return docs.New(docs.Config{Specs: s.specs(), Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry})
+	return docs.New(docs.Config{
+		Specs: s.specs(), Operations: s.Sandboxes.Operations, PublicURL: s.Config.PublicURL, Sandbox: s.sandboxToTry,
+	})
 }
 
 // sandboxToTry gives the docs, which need no token, a sandbox whose credentials are no secret from the visitor.
@@ -71,5 +76,8 @@ func (s *Server) consoleConfig() console.Config {
 	case strings.HasPrefix(s.Config.DB, "postgres://"), strings.HasPrefix(s.Config.DB, "postgresql://"):
 		storage = "PostgreSQL"
 	}
-	return console.Config{Sandboxes: s.Sandboxes, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage, Exposed: s.Config.exposed()}
+	return console.Config{
+		Sandboxes: s.Sandboxes, Token: s.Config.AdminToken, Specs: s.specs(), Storage: storage,
+		Exposed: s.Config.exposed(),
+	}
 }

@@ -25,7 +25,8 @@ func (s *Server) loadState() error {
 		return fmt.Errorf("--state: %w", err)
 	}
 	if !loaded {
-		s.Config.Logger.Warn("--state was not loaded, since the default sandbox has resources; `onceplane state import` replaces them",
+		s.Config.Logger.Warn("--state was not loaded, since the default sandbox has resources; "+
+			"`onceplane state import` replaces them",
 			"file", s.Config.State)
 	}
 	return nil

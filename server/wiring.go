@@ -51,7 +51,8 @@ func (s *Server) open() (http.Handler, error) {
 		return nil, errors.Join(err, database.Close())
 	}
 	return docs.CloseWhenAsked(&gateway.Gateway{
-		Surfaces: surfaces, Unclaimed: strays.Note, Exposed: s.Config.exposed(), PublicURL: s.Config.PublicURL, Logger: s.Config.Logger,
+		Surfaces: surfaces, Unclaimed: strays.Note, Exposed: s.Config.exposed(),
+		PublicURL: s.Config.PublicURL, Logger: s.Config.Logger,
 	}), nil
 }
 

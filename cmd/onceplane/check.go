@@ -14,8 +14,8 @@ type checkCommand struct {
 }
 
 func (*checkCommand) Help() string {
-	return "Runs the command with nothing going wrong (the clean run). Then it runs the command again for each request and each " +
-		"way in which that request can go wrong (a scenario).\n\n" +
+	return "Runs the command with nothing going wrong (the clean run). Then it runs the command again for each request " +
+		"and each way in which that request can go wrong (a scenario).\n\n" +
 		"By default the command talks to a private emulator, which it finds through ONCEPLANE_URL, ONCEPLANE_PROJECT and " +
 		"ONCEPLANE_TOKEN. With --upstream it talks to your own server, through a proxy at ONCEPLANE_API_URL. " +
 		"With --spec alone it talks to a mock of that spec, also at ONCEPLANE_API_URL.\n\n" +

@@ -42,7 +42,8 @@ func predictors() map[string]complete.Predictor {
 	}
 }
 
-// fromServer asks the server that the variables name. A shell cannot show an error, so with no response it offers nothing.
+// fromServer asks the server that the variables name. A shell cannot show an error, so with no response it offers
+// nothing.
 func fromServer(ask func(context.Context, *remote.Server, *remote.Sandbox) []string) complete.PredictFunc {
 	return func(complete.Args) []string {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

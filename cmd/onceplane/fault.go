@@ -26,7 +26,8 @@ type faultCommand struct {
 }
 
 func (*faultCommand) Help() string {
-	return "Makes the next requests to an operation go wrong, as in:\n\n  onceplane fault createVolume drop_after --times 2\n\n" +
+	return "Makes the next requests to an operation go wrong, as in:\n\n" +
+		"  onceplane fault createVolume drop_after --times 2\n\n" +
 		"With no arguments it lists the faults, and how often each has hit."
 }
 
@@ -48,7 +49,9 @@ func (c *faultCommand) Run(ctx context.Context) error {
 		faults, err := c.list(ctx)
 		return show(&c.Remote, faults, err, remote.FaultTable)
 	}
-	fault := admin.FaultCreate{Operation: c.Operation, Kind: c.Kind, Skip: c.Skip, Status: c.Status, RetryAfter: c.RetryAfter, Code: c.Code}
+	fault := admin.FaultCreate{
+		Operation: c.Operation, Kind: c.Kind, Skip: c.Skip, Status: c.Status, RetryAfter: c.RetryAfter, Code: c.Code,
+	}
 	if c.Times != nil {
 		fault.Times = *c.Times
 	}
@@ -56,7 +59,9 @@ func (c *faultCommand) Run(ctx context.Context) error {
 		fault.DelayMs = new(c.Delay.Milliseconds())
 	}
 	armed, err := c.Remote.sandbox().Arm(ctx, fault)
-	return show(&c.Remote, armed, err, func(f admin.Fault) string { return remote.FaultTable(admin.FaultList{Items: []admin.Fault{f}}) })
+	return show(&c.Remote, armed, err, func(f admin.Fault) string {
+		return remote.FaultTable(admin.FaultList{Items: []admin.Fault{f}})
+	})
 }
 
 // list returns the faults as --release and --clear leave them.

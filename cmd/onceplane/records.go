@@ -69,7 +69,8 @@ type verdictCommand struct {
 }
 
 func (*verdictCommand) Help() string {
-	return "Judges the requests in the journal. Exits 0 for a pass, 1 for a fail, and 2 if it is inconclusive or the server cannot be reached."
+	return "Judges the requests in the journal. " +
+		"Exits 0 for a pass, 1 for a fail, and 2 if it is inconclusive or the server cannot be reached."
 }
 
 func (c *verdictCommand) Run(ctx context.Context) error {

@@ -36,7 +36,9 @@ func (*advanceCommand) Help() string {
 
 func (c *advanceCommand) Run(ctx context.Context) error {
 	clock, err := c.Remote.sandbox().Advance(ctx, time.Duration(c.Duration))
-	return show(&c.Remote, clock, err, func(c admin.Clock) string { return "The clock shows " + c.Now.Format(time.RFC3339) + ".\n" })
+	return show(&c.Remote, clock, err, func(c admin.Clock) string {
+		return "The clock shows " + c.Now.Format(time.RFC3339) + ".\n"
+	})
 }
 
 // A clockStep is a duration whose error says how to write one.

@@ -32,7 +32,8 @@ type importCommand struct {
 }
 
 func (*importCommand) Help() string {
-	return "The sandbox keeps its name and its credentials. If the file has a mistake, the error names its line, and nothing changes."
+	return "The sandbox keeps its name and its credentials. " +
+		"If the file has a mistake, the error names its line, and nothing changes."
 }
 
 func (c *importCommand) Run(ctx context.Context) error {

@@ -29,7 +29,8 @@ func spaceCollections(ctx context.Context, maxMemory int64) {
 	metrics.Read(live)
 	debug.SetGCPercent(growthPercent(int64(live[0].Value.Uint64()), maxMemory))
 	if ctx.Err() == nil {
-		runtime.AddCleanup(new(*byte), func(ctx context.Context) { spaceCollections(ctx, maxMemory) }, ctx) // runs after the next one
+		// The cleanup runs after the next collection.
+		runtime.AddCleanup(new(*byte), func(ctx context.Context) { spaceCollections(ctx, maxMemory) }, ctx)
 	}
 }
 

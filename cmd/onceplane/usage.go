@@ -32,7 +32,8 @@ func checkUsage(parsed *kong.Context) error {
 		case flag == nil, step.Resolved:
 			continue
 		case typed[flag.Name] && (flag.Name == "upstream" || flag.Name == "spec"):
-			return fmt.Errorf("--%s is given twice, but takes one value; list several APIs under apis in %s", flag.Name, config.DefaultName)
+			return fmt.Errorf("--%s is given twice, but takes one value; list several APIs under apis in %s",
+				flag.Name, config.DefaultName)
 		case typed[flag.Name] && !flag.IsCumulative() && !flag.IsBool():
 			return fmt.Errorf("--%s is given twice, but takes one value", flag.Name)
 		case isEmptyByMistake(flag):

@@ -59,7 +59,8 @@ func (c *client) delete(ctx context.Context) error {
 	created := c.deletable[i]
 	c.deletable = slices.Delete(c.deletable, i, i+1)
 	return c.write(ctx, &Write{Volume: created.Volume, Delete: true, request: request{
-		method: http.MethodDelete, path: volumes + "/" + created.Answers[0].operation().ResourceID, key: "delete-" + created.Volume,
+		method: http.MethodDelete, path: volumes + "/" + created.Answers[0].operation().ResourceID,
+		key: "delete-" + created.Volume,
 	}})
 }
 

@@ -52,12 +52,14 @@ func (a *audit) history() {
 	}
 	histories := map[string][]porcupine.Operation{}
 	for _, access := range a.Accesses {
-		histories[access.Volume] = append(histories[access.Volume], porcupine.Operation{Input: access, Call: access.Call, Return: access.Return})
+		histories[access.Volume] = append(histories[access.Volume],
+			porcupine.Operation{Input: access, Call: access.Call, Return: access.Return})
 	}
 	for volume, history := range histories {
 		result := porcupine.CheckOperationsTimeout(model, history, checkTimeout)
 		if result != porcupine.Ok {
-			a.report(NotLinearizable, "no order was found for the %d reads and updates of %s (%s)", len(history), volume, result)
+			a.report(NotLinearizable, "no order was found for the %d reads and updates of %s (%s)",
+				len(history), volume, result)
 		}
 	}
 }

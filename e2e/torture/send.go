@@ -59,7 +59,8 @@ func (f *fleet) attempt(ctx context.Context, base string, q request) (*reply, er
 	// On a reused connection the transport would resend a keyed request by itself.
 	r.Close = true
 	for name, value := range map[string]string{
-		"Authorization": "Bearer " + f.token, "Content-Type": "application/json", "Idempotency-Key": q.key, "If-Match": q.ifMatch,
+		"Authorization": "Bearer " + f.token, "Content-Type": "application/json",
+		"Idempotency-Key": q.key, "If-Match": q.ifMatch,
 	} {
 		if value != "" {
 			r.Header.Set(name, value)

@@ -61,7 +61,8 @@ func SameOrigin(next http.Handler) http.Handler {
 		w.Header().Set("X-Frame-Options", "DENY")
 		w.Header().Add("Content-Security-Policy", "frame-ancestors 'none'")
 		if !gateway.IsFromOwnPage(r) && protection.Check(r) != nil {
-			fail(w, r, refusal.Forbidden.Errorf("A web page of another origin may not change the lab. Call it from a test or a terminal."))
+			fail(w, r, refusal.Forbidden.Errorf(
+				"A web page of another origin may not change the lab. Call it from a test or a terminal."))
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -78,7 +79,8 @@ func (a *adminAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (a *adminAPI) serve(w http.ResponseWriter, r *http.Request) error {
 	if a.token != "" && !core.SameSecret(pipeline.Bearer(r), a.token) {
 		return refusal.Unauthenticated.Errorf(
-			`The admin API needs the header "Authorization: Bearer TOKEN", with the value of --admin-token or the one that the server printed when it started.`)
+			`The admin API needs the header "Authorization: Bearer TOKEN", ` +
+				`with the value of --admin-token or the one that the server printed when it started.`)
 	}
 	document, err := a.document()
 	if err != nil {

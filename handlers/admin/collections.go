@@ -29,5 +29,7 @@ func (server) ListResources(ctx context.Context, r ListResourcesRequestObject) (
 }
 
 func showResource(r api.Resource) Resource {
-	return Resource{ID: r.ID, Name: r.Name, Status: r.Status, Version: r.Version, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt}
+	return Resource{
+		ID: r.ID, Name: r.Name, Status: r.Status, Version: r.Version, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
+	}
 }

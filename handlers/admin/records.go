@@ -15,7 +15,8 @@ func showEntry(e journal.Entry) Entry {
 		Seq: e.Seq, RequestID: e.RequestID, API: e.Operation.API, Operation: e.Operation.ID, Principal: e.Principal,
 		Method: e.Method, Path: e.Path, Query: e.Query, Key: e.Key, Fingerprint: e.Fingerprint,
 		StartedAt: e.Started.Real.UTC(), EndedAt: e.Ended.Real.UTC(), ClockAt: e.Started.Clock,
-		Running: e.Working, Outcome: Outcome(e.Outcome), Status: e.Status, Committed: e.Committed, Effects: each(e.Effects, showEffect),
+		Running: e.Working, Outcome: Outcome(e.Outcome), Status: e.Status,
+		Committed: e.Committed, Effects: each(e.Effects, showEffect),
 		Fault: e.Fault, FaultID: e.FaultID, ConnectionReused: e.ConnectionReused,
 		Request: showCapture(e.Request), Response: showCapture(e.Response),
 	}
@@ -48,8 +49,10 @@ func showKey(k sandbox.Key) Key {
 
 func (server) ListJournal(ctx context.Context, r ListJournalRequestObject) (ListJournalResponseObject, error) {
 	p := r.Params
-	page, err := sandboxOf(ctx).Entries(core.Query{Limit: p.Limit, Cursor: p.Cursor},
-		journal.Filter{Operation: p.Operation, Key: p.Key, Outcome: journal.Outcome(p.Outcome), Fault: p.Fault, After: p.After})
+	filter := journal.Filter{
+		Operation: p.Operation, Key: p.Key, Outcome: journal.Outcome(p.Outcome), Fault: p.Fault, After: p.After,
+	}
+	page, err := sandboxOf(ctx).Entries(core.Query{Limit: p.Limit, Cursor: p.Cursor}, filter)
 	if err != nil {
 		return nil, err
 	}

@@ -64,9 +64,13 @@ func rows() []table.Row {
 		{Serve: listRooms, Operation: op{ID: "listRooms", Class: journal.ClassRead, Paged: true}},
 		{Serve: getRoom, Operation: op{ID: "getRoom", Class: journal.ClassRead}},
 		{Serve: updateRoom, Inspect: refuseRepeatability, Operation: op{ID: "updateRoom", Class: journal.ClassReplace}},
-		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{ID: "deleteRoom", Class: journal.ClassReplace, Deletes: true}},
+		{Serve: deleteRoom, Inspect: refuseRepeatability, Operation: op{
+			ID: "deleteRoom", Class: journal.ClassReplace, Deletes: true,
+		}},
 		{Serve: listParticipants, Operation: op{ID: "listParticipants", Class: journal.ClassRead}},
-		{Serve: updateParticipants, Inspect: refuseRepeatability, Operation: op{ID: "updateParticipants", Class: journal.ClassReplace}},
+		{Serve: updateParticipants, Inspect: refuseRepeatability, Operation: op{
+			ID: "updateParticipants", Class: journal.ClassReplace,
+		}},
 	}
 }
 
@@ -82,7 +86,8 @@ func (a *azureAPI) Authenticate(c *pipeline.Call) error {
 		c.Sandbox, err = a.keys.signer(signed)
 	}
 	if errors.Is(err, refusal.ErrNoSandbox) {
-		return refusal.Unauthenticated.Errorf("The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
+		return refusal.Unauthenticated.Errorf(
+			"The signature was made with no sandbox's access key, or over other text than %q.", signed.text)
 	}
 	c.Principal = core.Owner
 	return err
@@ -144,7 +149,8 @@ func (a *azureAPI) Fail(w http.ResponseWriter, c *pipeline.Call, err error) {
 	w.Header().Set("X-Ms-Error-Code", code)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(p.Status)
-	_ = json.MarshalWrite(w, map[string]errorDetail{"error": {Code: code, Message: p.Detail}}, jsontext.AllowInvalidUTF8(true)) // into a buffer
+	body := map[string]errorDetail{"error": {Code: code, Message: p.Detail}}
+	_ = json.MarshalWrite(w, body, jsontext.AllowInvalidUTF8(true)) // into a buffer
 }
 
 // link is the absolute URL of a path, with the request's api-version.

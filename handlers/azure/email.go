@@ -61,7 +61,9 @@ func sendEmail(r *table.Request) (table.Reply, error) {
 	}
 	r.Header.Set("Operation-Location", link(r, "/emails/operations/"+send.OperationID, url.Values{}))
 	setRetryAfter(r)
-	return table.Reply{Status: http.StatusAccepted, Body: sendResult{ID: send.OperationID, Status: communication.Running}}, nil
+	return table.Reply{
+		Status: http.StatusAccepted, Body: sendResult{ID: send.OperationID, Status: communication.Running},
+	}, nil
 }
 
 func sendOnce(r *table.Request, id string) (*communication.Send, error) {
@@ -77,7 +79,8 @@ func sendOnce(r *table.Request, id string) (*communication.Send, error) {
 	case earlier != nil:
 		r.Entry.Outcome = journal.Mismatch
 		return nil, refusal.BadRequest.Errorf(
-			"The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.", operationIDHeader, id)
+			"The %s %s was used for a different mail. Send the first mail unchanged, or use a new id.",
+			operationIDHeader, id)
 	}
 	var mail communication.Mail
 	if err := r.Decode(&mail); err != nil {
@@ -92,7 +95,8 @@ func getSendResult(r *table.Request) (table.Reply, error) {
 		return table.Reply{}, err
 	}
 	if send == nil {
-		return table.Reply{}, refusal.NotFound.Errorf("There is no email operation with the id %q.", refusal.Excerpt(r.Param("id")))
+		return table.Reply{}, refusal.NotFound.Errorf(
+			"There is no email operation with the id %q.", refusal.Excerpt(r.Param("id")))
 	}
 	result := sendResult{ID: send.OperationID, Status: send.Status}
 	if send.Failure != nil {

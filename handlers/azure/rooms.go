@@ -77,7 +77,9 @@ func getRoom(r *table.Request) (table.Reply, error) {
 
 func updateRoom(r *table.Request) (table.Reply, error) {
 	// Only into the settings: the patch may have unknown fields, named like the room's own.
-	updated, err := communication.Rooms.Update(r.Tx, r.Param("id"), func(room *communication.Room) error { return r.Decode(&room.Settings) })
+	updated, err := communication.Rooms.Update(r.Tx, r.Param("id"), func(room *communication.Room) error {
+		return r.Decode(&room.Settings)
+	})
 	return roomReply(http.StatusOK, updated, err)
 }
 
@@ -106,5 +108,6 @@ func updateParticipants(r *table.Request) (table.Reply, error) {
 	if err := r.Decode(&in); err != nil {
 		return table.Reply{}, err
 	}
-	return table.Reply{Status: http.StatusOK, Body: struct{}{}}, communication.UpdateParticipants(r.Tx, r.Param("id"), in.Participants)
+	err := communication.UpdateParticipants(r.Tx, r.Param("id"), in.Participants)
+	return table.Reply{Status: http.StatusOK, Body: struct{}{}}, err
 }

@@ -51,16 +51,19 @@ func signatureOf(r *http.Request, body []byte, now time.Time) (signature, error)
 			dateHeader, refusal.Excerpt(date), now.UTC().Format(http.TimeFormat))
 	}
 	if now.Sub(signedAt).Abs() > maxSkew {
-		return signature{}, refusal.Unauthenticated.Errorf("The %s header, %s, is more than 15 minutes from the real time, %s.",
+		return signature{}, refusal.Unauthenticated.Errorf(
+			"The %s header, %s, is more than 15 minutes from the real time, %s.",
 			dateHeader, refusal.Excerpt(date), now.UTC().Format(http.TimeFormat))
 	}
 	sum := sha256.Sum256(body)
 	digest := base64.StdEncoding.EncodeToString(sum[:])
 	sent := r.Header.Get("X-Ms-Content-Sha256")
 	if body == nil && r.ContentLength != 0 {
-		digest = sent // the body never arrived, so the request is refused anyway; the signature says whose journal it goes in
+		// The body never arrived, so the request is refused anyway. The signature says whose journal it goes in.
+		digest = sent
 	} else if sent != digest {
-		return signature{}, refusal.Unauthenticated.Errorf("The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
+		return signature{}, refusal.Unauthenticated.Errorf(
+			"The x-ms-content-sha256 header is %q, but the %d bytes of the body give %s.",
 			refusal.Excerpt(sent), len(body), digest)
 	}
 	text := r.Method + "\n" + r.URL.RequestURI() + "\n" + date + ";" + r.Host + ";" + digest
@@ -74,7 +77,8 @@ func parseAuthorization(header string) (dateHeader string, mac []byte, err error
 	sentScheme, parameters, _ := strings.Cut(header, " ")
 	if !strings.EqualFold(sentScheme, scheme) {
 		return "", nil, refusal.Unauthenticated.Errorf(
-			"The request has no Authorization header of the %s scheme. Give the SDK the sandbox's COMMUNICATION_CONNECTION_STRING.", scheme)
+			"The request has no Authorization header of the %s scheme. "+
+				"Give the SDK the sandbox's COMMUNICATION_CONNECTION_STRING.", scheme)
 	}
 	// Not a query, for all that it looks like one: the plus signs of its base64 are not spaces.
 	var signedHeaders, encoded string
@@ -89,12 +93,14 @@ func parseAuthorization(header string) (dateHeader string, mac []byte, err error
 	}
 	dateHeader, ok := strings.CutSuffix(signedHeaders, afterDate)
 	if !ok || dateHeader != "x-ms-date" && dateHeader != "date" {
-		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's SignedHeaders is %q. It must be x-ms-date%s.",
+		return "", nil, refusal.Unauthenticated.Errorf(
+			"The Authorization header's SignedHeaders is %q. It must be x-ms-date%s.",
 			refusal.Excerpt(signedHeaders), afterDate)
 	}
 	mac, err = base64.StdEncoding.DecodeString(encoded)
 	if err != nil || len(mac) != sha256.Size {
-		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's Signature must be %d bytes in base64.", sha256.Size)
+		return "", nil, refusal.Unauthenticated.Errorf("The Authorization header's Signature must be %d bytes in base64.",
+			sha256.Size)
 	}
 	return dateHeader, mac, nil
 }

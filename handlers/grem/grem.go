@@ -45,8 +45,10 @@ type gremAPI struct {
 func New(shared pipeline.Shared) (gateway.Surface, error) {
 	a := &gremAPI{cloud: shared.Cloud}
 	a.Table = table.New(a, document, slices.Concat(toolRows(), recordRows()))
+	const firstSteps = "valuation content flyer planning photos sites drafts works jobs charges " +
+		"objects leads match uploads chat"
 	var roots []string
-	for root := range strings.FieldsSeq("valuation content flyer planning photos sites drafts works jobs charges objects leads match uploads chat") {
+	for root := range strings.FieldsSeq(firstSteps) {
 		roots = append(roots, prefix+"/"+root)
 	}
 	handler, err := pipeline.New(shared, pipeline.Config{Name: "grem", API: a, Operations: a.Operations, MaxBody: maxBody})

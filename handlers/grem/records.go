@@ -39,7 +39,8 @@ func recordRows() []table.Row {
 		{Serve: createLeadEvent, Inspect: noteDroppedKey, Operation: event},
 		{Serve: createUpload, Opaque: true, Operation: op{ID: "createUpload", Class: journal.ClassRepeats, Creates: true}},
 		{Serve: sendChatMessage, Inspect: noteMessageID, Operation: op{
-			ID: "sendChatMessage", Class: journal.ClassOptional, KeyName: messageIDField, Fingerprint: messageFingerprint, Creates: true,
+			ID: "sendChatMessage", Class: journal.ClassOptional,
+			KeyName: messageIDField, Fingerprint: messageFingerprint, Creates: true,
 		}},
 
 		{Serve: listOf(metered.Objects), Operation: op{ID: "listObjects", Class: journal.ClassRead, Paged: true}},

@@ -134,10 +134,13 @@ type placeholder struct {
 }
 
 func showWork(r *metered.Run) work {
-	w := work{ID: r.ID, Status: r.Status, Tool: r.Tool, CreatedAt: r.CreatedAt, Code: r.FailureCode, ConfirmedAt: r.ConfirmedAt}
+	w := work{
+		ID: r.ID, Status: r.Status, Tool: r.Tool, CreatedAt: r.CreatedAt, Code: r.FailureCode, ConfirmedAt: r.ConfirmedAt,
+	}
 	if r.Status == metered.Succeeded {
 		w.Result = &placeholder{
-			Placeholder: true, InputDigest: hex.EncodeToString(r.InputDigest), Value: 1 + binary.BigEndian.Uint32(r.InputDigest)%1_000_000,
+			Placeholder: true, InputDigest: hex.EncodeToString(r.InputDigest),
+			Value: 1 + binary.BigEndian.Uint32(r.InputDigest)%1_000_000,
 		}
 	}
 	return w

@@ -33,8 +33,8 @@
 //
 // # Responses
 //
-//   - An envelope is a wrapper such as {"server": {…}, "action": {…}}. The mock finds the object inside it. It also stores
-//     anything else in the response that has a get of its own, such as that action. If a create returns only an
+//   - An envelope is a wrapper such as {"server": {…}, "action": {…}}. The mock finds the object inside it. It also
+//     stores anything else in the response that has a get of its own, such as that action. If a create returns only an
 //     asynchronous operation, a member such as resource_id, target or reference names the new object.
 //   - A response with no schema shows what was stored. The object then gets an id of its path parameter's type.
 //   - Accept picks among a response's media types. One that is not JSON gets its example. If it has none and is not

@@ -41,7 +41,10 @@ type Mock struct {
 // New makes the spec's operations known to the lab.
 func New(shared pipeline.Shared, api *userapi.API) (_ *Mock, err error) {
 	spec := api.Spec
-	m := &Mock{spec: spec, label: api.Label, folder: api.Folder, cloud: shared.Cloud, operations: map[*openapi.Operation]*operation{}}
+	m := &Mock{
+		spec: spec, label: api.Label, folder: api.Folder, cloud: shared.Cloud,
+		operations: map[*openapi.Operation]*operation{},
+	}
 	reads := m.readsByPrimary()
 	for _, op := range spec.Operations {
 		m.operations[op] = m.describe(op, reads)

@@ -60,10 +60,11 @@ func From(err error) refusal.Problem {
 	if injected, ok := errors.AsType[*Injected](err); ok {
 		status = injected.Status
 	}
+	mayPass := status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 	return refusal.Problem{
 		Title: cmp.Or(http.StatusText(status), "Server Error"), Status: status, Detail: e.Detail,
 		Code: string(e.Code), Reason: string(e.Reason), Errors: e.Fields,
-		Retryable: e.Reason == refusal.ResourceBusy || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError,
+		Retryable: mayPass || e.Reason == refusal.ResourceBusy,
 	}
 }
 
@@ -78,21 +79,22 @@ func classify(err error) *refusal.Error {
 			}
 		}
 	}
+	e := &refusal.Error{Code: refusal.Unavailable}
 	switch {
 	case errors.Is(err, refusal.ErrNoSandbox):
-		return &refusal.Error{Code: refusal.Unauthenticated, Detail: "The credential belongs to no sandbox. Its sandbox may have been deleted."}
+		e.Code = refusal.Unauthenticated
+		e.Detail = "The credential belongs to no sandbox. Its sandbox may have been deleted."
 	case errors.Is(err, refusal.ErrReset):
-		return &refusal.Error{Code: refusal.Unavailable, Detail: "The sandbox was reset while this request was under way, so it had no effect."}
+		e.Detail = "The sandbox was reset while this request was under way, so it had no effect."
 	case errors.Is(err, refusal.ErrFull):
-		return &refusal.Error{
-			Code: refusal.Unavailable, Detail: "No new write is taken: " + err.Error() + ". Reset a sandbox, raise the limit, or use --db.",
-		}
+		e.Detail = "No new write is taken: " + err.Error() + ". Reset a sandbox, raise the limit, or use --db."
 	case errors.Is(err, refusal.ErrStorage):
-		return &refusal.Error{
-			Code: refusal.Unavailable, Detail: "The database failed, and a write may or may not have taken effect. The server's log has the cause.",
-		}
+		e.Detail = "The database failed, and a write may or may not have taken effect. The server's log has the cause."
+	default:
+		e.Code = refusal.Internal
+		e.Detail = "The server failed. Its log has the cause, under this request's id."
 	}
-	return &refusal.Error{Code: refusal.Internal, Detail: "The server failed. Its log has the cause, under this request's id."}
+	return e
 }
 
 // Write answers with an error.

@@ -28,17 +28,23 @@ type action struct {
 type runner func(*core.Tx) (identified, error)
 
 func actions(dialect *idempotency.Dialect) []*action {
-	ofAChange := []string{"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL", "ResourceGroupId"}
+	ofAChange := []string{
+		"TemplateURL", "TemplateId", "TemplateScratchId", "StackPolicyBody", "StackPolicyURL", "ResourceGroupId",
+	}
 	return []*action{
 		{
-			Operation:   journal.Operation{ID: "CreateStack", Class: journal.ClassOptional, Dialect: dialect, Creates: true, Async: true},
-			read:        createStack,
-			unsupported: slices.Concat(ofAChange, []string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
+			Operation: journal.Operation{
+				ID: "CreateStack", Class: journal.ClassOptional, Dialect: dialect, Creates: true, Async: true,
+			},
+			read: createStack,
+			unsupported: slices.Concat(ofAChange,
+				[]string{"DeletionProtection", "CreateOption", "CreateOptions", "NotificationURLs"}),
 		},
 		{
-			Operation:   journal.Operation{ID: "UpdateStack", Class: journal.ClassOptional, Dialect: dialect, Async: true},
-			read:        updateStack,
-			unsupported: slices.Concat(ofAChange, []string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
+			Operation: journal.Operation{ID: "UpdateStack", Class: journal.ClassOptional, Dialect: dialect, Async: true},
+			read:      updateStack,
+			unsupported: slices.Concat(ofAChange,
+				[]string{"DryRun", "TaintResources", "StackPolicyDuringUpdateBody", "StackPolicyDuringUpdateURL"}),
 		},
 		{
 			Operation:   journal.Operation{ID: "DeleteStack", Class: journal.ClassReplace, Deletes: true, Async: true},
@@ -102,7 +108,9 @@ func region(in *rpc.Reader) string {
 func stackID(in *rpc.Reader) string { return in.Required("StackId", 255) }
 
 func change(in *rpc.Reader, region string) orchestration.Change {
-	c := orchestration.Change{Region: region, Parameters: map[string]string{}, TimeoutInMinutes: in.Number("TimeoutInMinutes", 0, 1440)}
+	c := orchestration.Change{
+		Region: region, Parameters: map[string]string{}, TimeoutInMinutes: in.Number("TimeoutInMinutes", 0, 1440),
+	}
 	for _, pair := range in.Pairs("Parameters", "ParameterKey", "ParameterValue", 200) {
 		c.Parameters[pair.Key] = pair.Value
 	}
@@ -121,7 +129,9 @@ func change(in *rpc.Reader, region string) orchestration.Change {
 }
 
 func createStack(in *rpc.Reader, region string) runner {
-	creation := &orchestration.Creation{Name: in.Required("StackName", 255), DisableRollback: in.Switch("DisableRollback", "true", "false")}
+	creation := &orchestration.Creation{
+		Name: in.Required("StackName", 255), DisableRollback: in.Switch("DisableRollback", "true", "false"),
+	}
 	creation.Change = change(in, region)
 	return func(tx *core.Tx) (identified, error) {
 		id, err := orchestration.CreateStack(tx, creation)
@@ -170,7 +180,9 @@ func getStack(in *rpc.Reader, region string) runner {
 }
 
 func listStackResources(in *rpc.Reader, region string) runner {
-	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) { return describeMembers(s), nil })
+	return onStack(in, region, func(_ *core.Tx, s *orchestration.Stack) (identified, error) {
+		return describeMembers(s), nil
+	})
 }
 
 // search reads a list's page, and its filters by name and status.

@@ -57,7 +57,8 @@ type stackSummary struct {
 
 func summarize(s *orchestration.Stack) stackSummary {
 	return stackSummary{
-		StackID: s.ID, StackName: s.Name, StackType: "ROS", RegionID: s.Region, Status: s.Status, StatusReason: s.StatusReason,
+		StackID: s.ID, StackName: s.Name, StackType: "ROS",
+		RegionID: s.Region, Status: s.Status, StatusReason: s.StatusReason,
 		CreateTime: formatTime(s.CreatedAt), UpdateTime: formatTime(s.ChangedAt),
 		DisableRollback: s.DisableRollback, TimeoutInMinutes: s.TimeoutInMinutes, Tags: s.Tags,
 	}
@@ -82,7 +83,8 @@ type output struct {
 
 func describeStack(s *orchestration.Stack) *stackReply {
 	r := &stackReply{
-		stackSummary: summarize(s), Description: s.Blueprint.Description, TemplateDescription: s.Blueprint.Description, Outputs: []output{},
+		stackSummary: summarize(s), Description: s.Blueprint.Description,
+		TemplateDescription: s.Blueprint.Description, Outputs: []output{},
 	}
 	for _, a := range s.Blueprint.Arguments {
 		if a.Hidden {
@@ -141,8 +143,10 @@ func describeMembers(s *orchestration.Stack) *resourcesReply {
 	r := &resourcesReply{}
 	for _, m := range s.Members {
 		r.Resources = append(r.Resources, resourceStatus{
-			StackID: s.ID, StackName: s.Name, LogicalResourceID: m.Name, PhysicalResourceID: m.PhysicalID, ResourceType: m.Type,
-			Status: m.Status, StatusReason: m.Reason, CreateTime: formatTime(m.CreatedAt), UpdateTime: formatTime(m.UpdatedAt),
+			StackID: s.ID, StackName: s.Name, LogicalResourceID: m.Name,
+			PhysicalResourceID: m.PhysicalID, ResourceType: m.Type,
+			Status: m.Status, StatusReason: m.Reason,
+			CreateTime: formatTime(m.CreatedAt), UpdateTime: formatTime(m.UpdatedAt),
 		})
 	}
 	return r
@@ -157,7 +161,8 @@ func describeEvents(s *orchestration.Stack, events []orchestration.Event, p page
 	r := &eventsReply{page: p}
 	for _, e := range events {
 		r.Events = append(r.Events, resourceStatus{
-			EventID: e.ID, StackID: s.ID, StackName: s.Name, LogicalResourceID: e.Name, PhysicalResourceID: e.PhysicalID, ResourceType: e.Type,
+			EventID: e.ID, StackID: s.ID, StackName: s.Name, LogicalResourceID: e.Name,
+			PhysicalResourceID: e.PhysicalID, ResourceType: e.Type,
 			Status: e.Status, StatusReason: e.Reason, CreateTime: formatTime(e.CreatedAt),
 		})
 	}

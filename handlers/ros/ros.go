@@ -128,7 +128,8 @@ func (a *api) checkFresh(c *pipeline.Call, request *rpc.Request) error {
 	now := time.Now()
 	c.Entry.StaleTimestamp = now.Sub(request.Time).Abs() > window
 	if c.Entry.StaleTimestamp {
-		return timestampExpired.Errorf("The request is dated %s, which is more than 15 minutes from the server's time, %s. Sign each attempt afresh.",
+		return timestampExpired.Errorf("The request is dated %s, which is more than 15 minutes from "+
+			"the server's time, %s. Sign each attempt afresh.",
 			request.Time.Format(time.RFC3339), now.UTC().Format(time.RFC3339))
 	}
 	fresh, err := orchestration.UseNonce(a.Cloud, c.Sandbox, request.Nonce, now.Add(window+max(0, request.Time.Sub(now))))

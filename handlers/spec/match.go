@@ -46,7 +46,8 @@ func (d *Document) Match(r *http.Request, header http.Header) (*Match, error) {
 	}
 	slices.Sort(allowed)
 	header.Set("Allow", strings.Join(allowed, ", "))
-	return nil, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", header.Get("Allow"), refusal.Excerpt(r.Method))
+	return nil, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.",
+		header.Get("Allow"), refusal.Excerpt(r.Method))
 }
 
 func (d *Document) noRoute(r *http.Request) error {
@@ -85,15 +86,16 @@ type endpoint struct{ method, pattern string }
 // EndpointsOf takes the handlers out of a generated chi router, so that a request is routed only once.
 func EndpointsOf(router http.Handler) Endpoints {
 	all := Endpoints{}
-	// Walk fails only if the function does.
-	_ = chi.Walk(router.(chi.Routes), func(method, pattern string, handler http.Handler, _ ...func(http.Handler) http.Handler) error {
+	add := func(method, pattern string, handler http.Handler, _ ...func(http.Handler) http.Handler) error {
 		all[endpoint{method, pattern}] = handler
 		return nil
-	})
+	}
+	_ = chi.Walk(router.(chi.Routes), add) // it fails only if add does
 	return all
 }
 
 // Serve hands the request to the endpoint of the route that was matched.
 func (m *Match) Serve(generated Endpoints, w http.ResponseWriter, r *http.Request) {
-	generated[endpoint{m.Method, m.Pattern}].ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, m.params)))
+	ctx := context.WithValue(r.Context(), chi.RouteCtxKey, m.params)
+	generated[endpoint{m.Method, m.Pattern}].ServeHTTP(w, r.WithContext(ctx))
 }

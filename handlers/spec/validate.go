@@ -70,7 +70,8 @@ func (rt *Route) checkQuery(r *http.Request) (fields refusal.Fields, err error) 
 			input := &openapi3filter.RequestValidationInput{
 				Request: r, QueryParams: query, Options: &openapi3filter.Options{SkipSettingDefaults: true},
 			}
-			fields = append(fields, rt.explainParameter(param, openapi3filter.ValidateParameter(r.Context(), input, param))...)
+			invalid := openapi3filter.ValidateParameter(r.Context(), input, param)
+			fields = append(fields, rt.explainParameter(param, invalid)...)
 		}
 	}
 	return fields, nil
@@ -90,7 +91,8 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 	content := accepted.Content[mediaType]
 	if content == nil {
 		return nil, nil, refusal.UnsupportedMediaType.Errorf(
-			`The body's Content-Type is %q. Send JSON, with the header "Content-Type: application/json".`, refusal.Excerpt(contentType))
+			`The body's Content-Type is %q. Send JSON, with the header "Content-Type: application/json".`,
+			refusal.Excerpt(contentType))
 	}
 	return content.Schema.Value, body, nil
 }
@@ -98,7 +100,8 @@ func (rt *Route) schemaFor(contentType string, body []byte) (*openapi3.Schema, [
 // parse refuses repeated members and text that is not UTF-8. The value is of no known shape yet.
 func parse(body []byte) (canonical jsontext.Value, value any, err error) {
 	if tooDeep(body) {
-		return nil, nil, refusal.BadRequest.Errorf("The body's JSON is nested more deeply than the limit of %d levels.", maxDepth)
+		return nil, nil, refusal.BadRequest.Errorf(
+			"The body's JSON is nested more deeply than the limit of %d levels.", maxDepth)
 	}
 	if err = json.Unmarshal(body, &value); err == nil {
 		canonical = bytes.Clone(body)

@@ -47,7 +47,10 @@ func Deliver(ctx context.Context, cloud *core.Cloud, allowed notifications.Allow
 	if len(allowed) == 0 {
 		return
 	}
-	c := &courier{cloud: cloud, allowed: allowed, transport: &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10}}
+	c := &courier{
+		cloud: cloud, allowed: allowed,
+		transport: &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
+	}
 	warn := func(err error) {
 		if err != nil && !refusal.IsGoneOrReset(err) {
 			logger.Warn("delivering webhooks failed", "error", err)

@@ -17,7 +17,8 @@ func IsGzip(encoding string) bool {
 
 // IsReadable reports whether [NewReader] gives the plain bytes of a body in that encoding.
 func IsReadable(encoding string) bool {
-	return encoding == "" || IsGzip(encoding) || strings.EqualFold(encoding, "deflate") || strings.EqualFold(encoding, "identity")
+	return encoding == "" || IsGzip(encoding) ||
+		strings.EqualFold(encoding, "deflate") || strings.EqualFold(encoding, "identity")
 }
 
 // NewReader decompresses gzip and deflate. It gives a body of any other encoding as it is.

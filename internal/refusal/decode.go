@@ -27,7 +27,9 @@ func Decode[T any](text []byte, value T) error {
 }
 
 // wholeNumbers takes 10.0 for 10, as JSON Schema does.
-var wholeNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(wholeNumber[int]), json.UnmarshalFunc(wholeNumber[int64])))
+var wholeNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(
+	json.UnmarshalFunc(wholeNumber[int]), json.UnmarshalFunc(wholeNumber[int64]),
+))
 
 func wholeNumber[T int | int64](text []byte, into *T) error {
 	number := jsontext.Value(bytes.Clone(text))

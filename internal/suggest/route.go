@@ -18,7 +18,8 @@ const (
 // Route returns the route that is most like a request, or nothing if none is like it at all. A route is a
 // method and a pattern, as in "GET /volumes/{id}".
 func Route(method, path string, routes []string) (nearest string) {
-	asked := strings.FieldsFunc(fmt.Sprintf("%.*s", 4*longestName, strings.ToLower(path)), func(r rune) bool { return r == '/' })
+	path = fmt.Sprintf("%.*s", 4*longestName, strings.ToLower(path))
+	asked := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 	asked = asked[:min(len(asked), mostSegments)]
 	best := 2 * sameMethod
 	for _, route := range routes {

@@ -46,7 +46,9 @@ func (r reader) tallyObjects() (all []Tally, err error) {
 		tally.Count = len(entries)
 		all = append(all, tally)
 	}
-	slices.SortFunc(all, func(a, b Tally) int { return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Type, b.Type)) })
+	slices.SortFunc(all, func(a, b Tally) int {
+		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Type, b.Type))
+	})
 	return all, err
 }
 

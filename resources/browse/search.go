@@ -132,7 +132,9 @@ func looseQueries(text string) (own, ofMock []store.ResourceQuery) {
 	if len(text) >= shortestStart {
 		own = append(own, store.ResourceQuery{IDLike: []store.Pattern{{strings.ToLower(text), ""}}})
 		start := "/" + strings.ToLower(url.PathEscape(text))
-		addMocked(store.ResourceQuery{IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""}})
+		addMocked(store.ResourceQuery{
+			IDLike: []store.Pattern{store.Containing(start)}, IDNotLike: store.Pattern{"", start, "/", ""},
+		})
 	}
 	if _, err := netip.ParseAddr(text); err == nil {
 		holding := []store.Pattern{store.Containing(quoted(text))}

@@ -18,7 +18,9 @@ const MaxDrawn = 500
 // maxObjectsDrawn is the same for all the objects of the mock.
 const maxObjectsDrawn = 2000
 
-var topologyTypes = []string{"network", "subnet", "router", "instance", "interface", "load_balancer", "volume", "floating_ip"}
+var topologyTypes = []string{
+	"network", "subnet", "router", "instance", "interface", "load_balancer", "volume", "floating_ip",
+}
 
 // A Topology is the resources that are attached to each other, at one moment and oldest first.
 type Topology struct {

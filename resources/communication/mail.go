@@ -118,7 +118,8 @@ func (m *Mail) message() (*outbox.Message, error) {
 		wrong.Add("recipients", "needs at least one address in to, cc or bcc")
 	}
 	for _, a := range m.Attachments {
-		message.Attachments = append(message.Attachments, outbox.Attachment{Name: a.Name, ContentType: a.ContentType, Size: len(a.Content)})
+		message.Attachments = append(message.Attachments,
+			outbox.Attachment{Name: a.Name, ContentType: a.ContentType, Size: len(a.Content)})
 	}
 	return message, refusal.Invalid(wrong...)
 }

@@ -13,7 +13,8 @@ var Images = &core.Machine[api.Image]{Kind: &core.Kind[api.Image]{
 	Tags:  func(i *api.Image) *api.Tags { return &i.Tags },
 	Builtin: func(*db.Sandbox) (catalogue []api.Image) {
 		for _, name := range []string{"debian-12", "ubuntu-24.04", "ubuntu-22.04", "rocky-9", "alpine-3.21"} {
-			catalogue = append(catalogue, api.Image{Resource: api.Resource{ID: name, Name: name}, Public: true, Tags: api.Tags{}})
+			catalogue = append(catalogue,
+				api.Image{Resource: api.Resource{ID: name, Name: name}, Public: true, Tags: api.Tags{}})
 		}
 		return catalogue
 	},

@@ -18,6 +18,8 @@ const (
 	suspended = "suspended"
 )
 
+var stable = []string{running, stopped, paused, suspended, core.Errored}
+
 type start = core.Start[api.Instance]
 
 // Instances are virtual machines.
@@ -38,15 +40,17 @@ var Instances = &core.Machine[api.Instance]{
 		"start":       {From: []string{stopped}, Through: "starting", To: running},
 		"stop":        {From: []string{running, core.Errored}, Through: "stopping", To: stopped},
 		"reboot":      {From: []string{running}, Through: "rebooting", To: running},
-		"hard reboot": {From: []string{running, stopped, paused, suspended, core.Errored}, Through: "rebooting", To: running},
+		"hard reboot": {From: stable, Through: "rebooting", To: running},
 		"pause":       {From: []string{running}, Through: "pausing", To: paused},
 		"unpause":     {From: []string{paused}, Through: "starting", To: running},
 		"suspend":     {From: []string{running}, Through: "suspending", To: suspended},
 		"resume":      {From: []string{suspended}, Through: "starting", To: running},
 		"resize":      {From: []string{running, stopped}, Through: "resizing", Finish: core.MergeArgs[api.Instance]},
-		"rebuild":     {From: []string{running, stopped, core.Errored}, Through: "rebuilding", To: running, Finish: reinstall},
-		"lock":        {Finish: setLocked(true)},
-		"unlock":      {Finish: setLocked(false)},
+		"rebuild": {
+			From: []string{running, stopped, core.Errored}, Through: "rebuilding", To: running, Finish: reinstall,
+		},
+		"lock":   {Finish: setLocked(true)},
+		"unlock": {Finish: setLocked(false)},
 	},
 }
 
@@ -124,7 +128,8 @@ func refuseLocked(i *api.Instance, action string) error {
 	if !i.Locked || action == "lock" || action == "unlock" {
 		return nil
 	}
-	return refusal.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.", core.Describe("instance", &i.Resource), action)
+	return refusal.InvalidState.Errorf("The %s is locked. Unlock it before you %s it.",
+		core.Describe("instance", &i.Resource), action)
 }
 
 func listAttachments(tx *core.Tx, i *api.Instance) error {
@@ -159,5 +164,6 @@ func checkPrimaryInterface(tx *core.Tx, i *api.Instance) error {
 	if i.SubnetID == nil && len(primary) == 0 || len(primary) == 1 && primary[0].SubnetID == core.Deref(i.SubnetID) {
 		return nil
 	}
-	return refusal.Invalidf("subnet_id", "must be the subnet of the instance's one primary interface, or null if it has none")
+	return refusal.Invalidf("subnet_id",
+		"must be the subnet of the instance's one primary interface, or null if it has none")
 }

@@ -17,7 +17,8 @@ func (c *Changes) add(more Changes) {
 	c.Operations = append(c.Operations, more.Operations...)
 }
 
-// rememberedEndings is how many operations the cloud keeps the changes of. Like a journal, they are in this process alone.
+// rememberedEndings is how many operations the cloud keeps the changes of. Like a journal, they are in this process
+// alone.
 const rememberedEndings = 20_000
 
 // noteEnding keeps what an operation did as it ended. Most change only their own resource, as their start did too.

@@ -12,7 +12,8 @@ import (
 	"github.com/onceplane/onceplane/resources/db/store"
 )
 
-// CollectionOf is the name of all the resources of a type, such as floating_ips. It is that of their quota, if they have one.
+// CollectionOf is the name of all the resources of a type, such as floating_ips. It is that of their quota, if they
+// have one.
 func (tx *Tx) CollectionOf(resourceType string) string {
 	return cmp.Or(tx.cloud.byName[resourceType].quotaName(), inflection.Plural(resourceType))
 }

@@ -25,7 +25,8 @@ func (tx *Tx) Contents(most int64) (*Contents, error) {
 		return nil, err
 	}
 	if size > most {
-		return nil, refusal.QuotaExceeded.Errorf("The sandbox's resources take %s, and the limit on a state is %s. Delete some first.",
+		return nil, refusal.QuotaExceeded.Errorf(
+			"The sandbox's resources take %s, and the limit on a state is %s. Delete some first.",
 			humanize.IBytes(uint64(size)), humanize.IBytes(uint64(most)))
 	}
 	rows, err := tx.Store.Export()

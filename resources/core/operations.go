@@ -59,7 +59,8 @@ func (j *job) held() []Ref {
 func (j *job) asRow(listed bool, at time.Time) (store.Operation, error) {
 	document, err := json.Marshal(j)
 	return store.Operation{
-		ID: j.ID, Listed: listed, Status: string(j.Status), Running: j.Status == api.OperationStatusRunning, At: at.UnixMicro(), Document: document,
+		ID: j.ID, Listed: listed, Status: string(j.Status),
+		Running: j.Status == api.OperationStatusRunning, At: at.UnixMicro(), Document: document,
 	}, err
 }
 

@@ -93,7 +93,8 @@ func (p *Page[T]) Add(position int64, item T) bool {
 func (p *Page[T]) endIfFull() bool {
 	full := len(p.Items) == p.limit || p.bytes >= maxPageBytes
 	if full {
-		p.NextCursor = base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint64([]byte{cursorFirstByte}, uint64(p.last)))
+		cursor := binary.BigEndian.AppendUint64([]byte{cursorFirstByte}, uint64(p.last))
+		p.NextCursor = base64.RawURLEncoding.EncodeToString(cursor)
 	}
 	return full
 }
@@ -104,7 +105,9 @@ func (p *Page[T]) Wanted() (after int64, count int) { return p.last, p.limit - l
 
 // Window is the rows that the page may still take, and one more.
 func (p *Page[T]) Window() store.Window {
-	w := store.Window{Descending: p.descending, After: max(p.last, 0), Limit: p.limit - len(p.Items) + 1, MostBytes: maxPageBytes}
+	w := store.Window{
+		Descending: p.descending, After: max(p.last, 0), Limit: p.limit - len(p.Items) + 1, MostBytes: maxPageBytes,
+	}
 	if p.descending {
 		w.After = max(p.last, 1) // no row comes behind that, while 0 would start again
 	}

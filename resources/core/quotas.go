@@ -42,7 +42,8 @@ func (tx *Tx) checkQuota(kind anyKind) error {
 	if limit == 0 {
 		return refusal.QuotaExceeded.Errorf("The quota on %s is 0. Use a sandbox that allows some.", kind.quotaName())
 	}
-	return refusal.QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.", kind.quotaName(), limit, used)
+	return refusal.QuotaExceeded.Errorf("The quota on %s is %d, and %d are in use. Delete one first.",
+		kind.quotaName(), limit, used)
 }
 
 // Count is how many of these resources the sandbox has made.

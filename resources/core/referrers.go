@@ -65,5 +65,6 @@ func (tx *Tx) RefuseAttached(resourceType string, m *api.Resource, holder Ref, a
 	if e == nil {
 		return err
 	}
-	return refusal.InUse.Errorf("The %s is attached to the %s. %s", Describe(resourceType, m), Describe(holder.Type, e.value.Meta()), advice)
+	return refusal.InUse.Errorf("The %s is attached to the %s. %s",
+		Describe(resourceType, m), Describe(holder.Type, e.value.Meta()), advice)
 }

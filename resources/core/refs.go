@@ -103,7 +103,8 @@ func (k *Kind[T]) Follow(tx *Tx, ref Ref) (*T, error) {
 func checkUsable(resourceType string, m *api.Resource) error {
 	switch m.Status {
 	case Creating:
-		return refusal.ResourceBusy.Errorf("The %s is still being created. Wait for its operation, then retry.", Describe(resourceType, m))
+		return refusal.ResourceBusy.Errorf("The %s is still being created. Wait for its operation, then retry.",
+			Describe(resourceType, m))
 	case Deleting, Errored:
 		return refusal.InvalidState.Errorf("The %s cannot be used: its status is %s.", Describe(resourceType, m), m.Status)
 	}
@@ -150,7 +151,8 @@ func (tx *Tx) checkMost(e *entry, ref Ref) error {
 	if err != nil || count <= ref.Most {
 		return err
 	}
-	return refusal.QuotaExceeded.Errorf("The %s %s has no room for another %s: the limit is %s resources with the same %s. Remove one first.",
+	return refusal.QuotaExceeded.Errorf(
+		"The %s %s has no room for another %s: the limit is %s resources with the same %s. Remove one first.",
 		noun(ref.Type), ref.ID, noun(e.kind.typeName()), humanize.Comma(int64(ref.Most)), ref.Field)
 }
 

@@ -40,7 +40,8 @@ func (k *Kind[T]) Search(tx *Tx, s Search) (items []T, total int, err error) {
 	if brief {
 		matching.Head = maxBrief
 	}
-	documents, err := tx.Store.ResourceDocuments(matching.In(store.Window{Descending: true, Skip: max(0, (s.Page-1)*s.Size), Limit: s.Size}))
+	matching.Window = store.Window{Descending: true, Skip: max(0, (s.Page-1)*s.Size), Limit: s.Size}
+	documents, err := tx.Store.ResourceDocuments(matching)
 	if err != nil {
 		return nil, 0, err
 	}

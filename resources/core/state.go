@@ -50,7 +50,8 @@ func (c *Cloud) State(contents *Contents) (state State, err error) {
 			return state, err
 		}
 		saved := savedOperation{
-			ID: j.ID, Kind: j.Kind, ResourceType: j.ResourceType, ResourceID: j.ResourceID, Action: j.Action, CreatedAt: j.CreatedAt,
+			ID: j.ID, Kind: j.Kind, ResourceType: j.ResourceType,
+			ResourceID: j.ResourceID, Action: j.Action, CreatedAt: j.CreatedAt,
 			Before: j.Before, Args: j.Args, Holds: j.Holds, FailWith: j.FailWith, FinishedAt: j.FinishedAt, Error: j.Error,
 		}
 		if row.Running {

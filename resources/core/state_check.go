@@ -25,7 +25,9 @@ type Schemas func(resourceType string, document []byte) []refusal.FieldError
 // It builds the state in a database of its own, where the kinds' rules run as they do for a request. So it keeps
 // no sandbox waiting, and what it returns needs no further check.
 // It uses up the state's documents.
-func (c *Cloud) CheckState(ctx context.Context, state State, like *db.Sandbox, schemas Schemas) (contents *Contents, err error) {
+func (c *Cloud) CheckState(
+	ctx context.Context, state State, like *db.Sandbox, schemas Schemas,
+) (contents *Contents, err error) {
 	scratch, err := db.Open(ctx, db.Config{})
 	if err != nil {
 		return nil, err

@@ -27,9 +27,11 @@ func (c *stateCheck) storeOperations() {
 		case seen[o.ID]:
 			return refusal.Invalidf("id", "an earlier operation has this id too")
 		case machine == nil:
-			return refusal.Invalidf("resource_type", "%q is no type of resource that has operations", refusal.Excerpt(o.ResourceType))
+			return refusal.Invalidf("resource_type", "%q is no type of resource that has operations",
+				refusal.Excerpt(o.ResourceType))
 		case (o.DueAt == nil) == (o.FinishedAt == nil), o.DueAt != nil && o.Error != nil:
-			return refusal.Invalidf("due_at", "a running operation has due_at, and one that has ended has finished_at and may have an error")
+			return refusal.Invalidf("due_at",
+				"a running operation has due_at, and one that has ended has finished_at and may have an error")
 		}
 		seen[o.ID] = true
 		j := o.job()
@@ -49,7 +51,8 @@ func (c *stateCheck) occupy(machine anyMachine, o *savedOperation, j *job) error
 	through, known := machine.through(o.Action)
 	switch {
 	case e == nil || e.kind.typeName() != o.ResourceType:
-		return refusal.Invalidf("resource_id", "there is no %s with the id %q", noun(o.ResourceType), refusal.Excerpt(o.ResourceID))
+		return refusal.Invalidf("resource_id", "there is no %s with the id %q",
+			noun(o.ResourceType), refusal.Excerpt(o.ResourceID))
 	case e.operation != "":
 		return refusal.Invalidf("resource_id", "the operation %s is running on that resource too", e.operation)
 	case !known:
@@ -57,7 +60,8 @@ func (c *stateCheck) occupy(machine anyMachine, o *savedOperation, j *job) error
 	case through != "" && through != e.value.Meta().Status:
 		return refusal.Invalidf("action", "while it runs, the status of %s must be %s", c.paths[o.ResourceID], through)
 	case o.DueAt.After(c.Now.Add(latestDue)) || o.DueAt.Unix() < 0:
-		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s", c.Now.Format(time.RFC3339))
+		return refusal.Invalidf("due_at", "must be after 1970, and at most a week after the clock's time, %s",
+			c.Now.Format(time.RFC3339))
 	}
 	for i, id := range o.Holds {
 		if c.paths[id] == "" && c.builtins[id] == nil {
@@ -84,7 +88,8 @@ func (c *stateCheck) rehearseOperations() {
 			case errors.Is(err, refusal.ErrStorage):
 				return err
 			case !errors.Is(err, errRehearsed):
-				return refusal.Invalidf("", "could not end with these args and this status before it: %s", strings.TrimSuffix(err.Error(), "."))
+				return refusal.Invalidf("", "could not end with these args and this status before it: %s",
+					strings.TrimSuffix(err.Error(), "."))
 			}
 		}
 		return nil

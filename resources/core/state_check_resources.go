@@ -92,7 +92,8 @@ func (c *stateCheck) verify(e *entry) (err error) {
 	if field != "" {
 		return refusal.Invalidf(field, "must be empty, since each is a resource of its own")
 	}
-	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(c.schemas(e.kind.typeName(), e.document)...)); err != nil {
+	wrong := c.schemas(e.kind.typeName(), e.document)
+	if err := refusal.Gather(checkText("id", m.ID, maxIndexed), refusal.Invalid(wrong...)); err != nil {
 		return err
 	}
 	switch {
@@ -139,7 +140,8 @@ func (c *stateCheck) storeResources() {
 		m := e.value.Meta()
 		machine := c.cloud.byName[e.kind.typeName()].machine
 		if machine != nil && e.operation == "" && machine.needsOperation(e.value) {
-			return refusal.Invalidf("status", "%s lasts only while an operation runs, and operations has none for this resource", m.Status)
+			return refusal.Invalidf("status",
+				"%s lasts only while an operation runs, and operations has none for this resource", m.Status)
 		}
 		if err := c.checkTargets(e.refs); err != nil {
 			return err

@@ -77,7 +77,8 @@ func checkGrant(tx *core.Tx, granted Permissions) error {
 	}
 	lacking := slices.DeleteFunc(slices.Clone(granted), held.Has)
 	if len(lacking) > 0 {
-		return refusal.Forbidden.Errorf("This would grant %s, which this token does not have. Use one that does.", strings.Join(lacking, ", "))
+		return refusal.Forbidden.Errorf("This would grant %s, which this token does not have. Use one that does.",
+			strings.Join(lacking, ", "))
 	}
 	return nil
 }

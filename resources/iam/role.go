@@ -43,7 +43,8 @@ func CreateRole(tx *core.Tx, in *api.RoleCreate) (*api.Operation, error) {
 func PatchRole(tx *core.Tx, id string, patch []byte) (*api.Role, error) {
 	return Roles.Update(tx, id, func(r *api.Role) error {
 		if r.Builtin {
-			return refusal.InvalidState.Errorf("The role %s is built in, and cannot be changed. Create one of your own.", r.ID)
+			return refusal.InvalidState.Errorf(
+				"The role %s is built in, and cannot be changed. Create one of your own.", r.ID)
 		}
 		var asked struct {
 			Permissions Permissions `json:"permissions"`

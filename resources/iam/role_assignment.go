@@ -16,9 +16,10 @@ var RoleAssignments = &core.Kind[api.RoleAssignment]{
 	Type:  "role_assignment",
 	Quota: "role_assignments",
 	Refs: func(a *api.RoleAssignment) []core.Ref {
-		return []core.Ref{
-			roleRef(a.RoleID), {Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true, Most: maxAssignments},
+		principal := core.Ref{
+			Field: "principal_id", Type: string(a.PrincipalType), ID: a.PrincipalID, Weak: true, Most: maxAssignments,
 		}
+		return []core.Ref{roleRef(a.RoleID), principal}
 	},
 	Claim: func(a *api.RoleAssignment) string {
 		return fmt.Sprintf("the role %s for the principal %s", a.RoleID, a.PrincipalID)
@@ -51,5 +52,6 @@ func typeOfPrincipal(tx *core.Tx, id string) (string, error) {
 	if token, err := APITokens.Find(tx, id); token != nil || err != nil {
 		return APITokens.Type, err
 	}
-	return "", refusal.Invalidf("principal_id", "there is no user, service account or API token with the id %q", refusal.Excerpt(id))
+	return "", refusal.Invalidf("principal_id", "there is no user, service account or API token with the id %q",
+		refusal.Excerpt(id))
 }

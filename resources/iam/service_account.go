@@ -30,7 +30,9 @@ var Keys = &core.Kind[api.ServiceAccountKey]{
 	Quota:  "service_account_keys",
 	Parent: func(k *api.ServiceAccountKey) string { return k.ServiceAccountID },
 	Refs: func(k *api.ServiceAccountKey) []core.Ref {
-		return []core.Ref{{Field: "service_account_id", Type: serviceAccountType, ID: k.ServiceAccountID, Weak: true, Most: maxKeys}}
+		return []core.Ref{
+			{Field: "service_account_id", Type: serviceAccountType, ID: k.ServiceAccountID, Weak: true, Most: maxKeys},
+		}
 	},
 }
 

@@ -32,9 +32,11 @@ type Labels struct {
 
 // The kinds of record. A lead's events are listed under its id, which need not be one of Leads.
 var (
-	Objects      = &core.Kind[Record]{Type: "object", Check: checkSize}
-	Leads        = &core.Kind[Record]{Type: "lead", Check: checkSize}
-	LeadEvents   = &core.Kind[Record]{Type: "lead_event", Check: checkSize, Parent: func(r *Record) string { return r.LeadID }}
+	Objects    = &core.Kind[Record]{Type: "object", Check: checkSize}
+	Leads      = &core.Kind[Record]{Type: "lead", Check: checkSize}
+	LeadEvents = &core.Kind[Record]{
+		Type: "lead_event", Check: checkSize, Parent: func(r *Record) string { return r.LeadID },
+	}
 	Uploads      = &core.Kind[Record]{Type: "upload"}
 	ChatMessages = &core.Kind[Record]{
 		Type: "chat_message", Check: checkSize, Claim: func(r *Record) string { return messageClaim(r.ClientMessageID) },
@@ -43,7 +45,8 @@ var (
 
 func checkSize(_ *core.Tx, r *Record) error {
 	if len(r.Data) > maxData {
-		return refusal.PayloadTooLarge.Errorf("The object has %d bytes, and the limit on one that is stored is 64 KiB.", len(r.Data))
+		return refusal.PayloadTooLarge.Errorf("The object has %d bytes, and the limit on one that is stored is 64 KiB.",
+			len(r.Data))
 	}
 	return nil
 }
@@ -51,7 +54,8 @@ func checkSize(_ *core.Tx, r *Record) error {
 // CheckLeadID refuses an id under which no events can be listed.
 func CheckLeadID(id string) error {
 	if id == "" || len(id) > maxLeadID || !store.IsText(id) {
-		return refusal.NotFound.Errorf("There is no lead %q: an id is text of 1 to %d bytes.", refusal.Excerpt(id), maxLeadID)
+		return refusal.NotFound.Errorf("There is no lead %q: an id is text of 1 to %d bytes.",
+			refusal.Excerpt(id), maxLeadID)
 	}
 	return nil
 }

@@ -20,7 +20,8 @@ var FloatingIPs = &core.Machine[api.FloatingIP]{
 		Type:  "floating_ip",
 		Quota: "floating_ips",
 		Refs: func(f *api.FloatingIP) []core.Ref {
-			return []core.Ref{interfaceRef(core.Deref(f.InterfaceID)), {Field: "router_id", Type: routerType, ID: core.Deref(f.RouterID)}}
+			router := core.Ref{Field: "router_id", Type: routerType, ID: core.Deref(f.RouterID)}
+			return []core.Ref{interfaceRef(core.Deref(f.InterfaceID)), router}
 		},
 		Check: func(_ *core.Tx, f *api.FloatingIP) error {
 			f.Name = cmp.Or(f.Name, f.Address)
@@ -86,7 +87,8 @@ func gatewayTo(tx *core.Tx, interfaceID string) (*api.Router, error) {
 		return nil, err
 	}
 	if router == nil || !router.ExternalGateway {
-		return nil, refusal.InvalidState.Errorf("The %s cannot be reached from outside. Add its subnet %s to a router that has external_gateway.",
+		return nil, refusal.InvalidState.Errorf(
+			"The %s cannot be reached from outside. Add its subnet %s to a router that has external_gateway.",
 			core.Describe(interfaceType, &i.Resource), i.SubnetID)
 	}
 	// A router that is busy may be about to lose the subnet.

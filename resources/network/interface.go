@@ -14,7 +14,8 @@ var Interfaces = &core.Machine[api.Interface]{
 		Type:  interfaceType,
 		Quota: "interfaces",
 		Refs: func(i *api.Interface) []core.Ref {
-			return append([]core.Ref{SubnetRef(i.SubnetID), core.AttachedTo(core.Deref(i.InstanceID))}, SecurityGroupRefs(i.SecurityGroupIDs)...)
+			return append([]core.Ref{SubnetRef(i.SubnetID), core.AttachedTo(core.Deref(i.InstanceID))},
+				SecurityGroupRefs(i.SecurityGroupIDs)...)
 		},
 		Claim: func(i *api.Interface) string { return subnetClaim(i.SubnetID, i.IPAddress) },
 		CanDelete: func(tx *core.Tx, i *api.Interface) error {

@@ -53,7 +53,8 @@ func RemoveSubnet(tx *core.Tx, id string, in *api.RouterSubnet) (*api.Operation,
 		Args: in.SubnetID, Needs: []core.Ref{SubnetRef(in.SubnetID)},
 		Accept: func(r *api.Router) error {
 			if !slices.Contains(r.SubnetIDs, in.SubnetID) {
-				return refusal.InvalidState.Errorf("The %s does not have the subnet %s.", core.Describe(routerType, &r.Resource), in.SubnetID)
+				return refusal.InvalidState.Errorf("The %s does not have the subnet %s.",
+					core.Describe(routerType, &r.Resource), in.SubnetID)
 			}
 			carried, err := floatingIPIn(tx, in.SubnetID)
 			return cmp.Or(err, refuseCarrying(r, carried))

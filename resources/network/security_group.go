@@ -27,7 +27,9 @@ var Rules = &core.Kind[api.SecurityGroupRule]{
 	Quota:  "security_group_rules",
 	Parent: func(r *api.SecurityGroupRule) string { return r.SecurityGroupID },
 	Refs: func(r *api.SecurityGroupRule) []core.Ref {
-		return []core.Ref{{Field: "security_group_id", Type: securityGroupType, ID: r.SecurityGroupID, Weak: true, Most: maxRules}}
+		return []core.Ref{
+			{Field: "security_group_id", Type: securityGroupType, ID: r.SecurityGroupID, Weak: true, Most: maxRules},
+		}
 	},
 	Claim: func(r *api.SecurityGroupRule) string {
 		return fmt.Sprintf("the traffic %q in the security group %s", traffic(r), r.SecurityGroupID)

@@ -51,7 +51,8 @@ func restoreRouter(tx *core.Tx, r *api.Router) error {
 		case err != nil:
 			return err
 		case first.ID != r.ID:
-			return refusal.Invalidf(field, "is on the %s already, and a subnet has one router", core.Describe(routerType, &first.Resource))
+			return refusal.Invalidf(field, "is on the %s already, and a subnet has one router",
+				core.Describe(routerType, &first.Resource))
 		case slices.ContainsFunc(earlier, rangeOf(s).Overlaps):
 			return refusal.Invalidf(field, "its range %s overlaps that of an earlier subnet of this router", s.CIDR)
 		}

@@ -35,11 +35,13 @@ func CreateSubnet(tx *core.Tx, in *api.SubnetCreate) (*api.Operation, error) {
 		return nil, err
 	}
 	if other != nil && prefix.Overlaps(rangeOf(other)) {
-		return nil, refusal.AlreadyExists.Errorf("%s overlaps %s, which the %s has in the same network. Choose another range.",
+		return nil, refusal.AlreadyExists.Errorf(
+			"%s overlaps %s, which the %s has in the same network. Choose another range.",
 			prefix, other.CIDR, core.Describe(subnetType, &other.Resource))
 	}
 	return Subnets.Create(tx, &api.Subnet{
-		Resource: api.Resource{Name: in.Name}, NetworkID: in.NetworkID, CIDR: in.CIDR, GatewayIP: prefix.Addr().Next().String(),
+		Resource: api.Resource{Name: in.Name}, NetworkID: in.NetworkID,
+		CIDR: in.CIDR, GatewayIP: prefix.Addr().Next().String(),
 	})
 }
 
@@ -66,7 +68,8 @@ func rangeOf(s *api.Subnet) netip.Prefix { return netip.MustParsePrefix(s.CIDR) 
 
 // rangeClaim is the claim of a subnet that starts at an address. Those of one network sort as their addresses do.
 func rangeClaim(networkID string, start int64) string {
-	return fmt.Sprintf("in the network %s the range from %03d.%03d.%03d.%03d", networkID, start>>24, start>>16&255, start>>8&255, start&255)
+	return fmt.Sprintf("in the network %s the range from %03d.%03d.%03d.%03d",
+		networkID, start>>24, start>>16&255, start>>8&255, start&255)
 }
 
 // subnetClaim names the holder of an address to whoever else asks for it.

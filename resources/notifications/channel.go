@@ -19,7 +19,8 @@ var Channels = &core.Kind[api.Channel]{Type: "channel", Quota: "channels", Check
 
 // CreateChannel makes a channel, and shows its first secret.
 func CreateChannel(tx *core.Tx, in *api.ChannelCreate) (*api.ChannelWithSecret, error) {
-	c, err := Channels.Add(tx, &api.Channel{Resource: api.Resource{Name: in.Name}, Type: in.Type, Target: in.Target, SecretVersion: 1})
+	c, err := Channels.Add(tx,
+		&api.Channel{Resource: api.Resource{Name: in.Name}, Type: in.Type, Target: in.Target, SecretVersion: 1})
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func (l AllowList) Allows(target string) bool {
 }
 
 func signingSecret(sandbox *db.Sandbox, channelID string, version int) string {
-	return "whsec_" + base64.StdEncoding.EncodeToString(core.DeriveSecret(sandbox, fmt.Sprint("channel ", channelID, " ", version)))
+	key := core.DeriveSecret(sandbox, fmt.Sprint("channel ", channelID, " ", version))
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }
 
 // Sign sets a webhook's headers, with the real time and the secret that its channel had when it was sent.

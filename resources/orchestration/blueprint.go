@@ -61,7 +61,8 @@ func accountID(sandboxID string) string {
 func (s *Stack) lookup(tx *core.Tx, resource func(template.Reference) (string, error)) template.Lookup {
 	account := accountID(tx.Sandbox.ID)
 	pseudo := map[string]string{
-		template.StackName: s.Name, template.StackID: s.ID, template.Region: s.Region, template.AccountID: account, template.TenantID: account,
+		template.StackName: s.Name, template.StackID: s.ID, template.Region: s.Region,
+		template.AccountID: account, template.TenantID: account,
 	}
 	return func(r template.Reference) (jsontext.Value, error) {
 		i := slices.IndexFunc(s.Blueprint.Arguments, func(a template.Argument) bool { return a.Name == r.Name })
@@ -121,7 +122,8 @@ func (s *Stack) rehearse(tx *core.Tx) error {
 		value, err := lookup(r)
 		expansion += len(value)
 		if expansion > maxExpansion {
-			return nil, template.Malformed(r.Path, "the values of the references so far add up to more than the limit of 1 MiB")
+			return nil, template.Malformed(r.Path,
+				"the values of the references so far add up to more than the limit of 1 MiB")
 		}
 		return value, err
 	}}

@@ -16,7 +16,8 @@ var diskType = &resourceType{
 		Required: []string{"Size"},
 		Optional: []string{
 			"DiskName", "Description", "DiskCategory", "Tags",
-			"AutoSnapshotPolicyId", "BurstingEnabled", "DeleteAutoSnapshot", "Encrypted", "KMSKeyId", "MultiAttach", "PerformanceLevel",
+			"AutoSnapshotPolicyId", "BurstingEnabled", "DeleteAutoSnapshot",
+			"Encrypted", "KMSKeyId", "MultiAttach", "PerformanceLevel",
 			"ProvisionedIops", "ResourceGroupId", "StorageSetId", "StorageSetPartitionNumber", "ZoneId",
 		},
 		Unsupported: []string{"SnapshotId", "InstanceId"},

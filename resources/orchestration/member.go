@@ -63,7 +63,8 @@ func (s *Stack) provide(tx *core.Tx, r *template.Resource) error {
 		s.Members = append(s.Members, m)
 	case obstacle != "":
 		m.Phase = updating
-		return s.enterMember(tx, m, failed, obstacle+" cannot be changed in place. Set ReplacementOption to Enabled to have the resource made anew.")
+		return s.enterMember(tx, m, failed,
+			obstacle+" cannot be changed in place. Set ReplacementOption to Enabled to have the resource made anew.")
 	case complete.is(m.Status) && slices.Equal(m.Properties, properties):
 		m.Wanted = true
 		m.Needs = needs
@@ -198,5 +199,7 @@ func (s *Stack) enterMember(tx *core.Tx, m *Member, to state, reason string) err
 	if errors.Is(tx.CheckRoom(), refusal.ErrFull) {
 		return nil // otherwise a rollback would take more memory than it frees
 	}
-	return s.addEvent(tx, Event{Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason})
+	return s.addEvent(tx, Event{
+		Resource: api.Resource{Name: m.Name, Status: m.Status}, Type: m.Type, PhysicalID: m.PhysicalID, Reason: reason,
+	})
 }

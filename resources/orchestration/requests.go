@@ -61,7 +61,8 @@ func UpdateStack(tx *core.Tx, in *Update) error {
 		return err
 	}
 	if s.Progress.Phase == deleting || s.Progress.Phase == undoingCreation {
-		return template.NotSupported.Errorf("The stack %s is %s, and updating it is not supported. Create a new one.", s.ID, s.Status)
+		return template.NotSupported.Errorf("The stack %s is %s, and updating it is not supported. Create a new one.",
+			s.ID, s.Status)
 	}
 	var fallback *Blueprint
 	if complete.is(s.Status) {

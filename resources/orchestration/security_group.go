@@ -51,7 +51,8 @@ func (g *securityGroup) addRules(c *checker, property string, rules []jsontext.V
 		Noun: "key", Required: []string{"IpProtocol", "PortRange"},
 		Optional: []string{peer + "CidrIp", "Ipv6" + peer + "CidrIp", "Policy", "Description", "NicType", "Priority"},
 		Unsupported: []string{
-			peer + "GroupId", peer + "GroupOwnerId", peer + "GroupOwnerAccount", peer + "PrefixListId", "SecurityGroupId", "SourcePortRange",
+			peer + "GroupId", peer + "GroupOwnerId", peer + "GroupOwnerAccount",
+			peer + "PrefixListId", "SecurityGroupId", "SourcePortRange",
 		},
 	}
 	for i, value := range rules {
@@ -86,18 +87,22 @@ func readTraffic(c *checker, at string, keys map[string]template.Text, rule *api
 		return
 	}
 	_, _ = fmt.Sscanf(ports, "%d/%d", &rule.PortMin, &rule.PortMax) // a mistake does not print back the same
-	if ports != fmt.Sprintf("%d/%d", rule.PortMin, rule.PortMax) || rule.PortMin < 1 || rule.PortMin > rule.PortMax || rule.PortMax > 65535 {
+	if ports != fmt.Sprintf("%d/%d", rule.PortMin, rule.PortMax) ||
+		rule.PortMin < 1 || rule.PortMin > rule.PortMax || rule.PortMax > 65535 {
 		c.refuse(at+".PortRange", "use a range within 1/65535, such as 22/22, or -1/-1 for every port")
 	}
 }
 
 func (g *securityGroup) create(tx *core.Tx) (*api.Operation, error) {
-	return network.CreateSecurityGroup(txFor("createSecurityGroup", tx), &api.SecurityGroupCreate{Name: string(g.SecurityGroupName)})
+	return network.CreateSecurityGroup(txFor("createSecurityGroup", tx),
+		&api.SecurityGroupCreate{Name: string(g.SecurityGroupName)})
 }
 
 // adjust keeps the rules that are right already, so that their ids stay.
 func (g *securityGroup) adjust(tx *core.Tx, id string) (*api.Operation, error) {
-	group, err := edit(tx, network.SecurityGroups.Kind, id, func(group *api.SecurityGroup) { group.Name = string(g.SecurityGroupName) })
+	group, err := edit(tx, network.SecurityGroups.Kind, id, func(group *api.SecurityGroup) {
+		group.Name = string(g.SecurityGroupName)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -86,5 +86,6 @@ func (s *Stack) begin(tx *core.Tx, p phase, reason string) error {
 func (s *Stack) enter(tx *core.Tx, to state, reason string) error {
 	s.Status = s.Progress.Phase.status(to)
 	s.StatusReason = reason
-	return s.addEvent(tx, Event{Resource: api.Resource{Name: s.Name, Status: s.Status}, Type: stackType, PhysicalID: s.ID, Reason: reason})
+	return s.addEvent(tx,
+		Event{Resource: api.Resource{Name: s.Name, Status: s.Status}, Type: stackType, PhysicalID: s.ID, Reason: reason})
 }

@@ -10,7 +10,8 @@ import (
 var vpcType = &resourceType{
 	names: template.Names{Optional: []string{
 		"VpcName",
-		"CidrBlock", "Description", "EnableIpv6", "Ipv6CidrBlock", "Ipv6Isp", "ResourceGroupId", "SecondaryCidrBlocks", "Tags", "UserCidr",
+		"CidrBlock", "Description", "EnableIpv6", "Ipv6CidrBlock", "Ipv6Isp",
+		"ResourceGroupId", "SecondaryCidrBlocks", "Tags", "UserCidr",
 	}},
 	attributes: []string{"VpcId", "VpcName", "VRouterId", "RouteTableId"},
 	blank:      func() properties { return &vpc{} },
@@ -33,7 +34,9 @@ func (v *vpc) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 
 // attributes names a router and a route table that exist nowhere else.
 func (v *vpc) attributes(id string) map[string]string {
-	return map[string]string{"VpcId": id, "VpcName": string(v.VpcName), "VRouterId": "vrt-" + id, "RouteTableId": "vtb-" + id}
+	return map[string]string{
+		"VpcId": id, "VpcName": string(v.VpcName), "VRouterId": "vrt-" + id, "RouteTableId": "vtb-" + id,
+	}
 }
 
 var vSwitchType = &resourceType{
@@ -72,5 +75,7 @@ func (v *vSwitch) adjust(tx *core.Tx, id string) (*api.Operation, error) {
 }
 
 func (v *vSwitch) attributes(id string) map[string]string {
-	return map[string]string{"VSwitchId": id, "VSwitchName": string(v.VSwitchName), "CidrBlock": string(v.CidrBlock), "Ipv6CidrBlock": ""}
+	return map[string]string{
+		"VSwitchId": id, "VSwitchName": string(v.VSwitchName), "CidrBlock": string(v.CidrBlock), "Ipv6CidrBlock": "",
+	}
 }

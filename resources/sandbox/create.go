@@ -52,14 +52,17 @@ func (m *Manager) Create(settings Settings) (_ *Sandbox, err error) {
 	id := uuid.NewString()
 	row := &db.Sandbox{
 		ID: id, Name: settings.Name, Project: uuid.NewString(), Token: core.NewToken(id),
-		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &m.defaultDelay), Limits: withBurst(settings.Limits),
+		Frozen: settings.Frozen, OperationDelay: *cmp.Or(settings.OperationDelay, &m.defaultDelay),
+		Limits: withBurst(settings.Limits),
 	}
 	err = m.cloud.DB.CreateSandbox(row, maxSandboxes+1) // the default one is not counted
 	switch {
 	case errors.Is(err, store.ErrTooManySandboxes):
-		return nil, refusal.QuotaExceeded.Errorf("A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
+		return nil, refusal.QuotaExceeded.Errorf(
+			"A server holds at most 1,000 sandboxes. Delete those that are no longer in use.")
 	case errors.Is(err, store.ErrNameTaken):
-		return nil, refusal.AlreadyExists.Errorf("A sandbox has the name %q already. Choose another, or delete that one.", settings.Name)
+		return nil, refusal.AlreadyExists.Errorf("A sandbox has the name %q already. Choose another, or delete that one.",
+			settings.Name)
 	case err != nil:
 		return nil, err
 	}
@@ -102,7 +105,8 @@ func (m *Manager) check(settings Settings) error {
 	switch {
 	case name == "":
 	case !sandboxName.MatchString(name):
-		wrong.Add("name", "must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
+		wrong.Add("name",
+			"must have 1 to 100 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
 	case name == store.DefaultSandbox || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil:
 		wrong.Add("name", "cannot be default or a UUID, since those are ids")
 	}

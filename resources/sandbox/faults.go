@@ -74,7 +74,8 @@ func (m *Manager) KindsFor(op *journal.Operation) []fault.Row {
 func (s *Sandbox) armOnUpstream(spec fault.Spec) (fault.Fault, error) {
 	is := func(row fault.Row) bool { return row.Kind == spec.Kind }
 	if slices.ContainsFunc(s.Manager.Kinds(), is) && !slices.ContainsFunc(proxy.Faults(), is) {
-		return fault.Fault{}, refusal.Invalidf("kind", "%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
+		return fault.Fault{}, refusal.Invalidf("kind",
+			"%s needs the inside of a server, so it cannot hit an upstream", spec.Kind)
 	}
 	armed, err := userapi.ArmUpstream(s.Wire, spec, s.operationsWith(spec.Operation))
 	return armed, FaultError(err)

@@ -26,7 +26,8 @@ func (m *Manager) Get(id string) (*Sandbox, error) {
 func orGone(err error, id string) error {
 	if errors.Is(err, refusal.ErrNoSandbox) {
 		return refusal.NotFound.Errorf(
-			"There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.", refusal.Excerpt(id))
+			"There is no sandbox %q. It may have been deleted, or lost when a server without --db stopped.",
+			refusal.Excerpt(id))
 	}
 	return err
 }
@@ -44,8 +45,8 @@ func (m *Manager) List(q core.Query, order core.Order, text string) (*core.Page[
 	for _, listed := range rows {
 		row, err := m.cloud.DB.Sandbox(listed.ID)
 		switch {
-		case errors.Is(err, refusal.ErrNoSandbox): // deleted meanwhile; it still fills its place, so that the cursor is right
-			page.Add(listed.Seq, nil)
+		case errors.Is(err, refusal.ErrNoSandbox): // deleted meanwhile
+			page.Add(listed.Seq, nil) // so that the cursor is right
 		case err != nil:
 			return nil, err
 		default:

@@ -39,7 +39,9 @@ func (s *Sandbox) Keys(q core.Query, order core.Order, only string) (*core.Page[
 		return nil, err
 	}
 	return page, s.read(func(tx *core.Tx) error {
-		rows, err := tx.Store.ListKeys(store.KeyQuery{Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody})
+		rows, err := tx.Store.ListKeys(store.KeyQuery{
+			Window: page.Window(), Now: tx.Now, Key: only, BodyBytes: journal.MaxBody,
+		})
 		secrets := s.Secrets()
 		for i := range rows {
 			page.Add(rows[i].Seq, keyAt(&rows[i], tx.Now, secrets))

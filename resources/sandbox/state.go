@@ -58,7 +58,8 @@ func (s *Sandbox) Export() ([]byte, error) {
 	}
 	text, err := encodeState(&state.setup, saved)
 	if len(text) > MaxState {
-		return nil, refusal.QuotaExceeded.Errorf("The sandbox's state would be over the limit of 64 MiB. Delete some resources first.")
+		return nil, refusal.QuotaExceeded.Errorf(
+			"The sandbox's state would be over the limit of 64 MiB. Delete some resources first.")
 	}
 	return text, err
 }

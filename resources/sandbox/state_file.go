@@ -118,7 +118,9 @@ func (m *Manager) setup(f *stateFile) (db.Sandbox, error) {
 		ClockStart: cmp.Or(f.Clock.StartedAt, now).UTC().Truncate(time.Microsecond), Frozen: f.Clock.Frozen,
 		Advanced:       time.Duration(math.Round(f.Clock.AdvancedSeconds*1e6)) * time.Microsecond,
 		OperationDelay: m.defaultDelay, ServerDelay: settings.OperationDelayMS == nil,
-		Limits: withBurst(store.Limits{Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst}),
+		Limits: withBurst(store.Limits{
+			Quotas: settings.Quotas, PerSecond: settings.RateLimit.PerSecond, Burst: settings.RateLimit.Burst,
+		}),
 	}
 	wrong := m.checkLimits(row.Limits)
 	for i := range wrong {

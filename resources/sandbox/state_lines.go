@@ -19,7 +19,8 @@ import (
 func checkSyntax(text []byte) error {
 	tokens := jsontext.NewDecoder(bytes.NewReader(text))
 	refuse := func(offset int64, why any) error {
-		return refusal.BadRequest.Errorf("The state is not valid JSON on line %d: %s.", lineAt(text, offset), refusal.Excerpt(fmt.Sprint(why)))
+		return refusal.BadRequest.Errorf("The state is not valid JSON on line %d: %s.",
+			lineAt(text, offset), refusal.Excerpt(fmt.Sprint(why)))
 	}
 	for values := 0; ; {
 		_, err := tokens.ReadToken()

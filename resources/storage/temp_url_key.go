@@ -16,7 +16,9 @@ var tempURLKeys = &core.Kind[api.TempURLKey]{
 	Type: "temp_url_key",
 	Builtin: func(sandbox *db.Sandbox) []api.TempURLKey {
 		first := core.DeriveSecret(sandbox, fmt.Sprint(tempURLKeyID, " ", sandbox.Epoch))
-		return []api.TempURLKey{{Resource: api.Resource{ID: tempURLKeyID, Name: tempURLKeyID}, Key: hex.EncodeToString(first)}}
+		return []api.TempURLKey{
+			{Resource: api.Resource{ID: tempURLKeyID, Name: tempURLKeyID}, Key: hex.EncodeToString(first)},
+		}
 	},
 }
 

@@ -20,7 +20,8 @@ func CreateSnapshot(tx *core.Tx, in *api.VolumeSnapshotCreate) (*api.Operation, 
 	if err != nil {
 		return nil, err
 	}
-	return Snapshots.Create(tx, &api.VolumeSnapshot{Resource: api.Resource{Name: in.Name}, VolumeID: v.ID, SizeGB: v.SizeGB, Type: v.Type})
+	return Snapshots.Create(tx,
+		&api.VolumeSnapshot{Resource: api.Resource{Name: in.Name}, VolumeID: v.ID, SizeGB: v.SizeGB, Type: v.Type})
 }
 
 // Restore makes a new volume from a snapshot, which cannot be deleted meanwhile.
@@ -29,6 +30,7 @@ func Restore(tx *core.Tx, id string, in *api.VolumeSnapshotRestore) (*api.Operat
 	if err != nil {
 		return nil, err
 	}
-	return Volumes.Create(tx, &api.Volume{Resource: api.Resource{Name: in.Name}, SizeGB: s.SizeGB, Type: s.Type, SourceSnapshotID: &s.ID},
+	return Volumes.Create(tx,
+		&api.Volume{Resource: api.Resource{Name: in.Name}, SizeGB: s.SizeGB, Type: s.Type, SourceSnapshotID: &s.ID},
 		core.Ref{Type: Snapshots.Type, ID: id})
 }

@@ -63,8 +63,10 @@ func (s *runSandbox) Variables() run.Variables {
 	credentials := core.CredentialsOf(s.own.Sandbox)
 	v := s.target.config.Listening.Variables(s.ports)
 	maps.Copy(v.Env, s.own.OwnEnv(s.target.url))
-	maps.Copy(v.Placeholders, map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project})
-	v.Secrets = append(v.Secrets, credentials.Token, credentials.AzureAccessKey, credentials.ROSAccessKeySecret, credentials.GREMKey)
+	maps.Copy(v.Placeholders,
+		map[string]string{"{url}": s.target.url, "{token}": credentials.Token, "{project}": s.own.Project})
+	v.Secrets = append(v.Secrets, credentials.Token, credentials.AzureAccessKey,
+		credentials.ROSAccessKeySecret, credentials.GREMKey)
 	return v
 }
 

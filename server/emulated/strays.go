@@ -36,7 +36,8 @@ func (s *strays) watch(next http.Handler) http.Handler {
 		next.ServeHTTP(tracked, r)
 		status := tracked.Status()
 		request := stray{journal.Clip(r.Method), journal.Clip(r.URL.Path)}
-		refused := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusUnauthorized
+		refused := status == http.StatusNotFound ||
+			status == http.StatusMethodNotAllowed || status == http.StatusUnauthorized
 		if !refused || request.path == "/" || strings.HasPrefix(request.path, "/_onceplane/") { // ROS, and the admin API
 			return
 		}

@@ -43,14 +43,16 @@ func ContractText(c admin.Contract, uncalledToo bool) string {
 	rows := [][]string{{"OPERATION", "API", "CALLS", "STATUSES"}}
 	for _, row := range c.Coverage {
 		if row.Calls > 0 || uncalledToo {
-			rows = append(rows, []string{row.Operation, row.API, strconv.Itoa(row.Calls), strings.Trim(fmt.Sprint(row.Statuses), "[]")})
+			statuses := strings.Trim(fmt.Sprint(row.Statuses), "[]")
+			rows = append(rows, []string{row.Operation, row.API, strconv.Itoa(row.Calls), statuses})
 		}
 	}
 	if len(rows) > 1 {
 		text.WriteString("\n" + table(rows))
 	}
 	for _, v := range c.Violations {
-		text.WriteString(section(fmt.Sprintf("%s, by the %s (%s)", v.Subject(), v.Whose(), requests(v.Requests, v.Count)), v.Message))
+		heading := fmt.Sprintf("%s, by the %s (%s)", v.Subject(), v.Whose(), requests(v.Requests, v.Count))
+		text.WriteString(section(heading, v.Message))
 	}
 	if c.Omitted > 0 {
 		fmt.Fprintf(&text, "\n%d more were not kept.\n", c.Omitted)

@@ -38,7 +38,8 @@ func FaultTable(list admin.FaultList) string {
 	}
 	rows := [][]string{{"OPERATION", "KIND", "HITS", "HELD", "SETTINGS"}}
 	for _, f := range list.Items {
-		rows = append(rows, []string{f.Operation, f.Kind, fmt.Sprint(f.Hits, "/", f.Times), strconv.Itoa(f.Held), settingsOf(f)})
+		hits := fmt.Sprint(f.Hits, "/", f.Times)
+		rows = append(rows, []string{f.Operation, f.Kind, hits, strconv.Itoa(f.Held), settingsOf(f)})
 	}
 	return table(rows)
 }
@@ -86,7 +87,8 @@ func CollectionTable(list admin.CollectionList) string {
 func ResourceTable(list admin.ResourceList) string {
 	rows := [][]string{{"ID", "STATUS", "VERSION", "CREATED", "NAME"}}
 	for _, r := range list.Items {
-		rows = append(rows, []string{r.ID, r.Status, strconv.FormatInt(r.Version, 10), r.CreatedAt.Format(time.RFC3339), r.Name})
+		created := r.CreatedAt.Format(time.RFC3339)
+		rows = append(rows, []string{r.ID, r.Status, strconv.FormatInt(r.Version, 10), created, r.Name})
 	}
 	return table(rows)
 }
@@ -135,5 +137,6 @@ func journalRow(e admin.Entry) []string {
 		client = string(sent.Delivery)
 	}
 	operation := cmp.Or(e.Operation, e.API+" "+e.Method+" "+e.Path)
-	return []string{strconv.FormatInt(e.Seq, 10), e.StartedAt.Local().Format(time.TimeOnly), operation, server, client, e.Fault, e.Key}
+	started := e.StartedAt.Local().Format(time.TimeOnly)
+	return []string{strconv.FormatInt(e.Seq, 10), started, operation, server, client, e.Fault, e.Key}
 }

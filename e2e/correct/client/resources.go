@@ -20,7 +20,9 @@ type desired struct {
 }
 
 func (w desired) post(key string) request {
-	return request{method: http.MethodPost, path: w.collection, body: fmt.Sprintf(`{"name": %q%s}`, w.name, w.fields), key: key}
+	return request{
+		method: http.MethodPost, path: w.collection, body: fmt.Sprintf(`{"name": %q%s}`, w.name, w.fields), key: key,
+	}
 }
 
 // create makes a resource, waits for it, and returns its path. It deletes one that ends in error.

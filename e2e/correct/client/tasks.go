@@ -106,7 +106,9 @@ func (c *client) extend(name string) error {
 		if now, err := c.call(get(path)); err != nil || extended(now) {
 			return "", err
 		}
-		op, err := c.call(request{method: http.MethodPost, path: path + "/actions/extend", body: `{"size_gb": 20}`, key: key})
+		op, err := c.call(request{
+			method: http.MethodPost, path: path + "/actions/extend", body: `{"size_gb": 20}`, key: key,
+		})
 		if err != nil {
 			return "", err
 		}

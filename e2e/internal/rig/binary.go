@@ -132,7 +132,9 @@ func Check[T any](t testing.TB, command []string, flags ...string) (result Resul
 func WithDefaults(flags []string, defaults ...string) []string {
 	named := func(usual string) bool {
 		name, _, _ := strings.Cut(usual, "=")
-		return slices.ContainsFunc(flags, func(flag string) bool { return flag == name || strings.HasPrefix(flag, name+"=") })
+		return slices.ContainsFunc(flags, func(flag string) bool {
+			return flag == name || strings.HasPrefix(flag, name+"=")
+		})
 	}
 	return append(slices.DeleteFunc(slices.Clone(defaults), named), flags...)
 }

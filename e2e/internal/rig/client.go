@@ -35,7 +35,9 @@ func NewClient(t testing.TB, serverURL, project, token string) *Client {
 
 // Client returns a client of the contract's API.
 func (c *Contract) Client(t testing.TB, base, token string, transport http.RoundTripper) *Client {
-	return &Client{T: t, Base: base, Token: token, HTTP: &http.Client{Transport: c.Checking(t, transport), Timeout: time.Minute}}
+	return &Client{
+		T: t, Base: base, Token: token, HTTP: &http.Client{Transport: c.Checking(t, transport), Timeout: time.Minute},
+	}
 }
 
 // An Option changes a request before it is sent.
@@ -77,7 +79,9 @@ func (c *Client) Try(method, path, body string, options ...Option) (*Answer, err
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	return &Answer{t: c.T, request: method + " " + path, Status: response.StatusCode, Header: response.Header, Body: text}, err
+	return &Answer{
+		t: c.T, request: method + " " + path, Status: response.StatusCode, Header: response.Header, Body: text,
+	}, err
 }
 
 // Do is [Client.Try] for a request that must get an answer.

@@ -48,7 +48,8 @@ func (s *Server) Sandbox(settings string) *Sandbox {
 func (s *Sandbox) Arm(operation, kind string, more ...string) string {
 	s.Admin.T.Helper()
 	members := append([]string{`"operation": ` + strconv.Quote(operation), `"kind": ` + strconv.Quote(kind)}, more...)
-	return "/faults/" + As[admin.Fault](s.Admin.Post("/faults", "{"+strings.Join(members, ", ")+"}").Is(http.StatusCreated)).ID
+	armed := s.Admin.Post("/faults", "{"+strings.Join(members, ", ")+"}").Is(http.StatusCreated)
+	return "/faults/" + As[admin.Fault](armed).ID
 }
 
 // Release lets go the requests that a fault holds, and returns when they have run.

@@ -43,7 +43,8 @@ func Serve(t testing.TB, flags ...string) *Server {
 }
 
 func serveCommand(flags ...string) *exec.Cmd {
-	return Command(context.Background(), append([]string{"serve"}, WithDefaults(flags, "--addr=127.0.0.1:0", "--operation-delay=0")...)...)
+	flags = WithDefaults(flags, "--addr=127.0.0.1:0", "--operation-delay=0")
+	return Command(context.Background(), append([]string{"serve"}, flags...)...)
 }
 
 func databaseKind() string { return os.Getenv("ONCEPLANE_TEST_DB") }

@@ -25,7 +25,8 @@ func NewReader(parameters Parameters) *Reader {
 	r := &Reader{parameters: parameters}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		if !utf8.ValidString(parameters[name]) {
-			r.Refuse(InvalidParameter.Errorf("The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.",
+			r.Refuse(InvalidParameter.Errorf(
+				"The parameter %q is not UTF-8 text. If it comes from a file, save that as UTF-8.",
 				refusal.Excerpt(name)))
 		}
 	}
@@ -90,7 +91,8 @@ func (r *Reader) Number(name string, fallback, most int) int {
 		return number
 	}
 	if text != "" {
-		r.Refuse(InvalidParameter.Errorf("%s must be a whole number from 1 to %d, not %q.", name, most, refusal.Excerpt(text)))
+		r.Refuse(InvalidParameter.Errorf("%s must be a whole number from 1 to %d, not %q.",
+			name, most, refusal.Excerpt(text)))
 	}
 	return fallback
 }
@@ -140,7 +142,8 @@ func (r *Reader) items(name string, most int, suffixes ...string) []string {
 		digits, _, _ := strings.Cut(rest, ".")
 		n, _ := strconv.Atoi(digits) // a mistake gives a number that is refused below
 		if n < 1 || n > most || !slices.Contains(suffixes, strings.TrimPrefix(rest, strconv.Itoa(n))) {
-			r.Refuse(InvalidParameter.Errorf("The parameter %q does not fit the list %s, whose items are %s.N%s with N from 1 to %d.",
+			r.Refuse(InvalidParameter.Errorf(
+				"The parameter %q does not fit the list %s, whose items are %s.N%s with N from 1 to %d.",
 				refusal.Excerpt(given), name, name, strings.Join(suffixes, " and "+name+".N"), most))
 			return nil
 		}

@@ -53,7 +53,8 @@ func HasForm(r *http.Request) bool {
 // Authorization header, since clients of V1 send x-acs-action too.
 func Read(r *http.Request, sent, body []byte) (*Request, error) {
 	if len(body) > 0 && !HasForm(r) {
-		return nil, InvalidParameter.Errorf("A body must be a form, with the header Content-Type: application/x-www-form-urlencoded.")
+		return nil, InvalidParameter.Errorf(
+			"A body must be a form, with the header Content-Type: application/x-www-form-urlencoded.")
 	}
 	query, err := decode("query", r.URL.RawQuery)
 	if err != nil {
@@ -66,7 +67,8 @@ func Read(r *http.Request, sent, body []byte) (*Request, error) {
 	for name, value := range query {
 		other, both := all[name]
 		if both && other != value {
-			return nil, InvalidParameter.Errorf("The parameter %q has one value in the query and another in the form.", refusal.Excerpt(name))
+			return nil, InvalidParameter.Errorf("The parameter %q has one value in the query and another in the form.",
+				refusal.Excerpt(name))
 		}
 		all[name] = value
 	}
@@ -82,12 +84,14 @@ func decode(where, text string) (Parameters, error) {
 	}
 	values, err := url.ParseQuery(text)
 	if err != nil {
-		return nil, InvalidParameter.Errorf("The %s could not be decoded: %v. Percent-encode every name and value.", where, err)
+		return nil, InvalidParameter.Errorf(
+			"The %s could not be decoded: %v. Percent-encode every name and value.", where, err)
 	}
 	parameters := Parameters{}
 	for name, list := range values {
 		if len(list) > 1 {
-			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.", where, refusal.Excerpt(name), len(list))
+			return nil, InvalidParameter.Errorf("The %s has the parameter %q %d times.",
+				where, refusal.Excerpt(name), len(list))
 		}
 		parameters[name] = list[0]
 	}
@@ -141,7 +145,8 @@ func mismatch(signature string, mistakes []mistake, signed field) error {
 			break
 		}
 	}
-	return SignatureDoesNotMatch.Errorf("The signature does not match. %s The server's %s is:%.4096s", why, signed.name, signed.value)
+	return SignatureDoesNotMatch.Errorf("The signature does not match. %s The server's %s is:%.4096s",
+		why, signed.name, signed.value)
 }
 
 func otherMethod(method string) string {

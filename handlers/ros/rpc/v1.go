@@ -18,7 +18,8 @@ func readV1(r *http.Request, query, all Parameters) (*Request, error) {
 	parameter := func(name string) field { return field{"parameter " + name, all[name]} }
 	request := &Request{Parameters: all, Version: all["Version"]}
 	request.Verify = func(secret string) error { return verifyV1(r.Method, query, all, secret) }
-	err := request.complete(parameter("Action"), parameter("AccessKeyId"), parameter("Timestamp"), parameter("SignatureNonce"), parameter("Signature"))
+	err := request.complete(parameter("Action"), parameter("AccessKeyId"),
+		parameter("Timestamp"), parameter("SignatureNonce"), parameter("Signature"))
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,10 @@ func verifyV1(method string, query, all Parameters, secret string) error {
 		{sign(secret, text), "The key differs: it must be the AccessKeySecret followed by &."},
 		{sign(key, stringToSignV1(otherMethod(method), all)), methodMistake(method)},
 		{sign(key, stringToSignV1(method, query)), "The parameters differ: those of the form were not signed."},
-		{sign(key, strings.ReplaceAll(text, "%2520", "%2B")), "The encoding differs: a space must be signed as %20, not as +."},
+		{
+			sign(key, strings.ReplaceAll(text, "%2520", "%2B")),
+			"The encoding differs: a space must be signed as %20, not as +.",
+		},
 	}, field{"string to sign", text})
 }
 

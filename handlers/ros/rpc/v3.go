@@ -30,7 +30,8 @@ type signatureV3 struct {
 func readV3(r *http.Request, body []byte, query, all Parameters) (*Request, error) {
 	algorithm, rest, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if algorithm != algorithmV3 {
-		return nil, InvalidParameter.Errorf("The signing algorithm must be %s, not %q.", algorithmV3, refusal.Excerpt(algorithm))
+		return nil, InvalidParameter.Errorf("The signing algorithm must be %s, not %q.",
+			algorithmV3, refusal.Excerpt(algorithm))
 	}
 	parts := map[string]string{}
 	for part := range strings.SplitSeq(rest, ",") {
@@ -45,7 +46,8 @@ func readV3(r *http.Request, body []byte, query, all Parameters) (*Request, erro
 		signedHeaders: slices.Compact(slices.Sorted(strings.SplitSeq(strings.ToLower(parts["SignedHeaders"]), ";"))),
 	}
 	request := &Request{Parameters: all, Version: cmp.Or(all["Version"], r.Header.Get("x-acs-version")), Verify: s.verify}
-	err := request.complete(header("x-acs-action"), part("Credential"), header("x-acs-date"), header("x-acs-signature-nonce"), part("Signature"))
+	err := request.complete(header("x-acs-action"), part("Credential"),
+		header("x-acs-date"), header("x-acs-signature-nonce"), part("Signature"))
 	switch {
 	case err != nil:
 		return nil, err
@@ -61,12 +63,14 @@ func (s *signatureV3) verify(secret string) error {
 	// Left unsigned, any of these could be changed on a request that someone has overheard.
 	for _, name := range []string{"host", "x-acs-action", "x-acs-date", "x-acs-signature-nonce"} {
 		if !slices.Contains(s.signedHeaders, name) {
-			return SignatureDoesNotMatch.Errorf("The signature does not cover the header %s. Sign it, and name it in SignedHeaders.", name)
+			return SignatureDoesNotMatch.Errorf(
+				"The signature does not cover the header %s. Sign it, and name it in SignedHeaders.", name)
 		}
 	}
 	for _, name := range s.signedHeaders {
 		if s.values(name) == nil {
-			return SignatureDoesNotMatch.Errorf("SignedHeaders names the header %q, which the request does not have.", refusal.Excerpt(name))
+			return SignatureDoesNotMatch.Errorf("SignedHeaders names the header %q, which the request does not have.",
+				refusal.Excerpt(name))
 		}
 	}
 	declared := cmp.Or(s.Header.Get("x-acs-content-sha256"), s.bodyHash)
@@ -96,7 +100,8 @@ func (s *signatureV3) canonical(method string, query Parameters) string {
 	for _, name := range s.signedHeaders {
 		headers.WriteString(name + ":" + strings.Join(slices.Sorted(slices.Values(s.values(name))), ",") + "\n")
 	}
-	return strings.Join([]string{method, "/", query.canonical(), headers.String(), strings.Join(s.signedHeaders, ";"), s.bodyHash}, "\n")
+	names := strings.Join(s.signedHeaders, ";")
+	return strings.Join([]string{method, "/", query.canonical(), headers.String(), names, s.bodyHash}, "\n")
 }
 
 func (s *signatureV3) values(header string) []string {

@@ -102,7 +102,8 @@ func (c *Cluster) create() error {
 		return err
 	}
 	c.URL = fmt.Sprintf("postgres://onceplane:%s@127.0.0.1:%d/postgres?sslmode=disable", password, port)
-	if err := os.WriteFile(filepath.Join(c.dir, "data", "postgresql.auto.conf"), fmt.Appendf(nil, settings, port), 0o600); err != nil {
+	file := filepath.Join(c.dir, "data", "postgresql.auto.conf")
+	if err := os.WriteFile(file, fmt.Appendf(nil, settings, port), 0o600); err != nil {
 		return err
 	}
 	return c.Start()

@@ -16,7 +16,9 @@ var functions = map[string]function{
 	"Fn::Base64Decode": {"the Base64 form of a UTF-8 text", base64Decode},
 	"Fn::Join":         {"a delimiter and a list of texts, as ['-', [a, b]]", join},
 	"Fn::Split":        {"a delimiter that is not empty and a text, as [',', 'a,b']", split},
-	"Fn::Replace":      {"a mapping of up to 200 texts to their replacements and a text, as [{old: new}, 'the old one']", replace},
+	"Fn::Replace": {
+		"a mapping of up to 200 texts to their replacements and a text, as [{old: new}, 'the old one']", replace,
+	},
 	"Fn::GetJsonValue": {`a key and a JSON object as text, as [a, '{"a": 1}']`, getJSONValue},
 
 	"Fn::Select":         {"an index or start:stop:step and a list, or a key and a mapping, and may take a default, as [0, [a, b]]", selectItem},

@@ -109,7 +109,8 @@ func (t *Template) Bind(given map[string]string, previous []Argument) ([]Argumen
 			a.Given = true
 		}
 		if !a.Given && len(d.Default) == 0 {
-			return nil, UserParameterMissing.Errorf("The template's parameter %q has no Default, so Parameters must give it a value.", name)
+			return nil, UserParameterMissing.Errorf(
+				"The template's parameter %q has no Default, so Parameters must give it a value.", name)
 		}
 		if !a.Given {
 			a.Text = d.textOf(d.Default)

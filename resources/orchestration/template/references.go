@@ -87,7 +87,8 @@ func (t *Template) link() error {
 		r := &t.Resources[i]
 		for _, name := range r.Needs {
 			if !slices.Contains(resources, name) {
-				return Reference{Path: "Resources." + r.Name + ".DependsOn"}.Invalid(suggest.Unknown("resource", name, resources))
+				dependsOn := Reference{Path: "Resources." + r.Name + ".DependsOn"}
+				return dependsOn.Invalid(suggest.Unknown("resource", name, resources))
 			}
 		}
 		needs = r.Needs
@@ -117,7 +118,8 @@ func (t *Template) order() error {
 		}
 		i := slices.Index(trail, name)
 		if i >= 0 {
-			return CircularDependency.Errorf("These resources need each other in a circle: %s -> %s.", strings.Join(trail[i:], " -> "), name)
+			return CircularDependency.Errorf("These resources need each other in a circle: %s -> %s.",
+				strings.Join(trail[i:], " -> "), name)
 		}
 		r := t.Resource(name)
 		for _, need := range r.Needs {

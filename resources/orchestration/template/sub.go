@@ -13,7 +13,10 @@ var variable = regexp.MustCompile(`\$\{[^{}]*\}`)
 
 // substitute is Fn::Sub. The text may not come from a reference, as the names in it say what a resource needs.
 func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.Value, error) {
-	c := &call{Evaluator: e, path: path, usage: sub + " takes a text, or a text and a mapping of variables, as ['${a}-1', {a: web}]"}
+	c := &call{
+		Evaluator: e, path: path,
+		usage: sub + " takes a text, or a text and a mapping of variables, as ['${a}-1', {a: web}]",
+	}
 	text := argument
 	variables := jsontext.Value(null)
 	if argument.Kind() == '[' {
@@ -28,7 +31,8 @@ func (e *Evaluator) substitute(path string, argument jsontext.Value) (jsontext.V
 	text, err := e.Evaluate(below(path, sub), text)
 	c.fail(err)
 	if e.lookups > before {
-		c.fail(errorAt(NotSupported, path, "a reference as the text of "+sub+" is not supported: write it in the text, as ${Name}"))
+		c.fail(errorAt(NotSupported, path,
+			"a reference as the text of "+sub+" is not supported: write it in the text, as ${Name}"))
 	}
 	variables, err = e.Evaluate(below(path, sub), variables)
 	c.fail(err)

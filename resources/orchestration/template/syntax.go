@@ -74,7 +74,8 @@ func fromYAML(text string) (jsontext.Value, error) {
 		// Quoted, the line shows what an editor hides: a tab, or a no-break space.
 		lines := strings.SplitN(text, "\n", mistake.Mark.Line+1)
 		line := strings.TrimSuffix(lines[min(mistake.Mark.Line, len(lines))-1], "\r")
-		return nil, syntaxError("YAML", mistake.Mark.Line, fmt.Sprintf("%.200s, in %q", mistake.Message, refusal.Excerpt(line)))
+		return nil, syntaxError("YAML", mistake.Mark.Line,
+			fmt.Sprintf("%.200s, in %q", mistake.Message, refusal.Excerpt(line)))
 	case err == nil:
 		return nil, syntaxError("YAML", second.Line, "a second document starts here, and a template is one")
 	case !errors.Is(err, io.EOF):
@@ -102,7 +103,8 @@ func (t transcoder) node(n *yaml.Node) error {
 	case yaml.SequenceNode:
 		return t.collection(n, jsontext.BeginArray, jsontext.EndArray)
 	case yaml.AliasNode:
-		return NotSupported.Errorf("The YAML alias *%s at line %d is not supported. Write its value out.", refusal.Excerpt(n.Value), n.Line)
+		return NotSupported.Errorf("The YAML alias *%s at line %d is not supported. Write its value out.",
+			refusal.Excerpt(n.Value), n.Line)
 	}
 	return t.scalar(n)
 }
@@ -116,7 +118,9 @@ func longForm(name string, argument yaml.Node) *yaml.Node {
 	if argument.Kind == yaml.ScalarNode {
 		argument.Tag = "!!str"
 	}
-	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: name, Line: argument.Line}, &argument}}
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{
+		{Kind: yaml.ScalarNode, Value: name, Line: argument.Line}, &argument,
+	}}
 }
 
 func (t transcoder) collection(n *yaml.Node, begin, end jsontext.Token) error {
