@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/resources/core"
 )
 
@@ -42,7 +42,7 @@ var statusAfter = map[string][]string{
 
 // followVerb sets the status that an action is named for, as cancelled is for cancel.
 func followVerb(it *item, verb string) {
-	verb = schema.Fold(verb)
+	verb = naming.Fold(verb)
 	doubled := verb + verb[max(0, len(verb)-1):]
 	participles := []string{verb + "ed", verb + "d", doubled + "ed", strings.TrimSuffix(verb, "y") + "ied"}
 	for _, p := range properties(it.of.Primary.Item, []string{"status", "state"}) {

@@ -80,7 +80,7 @@ func (x *exchange) selection() (tests []func(*item) bool, understood bool) {
 		test := x.filter(name, value)
 		isFlag := slices.Contains([]string{"true", "false"}, schema.Text(value))
 		switch {
-		case strings.Contains(schema.Fold(name), "dryrun") && schema.Text(value) != "false":
+		case strings.Contains(naming.Fold(name), "dryrun") && schema.Text(value) != "false":
 			return nil, false
 		case x.listsIDs(name):
 			tests = append(tests, isNamedBy(value))

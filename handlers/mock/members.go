@@ -3,6 +3,7 @@ package mock
 import (
 	"maps"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
@@ -17,9 +18,9 @@ func copyOf(members schema.Members) schema.Members {
 
 // set replaces a member, however its name was spelt.
 func set(members schema.Members, name string, value any) {
-	folded := schema.Fold(name)
+	folded := naming.Fold(name)
 	for other := range members {
-		if schema.Fold(other) == folded {
+		if naming.Fold(other) == folded {
 			delete(members, other)
 		}
 	}

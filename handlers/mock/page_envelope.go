@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/lab/infer"
 	"github.com/onceplane/onceplane/lab/openapi"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
@@ -91,7 +92,7 @@ func (x *exchange) pageField(p *page, field openapi.PageField, m *schema.Propert
 
 // linkField leads to another page in the way that the member suggests: by a URL, a cursor, an offset or a number.
 func (x *exchange) linkField(p *page, field openapi.PageField, m *schema.Property, at []string) any {
-	name := schema.Fold(m.Name)
+	name := naming.Fold(m.Name)
 	isString := m.Schema.Is(schema.String)
 	isOffset := x.Paging.Offset != nil && strings.HasSuffix(name, "offset")
 	link := x.linkTo(p, field)

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/openapi"
@@ -103,7 +104,7 @@ func (x *exchange) change(it *item, changed schema.Members) error {
 func (x *exchange) touch(it *item, changed schema.Members) {
 	primary := it.of.Primary
 	for _, p := range primary.Item.Members() {
-		name := schema.Fold(p.Name)
+		name := naming.Fold(p.Name)
 		switch {
 		case strings.Contains(name, "updated") || strings.Contains(name, "modified") || name == "updatetime":
 			isSent := !reflect.DeepEqual(changed[p.Name], it.members[p.Name])

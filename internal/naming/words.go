@@ -27,10 +27,15 @@ var words = memo.Of(func(name string) []string {
 	return slices.Clip(all)
 })
 
-// Plain returns a name in lower case, with no - or _.
-func Plain(name string) string { return separators.Replace(strings.ToLower(name)) }
-
-var separators = strings.NewReplacer("-", "", "_", "")
+// Fold gives the same text for names that differ only in letter case and in separators.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
 
 // Singular returns a word that is no plural as it is. In an API, data and media are none.
 func Singular(word string) string { return singular(word) }

@@ -12,7 +12,7 @@ import (
 	"github.com/onceplane/onceplane/lab/content"
 )
 
-// fingerprint is equal for two requests that ask for the same thing. It leaves out the key, and what the protocol
+// fingerprint is equal for two requests that ask for the same work. It leaves out the key, and what the protocol
 // says belongs to one attempt. The mock stores it with each key, so the bytes that are hashed are a stored format.
 func fingerprint(q *Request, k key) string {
 	leftOut := map[*content.Node]bool{}

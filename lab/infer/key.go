@@ -31,7 +31,7 @@ func (k key) value() string {
 	return strings.Join(xslices.Map(k.parts, func(part *content.Node) string { return part.Value }), ",")
 }
 
-// keyNames are the well-known ones, as [naming.Plain] writes them. An earlier one is preferred.
+// keyNames are the well-known ones, as [naming.Fold] writes them. An earlier one is preferred.
 var keyNames = []string{
 	"idempotencykey", "xidempotencykey", "paypalrequestid", "repeatabilityrequestid",
 	"clienttoken", "xamznclienttoken", "clientrequesttoken", "idempotencytoken",
@@ -39,7 +39,7 @@ var keyNames = []string{
 }
 
 // IsKeyName reports whether a name is a well-known one of an idempotency key.
-func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Plain(name)) }
+func IsKeyName(name string) bool { return slices.Contains(keyNames, naming.Fold(name)) }
 
 // findKey looks where the spec or the hints say, and else for a well-known name.
 func (a *API) findKey(q *Request) key {
@@ -106,7 +106,7 @@ func keyInArguments(arguments *content.Node) key {
 func bestKey(candidates []*content.Node, names []string) key {
 	var best key
 	for _, candidate := range candidates {
-		rank := slices.Index(names, naming.Plain(candidate.Name))
+		rank := slices.Index(names, naming.Fold(candidate.Name))
 		if rank >= 0 && candidate.Text() != "" {
 			best = keyOf(candidate)
 			names = names[:rank]

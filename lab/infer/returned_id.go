@@ -192,7 +192,7 @@ func mayHoldID(member *content.Node) bool {
 // isEnvelope reports whether an object is what the response is about, and not something that it refers to.
 func isEnvelope(o, document *content.Node, creates bool) bool {
 	isOnlyHolder := len(xslices.Where(document.Children, mayHoldID)) == 1
-	return creates || isOnlyHolder || document.Kind == content.Array || slices.Contains(envelopeNames, naming.Plain(o.Name))
+	return creates || isOnlyHolder || document.Kind == content.Array || slices.Contains(envelopeNames, naming.Fold(o.Name))
 }
 
 var envelopeNames = []string{"data", "result", "item", "resource", "response", "payload", "value"}

@@ -23,7 +23,7 @@ var (
 // payload is the members of an envelope that are not about the response.
 func payload(s *schema.Schema, noun string) []*schema.Property {
 	return xslices.Without(s.Members(), func(p *schema.Property) bool {
-		return slices.Contains(metadataNames, schema.Fold(p.Name)) && !namesThe(p.Name, noun)
+		return slices.Contains(metadataNames, naming.Fold(p.Name)) && !namesThe(p.Name, noun)
 	})
 }
 
@@ -47,7 +47,7 @@ func findHolder(s *schema.Schema, noun string, isOutermost bool) *schema.Propert
 	}
 	all := payload(s, noun)
 	return xslices.First(xslices.Where(all, func(p *schema.Property) bool { return len(p.Schema.Members()) > 0 }),
-		func(p *schema.Property) bool { return schema.Fold(p.Name) == schema.Fold(noun) },
+		func(p *schema.Property) bool { return naming.Fold(p.Name) == naming.Fold(noun) },
 		func(p *schema.Property) bool {
 			return len(all) <= 4 && (namesThe(p.Name, noun) || isOneOf(p.Name, holderNames))
 		},

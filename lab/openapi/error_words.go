@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -39,7 +40,7 @@ func wordsFor(p refusal.Problem) []string {
 func nearest(values []string, p refusal.Problem) int {
 	for _, word := range wordsFor(p) {
 		for _, matches := range []func(value, word string) bool{strings.EqualFold, strings.Contains} {
-			i := slices.IndexFunc(values, func(v string) bool { return matches(schema.Fold(v), schema.Fold(word)) })
+			i := slices.IndexFunc(values, func(v string) bool { return matches(naming.Fold(v), naming.Fold(word)) })
 			if i >= 0 {
 				return i
 			}

@@ -93,7 +93,7 @@ func wordError(s *schema.Schema, name string, p refusal.Problem, example any, de
 	case len(s.Members()) > 0 && nests:
 		members := schema.Members{}
 		for _, m := range s.Members() {
-			value := wordError(m.Schema, schema.Fold(m.Name), p, schema.AsObject(example)[m.Name], depth+1)
+			value := wordError(m.Schema, naming.Fold(m.Name), p, schema.AsObject(example)[m.Name], depth+1)
 			if value != nil {
 				members[m.Name] = value
 			}

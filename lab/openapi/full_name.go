@@ -15,7 +15,7 @@ import (
 
 // IDIsName reports whether the member that stands for an item's id is its name.
 func (c *Collection) IDIsName() bool {
-	return len(c.IDs) == 1 && schema.Fold(c.IDs[0].Member) == "name"
+	return len(c.IDs) == 1 && naming.Fold(c.IDs[0].Member) == "name"
 }
 
 // findFullNames sets HasFullNames. An API names all its objects in one way, so a sign at one collection counts for
@@ -32,7 +32,7 @@ func (v *survey) findFullNames() {
 
 func (c *Collection) hasSignOfFullNames() bool {
 	example := schema.Or(schema.AsObject(c.Example)[c.IDs[0].Member], c.Item.At(c.IDs[0].Member).Sample())
-	isOfGRPC := func(p *Parameter) bool { return isOneOf(schema.Fold(p.Name), []string{"pagetoken", "updatemask"}) }
+	isOfGRPC := func(p *Parameter) bool { return isOneOf(naming.Fold(p.Name), []string{"pagetoken", "updatemask"}) }
 	return c.IDInName(schema.Text(example)) != schema.Text(example) ||
 		slices.ContainsFunc(c.Operations, func(op *Operation) bool {
 			return op.IDField != "" || op.Span.To > 0 || slices.ContainsFunc(op.Parameters, isOfGRPC)

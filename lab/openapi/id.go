@@ -29,7 +29,7 @@ func (v *survey) findIDs(c *Collection) {
 	}
 	for _, parameter := range parameters {
 		member := cmp.Or(idMember(c.Item, c.Noun, parameter), c.guessIDMember(parameter))
-		if v.nounsNameIDs && schema.Fold(parameter) == schema.Fold(c.Noun) && c.Item.Has("id") {
+		if v.nounsNameIDs && naming.Fold(parameter) == naming.Fold(c.Noun) && c.Item.Has("id") {
 			member = "id" // and not the code of a {promotion_code}
 		}
 		if c.isID(member) {
@@ -47,7 +47,7 @@ func (v *survey) findIDHabit() {
 			continue
 		}
 		all++
-		if schema.Fold(xslices.Last(op.steps).parameter) == schema.Fold(nounOf(op.steps)) {
+		if naming.Fold(xslices.Last(op.steps).parameter) == naming.Fold(nounOf(op.steps)) {
 			byNoun++
 		}
 	}
@@ -194,7 +194,7 @@ func (c *Collection) TakesName() bool {
 	putCreates := func(op *Operation) bool {
 		return op.Role == Create && op.NamesItem() || op.Upserts && op.HasStatus(http.StatusCreated)
 	}
-	isName := id.Member != "" && !strings.HasSuffix(schema.Fold(id.Member), "id")
+	isName := id.Member != "" && !strings.HasSuffix(naming.Fold(id.Member), "id")
 	if (isName || slices.ContainsFunc(c.Operations, putCreates)) && !slices.Contains(naming.Words(id.Parameter), "or") {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/onceplane/onceplane/internal/naming"
-	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
 
 // This file has the grammar of names.
@@ -17,14 +16,14 @@ func nounOf(list path) string {
 
 // namesThe reports whether a member is named for the noun, as ssh_key is for a key and group for a customer group.
 func namesThe(member, noun string) bool {
-	member = schema.Fold(naming.Singular(member))
-	noun = schema.Fold(noun)
+	member = naming.Fold(naming.Singular(member))
+	noun = naming.Fold(noun)
 	return len(member) > 2 && (strings.HasSuffix(member, noun) || strings.HasSuffix(noun, member))
 }
 
 // isPluralOf reports whether a member has the noun's own name, in the plural or not.
 func isPluralOf(member, noun string) bool {
-	return schema.Fold(naming.Singular(member)) == schema.Fold(noun)
+	return naming.Fold(naming.Singular(member)) == naming.Fold(noun)
 }
 
 func isOneOf(word string, words []string) bool { return slices.Contains(words, strings.ToLower(word)) }

@@ -3,7 +3,7 @@ package openapi
 import (
 	"strings"
 
-	"github.com/onceplane/onceplane/lab/openapi/schema"
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // A PageField is what a member of a list's envelope says about its page.
@@ -50,7 +50,7 @@ var pageFields = func() map[string]PageField {
 	return byName
 }()
 
-func pageFieldOf(member string) PageField { return pageFields[schema.Fold(member)] }
+func pageFieldOf(member string) PageField { return pageFields[naming.Fold(member)] }
 
 // Field is what a member of the list's envelope says, or else empty. Some names depend on the list's parameters.
 func (p *Paging) Field(member string) PageField {

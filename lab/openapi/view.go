@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/schema"
 )
@@ -92,7 +93,7 @@ func (c *Collection) isViewOf(other *Collection) bool {
 		return isDeeper || c.Has(Get) && !c.Has(Update) || len(c.Operations) == 1 && isOneOf(c.Noun, jobNouns)
 	}
 	// Where the client picks the id, two parents may each have an item of that id.
-	clientPicks := c.First(Create).Method != http.MethodPost || !strings.HasSuffix(schema.Fold(id), "id")
+	clientPicks := c.First(Create).Method != http.MethodPost || !strings.HasSuffix(naming.Fold(id), "id")
 	return !clientPicks && (isDeeper || !c.Has(Get))
 }
 

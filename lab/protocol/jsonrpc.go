@@ -43,7 +43,7 @@ func recogniseRPC(_ *Reader, r *Request) *Call {
 		return nil
 	}
 	for _, parameter := range r.Query.Children {
-		if naming.Plain(parameter.Name) == "sessionid" { // MCP's older transport has it there
+		if naming.Fold(parameter.Name) == "sessionid" { // MCP's older transport has it there
 			call.OfAttempt = append(call.OfAttempt, parameter)
 		}
 	}

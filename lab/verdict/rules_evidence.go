@@ -63,7 +63,7 @@ func observedDuplicate(h *history, a *attempt) *charge {
 		return nil
 	}
 	c := accuse(Error, first, a).
-		saying("Request %v %s, so the client could not know whether it had worked. It sent %s again as %v with %s. %s %v",
+		saying(leftInDoubt+"It sent %s again as %v with %s. %s %v",
 			first, howItEnded(first), a.Operation.ID, a, keyWords(first.Entry, a.Entry), answer.Why, cost{a.request})
 	if a.Operation.TakesKey() {
 		return c.fixedBy(oneKeyFix, a.keyName())
@@ -176,13 +176,11 @@ func (c *charge) withEvidence(h *history, a *attempt) *charge {
 	first, answer := h.howOften(a.blindChain())
 	if answer.Ran == evidence.Twice {
 		c.proof = append(c.proof, first)
-		return c.saying("Request %v %s, so the client could not know whether it had worked. "+
-			"It sent the request again as %v with a new %s (%s, where %v had %s). %s %v",
+		return c.saying(leftInDoubt+"It sent the request again as %v with a new %s (%s, where %v had %s). %s %v",
 			first, howItEnded(first), a, a.keyName(), quote(a.Key), first, quote(first.Key), answer.Why, cost{a.request})
 	}
 	c.evidence = Inferred
-	return c.saying("Request %v %s, so the client could not know whether it had worked. "+
-		"It sent the request again as %v with a new %s (%s, where %v had %s). "+
+	return c.saying(leftInDoubt+"It sent the request again as %v with a new %s (%s, where %v had %s). "+
 		"A server that honours keys treats that as a separate request.",
 		a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key))
 }

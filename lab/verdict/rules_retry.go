@@ -15,6 +15,9 @@ const oneKeyFix = "Make one random %s (a UUID) for each thing that you mean to d
 	"outside the retry loop, and send that same value with every attempt. The server then does the work once and " +
 	"gives each retry the first response."
 
+// leftInDoubt starts a message. It takes an attempt, and [howItEnded].
+const leftInDoubt = "Request %v %s, so the client could not know whether it had worked. "
+
 // duplicateSeverity is milder on the methods that leave the same state when
 // repeated (RFC 9110 §9.2.2), and on a merge patch, which does too.
 func duplicateSeverity(a *attempt) Severity {
@@ -34,7 +37,7 @@ func keyChangedOnRetry(h *history, a *attempt) *charge {
 		return c.withEvidence(h, a)
 	}
 	return c.
-		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
+		saying(leftInDoubt+"It sent the request again as %v "+
 			"with a new %s (%s, where %v had %s), and the server treated that as a separate request. %v",
 			a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), quote(a.Key), a.prev, quote(a.prev.Key), cost{a.request})
 }
@@ -57,8 +60,8 @@ func retryWithoutKey(h *history, a *attempt) *charge {
 		return observedDuplicate(h, a)
 	}
 	return accuse(duplicateSeverity(a), a.priorDoubt, a).
-		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v "+
-			"with no %s, so the server could not tell that it was a retry. %v",
+		saying(leftInDoubt+"It sent the request again as %v with no %s, "+
+			"so the server could not tell that it was a retry. %v",
 			a.priorDoubt, howItEnded(a.priorDoubt), a, a.keyName(), cost{a.request}).
 		fixedBy(oneKeyFix, a.keyName())
 }
@@ -85,7 +88,7 @@ func unsafeRetry(h *history, a *attempt) *charge {
 		return nil // many APIs promise that a 503 has done nothing, and this one had not
 	}
 	return accuse(Error, a.priorDoubt, a).
-		saying("Request %v %s, so the client could not know whether it had worked. It sent the request again as %v, "+
+		saying(leftInDoubt+"It sent the request again as %v, "+
 			"but %s runs every time that it arrives, and no key can prevent that. %v",
 			a.priorDoubt, howItEnded(a.priorDoubt), a, a.Operation.ID, cost{a.request}).
 		fixedBy("Turn off automatic retries for %s. When its outcome is unknown, read the resource to see whether it "+

@@ -26,7 +26,7 @@ const (
 	maxFillSteps = 200_000
 )
 
-// Fill makes a value of the schema. It keeps what fits of the given one, matching members by [Fold]. The rest comes
+// Fill makes a value of the schema. It keeps what fits of the given one, matching members by [naming.Fold]. The rest comes
 // from defaults, then from the example, then from the schema's own examples. What is still missing is left out if it
 // is optional, null if it may be, and otherwise generated. Either argument may be nil.
 func (f Filler) Fill(s *Schema, given, example any) any {

@@ -3,6 +3,8 @@ package schema
 import (
 	"maps"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // This file makes an object, member by member.
@@ -76,7 +78,7 @@ func (s *Schema) undeclaredByFoldedName(members Members) (undeclared Members) {
 		if undeclared == nil {
 			undeclared = Members{}
 		}
-		undeclared[Fold(name)] = value
+		undeclared[naming.Fold(name)] = value
 	}
 	return undeclared
 }

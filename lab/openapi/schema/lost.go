@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/xslices"
 )
 
@@ -31,7 +32,9 @@ func (s *Schema) Lost(sent, made Members) (paths []string) {
 
 // lostIn is [Schema.Lost] for any value. The empty path is the value itself.
 func (s *Schema) lostIn(sent, made any) (paths []string) {
-	isSameAs := func(sent, made any) bool { return Text(made) != "" && Fold(Text(sent)) == Fold(Text(made)) }
+	isSameAs := func(sent, made any) bool {
+		return Text(made) != "" && naming.Fold(Text(sent)) == naming.Fold(Text(made))
+	}
 	isNamedBy := func(member string) bool { return isSameAs(sent, AsObject(made)[member]) }
 	items := xslices.Without(AsList(sent), func(item any) bool { return item == nil })
 	switch {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/naming"
 	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/openapi/source"
 )
@@ -142,7 +143,7 @@ func (r *Reader) readChildren(s *Schema, parts []*source.Node) {
 // declare returns the property of that name, which it adds if it is new.
 func (s *Schema) declare(name string) *Property {
 	if s.byName[name] == nil {
-		s.byName[name] = &Property{Name: name, folded: Fold(name)}
+		s.byName[name] = &Property{Name: name, folded: naming.Fold(name)}
 		s.properties = append(s.properties, s.byName[name])
 	}
 	return s.byName[name]

@@ -8,11 +8,12 @@ package schema
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // The types.
@@ -105,16 +106,6 @@ func newSchema(name string, nullable bool) *Schema {
 	return s
 }
 
-// Fold gives the same text for names that differ only in letter case and in separators.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
-
 // Is reports whether the schema, or a variant of it, is of the type.
 func (s *Schema) Is(kind string) bool {
 	return s.orAVariant(func(s *Schema) bool { return slices.Contains(s.types, kind) })
@@ -168,7 +159,7 @@ func (s *Schema) Member(name string) *Property {
 		return s.byName[name]
 	}
 	var alike *Property
-	folded := Fold(name)
+	folded := naming.Fold(name)
 	for _, p := range s.Members() {
 		if p.Name == name {
 			return p
@@ -288,7 +279,7 @@ func (s *Schema) Word(wanted []string) string {
 	values := s.Words()
 	for _, word := range wanted {
 		for _, value := range values {
-			if Fold(value) == word {
+			if naming.Fold(value) == word {
 				return value
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // This file gives a type to a value that was sent as text.
@@ -20,9 +22,9 @@ func (c *checker) convert(s *Schema, value any) (any, bool) {
 	if Text(parsed) == text {
 		candidates = append(candidates, parsed)
 	}
-	folded := Fold(text)
+	folded := naming.Fold(text)
 	for _, word := range s.Words() {
-		if Fold(word) == folded {
+		if naming.Fold(word) == folded {
 			candidates = append(candidates, word)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // Members are a JSON object, whose shape only the spec knows.
@@ -47,10 +49,10 @@ func Lookup(members Members, name string) (value any, found bool) {
 	if value, ok := members[name]; ok {
 		return value, true
 	}
-	folded := Fold(name)
+	folded := naming.Fold(name)
 	var alike []string
 	for other := range members {
-		if Fold(other) == folded {
+		if naming.Fold(other) == folded {
 			alike = append(alike, other)
 		}
 	}

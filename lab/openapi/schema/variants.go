@@ -3,6 +3,8 @@ package schema
 import (
 	"maps"
 	"slices"
+
+	"github.com/onceplane/onceplane/internal/naming"
 )
 
 // maxTries is how many variants are tried, for a made-up value that fits a oneOf exactly once.
@@ -144,7 +146,7 @@ const (
 func (s *Schema) rank(value any) []int {
 	folded := Members{}
 	for _, name := range slices.Backward(namesIn(value)) {
-		folded[Fold(name)] = AsObject(value)[name]
+		folded[naming.Fold(name)] = AsObject(value)[name]
 	}
 	candidates := map[*Schema]bool{}
 	for _, variant := range s.candidates(value) {
