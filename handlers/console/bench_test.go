@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -12,18 +13,25 @@ import (
 	"github.com/onceplane/onceplane"
 )
 
-// BenchmarkBrowsing loads each page from a small sandbox and a large one in turn, and reports the ratio of
-// their fastest loads, which other work on the machine disturbs least. The small one has just enough to fill a
-// page. The large one has 100,000 each of resources, operations and keys, and a journal that has overflowed.
-func BenchmarkBrowsing(b *testing.B) {
-	small, large := filled(b, 100), filled(b, 100_000)
-	require.Contains(b, large.get("/console/default/timeline").body, "overflowed")
-	second := func(s site, path string) string { return s.get(path).find(`href="([^"]+)" rel="next"`)[0] }
+// A small sandbox has just enough to fill a page.
+const (
+	smallSandbox = 100
+	largeSandbox = 100_000
+)
 
-	for _, page := range []struct {
-		name, path      string
-		next, unchanged bool
-	}{
+// A visit is one load of a page. In its path, {id} stands for the id of a resource.
+type visit struct {
+	name, path string
+	// next asks for the list's second page, and unchanged for a page that the visitor has already.
+	next, unchanged bool
+}
+
+// BenchmarkBrowsing has as many operations and keys as volumes, and a journal that has overflowed.
+func BenchmarkBrowsing(b *testing.B) {
+	small := filled(b, onceplane.Config{}, smallSandbox, site.createVolume)
+	large := filled(b, onceplane.Config{}, largeSandbox, site.createVolume)
+	require.Contains(b, large.get("/console/default/timeline").body, "overflowed")
+	compare(b, small, large, []visit{
 		{name: "timeline", path: "timeline"},
 		{name: "timeline_filtered", path: "timeline?outcome=executed&operation=volume"},
 		{name: "timeline_unchanged", path: "timeline", unchanged: true},
@@ -41,28 +49,35 @@ func BenchmarkBrowsing(b *testing.B) {
 		{name: "find_nothing", path: "find?q=absent"},
 		{name: "topology", path: "topology"},
 		{name: "contract", path: "contract"},
-	} {
-		b.Run(page.name, func(b *testing.B) {
-			loader := func(s site) func() time.Duration {
-				s.t = b
-				path, version, status := "/console/default/"+page.path, "", http.StatusOK
-				path = strings.ReplaceAll(path, "{id}", s.get("/console/default/state").find(`resource\?id=([\w-]+)`)[0])
-				if page.next {
-					path = second(s, path)
-				}
-				if page.unchanged {
-					version, status = s.get(path).find(`data-version="(\w+)"`)[0], http.StatusNoContent
-				}
-				return func() time.Duration {
-					began := time.Now()
-					require.Equal(b, status, s.get(path, "Onceplane-Version", version).status)
-					return time.Since(began)
-				}
-			}
-			loadSmall, loadLarge := loader(small), loader(large)
-			onSmall, onLarge := time.Hour, time.Hour
+	})
+}
+
+func BenchmarkBrowsingAMock(b *testing.B) {
+	cfg := onceplane.Config{Spec: "testdata/orders.yaml"}
+	addOrder := func(s site, n int) { s.createInMock("/orders", fmt.Sprintf(`{"name": "order-%d", "status": "paid"}`, n)) }
+	compare(b, filled(b, cfg, smallSandbox, addOrder), filled(b, cfg, largeSandbox, addOrder), []visit{
+		{name: "overview", path: "state"},
+		{name: "objects", path: "state?type=/orders"},
+		{name: "objects_next", path: "state?type=/orders", next: true},
+		{name: "objects_by_name", path: "state?type=/orders&name=order-7"},
+		{name: "objects_by_status", path: "state?type=/orders&status=void"},
+		{name: "object", path: "resource?id={id}"},
+		{name: "topology", path: "topology"},
+	})
+}
+
+// compare makes each visit to both sites in turn. It reports the ratio of their fastest loads, which other work on
+// the machine disturbs least.
+func compare(b *testing.B, small, large site, visits []visit) {
+	for _, v := range visits {
+		b.Run(v.name, func(b *testing.B) {
+			loadSmall := v.loader(b, small)
+			loadLarge := v.loader(b, large)
+			onSmall := time.Hour
+			onLarge := time.Hour
 			for b.Loop() {
-				onSmall, onLarge = min(onSmall, loadSmall()), min(onLarge, loadLarge())
+				onSmall = min(onSmall, loadSmall())
+				onLarge = min(onLarge, loadLarge())
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(onLarge)/float64(onSmall), "large/small")
@@ -71,14 +86,35 @@ func BenchmarkBrowsing(b *testing.B) {
 	}
 }
 
-func filled(b *testing.B, volumes int) site {
-	s := start(b, onceplane.Config{})
+// loader returns a function that makes the visit, and says how long it took.
+func (v visit) loader(b *testing.B, s site) func() time.Duration {
+	s.t = b
+	id := s.get("/console/default/state").find(`resource\?id=([^"]+)`)[0]
+	path := "/console/default/" + strings.ReplaceAll(v.path, "{id}", id)
+	if v.next {
+		path = s.get(path).find(`href="([^"]+)" rel="next"`)[0]
+	}
+	version := ""
+	status := http.StatusOK
+	if v.unchanged {
+		version = s.get(path).find(`data-version="(\w+)"`)[0]
+		status = http.StatusNoContent
+	}
+	return func() time.Duration {
+		began := time.Now()
+		require.Equal(b, status, s.get(path, "Onceplane-Version", version).status)
+		return time.Since(began)
+	}
+}
+
+func filled(b *testing.B, cfg onceplane.Config, count int, create func(site, int)) site {
+	s := start(b, cfg)
 	const clients = 16
 	var all sync.WaitGroup
 	for first := range clients {
 		all.Go(func() {
-			for n := first; n < volumes; n += clients {
-				s.createVolume(n)
+			for n := first; n < count; n += clients {
+				create(s, n)
 			}
 		})
 	}

@@ -46,7 +46,15 @@ type service struct {
 	Types []tally
 }
 
-type tally struct{ Type, Noun, Count string }
+type tally struct{ browse.Tally }
+
+// Counted is the count as it is shown.
+func (t tally) Counted() string {
+	if t.Count > core.MaxTally {
+		return humanize.Comma(core.MaxTally) + "+"
+	}
+	return humanize.Comma(int64(t.Count))
+}
 
 // Collection is the path of a mock's, or empty for a type of our own.
 func (t tally) Collection() string {
@@ -57,30 +65,30 @@ func (t tally) Collection() string {
 }
 
 // Chosen is what one resource of the chosen type is called.
-func (v stateView[List]) Chosen() string {
-	for _, s := range v.Services {
+func (v stateView[List]) Chosen() string { return tallyOf(v.Services, v.Asked("type")).Noun }
+
+// tallyOf is empty for a type of which the sandbox has no resource.
+func tallyOf(index []service, resourceType string) tally {
+	for _, s := range index {
 		for _, t := range s.Types {
-			if t.Type == v.Asked("type") {
-				return t.Noun
+			if t.Type == resourceType {
+				return t
 			}
 		}
 	}
-	return v.Asked("type")
+	return tally{browse.Tally{Tally: core.Tally{Type: resourceType}, Noun: resourceType}}
 }
 
 func services(f *frame) ([]service, error) {
 	tallies, err := browse.In(f.Sandbox).Inventory()
 	var all []service
 	for _, t := range tallies {
-		if name := cmp.Or(t.Service, "other"); len(all) == 0 || all[len(all)-1].Name != name {
+		name := cmp.Or(t.Service, "other")
+		if len(all) == 0 || all[len(all)-1].Name != name {
 			all = append(all, service{Name: name})
 		}
-		count := humanize.Comma(int64(min(t.Count, core.MaxTally)))
-		if t.Count > core.MaxTally {
-			count += "+"
-		}
 		last := &all[len(all)-1]
-		last.Types = append(last.Types, tally{t.Type, t.Noun, count})
+		last.Types = append(last.Types, tally{t})
 	}
 	return all, err
 }
@@ -120,7 +128,7 @@ func drawResources(f *frame) error {
 	chosen := f.Asked("type")
 	var shelves []shelf
 	if chosen != "" {
-		shelves = []shelf{{tally: tally{Type: chosen}}}
+		shelves = []shelf{{tally: tallyOf(index, chosen)}}
 	} else {
 		q.Cursor = ""
 		q.Limit = overviewRows
@@ -131,7 +139,8 @@ func drawResources(f *frame) error {
 		}
 	}
 	for i := range shelves {
-		if shelves[i].Page, err = browse.In(f.Sandbox).LatestResources(shelves[i].Type, q); err != nil {
+		shelves[i].Page, err = browse.In(f.Sandbox).LatestResources(shelves[i].Tally, q)
+		if err != nil {
 			return err
 		}
 	}

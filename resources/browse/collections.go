@@ -17,6 +17,8 @@ type Tally struct {
 	core.Tally
 	// Noun is what one of them is called.
 	Noun string
+	// lists are the stored ones that have a collection's objects.
+	lists []string
 }
 
 // Inventory counts what the sandbox has: the mocks' objects first, and then our own resources. No Count is 0.
@@ -26,20 +28,20 @@ func (b Browser) Inventory() ([]Tally, error) {
 		own, err := r.tx.Tallies()
 		for _, t := range own {
 			if t.Type != objects.Kind.Type && t.Count > 0 {
-				all = append(all, Tally{t, t.Type})
+				all = append(all, Tally{Tally: t, Noun: t.Type})
 			}
 		}
 		return all, cmp.Or(mockErr, err)
 	})
 }
 
-// LatestResources is [core.Tx.LatestResources] for the Type of any [Tally].
-func (b Browser) LatestResources(resourceType string, q core.Query) (*core.Page[api.Resource], error) {
+// LatestResources is [core.Tx.LatestResources] for any [Tally] of the inventory.
+func (b Browser) LatestResources(t Tally, q core.Query) (*core.Page[api.Resource], error) {
 	return read(b, func(r reader) (*core.Page[api.Resource], error) {
-		if strings.HasPrefix(resourceType, "/") || resourceType == objects.Kind.Type {
-			return r.latestObjects(resourceType, q)
+		if strings.HasPrefix(t.Type, "/") || t.Type == objects.Kind.Type {
+			return r.latestObjects(t, q)
 		}
-		return r.tx.LatestResources(resourceType, q)
+		return r.tx.LatestResources(t.Type, q)
 	})
 }
 
