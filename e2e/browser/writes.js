@@ -1,24 +1,19 @@
-// Opens each write on the page of /docs, and leaves in window.writes how many there were and which failed.
+// Opens each write on the page of /docs in turn, and keeps count in window.writes.
 (async () => {
-  const until = async (holds) => {
-    do await new Promise((resume) => setTimeout(resume, 5));
-    while (!holds());
-  };
+  const pause = () => new Promise((resume) => setTimeout(resume));
   const blocks = document.querySelectorAll(".opblock:not(.opblock-get, .opblock-head)");
-  const writes = Array.from(blocks, (block) => [block.id, block.querySelector("[data-path]").dataset.path]);
-  const search = document.getElementById("search");
-  const failed = [];
-  for (const [id, path] of writes) {
-    const part = (selector) => document.getElementById(id)?.querySelector(selector);
-    search.value = path; // with the other operations on the page, each step takes far longer
-    search.dispatchEvent(new Event("input"));
-    await until(() => part(".opblock-summary-control"));
-    part(".opblock-summary-control").click();
-    await until(() => part(".responses-wrapper, .fallback"));
-    await until(() => true);
-    if (part(".fallback") || !part(".execute")) failed.push(id);
-    part(".opblock-summary-control")?.click();
-    window.opened = (window.opened ?? 0) + 1;
+  const writes = (window.writes = { count: blocks.length, opened: 0, failed: [], slowest: 0 });
+  document.getElementById("spec").hidden = true; // laying out the whole list at each step would take most of the time
+  for (const block of blocks) {
+    const began = performance.now();
+    block.querySelector(".opblock-summary-control").click();
+    while (block.isConnected && !block.querySelector(".responses-wrapper, .fallback")) await pause();
+    await pause(); // in which the form fills itself in
+    const isWhole = block.querySelector(".execute") || block.closest(".webhooks"); // a webhook is only read
+    if (!block.isConnected || block.querySelector(".fallback") || !isWhole) writes.failed.push(block.id);
+    writes.slowest = Math.max(writes.slowest, performance.now() - began);
+    block.querySelector(".opblock-summary-control").click();
+    writes.opened++;
   }
-  window.writes = { count: writes.length, failed };
+  document.getElementById("spec").hidden = false;
 })(), true

@@ -38,18 +38,20 @@ func (b *tab) openEveryWrite() {
 	b.t.Helper()
 	b.until(`document.querySelector(".opblock") !== null`)
 	eval[bool](b, openWrites)
-	for !eval[bool](b, "window.writes !== undefined") {
-		opened := eval[int](b, "window.opened ?? 0")
-		b.until(fmt.Sprintf("window.opened > %d || window.writes !== undefined", opened))
+	count := eval[int](b, "writes.count")
+	assert.Positive(b.t, count)
+	for opened := 0; opened < count; opened = eval[int](b, "writes.opened") {
+		b.until(fmt.Sprint("writes.opened > ", opened)) // so that each write has the tab's whole patience
 	}
-	assert.Positive(b.t, eval[int](b, "window.writes.count"))
-	assert.Empty(b.t, eval[[]string](b, "window.writes.failed"))
-	b.t.Log(eval[int](b, "window.writes.count"), "writes")
+	assert.Empty(b.t, eval[[]string](b, "writes.failed"))
+	b.t.Logf("%d writes, the slowest in %.0f ms", count, eval[float64](b, "writes.slowest"))
 }
 
 func TestEveryWriteOfEverySampleSpecOpens(t *testing.T) {
+	t.Parallel()
 	for i, file := range sampleSpecs {
 		t.Run(file, func(t *testing.T) {
+			t.Parallel()
 			if i >= smallSpecs && !*largeSpecs {
 				t.Skip("it is slow; give -large-specs")
 			}

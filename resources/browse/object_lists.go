@@ -128,3 +128,20 @@ func (r reader) latestObjects(t Tally, q core.Query) (*core.Page[api.Resource], 
 	}
 	return page, nil
 }
+
+// pageOfObjects returns a page of those that the query finds, oldest first.
+func (r reader) pageOfObjects(query store.ResourceQuery, q core.Query) (*core.Page[api.Resource], error) {
+	stored, err := core.NewPage[objects.Object](q, core.OldestFirst)
+	if err == nil {
+		err = stored.Take(r.tx.Store.ResourceDocuments(query.In(stored.Window())))
+	}
+	if err != nil {
+		return nil, err
+	}
+	page := &core.Page[api.Resource]{NextCursor: stored.NextCursor}
+	secrets := r.sandbox.Secrets()
+	for i := range stored.Items {
+		page.Items = append(page.Items, r.mocks.Show(&stored.Items[i], secrets))
+	}
+	return page, nil
+}

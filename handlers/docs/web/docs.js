@@ -4,8 +4,11 @@ import { memoryPlugin } from "./memory.js";
 import { outcomePlugin, sendOnce } from "./outcome.js";
 import { relayTo } from "./relay.js";
 import { retryPlugin } from "./retry.js";
+import { rowsPlugin } from "./rows.js";
 import { authorize, signer } from "./sign.js";
-import { methods, prepare, textPlugin } from "./user_spec.js";
+import { textPlugin } from "./text.js";
+import { unfoldPlugin } from "./unfold.js";
+import { methods, prepare } from "./user_spec.js";
 
 const { root, specs, shown, classes, sandbox, project, credentials, userSpecs, userAPI } = JSON.parse(document.body.dataset.settings);
 const search = document.getElementById("search");
@@ -90,12 +93,15 @@ function intercept(request) {
   return request;
 }
 
+const userSpec = userAPI && await load(shown.name);
+
 const ui = SwaggerUIBundle({
   domNode: document.getElementById("spec"),
   // Our YAML has the paths in their author's order, which our JSON has lost.
-  ...(userAPI ? { spec: await load(shown.name) } : { url: `${root}/docs/${shown.name}.yaml` }),
+  ...(userAPI ? { spec: userSpec } : { url: `${root}/docs/${shown.name}.yaml` }),
   plugins: [
-    searchPlugin, introPlugin, userAPI ? textPlugin : addressPlugin, schemaPlugin, formPlugin,
+    ...(userAPI ? [textPlugin, unfoldPlugin(userSpec)] : [addressPlugin]),
+    rowsPlugin, searchPlugin, introPlugin, schemaPlugin, formPlugin,
     retryPlugin(userAPI ? {} : classes), memoryPlugin([sandbox, shown.name]),
     outcomePlugin({ root, sandbox, journalled: credentials !== null && shown.name !== "admin" }),
   ],

@@ -1,0 +1,67 @@
+package browser_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
+)
+
+const tangledSpec = `openapi: %s
+info: {title: Tangle, version: '1'}
+paths:
+  /knots:
+    post:
+      operationId: tie
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Named'}}}}
+      responses: {'201': {$ref: '#/components/responses/Tied'}}
+components:
+  responses:
+    Tied: {description: It is tied.}
+  schemas:
+    Named: {allOf: [$ref: '#/components/schemas/Knot0', properties: {name: {type: string, example: reef}}]}
+`
+
+// tangle writes a spec of 30 schemas. Each has a property for every schema that it leads to.
+func tangle(t *testing.T, version string, leadsTo func(from, to int) bool) string {
+	const knots = 30
+	var text strings.Builder
+	fmt.Fprintf(&text, tangledSpec, version)
+	for from := range knots {
+		fmt.Fprintf(&text, "    Knot%d:\n      type: object\n      properties:\n        turns: {type: integer}\n", from)
+		for to := range knots {
+			if leadsTo(from, to) {
+				fmt.Fprintf(&text, "        to%d: {$ref: '#/components/schemas/Knot%[1]d'}\n", to)
+			}
+		}
+	}
+	path := filepath.Join(t.TempDir(), "tangle.yaml")
+	rig.WriteFile(t, path, text.String())
+	return path
+}
+
+// Unfolded whole, each of these specs has hundreds of millions of schemas.
+func TestAWriteOpensWhenItsSchemasLeadToOneAnotherByManyRoutes(t *testing.T) {
+	t.Parallel()
+	for name, spec := range map[string]string{
+		"in rings":     tangle(t, "3.0.3", func(int, int) bool { return true }),
+		"with no ring": tangle(t, "3.1.0", func(from, to int) bool { return to > from }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, _, b := userDocs(t, "--spec="+spec)
+			b.try("tie")
+			body := "JSON.parse(" + valueOf(".body-param__text") + ")"
+			assert.Equal(t, "reef", eval[string](b, body+".name"))
+			assert.Equal(t, 0, eval[int](b, body+".to29.turns ?? -1"), "the nearest schemas are shown whole")
+
+			b.paste("#search", " ")
+			b.click(".models-control")
+			eval[bool](b, `Array.from(document.querySelectorAll(".models button")).find((e) => e.innerText === "Knot7").click(), true`)
+			b.until(`document.querySelector(".models").innerText.includes("to29")`)
+		})
+	}
+}
