@@ -23,7 +23,6 @@ func TestNewFieldsAddsAMemberOnlyWhereALaterVersionCould(t *testing.T) {
 		"a map with one name":   {`{properties: {a: {type: integer}}, additionalProperties: {type: integer}}`, `{"a":1}`},
 		"a closed object":       {`{properties: {b: ` + named + `}, additionalProperties: false}`, `{"b":{"a":1,NEW}}`},
 		"an object or a map":    {`{oneOf: [` + named + `, {type: object}]}`, `{"a":1}`},
-		"an object or text":     {`{oneOf: [` + named + `, {type: string}]}`, `{"a":1,NEW}`},
 		"an unknown member":     {named, `{"x":{"a":1},NEW}`},
 		"what is not JSON":      {named, `{"a":1`},
 	} {

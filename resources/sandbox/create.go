@@ -87,7 +87,7 @@ func (m *Manager) stateOf(from string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.State()
+	return source.state()
 }
 
 func withBurst(limits store.Limits) store.Limits {

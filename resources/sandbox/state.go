@@ -35,8 +35,8 @@ type State struct {
 // manager is in use.
 func (m *Manager) SetSchemas(schemas core.Schemas) { m.schemas = schemas }
 
-// State returns the sandbox as it is now.
-func (s *Sandbox) State() (*State, error) {
+// state returns the sandbox as it is now.
+func (s *Sandbox) state() (*State, error) {
 	return Read(s, func(tx *core.Tx) (*State, error) {
 		contents, err := tx.Contents(MaxState)
 		return &State{*tx.Sandbox, contents}, err
@@ -45,7 +45,7 @@ func (s *Sandbox) State() (*State, error) {
 
 // Export returns the sandbox as one JSON document, which [Sandbox.Import] takes.
 func (s *Sandbox) Export() ([]byte, error) {
-	state, err := s.State()
+	state, err := s.state()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (s *Sandbox) Import(ctx context.Context, text []byte) error {
 	if err != nil {
 		return err
 	}
-	return s.Load(context.WithoutCancel(ctx), state)
+	return s.load(context.WithoutCancel(ctx), state)
 }
 
 // ParseState checks a document, which may have been edited by hand. Its refusal names the place and the line.
@@ -134,15 +134,15 @@ func (m *Manager) ParseStateFile(path string) (*State, error) {
 	return state, nil
 }
 
-// Load is a [Sandbox.Reset] that leaves the state's resources, operations, clock and settings. It is one transaction.
-func (s *Sandbox) Load(ctx context.Context, state *State) error {
+// load is a [Sandbox.Reset] that leaves the state's resources, operations, clock and settings. It is one transaction.
+func (s *Sandbox) load(ctx context.Context, state *State) error {
 	if err := s.write(func(tx *db.Tx) error { return s.fill(tx, state) }); err != nil {
 		return err
 	}
 	return s.forget(ctx)
 }
 
-// LoadIfEmpty is [Sandbox.Load], unless the sandbox has a resource.
+// LoadIfEmpty gives the sandbox a state, unless it has a resource.
 func (s *Sandbox) LoadIfEmpty(state *State) (loaded bool, err error) {
 	err = s.write(func(tx *db.Tx) error {
 		count, err := tx.Store.CountResources(store.ResourceQuery{Window: store.Window{Limit: 1}})
@@ -206,7 +206,7 @@ func (m *Manager) Settled(ctx context.Context, state *State) (_ *State, err erro
 			return nil, err
 		}
 		if wait == 0 {
-			return s.State()
+			return s.state()
 		}
 		if err := s.Advance(wait); err != nil {
 			return nil, err
