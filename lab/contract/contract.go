@@ -109,6 +109,17 @@ func (r Report) CalledRows() []Coverage {
 	return xslices.Where(r.Coverage, func(c Coverage) bool { return c.Calls > 0 })
 }
 
+// Checked counts the operations that a spec describes, and those of them that got a request.
+func (r Report) Checked() (operations, called int) {
+	for _, row := range r.Coverage {
+		if !slices.Contains(r.Unchecked, row.API) {
+			operations++
+			called += min(row.Calls, 1)
+		}
+	}
+	return operations, called
+}
+
 // Subject is the rule, and the operation if there is one.
 func (v Violation) Subject() string {
 	if v.Operation == "" {

@@ -25,12 +25,23 @@ func specifiedContract(report *run.Report) *contract.Report {
 
 // coverage says in a sentence or two what the clean run called, and how it kept to the spec.
 func coverage(c *contract.Report) string {
-	called := fmt.Sprintf("The clean run called %d of %s", c.Called, english.Plural(c.Operations, "operation", ""))
-	if len(c.Violations) == 0 {
-		return called + ", and kept to the spec."
+	operations, called := c.Checked()
+	var sentences []string
+	if operations > 0 || len(c.Unchecked) == 0 {
+		sentences = append(sentences, fmt.Sprintf("The clean run called %d of %s, and %s",
+			called, english.Plural(operations, "operation", ""), conformance(c)))
 	}
-	return fmt.Sprintf("%s, and had %s of the spec. Violations do not change the result.",
-		called, english.Plural(len(c.Violations)+c.Omitted, "violation", ""))
+	for _, api := range c.Unchecked {
+		sentences = append(sentences, "Nothing was checked for "+api+", which has no spec.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func conformance(c *contract.Report) string {
+	if len(c.Violations) == 0 {
+		return "kept to the spec."
+	}
+	return "had " + english.Plural(len(c.Violations)+c.Omitted, "violation", "") + " of the spec. Violations do not change the result."
 }
 
 func (p *page) contract(c *contract.Report) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/report"
 	"github.com/onceplane/onceplane/lab/run"
@@ -73,4 +74,18 @@ func TestALargeReportKeepsToItsWidth(t *testing.T) {
 			assert.LessOrEqual(t, len([]rune(line)), width, line)
 		}
 	}
+}
+
+func TestCallsToAnAPIWithNoSpecAreNotSaidToKeepToOne(t *testing.T) {
+	whole := large()
+	whole.Clean.Entries = whole.Runs[0].Entries
+	whole.Clean.Contract = &contract.Report{
+		Specified: true,
+		Coverage:  []contract.Coverage{{API: "pay", Calls: 1}, {API: "pay"}, {API: "sms", Calls: 1}},
+		Unchecked: []string{"sms"},
+	}
+
+	text := strings.Join(strings.Fields(report.Text(whole, report.Plain())), " ")
+
+	assert.Contains(t, text, "called 1 of 2 operations, and kept to the spec. Nothing was checked for sms, which has no spec.")
 }
