@@ -2,7 +2,6 @@ package remote
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -62,13 +61,7 @@ func ContractText(c admin.Contract, uncalledToo bool) string {
 
 // contractSummary counts only what a spec describes.
 func contractSummary(c admin.Contract) (text string) {
-	var operations, called int
-	for _, row := range c.Coverage {
-		if !slices.Contains(c.Unchecked, row.API) {
-			operations++
-			called += min(row.Calls, 1)
-		}
-	}
+	operations, called := c.Checked()
 	if operations > 0 || len(c.Unchecked) == 0 {
 		violations := english.Plural(len(c.Violations)+c.Omitted, "violation", "")
 		text = fmt.Sprintf("%d of %d operations called, %s\n", called, operations, violations)
