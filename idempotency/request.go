@@ -91,12 +91,20 @@ func Fingerprint(r *http.Request, body []byte) string {
 
 // normalPath is the same however a path was escaped, but an escaped slash stays within its segment.
 func normalPath(u *url.URL) string {
+	if u.RawPath == "" && !strings.ContainsFunc(u.Path, mayNeedEscape) {
+		return strings.TrimSuffix(u.Path, "/")
+	}
 	segments := strings.Split(strings.TrimSuffix(u.EscapedPath(), "/"), "/")
 	for i, segment := range segments {
 		plain, _ := url.PathUnescape(segment) // EscapedPath is always well formed
 		segments[i] = url.PathEscape(plain)
 	}
 	return strings.Join(segments, "/")
+}
+
+// mayNeedEscape is false of the characters that most paths are made of.
+func mayNeedEscape(c rune) bool {
+	return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '/' && c != '-' && c != '_'
 }
 
 func canonical(contentType string, body []byte) []byte {

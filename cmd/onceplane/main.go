@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/google/uuid"
 	completion "github.com/jotaen/kong-completion"
 )
 
@@ -38,6 +39,7 @@ type commands struct {
 const signalEcho = time.Second
 
 func main() {
+	uuid.EnableRandPool() // or each id takes a system call
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a later signal ends the process at once
 

@@ -19,6 +19,7 @@ func tuneRuntime(ctx context.Context, maxMemory int64) {
 		// With so few threads, one that is in a system call or has lost its core holds up the database's queue.
 		runtime.GOMAXPROCS(4)
 	}
+	runtime.MemProfileRate = 0 // nothing reads the profile, but a library links it in, which turns it on
 	// Parsing the spec leaves garbage that an idle server would never collect.
 	time.AfterFunc(time.Second, debug.FreeOSMemory)
 }

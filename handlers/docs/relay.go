@@ -70,7 +70,8 @@ func (cfg Config) unwrap(r *http.Request) (http.Handler, *http.Request, error) {
 	path := r.Header.Get(pathHeader)
 	headers, headersErr := url.ParseQuery(r.Header.Get(headersHeader))
 	// It counts as the first request of a connection, as every Execute does.
-	inner, err := http.NewRequestWithContext(tracing.ConnContext(r.Context(), nil), method, "http://"+address.Host+path, r.Body)
+	ctx := tracing.WithRequestID(tracing.ConnContext(r.Context(), nil), gateway.VisitFrom(r.Context()).ID)
+	inner, err := http.NewRequestWithContext(ctx, method, "http://"+address.Host+path, r.Body)
 	if err != nil || headersErr != nil || method == "" || !strings.HasPrefix(path, "/") {
 		return nil, nil, refusal.BadRequest.Errorf("This route is for Execute in /docs. Send your own requests to %s.", address)
 	}

@@ -67,7 +67,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	visit := &Visit{ID: tracing.RequestID(ctx), BaseURL: cmp.Or(g.PublicURL, ownURL(r)), Reused: tracing.UseConn(ctx)}
 	w.Header().Set("X-Request-Id", visit.ID)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	r = r.WithContext(context.WithValue(tracing.WithRequestID(ctx, visit.ID), visitKey{}, visit))
+	r = r.WithContext(context.WithValue(ctx, visitKey{}, visit))
 	tracked := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 	defer g.log(tracked, r, visit, time.Now())
 	defer rescue(tracked, visit)
@@ -135,14 +135,22 @@ func (g *Gateway) log(w middleware.WrapResponseWriter, r *http.Request, visit *V
 	}
 	if visit.cause != nil {
 		level = slog.LevelError
-		visit.Note(slog.String("error", visit.Hide(visit.cause.Error())))
 	}
 	if !g.Logger.Enabled(r.Context(), level) {
 		return
 	}
-	path := journal.Clip(r.URL.Path)
-	g.Logger.LogAttrs(r.Context(), level, "request", append([]slog.Attr{
-		slog.String("method", r.Method), slog.String("path", fmt.Sprintf("%.300s", visit.Hide(path))), slog.Int("status", w.Status()),
-		slog.Duration("took", time.Since(began).Round(time.Microsecond)), slog.String("request_id", visit.ID),
-	}, visit.attrs...)...)
+	attrs := []slog.Attr{
+		slog.String("method", r.Method),
+		slog.String("path", fmt.Sprintf("%.300s", visit.Hide(journal.Clip(r.URL.Path)))),
+		slog.Int("status", w.Status()),
+		slog.Duration("took", time.Since(began).Round(time.Microsecond)),
+		slog.String("request_id", visit.ID),
+	}
+	if visit.Call != nil {
+		attrs = append(attrs, visit.Call.LogAttrs()...)
+	}
+	if visit.cause != nil {
+		attrs = append(attrs, slog.String("error", visit.Hide(visit.cause.Error())))
+	}
+	g.Logger.LogAttrs(r.Context(), level, "request", attrs...)
 }

@@ -18,11 +18,15 @@ type Visit struct {
 	Reused bool
 	// Secrets, if set, are those of the API that the request is for. They stay out of its line in the log.
 	Secrets *secret.Masker
+	// Call, if set, is the surface's own record of the request.
+	Call Call
 
-	attrs []slog.Attr
 	cause error
 	debug bool
 }
+
+// A Call has more to say in its request's line in the log, but never a secret.
+type Call interface{ LogAttrs() []slog.Attr }
 
 type visitKey struct{}
 
@@ -42,9 +46,6 @@ func (v *Visit) Hide(text string) string {
 	}
 	return v.Secrets.Hide(text)
 }
-
-// Note adds to the request's line in the log. Never note a secret.
-func (v *Visit) Note(attrs ...slog.Attr) { v.attrs = append(v.attrs, attrs...) }
 
 // LogAtDebug logs the request at debug: it is one that an open page makes by itself.
 func (v *Visit) LogAtDebug() { v.debug = true }

@@ -82,10 +82,14 @@ type Call struct {
 	faultTookHold bool        // its aroundHandler said so
 }
 
-type callKey struct{}
+func (p *pipeline) newCall(r *http.Request) *Call {
+	c := &Call{Visit: gateway.VisitFrom(r.Context()), Request: r, pipeline: p}
+	c.Visit.Call = c
+	return c
+}
 
 // CallFrom returns the call that an API's handler is serving.
-func CallFrom(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
+func CallFrom(ctx context.Context) *Call { return gateway.VisitFrom(ctx).Call.(*Call) }
 
 // Bearer returns the request's bearer token, or the empty string.
 func Bearer(r *http.Request) string {

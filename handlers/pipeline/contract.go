@@ -1,12 +1,10 @@
 package pipeline
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"sync"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/lab/contract"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -64,8 +62,9 @@ func (s *Strays) Note(r *http.Request) {
 	s.mu.Unlock()
 	raw, body, _ := ReadBody(r, maxStrayBody) // a bearer token still says whose it is
 	for _, p := range pipelines {
-		c := &Call{Visit: gateway.VisitFrom(r.Context()), pipeline: p, RawBody: raw, Body: body}
-		c.Request = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
+		c := p.newCall(r)
+		c.RawBody = raw
+		c.Body = body
 		if p.API.Authenticate(c) == nil {
 			c.Entry.Operation = p.unrouted
 			contract.NoRoute(&c.Entry, r.Method, r.URL.Path, "")

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/idempotency"
 	"github.com/onceplane/onceplane/internal/refusal"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -80,9 +79,8 @@ func New(shared Shared, cfg Config) (http.Handler, error) {
 // The functions below are the path of a request, in order.
 
 func (p *pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	c := &Call{Visit: gateway.VisitFrom(r.Context()), pipeline: p}
-	c.Request = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
-	defer c.log(time.Now())
+	c := p.newCall(r)
+	defer c.observe(time.Now())
 
 	refused := p.identify(c, w.Header())
 	if c.Sandbox == nil { // so there is no journal to write in
@@ -177,7 +175,7 @@ func (p *pipeline) write(out *wire.Response, c *Call) error {
 			return err
 		}
 	}
-	draft := wire.NewResponse(out.Header().Clone()) // it counts only if the commit succeeds
+	draft := wire.NewDraft(out.Header()) // it counts only if the commit succeeds
 	err := p.Cloud.Write(c.Sandbox, func(tx *core.Tx) error {
 		err := tx.Savepoint(func() error {
 			p.execute(core.WithTx(c.Request.Context(), tx), draft)
@@ -240,7 +238,10 @@ func (p *pipeline) execute(ctx context.Context, w http.ResponseWriter) {
 
 func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {
 	r = r.WithContext(ctx)
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Body = http.NoBody
+	if len(body) > 0 {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+	}
 	r.ContentLength = int64(len(body))
 	return r
 }

@@ -78,25 +78,29 @@ func costOf(effect core.Effect) (journal.Effect, bool) {
 	}
 }
 
-// log adds to the request's line in the log, and counts the request.
-func (c *Call) log(began time.Time) {
-	operation := ""
+// LogAttrs implements [gateway.Call].
+func (c *Call) LogAttrs() (attrs []slog.Attr) {
 	if c.Sandbox != nil {
-		c.Note(slog.String("sandbox", c.Sandbox.ID))
+		attrs = append(attrs, slog.String("sandbox", c.Sandbox.ID))
 	}
 	if c.Operation != nil {
-		operation = c.Operation.ID
-		c.Note(slog.String("operation", operation))
+		attrs = append(attrs, slog.String("operation", c.Operation.ID))
 	}
 	if c.Outcome != "" {
-		c.Note(slog.String("outcome", string(c.Outcome)))
+		attrs = append(attrs, slog.String("outcome", string(c.Outcome)))
 	}
 	if c.Entry.Fault != "" {
-		c.Note(slog.String("fault", c.Entry.Fault))
+		attrs = append(attrs, slog.String("fault", c.Entry.Fault))
 	}
+	return attrs
+}
+
+// observe counts the request in the metrics.
+func (c *Call) observe(began time.Time) {
 	p := c.pipeline
 	if p.Observe != nil {
 		status := cmp.Or(c.Entry.SentStatus, c.Entry.Status, http.StatusServiceUnavailable) // the last, if it died unanswered
-		p.Observe(p.Name, operation, string(cmp.Or(c.Entry.Outcome, journal.Rejected)), status, time.Since(began))
+		outcome := cmp.Or(c.Entry.Outcome, journal.Rejected)
+		p.Observe(p.Name, cmp.Or(c.Operation, p.unrouted).ID, string(outcome), status, time.Since(began))
 	}
 }

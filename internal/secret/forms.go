@@ -62,11 +62,12 @@ var forms = []form{
 }
 
 // HasForm reports whether a text holds a secret that needs no name, such as sk_live_….
-func HasForm(text string) bool { return len(findByForm(text)) > 0 }
+func HasForm(text string) bool { return len(findByForm(text, new(sieveOf(text)))) > 0 }
 
-func findByForm(text string) (spans []span) {
-	for _, f := range forms {
-		if !containsAny(text, f.signs) {
+func findByForm(text string, signs *sieve) (spans []span) {
+	for i := range forms {
+		f := &forms[i]
+		if !signs.hasAny(text, f.signs) {
 			continue
 		}
 		for _, match := range f.pattern.FindAllStringSubmatchIndex(text, -1) {

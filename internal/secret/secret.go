@@ -73,7 +73,8 @@ func find(text string, known []string) (spans []span) {
 }
 
 func findAsWritten(text string, known []string) []span {
-	spans := slices.Concat(findByName(text), findByForm(text), findCards(text))
+	signs := sieveOf(text)
+	spans := slices.Concat(findByName(text, &signs), findByForm(text, &signs), findCards(text))
 	spans = slices.DeleteFunc(spans, func(s span) bool { return isBlank(s.of(text)) })
 	return append(spans, findKnown(text, known)...)
 }
@@ -181,7 +182,3 @@ func before(text string, at int) string { return text[max(0, at-longestName):at]
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isAlphanumeric(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
-
-func containsAny(text string, signs []string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-}

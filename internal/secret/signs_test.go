@@ -22,9 +22,23 @@ func TestEveryMatchOfAPatternHasItsSign(t *testing.T) {
 		require.NoError(t, err)
 		for range 1000 {
 			text := matchOf(parsed, random)
-			require.True(t, containsAny(text, signs), text)
+			require.True(t, new(sieveOf(text)).hasAny(text, signs), text)
 		}
 	}
+}
+
+func TestASieveLetsThroughEveryPartOfItsTextInAnyCase(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		written := make([]byte, 1+random.IntN(12))
+		for i := range written {
+			written[i] = byte(random.Uint32())
+		}
+		text := string(written)
+		part := text[random.IntN(len(text)):]
+		require.True(t, new(sieveOf(text)).mayHave(lowerASCII(part)), "%q in %q", part, text)
+	}
+	require.False(t, new(sieveOf("application/json")).mayHave("token"))
 }
 
 // matchOf returns one of the short texts that a pattern matches.

@@ -81,9 +81,15 @@ func looksRandom(value string) bool {
 	return len(value) >= shortestGiven && !ordinary.MatchString(value)
 }
 
-func findByName(text string) (spans []span) {
-	lower := lowerASCII(text)
+func findByName(text string, signs *sieve) (spans []span) {
+	lower := ""
 	for _, sign := range nameSigns {
+		if !signs.mayHave(sign) {
+			continue
+		}
+		if lower == "" {
+			lower = lowerASCII(text)
+		}
 		for at := index(lower, sign, 0); at >= 0; {
 			name := nameAround(text, at, at+len(sign))
 			next := name.end

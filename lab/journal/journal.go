@@ -14,7 +14,7 @@ type Journal struct {
 	budget *Budget
 
 	mu       sync.Mutex
-	entries  []*Entry // consecutive seqs ending at seq
+	entries  []*stored // consecutive seqs ending at seq
 	seq      int64
 	revision int64
 	bytes    int
@@ -25,27 +25,23 @@ type Journal struct {
 	changed  chan struct{} // nil until somebody waits
 }
 
-// Record adds a copy of e and sets e.Seq or, if e has been recorded before,
-// replaces that copy. An entry that has since been cleared or evicted stays gone.
+// Record adds a copy of e and sets e.Seq or, if e has been recorded before, replaces that copy. An entry that has since
+// been cleared or evicted stays gone. While e is Working the copy shares its slices: add to them, but change no item.
 func (j *Journal) Record(e *Entry) {
-	stored := e.detached()
-	grown := stored.size()
-
 	j.mu.Lock()
-	switch i := j.index(e.Seq); {
-	case j.closed || e.Seq != 0 && i < 0:
+	if j.closed || e.Seq != 0 && j.index(e.Seq) < 0 {
 		j.mu.Unlock()
 		return
-	case e.Seq == 0:
+	}
+	if e.Seq == 0 {
 		j.seq++
 		e.Seq = j.seq
-		j.entries = append(j.entries, stored)
-	default:
-		grown -= j.entries[i].size()
-		j.entries[i] = stored
+		j.entries = append(j.entries, &stored{})
 	}
-	stored.Seq = e.Seq
-	j.resize(grown)
+	kept := j.entries[j.index(e.Seq)]
+	before := kept.size
+	kept.set(e)
+	j.resize(kept.size - before)
 	j.evict(j.limit)
 	j.notify()
 	j.mu.Unlock()
@@ -103,7 +99,7 @@ func (j *Journal) Snapshot() Snapshot {
 	defer j.mu.Unlock()
 	s := Snapshot{Entries: make([]Entry, len(j.entries)), Missed: j.missed, Revision: j.revision}
 	for i, e := range j.entries {
-		s.Entries[i] = *e
+		s.Entries[i] = e.Entry
 	}
 	return s
 }
@@ -156,7 +152,7 @@ func (j *Journal) evict(limit int) {
 		oldest := j.entries[0]
 		j.entries[0] = nil
 		j.entries = j.entries[1:]
-		j.resize(-oldest.size())
+		j.resize(-oldest.size)
 		if oldest.Operation.Writes() {
 			j.missed = overflowed
 		}

@@ -28,8 +28,8 @@ func (j *Journal) List(f Filter) []Entry {
 		if f.Limit > 0 && len(picked) == f.Limit {
 			break
 		}
-		if f.picks(e) {
-			picked = append(picked, *e)
+		if f.picks(&e.Entry) {
+			picked = append(picked, e.Entry)
 		}
 	}
 	j.mu.Unlock()

@@ -8,6 +8,21 @@ import (
 
 // This file makes the memory that an entry keeps alive the memory that the budget counts.
 
+// A stored entry is the journal's copy. The journal's lock guards it.
+type stored struct {
+	Entry
+	size int // the memory that it keeps alive
+}
+
+func (s *stored) set(e *Entry) {
+	s.Entry = *e
+	textSize := s.textSize()
+	if !e.Working { // until then the request itself keeps all that in memory
+		s.detach(textSize)
+	}
+	s.size = textSize + s.sizeBesideText()
+}
+
 // eachText visits every string that is the entry's own.
 func (e *Entry) eachText(visit func(*string)) {
 	for _, text := range [...]*string{
@@ -43,32 +58,29 @@ func (e *Entry) textSize() (n int) {
 	return n
 }
 
-// detached returns a copy whose strings share one buffer of their own. A string that was cut from a body or a URL
+// detach gives the entry slices of its own, and one buffer for its strings. A string that was cut from a body or a URL
 // would keep all of that in memory.
-func (e *Entry) detached() *Entry {
-	own := *e
-	own.Effects = slices.Clone(e.Effects)
-	own.Changed = slices.Clone(e.Changed)
-	own.JobIDs = slices.Clone(e.JobIDs)
-	own.Violations = slices.Clone(e.Violations)
-	own.Request.Headers = slices.Clone(e.Request.Headers)
-	own.Response.Headers = slices.Clone(e.Response.Headers)
+func (e *Entry) detach(textSize int) {
+	e.Effects = slices.Clone(e.Effects)
+	e.Changed = slices.Clone(e.Changed)
+	e.JobIDs = slices.Clone(e.JobIDs)
+	e.Violations = slices.Clone(e.Violations)
+	e.Request.Headers = slices.Clone(e.Request.Headers)
+	e.Response.Headers = slices.Clone(e.Response.Headers)
 
 	var buffer strings.Builder
-	buffer.Grow(own.textSize())
-	own.eachText(func(text *string) {
+	buffer.Grow(textSize)
+	e.eachText(func(text *string) {
 		if *text != "" {
 			start := buffer.Len()
 			buffer.WriteString(*text)
 			*text = buffer.String()[start:]
 		}
 	})
-	return &own
 }
 
-// size is the memory that a detached entry keeps alive.
-func (e *Entry) size() int {
-	n := int(unsafe.Sizeof(*e)) + e.textSize()
+func (e *Entry) sizeBesideText() int {
+	n := int(unsafe.Sizeof(stored{}))
 	n += cap(e.Request.Body) + cap(e.Response.Body)
 	n += sizeOfItems(e.Request.Headers) + sizeOfItems(e.Response.Headers)
 	n += sizeOfItems(e.Effects) + sizeOfItems(e.Violations) + sizeOfItems(e.Changed) + sizeOfItems(e.JobIDs)

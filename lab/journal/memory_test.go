@@ -35,7 +35,10 @@ func TestNoStringOfAnEntryKeepsTheBodyThatItWasCutFrom(t *testing.T) {
 	eachString("Entry", reflect.ValueOf(&entry).Elem(), func(_ string, field reflect.Value) { field.SetString(body[:8]) })
 	j := journal.NewBudget().Open()
 
-	j.Record(&entry)
+	for _, working := range []bool{true, false} {
+		entry.Working = working
+		j.Record(&entry)
+	}
 
 	kept := j.Snapshot().Entries[0]
 	assert.Equal(t, entry, kept)

@@ -28,7 +28,9 @@ func (c *call) relinkBody(response *http.Response, body io.Reader) (io.Reader, e
 	return c.relinkStream(response.Header, body)
 }
 
-var linkedType = regexp.MustCompile(`json|xml$|^text/event-stream$`)
+func mayHaveLinks(mediaType string) bool {
+	return strings.Contains(mediaType, "json") || strings.HasSuffix(mediaType, "xml") || mediaType == "text/event-stream"
+}
 
 // mayRelink is false of a file, whose bytes a client may compare with those that it stored.
 func (c *call) mayRelink(response *http.Response) bool {
@@ -37,7 +39,7 @@ func (c *call) mayRelink(response *http.Response) bool {
 	isFile := response.StatusCode == http.StatusPartialContent ||
 		strings.HasPrefix(header.Get("Content-Disposition"), "attachment") ||
 		c.described.Call.Stored != nil && c.request.Method == http.MethodGet
-	return hasBody && !isFile && linkedType.MatchString(mediaTypeOf(header)) && coding.IsReadable(header.Get("Content-Encoding"))
+	return hasBody && !isFile && mayHaveLinks(mediaTypeOf(header)) && coding.IsReadable(header.Get("Content-Encoding"))
 }
 
 // relinkWhole leaves a response with no link just as it came.
@@ -46,7 +48,7 @@ func (c *call) relinkWhole(header http.Header, body io.Reader) (io.Reader, error
 	if err != nil {
 		return nil, err
 	}
-	plain, err := io.ReadAll(io.LimitReader(decode(header, func() io.Reader { return bytes.NewReader(sent) }), MaxIntercepted))
+	plain, err := decodeUpTo(header, sent, MaxIntercepted)
 	if err != nil || len(plain) == MaxIntercepted || !bytes.Contains(plain, []byte("http")) {
 		return bytes.NewReader(sent), nil //nolint:nilerr // what cannot be decompressed is for the client to refuse
 	}

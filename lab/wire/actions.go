@@ -77,7 +77,7 @@ func (x *Exchange) askToWait(r *Response) {
 	}
 }
 
-func (x *Exchange) newResponse() *Response { return NewResponse(x.client.Header().Clone()) }
+func (x *Exchange) newResponse() *Response { return NewDraft(x.client.Header()) }
 
 func (x *Exchange) failure(f Failure) *Response {
 	r := x.newResponse()

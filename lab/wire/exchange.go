@@ -84,7 +84,7 @@ func (x *Exchange) choose() {
 		return
 	}
 	x.fault = find(x.Hit.Kind)
-	x.own.header = x.own.header.Clone() // another response may be sent in its place
+	*x.own = *x.newResponse() // another response may be sent in its place
 }
 
 // after lets go of work that was held until now, and runs the fault's second half.

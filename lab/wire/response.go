@@ -20,11 +20,15 @@ type Response struct {
 	// Capture, if set, is what the journal keeps in place of the header and Body.
 	Capture *journal.Capture
 
-	header http.Header
+	header  http.Header
+	isDraft bool // the header is a copy of the writer's
 }
 
-// NewResponse returns an empty response that writes to the given header.
+// NewResponse returns an empty response that writes to the header of the writer to which it will be sent.
 func NewResponse(header http.Header) *Response { return &Response{header: header} }
+
+// NewDraft is [NewResponse] for one that may never be sent. It leaves the header as it is until then.
+func NewDraft(header http.Header) *Response { return &Response{header: header.Clone(), isDraft: true} }
 
 // Header implements [http.ResponseWriter].
 func (r *Response) Header() http.Header { return r.header }
@@ -54,7 +58,9 @@ func (r *Response) SendTo(w http.ResponseWriter) { r.sendStart(w, len(r.Body)) }
 
 // sendStart writes the header and the first n bytes of the body.
 func (r *Response) sendStart(w http.ResponseWriter, n int) {
-	maps.Copy(w.Header(), r.header)
+	if r.isDraft {
+		maps.Copy(w.Header(), r.header)
+	}
 	if len(r.Body) > 0 && r.Rest == nil {
 		w.Header().Set("Content-Length", strconv.Itoa(len(r.Body)))
 	}

@@ -30,12 +30,14 @@ type index[R any] struct {
 	tree    *btree.BTreeG[*R]
 	compare func(a, b *R) int
 	has     func(*R) bool
+	// near is where the last row was put. Most are put at the end of a list, so the next one's search starts there.
+	near btree.PathHint
 }
 
 // index adds an index to a table that is empty. A nil has passes every row.
 func (tb *table[K, R]) index(compare func(a, b *R) int, has func(*R) bool) *index[R] {
 	less := func(a, b *R) bool { return compare(a, b) < 0 }
-	i := &index[R]{btree.NewBTreeGOptions(less, btree.Options{NoLocks: true}), compare, has}
+	i := &index[R]{tree: btree.NewBTreeGOptions(less, btree.Options{NoLocks: true}), compare: compare, has: has}
 	tb.indexes = append(tb.indexes, i)
 	return i
 }
@@ -93,7 +95,7 @@ func (tb *table[K, R]) swap(old, next *R) {
 			i.tree.Delete(old)
 		}
 		if adding {
-			i.tree.Set(next)
+			i.tree.SetHint(next, &i.near)
 		}
 	}
 }
