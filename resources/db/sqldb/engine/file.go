@@ -8,7 +8,11 @@ import (
 	"time"
 )
 
-const readers = 4
+const (
+	readers = 4
+	// writerCache is in pages. Ids and keys are random, so each write needs another page of their indexes.
+	writerCache = 4000
+)
 
 // The write-ahead log's length at which SQLite copies it into the file, in pages. The first is SQLite's default.
 const (
@@ -60,7 +64,7 @@ func tryFile(ctx context.Context, path, busyTimeout string) (*file, error) {
 		return nil, err
 	}
 	f := &file{sqlitePool: pool, readers: make(chan *Conn, readers)}
-	writes, err := pool.connect(ctx, writing...)
+	writes, err := pool.connect(ctx, append(writing, fmt.Sprint("cache_size = ", writerCache))...)
 	if err != nil {
 		return nil, errors.Join(err, pool.pool.Close())
 	}
