@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/hex"
+	"iter"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -24,16 +25,18 @@ func (r reading) origin(at int) int {
 // layers are the characters that start an escape, from the outside: JSON, JSON within that, and a URL within that.
 const layers = `\\%`
 
-// readings returns a text as it is written, and then with one more layer of escapes undone each time.
-func readings(text string) []reading {
-	all := []reading{{text: text}}
-	for i := range len(layers) {
-		last := all[len(all)-1]
-		if strings.IndexByte(last.text, layers[i]) >= 0 {
-			all = append(all, last.unescaped(layers[i]))
+// readings yields a text as it is written, and then with one more layer of escapes undone each time.
+func readings(text string) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		r := reading{text: text}
+		more := yield(r)
+		for i := 0; more && i < len(layers); i++ {
+			if strings.IndexByte(r.text, layers[i]) >= 0 {
+				r = r.unescaped(layers[i])
+				more = yield(r)
+			}
 		}
 	}
-	return all
 }
 
 // unescaped undoes the escapes that start with a character, and leaves malformed ones as they are.
@@ -57,8 +60,10 @@ func (r reading) unescaped(escape byte) reading {
 
 // plain is the last of the readings.
 func plain(text string) string {
-	all := readings(text)
-	return all[len(all)-1].text
+	for r := range readings(text) {
+		text = r.text
+	}
+	return text
 }
 
 var shortEscapes = map[byte]string{'"': `"`, '\\': `\`, '/': "/", 'n': "\n", 'r': "\r", 't': "\t"}

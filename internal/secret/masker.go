@@ -134,7 +134,7 @@ func spellings(secret string, shortest int) []string {
 		return nil
 	}
 	var all []string
-	for _, r := range readings(secret) {
+	for r := range readings(secret) {
 		all = append(all, r.text, strings.ReplaceAll(r.text, " ", "+"))
 	}
 	all = append(all, plain(strings.ReplaceAll(secret, "+", " ")))

@@ -62,7 +62,7 @@ func (s span) movedBy(offset int) span {
 
 // find returns the secrets in a text, be they escaped or not. The spans may overlap, and are in no order.
 func find(text string, known []string) (spans []span) {
-	for _, r := range readings(text) {
+	for r := range readings(text) {
 		for _, s := range findAsWritten(r.text, known) {
 			s.start = r.origin(s.start)
 			s.end = r.origin(s.end)

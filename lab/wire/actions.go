@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strconv"
 
 	"github.com/onceplane/onceplane/lab/journal"
@@ -35,7 +34,7 @@ func (x *Exchange) Die() {
 func (x *Exchange) Injected(status int, mayHaveRun bool) *Response {
 	r := x.newResponse()
 	x.askToWait(r)
-	x.fail(r, Failure{status, fmt.Sprintf("The test lab injected this error (a fault of the kind %s).", x.Hit.Kind), mayHaveRun})
+	x.Server.Fail(r, Failure{status, fmt.Sprintf("The test lab injected this error (a fault of the kind %s).", x.Hit.Kind), mayHaveRun})
 	return r
 }
 
@@ -78,17 +77,3 @@ func (x *Exchange) askToWait(r *Response) {
 }
 
 func (x *Exchange) newResponse() *Response { return NewDraft(x.client.Header()) }
-
-func (x *Exchange) failure(f Failure) *Response {
-	r := x.newResponse()
-	x.fail(r, f)
-	return r
-}
-
-func (x *Exchange) fail(r *Response, f Failure) {
-	if x.Server == nil {
-		http.Error(r, f.Detail, f.Status)
-		return
-	}
-	x.Server.Fail(r, f)
-}

@@ -20,9 +20,7 @@ type Exchange struct {
 	// Entry is the request in the journal. It needs an Operation. The wire fills in what it can see, and the
 	// server adds what only it knows: who sent the request, and what became of the work. It also sets Reach, by
 	// which it keeps faults off a request that it refuses.
-	Entry *journal.Entry
-
-	// Server is nil for a handler that knows nothing of the wire.
+	Entry  *journal.Entry
 	Server Server
 
 	// Secrets, if set, hide credentials before the journal gets them.
@@ -73,7 +71,8 @@ func (x *Exchange) before() bool {
 	}
 	err := x.fault.Before(x)
 	if err != nil && !errors.Is(err, errStop) {
-		x.AnswerAsServer(x.failure(Failure{Status: http.StatusServiceUnavailable, Detail: fmt.Sprintf("The request was not run: %v.", err)}))
+		x.AnswerAsServer(x.newResponse())
+		x.Server.Fail(x.own, Failure{Status: http.StatusServiceUnavailable, Detail: fmt.Sprintf("The request was not run: %v.", err)})
 	}
 	return err == nil
 }

@@ -18,11 +18,7 @@ import (
 func (x *Exchange) record() { x.wire.Journal.Record(x.Entry) }
 
 func (x *Exchange) now() journal.Moment {
-	now := time.Now()
-	if x.Server == nil {
-		return journal.Moment{Real: now, Clock: now}
-	}
-	return journal.Moment{Real: now, Clock: x.Server.Now()}
+	return journal.Moment{Real: time.Now(), Clock: x.Server.Now()}
 }
 
 // open starts the entry, around what the server has put in it.

@@ -1,4 +1,4 @@
-// Package wire is what happens between a client and any [http.Handler]. It writes the journal, and it loses,
+// Package wire is what happens between a client and any server. It writes the journal, and it loses,
 // delays, cuts or replaces responses when a fault says so.
 //
 // It is told each request's operation, and knows no database, spec or API. Of the lab it imports only
@@ -6,8 +6,6 @@
 package wire
 
 import (
-	"bytes"
-	"io"
 	"net/http"
 	"sync/atomic"
 
@@ -62,23 +60,5 @@ func (w *Wire) run(e *journal.Entry, out *Response, server func(*Response)) {
 	(*around)(e.Seq, func() int {
 		server(out)
 		return out.Status
-	})
-}
-
-// maxWrappedBody bounds a request's body in [Wire.Wrap], which holds it in memory.
-const maxWrappedBody = 10 << 20
-
-// Wrap puts the wire in front of a handler that knows nothing of it. A write that the handler answers with a
-// status under 400 counts as having taken effect.
-func (w *Wire) Wrap(server http.Handler, operationOf func(*http.Request) *journal.Operation) http.Handler {
-	return http.HandlerFunc(func(client http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(client, r.Body, maxWrappedBody))
-		if err != nil {
-			http.Error(client, "The body could not be read: "+err.Error(), http.StatusBadRequest)
-			return
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		x := &Exchange{Request: r, Body: body, Entry: &journal.Entry{Operation: operationOf(r)}}
-		w.Serve(client, x, func(out *Response) { server.ServeHTTP(out, r) })
 	})
 }

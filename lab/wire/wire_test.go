@@ -20,7 +20,7 @@ import (
 	"github.com/onceplane/onceplane/lab/wire"
 )
 
-// shop is a server that knows nothing of Onceplane, behind a wire.
+// shop is a server that tells its wire no more than each request's operation.
 type shop struct {
 	*wire.Wire
 	t      *testing.T
@@ -28,7 +28,18 @@ type shop struct {
 	orders atomic.Int64
 }
 
+func (*shop) Now() time.Time { return time.Now() }
+
+func (*shop) Fail(out *wire.Response, f wire.Failure) { http.Error(out, f.Detail, f.Status) }
+
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	assert.NoError(s.t, err)
+	x := &wire.Exchange{Request: r, Body: body, Entry: &journal.Entry{Operation: operations[r.Method]}, Server: s}
+	s.Serve(w, x, func(out *wire.Response) { s.answer(out, r) })
+}
+
+func (s *shop) answer(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		w.WriteHeader(http.StatusCreated)
 		s.orders.Add(1)
@@ -43,7 +54,7 @@ var operations = map[string]*journal.Operation{
 
 func openShop(t *testing.T) *shop {
 	s := &shop{Wire: wire.New(journal.NewBudgetOf(1<<20, 1<<20).Open()), t: t}
-	server := httptest.NewUnstartedServer(s.Wrap(s, func(r *http.Request) *journal.Operation { return operations[r.Method] }))
+	server := httptest.NewUnstartedServer(s)
 	server.Config.SetKeepAlivesEnabled(false)
 	server.Start()
 	t.Cleanup(server.Close)
