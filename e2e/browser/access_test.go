@@ -38,6 +38,13 @@ func (b *tab) cookie() *network.Cookie {
 	return jar.Cookies[0]
 }
 
+// copyOfCookie sends it from outside the browser.
+func (b *tab) copyOfCookie() rig.Option {
+	b.t.Helper()
+	cookie := b.cookie()
+	return rig.Header("Cookie", cookie.Name+"="+cookie.Value)
+}
+
 func TestSigningInKeepsTheTokenOutOfAddressesLogsAndScripts(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t, "--admin-token="+adminToken, "--log-level=debug")
@@ -55,8 +62,7 @@ func TestSigningInKeepsTheTokenOutOfAddressesLogsAndScripts(t *testing.T) {
 	b.back() // to the refusal, whose form must not be sent again
 	b.shows("h1", "Idempotency keys")
 
-	cookie := b.cookie()
-	copied := rig.Header("Cookie", cookie.Name+"="+cookie.Value)
+	copied := b.copyOfCookie()
 	assert.Equal(t, http.StatusOK, send(t, http.MethodGet, server.URL, "", copied))
 	b.follow("#sign-out button")
 	b.shows("h1", "Sign in")
@@ -121,8 +127,7 @@ func TestTheConsoleWorksOnPostgreSQLAndSignsOutOfEveryReplica(t *testing.T) {
 	b.follow(".brand")
 	b.shows("#server", "State is kept in PostgreSQL")
 
-	cookie := b.cookie()
-	copied := rig.Header("Cookie", cookie.Name+"="+cookie.Value)
+	copied := b.copyOfCookie()
 	assert.Equal(t, http.StatusOK, send(t, http.MethodGet, replica.URL, "", copied))
 	b.follow("#sign-out button")
 	assert.Equal(t, http.StatusUnauthorized, send(t, http.MethodGet, replica.URL, "", copied))
@@ -168,8 +173,7 @@ func TestAPersonGetsAPageAndNeverRawJSON(t *testing.T) {
 	b := open(t, server.URL, "/console/default/controls")
 	b.signIn()
 	b.click("#live") // or the page would notice first
-	cookie := b.cookie()
-	send(t, http.MethodPost, server.URL+"/console/sign-out", "", rig.Header("Cookie", cookie.Name+"="+cookie.Value))
+	send(t, http.MethodPost, server.URL+"/console/sign-out", "", b.copyOfCookie())
 	b.follow("#copy button")
 	b.signIn()
 	b.shows("#arm h2", "Arm a fault")

@@ -54,7 +54,8 @@ func TestOneSandboxIsFoundAmongMany(t *testing.T) {
 		made = append(made, server.Sandbox(""))
 	}
 	b := open(t, server.URL, "/?sandbox="+made[0].ID)
-	assert.Equal(t, []string{made[0].ID[:8] + " shown", "default", made[29].ID[:8], made[28].ID[:8]}, b.texts("#sandboxes tbody th")[:4])
+	assert.Equal(t, []string{made[0].ID[:8] + " shown", "default", made[29].ID[:8], made[28].ID[:8]},
+		b.texts("#sandboxes tbody th")[:4])
 	b.checkLayout("start-many")
 	for text, want := range map[string]*rig.Sandbox{strings.ToUpper(made[3].ID[:8]): made[3], made[5].ProjectID: made[5]} {
 		b.paste("[name=find]", text)
@@ -118,7 +119,8 @@ func TestTheOutboxShowsAMailWholeAndKeepsItOpen(t *testing.T) {
 	t.Parallel()
 	sandbox, b := console(t, "outbox")
 	subject := strings.Repeat("A long subject. ", 20) + "The end."
-	text := "\nReset it at https://example.com/?token=abc&key=def or send {\"password\": \"hunter2\n" + strings.Repeat("And so on.\n", 2000) + "Goodbye."
+	text := "\nReset it at https://example.com/?token=abc&key=def or send {\"password\": \"hunter2\n" +
+		strings.Repeat("And so on.\n", 2000) + "Goodbye."
 	sendMail(t, sandbox, subject, text)
 	b.click(".message summary")
 	assert.Equal(t, text, eval[string](b, `document.querySelector(".message .body").innerText`))

@@ -1,12 +1,8 @@
 package browser_test
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,16 +16,14 @@ import (
 // send makes a request that no spec is held against, and returns its status.
 func send(t *testing.T, method, url, body string, options ...rig.Option) int {
 	t.Helper()
-	r, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
-	require.NoError(t, err)
-	r.Header.Set("Content-Type", "application/json")
-	for _, option := range options {
-		option(r)
-	}
-	answer, err := http.DefaultClient.Do(r)
-	require.NoError(t, err)
-	require.NoError(t, answer.Body.Close())
-	return answer.StatusCode
+	return fetch(t, method, url, body, options...).Status
+}
+
+// fetch is send, for the whole response.
+func fetch(t *testing.T, method, url, body string, options ...rig.Option) *rig.Answer {
+	t.Helper()
+	client := &rig.Client{T: t, HTTP: http.DefaultClient}
+	return client.Do(method, url, body, append([]rig.Option{rig.Header("Authorization")}, options...)...)
 }
 
 // sendMail sends one through Azure's API.
@@ -38,17 +32,7 @@ func sendMail(t *testing.T, s *rig.Sandbox, subject, text string, options ...rig
 	content, err := json.Marshal(map[string]string{"subject": subject, "plainText": text})
 	require.NoError(t, err)
 	body := `{"senderAddress": "a@example.com", "recipients": {"to": [{"address": "b@example.com"}]}, "content": ` + string(content) + `}`
-	_, accessKey, _ := strings.Cut(s.Env["COMMUNICATION_CONNECTION_STRING"], "accesskey=")
-	key, err := base64.StdEncoding.DecodeString(accessKey)
-	require.NoError(t, err)
-	sign := func(r *http.Request) {
-		sum, mac := sha256.Sum256([]byte(body)), hmac.New(sha256.New, key)
-		date, digest := time.Now().UTC().Format(http.TimeFormat), base64.StdEncoding.EncodeToString(sum[:])
-		mac.Write([]byte("POST\n" + r.URL.RequestURI() + "\n" + date + ";" + r.Host + ";" + digest))
-		r.Header.Set("X-Ms-Date", date)
-		r.Header.Set("X-Ms-Content-Sha256", digest)
-		r.Header.Set("Authorization", "HMAC-SHA256 SignedHeaders=x-ms-date;host;x-ms-content-sha256&Signature="+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
-	}
+	sign := rig.AzureSignature(t, s.Env, body)
 	url := s.Env["ONCEPLANE_URL"] + "/emails:send?api-version=2023-03-31"
 	require.Equal(t, http.StatusAccepted, send(t, http.MethodPost, url, body, append(options, sign)...))
 }
@@ -62,7 +46,8 @@ func sendChat(t *testing.T, s *rig.Sandbox, id string) {
 
 // sendWebhook leaves one in the outbox. No host is allowed, so it is not delivered.
 func sendWebhook(s *rig.Sandbox) {
-	channel := rig.As[struct{ ID string }](s.Cloud.Post("/notifications/channels", `{"name": "ops", "type": "webhook", "target": "https://hooks.example/onceplane"}`).Is(http.StatusCreated))
+	const hook = `{"name": "ops", "type": "webhook", "target": "https://hooks.test/onceplane"}`
+	channel := rig.As[struct{ ID string }](s.Cloud.Post("/notifications/channels", hook).Is(http.StatusCreated))
 	s.Cloud.Post("/notifications/channels/"+channel.ID+"/actions/send-test", "").Is(http.StatusOK)
 }
 

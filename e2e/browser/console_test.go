@@ -36,7 +36,7 @@ func TestALostAttemptAndItsReplayAppearTogetherWithoutAReload(t *testing.T) {
 	b.shows("#faults form", "drop_after createVolume fired 0 of 1")
 	b.follow(`nav a[href$="/timeline"]`)
 	b.shows(".first-steps", "Nothing here yet")
-	eval[bool](b, "window.stayed = true")
+	b.script("window.stayed = true")
 
 	key := rig.Key("k-1")
 	sandbox.Cloud.Lose(volumes, aVolume, key)
@@ -78,7 +78,8 @@ func TestTheTimelineExplainsFiltersAndLinks(t *testing.T) {
 	b.press("jjjj") // past the two findings
 	focused := eval[string](b, "document.activeElement.parentElement.id")
 	b.press("k")
-	assert.Equal(t, []string{"r12-attempt", "r11-attempt"}, []string{focused, eval[string](b, "document.activeElement.parentElement.id")})
+	assert.Equal(t, []string{"r12-attempt", "r11-attempt"},
+		[]string{focused, eval[string](b, "document.activeElement.parentElement.id")})
 }
 
 func TestAHeldRequestIsFoundAndReleasedOnTheTimeline(t *testing.T) {

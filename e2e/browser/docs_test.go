@@ -15,7 +15,7 @@ func (b *tab) try(operation string) {
 	b.t.Helper()
 	b.until(`document.querySelector(".opblock") !== null`)
 	b.paste("#search", operation)
-	b.until(fmt.Sprintf(`document.querySelector("#found").textContent !== "" && document.querySelector(%q) !== null`, `[id$="-`+operation+`"]`))
+	b.until(`document.querySelector("#found").textContent !== ""`)
 	b.click(`[id$="-` + operation + `"] .opblock-summary-method`)
 	// Swagger UI shows Execute before it has resolved the operation and filled in its example. A click then does nothing.
 	b.until(`document.querySelector(".responses-wrapper") !== null && document.querySelector(".body-param__text")?.value !== ""`)
@@ -27,7 +27,8 @@ func (b *tab) errorExamples(member string, statuses ...string) map[string]string
 	b.t.Helper()
 	found := map[string]string{}
 	for _, status := range statuses {
-		found[status] = eval[string](b, fmt.Sprintf(`JSON.parse(document.querySelector('[data-code="%s"] .example').innerText).%s`, status, member))
+		example := fmt.Sprintf(`document.querySelector('[data-code="%s"] .example').innerText`, status)
+		found[status] = eval[string](b, "JSON.parse("+example+")."+member)
 	}
 	return found
 }
@@ -61,7 +62,9 @@ func TestSearchFindsOperationsByPathIDOrSummaryInEverySpec(t *testing.T) {
 	b.until(`document.querySelector(".opblock") !== null`)
 	b.press("/")
 	assert.Equal(t, "search", eval[string](b, "document.activeElement.id"))
-	for phrase, want := range map[string]string{"volumes/{id}/tags": "replaceVolumeTags", "STOPinst": "stopInstance", "post create a router": "createRouter"} {
+	for phrase, want := range map[string]string{
+		"volumes/{id}/tags": "replaceVolumeTags", "STOPinst": "stopInstance", "post create a router": "createRouter",
+	} {
 		b.paste("#search", phrase)
 		b.shows(".opblock", want)
 		b.shows(".btn.authorize", "Authorize")
@@ -81,10 +84,10 @@ func TestAnOperationsExamplesAndSchemasCanBeRead(t *testing.T) {
 
 	b.click(`.opblock-section-request-body [data-name="model"]`)
 	b.shows(".opblock-section-request-body .model-example", `example: { "name": "data", "size_gb": 10 }`)
-	eval[bool](b, `document.querySelectorAll('.model-example [aria-expanded="false"]').forEach((toggle) => toggle.click()), true`)
+	b.script(`document.querySelectorAll('.model-example [aria-expanded="false"]').forEach((toggle) => toggle.click())`)
 	b.shows(".opblock-section-request-body .model-example", "Enum:")
 	assert.NotRegexp(t, `OrderedMap|List \[`, b.texts(".opblock.is-open")[0])
-	eval[bool](b, `document.querySelector(".model-example").scrollIntoView({block: "center"}), true`)
+	b.script(`document.querySelector(".model-example").scrollIntoView({block: "center"})`)
 	b.checkLayout("docs-schema")
 }
 

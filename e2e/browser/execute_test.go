@@ -60,7 +60,7 @@ func TestACreateSentTwiceFromTheDocsMakesOneVolume(t *testing.T) {
 	b.shows(".outcome .mark", "replayed")
 	b.shows(".live-responses-table .response .response-col_status", "202")
 	assert.Equal(t, 1, sandbox.Cloud.Count(volumes))
-	eval[bool](b, `document.querySelector(".execute").scrollIntoView({block: "center"}), scrollBy(0, 300), true`)
+	b.script(`document.querySelector(".execute").scrollIntoView({block: "center"}), scrollBy(0, 300)`)
 	b.checkLayout("docs-sent")
 
 	b.click(".new-key")
@@ -89,7 +89,9 @@ func TestAzuresFirstSentIsTheTimeOfTheFirstExecute(t *testing.T) {
 	t.Parallel()
 	sandbox, b := docs(t, "azure")
 	wait := func(d time.Duration) {
-		eval[bool](b, fmt.Sprintf(`window.Date = ((Base) => class extends Base { constructor(...at) { super(...at); at.length || this.setTime(+this + %d) } })(Date), true`, d.Milliseconds()))
+		b.script(fmt.Sprintf(`window.Date = ((Base) => class extends Base {
+			constructor(...at) { super(...at); at.length || this.setTime(+this + %d) }
+		})(Date)`, d.Milliseconds()))
 	}
 	wait(-10 * time.Minute) // the form was opened long ago
 	b.try("sendEmail")

@@ -15,7 +15,7 @@ import (
 // whether a form was sent.
 func (b *tab) clickAgain(selector string) bool {
 	b.t.Helper()
-	eval[bool](b, `addEventListener("submit", (event) => (window.sent = !event.defaultPrevented, event.preventDefault())), true`)
+	b.script(`addEventListener("submit", (event) => (window.sent = !event.defaultPrevented, event.preventDefault()))`)
 	nodes, err := run(b, chromedp.Nodes(chromedp.CSS(selector)))
 	require.NoError(b.t, err)
 	b.do("click again", chromedp.MouseClickNode(nodes[0], chromedp.ClickCount(2)))
@@ -24,7 +24,8 @@ func (b *tab) clickAgain(selector string) bool {
 
 func TestADoubleClickActsOnce(t *testing.T) {
 	t.Parallel()
-	const day, newSandbox = `button[value="86400"]`, `[action$="/sandboxes"] button`
+	const day = `button[value="86400"]`
+	const newSandbox = `[action$="/sandboxes"] button`
 	server := rig.Serve(t)
 	b := open(t, server.URL, "/")
 	b.follow(newSandbox)

@@ -51,7 +51,12 @@ func browser(t *testing.T) context.Context {
 		})
 		allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
 		ctx, stop := chromedp.NewContext(allocator)
-		shared.ctx, shared.stop, shared.err = ctx, func() { stop(); free() }, chromedp.Do(ctx)
+		shared.ctx = ctx
+		shared.stop = func() {
+			stop()
+			free()
+		}
+		shared.err = chromedp.Do(ctx)
 	})
 	require.NoError(t, shared.err)
 	return shared.ctx

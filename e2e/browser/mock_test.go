@@ -72,10 +72,12 @@ func TestOneSearchAndOneClickShowAMocksObject(t *testing.T) {
 func TestThePictureOfAMockIsReadableAt200Objects(t *testing.T) {
 	t.Parallel()
 	w := newMockWorld(t)
-	front, back := w.add("/networks", "front", ""), w.add("/networks", "back", "")
+	front := w.add("/networks", "front", "")
+	back := w.add("/networks", "back", "")
 	w.add("/servers", "bastion", `, "network_ids": [%s, %s]`, front, back)
 	for i := range 39 {
-		w.add("/volumes", fmt.Sprint("cache-", i), `, "server": %s`, w.add("/servers", fmt.Sprint("web-", i), `, "network_ids": [%s]`, front))
+		web := w.add("/servers", fmt.Sprint("web-", i), `, "network_ids": [%s]`, front)
+		w.add("/volumes", fmt.Sprint("cache-", i), `, "server": %s`, web)
 		database := w.add("/servers", fmt.Sprint("db-", i), `, "network_ids": [%s]`, back)
 		w.add("/volumes", fmt.Sprint("data-", i), `, "server": %s`, database)
 		w.add("/servers/"+database+"/backups", fmt.Sprint("nightly-", i), "")

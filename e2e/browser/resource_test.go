@@ -15,9 +15,7 @@ import (
 func (b *tab) search(text string) {
 	b.t.Helper()
 	b.paste("#find", text)
-	eval[bool](b, "window.left = true")
-	b.press(kb.Enter)
-	b.until(`!window.left && document.readyState === "complete"`)
+	b.leaveBy(func() { b.press(kb.Enter) })
 }
 
 func TestOneSearchAndOneClickShowAResourceItsAttachmentsAndItsRequests(t *testing.T) {

@@ -2,7 +2,6 @@ package browser_test
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -10,14 +9,15 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
+
+	"github.com/onceplane/onceplane/e2e/internal/rig"
 )
 
 // load picks a file with this text on the controls, and sends it.
 func (b *tab) load(text string) {
 	b.t.Helper()
 	file := filepath.Join(b.t.TempDir(), "world.json")
-	require.NoError(b.t, os.WriteFile(file, []byte(text), 0o600))
+	rig.WriteFile(b.t, file, text)
 	b.click("#load summary")
 	b.do("pick a file", chromedp.SetUploadFiles(chromedp.CSS("#load input"), []string{file}))
 	b.follow("#load button")
@@ -29,8 +29,8 @@ func TestStateIsSavedAndLoadedIntoAnotherSandbox(t *testing.T) {
 	id := source.volume("data", 10, "")
 	target.volume("old", 1, "")
 	b := source.open(t, "controls")
-	eval[bool](b, `fetch(document.getElementById("save").href).then(async (answer) =>
-		(window.saved = [answer.headers.get("Content-Disposition"), await answer.text()])), true`)
+	b.script(`fetch(document.getElementById("save").href).then(async (answer) =>
+		(window.saved = [answer.headers.get("Content-Disposition"), await answer.text()]))`)
 	b.until("!!window.saved")
 	saved := eval[[]string](b, "window.saved")
 	assert.Equal(t, "attachment; filename="+source.ID[:8]+".json", saved[0])

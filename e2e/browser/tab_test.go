@@ -107,6 +107,12 @@ func eval[T any](b *tab, script string) T {
 	return value
 }
 
+// script runs one for its effect.
+func (b *tab) script(text string) {
+	b.t.Helper()
+	eval[bool](b, text+"; true")
+}
+
 func (b *tab) visit(path string) {
 	b.t.Helper()
 	b.do("visit "+path, chromedp.Navigate(b.origin+path))
@@ -117,26 +123,31 @@ func (b *tab) click(selector string) {
 	b.do("click "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
-// follow clicks something that leads to another page, and waits until that has loaded.
+// leaveBy does something that leads to another page, and waits until that has loaded.
+func (b *tab) leaveBy(step func()) {
+	b.t.Helper()
+	b.script("window.left = true")
+	step()
+	b.until(`!window.left && document.readyState === "complete"`)
+}
+
+// follow clicks a link or a form's button.
 func (b *tab) follow(selector string) {
 	b.t.Helper()
-	eval[bool](b, "window.left = true")
-	b.click(selector)
-	b.until(`!window.left && document.readyState === "complete"`)
+	b.leaveBy(func() { b.click(selector) })
 }
 
 // back presses the browser's Back button.
 func (b *tab) back() {
 	b.t.Helper()
-	eval[bool](b, "setTimeout(() => history.back()), (window.left = true)")
-	b.until(`!window.left && document.readyState === "complete"`)
+	b.leaveBy(func() { b.script("setTimeout(() => history.back())") })
 }
 
 // fill replaces what a field holds, by typing.
 func (b *tab) fill(selector, text string) {
 	b.t.Helper()
 	b.do("focus "+selector, chromedp.Focus(chromedp.CSS(selector)))
-	eval[bool](b, "document.activeElement.select?.(), true")
+	b.script("document.activeElement.select?.()")
 	b.press(text)
 }
 
@@ -152,7 +163,8 @@ func (b *tab) press(keys string) {
 	b.do("press "+keys, chromedp.KeyEvent(keys))
 }
 
-const textsOf = `Array.from(document.querySelectorAll(%q)).filter((e) => e.checkVisibility()).map((e) => e.innerText.replace(/\s+/g, " ").trim())`
+const textsOf = `Array.from(document.querySelectorAll(%q)).filter((e) => e.checkVisibility())
+	.map((e) => e.innerText.replace(/\s+/g, " ").trim())`
 
 // texts returns what a reader sees of each visible match.
 func (b *tab) texts(selector string) []string {

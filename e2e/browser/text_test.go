@@ -29,7 +29,8 @@ func (b *tab) everything() string {
 func TestMarkupInNamesKeysAndHeadersShowsAsText(t *testing.T) {
 	t.Parallel()
 	sandbox, b := console(t, "timeline")
-	key, agent := rig.Key(markup("key")), rig.Header("User-Agent", `"`+markup("agent"))
+	key := rig.Key(markup("key"))
+	agent := rig.Header("User-Agent", `"`+markup("agent"))
 	sandbox.Cloud.Post(volumes, `{"name": "`+markup("name")+`", "size_gb": 1}`, key, agent).Is(http.StatusAccepted)
 	sandbox.Cloud.Post(volumes, `{"name": "`+markup("other")+`", "size_gb": 1}`, key).Is(http.StatusConflict)
 	sandbox.Cloud.Get(volumes + "/" + url.PathEscape(markup("path"))).Is(http.StatusNotFound)

@@ -10,7 +10,8 @@ import (
 
 // unreadable evaluates to the nodes whose name is cut or tiny, or that overlap another.
 const unreadable = `(() => {
-	const nodes = Array.from(document.querySelectorAll(".node"), (node) => ({ node, box: node.getBoundingClientRect(), label: node.querySelector(".label") }));
+	const nodes = Array.from(document.querySelectorAll(".node"),
+		(node) => ({ node, box: node.getBoundingClientRect(), label: node.querySelector(".label") }));
 	const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 	return nodes.filter(({ node, box, label }) => label.scrollWidth > label.clientWidth || parseFloat(getComputedStyle(label).fontSize) < 12 ||
 		nodes.some((other) => other.node !== node && meet(box, other.box))).map(({ label }) => label.textContent);
@@ -35,7 +36,8 @@ func TestThePictureShowsWhatIsAttachedToWhatAsItChanges(t *testing.T) {
 	b.checkLayout("topology-5")
 
 	b.follow(`a[href$="as=table"]`)
-	b.shows("tbody tr", "network backend ● active nothing", "10.0.1.0/24 network backend", "external gateway subnet app", "subnet app", "10 GB instance web")
+	b.shows("tbody tr", "network backend ● active nothing", "10.0.1.0/24 network backend",
+		"external gateway subnet app", "subnet app", "10 GB instance web")
 	b.checkLayout("topology-table")
 }
 

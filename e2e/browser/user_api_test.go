@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -74,9 +73,10 @@ func TestWithSeveralAPIsTheFirstStepsAreOnTheUsersOwn(t *testing.T) {
 	require.NoError(t, err)
 	config := filepath.Join(t.TempDir(), "onceplane.yaml")
 	text := fmt.Sprintf("apis:\n  hosting: {spec: %q}\n  shop: {upstream: %q}\n", spec, newShop(t))
-	require.NoError(t, os.WriteFile(config, []byte(text), 0o600))
+	rig.WriteFile(t, config, text)
 	server, w := serveUserAPI(t, "ONCEPLANE_API_URL_HOSTING", "--config", config)
-	assert.Regexp(t, `(?s)hosting +http.*shop +http.*console.*fault 'hosting createServer' drop_after.*/v1/servers.*built-in cloud`, server.Greeting)
+	assert.Regexp(t, `(?s)hosting +http.*shop +http.*console.*fault 'hosting createServer' drop_after.*/v1/servers.*built-in cloud`,
+		server.Greeting)
 
 	b := open(t, server.URL, "/?sandbox="+w.ID)
 	b.shows("#about", "a cloud control plane to run locally")
@@ -129,7 +129,8 @@ func TestEveryPageIsAboutAnUpstreamThatHasNoSpec(t *testing.T) {
 	w.api.Get("/nothing").Is(http.StatusNotFound)
 	w.api.Base = strings.TrimSuffix(w.api.Base, "/v1")
 	w.api.Lose("/oauth/token", "{}")
-	b.shows("#faults form", "POST /v1/orders fired 1 of 1", "POST /v1/orders/{id}/refunds fired 1 of 1", "/oauth/token fired 1 of 1")
+	b.shows("#faults form",
+		"POST /v1/orders fired 1 of 1", "POST /v1/orders/{id}/refunds fired 1 of 1", "/oauth/token fired 1 of 1")
 	assert.Contains(t, b.offeredOperations(), "POST /v1/orders")
 	b.checkLayout("controls-upstream")
 

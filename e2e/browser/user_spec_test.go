@@ -1,7 +1,6 @@
 package browser_test
 
 import (
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -91,7 +90,7 @@ func TestExecuteReachesAnUpstreamThatAllowsNoOtherOrigin(t *testing.T) {
 	}))
 	t.Cleanup(upstream.Close)
 	server, sandbox, b := userDocs(t, parcels, "--upstream="+upstream.URL+"/staging", "--log-level=debug")
-	eval[bool](b, `document.cookie = "of=console; path=/", true`)
+	b.script(`document.cookie = "of=console; path=/"`)
 
 	b.try("getLabel")
 	b.click(".execute")
@@ -113,35 +112,23 @@ func TestExecuteReachesAnUpstreamThatAllowsNoOtherOrigin(t *testing.T) {
 func TestTheUsersSpecAndExecuteNeedTheConsolesToken(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t, parcels, "--admin-token=kept-private", "--api-token=pc_kept_private")
-	ask := func(method, path string, headers ...string) (int, string) {
-		r, err := http.NewRequestWithContext(t.Context(), method, server.URL+path, nil)
-		require.NoError(t, err)
-		for i := 0; i < len(headers); i += 2 {
-			r.Header.Set(headers[i], headers[i+1])
-		}
-		response, err := http.DefaultClient.Do(r)
-		require.NoError(t, err)
-		defer response.Body.Close()
-		body, err := io.ReadAll(response.Body)
-		require.NoError(t, err)
-		return response.StatusCode, string(body)
+	ask := func(route string, options ...rig.Option) *rig.Answer {
+		method, path, _ := strings.Cut(route, " ")
+		return fetch(t, method, server.URL+path, "", options...)
 	}
-	admin, execute := []string{"Authorization", "Bearer kept-private"}, []string{"Onceplane-Method", "GET", "Onceplane-Path", "/v2/parcels/7"}
+	admin := rig.Header("Authorization", "Bearer kept-private")
+	method := rig.Header("Onceplane-Method", "GET")
+	path := rig.Header("Onceplane-Path", "/v2/parcels/7")
 
 	for _, route := range []string{"GET /docs?api=yours", "GET /docs/yours.json", "POST /docs/execute"} {
-		method, path, _ := strings.Cut(route, " ")
-		refused, _ := ask(method, path, execute...)
-		assert.Equal(t, http.StatusUnauthorized, refused, route)
-		admitted, _ := ask(method, path, append(execute, admin...)...)
-		assert.Equal(t, http.StatusOK, admitted, route)
+		ask(route, method, path).Is(http.StatusUnauthorized)
+		ask(route, method, path, admin).Is(http.StatusOK)
 	}
-	_, page := ask("GET", "/docs")
-	assert.NotContains(t, page, "Parcels")
-	_, cloud := ask("GET", "/openapi.json", admin...)
-	assert.Contains(t, cloud, "createVolume")
-	_, plain := ask("POST", "/docs/execute", admin...)
-	assert.Contains(t, plain, "This route is for Execute", "a form on another site could send this")
-	_, journal := ask("GET", "/_onceplane/sandboxes/default/journal", admin...)
+	assert.NotContains(t, string(ask("GET /docs").Body), "Parcels")
+	assert.Contains(t, string(ask("GET /openapi.json", admin).Body), "createVolume")
+	assert.Contains(t, string(ask("POST /docs/execute", admin).Body), "This route is for Execute",
+		"a form on another site could send this")
+	journal := string(ask("GET /_onceplane/sandboxes/default/journal", admin).Body)
 	assert.Contains(t, journal, "getParcel")
 	assert.NotContains(t, journal, "Authorization", "the admin token stays with the console")
 }

@@ -51,7 +51,8 @@ func (w world) router(name string, subnets ...string) {
 }
 
 func (w world) instance(name, subnet string) string {
-	return w.make("/compute/instances", name, `, "flavor_id": "small", "image_id": "debian-12", "user_data": "hunter2", "subnet_id": %q`, subnet)
+	return w.make("/compute/instances", name,
+		`, "flavor_id": "small", "image_id": "debian-12", "user_data": "hunter2", "subnet_id": %q`, subnet)
 }
 
 // volume is attached to the instance, unless that is empty.
@@ -69,13 +70,15 @@ func (w world) address(name, instance string) {
 }
 
 func (w world) connect(instance, subnet string) {
-	w.act("/network/interfaces/"+w.make("/network/interfaces", "eth1", `, "subnet_id": %q`, subnet)+"/actions/attach", "instance_id", instance)
+	id := w.make("/network/interfaces", "eth1", `, "subnet_id": %q`, subnet)
+	w.act("/network/interfaces/"+id+"/actions/attach", "instance_id", instance)
 }
 
 // shop is a site in three subnets with two tiers of the given width, and some things that are attached to nothing.
 func (w world) shop(name string, width int) {
 	network := w.network(name)
-	front, back := w.subnet("front", network, "10.0.1.0/24"), w.subnet("back", network, "10.0.2.0/24")
+	front := w.subnet("front", network, "10.0.1.0/24")
+	back := w.subnet("back", network, "10.0.2.0/24")
 	w.subnet("spare", network, "10.0.3.0/24")
 	w.router(name+"-edge", front, back)
 	w.make("/network/load-balancers", "www", `, "subnet_id": %q`, front)

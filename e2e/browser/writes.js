@@ -16,4 +16,4 @@
     writes.opened++;
   }
   document.getElementById("spec").hidden = false;
-})(), true
+})();

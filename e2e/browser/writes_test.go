@@ -37,7 +37,7 @@ var openWrites string
 func (b *tab) openEveryWrite() {
 	b.t.Helper()
 	b.until(`document.querySelector(".opblock") !== null`)
-	eval[bool](b, openWrites)
+	b.script(openWrites)
 	count := eval[int](b, "writes.count")
 	assert.Positive(b.t, count)
 	for opened := 0; opened < count; opened = eval[int](b, "writes.opened") {

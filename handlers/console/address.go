@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/onceplane/onceplane/resources/db/store"
@@ -14,7 +15,8 @@ func (f *frame) setAddress(address string) {
 	path, rawQuery, _ := strings.Cut(address, "?")
 	query, _ := url.ParseQuery(rawQuery) // what cannot be read chooses nothing
 	inPath, _, _ := strings.Cut(strings.TrimPrefix(path, "/console/"), "/")
-	f.Address, f.chosen = address, cmp.Or(inPath, query.Get("sandbox"), store.DefaultSandbox)
+	f.Address = address
+	f.chosen = cmp.Or(inPath, query.Get("sandbox"), store.DefaultSandbox)
 }
 
 // At is the address of one of the sandbox's screens, with a query of names and values in turn.
@@ -62,4 +64,26 @@ func (f *frame) Pager(next string) (p pager) {
 		p.Next = f.Here("cursor", next)
 	}
 	return p
+}
+
+// ownPage returns the address if it is the start page or one of a sandbox's screens, so that no form can lead
+// elsewhere. The address of a button stands for the screen that has the button.
+func ownPage(address, otherwise string) string {
+	_, err := url.ParseRequestURI(address)
+	path, _, _ := strings.Cut(address, "?")
+	rest, isBelow := strings.CutPrefix(path, "/console/")
+	sandbox, screen, hasScreen := strings.Cut(rest, "/")
+	switch {
+	case err != nil:
+		return otherwise
+	case path == "/":
+		return address
+	case !isBelow || !hasScreen:
+		return otherwise
+	case strings.HasPrefix(sandbox, ".") || strings.Contains(screen, ".") || strings.Contains(rest, `\`):
+		return otherwise
+	case slices.Contains([]string{"save", "load", "copy"}, screen):
+		return "/console/" + sandbox + "/controls"
+	}
+	return address
 }

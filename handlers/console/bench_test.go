@@ -54,7 +54,9 @@ func BenchmarkBrowsing(b *testing.B) {
 
 func BenchmarkBrowsingAMock(b *testing.B) {
 	cfg := onceplane.Config{Spec: "testdata/orders.yaml"}
-	addOrder := func(s site, n int) { s.createInMock("/orders", fmt.Sprintf(`{"name": "order-%d", "status": "paid"}`, n)) }
+	addOrder := func(s site, n int) {
+		s.createInMock("/orders", fmt.Sprintf(`{"name": "order-%d", "status": "paid"}`, n))
+	}
 	compare(b, filled(b, cfg, smallSandbox, addOrder), filled(b, cfg, largeSandbox, addOrder), []visit{
 		{name: "overview", path: "state"},
 		{name: "objects", path: "state?type=/orders"},

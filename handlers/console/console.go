@@ -1,17 +1,15 @@
 // Package console serves the pages in which people watch a sandbox: its timeline, state, topology, contract
-// report and controls. They are html/template over resources/sandbox, the same service that the admin API calls, and they
-// work without their one script, which keeps them up to date.
+// report and controls. They are html/template over resources/sandbox, the same service that the admin API calls, and
+// they work without their one script, which keeps them up to date.
 package console
 
 import (
-	"embed"
+	_ "embed" // for the styles and the script
 	"html/template"
 	"net/http"
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/go-chi/chi/v5"
 
 	"github.com/onceplane/onceplane/handlers/admin"
@@ -24,8 +22,6 @@ import (
 )
 
 var (
-	//go:embed web/*.html
-	templateFiles embed.FS
 	//go:embed web/console.css
 	style string
 	//go:embed web/topology.css
@@ -64,15 +60,15 @@ func New(cfg Config) gateway.Surface {
 	router.Post("/console/sign-out", c.signOut)
 	router.Group(func(r chi.Router) {
 		r.Use(c.guard)
-		r.Get("/", c.show(startScreen()))
+		r.Get("/", c.inSandbox(screen{tab: "start", title: "Start", stale: stateStale, draw: drawStart}.show))
 		r.Post("/console/sandboxes", c.createSandbox)
-		for _, s := range append(stateScreens(), timelineScreen(), resourceScreen(), topologyScreen(), contractScreen(), findScreen(), controlsScreen()) {
-			r.Get("/console/{sandbox}/"+s.path, c.show(s))
+		for _, s := range screens() {
+			r.Get("/console/{sandbox}/"+s.path, c.inSandbox(s.show))
 		}
-		r.Post("/console/{sandbox}/controls", c.control)
-		r.Get("/console/{sandbox}/save", c.save)
-		r.Post("/console/{sandbox}/load", c.load)
-		r.Post("/console/{sandbox}/copy", c.copySandbox)
+		r.Post("/console/{sandbox}/controls", c.inSandbox(control))
+		r.Get("/console/{sandbox}/save", c.inSandbox(save))
+		r.Post("/console/{sandbox}/load", c.inSandbox(load))
+		r.Post("/console/{sandbox}/copy", c.inSandbox(copySandbox))
 	})
 	below := gateway.Under("/console")
 	return gateway.Surface{
@@ -81,18 +77,23 @@ func New(cfg Config) gateway.Surface {
 	}
 }
 
-func parseTemplates() *template.Template {
-	t := template.New("").Funcs(template.FuncMap{
-		"duration": timeline.Duration,
-		"count": func(n int, noun string) string {
-			return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-		},
-		"clock":   func(t time.Time) string { return t.UTC().Format(time.DateTime) },
-		"status":  statusMark,
-		"shorten": timeline.Shorten,
-		"words":   words,
-	})
-	return template.Must(template.Must(t.Parse(timeline.Templates())).ParseFS(templateFiles, "web/*.html"))
+// Operations end, keys age, webhooks are delivered and other replicas write, all without a request here.
+const stateStale = 2 * time.Second
+
+// screens are a sandbox's pages.
+func screens() []screen {
+	return []screen{
+		{path: "timeline", tab: "timeline", title: "Timeline", draw: drawTimeline},
+		{path: "state", tab: "state", title: "Resources", stale: stateStale, draw: drawResources},
+		{path: "operations", tab: "state", title: "Operations", stale: stateStale, draw: drawList(operations)},
+		{path: "keys", tab: "state", title: "Keys", stale: stateStale, draw: drawList(keys)},
+		{path: "outbox", tab: "state", title: "Outbox", stale: stateStale, draw: drawList(messages)},
+		{path: "resource", tab: "state", title: "Resource", stale: stateStale, draw: drawResource},
+		{path: "topology", tab: "topology", title: "Topology", stale: stateStale, draw: drawTopology},
+		{path: "contract", tab: "contract", title: "Contract", draw: drawContract},
+		{path: "find", title: "Search", draw: drawFind},
+		controlsScreen(nil),
+	}
 }
 
 func goHome(w http.ResponseWriter, r *http.Request) { redirect(w, r, "/") }

@@ -33,7 +33,8 @@ func start(t testing.TB, cfg onceplane.Config) site {
 		transport.CloseIdleConnections()
 		require.NoError(t, server.Close())
 	})
-	return site{t, server, &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return site{t, server, &http.Client{Transport: transport, CheckRedirect: stay}}
 }
 
 type answer struct {
@@ -91,8 +92,10 @@ func (a answer) find(pattern string) (found []string) {
 
 func screens() []string {
 	return []string{
-		"/", "/console/default/timeline", "/console/default/state", "/console/default/operations", "/console/default/keys", "/console/default/outbox",
-		"/console/default/topology", "/console/default/contract", "/console/default/find?q=small&", "/console/default/resource?id=small&", controls,
+		"/", "/console/default/timeline", "/console/default/state", "/console/default/operations",
+		"/console/default/keys", "/console/default/outbox",
+		"/console/default/topology", "/console/default/contract",
+		"/console/default/find?q=small&", "/console/default/resource?id=small&", controls,
 	}
 }
 
@@ -141,7 +144,8 @@ func TestWithAnAdminTokenNothingIsShownOrDoneBeforeSignIn(t *testing.T) {
 	assert.True(t, cookie.HttpOnly)
 	assert.NotContains(t, cookie.Value, "pa_admin")
 	assert.Contains(t, s.get("/console/default/state", "Cookie", cookie.Name+"="+cookie.Value).body, "volume-1")
-	assert.Equal(t, http.StatusUnauthorized, s.get("/", "Cookie", cookie.Name+"=9"+cookie.Value).status, "a cookie cannot be made up")
+	assert.Equal(t, http.StatusUnauthorized, s.get("/", "Cookie", cookie.Name+"=9"+cookie.Value).status,
+		"a cookie cannot be made up")
 }
 
 func TestAFormLeadsOnlyToTheConsole(t *testing.T) {
@@ -244,7 +248,8 @@ func TestEachListPagesThroughEverythingNewestFirst(t *testing.T) {
 	walk := func(path, pattern string) (all []string) {
 		for next := []string{"/console/default/" + path}; next != nil; {
 			a := s.get(next[0])
-			all, next = append(all, a.find(pattern)...), a.find(`href="([^"]+)" rel="next"`)
+			all = append(all, a.find(pattern)...)
+			next = a.find(`href="([^"]+)" rel="next"`)
 		}
 		return all
 	}

@@ -3,12 +3,9 @@ package console
 import (
 	"slices"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/contract"
 )
-
-func contractScreen() screen {
-	return screen{path: "contract", tab: "contract", title: "Contract", draw: drawContract}
-}
 
 type contractView struct {
 	*frame
@@ -29,7 +26,7 @@ type apiCoverage struct {
 
 func drawContract(f *frame) error {
 	v := contractView{frame: f, Report: f.Sandbox.Contract()}
-	names := []string{}
+	var names []string
 	for _, api := range f.console.Sandboxes.UserAPIs() {
 		if api.Spec == nil {
 			v.WithoutSpec = append(v.WithoutSpec, v.coverageOf(api.Label.API))
@@ -37,9 +34,7 @@ func drawContract(f *frame) error {
 		names = append(names, api.Label.API)
 	}
 	for _, row := range v.Coverage {
-		if !slices.Contains(names, row.API) {
-			names = append(names, row.API)
-		}
+		names = xslices.AddNew(names, row.API)
 	}
 	for _, name := range names {
 		api := v.coverageOf(name)

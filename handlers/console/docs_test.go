@@ -84,7 +84,8 @@ func TestTheDocsOpenAnotherSandboxOnlyToWhoeverMaySeeTheConsole(t *testing.T) {
 	s := start(t, onceplane.Config{AdminToken: "pa_admin"})
 	admin := []string{"Authorization", "Bearer pa_admin"}
 	home := s.post("/console/sandboxes", "", admin...).header.Get("Location")
-	id, page := strings.TrimPrefix(home, "/?sandbox="), s.get(home, admin...)
+	id := strings.TrimPrefix(home, "/?sandbox=")
+	page := s.get(home, admin...)
 	token, project := page.find(`ONCEPLANE_TOKEN=(\S+)`)[0], page.find(`ONCEPLANE_PROJECT=(\S+)`)[0]
 	assert.Contains(t, s.get("/docs?sandbox="+id, admin...).body, token)
 	assert.NotRegexp(t, "pc_|"+project, s.get("/docs?sandbox="+id).body)

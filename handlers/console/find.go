@@ -12,8 +12,6 @@ import (
 	"github.com/onceplane/onceplane/resources/sandbox"
 )
 
-func findScreen() screen { return screen{path: "find", title: "Search", draw: drawFind} }
-
 type findView struct {
 	*frame
 	browse.Found
@@ -22,7 +20,7 @@ type findView struct {
 	Faults    []fault.Fault
 }
 
-func drawFind(f *frame) (err error) {
+func drawFind(f *frame) error {
 	f.Source = "" // the page does not update itself, since a search may read all of a sandbox
 	v := findView{frame: f}
 	for _, v.Text = range readings(f.Asked("q")) {
@@ -41,7 +39,8 @@ func drawFind(f *frame) (err error) {
 func readings(pasted string) []string {
 	bare := strings.Trim(pasted, "\"'`,;.… \t")
 	all := []string{pasted, bare}
-	if address, err := url.Parse(bare); err == nil && strings.Contains(address.Path, "/") {
+	address, err := url.Parse(bare)
+	if err == nil && strings.Contains(address.Path, "/") {
 		id := strings.Trim(path.Base(address.Path), ".…")
 		all = append(all, id, strings.TrimSuffix(id, ".json"))
 	}
@@ -52,16 +51,18 @@ func (v *findView) search() (err error) {
 	if v.Text == "" {
 		return nil
 	}
-	if v.Found, err = browse.In(v.Sandbox).Search(v.Text); err != nil {
+	v.Found, err = browse.In(v.Sandbox).Search(v.Text)
+	if err != nil {
 		return err
 	}
 	v.Faults = slices.DeleteFunc(v.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.ID != v.Text })
 	sandboxes, err := v.console.Sandboxes.List(core.Query{Limit: browse.MaxFound}, core.NewestFirst, v.Text)
-	if err == nil {
-		// A short text starts some sandbox's id by chance.
-		v.Sandboxes = slices.DeleteFunc(sandboxes.Items, func(s *sandbox.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text })
+	if err != nil {
+		return err
 	}
-	return err
+	byChance := func(s *sandbox.Sandbox) bool { return len(v.Text) < 4 && s.Name != v.Text } // so short a text starts some id
+	v.Sandboxes = slices.DeleteFunc(sandboxes.Items, byChance)
+	return nil
 }
 
 // Nothing reports whether the search came to nothing.

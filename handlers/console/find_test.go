@@ -18,7 +18,8 @@ import (
 // call posts to the cloud API.
 func (s site) call(path, key, body string) answer {
 	s.t.Helper()
-	a := s.post("/api/v1/scopes/demo"+path, body, "Authorization", "Bearer "+s.APIToken(), "Content-Type", "application/json", "Idempotency-Key", key)
+	a := s.post("/api/v1/scopes/demo"+path, body,
+		"Authorization", "Bearer "+s.APIToken(), "Content-Type", "application/json", "Idempotency-Key", key)
 	require.Less(s.t, a.status, http.StatusBadRequest, a.body)
 	return a
 }

@@ -46,8 +46,9 @@ func (f *form) number(name string, least int) *int {
 
 // numberOrZero is for a field whose zero means its default.
 func (f *form) numberOrZero(name string, least int) int {
-	if n := f.number(name, least); n != nil {
-		return *n
+	n := f.number(name, least)
+	if n == nil {
+		return 0
 	}
-	return 0
+	return *n
 }

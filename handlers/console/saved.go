@@ -13,43 +13,32 @@ import (
 // This file has the buttons that save, load and copy a sandbox.
 
 // save sends the sandbox's state as a file to download.
-func (c *console) save(w http.ResponseWriter, r *http.Request) {
-	f := c.newFrame(w, r)
-	if err := f.findSandbox(); err != nil {
-		f.fail(err)
-		return
-	}
-	if err := f.Sandbox.AwaitRoomForState(r.Context()); err != nil {
-		f.fail(err)
-		return
+func save(f *frame) error {
+	if err := f.Sandbox.AwaitRoomForState(f.r.Context()); err != nil {
+		return err
 	}
 	text, err := f.Sandbox.Export()
 	if err != nil {
-		f.fail(err)
-		return
+		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Sandbox.Label() + ".json"}))
-	_, _ = w.Write(text) // the reader may have cancelled the download
+	f.w.Header().Set("Content-Type", "application/json")
+	f.w.Header().Set("Cache-Control", "no-store")
+	file := map[string]string{"filename": f.Sandbox.Label() + ".json"}
+	f.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", file))
+	_, _ = f.w.Write(text) // the reader may have cancelled the download
+	return nil
 }
 
 // load replaces the sandbox's contents with the uploaded file, and shows them.
-func (c *console) load(w http.ResponseWriter, r *http.Request) {
-	f := c.newFrame(w, r)
-	if err := f.findSandbox(); err != nil {
-		f.fail(err)
-		return
-	}
-	text, err := uploaded(r)
+func load(f *frame) error {
+	text, err := uploaded(f.r)
 	if err == nil {
-		err = f.Sandbox.Import(r.Context(), text)
+		err = f.Sandbox.Import(f.r.Context(), text)
 	}
 	if err != nil {
-		f.refuseControl(err, nil)
-		return
+		return f.refuseControl(err, nil)
 	}
-	redirect(w, r, "/console/"+f.Sandbox.ID+"/state")
+	return f.redirect("/console/" + f.Sandbox.ID + "/state")
 }
 
 // uploaded reads the one file of a form.
@@ -68,32 +57,25 @@ func uploaded(r *http.Request) ([]byte, error) {
 		return nil, noFile
 	}
 	text, err := sandbox.ReadState(file)
-	if _, refused := errors.AsType[*refusal.Error](err); err != nil && !refused {
+	_, refused := errors.AsType[*refusal.Error](err)
+	if err != nil && !refused {
 		return nil, refusal.BadRequest.Errorf("The file did not arrive whole. Load it again.")
 	}
 	return text, err
 }
 
 // copySandbox makes a copy of the sandbox, and goes to its credentials.
-func (c *console) copySandbox(w http.ResponseWriter, r *http.Request) {
-	f := c.newFrame(w, r)
-	if err := f.findSandbox(); err != nil {
-		f.fail(err)
-		return
-	}
-	form, err := readForm(w, r)
+func copySandbox(f *frame) error {
+	form, err := readForm(f.w, f.r)
 	if err != nil {
-		f.fail(err)
-		return
+		return err
 	}
-	if err := f.Sandbox.AwaitRoomForState(r.Context()); err != nil {
-		f.fail(err)
-		return
+	if err := f.Sandbox.AwaitRoomForState(f.r.Context()); err != nil {
+		return err
 	}
-	made, err := c.Sandboxes.Create(sandbox.Settings{From: f.Sandbox.ID, Name: form.text("name")})
+	made, err := f.console.Sandboxes.Create(sandbox.Settings{From: f.Sandbox.ID, Name: form.text("name")})
 	if err != nil {
-		f.refuseControl(err, form.Values)
-		return
+		return f.refuseControl(err, form.Values)
 	}
-	redirect(w, r, "/?sandbox="+made.ID)
+	return f.redirect("/?sandbox=" + made.ID)
 }

@@ -57,41 +57,48 @@ type frame struct {
 
 func (c *console) newFrame(w http.ResponseWriter, r *http.Request) *frame {
 	f := &frame{
-		Root: page.Root(r), BaseURL: gateway.VisitFrom(r.Context()).BaseURL, SignedIn: c.Token != "", Query: r.URL.Query(),
+		Root: page.Root(r), BaseURL: gateway.VisitFrom(r.Context()).BaseURL,
+		SignedIn: c.Token != "", Query: r.URL.Query(),
 		console: c, w: w, r: r, status: http.StatusOK,
 	}
 	f.setAddress(ownPage(r.URL.RequestURI(), "/"))
 	return f
 }
 
-func (c *console) show(s screen) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) { c.newFrame(w, r).show(s) }
+// inSandbox answers a request about the sandbox that its address names. An error becomes a page.
+func (c *console) inSandbox(answer func(*frame) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		f := c.newFrame(w, r)
+		err := f.findSandbox()
+		if err == nil {
+			err = answer(f)
+		}
+		if err != nil {
+			f.fail(err)
+		}
+	}
 }
 
-func (f *frame) show(s screen) {
-	if err := f.findSandbox(); err != nil {
-		f.fail(err)
-		return
-	}
+// show draws the screen, unless the visitor has its current version.
+func (s screen) show(f *frame) error {
 	f.Title = s.title
 	f.Tab = s.tab
 	f.Path = s.path
 	f.Version = f.version(s)
 	if f.r.Header.Get(versionHeader) == f.Version {
 		f.w.WriteHeader(http.StatusNoContent)
-		return
+		return nil
 	}
 	f.Source = f.Root + f.r.URL.RequestURI()
 	if f.Posted() {
 		f.Source = f.Root + f.Address
 	}
-	if err := s.draw(f); err != nil {
-		f.fail(err)
-	}
+	return s.draw(f)
 }
 
 func (f *frame) findSandbox() (err error) {
-	if f.Sandbox, err = f.console.Sandboxes.Get(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen)); err != nil {
+	f.Sandbox, err = f.console.Sandboxes.Get(cmp.Or(chi.URLParam(f.r, "sandbox"), f.chosen))
+	if err != nil {
 		f.chosen = store.DefaultSandbox // so that the links lead to a page that exists
 		return err
 	}
@@ -120,6 +127,12 @@ func (f *frame) version(s screen) string {
 // render answers with a view, which embeds the frame.
 func render[View any](f *frame, template string, view View) error {
 	page.Render(f.w, f.r, f.status, f.console.templates().Lookup(template), view)
+	return nil
+}
+
+// redirect answers a form. Like render, it cannot fail.
+func (f *frame) redirect(path string) error {
+	redirect(f.w, f.r, path)
 	return nil
 }
 

@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +43,8 @@ func (c *console) guard(next http.Handler) http.Handler {
 		if r.Header.Get(versionHeader) != "" {
 			gateway.VisitFrom(r.Context()).LogAtDebug()
 		}
-		switch admitted, err := c.Admits(r); {
+		admitted, err := c.Admits(r)
+		switch {
 		case err != nil:
 			c.newGuestFrame(w, r).fail(err)
 		case admitted:
@@ -81,7 +80,8 @@ func cookieName(r *http.Request) string {
 
 func setCookie(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(r), Value: value, Path: page.Root(r) + "/", MaxAge: maxAge, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: cookieName(r), Value: value, Path: page.Root(r) + "/", MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: strings.HasPrefix(gateway.VisitFrom(r.Context()).BaseURL, "https:"),
 	})
 }
@@ -112,7 +112,8 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 // signOut ends the session on every replica, so a copy of its cookie is worth nothing.
 func (c *console) signOut(w http.ResponseWriter, r *http.Request) {
 	form, err := readForm(w, r)
-	if cookies := r.CookiesNamed(cookieName(r)); err == nil && len(cookies) > 0 {
+	cookies := r.CookiesNamed(cookieName(r))
+	if err == nil && len(cookies) > 0 {
 		err = c.Sandboxes.EndSession(c.session(cookies[0].Value))
 	}
 	if err != nil {
@@ -121,24 +122,4 @@ func (c *console) signOut(w http.ResponseWriter, r *http.Request) {
 	}
 	setCookie(w, r, "", -1)
 	redirect(w, r, ownPage(form.text("next"), "/"))
-}
-
-// ownPage returns the address if it is the start page or one of a sandbox's screens, so that no form can lead
-// elsewhere. The address of a button stands for the screen that has the button.
-func ownPage(address, otherwise string) string {
-	_, err := url.ParseRequestURI(address)
-	path, _, _ := strings.Cut(address, "?")
-	rest, isBelow := strings.CutPrefix(path, "/console/")
-	sandbox, screen, hasScreen := strings.Cut(rest, "/")
-	switch {
-	case err != nil:
-		return otherwise
-	case path == "/":
-		return address
-	case !isBelow || !hasScreen || strings.HasPrefix(sandbox, ".") || strings.Contains(screen, ".") || strings.Contains(rest, `\`):
-		return otherwise
-	case slices.Contains([]string{"save", "load", "copy"}, screen):
-		return "/console/" + sandbox + "/controls"
-	}
-	return address
 }

@@ -21,7 +21,8 @@ func (s site) signIn() []string {
 func TestASessionEndsOnlyWithItsOwnSignOutOrANewToken(t *testing.T) {
 	cfg := onceplane.Config{AdminToken: "pa_admin", PublicURL: "http://localhost:1", DB: filepath.Join(t.TempDir(), "state.db")}
 	s := start(t, cfg)
-	ended, kept := s.signIn(), s.signIn()
+	ended := s.signIn()
+	kept := s.signIn()
 	assert.Equal(t, http.StatusSeeOther, s.post("/console/sign-out", "", ended...).status)
 	assert.Equal(t, http.StatusSeeOther, s.post(controls, "do=reset", kept...).status)
 	require.NoError(t, s.Close())

@@ -18,10 +18,6 @@ import (
 
 const sandboxesPerPage = 10
 
-func startScreen() screen {
-	return screen{tab: "start", title: "Start", stale: 2 * time.Second, draw: drawStart}
-}
-
 type startView struct {
 	*frame
 	Server    Config
@@ -87,7 +83,8 @@ func (f *frame) Curl() string {
   -H 'Content-Type: application/json' \
   -H 'Idempotency-Key: volume-%s' \
   -d '{"name": "data", "size_gb": 10}'`,
-		shellescape.Quote(f.BaseURL+"/api/v1/scopes/"+f.Sandbox.Project+"/volume/volumes"), shellescape.Quote("Authorization: Bearer "+f.Sandbox.Token),
+		shellescape.Quote(f.BaseURL+"/api/v1/scopes/"+f.Sandbox.Project+"/volume/volumes"),
+		shellescape.Quote("Authorization: Bearer "+f.Sandbox.Token),
 		f.Sandbox.Now().Format(time.DateOnly))
 }
 

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/onceplane/onceplane/lab/report/timeline"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
@@ -16,22 +14,11 @@ import (
 )
 
 const (
-	// Operations end, keys age, webhooks are delivered and other replicas write, all without a request here.
-	stateStale = 2 * time.Second
 	// overviewRows is how many resources of each type are shown until one type is chosen.
 	overviewRows = 5
 	// A message can have megabytes, and is read whole.
 	messagesPerPage = 20
 )
-
-func stateScreens() []screen {
-	return []screen{
-		{path: "state", tab: "state", title: "Resources", stale: stateStale, draw: drawResources},
-		{path: "operations", tab: "state", title: "Operations", stale: stateStale, draw: drawList("operations.html", operations)},
-		{path: "keys", tab: "state", title: "Keys", stale: stateStale, draw: drawList("keys.html", keys)},
-		{path: "outbox", tab: "state", title: "Outbox", stale: stateStale, draw: drawList("outbox.html", messages)},
-	}
-}
 
 // A stateView is one list beside the index of all of them.
 type stateView[List any] struct {
@@ -93,7 +80,8 @@ func services(f *frame) ([]service, error) {
 	return all, err
 }
 
-func drawList[List any](template string, list func(*frame) (List, error)) func(*frame) error {
+// drawList draws a list with the template that is named after the screen's path.
+func drawList[List any](list func(*frame) (List, error)) func(*frame) error {
 	return func(f *frame) error {
 		index, err := services(f)
 		if err != nil {
@@ -103,7 +91,7 @@ func drawList[List any](template string, list func(*frame) (List, error)) func(*
 		if err != nil {
 			return err
 		}
-		return render(f, template, stateView[List]{f, index, items})
+		return render(f, f.Path+".html", stateView[List]{f, index, items})
 	}
 }
 
@@ -157,36 +145,5 @@ func messages(f *frame) (*core.Page[outbox.Message], error) {
 	return f.Sandbox.Outbox(q, core.NewestFirst, outbox.Filter{})
 }
 
-// Left is how long it is until a time on the sandbox's clock, or empty once that has passed.
-func (f *frame) Left(until time.Time) string {
-	left := until.Sub(f.Sandbox.Now())
-	switch {
-	case left <= 0:
-		return ""
-	case left > time.Second:
-		left = left.Round(time.Second)
-	}
-	return timeline.Duration(left)
-}
-
 // Recipients are those of a message, of every kind.
 func (*frame) Recipients(m outbox.Message) []string { return slices.Concat(m.To, m.CC, m.BCC) }
-
-// statusMark goes by the words that every service's statuses are made of, so a new one needs nothing here.
-func statusMark(status string) timeline.Mark {
-	word := strings.ToLower(status)
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(word, part) })
-	}
-	switch {
-	case has("error", "fail"):
-		return timeline.Mark{Sign: "✕", Word: status, Tone: "bad"}
-	case has("progress", "flight", "blocked"), strings.HasSuffix(word, "ing") && word != "running":
-		return timeline.Mark{Sign: "◐", Word: status, Tone: "warn"}
-	case word == "off", has("stopped", "inactive", "disabled", "cancel", "paused", "suspended", "expired", "abandoned", "delete", "rollback", "captured"):
-		return timeline.Mark{Sign: "○", Word: status, Tone: "plain"}
-	}
-	return timeline.Mark{Sign: "●", Word: status, Tone: "good"}
-}
-
-func words(name string) string { return strings.ReplaceAll(name, "_", " ") }

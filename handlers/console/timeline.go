@@ -10,16 +10,13 @@ import (
 	"github.com/onceplane/onceplane/lab/fault"
 	"github.com/onceplane/onceplane/lab/journal"
 	"github.com/onceplane/onceplane/lab/report/timeline"
+	"github.com/onceplane/onceplane/lab/verdict"
 )
 
 const (
 	requestsPerPage = 50
 	maxReasons      = 5
 )
-
-func timelineScreen() screen {
-	return screen{path: "timeline", tab: "timeline", title: "Timeline", draw: drawTimeline}
-}
 
 type timelineView struct {
 	*frame
@@ -56,32 +53,42 @@ func drawTimeline(f *frame) error {
 		entries = f.Sandbox.History()
 	}
 	operations := f.Sandbox.Operations()
+	isSpent := func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }
+	isAskedFor := func(op *journal.Operation) bool { return op.IsNamed(f.Asked("operation")) }
 	v := timelineView{
 		frame: f, Entries: len(entries), Result: timeline.ResultMark(judged.Result), Reasons: judged.Reasons,
-		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), func(armed fault.Fault) bool { return armed.Hits >= armed.Times && armed.Held == 0 }),
+		Faults:     slices.DeleteFunc(f.Sandbox.Faults.List(), isSpent),
 		Operations: f.offered(operations), Outcomes: timeline.Outcomes(),
 		Filter: timeline.Filter{
-			Operation: f.Asked("operation"), Key: f.Asked("key"), Outcome: f.Asked("outcome"), Resource: f.Asked("resource"),
+			Operation: f.Asked("operation"), IsWholeName: slices.ContainsFunc(operations, isAskedFor),
+			Key: f.Asked("key"), Outcome: f.Asked("outcome"), Resource: f.Asked("resource"),
 			Request: request, WritesOnly: f.Asked("writes") != "",
-			IsWholeName: slices.ContainsFunc(operations, func(op *journal.Operation) bool { return op.IsNamed(f.Asked("operation")) }),
 		},
 	}
 	all := f.Asked("findings") == "all"
 	if !all && len(v.Reasons) > maxReasons {
-		v.Reasons, v.MoreReasons = v.Reasons[:maxReasons], len(v.Reasons)-maxReasons
+		v.MoreReasons = len(v.Reasons) - maxReasons
+		v.Reasons = v.Reasons[:maxReasons]
 	}
-	v.Timeline = timeline.Build(entries, judged.Findings, timeline.Options{
-		Filter: v.Filter, NewestFirst: true, Limit: requestsPerPage, Before: before,
-		AllFindings: all, Open: strings.Fields(f.r.Header.Get(openHeader)),
-		Address: func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) },
+	v.Timeline, err = f.buildTimeline(entries, judged.Findings, timeline.Options{
+		Filter: v.Filter, Limit: requestsPerPage, Before: before, AllFindings: all,
 	})
-	if err := f.markEndings(entries, v.Timeline.Requests); err != nil {
+	if err != nil {
 		return err
 	}
 	if v.Timeline.Older > 0 {
 		v.Older = strconv.FormatInt(v.Timeline.Older, 10)
 	}
 	return render(f, "timeline.html", v)
+}
+
+// buildTimeline adds to the options what every timeline of the console has.
+func (f *frame) buildTimeline(entries []journal.Entry, findings []verdict.Finding, o timeline.Options) (timeline.View, error) {
+	o.NewestFirst = true
+	o.Open = strings.Fields(f.r.Header.Get(openHeader))
+	o.Address = func(seq int64) string { return f.At("timeline", "request", strconv.FormatInt(seq, 10)) }
+	view := timeline.Build(entries, findings, o)
+	return view, f.markEndings(entries, view.Requests)
 }
 
 // markEndings adds what the journal does not know: whether the operation behind a 202 has succeeded.
@@ -98,9 +105,10 @@ func (f *frame) markEndings(entries []journal.Entry, requests []timeline.Request
 	for id, ending := range endings {
 		switch {
 		case ending.Failure != "":
-			started[id].Ending = timeline.Side{Mark: timeline.Mark{Sign: "✕", Word: "its operation failed", Tone: "bad"}, Note: ending.Failure}
+			started[id].Ending.Mark = timeline.Mark{Sign: "✕", Word: "its operation failed", Tone: "bad"}
+			started[id].Ending.Note = ending.Failure
 		case ending.Running:
-			started[id].Ending = timeline.Side{Mark: timeline.Mark{Sign: "◐", Word: "its operation is running", Tone: "warn"}}
+			started[id].Ending.Mark = timeline.Mark{Sign: "◐", Word: "its operation is running", Tone: "warn"}
 		}
 		if ending.Running && !f.Sandbox.Frozen {
 			f.Version = "running" // which is never current, since the work ends with no request

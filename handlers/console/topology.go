@@ -8,10 +8,6 @@ import (
 	"github.com/onceplane/onceplane/resources/browse"
 )
 
-func topologyScreen() screen {
-	return screen{path: "topology", tab: "topology", title: "Topology", stale: stateStale, draw: drawTopology}
-}
-
 type topologyView struct {
 	*frame
 	topology.Picture
@@ -30,7 +26,10 @@ func drawTopology(f *frame) error {
 	for i, resourceType := range t.Cut {
 		t.Cut[i] = english.PluralWord(2, words(resourceType), "")
 	}
-	return render(f, "topology.html", topologyView{f, topology.Draw(t), english.WordSeries(t.Cut, "and"), browse.MaxDrawn, t.MoreObjects})
+	return render(f, "topology.html", topologyView{
+		frame: f, Picture: topology.Draw(t),
+		Cut: english.WordSeries(t.Cut, "and"), Most: browse.MaxDrawn, MoreObjects: t.MoreObjects,
+	})
 }
 
 // A placed node is one with the address of its page.

@@ -54,44 +54,50 @@ func (s settings) Link(path, api string) string {
 func (cfg Config) browser() http.HandlerFunc {
 	parse := sync.OnceValue(func() *template.Template { return template.Must(template.New("docs").Parse(pageText)) })
 	return func(w http.ResponseWriter, r *http.Request) {
-		name := r.URL.Query().Get("api")
-		specs, err := cfg.specsFor(r, name)
+		s, err := cfg.settingsFor(r)
 		if err != nil {
 			page.Fail(w, r, err)
 			return
 		}
-		i := slices.IndexFunc(specs, func(s Spec) bool { return s.Name == name || name == "" })
-		if i < 0 {
-			page.Fail(w, r, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name)))
-			return
-		}
-		s := settings{Root: page.Root(r), Specs: specs, Shown: specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
-		for _, op := range cfg.Operations() {
-			if !op.UserAPI {
-				s.Classes[op.ID] = cmp.Or(op.Class, "read")
-			}
-		}
-		for _, spec := range specs {
-			if spec.isUsers() {
-				s.UserSpecs = append(s.UserSpecs, spec.Name)
-			}
-		}
-		sandbox, err := cfg.sandbox(r)
-		if err == nil && s.Shown.isUsers() {
-			s.UserAPI, err = describeUserAPI(r, s.Shown.API, sandbox)
-		}
-		switch {
-		case err != nil:
-			page.Fail(w, r, err)
-			return
-		case sandbox != nil:
-			s.Sandbox = sandbox.ID // the address may have its name
-			s.Label = sandbox.Label()
-			s.Project = sandbox.Project
-			s.Credentials = new(core.CredentialsOf(sandbox.Sandbox))
-		}
 		page.Render(w, r, http.StatusOK, parse(), s)
 	}
+}
+
+func (cfg Config) settingsFor(r *http.Request) (*settings, error) {
+	name := r.URL.Query().Get("api")
+	specs, err := cfg.specsFor(r, name)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(specs, func(s Spec) bool { return s.Name == name || name == "" })
+	if i < 0 {
+		return nil, refusal.NotFound.Errorf("There is no API named %q. Choose one at /docs.", refusal.Excerpt(name))
+	}
+	s := &settings{Root: page.Root(r), Specs: specs, Shown: specs[i], Classes: map[string]journal.Class{}, Sandbox: chosen(r)}
+	for _, op := range cfg.Operations() {
+		if !op.UserAPI {
+			s.Classes[op.ID] = cmp.Or(op.Class, "read")
+		}
+	}
+	for _, spec := range specs {
+		if spec.isUsers() {
+			s.UserSpecs = append(s.UserSpecs, spec.Name)
+		}
+	}
+	sandbox, err := cfg.sandbox(r)
+	if err != nil {
+		return nil, err
+	}
+	if sandbox != nil {
+		s.Sandbox = sandbox.ID // the address may have its name
+		s.Label = sandbox.Label()
+		s.Project = sandbox.Project
+		s.Credentials = new(core.CredentialsOf(sandbox.Sandbox))
+	}
+	if s.Shown.isUsers() {
+		s.UserAPI, err = describeUserAPI(r, s.Shown.API, sandbox)
+	}
+	return s, err
 }
 
 func chosen(r *http.Request) string {

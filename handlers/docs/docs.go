@@ -1,4 +1,5 @@
-// Package docs serves the specs, and Swagger UI to browse them, all from the binary. Only the user's own spec needs a token.
+// Package docs serves the specs, and Swagger UI to browse them, all from the binary. Only the user's own spec needs
+// a token.
 package docs
 
 import (

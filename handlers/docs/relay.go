@@ -129,7 +129,8 @@ func (w *wrapper) Flush() {
 // reportLoss, deferred, answers for a handler that drops the connection. A browser that got nothing would send the
 // request again, and say nothing of it.
 func (w *wrapper) reportLoss() {
-	switch cause := recover(); {
+	cause := recover()
+	switch {
 	case cause == nil:
 	case cause == http.ErrAbortHandler && !w.started: //nolint:errorlint // net/http compares it the same way
 		w.outer.Header().Set(statusHeader, "lost")

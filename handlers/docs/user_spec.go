@@ -44,7 +44,8 @@ func (cfg Config) specsFor(r *http.Request, name string) ([]Spec, error) {
 		return cfg.Specs, nil
 	}
 	isAskedFor := func(s Spec) bool { return s.isUsers() && s.Name == name }
-	if err := cfg.checkReader(r); err == nil || slices.ContainsFunc(cfg.Specs, isAskedFor) {
+	err := cfg.checkReader(r)
+	if err == nil || slices.ContainsFunc(cfg.Specs, isAskedFor) {
 		return cfg.Specs, err
 	}
 	return slices.DeleteFunc(slices.Clone(cfg.Specs), Spec.isUsers), nil

@@ -14,12 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
-
 	"github.com/onceplane/onceplane/handlers/gateway"
 	"github.com/onceplane/onceplane/handlers/problem"
-	"github.com/onceplane/onceplane/internal/refusal"
 )
 
 var (
@@ -42,39 +38,6 @@ const (
 // host. Swagger UI's style sheet draws its arrows with data: images.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-
-// NewRouter returns a router that takes HEAD for GET, ignores a trailing slash, and answers an unknown
-// route or method by [Fail].
-func NewRouter() *chi.Mux {
-	router := chi.NewRouter()
-	router.Use(middleware.StripSlashes, middleware.GetHead)
-	router.NotFound(NotFound)
-	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
-		var allowed []string
-		path := chi.RouteContext(r.Context()).RoutePath
-		if path == "" {
-			path = r.URL.Path
-		}
-		if router.Find(chi.NewRouteContext(), http.MethodGet, path) != "" {
-			allowed = append(allowed, http.MethodGet, http.MethodHead)
-		}
-		if router.Find(chi.NewRouteContext(), http.MethodPost, path) != "" {
-			allowed = append(allowed, http.MethodPost)
-		}
-		if allowed == nil { // chi comes here for any path when it does not know the method
-			NotFound(w, r)
-			return
-		}
-		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		Fail(w, r, refusal.MethodNotAllowed.Errorf("This path takes %s, not %s.", w.Header().Get("Allow"), refusal.Excerpt(r.Method)))
-	})
-	return router
-}
-
-// NotFound answers a request for a route that does not exist.
-func NotFound(w http.ResponseWriter, r *http.Request) {
-	Fail(w, r, refusal.NotFound.Errorf("There is no route %q. The console is at /, and the routes are at /docs.", refusal.Excerpt(r.URL.Path)))
-}
 
 // File serves the parts as one text, which a browser keeps and checks before each use. The log has these
 // requests only at debug.

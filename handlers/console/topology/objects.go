@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/resources/browse"
 )
 
-// This file draws the mock's objects. Each hangs from the first object that it refers to, and is repeated under a few others.
+// This file draws the mock's objects. Each hangs from the first object that it refers to, and is repeated under a
+// few others.
 
 const (
 	deepest     = 4 // levels of objects within each other
@@ -25,8 +27,8 @@ type Group struct {
 
 func (d *drawing) objects(all []browse.Object) {
 	for _, o := range all {
-		n := &Node{Type: o.Type, ID: o.ID, Name: cmp.Or(o.Name, browse.OwnID(o.ID)), Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")}
-		d.first[o.ID], d.drawn = n, append(d.drawn, n)
+		name := cmp.Or(o.Name, browse.OwnID(o.ID))
+		d.addFirst(&Node{Type: o.Type, ID: o.ID, Name: name, Status: o.Status, Note: strings.ReplaceAll(o.Type, "_", " ")})
 	}
 	hangsFrom := map[*Node]*Node{}
 	for _, o := range all {
@@ -35,25 +37,31 @@ func (d *drawing) objects(all []browse.Object) {
 		for _, id := range o.To {
 			holder := d.first[id]
 			d.holders[n.ID] = append(d.holders[n.ID], holder)
-			switch levels := levelsAbove(holder, hangsFrom); {
+			levels := levelsAbove(holder, hangsFrom)
+			switch {
 			case hangsFrom[holder] == n: // they refer to each other
 			case hangsFrom[n] == nil && !slices.Contains(levels, n) && len(levels)+n.height() <= deepest:
-				hangsFrom[n], holder.Attached = holder, append(holder.Attached, n)
+				hangsFrom[n] = holder
+				holder.Attached = append(holder.Attached, n)
 			case repeats < mostRepeats:
 				again := &Node{Type: n.Type, ID: n.ID, Name: n.Name, Status: n.Status, Note: n.Note, Again: true}
-				repeats, holder.Attached, d.Repeats = repeats+1, append(holder.Attached, again), true
+				holder.Attached = append(holder.Attached, again)
+				repeats++
+				d.Repeats = true
 			}
 		}
 	}
+	var roots []*Node
 	for _, o := range all {
-		if n := d.first[o.ID]; hangsFrom[n] == nil {
-			i := slices.IndexFunc(d.Groups, func(g Group) bool { return g.Type == n.Type })
-			if i < 0 {
-				i, d.Groups = len(d.Groups), append(d.Groups, Group{Type: n.Type})
-			}
-			d.Groups[i].Nodes = append(d.Groups[i].Nodes, n)
+		n := d.first[o.ID]
+		if hangsFrom[n] == nil {
 			n.widen()
+			roots = append(roots, n)
 		}
+	}
+	types, nodes := xslices.Group(roots, func(n *Node) string { return n.Type })
+	for _, t := range types {
+		d.Groups = append(d.Groups, Group{t, nodes[t]})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/resources/api"
 	"github.com/onceplane/onceplane/resources/browse"
 	"github.com/onceplane/onceplane/resources/core"
@@ -66,7 +67,8 @@ func Draw(t browse.Topology) Picture {
 	}
 	d.instances(t.Instances, t.Interfaces)
 	for i, address := range t.FloatingIPs {
-		if n := d.attach(core.Deref(address.InterfaceID), "floating_ip", &t.FloatingIPs[i].Resource, address.Address); n != nil && n.Name == n.Note {
+		n := d.attach(core.Deref(address.InterfaceID), "floating_ip", &t.FloatingIPs[i].Resource, address.Address)
+		if n != nil && n.Name == n.Note {
 			n.Note = ""
 		}
 	}
@@ -89,9 +91,15 @@ func (d *drawing) node(resourceType string, r *api.Resource, note string) *Node 
 	n := &Node{Type: resourceType, ID: r.ID, Name: r.Name, Status: r.Status, Note: note, Again: d.first[r.ID] != nil}
 	d.Repeats = d.Repeats || n.Again
 	if !n.Again {
-		d.first[r.ID], d.drawn = n, append(d.drawn, n)
+		d.addFirst(n)
 	}
 	return n
+}
+
+// addFirst records a resource's first place.
+func (d *drawing) addFirst(n *Node) {
+	d.first[n.ID] = n
+	d.drawn = append(d.drawn, n)
 }
 
 // attach draws a resource in its holder, or loose if it has none. It returns nil if the holder is not in the picture.
@@ -104,7 +112,8 @@ func (d *drawing) attach(holderID, resourceType string, r *api.Resource, note st
 	if holder == nil {
 		d.Loose = append(d.Loose, n)
 	} else {
-		holder.Attached, d.holders[n.ID] = append(holder.Attached, n), append(d.holders[n.ID], holder)
+		holder.Attached = append(holder.Attached, n)
+		d.holders[n.ID] = append(d.holders[n.ID], holder)
 	}
 	return n
 }
@@ -118,8 +127,9 @@ func (d *drawing) router(r *api.Router) {
 		d.attach("", "router", &r.Resource, note)
 	}
 	for _, id := range r.SubnetIDs {
-		if subnet := d.first[id]; subnet != nil {
-			subnet.Routers, d.holders[r.ID] = append(subnet.Routers, d.node("router", &r.Resource, note)), append(d.holders[r.ID], subnet)
+		if subnet, ok := d.first[id]; ok {
+			subnet.Routers = append(subnet.Routers, d.node("router", &r.Resource, note))
+			d.holders[r.ID] = append(d.holders[r.ID], subnet)
 		}
 	}
 }
@@ -127,14 +137,14 @@ func (d *drawing) router(r *api.Router) {
 // instances draws each instance in every subnet where it has an interface, the primary one's first. An interface
 // is drawn itself only while no instance has it.
 func (d *drawing) instances(instances []api.Instance, interfaces []api.Interface) {
-	of := map[string][]*api.Interface{}
+	byInstance := map[string][]*api.Interface{}
 	for i := range interfaces {
 		id := core.Deref(interfaces[i].InstanceID)
-		of[id] = append(of[id], &interfaces[i])
+		place := len(byInstance[id])
 		if interfaces[i].Primary {
-			last := len(of[id]) - 1
-			of[id][0], of[id][last] = of[id][last], of[id][0]
+			place = 0
 		}
+		byInstance[id] = slices.Insert(byInstance[id], place, &interfaces[i])
 	}
 	for i := range instances {
 		instance := &instances[i]
@@ -142,8 +152,9 @@ func (d *drawing) instances(instances []api.Instance, interfaces []api.Interface
 		if len(instance.InterfaceIDs) == 0 {
 			d.attach(core.Deref(instance.SubnetID), "instance", &instance.Resource, "")
 		}
-		for _, port := range of[instance.ID] {
-			if n := inSubnet[port.SubnetID]; n != nil {
+		for _, port := range byInstance[instance.ID] {
+			n := inSubnet[port.SubnetID]
+			if n != nil {
 				n.Note += ", " + port.IPAddress
 			} else {
 				inSubnet[port.SubnetID] = d.attach(port.SubnetID, "instance", &instance.Resource, port.IPAddress)
@@ -151,7 +162,7 @@ func (d *drawing) instances(instances []api.Instance, interfaces []api.Interface
 			d.first[port.ID] = inSubnet[port.SubnetID]
 		}
 	}
-	for _, port := range of[""] {
+	for _, port := range byInstance[""] {
 		d.attach(port.SubnetID, "interface", &port.Resource, port.IPAddress)
 	}
 }
@@ -172,12 +183,9 @@ type Count struct {
 
 // Legend lists the types in the picture.
 func (p Picture) Legend() (legend []Count) {
-	for _, row := range p.Rows {
-		i := slices.IndexFunc(legend, func(c Count) bool { return c.Type == row.Type })
-		if i < 0 {
-			i, legend = len(legend), append(legend, Count{Type: row.Type})
-		}
-		legend[i].Count++
+	types, rows := xslices.Group(p.Rows, func(row Row) string { return row.Type })
+	for _, t := range types {
+		legend = append(legend, Count{t, len(rows[t])})
 	}
 	return legend
 }

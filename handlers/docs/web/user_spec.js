@@ -13,21 +13,33 @@ function takeTokens(spec) {
     const scheme = resolved(spec, written);
     schemes[name] = ["apikey", "http", "basic"].includes(String(scheme?.type).toLowerCase()) ? scheme : token;
   }
-  Object.assign(spec.swagger ? spec : spec.components, { [spec.swagger ? "securityDefinitions" : "securitySchemes"]: schemes });
+  if (spec.swagger) spec.securityDefinitions = schemes;
+  else spec.components.securitySchemes = schemes;
 }
 
 // described returns an operation as the server understands it, which an overlay or --key may have changed.
 function described(spec, item, written, { class: letter, keyIn, keyName, url }) {
   const op = resolved(spec, written);
   const listed = (owner) => Object.values(resolved(spec, owner.parameters) ?? []).map((p) => resolved(spec, p)).filter((p) => p?.name && p.in);
-  const [own, shared] = [listed(op), listed(item)];
-  op.parameters = [...shared.filter((p) => !own.some(({ name, in: place }) => name === p.name && place === p.in)), ...own];
+  const own = listed(op);
+  const inherited = listed(item).filter((p) => !own.some((other) => other.name === p.name && other.in === p.in));
+  op.parameters = [...inherited, ...own];
   op.servers = url && [{ url }];
   op["x-idempotency"] = { class: letter, [keyIn === "body" ? "field" : "parameter"]: keyName };
   if (keyName && keyIn !== "body" && !op.parameters.some((p) => String(p.name).toLowerCase() === keyName.toLowerCase())) {
     op.parameters.push({ name: keyName, in: keyIn, ...(spec.swagger ? { type: "string" } : { schema: { type: "string" } }) });
   }
   return op;
+}
+
+// describedPath returns a path's item, with each operation that the server knows described.
+function describedPath(spec, api, path, written) {
+  const item = { ...resolved(spec, written), servers: undefined };
+  for (const [method, op] of membersOf(item)) {
+    const known = api ? api.operations[`${method.toUpperCase()} ${path}`] : {};
+    if (methods.includes(method) && isObject(op) && known) item[method] = described(spec, item, op, known);
+  }
+  return item;
 }
 
 // A tag's description heads its operations, so only its first paragraph stays there. The whole joins the introduction.
@@ -46,12 +58,8 @@ export function prepare(spec, api) {
   disarm(spec);
   // Swagger UI lists the operations before it follows any reference.
   for (const name of ["info", "tags", "paths", "components"]) spec[name] = resolved(spec, spec[name]);
-  spec.paths = Object.fromEntries([...membersOf(spec.paths), ...membersOf(spec["x-ms-paths"])].map(([path, written]) => {
-    const item = resolved(spec, written) ?? {};
-    const known = (method) => (api ? api.operations[`${method.toUpperCase()} ${path}`] : {});
-    const operations = membersOf(item).filter(([method, op]) => methods.includes(method) && isObject(op) && known(method));
-    return [path, { ...item, servers: undefined, ...Object.fromEntries(operations.map(([method, op]) => [method, described(spec, item, op, known(method))])) }];
-  }));
+  const paths = [...membersOf(spec.paths), ...membersOf(spec["x-ms-paths"])];
+  spec.paths = Object.fromEntries(paths.map(([path, written]) => [path, describedPath(spec, api, path, written)]));
   const url = new URL(api?.url || "/", location.href);
   if (spec.swagger) {
     Object.assign(spec, { swagger: "2.0", schemes: [url.protocol.slice(0, -1)], host: url.host, basePath: url.pathname });
