@@ -17,9 +17,9 @@ import (
 //go:embed faint.js
 var faintTexts string
 
-// cutOffCells finds the messages and the links in a table that reach past the window.
-const cutOffCells = `Array.from(document.querySelectorAll("td.said, td.id a, td.cited a"))
-	.filter((e) => e.getBoundingClientRect().right > innerWidth).map((e) => e.innerText)`
+// cutOffTables finds the start of each table that is wider than its box.
+const cutOffTables = `Array.from(document.querySelectorAll(".scrolls"))
+	.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.innerText.slice(0, 100))`
 
 // checkLayout checks that the page fits a wide window and a phone's without scrolling sideways, and that it follows
 // the system's colour scheme with text that can be read in both.
@@ -38,12 +38,12 @@ func (b *tab) checkLayout(name string) {
 		b.do("resize", chromedp.EmulateViewport(window.width, 800))
 		assert.LessOrEqual(b.t, eval[int64](b, "document.documentElement.scrollWidth"), window.width, "%s, %s", name, window.name)
 		backgrounds[window.scheme] = eval[string](b, "getComputedStyle(document.body).backgroundColor")
-		if window.name == "narrow" {
-			assert.Empty(b.t, eval[[]string](b, cutOffCells), name)
-		} else {
+		assert.Empty(b.t, eval[[]string](b, cutOffTables), "%s, %s", name, window.name)
+		if window.name != "narrow" {
 			assert.Empty(b.t, eval[[]string](b, faintTexts), "%s, %s", name, window.name)
 		}
-		if dir := os.Getenv("ONCEPLANE_TEST_SCREENSHOTS"); dir != "" {
+		dir := os.Getenv("ONCEPLANE_TEST_SCREENSHOTS")
+		if dir != "" {
 			picture, err := run(b, chromedp.FullScreenshot(100))
 			require.NoError(b.t, err)
 			require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+"-"+window.name+".png"), picture, 0o600))

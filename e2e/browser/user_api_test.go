@@ -80,9 +80,17 @@ func TestWithSeveralAPIsTheFirstStepsAreOnTheUsersOwn(t *testing.T) {
 
 	b := open(t, server.URL, "/?sandbox="+w.ID)
 	b.shows("#about", "a cloud control plane to run locally")
-	b.shows("#your-apis p", "hosting "+w.api.Base+" serves", "shop "+w.Env["ONCEPLANE_API_URL_SHOP"]+" forwards to")
+	b.shows("#your-apis p", "hosting "+w.api.Base+" Spec JSON serves", "shop "+w.Env["ONCEPLANE_API_URL_SHOP"]+" forwards to")
 	assert.NotContains(t, b.texts("main")[0], "volume/volumes")
 	b.checkLayout("start-apis")
+
+	b.follow(`nav a[href$="/contract"]`)
+	b.shows(".empty", "No request yet to an API that has a spec")
+	b.follow(`nav a[href$="/controls"]`)
+	b.shows("main", "Nothing on this page saves, copies or deletes what your upstream has stored")
+	b.follow(`.bar a[href*="/docs"]`)
+	b.shows("#without-spec", "There is no spec to show for shop. Start")
+	b.follow(".brand")
 
 	b.follow("#steps-hosting [value=arm]")
 	b.shows("#verdict form", "drop_after on hosting createServer")
@@ -92,6 +100,11 @@ func TestWithSeveralAPIsTheFirstStepsAreOnTheUsersOwn(t *testing.T) {
 
 	b.follow(`nav a[href$="/contract"]`)
 	b.shows("#contract h2", "Nothing was checked for shop", "Violations", "Coverage of hosting")
+
+	w.add("/servers/"+w.add("/servers", "web", "")+"/backups", "nightly", "")
+	b.follow(`nav a[href$="/state"]`)
+	b.shows("td.id", "/servers/", "/servers/", "/backups/")
+	b.checkLayout("state-apis")
 }
 
 func TestTheFirstRequestToEachSampleSpecIsServed(t *testing.T) {
@@ -154,6 +167,8 @@ func TestEveryPageIsAboutAnUpstreamThatHasNoSpec(t *testing.T) {
 		b.visit("/console/" + w.ID + "/" + page)
 		b.shows(".empty", "Your upstream keeps its own state")
 	}
+	b.follow(`.bar a[href*="/docs"]`)
+	b.shows("#without-spec", "There is no spec to show for upstream. This page has a built-in API.")
 }
 
 func TestAFaultOnAPathFindsTheOperationThatTheSpecNames(t *testing.T) {

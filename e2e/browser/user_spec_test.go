@@ -67,7 +67,7 @@ func TestTheUsersSpecIsShownAsTextAndExecuteReachesItsMock(t *testing.T) {
 	assert.NotContains(t, server.Log(), "bait")
 
 	b.visit("/")
-	b.shows(`#your-apis p:has(a[href$="yours.json"])`, "serves testdata/parcels.yaml Spec JSON")
+	b.shows(`#your-apis p:has(a[href$="yours.json"])`, "Spec JSON serves testdata/parcels.yaml")
 }
 
 func TestExecuteSendsAFormOfSwagger2(t *testing.T) {

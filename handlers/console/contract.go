@@ -62,6 +62,11 @@ func (v contractView) coverageOf(name string) *apiCoverage {
 	return api
 }
 
+// Checkable is false if the user has APIs, and none of them has a spec.
+func (v contractView) Checkable() bool {
+	return len(v.WithoutSpec) == 0 || len(v.WithoutSpec) < len(v.console.Sandboxes.UserAPIs())
+}
+
 // A callList is the rows of the template "calls".
 type callList struct {
 	contractView

@@ -45,14 +45,13 @@ func (v *controlsView) fillOffers() {
 		}
 		return kinds
 	}
-	hasUpstream := v.console.Sandboxes.UserAPIs().HasUpstream()
-	if hasUpstream {
+	if v.HasUpstream() {
 		v.Usual = kindsFor(nil)
 	}
 	for _, op := range v.offered(v.Sandbox.Operations()) {
 		kinds := kindsFor(op)
 		v.Operations = append(v.Operations, offer{op.ID, strings.Join(kinds, " ")})
-		if op.Proxied || !hasUpstream { // with an upstream, * is armed as on that
+		if op.Proxied || !v.HasUpstream() { // with an upstream, * is armed as on that
 			v.Usual = append(v.Usual, kinds...)
 		}
 	}

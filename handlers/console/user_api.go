@@ -42,6 +42,9 @@ func (a userAPI) FirstRequest() userapi.Example { return a.Example(a.URL, a.fram
 // HasUserAPIs reports whether the server was given an upstream or a spec.
 func (f *frame) HasUserAPIs() bool { return len(f.console.Sandboxes.UserAPIs()) > 0 }
 
+// HasUpstream reports whether any of them is a server of the user's.
+func (f *frame) HasUpstream() bool { return f.console.Sandboxes.UserAPIs().HasUpstream() }
+
 // OnlyUpstreams reports whether the user has APIs, and none of them keeps its state here.
 func (f *frame) OnlyUpstreams() bool {
 	return f.HasUserAPIs() && len(f.console.Sandboxes.UserAPIs().Mocks()) == 0

@@ -32,6 +32,8 @@ type settings struct {
 	// UserSpecs are the names of the user's among Specs. UserAPI is nil unless one of them is shown.
 	UserSpecs []string `json:"userSpecs"`
 	UserAPI   *userAPI `json:"userAPI"`
+	// WithoutSpec names the user's APIs that have none, to a visitor who may use the sandbox.
+	WithoutSpec []string `json:"-"`
 }
 
 func (s settings) JSON() (string, error) {
@@ -93,6 +95,7 @@ func (cfg Config) settingsFor(r *http.Request) (*settings, error) {
 		s.Label = sandbox.Label()
 		s.Project = sandbox.Project
 		s.Credentials = new(core.CredentialsOf(sandbox.Sandbox))
+		s.WithoutSpec = withoutSpec(sandbox)
 	}
 	if s.Shown.isUsers() {
 		s.UserAPI, err = describeUserAPI(r, s.Shown.API, sandbox)

@@ -93,3 +93,16 @@ func describeUserAPI(r *http.Request, shown *userapi.API, sandbox *sandbox.Sandb
 	}
 	return api, nil
 }
+
+func withoutSpec(sandbox *sandbox.Sandbox) (names []string) {
+	ports, err := sandbox.Ports()
+	if err != nil { // the server has logged why
+		return nil
+	}
+	for _, port := range ports.All {
+		if port.API.Spec == nil {
+			names = append(names, port.API.Label.API)
+		}
+	}
+	return names
+}
