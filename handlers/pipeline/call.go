@@ -83,8 +83,9 @@ type Call struct {
 }
 
 func (p *pipeline) newCall(r *http.Request) *Call {
-	c := &Call{Visit: gateway.VisitFrom(r.Context()), Request: r, pipeline: p}
-	c.Visit.Call = c
+	visit := gateway.VisitFrom(r.Context())
+	c := &Call{Visit: visit, Request: r, pipeline: p}
+	visit.Call = c
 	return c
 }
 

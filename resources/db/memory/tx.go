@@ -81,7 +81,10 @@ func (s *sandbox) handOver() {
 
 // commit shows the transaction to those who do not take the sandbox's lock.
 func (t *tx) commit(s *sandbox) {
-	after := t.usage()
+	var after usage
+	if t.row != nil {
+		after = t.usage()
+	}
 	t.db.bytes.Add(after.bytes - t.before.bytes)
 	t.db.nonces.Add(after.nonces - t.before.nonces)
 	s.tables = t.tables
@@ -168,7 +171,7 @@ func (t *tx) Clear() error {
 func (t *tx) Reset() error { return t.Clear() }
 
 func (t *tx) DeleteSandbox() error {
-	t.replace(nil, newTables())
+	t.replace(nil, t.tables) // they go with the sandbox
 	return nil
 }
 
