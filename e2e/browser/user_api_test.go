@@ -105,6 +105,18 @@ func TestWithSeveralAPIsTheFirstStepsAreOnTheUsersOwn(t *testing.T) {
 	b.follow(`nav a[href$="/state"]`)
 	b.shows("td.id", "/servers/", "/servers/", "/backups/")
 	b.checkLayout("state-apis")
+
+	// The mock's spec gives addNetwork no key, so this may be a duplicate. The shop's is a sure one.
+	for _, retry := range []struct{ operation, url, secondKey string }{
+		{"hosting addNetwork", w.api.Base + "/networks", "first"},
+		{"shop POST /orders", w.Env["ONCEPLANE_API_URL_SHOP"] + "/orders", "second"},
+	} {
+		w.Arm(retry.operation, "error_after")
+		w.api.Post(retry.url, `{"name": "twice"}`, rig.Key("first"))
+		w.api.Post(retry.url, `{"name": "twice"}`, rig.Key(retry.secondKey))
+	}
+	b.follow(`nav a[href$="/timeline"]`)
+	b.shows("#verdict .spread", "fail Also, it is not known whether hosting addNetwork ran twice")
 }
 
 func TestTheFirstRequestToEachSampleSpecIsServed(t *testing.T) {

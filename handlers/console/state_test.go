@@ -3,6 +3,7 @@ package console_test
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/onceplane/onceplane"
+	"github.com/onceplane/onceplane/internal/testenv"
 )
 
 func (s site) sendToMock(method, path, body string) answer {
@@ -26,7 +28,13 @@ func (s site) createInMock(list, body string) string {
 }
 
 func TestEachCollectionOfAMockIsListedWholeAndApart(t *testing.T) {
-	s := start(t, onceplane.Config{Spec: "testdata/orders.yaml"})
+	t.Run("memory", func(t *testing.T) { checkCollections(t, "") })
+	t.Run("file", func(t *testing.T) { checkCollections(t, filepath.Join(t.TempDir(), "state.db")) })
+	t.Run("postgres", func(t *testing.T) { checkCollections(t, testenv.Postgres(t)) })
+}
+
+func checkCollections(t *testing.T, database string) {
+	s := start(t, onceplane.Config{Spec: "testdata/orders.yaml", DB: database})
 	const orders = 60 // more than a page
 	for n := range orders {
 		order := s.createInMock("/orders", fmt.Sprintf(`{"name": "order-%d", "status": "step-%d"}`, n, n))

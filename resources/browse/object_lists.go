@@ -38,8 +38,11 @@ func (r reader) tallyObjects() ([]Tally, error) {
 	byType := map[string]Tally{}
 	add := func(id, list string, count int) {
 		t := r.tallyOf(&objects.Object{Resource: api.Resource{ID: id}, List: list})
-		t.Count = byType[t.Type].Count + count
-		t.lists = append(byType[t.Type].lists, list)
+		if begun, ok := byType[t.Type]; ok {
+			t = begun
+		}
+		t.Count += count
+		t.lists = append(t.lists, list)
 		byType[t.Type] = t
 	}
 	var listsOfSingletons []string
