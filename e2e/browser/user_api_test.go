@@ -173,7 +173,7 @@ func TestEveryPageIsAboutAnUpstreamThatHasNoSpec(t *testing.T) {
 	b.search("ord_2")
 	b.shows("#found tbody tr", "ord_2 on your upstream")
 	b.follow("#found a")
-	b.shows(requests, "POST /v1/orders/{id}/refunds", "POST /v1/orders POST")
+	b.shows(requests, "POST /v1/orders/{id}/refunds", "POST /v1/orders")
 	b.checkLayout("resource-upstream")
 	for _, page := range []string{"state", "operations", "topology"} {
 		b.visit("/console/" + w.ID + "/" + page)

@@ -10,6 +10,7 @@ import (
 	_ "embed" // for the template and its styles
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/onceplane/onceplane/internal/xslices"
 	"github.com/onceplane/onceplane/lab/journal"
@@ -278,6 +279,9 @@ func (b *builder) shows(g group, i, focus int) bool {
 	}
 	return i < ends || i >= len(g)-ends
 }
+
+// IsNamedByPath reports whether the operation's name has the whole method and path, as it may with no spec.
+func (r Request) IsNamedByPath() bool { return strings.HasSuffix(r.Operation, r.Method+" "+r.Path) }
 
 // ShortPath is the request's, for where there is little room.
 func (r Request) ShortPath() string { return Shorten(r.Path) }

@@ -227,3 +227,14 @@ func TestAShortPathKeepsTheEndOfAnIDThatDiffers(t *testing.T) {
 	assert.Equal(t, "…/volumes/3f2a9c1e…", timeline.Shorten("/api/v1/scopes/demo/volumes/3f2a9c1e-5b7e-4c3d-9a41-6e2f8d1c0b57"))
 	assert.Equal(t, "…/operations/…8d1c0b57", timeline.Shorten("/api/v1/scopes/demo/operations/0198f2a4-5b7e-7c3d-9a41-6e2f8d1c0b57"))
 }
+
+func TestAPathIsNotShownBesideANameThatHasIt(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]bool{"POST /volumes": true, "shop POST /volumes": true, "POST /{id}": false, "createVolume": false} {
+		s := newScript()
+		s.write.ID = name
+		s.send("k", "", journal.Executed)
+
+		assert.Equal(t, want, timeline.Build(s.entries, nil, timeline.Options{}).Requests[0].IsNamedByPath(), name)
+	}
+}
