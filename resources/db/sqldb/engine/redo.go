@@ -20,8 +20,10 @@ type loggedStatement struct {
 	args  []any
 }
 
+// beginGroup has the savepoint begin the transaction, since SQLite copies no page for one that does. The write that
+// changes nothing takes the file's lock, as BEGIN IMMEDIATE would.
 func (c *Conn) beginGroup() error {
-	if err := cmp.Or(c.Exec("BEGIN IMMEDIATE"), c.Exec("SAVEPOINT start")); err != nil {
+	if err := cmp.Or(c.Exec("SAVEPOINT start"), c.Exec("DELETE FROM sandboxes WHERE false")); err != nil {
 		return err
 	}
 	c.redo = &redoLog{}
