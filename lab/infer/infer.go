@@ -97,6 +97,7 @@ type Declared struct {
 }
 
 // Describe reads a request, whose body is given decompressed. Declared is nil if no spec has its operation.
+// Known is nil for a mock, which keeps no ledger.
 func (a *API) Describe(r *http.Request, body io.Reader, known *Ledger, declared *Declared) *Request {
 	q := a.parse(r, body)
 	q.declared = declared

@@ -176,7 +176,7 @@ func TestADeclaredEndpointHasManyOperations(t *testing.T) {
 	for query, want := range map[string]string{"{ a }": "read: query a", "mutation { b }": "write: mutation b", "{": "write: graphql"} {
 		r := httptest.NewRequest(http.MethodPost, "/graphql", strings.NewReader(fmt.Sprintf(`{"query": %q}`, query)))
 
-		q := s.Describe(r, r.Body, s.Ledger, &infer.Declared{Operation: endpoint})
+		q := s.Describe(r, r.Body, nil, &infer.Declared{Operation: endpoint}) // as a mock does, with no ledger
 
 		assert.Equal(t, want, summary(q))
 		assert.Same(t, endpoint, q.Operation.Declared())

@@ -82,7 +82,10 @@ func (a *API) routeOfPath(q *Request, known *Ledger) Route {
 	segments := segmentsOf(q.parsed.URL)
 	endsInKey := slices.Contains(a.keys, lastSegment) && keyInPath(q.parsed.Request) != ""
 
-	masked := known.Secrets.Hide(q.parsed.URL.Path) // a segment with a secret is an id, and so no part of a name
+	masked := q.parsed.URL.Path
+	if known != nil {
+		masked = known.Secrets.Hide(masked) // a segment with a secret is an id, and so no part of a name
+	}
 
 	r := Route{Noun: "object"}
 	var pattern, path string
@@ -90,7 +93,7 @@ func (a *API) routeOfPath(q *Request, known *Ledger) Route {
 		stem, suffix := splitSuffix(segment)
 		isSecret := !strings.Contains(masked+"/", "/"+segment+"/")
 		isID := isSecret || looksLikeID(stem, i == 0) ||
-			known.has(r.Noun, stem) ||
+			known != nil && known.has(r.Noun, stem) ||
 			q.Call.IDsFollowPlurals && r.AddsToCollection && !isOnlyVerb(stem)
 		switch {
 		case endsInKey && i == len(segments)-1:
